@@ -1,0 +1,28 @@
+// Bundles the CLI. `node .ci/build.mjs [OUT_DIR]`; the default is dist/.
+import { readdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const outdir = resolve(root, process.argv[2] ?? 'dist');
+const bins = join(root, 'src/cli/bin');
+
+rmSync(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: readdirSync(bins).map((name) => join(bins, name)),
+  outdir,
+  absWorkingDir: root,
+  bundle: true,
+  // Each lazy import becomes its own chunk, so `--help` loads none of the heavy libraries.
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  // CommonJS libraries call require(), which an ES module lacks.
+  banner: { js: "import{createRequire as __require_for}from'node:module';const require=__require_for(import.meta.url);" },
+  logLevel: 'warning',
+});

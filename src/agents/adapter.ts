@@ -1,0 +1,51 @@
+import type { AgentFailure, Conversation, Role, Usage } from '../journal/records.ts';
+
+/** One call of an agent, as plain data. */
+export interface AgentCall {
+  role: Role;
+  /** The folder that the agent works in. */
+  cwd: string;
+  /** Further folders that it must be able to reach, such as a repository root above `cwd`. */
+  writeDirs: string[];
+  readDirs: string[];
+  prompt: string;
+  model?: string;
+  /** The conversation to continue. */
+  conversation?: Conversation;
+  /** Added to the environment. */
+  env: Record<string, string>;
+  /** An existing folder for this call's transcript and scratch files. */
+  dir: string;
+  timeoutMs: number;
+  idleMs: number;
+}
+
+export interface CallHooks {
+  signal: AbortSignal;
+  /** A message of the agent's, or one line that describes a tool call. */
+  onActivity(kind: 'text' | 'tool', text: string): void;
+}
+
+interface Spent {
+  /** This call's alone. Null when the agent reports nothing. */
+  usage: Usage | null;
+  conversation?: Conversation;
+}
+
+export type CallOutcome = ({ ok: true; text: string } | { ok: false; failure: AgentFailure }) & Spent;
+
+export interface McpServer {
+  name: string;
+  connected: boolean;
+}
+
+export interface Adapter {
+  name: string;
+  /** Whether a call can continue an earlier conversation. */
+  continues: boolean;
+  reportsCost: boolean;
+  /** Never throws for a failure of the agent: that is an outcome. */
+  call(call: AgentCall, hooks: CallHooks): Promise<CallOutcome>;
+  /** Spends no tokens. Empty when it cannot be found out. */
+  mcpServers(cwd: string, signal: AbortSignal): Promise<McpServer[]>;
+}

@@ -1,0 +1,69 @@
+import type { ErrorKind, Problem } from '../system/errors.ts';
+import type { AgentFailure, CheckResult, Finding, GateName, Role } from './records.ts';
+
+export interface BlockedTask {
+  unit: string;
+  n: number;
+  text: string;
+  reason: string;
+}
+
+/** A gate has used up its attempts. `history` has each attempt's first failure. */
+export interface Escalation {
+  gate: GateName;
+  units: string[];
+  failures: Finding[];
+  history: string[];
+}
+
+export interface FailedAgent {
+  role: Role;
+  units: string[];
+  agent: string;
+  failure: AgentFailure;
+}
+
+/** Why a run ended. */
+export type Ending =
+  | { kind: 'done' }
+  | { kind: 'nothing-open' }
+  | { kind: 'abandoned'; units: string[] }
+  | { kind: 'red-baseline'; checks: CheckResult[] }
+  | ({ kind: 'attempts-used' } & Escalation)
+  | ({ kind: 'agent-failed' } & FailedAgent)
+  /** The user skipped these units, so the plan is not built. */
+  | { kind: 'skipped'; units: string[] }
+  | { kind: 'sync-failed'; problems: Problem[] }
+  | { kind: 'git-moved'; how: 'pushed' | 'switched-branch' | 'operation-open'; detail: string }
+  | { kind: 'blocked'; tasks: BlockedTask[] }
+  /** A limit, an outage or a login: the same command goes on once it is over. */
+  | ({ kind: 'agent-paused' } & FailedAgent)
+  | { kind: 'plan-edited'; units: string[] }
+  | { kind: 'too-many-files'; folder: string; count: number }
+  | { kind: 'signal'; signal: NodeJS.Signals }
+  | { kind: 'error'; error: ErrorKind | 'internal'; problems: Problem[] };
+
+/** What a run may ask a person. Without a terminal the answer is always `stop`. */
+export type Question =
+  | { kind: 'red-baseline'; checks: CheckResult[] }
+  | ({ kind: 'escalation' } & Escalation)
+  /** The second yes before work that no gate passed is ticked. */
+  | { kind: 'tick-unverified'; gate: GateName; units: string[] }
+  | { kind: 'blocked'; tasks: BlockedTask[] }
+  | ({ kind: 'agent-failed' } & FailedAgent)
+  | { kind: 'plan-edited'; units: string[] }
+  | { kind: 'next-phase'; phase: number; title: string };
+
+export interface Answers {
+  'red-baseline': 'go';
+  /** `waive:` is followed by a finding's id. */
+  escalation: 'retry' | 'skip-gate' | `waive:${string}`;
+  'tick-unverified': 'go';
+  blocked: 'rerun' | 'defer' | 'cut' | 'manual';
+  /** `skip` is offered for an implementer only. */
+  'agent-failed': 'retry' | 'skip';
+  'plan-edited': 'go';
+  'next-phase': 'go';
+}
+
+export type Ask = <Q extends Question>(question: Q) => Promise<Answers[Q['kind']] | 'stop'>;

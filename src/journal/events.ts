@@ -1,0 +1,169 @@
+import type { Mark, UnitJson } from '../plans/unit.ts';
+import type { Problem } from '../system/errors.ts';
+import type { Ending, Question } from './endings.ts';
+import type { Notice } from './notices.ts';
+import type {
+  AgentFailure,
+  Base,
+  CheckResult,
+  Claim,
+  Conversation,
+  Finding,
+  GateName,
+  GateResult,
+  Guarded,
+  Role,
+  Usage,
+} from './records.ts';
+
+export const JOURNAL_VERSION = 1;
+
+export type Workflow = 'phase';
+
+export interface PlanRef {
+  format: string;
+  path: string;
+  title: string;
+  /** Set for a phase file. */
+  phase?: number;
+}
+
+/** Why a unit is not in an earlier wave. */
+export type Wait =
+  | { kind: 'dependency'; on: string[] }
+  | { kind: 'previous'; on: string }
+  | { kind: 'no-modules'; unit: string }
+  | { kind: 'overlap'; with: string; path: string }
+  | { kind: 'schema'; with: string }
+  | { kind: 'manifest'; unit: string; path: string }
+  | { kind: 'parallel-limit'; limit: number };
+
+/** What a run will do: all that `--dry-run` prints for one plan. */
+export interface Schedule {
+  plan: PlanRef;
+  /** Every unit of the plan. */
+  units: UnitJson[];
+  waves: string[][];
+  waits: Record<string, Wait>;
+  skipped: { unit: string; reason: 'complete' | 'manual' | 'not-selected' }[];
+  /** The project's check commands, for units with none of their own. Empty when none was found. */
+  checks: { command: string; why: string }[];
+  /** The extra check on the last wave. */
+  suite?: string;
+  /** `agent` is null when none is installed. `skills` are the prompts that the step is given. */
+  steps: { role: Role; agent: string | null; model?: string; skills: string[] }[];
+  warnings: Problem[];
+}
+
+/** A plan as it stands at a checkpoint, read afresh from its file. */
+export interface Checkpoint {
+  plan: PlanRef;
+  units: UnitJson[];
+  /** What the implementers last said of each unit, in any run. */
+  claims: Record<string, Claim>;
+  next?: { phase: number; title: string; units: { id: string; title: string }[]; goal: string };
+}
+
+export type Event =
+  /** `command` is the shell line that resumes this run. `root` is the folder that shown paths are relative to. */
+  | { type: 'run.started'; workflow: Workflow; command: string; root: string; pid: number; maxAttempts: number }
+  | { type: 'run.ended'; ending: Ending; exitCode: number }
+  | { type: 'notice'; notice: Notice }
+  | { type: 'question.asked'; question: Question }
+  | { type: 'question.answered'; kind: Question['kind']; answer: string }
+  | { type: 'plan.scheduled'; schedule: Schedule }
+  | { type: 'plan.checkpoint'; checkpoint: Checkpoint }
+  /** The text of these units changed during an agent's call; a person must see it before they start. */
+  | { type: 'plan.edited'; path: string; units: Record<string, string> }
+  | { type: 'plan.accepted'; path: string; units: string[] }
+  | { type: 'baseline.started'; commands: string[] }
+  | { type: 'baseline.finished'; checks: CheckResult[] }
+  /** `units` maps each id to the digest of its text. `index` counts from 1 in each run. */
+  | {
+      type: 'wave.opened';
+      wave: string;
+      index: number;
+      workflow: Workflow;
+      plan: PlanRef;
+      units: Record<string, string>;
+      base: Base;
+      guarded: Guarded;
+    }
+  /** An earlier run's wave goes on. Its base and guarded files now hold what the user changed in between. */
+  | {
+      type: 'wave.resumed';
+      wave: string;
+      index: number;
+      plan: PlanRef;
+      units: Record<string, string>;
+      base: Base;
+      guarded: Guarded;
+    }
+  /** The run stopped in good order, with the tree as in this snapshot. */
+  | { type: 'wave.suspended'; tree: string }
+  /** Paths that are charged to nobody moved into the base. */
+  | { type: 'wave.rebased'; tree: string; leftovers: string[] }
+  /** Forbidden edits are about to be put back. They count against the next verify. */
+  | { type: 'wave.tampered'; findings: Finding[] }
+  | { type: 'wave.guarded'; guarded: Guarded }
+  | { type: 'wave.closed'; outcome: 'passed' | 'abandoned'; tree: string }
+  /** These units go to their implementers. `attempt` is verify's. */
+  | { type: 'unit.started'; unit: string; title: string; tasks: number[]; attempt: number }
+  /** `claim` is this attempt's alone. `continued` is whether the call continued a conversation. */
+  | {
+      type: 'unit.implemented';
+      unit: string;
+      claim: Claim;
+      agent: string;
+      conversation?: Conversation;
+      continued: boolean;
+    }
+  | { type: 'unit.failed'; unit: string; failure: AgentFailure }
+  /** The user took the unit out of the wave. */
+  | { type: 'unit.skipped'; unit: string }
+  | { type: 'task.progress'; unit: string; n: number; state: 'start' | 'done' }
+  /** `key` names the call within its wave, so that a resume can reuse its result. */
+  | {
+      type: 'call.started';
+      call: string;
+      key: string;
+      role: Role;
+      units: string[];
+      agent: string;
+      model?: string;
+      attempt: number;
+      dir: string;
+    }
+  /** Shown live and kept beside the transcript; the only event that is not journalled. */
+  | { type: 'call.activity'; call: string; kind: 'text' | 'tool'; text: string }
+  /** Without `failure`, the final message is `result.md` in the call's folder. */
+  | {
+      type: 'call.finished';
+      call: string;
+      ms: number;
+      usage: Usage | null;
+      conversation?: Conversation;
+      failure?: AgentFailure;
+    }
+  /** `claims` add up the wave's attempts. `attempt` is this gate's failures so far plus 1. */
+  | { type: 'gate.started'; gate: GateName; units: string[]; attempt: number; claims: Record<string, Claim> }
+  | { type: 'check.started'; command: string }
+  | { type: 'check.finished'; result: CheckResult }
+  | { type: 'gate.finished'; units: string[]; attempt: number; result: GateResult }
+  /** The affected units go back to their implementers. `attempt` is the one about to begin. */
+  | { type: 'gate.retried'; gate: GateName; units: string[]; attempt: number }
+  | { type: 'gate.reset'; gate: GateName }
+  | { type: 'gate.waived'; finding: string }
+  | { type: 'gate.skipped'; gate: GateName }
+  /** Every gate has passed, on `tree`. From here a resume repeats only the sync. */
+  | { type: 'sync.started'; marks: Mark[]; tree: string; files: string[] }
+  | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
+  | { type: 'sync.failed'; units: string[]; problems: Problem[] };
+
+export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
+
+/** An event as stored: with the format's version, its time and its run. */
+export type Entry = Event & { v: number; ts: string; run: string };
+
+export type Emit = (event: Event) => void;
+export type Listener = (entry: Entry) => void;

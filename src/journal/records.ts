@@ -1,0 +1,163 @@
+// The values that events carry. They are stored, so a field is added but never renamed.
+
+export const ROLES = [
+  'implement',
+  'review',
+  'wave-test',
+  'design-check',
+  'evaluate',
+  'fix',
+  'resolve-conflict',
+  'plan',
+] as const;
+export type Role = (typeof ROLES)[number];
+
+/** What one call used. */
+export interface Usage {
+  /** Input that was not read from a cache. */
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  /** Null when the agent reports none. */
+  costUsd: number | null;
+}
+
+export type FailureKind =
+  | 'usage-limit'
+  | 'overload'
+  | 'login'
+  | 'billing'
+  | 'model'
+  | 'overflow'
+  | 'lost-conversation'
+  | 'budget'
+  | 'crash'
+  | 'timeout'
+  | 'idle'
+  | 'no-result'
+  | 'interrupted';
+
+/** The agent failed, as opposed to its work. */
+export interface AgentFailure {
+  kind: FailureKind;
+  /** The agent's own error, or the end of its stderr. */
+  detail: string;
+  /** When a usage limit ends, in epoch milliseconds. */
+  resetAt?: number;
+}
+
+/** A conversation that a later call can continue. */
+export interface Conversation {
+  id: string;
+  /** The agent's running totals, for agents that report usage cumulatively. */
+  totals?: Usage;
+}
+
+/** What an implementer says that it did. Never evidence. */
+export interface Claim {
+  completed: number[];
+  blocked: number[];
+  manual: number[];
+  /** Why each blocked task is blocked, by task number. */
+  reasons: Record<number, string>;
+  checks: string;
+  notes: string;
+  decisions: string[];
+  followUps: string[];
+}
+
+export type VerdictValue = 'MET' | 'NOT_MET' | 'UNVERIFIED';
+export type VerdictTag = 'wave-test' | 'manual' | 'blocked';
+
+export interface Verdict {
+  unit: string;
+  subject: 'criterion' | 'task';
+  n: number;
+  text: string;
+  verdict: VerdictValue;
+  tag?: VerdictTag;
+  /** The citation, or for UNVERIFIED what would decide it. */
+  evidence: string;
+}
+
+export interface Finding {
+  /** Stable across attempts and runs, so that it can be waived. */
+  id: string;
+  check: 'command' | 'criterion' | 'integrity' | 'scope' | 'secret' | 'leak';
+  /** What sort of finding it is within its check, such as `out-of-scope`. */
+  kind: string;
+  blocking: boolean;
+  /** The units it is charged to. */
+  units: string[];
+  /** Relative to the repository root. */
+  file?: string;
+  line?: number;
+  /** One line. */
+  message: string;
+  /** More for a retry to read, such as a check's output. */
+  detail?: string;
+  /** Set on what the reviewer may excuse: `certain` only as EXPECTED, `suspect` by DISMISS too. */
+  flag?: 'certain' | 'suspect';
+  excused?: { by: 'expected' | 'dismissed' | 'waived'; reason: string };
+}
+
+export interface CheckResult {
+  command: string;
+  optional: boolean;
+  ok: boolean;
+  exitCode: number | null;
+  timedOut: boolean;
+  ms: number;
+  /** The file that holds all of the output. */
+  log: string;
+  /** The part of the output that explains a failure, or the summary of a pass. */
+  excerpt: string;
+}
+
+export type GateName = 'verify' | 'wave_test';
+export type GateStatus = 'PASS' | 'PARTIAL' | 'WARN' | 'FAIL';
+
+export interface GateResult {
+  gate: GateName;
+  status: GateStatus;
+  /** The snapshot that was judged. */
+  tree: string;
+  checks: CheckResult[];
+  verdicts: Verdict[];
+  findings: Finding[];
+  /** The units that must go back to their implementers. */
+  affected: string[];
+  /** Paths that the wave changed, relative to the repository root. */
+  changed: string[];
+  /** Whether a model judged the criteria. */
+  reviewed: boolean;
+}
+
+/** The state of a working tree when a wave opened. */
+export interface Base {
+  tree: string;
+  head: string | null;
+  branch: string | null;
+  /** Low when work may have begun before the snapshot, so HEAD stands in for it. */
+  confidence: 'high' | 'low';
+  /** The ignore rules in force then, as one exclude file. */
+  ignoreRules: string;
+  /** Repositories that were already nested in the tree. */
+  nested: string[];
+}
+
+/** Files that no agent may change: each absolute path, and the name of the saved copy. */
+export type Guarded = Record<string, string>;
+
+export function isFailure(finding: Finding): boolean {
+  return finding.blocking && !finding.excused;
+}
+
+/** Each failure as one line that starts with its unit's id. */
+export function failureLines(findings: Finding[], unit?: string): string[] {
+  return findings
+    .filter(isFailure)
+    .flatMap((finding) =>
+      finding.units.filter((id) => unit === undefined || id === unit).map((id) => `${id}: ${finding.message}`),
+    );
+}

@@ -1,0 +1,130 @@
+import type { Problem } from '../system/errors.ts';
+
+export type TaskStatus = 'open' | 'active' | 'done' | 'blocked' | 'manual' | 'cut' | 'deferred';
+export type UnitState = 'open' | 'complete' | 'manual';
+
+export interface Task {
+  n: number;
+  text: string;
+  status: TaskStatus;
+  /** Files, folders and globs that the task may touch, relative to the app root. */
+  modules: string[];
+  references: string[];
+  line: number;
+}
+
+export interface Check {
+  command: string;
+  /** Its failure is PARTIAL rather than FAIL. */
+  optional: boolean;
+}
+
+export interface UnitUi {
+  /** The unit builds an interface and goes to the wave test. */
+  enabled: boolean;
+  routes: string[];
+  viewports: number[];
+  skills: string[];
+  /** For the wave test. The asserts of a unit that is not `enabled` are among its criteria instead. */
+  asserts: string[];
+}
+
+/** What every plan format reads into, and all that the engine knows of a plan. */
+export interface Unit {
+  id: string;
+  title: string;
+  goal: string;
+  /** The unit's own markdown. */
+  text: string;
+  /** Changes when the unit's text does, and not when one of its tasks is marked. */
+  digest: string;
+  tasks: Task[];
+  criteria: string[];
+  checks: Check[];
+  /** Ids of the units it declares that it needs, in this plan or another. */
+  dependsOn: string[];
+  /** It declares nothing readable about dependencies, so it waits for the open unit before it. */
+  followsPrevious: boolean;
+  ui: UnitUi;
+  line: number;
+}
+
+export interface Plan {
+  format: string;
+  /** Absolute. */
+  path: string;
+  title: string;
+  /** The text that belongs to no unit, which every implementer gets. */
+  context: string;
+  units: Unit[];
+  warnings: Problem[];
+}
+
+/** A status to write, for the task that had this text when it was judged. */
+export interface Mark {
+  unit: string;
+  n: number;
+  text: string;
+  status: TaskStatus;
+}
+
+/** What was done to a plan file during an agent's call, and the file with the forbidden part undone. */
+export interface Reconciled {
+  bytes: Buffer;
+  /** Marks that were changed and are put back. */
+  marks: { unit: string; n: number }[];
+  /** The wave's own units whose text was edited and is put back. */
+  restored: string[];
+  /** Other units whose text was edited or added. These edits stay. */
+  edited: string[];
+}
+
+/** How the engine reaches a plan, whatever its format. */
+export interface PlanSource {
+  path: string;
+  /** Reads the file afresh. Throws a UserError with every problem in it. */
+  read(): Plan;
+  /** Writes the marks and nothing else, all or none. Returns how many changed; throws a UserError. */
+  mark(marks: Mark[]): number;
+  /** Pure. `current` is null when the file is gone. */
+  reconcile(recorded: Buffer, current: Buffer | null, ownUnits: string[]): Reconciled;
+}
+
+export function isToDo(task: Task): boolean {
+  return task.status === 'open' || task.status === 'active' || task.status === 'blocked';
+}
+
+export function unitState(unit: Unit): UnitState {
+  if (unit.tasks.some(isToDo)) return 'open';
+  return unit.tasks.some((task) => task.status === 'manual') ? 'manual' : 'complete';
+}
+
+export function unitModules(unit: Unit): string[] {
+  const live = unit.tasks.filter((task) => task.status !== 'cut' && task.status !== 'deferred');
+  return [...new Set(live.flatMap((task) => task.modules))];
+}
+
+/** The public shape of a unit, in `--json` output and in an agent's request file. */
+export interface UnitJson {
+  id: string;
+  title: string;
+  state: UnitState;
+  ui: boolean;
+  dependsOn: string[];
+  tasks: Pick<Task, 'n' | 'text' | 'status' | 'modules'>[];
+  criteria: string[];
+  checks: string[];
+}
+
+export function unitJson(unit: Unit, tasks: Task[] = unit.tasks): UnitJson {
+  return {
+    id: unit.id,
+    title: unit.title,
+    state: unitState(unit),
+    ui: unit.ui.enabled,
+    dependsOn: unit.dependsOn,
+    tasks: tasks.map(({ n, text, status, modules }) => ({ n, text, status, modules })),
+    criteria: unit.criteria,
+    checks: unit.checks.map((check) => check.command),
+  };
+}

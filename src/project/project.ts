@@ -1,0 +1,20 @@
+import type { Config } from './config.ts';
+
+/** Where things are in the user's project. Every path is absolute and real. */
+export interface Project {
+  /** Holds `docs/phases/` and `phase-run.yaml`. */
+  workspaceRoot: string;
+  /** Agents and checks run here, and Module paths are relative to it. */
+  appRoot: string;
+  /** The git working tree that holds the app root; null outside git. */
+  repoRoot: string | null;
+  config: Config;
+  /** `AGENTS.md` and the like, for agents to read. */
+  conventionFiles: string[];
+}
+
+export interface ProjectCheck {
+  command: string;
+  /** Where the command came from, such as `--check` or `package.json script "test"`. */
+  why: string;
+}

@@ -1,0 +1,36 @@
+/** One thing wrong with the user's input: where it is, why, and what to do. */
+export interface Problem {
+  message: string;
+  hint?: string;
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
+/** `usage` to `lock` mean that nothing ran (exit 2); the others, that work failed (exit 1). */
+export type ErrorKind = 'usage' | 'config' | 'plan' | 'agent' | 'tree' | 'lock' | 'git' | 'disk';
+
+/** An expected failure. It is printed in one place, with no stack trace. */
+export class UserError extends Error {
+  readonly kind: ErrorKind;
+  readonly problems: Problem[];
+
+  constructor(kind: ErrorKind, problems: Problem | Problem[], options?: ErrorOptions) {
+    const list = Array.isArray(problems) ? problems : [problems];
+    super(list.map((problem) => problem.message).join('\n'), options);
+    this.kind = kind;
+    this.problems = list;
+  }
+
+  get exitCode(): number {
+    return this.kind === 'git' || this.kind === 'disk' ? 1 : 2;
+  }
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
