@@ -1,0 +1,40 @@
+export interface ProcessSpec {
+  /** A program with its arguments, or one shell line. */
+  command: string[] | string;
+  cwd: string;
+  /** Added to this process's environment. `PWD` is always set to `cwd`. */
+  env?: Record<string, string | undefined>;
+  /** Written to stdin. With or without it, stdin is then closed. */
+  input?: string;
+  /** Output streams to these files. They may be the same file. */
+  stdoutFile?: string;
+  stderrFile?: string;
+  /** Called for each line of stdout, the last unfinished one included. A line over 8 MB is dropped. */
+  onLine?(line: string, control: ProcessControl): void;
+  onStderrLine?(line: string, control: ProcessControl): void;
+  timeoutMs?: number;
+  /** The longest silence allowed. */
+  idleMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface ProcessControl {
+  /** The process has said all that it has to say. If it lingers, it is ended after a grace period. */
+  finished(): void;
+  /** Ends the process now. */
+  stop(): void;
+}
+
+/** The first cause wins. */
+export type ProcessEnd = 'exit' | 'timeout' | 'idle' | 'lingered' | 'stopped' | 'aborted' | 'not-started';
+
+export interface ProcessResult {
+  end: ProcessEnd;
+  exitCode: number | null;
+  signal: string | null;
+  ms: number;
+  /** The last megabyte. */
+  stdout: string;
+  /** The last 64 KB, or why the process did not start. */
+  stderr: string;
+}
