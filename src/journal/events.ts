@@ -77,7 +77,7 @@ export type Event =
   | { type: 'plan.edited'; path: string; units: Record<string, string> }
   | { type: 'plan.accepted'; path: string; units: string[] }
   | { type: 'baseline.started'; commands: string[] }
-  | { type: 'baseline.finished'; checks: CheckResult[] }
+  | { type: 'baseline.finished'; checks: CheckResult[]; leftovers?: string[] }
   /** `units` maps each id to the digest of its text. `index` counts from 1 in each run. */
   | {
       type: 'wave.opened';
@@ -98,11 +98,15 @@ export type Event =
       units: Record<string, string>;
       base: Base;
       guarded: Guarded;
+      /** The tree as the run found it. */
+      tree?: string;
     }
   /** The run stopped in good order, with the tree as in this snapshot. */
   | { type: 'wave.suspended'; tree: string }
   /** Paths that are charged to nobody moved into the base. */
-  | { type: 'wave.rebased'; tree: string; leftovers: string[] }
+  | { type: 'wave.rebased'; tree: string; start: string; leftovers: string[] }
+  /** The project's checks as known so far, kept so that a killed agent cannot have removed one. */
+  | { type: 'wave.checks'; commands: string[] }
   /** Forbidden edits are about to be put back. They count against the next verify. */
   | { type: 'wave.tampered'; findings: Finding[] }
   | { type: 'wave.guarded'; guarded: Guarded }
@@ -119,6 +123,7 @@ export type Event =
       continued: boolean;
     }
   | { type: 'unit.failed'; unit: string; failure: AgentFailure }
+  | { type: 'unit.retried'; unit: string }
   /** The user took the unit out of the wave. */
   | { type: 'unit.skipped'; unit: string }
   | { type: 'task.progress'; unit: string; n: number; state: 'start' | 'done' }
@@ -152,6 +157,8 @@ export type Event =
   | { type: 'gate.finished'; units: string[]; attempt: number; result: GateResult }
   /** The affected units go back to their implementers. `attempt` is the one about to begin. */
   | { type: 'gate.retried'; gate: GateName; units: string[]; attempt: number }
+  /** The gate's agent failed, so there is no verdict and its answers are not reused. */
+  | { type: 'gate.broke'; gate: GateName }
   | { type: 'gate.reset'; gate: GateName }
   | { type: 'gate.waived'; finding: string }
   | { type: 'gate.skipped'; gate: GateName }

@@ -135,7 +135,10 @@ export interface GateResult {
 
 /** The state of a working tree when a wave opened. */
 export interface Base {
+  /** What the wave's work is compared with. */
   tree: string;
+  /** The working files as they were. The same as `tree`, except at low confidence. */
+  start: string;
   head: string | null;
   branch: string | null;
   /** Low when work may have begun before the snapshot, so HEAD stands in for it. */

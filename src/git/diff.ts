@@ -1,0 +1,51 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { nulList } from './names.ts';
+import type { Repo } from './repo.ts';
+import { git, gitLine, gitList } from './run.ts';
+import type { Change, TreeEntry } from './work-tree.ts';
+
+const NO_FILE = '000000';
+
+export async function listChanges(repo: Repo, from: string, to: string): Promise<Change[]> {
+  const args = ['diff-tree', '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none', from, to];
+  const fields = await gitList(repo.root, args);
+  const changes: Change[] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    const [oldMode = '', newMode = '', oldId = '', newId = ''] = (fields[at] as string).slice(1).split(' ');
+    const before = entry(oldMode, oldId);
+    const after = entry(newMode, newId);
+    const status = before && after ? 'modified' : after ? 'added' : 'deleted';
+    changes.push({ path: fields[at + 1] as string, status, before, after });
+  }
+  return changes;
+}
+
+/** Writes the patch between two trees to a file, leaving out the `excluded` paths. */
+export async function writePatch(repo: Repo, range: [string, string], excluded: string[], file: string): Promise<void> {
+  // From an empty folder with no index, a .gitattributes of the agent's cannot pass source off as binary.
+  const empty = `${file}.empty`;
+  mkdirSync(empty, { recursive: true });
+  const flags = ['-r', '-p', '-M', '-U3', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'];
+  const paths = excluded.map((path) => `:(exclude,literal,top)${path}`);
+  await git(empty, ['diff-tree', ...flags, ...range, '--', ...paths], {
+    index: join(empty, 'index'),
+    env: { GIT_DIR: repo.gitDir, GIT_WORK_TREE: empty },
+    outputFile: file,
+  });
+  rmSync(empty, { recursive: true });
+}
+
+/** The tree `onto` with these changes made. `index` is a scratch file. */
+export async function overlayTree(repo: Repo, index: string, onto: string, changes: Change[]): Promise<string> {
+  await git(repo.root, ['read-tree', onto], { index });
+  const lines = changes
+    .toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))
+    .map(({ path, after }) => `${after?.mode ?? 0} ${after?.id ?? '0'.repeat(onto.length)}\t${path}`);
+  await git(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
+  return gitLine(repo.root, ['write-tree'], { index });
+}
+
+function entry(mode: string, id: string): TreeEntry | null {
+  return mode === NO_FILE ? null : { mode, id };
+}

@@ -1,0 +1,122 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Base } from '../journal/records.ts';
+import { listChanges, overlayTree } from './diff.ts';
+import { readHead } from './head.ts';
+import { buildFolders, freezeRules } from './ignore.ts';
+import { nulList } from './names.ts';
+import { PrivateIndex } from './private-index.ts';
+import type { Repo } from './repo.ts';
+import { git, gitList } from './run.ts';
+import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
+
+/** Snapshots of a git working tree, untracked files included, made without touching the user's index. */
+export class GitTree implements WorkTree {
+  readonly root: string;
+  readonly repo: Repo;
+  private readonly scratch: string;
+  private readonly index: PrivateIndex;
+  private readonly compared = new Map<string, Promise<Change[]>>();
+  /** The tree that the index holds; null before the first snapshot. */
+  private current: string | null = null;
+  /** Paths that left the index since the base. One that comes back is captured even if it is ignored. */
+  private removed = new Set<string>();
+
+  constructor(repo: Repo, scratch: string) {
+    this.root = repo.root;
+    this.repo = repo;
+    this.scratch = scratch;
+    mkdirSync(scratch, { recursive: true, mode: 0o700 });
+    this.index = new PrivateIndex(repo, join(scratch, 'index'));
+  }
+
+  async openBase(): Promise<{ base: Base; snapshot: Snapshot }> {
+    const [ignoreFiles, { head, branch }] = await Promise.all([this.index.seed(), readHead(this.repo)]);
+    this.current = null;
+    const ignoreRules = freezeRules(this.repo, ignoreFiles);
+    const snapshot = await this.capture(ignoreRules, false);
+    this.removed.clear();
+    const { tree, nested } = snapshot;
+    return { base: { tree, start: tree, head, branch, confidence: 'high', ignoreRules, nested }, snapshot };
+  }
+
+  async snapshot(base: Base): Promise<Snapshot> {
+    if (this.current === null) {
+      await this.index.seed();
+      await this.index.reset(base.start);
+    }
+    return this.capture(base.ignoreRules, true);
+  }
+
+  changes(from: string, to: string): Promise<Change[]> {
+    if (from === to) return Promise.resolve([]);
+    const key = `${from} ${to}`;
+    if (this.compared.size > 16) this.compared.clear();
+    if (!this.compared.has(key)) this.compared.set(key, listChanges(this.repo, from, to));
+    return this.compared.get(key) as Promise<Change[]>;
+  }
+
+  async overlay(onto: string, from: string, paths: string[]): Promise<string> {
+    const wanted = new Set(paths);
+    const changes = (await this.changes(onto, from)).filter((change) => wanted.has(change.path));
+    return changes.length === 0 ? onto : overlayTree(this.repo, join(this.scratch, 'overlay'), onto, changes);
+  }
+
+  async pin(trees: Record<string, string>): Promise<void> {
+    const input = Object.entries(trees).map(([name, tree]) => `update refs/phase-run/${name} ${tree}\n`);
+    await git(this.root, ['update-ref', '--stdin'], { input: input.join('') });
+  }
+
+  close(): void {
+    rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  private async capture(rules: string, sinceBase: boolean): Promise<Snapshot> {
+    const excludeFile = join(this.scratch, 'exclude');
+    writeFileSync(excludeFile, `${rules}\n`);
+    const { changed, untracked } = await this.index.differences(excludeFile);
+    const nested = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+    const fresh = await this.withoutBuildOutput(untracked.filter((path) => !path.endsWith('/')));
+    const hidden = sinceBase
+      ? await this.ignoredNow(fresh.filter((path) => !this.removed.has(path)))
+      : new Set<string>();
+    const added = new Set(fresh.filter((path) => !hidden.has(path)));
+    if (added.size > MAX_NEW_FILES) throw new TooManyFiles(fullestFolder([...added]), added.size);
+    for (const path of this.removed) if (this.index.exists(path) && this.removed.delete(path)) added.add(path);
+    for (const path of changed) if (!this.index.exists(path)) this.removed.add(path);
+    // Git refuses a path below a folder that became a symlink; adding the link replaces it anyway.
+    const paths = [...changed.filter((path) => !folders(path).some((folder) => added.has(folder))), ...added];
+    const unreadable = await this.index.add(paths);
+    if (paths.length > 0 || this.current === null) this.current = await this.index.writeTree();
+    return { tree: this.current, hidden: [...hidden], nested, unreadable };
+  }
+
+  private async withoutBuildOutput(paths: string[]): Promise<string[]> {
+    const output = new Set<string>();
+    for (const folder of buildFolders(this.root, paths)) {
+      if (!(await this.index.holdsFilesIn(folder))) output.add(folder);
+    }
+    return output.size === 0 ? paths : paths.filter((path) => !folders(path).some((folder) => output.has(folder)));
+  }
+
+  private async ignoredNow(paths: string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    // The `./` keeps a name that starts with a colon from being read as pathspec magic.
+    const input = nulList(paths.map((path) => `./${path}`));
+    const ignored = await gitList(this.root, ['check-ignore', '--no-index', '-z', '--stdin'], { input, allow: [1] });
+    return new Set(ignored.map((path) => path.slice(2)));
+  }
+}
+
+function folders(path: string): string[] {
+  const parts = path.split('/');
+  return parts.slice(1).map((_, depth) => parts.slice(0, depth + 1).join('/'));
+}
+
+/** The deepest folder that holds most of the paths. */
+function fullestFolder(paths: string[]): string {
+  const counts = new Map<string, number>();
+  for (const folder of paths.flatMap(folders)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  const ranked = [...counts].sort((a, b) => b[1] - a[1] || b[0].length - a[0].length);
+  return ranked[0]?.[0] ?? '.';
+}

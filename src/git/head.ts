@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repo } from './repo.ts';
+import { git, gitLine } from './run.ts';
+
+export interface HeadState {
+  /** Null before the first commit. */
+  head: string | null;
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  /** Each remote-tracking ref and its commit. */
+  remotes: Map<string, string>;
+  /** A merge, rebase or the like that is under way. */
+  operation: string | null;
+}
+
+const OPERATIONS = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+};
+
+export async function readHead(repo: Repo): Promise<HeadState> {
+  const format = '--format=%(HEAD)%(objectname) %(refname)';
+  const state: HeadState = { head: null, branch: null, remotes: new Map(), operation: openOperation(repo) };
+  for (const line of (await git(repo.root, ['for-each-ref', format, 'refs/heads', 'refs/remotes'])).split('\n')) {
+    const [commit = '', ref = ''] = line.slice(1).split(' ');
+    if (line.startsWith('*')) Object.assign(state, { head: commit, branch: ref.slice('refs/heads/'.length) });
+    else if (ref.startsWith('refs/remotes/')) state.remotes.set(ref, commit);
+  }
+  if (state.head) return state;
+  const [head, ref] = await Promise.all([
+    gitLine(repo.root, ['rev-parse', '-q', '--verify', 'HEAD'], { allow: [1] }),
+    gitLine(repo.root, ['symbolic-ref', '-q', 'HEAD'], { allow: [1] }),
+  ]);
+  return { ...state, head: head || null, branch: ref.slice('refs/heads/'.length) || null };
+}
+
+/** The remote-tracking ref, if any, that a push of this checkout's commits moved between two readings. */
+export async function pushedRef(repo: Repo, before: HeadState, after: HeadState): Promise<string | null> {
+  for (const [ref, commit] of after.remotes) {
+    if (before.remotes.get(ref) === commit || !after.head) continue;
+    // A background fetch moves these refs too, and so does a push from another worktree.
+    const why = await gitLine(repo.root, ['reflog', 'show', '-1', '--format=%gs', ref], { allow: [128] });
+    if (why === 'update by push' && (await isAncestor(repo, commit, after.head))) return ref;
+  }
+  return null;
+}
+
+export async function isAncestor(repo: Repo, commit: string, of: string): Promise<boolean> {
+  return (await gitLine(repo.root, ['rev-list', '-1', commit, `^${of}`])) === '';
+}
+
+function openOperation(repo: Repo): string | null {
+  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(repo.gitDir, file)))?.[1] ?? null;
+}

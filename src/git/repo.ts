@@ -1,0 +1,30 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { git, gitLine } from './run.ts';
+
+export interface Repo {
+  root: string;
+  /** This working tree's own git directory. */
+  gitDir: string;
+  /** The git directory that all of the repository's working trees share. */
+  commonDir: string;
+  /** The ignore files that are not in the tree, weakest first. */
+  excludeFiles: string[];
+}
+
+export async function openRepo(root: string): Promise<Repo> {
+  const [dirs, configured] = await Promise.all([
+    git(root, ['rev-parse', '--absolute-git-dir', '--git-common-dir']),
+    gitLine(root, ['config', '--path', '--get', 'core.excludesFile'], { allow: [1] }),
+  ]);
+  const [gitDir = '', common = ''] = dirs.split('\n');
+  const commonDir = resolve(root, common);
+  const personal = configured || join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  return { root, gitDir, commonDir, excludeFiles: [resolve(root, personal), join(commonDir, 'info', 'exclude')] };
+}
+
+/** The tree of a commit; with none, the empty tree. */
+export function treeOf(repo: Repo, commit: string | null): Promise<string> {
+  if (commit === null) return gitLine(repo.root, ['mktree'], { input: '' });
+  return gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]);
+}

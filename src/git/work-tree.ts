@@ -1,0 +1,56 @@
+import type { Base } from '../journal/records.ts';
+import type { Repo } from './repo.ts';
+
+export interface Change {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  /** Null on the side where the path does not exist. */
+  before: TreeEntry | null;
+  after: TreeEntry | null;
+}
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+}
+
+export interface Snapshot {
+  tree: string;
+  /** New files that a new ignore rule hides. They are not in `tree`. */
+  hidden: string[];
+  /** Untracked repositories inside the tree. Their content is not in `tree`. */
+  nested: string[];
+  /** Paths that git could not read, and why. */
+  unreadable: { path: string; cause: string }[];
+}
+
+export const MAX_NEW_FILES = 5000;
+
+export class TooManyFiles extends Error {
+  readonly folder: string;
+  readonly count: number;
+
+  constructor(folder: string, count: number) {
+    super(`${count} new files, most of them in ${folder}`);
+    this.folder = folder;
+    this.count = count;
+  }
+}
+
+/** The files that a run works on. Paths are relative to `root`, with forward slashes. */
+export interface WorkTree {
+  root: string;
+  /** Null outside git, where a snapshot tells what changed but holds no content. */
+  repo: Repo | null;
+  /** The tree as it is now, under the ignore rules now in force. */
+  openBase(): Promise<{ base: Base; snapshot: Snapshot }>;
+  /** The tree as it is now, under the base's ignore rules. */
+  snapshot(base: Base): Promise<Snapshot>;
+  changes(from: string, to: string): Promise<Change[]>;
+  /** The snapshot `onto`, with these paths as they are in `from`. */
+  overlay(onto: string, from: string, paths: string[]): Promise<string>;
+  /** Keeps snapshots from garbage collection, each under its name. */
+  pin(trees: Record<string, string>): Promise<void>;
+  /** Removes scratch files. */
+  close(): void;
+}

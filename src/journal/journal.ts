@@ -1,0 +1,85 @@
+import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
+import { UserError } from '../system/errors.ts';
+import { readIfExists } from '../system/files.ts';
+import { type Entry, type Event, JOURNAL_VERSION } from './events.ts';
+
+/** Losing one of these to a power cut would cost a call, or the base of an open wave. */
+const DURABLE: ReadonlySet<Event['type']> = new Set(['wave.opened', 'call.finished']);
+
+export interface Journal {
+  /** What earlier runs wrote. */
+  entries: Entry[];
+  append(entry: Entry): void;
+  close(): void;
+}
+
+/** Opens a journal for writing. The caller holds the lock. */
+export function openJournal(path: string): Journal {
+  const bytes = wholeLines(path);
+  const entries = parse(path, bytes);
+  const fd = openSync(path, 'a', 0o600);
+  let size = bytes.length;
+  ftruncateSync(fd, size);
+  return {
+    entries,
+    append(entry) {
+      const line = Buffer.from(`${JSON.stringify(entry)}\n`);
+      try {
+        writeFileSync(fd, line);
+      } catch (error) {
+        // Half a line must not end up in the middle of the file if a later write succeeds.
+        ftruncateSync(fd, size);
+        throw error;
+      }
+      size += line.length;
+      if (DURABLE.has(entry.type)) fdatasyncSync(fd);
+    },
+    close: () => closeSync(fd),
+  };
+}
+
+export function readJournal(path: string): Entry[] {
+  return parse(path, wholeLines(path));
+}
+
+/** A last line with no line end was torn by a crash, and is ignored. */
+function wholeLines(path: string): Buffer {
+  const bytes = readIfExists(path) ?? Buffer.alloc(0);
+  return bytes.subarray(0, bytes.lastIndexOf(10) + 1);
+}
+
+function parse(file: string, bytes: Buffer): Entry[] {
+  const entries: Entry[] = [];
+  for (let at = 0, line = 1; at < bytes.length; line++) {
+    const end = bytes.indexOf(10, at);
+    const entry = parseLine(bytes.toString('utf8', at, end));
+    at = end + 1;
+    if (!entry) {
+      throw new UserError('tree', {
+        file,
+        line,
+        message: 'This line of the journal is damaged.',
+        hint: 'Remove the line, or move the file aside to forget any open wave. The plan and your files are unaffected.',
+      });
+    }
+    if (entry.v > JOURNAL_VERSION) {
+      throw new UserError('tree', {
+        file,
+        line,
+        message: `A newer phase-run wrote this journal (format ${entry.v}; this one reads ${JOURNAL_VERSION}).`,
+        hint: 'Upgrade phase-run.',
+      });
+    }
+    entries.push(entry);
+  }
+  return entries;
+}
+
+function parseLine(line: string): Entry | null {
+  try {
+    const entry = JSON.parse(line);
+    return typeof entry?.v === 'number' && typeof entry.type === 'string' ? entry : null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,17 @@
+import { mask } from '../system/mask.ts';
+
+/** Ids, paths and digests. A resume acts on these, so they must come back exactly. */
+const EXACT = new Set(
+  'type kind run ts wave call key id unit units affected base guarded tree start path root dir log file files changed leftovers paths conversation commands'.split(
+    ' ',
+  ),
+);
+
+/** A copy of an event with secrets masked in all of its prose. */
+export function redact<T>(value: T, key = ''): T {
+  if (typeof value === 'string') return (EXACT.has(key) ? value : mask(value)) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => redact(item, key)) as T;
+  if (EXACT.has(key) && key !== 'units') return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, redact(item, name)])) as T;
+}
