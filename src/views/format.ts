@@ -1,0 +1,81 @@
+import { isAbsolute } from 'node:path';
+import { isInside, relativePath } from '../system/files.ts';
+import { oneLine, plain } from '../system/text.ts';
+
+/** `4m12s`: the two largest units, and tenths below ten seconds. */
+export function duration(ms: number): string {
+  if (ms < 9950) return `${(Math.max(ms, 0) / 1000).toFixed(1)}s`;
+  const seconds = Math.round(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds}s`;
+  if (minutes < 60) return `${minutes}m${twoDigits(seconds % 60)}s`;
+  return `${Math.floor(minutes / 60)}h${twoDigits(minutes % 60)}m`;
+}
+
+export function money(usd: number): string {
+  return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
+}
+
+/** `950`, `12.3k`, `4.5M`. */
+export function compact(n: number): string {
+  if (n < 1000) return String(n);
+  return n < 999_950 ? `${(n / 1000).toFixed(1)}k` : `${(n / 1e6).toFixed(1)}M`;
+}
+
+export function count(n: number, noun: string): string {
+  return `${n} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+/** The first `max` items on one line, and how many were left out. */
+export function list(items: (string | number)[], max = 12): string {
+  const shown = items.slice(0, max).map((item) => oneLine(String(item)));
+  return shown.join(', ') + (items.length > max ? ` and ${items.length - max} more` : '');
+}
+
+/** The local time of day. */
+export function clock(ts: string): string {
+  const date = new Date(ts);
+  return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
+}
+
+/** Relative to `root` where it is inside it. */
+export function shownPath(path: string, root: string): string {
+  const inside = isAbsolute(path) && isInside(root, path);
+  return oneLine(inside ? relativePath(root, path) || '.' : path, 4096);
+}
+
+export function indent(lines: string[], by = '  '): string[] {
+  return lines.map((line) => (line ? by + line : line));
+}
+
+/** Someone else's output behind a bar, so that none of its lines can pass for ours. */
+export function quoted(text: string, max = 30): string[] {
+  const lines = plain(text)
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter(Boolean)
+    .map((line) => (line.length > 400 ? oneLine(line, 400) : line));
+  if (lines.length > max) {
+    const head = Math.ceil(max / 2);
+    lines.splice(head, lines.length - max, `… ${count(lines.length - max, 'line')} left out`);
+  }
+  return lines.map((line) => `│ ${line}`);
+}
+
+/** Rows with their columns lined up. */
+export function table(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+function twoDigits(n: number): string {
+  return String(n).padStart(2, '0');
+}

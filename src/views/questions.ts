@@ -1,0 +1,26 @@
+import type { Answers, Ask, Question } from '../journal/endings.ts';
+import { indent, shownPath } from './format.ts';
+import { promptFor } from './wording/questions.ts';
+
+/** Asks on the terminal, through stderr. Escape and Ctrl-C answer `stop`. */
+export function terminalAsk(): Ask {
+  return async <Q extends Question>(question: Q) => {
+    const { context, message, choices } = promptFor(question, process.cwd());
+    if (context.length) process.stderr.write(`\n${indent(context).join('\n')}\n`);
+    return ((await choose(message, choices)) ?? 'stop') as Answers[Q['kind']] | 'stop';
+  };
+}
+
+/** Null when the user cancels. */
+export function chooseAppRoot(candidates: string[]): Promise<string | null> {
+  return choose(
+    'Several folders hold a project. In which one should agents and checks run?',
+    candidates.map((value) => ({ value, label: shownPath(value, process.cwd()) })),
+  );
+}
+
+async function choose(message: string, options: { value: string; label: string }[]): Promise<string | null> {
+  const { select } = await import('@clack/prompts');
+  const answer = await select<string>({ message, options, maxItems: 10, output: process.stderr });
+  return typeof answer === 'string' ? answer : null;
+}

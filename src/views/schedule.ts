@@ -1,0 +1,113 @@
+import type { Schedule, Wait } from '../journal/events.ts';
+import type { UnitJson } from '../plans/unit.ts';
+import { oneLine, plain, unique } from '../system/text.ts';
+import { count, indent, list, shownPath, table } from './format.ts';
+import { problemLine, problemText } from './problems.ts';
+import { planName, unitName } from './wording/names.ts';
+
+/** What a run will do, and why. It has no final newline. */
+export function scheduleText(schedule: Schedule, root: string): string {
+  const { plan, waves, warnings } = schedule;
+  const units = new Map(schedule.units.map((unit) => [unit.id, unit]));
+  const body = waves.flatMap((wave, index) => [
+    `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
+    ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule))),
+  ]);
+  const lines = [
+    `${planName(plan)} (${shownPath(plan.path, root)})`,
+    ...indent([
+      ...skippedLines(schedule),
+      ...(waves.length ? [...body, ...checkLines(schedule), ...stepLines(schedule)] : ['No sprint to run.']),
+    ]),
+    ...warnings.map((warning) => problemText(warning, 'warning', root)),
+  ];
+  return plain(lines.join('\n'));
+}
+
+/** The same for `--json`. Several plans read as one. */
+export function scheduleJson(schedules: Schedule[]): object {
+  const waits = schedules.flatMap((schedule) => Object.entries(schedule.waits));
+  return {
+    waves: schedules.flatMap((schedule) => schedule.waves),
+    units: schedules.flatMap((schedule) => schedule.units),
+    warnings: schedules.flatMap((schedule) => schedule.warnings.map((problem) => problemLine(problem, process.cwd()))),
+    plans: schedules.map((schedule) => schedule.plan),
+    skipped: schedules.flatMap((schedule) => schedule.skipped),
+    waits: Object.fromEntries(waits.map(([id, wait]) => [id, { ...wait, reason: waitText(id, wait) }])),
+    checks: distinct(schedules.flatMap((schedule) => schedule.checks)),
+    suite: schedules.find((schedule) => schedule.suite)?.suite ?? null,
+    steps: distinct(schedules.flatMap((schedule) => schedule.steps)),
+  };
+}
+
+const SKIPPED: Record<Schedule['skipped'][number]['reason'], string> = {
+  complete: 'complete',
+  manual: 'only manual tasks left',
+  'not-selected': 'not selected',
+};
+
+function skippedLines({ skipped }: Schedule): string[] {
+  return unique(skipped.map(({ reason }) => reason)).map((reason) => {
+    const ids = skipped.filter((entry) => entry.reason === reason).map(({ unit }) => unit);
+    return `Skipped (${SKIPPED[reason]}): ${list(ids, 40)}`;
+  });
+}
+
+function unitLines(id: string, unit: UnitJson | undefined, { plan, waits }: Schedule): string[] {
+  const tasks = unit?.tasks.filter(({ status }) => status === 'open' || status === 'active' || status === 'blocked');
+  const wait = waits[id];
+  return [
+    `${unitName(plan, id, unit?.title)} (${count(tasks?.length ?? 0, 'task')}${unit?.ui ? ', UI' : ''})`,
+    ...indent([
+      ...(wait ? [waitText(id, wait)] : []),
+      ...(unit?.checks ?? []).map((command) => `its own check: ${oneLine(command, 1000)}`),
+    ]),
+  ];
+}
+
+function waitText(id: string, wait: Wait): string {
+  switch (wait.kind) {
+    case 'dependency':
+      return `waits: it depends on ${list(wait.on)}`;
+    case 'previous':
+      return `waits: it names no dependencies, so it follows ${oneLine(wait.on)}`;
+    case 'no-modules':
+      return `waits: ${subject(id, wait.unit)} has no Module cells, so it cannot be shown safe to share a wave`;
+    case 'overlap':
+      return `waits: it overlaps with ${oneLine(wait.with)} in ${oneLine(wait.path)}`;
+    case 'schema':
+      return `waits: both it and ${oneLine(wait.with)} touch migrations or a schema`;
+    case 'manifest':
+      return `waits: ${subject(id, wait.unit)} names ${oneLine(wait.path)}, and a manifest or lockfile is changed alone`;
+    case 'parallel-limit':
+      return `waits: a wave holds at most ${count(wait.limit, 'sprint')} (--parallel)`;
+  }
+}
+
+function subject(id: string, unit: string): string {
+  return unit === id ? 'it' : oneLine(unit);
+}
+
+function checkLines({ checks, suite, units, waves }: Schedule): string[] {
+  const lines = checks.map(({ command, why }) => `${oneLine(command, 1000)} (${oneLine(why)})`);
+  const scheduled = new Set(waves.flat());
+  const unchecked = units.filter((unit) => scheduled.has(unit.id) && !unit.checks.length).map((unit) => unit.id);
+  if (!checks.length && unchecked.length) {
+    lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or the verdict is at best PARTIAL`);
+  }
+  if (suite) lines.push(`${oneLine(suite, 1000)} (the suite, on the last wave)`);
+  return lines.length ? ['Checks', ...indent(lines)] : [];
+}
+
+function stepLines({ steps }: Schedule): string[] {
+  const rows = steps.map(({ role, agent, model, skills }) => [
+    role,
+    agent === null ? 'no agent found' : oneLine(agent) + (model ? ` (${oneLine(model)})` : ''),
+    skills.length ? `skills: ${list(skills)}` : '',
+  ]);
+  return rows.length ? ['Agents', ...indent(table(rows))] : [];
+}
+
+function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}

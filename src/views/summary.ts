@@ -1,0 +1,185 @@
+import type { Ending } from '../journal/endings.ts';
+import type { Checkpoint, Entry, Listener, PlanRef, Schedule } from '../journal/events.ts';
+import type { Notice } from '../journal/notices.ts';
+import type { Finding, GateName, GateResult, Verdict } from '../journal/records.ts';
+import type { CallSummary } from './usage.ts';
+
+export interface WaveSummary {
+  index: number;
+  units: string[];
+  /** Each gate's latest result. */
+  gates: Partial<Record<GateName, GateResult>>;
+  skippedGates: GateName[];
+  skippedUnits: string[];
+  outcome: 'open' | 'passed' | 'abandoned';
+}
+
+export interface PlanSummary {
+  plan: PlanRef;
+  schedule?: Schedule;
+  checkpoint?: Checkpoint;
+  startedAt: string;
+  checkpointAt?: string;
+  waves: WaveSummary[];
+  calls: CallSummary[];
+}
+
+export interface RunSummary {
+  run: string | null;
+  /** The shell line that resumes the run. */
+  command: string | null;
+  root: string;
+  maxAttempts: number;
+  startedAt: string | null;
+  endedAt: string | null;
+  ending: Ending | null;
+  exitCode: number | null;
+  plans: PlanSummary[];
+  calls: CallSummary[];
+  /** For each unit, the calls since it last went to its implementer. */
+  unitCalls: Map<string, CallSummary[]>;
+  notices: Notice[];
+}
+
+/** The fold of one run. `summary` is updated in place. */
+export function createSummary(): { listen: Listener; summary: RunSummary } {
+  const summary: RunSummary = {
+    run: null,
+    command: null,
+    root: process.cwd(),
+    maxAttempts: 0,
+    startedAt: null,
+    endedAt: null,
+    ending: null,
+    exitCode: null,
+    plans: [],
+    calls: [],
+    unitCalls: new Map(),
+    notices: [],
+  };
+  return { summary, listen: (entry) => void fold(summary, entry) };
+}
+
+export function currentWave(summary: RunSummary): WaveSummary | undefined {
+  return summary.plans.at(-1)?.waves.at(-1);
+}
+
+/** The findings of each wave's latest verdicts, so none that a retry mended. */
+export function findingsOf(plan: PlanSummary): Finding[] {
+  return plan.waves.flatMap((wave) => Object.values(wave.gates).flatMap((result) => result.findings));
+}
+
+/** What nothing has decided yet. */
+export function unverifiedOf(plan: PlanSummary): Verdict[] {
+  return plan.waves.flatMap(({ gates }) => {
+    const tested = gates.wave_test !== undefined && gates.wave_test.status !== 'FAIL';
+    return Object.values(gates)
+      .flatMap((result) => result.verdicts)
+      .filter(({ verdict, tag }) => verdict === 'UNVERIFIED' && !(tested && tag === 'wave-test'));
+  });
+}
+
+function fold(summary: RunSummary, entry: Entry): void {
+  const wave = currentWave(summary);
+  switch (entry.type) {
+    case 'run.started': {
+      const { run, command, root, maxAttempts, ts } = entry;
+      Object.assign(summary, { run, command, root, maxAttempts, startedAt: ts });
+      return;
+    }
+    case 'run.ended':
+      Object.assign(summary, { ending: entry.ending, exitCode: entry.exitCode, endedAt: entry.ts });
+      return;
+    case 'notice':
+      summary.notices.push(entry.notice);
+      return;
+    case 'plan.scheduled':
+      planOf(summary, entry.schedule.plan, entry.ts).schedule = entry.schedule;
+      return;
+    case 'plan.checkpoint': {
+      const plan = planOf(summary, entry.checkpoint.plan, entry.ts);
+      plan.checkpoint = entry.checkpoint;
+      plan.checkpointAt = entry.ts;
+      return;
+    }
+    case 'wave.opened':
+    case 'wave.resumed':
+      planOf(summary, entry.plan, entry.ts).waves.push({
+        index: entry.index,
+        units: Object.keys(entry.units),
+        gates: {},
+        skippedGates: [],
+        skippedUnits: [],
+        outcome: 'open',
+      });
+      return;
+    case 'wave.closed':
+      if (wave) wave.outcome = entry.outcome;
+      return;
+    case 'unit.started':
+      summary.unitCalls.set(entry.unit, []);
+      return;
+    case 'unit.skipped':
+      wave?.skippedUnits.push(entry.unit);
+      return;
+    case 'call.started': {
+      const { role, units, agent } = entry;
+      const call: CallSummary = { id: entry.call, role, units, agent, ms: null, usage: null };
+      summary.calls.push(call);
+      summary.plans.at(-1)?.calls.push(call);
+      if (role === 'implement') for (const unit of units) summary.unitCalls.get(unit)?.push(call);
+      return;
+    }
+    case 'call.finished': {
+      const call = summary.calls.findLast(({ id }) => id === entry.call);
+      if (call) Object.assign(call, { ms: entry.ms, usage: entry.usage, failure: entry.failure });
+      return;
+    }
+    case 'gate.finished':
+      if (wave) wave.gates[entry.result.gate] = { ...entry.result };
+      return;
+    case 'gate.waived':
+      for (const result of Object.values(wave?.gates ?? {})) {
+        result.findings = result.findings.map((finding) =>
+          finding.id === entry.finding ? { ...finding, excused: { by: 'waived', reason: '' } } : finding,
+        );
+      }
+      return;
+    case 'gate.skipped':
+      wave?.skippedGates.push(entry.gate);
+      return;
+    case 'question.asked':
+    case 'question.answered':
+    case 'plan.edited':
+    case 'plan.accepted':
+    case 'baseline.started':
+    case 'baseline.finished':
+    case 'wave.suspended':
+    case 'wave.rebased':
+    case 'wave.tampered':
+    case 'wave.guarded':
+    case 'unit.implemented':
+    case 'unit.failed':
+    case 'task.progress':
+    case 'call.activity':
+    case 'gate.started':
+    case 'check.started':
+    case 'check.finished':
+    case 'gate.retried':
+    case 'gate.reset':
+    case 'sync.started':
+    case 'sync.finished':
+    case 'sync.failed':
+      return;
+    default:
+      entry satisfies never;
+  }
+}
+
+function planOf(summary: RunSummary, plan: PlanRef, ts: string): PlanSummary {
+  const known = summary.plans.find((other) => other.plan.path === plan.path);
+  if (known) return known;
+  const added: PlanSummary = { plan, startedAt: ts, waves: [], calls: [] };
+  summary.plans.push(added);
+  return added;
+}

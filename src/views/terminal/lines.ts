@@ -1,0 +1,39 @@
+import type { Listener } from '../../journal/events.ts';
+import { scheduleText } from '../schedule.ts';
+import { createSummary, type PlanSummary } from '../summary.ts';
+import { checkpointPassages } from '../wording/checkpoint.ts';
+import { endingPassages } from '../wording/endings.ts';
+import { passage } from '../wording/passage.ts';
+import { stepPassage } from '../wording/steps.ts';
+import { createScreen } from './screen.ts';
+
+/** A run as lines that scroll by: its schedule, its steps, its report and how it ended. */
+export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean }): Listener {
+  const screen = createScreen(options.out);
+  const { listen, summary } = createSummary();
+  // A report waits for what follows it, since its length depends on how the run ends.
+  let waiting: PlanSummary | undefined;
+  const report = (length: 'full' | 'short'): void => {
+    if (waiting) screen.block(checkpointPassages(waiting, length));
+    waiting = undefined;
+  };
+
+  return (entry) => {
+    listen(entry);
+    if (entry.type === 'plan.checkpoint') {
+      report('full');
+      waiting = summary.plans.find((plan) => plan.checkpoint === entry.checkpoint);
+    } else if (entry.type === 'question.asked') {
+      report('full');
+    } else if (entry.type === 'plan.scheduled') {
+      report('full');
+      screen.block([passage('plain', scheduleText(entry.schedule, summary.root))]);
+    } else if (entry.type === 'run.ended') {
+      report(entry.exitCode === 0 ? 'full' : 'short');
+      screen.block(endingPassages(entry.ending, summary));
+    } else {
+      const step = stepPassage(entry, summary, options.verbose);
+      if (step) screen.step(step, entry.ts);
+    }
+  };
+}

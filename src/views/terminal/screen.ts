@@ -1,0 +1,50 @@
+import { styleText } from 'node:util';
+import { plain } from '../../system/text.ts';
+import { clock, indent } from '../format.ts';
+import type { Passage, Tone } from '../wording/passage.ts';
+
+const STYLES: Record<Tone, Parameters<typeof styleText>[0] | null> = {
+  plain: null,
+  quiet: 'dim',
+  heading: 'bold',
+  good: 'green',
+  warn: 'yellow',
+  bad: 'red',
+};
+
+export interface Screen {
+  /** One step of progress. Off a terminal it starts with the time. */
+  step(passage: Passage, ts: string): void;
+  /** Passages that are read as a whole, with blank lines around them. */
+  block(passages: Passage[]): void;
+}
+
+/** All that a view prints passes through here, and so through `plain`. */
+export function createScreen(out: NodeJS.WriteStream): Screen {
+  const colour = out.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  let last: 'nothing' | 'step' | 'block' = 'nothing';
+  // A reader that has gone away must not end the run.
+  out.on('error', () => {});
+
+  const paint = ({ tone, head }: Passage): string => {
+    const style = STYLES[tone];
+    return colour && style ? styleText(style, plain(head)) : plain(head);
+  };
+  const write = (kind: 'step' | 'block', lines: string[]): void => {
+    const gap = last === 'block' || (last === 'step' && kind === 'block');
+    last = kind;
+    if (out.writable) out.write(`${gap ? '\n' : ''}${lines.join('\n')}\n`);
+  };
+  return {
+    step(passage, ts) {
+      const time = out.isTTY ? '' : `${clock(ts)} `;
+      write(
+        'step',
+        [paint(passage), ...indent(passage.body.map(plain))].map((line) => time + line),
+      );
+    },
+    block(passages) {
+      for (const passage of passages) write('block', [paint(passage), ...indent(passage.body.map(plain))]);
+    },
+  };
+}

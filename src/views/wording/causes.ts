@@ -1,0 +1,126 @@
+import type { BlockedTask, Escalation, FailedAgent } from '../../journal/endings.ts';
+import type { AgentFailure, CheckResult, FailureKind, Finding } from '../../journal/records.ts';
+import { oneLine, unique } from '../../system/text.ts';
+import { indent, list, quoted, shownPath } from '../format.ts';
+import { ROLE_NAMES } from './names.ts';
+
+const MAX_FAILURES = 20;
+
+export const FAILURE_WORDS: Record<FailureKind, string> = {
+  'usage-limit': 'is at its usage limit',
+  overload: 'is overloaded or cannot be reached',
+  login: 'is not logged in',
+  billing: 'was refused over billing',
+  model: 'does not know the model',
+  overflow: 'ran out of context',
+  'lost-conversation': 'lost its conversation',
+  budget: 'reached the budget',
+  crash: 'crashed',
+  timeout: 'timed out',
+  idle: 'went silent for too long',
+  'no-result': 'gave no valid result block',
+  interrupted: 'was interrupted',
+};
+
+const LOGINS = new Map([
+  ['claude', 'Run `claude` and type /login, or set ANTHROPIC_API_KEY.'],
+  ['codex', 'Run `codex login`.'],
+  ['gemini', 'Run `gemini` and sign in, or set GEMINI_API_KEY.'],
+  ['opencode', 'Run `opencode auth login`.'],
+]);
+
+/** A finding's message, with its place where the message does not give it. */
+export function findingText({ message, file, line }: Finding): string {
+  const place = file && !message.includes(file) ? ` — ${oneLine(file, 500)}${line ? `:${line}` : ''}` : '';
+  return oneLine(message, 500) + place;
+}
+
+export function checkOutcome({ ok, timedOut, exitCode }: CheckResult): string {
+  if (ok) return 'passed';
+  if (timedOut) return 'timed out';
+  return exitCode === null ? 'was killed' : `failed with exit code ${exitCode}`;
+}
+
+export function failedCheckLines(checks: CheckResult[], root: string): string[] {
+  return checks
+    .filter((check) => !check.ok)
+    .flatMap((check) => [
+      `${oneLine(check.command, 500)} ${checkOutcome(check)}`,
+      ...indent([...quoted(check.excerpt), `Full output: ${shownPath(check.log, root)}`]),
+    ]);
+}
+
+/** The last failures with their ids, the logs of the `checks` that failed, and one line per attempt. */
+export function escalationLines({ failures, history }: Escalation, checks: CheckResult[], root: string): string[] {
+  const failed = checks.filter((check) => !check.ok);
+  const shown = failures.slice(0, MAX_FAILURES);
+  const output = shown.some((finding) => finding.check === 'command' && finding.detail)
+    ? failed.map((check) => `Full output of ${oneLine(check.command)}: ${shownPath(check.log, root)}`)
+    : failedCheckLines(failed, root);
+  return [
+    ...shown.flatMap((finding) => [
+      `${list(finding.units)}: ${findingText(finding)} [${oneLine(finding.id)}]`,
+      ...indent(quoted(finding.detail ?? '')),
+    ]),
+    ...(failures.length > shown.length ? [`… and ${failures.length - shown.length} more (--json lists them all)`] : []),
+    ...output,
+    ...history.map((line, index) => `Attempt ${index + 1}: ${oneLine(line, 300)}`),
+  ];
+}
+
+export function blockedLines(tasks: BlockedTask[]): string[] {
+  const lines = tasks.flatMap(({ unit, n, text, reason }) => [
+    `${oneLine(unit)} task ${n}: ${oneLine(text)}`,
+    `  Why: ${oneLine(reason, 1000) || 'no reason was recorded'}`,
+  ]);
+  return [...lines, ...unique(tasks.flatMap(({ reason }) => toolHint(reason)))];
+}
+
+export function agentHeadline({ role, units, agent, failure }: FailedAgent): string {
+  return `The ${ROLE_NAMES[role]} of ${list(units)} (${oneLine(agent, 60)}) ${FAILURE_WORDS[failure.kind]}`;
+}
+
+/** What the agent said, and the fix. */
+export function agentLines({ agent, failure }: FailedAgent): string[] {
+  return [...quoted(failure.detail), agentFix(agent, failure)].filter(Boolean);
+}
+
+function agentFix(agent: string, { kind, resetAt }: AgentFailure): string {
+  switch (kind) {
+    case 'login':
+      return LOGINS.get(agent) ?? 'Log the agent in, or set its API key.';
+    case 'billing':
+      return "Check the account's credit or plan, or use another agent with --agent NAME.";
+    case 'model':
+      return 'Name a model that the account can use, with --model, --gate-model or `model:` in phase-run.yaml.';
+    case 'usage-limit': {
+      const when = resetAt ? `The limit ends at ${new Date(resetAt).toLocaleString()}.` : 'It gave no reset time.';
+      return `${when} Wait, or use another agent with --agent NAME.`;
+    }
+    case 'overload':
+      return 'Check the network, or try again in a few minutes.';
+    case 'budget':
+      return 'Raise the budget to go on.';
+    case 'timeout':
+      return 'Give each call longer with --timeout, or split the sprint.';
+    case 'idle':
+      return 'Allow a longer silence with --idle-timeout.';
+    case 'overflow':
+      return 'Split the sprint, or use a model with a larger context.';
+    case 'no-result':
+      return 'Its final message must end in the result block that its prompt describes.';
+    case 'crash':
+    case 'lost-conversation':
+    case 'interrupted':
+      return '';
+  }
+}
+
+function toolHint(reason: string): string[] {
+  if (!/\bno tool\b|\bmissing tool\b|\btool\b.*\b(missing|unavailable)\b|\bMCP\b|command not found/i.test(reason)) {
+    return [];
+  }
+  return [
+    'To connect a tool: add its MCP server to your agent (such as `claude mcp add`), or install its CLI and log in.',
+  ];
+}

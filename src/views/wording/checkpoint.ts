@@ -1,0 +1,143 @@
+import type { Checkpoint } from '../../journal/events.ts';
+import type { Finding } from '../../journal/records.ts';
+import type { TaskStatus } from '../../plans/unit.ts';
+import { oneLine, unique } from '../../system/text.ts';
+import { count, duration, indent, list, quoted, table } from '../format.ts';
+import { findingsOf, type PlanSummary, unverifiedOf } from '../summary.ts';
+import { blockedLines, findingText } from './causes.ts';
+import { GATE_NAMES, planName, unitName } from './names.ts';
+import { type Passage, passage, section } from './passage.ts';
+import { usageLines } from './usage.ts';
+
+const STATUS_WORDS: Record<TaskStatus, string> = {
+  done: 'done',
+  open: 'open',
+  active: 'in progress',
+  blocked: 'blocked',
+  manual: 'manual',
+  deferred: 'deferred',
+  cut: 'cut',
+};
+
+const EXCUSES: Record<NonNullable<Finding['excused']>['by'], string> = {
+  expected: 'expected by the reviewer',
+  dismissed: 'dismissed by the reviewer',
+  waived: 'waived by you',
+};
+
+/**
+ * The report that ends a phase. The `short` one leaves room for a bad ending's cause, but keeps the manual tasks and
+ * the doubts about the waves that this run ticked.
+ */
+export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'): Passage[] {
+  const { checkpoint } = plan;
+  if (!checkpoint) return [];
+  const { units } = checkpoint;
+  const finished = units.filter((unit) => unit.state !== 'open').length;
+  const counts = `${finished}/${count(units.length, 'sprint')} built; tasks: ${taskCounts(units)}`;
+  const head = `${planName(checkpoint.plan)}: ${counts}`;
+  const ms = Date.parse(plan.checkpointAt ?? plan.startedAt) - Date.parse(plan.startedAt);
+  const usage = section('heading', `Time and cost (${duration(ms)} in all)`, usageLines(plan.calls));
+  const forYou = section('warn', 'For you to do (MANUAL)', manual(checkpoint));
+  if (length === 'short') {
+    const ticked = plan.waves.filter((wave) => wave.outcome === 'passed');
+    return [passage('heading', head), ...forYou, ...doubts({ ...plan, waves: ticked }), ...usage];
+  }
+  const rows = units.map((unit) => [
+    `${unit.state === 'open' ? '·' : '✓'} ${unitName(checkpoint.plan, unit.id, unit.title)}`,
+    taskCounts([unit]),
+  ]);
+  return [
+    passage('heading', head, table(rows)),
+    ...section('warn', 'Blocked', blocked(checkpoint)),
+    ...forYou,
+    ...doubts(plan),
+    ...usage,
+    ...nextPhase(checkpoint),
+  ];
+}
+
+function taskCounts(units: Checkpoint['units']): string {
+  const tasks = units.flatMap((unit) => unit.tasks);
+  return Object.entries(STATUS_WORDS)
+    .map(([status, word]) => [tasks.filter((task) => task.status === status).length, word])
+    .filter(([n]) => n)
+    .map((parts) => parts.join(' '))
+    .join(', ');
+}
+
+function blocked({ units, claims }: Checkpoint): string[] {
+  return blockedLines(
+    units.flatMap(({ id, tasks }) =>
+      tasks
+        .filter((task) => task.status === 'blocked')
+        .map(({ n, text }) => ({ unit: id, n, text, reason: claims[id]?.reasons[n] ?? '' })),
+    ),
+  );
+}
+
+function manual({ units, claims }: Checkpoint): string[] {
+  return units.flatMap(({ id, tasks }) => {
+    const claim = claims[id];
+    const left = tasks.filter((task) => task.status === 'manual');
+    const lines = left.flatMap(({ n, text }) => [
+      `${oneLine(id)} task ${n}: ${oneLine(text, 1000)}`,
+      ...indent(quoted(claim?.reasons[n] ?? '')),
+    ]);
+    // The notes say what is left only where it was the implementer who handed the task over.
+    const handedOver = left.some(({ n }) => claim?.manual.includes(n));
+    return [...lines, ...indent(quoted(handedOver ? (claim?.notes ?? '') : ''))];
+  });
+}
+
+function doubts(plan: PlanSummary): Passage[] {
+  const findings = findingsOf(plan);
+  const notes = findings.filter((finding) => !finding.excused && !finding.blocking);
+  const line = (finding: Finding): string => `${list(finding.units)}: ${findingText(finding)}`;
+  const unverified = unverifiedOf(plan).flatMap(({ unit, subject, n, text, evidence }) => [
+    `${oneLine(unit)} ${subject} ${n}: ${oneLine(text, 500)}`,
+    `  To decide it: ${oneLine(evidence, 500)}`,
+  ]);
+  const excused = findings.flatMap((finding) => {
+    if (!finding.excused) return [];
+    const { by, reason } = finding.excused;
+    return [
+      `${line(finding)} [${oneLine(finding.id)}]`,
+      `  ${EXCUSES[by]}${reason ? `: ${oneLine(reason, 500)}` : ''}`,
+    ];
+  });
+  return [
+    ...section('warn', 'UNVERIFIED', unverified),
+    ...section('warn', 'Changed outside a Module column', notes.filter(isOutOfScope).map(line)),
+    ...section('heading', 'Remarks', unique(notes.filter((note) => !isOutOfScope(note)).map(line))),
+    ...section('warn', 'Excused', excused),
+    ...section('warn', 'Skipped', skipped(plan)),
+  ];
+}
+
+function isOutOfScope(finding: Finding): boolean {
+  return finding.kind === 'out-of-scope';
+}
+
+function skipped({ waves }: PlanSummary): string[] {
+  return waves.flatMap(({ units, gates, skippedGates, skippedUnits }) => {
+    const ids = list(units.filter((id) => !skippedUnits.includes(id)));
+    const verified = gates.verify?.status === 'FAIL' ? undefined : gates.verify;
+    return [
+      ...skippedGates.map((gate) => `${ids}: you skipped the ${GATE_NAMES[gate].toLowerCase()} gate; it did not pass`),
+      ...skippedUnits.map((id) => `${oneLine(id)}: you skipped this sprint`),
+      ...(verified && !verified.checks.length ? [`${ids}: no check command ran`] : []),
+      ...(verified && !verified.reviewed ? [`${ids}: no model reviewed the criteria`] : []),
+    ];
+  });
+}
+
+function nextPhase({ next, plan }: Checkpoint): Passage[] {
+  if (!next) return [];
+  return [
+    passage('heading', `Next: ${planName(next)}`, [
+      ...next.units.map(({ id, title }) => unitName(plan, id, title)),
+      ...(next.goal ? [`First goal: ${oneLine(next.goal, 300)}`] : []),
+    ]),
+  ];
+}

@@ -1,0 +1,145 @@
+import type { Ending } from '../../journal/endings.ts';
+import { oneLine, plain } from '../../system/text.ts';
+import { count, list, quoted, shownPath, table } from '../format.ts';
+import { problemText } from '../problems.ts';
+import { currentWave, type RunSummary } from '../summary.ts';
+import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
+import { GATE_NAMES } from './names.ts';
+import { type Passage, passage, section } from './passage.ts';
+
+type Choice = [how: string, effect: string];
+
+const ABANDON: Choice = ['phase-run abandon --keep', 'give up the wave, and keep its changes as your own'];
+
+const GIT_MOVES: Record<Extract<Ending, { kind: 'git-moved' }>['how'], [what: string, fix: string]> = {
+  pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],
+  'switched-branch': ['The branch changed under the run', 'Switch back to the branch that the wave began on.'],
+  'operation-open': ['A merge or rebase was left open', 'Finish or abort it; `git status` says how.'],
+};
+
+/** What happened, the cause, the choices and the command that resumes. */
+export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
+  const { root } = summary;
+  const next = (lead: string, choices: Choice[] = []): Passage[] => [
+    ...section('heading', 'Choices', table(choices)),
+    ...(summary.command ? [passage('heading', lead, [plain(summary.command)])] : []),
+  ];
+  switch (ending.kind) {
+    case 'done':
+      return [passage('good', '✓ Done.', nextCommand(summary))];
+    case 'nothing-open':
+      return [passage('good', '✓ Nothing to do: no task is open.', nextCommand(summary))];
+    case 'abandoned':
+      return [
+        passage('good', `✓ Abandoned the open wave (${list(ending.units)}). Nothing was ticked.`, [
+          'Its changes stay in the working tree as your own.',
+        ]),
+      ];
+    case 'red-baseline':
+      return [
+        passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [
+          ...failedCheckLines(ending.checks, root),
+        ]),
+        ...next('Fix them, then run:', [
+          ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'],
+          ['--check "CMD"', 'use another check command'],
+        ]),
+      ];
+    case 'attempts-used': {
+      const checks = currentWave(summary)?.gates[ending.gate]?.checks ?? [];
+      const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and its attempts are used up.`;
+      return [
+        passage('bad', head, [
+          ...escalationLines(ending, checks, root),
+          'Nothing of this wave was ticked, and its work is left in place.',
+        ]),
+        ...next('To resume (it verifies the tree as it stands, your own fixes included, then tries again):', [
+          ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
+          ['waive: [ID]', 'in phase-run.yaml, accept the finding with that id (in brackets above)'],
+          ABANDON,
+        ]),
+      ];
+    }
+    case 'agent-failed':
+      return [
+        passage('bad', `✗ ${agentHeadline(ending)}. Nothing of this wave was ticked.`, agentLines(ending)),
+        ...next('To try again (finished calls are not repeated):', [
+          [ending.role === 'review' ? '--gate-agent NAME' : '--agent NAME', 'use another agent'],
+          ABANDON,
+        ]),
+      ];
+    case 'skipped':
+      return [passage('bad', `✗ You skipped ${list(ending.units)}, so the plan is not built.`), ...next('To resume:')];
+    case 'sync-failed':
+      return [
+        passage(
+          'bad',
+          '✗ The work passed its gates, but the plan could not be updated.',
+          ending.problems.flatMap((problem) => problemText(problem, 'error', root).split('\n')),
+        ),
+        ...next('Fix that, then run this (it repeats only the update):', [ABANDON]),
+      ];
+    case 'git-moved': {
+      const [what, fix] = GIT_MOVES[ending.how];
+      return [
+        passage('bad', `✗ ${what}, so the run stopped and left git alone.`, [...quoted(ending.detail), fix]),
+        ...next('To resume:', [ABANDON]),
+      ];
+    }
+    case 'blocked':
+      return [
+        passage('warn', `! Paused: ${count(ending.tasks.length, 'task')} BLOCKED.`, blockedLines(ending.tasks)),
+        ...next('Once the cause is gone, run this to try the blocked tasks again:', [
+          ['--on-blocked defer', 'mark them DEFERRED and go on'],
+          ['--on-blocked cut', 'mark them CUT and go on'],
+          ['--on-blocked manual', 'mark them MANUAL, for you to do, and go on'],
+        ]),
+      ];
+    case 'agent-paused':
+      return [
+        passage('warn', `! Paused. ${agentHeadline(ending)}. No attempt was used.`, agentLines(ending)),
+        ...next('To resume:'),
+      ];
+    case 'plan-edited':
+      return [
+        passage('warn', `! Paused: the plan text of ${list(ending.units)} changed during an agent's call.`, [
+          'Read it before an agent builds it: the edit may not be yours.',
+        ]),
+        ...next('To resume:', [['--yes', 'accept the text as it is now']]),
+      ];
+    case 'too-many-files':
+      return [
+        passage('warn', `! Paused: ${ending.count} new files, most of them in ${shownPath(ending.folder, root)}.`, [
+          'That is too many to review. If they are generated, remove them or have git ignore them.',
+        ]),
+        ...next('To resume:', [ABANDON]),
+      ];
+    case 'signal':
+      return [
+        passage('warn', `! Stopped by ${oneLine(ending.signal)}. The work so far is kept.`),
+        ...next('To resume:'),
+      ];
+    case 'error': {
+      const problems = ending.problems.map((problem) => {
+        const [head = '', ...body] = problemText(problem, 'error', root).split('\n');
+        return passage(
+          'bad',
+          head,
+          body.map((line) => line.slice(2)),
+        );
+      });
+      if (ending.error === 'internal') problems.push(passage('plain', 'This is a fault in phase-run itself.'));
+      return [...problems, ...(summary.plans.length ? next('To resume:') : [])];
+    }
+  }
+}
+
+function nextCommand({ plans }: RunSummary): string[] {
+  const checkpoint = plans.at(-1)?.checkpoint;
+  if (!checkpoint) return [];
+  const { plan, units, next } = checkpoint;
+  if (plan.phase !== undefined && units.some((unit) => unit.state === 'open')) {
+    return [`To run the rest of the phase: phase-run ${plan.phase}`];
+  }
+  return next ? [`To start the next phase: phase-run ${next.phase}`] : [];
+}

@@ -1,0 +1,31 @@
+import type { PlanRef } from '../../journal/events.ts';
+import type { GateName, Role } from '../../journal/records.ts';
+import { oneLine } from '../../system/text.ts';
+
+export const GATE_NAMES: Record<GateName, string> = { verify: 'Verify', wave_test: 'Wave test' };
+
+export const ROLE_NAMES: Record<Role, string> = {
+  implement: 'implementer',
+  review: 'reviewer',
+  'wave-test': 'wave tester',
+  'design-check': 'design checker',
+  evaluate: 'evaluator',
+  fix: 'fixer',
+  'resolve-conflict': 'conflict resolver',
+  plan: 'planner',
+};
+
+export function planName({ phase, title }: Pick<PlanRef, 'phase' | 'title'>): string {
+  const name = oneLine(title);
+  if (phase === undefined || /^phase\s*\d/i.test(name)) return name;
+  return name ? `Phase ${phase} — ${name}` : `Phase ${phase}`;
+}
+
+export function unitName(plan: PlanRef | undefined, id: string, title = ''): string {
+  const name = plan && plan.phase === undefined ? oneLine(id) : `Sprint ${oneLine(id)}`;
+  return title ? `${name} — ${oneLine(title, 100)}` : name;
+}
+
+export function attemptText(attempt: number, max: number): string {
+  return max ? `attempt ${attempt}/${max}` : `attempt ${attempt}`;
+}

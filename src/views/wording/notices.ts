@@ -1,0 +1,82 @@
+import type { Notice } from '../../journal/notices.ts';
+import { oneLine } from '../../system/text.ts';
+import { list, quoted, shownPath } from '../format.ts';
+import { problemText } from '../problems.ts';
+import { FAILURE_WORDS } from './causes.ts';
+import { ROLE_NAMES } from './names.ts';
+import { type Passage, passage } from './passage.ts';
+
+export function noticePassage(notice: Notice, root: string): Passage {
+  const paths = (all: string[]): string => list(all.map((path) => shownPath(path, root)));
+  switch (notice.kind) {
+    case 'warning': {
+      const [head = '', ...body] = problemText(notice.problem, 'warning', root).split('\n');
+      return warning(
+        head,
+        body.map((line) => line.slice(2)),
+      );
+    }
+    case 'lock-taken-over':
+      return note(`An earlier run (pid ${notice.pid}) ended without releasing its lock; this run took it over.`);
+    case 'outside-git':
+      return passage('bad', '! NOT A GIT REPOSITORY: the test integrity and scope checks are SKIPPED.', [
+        'Nothing that an agent changes or deletes can be seen or put back. Run `git init` first to have both.',
+      ]);
+    case 'low-confidence':
+      return warning(`${list(notice.units)} will be judged against HEAD, at low confidence.`, [
+        notice.cause ? oneLine(notice.cause, 500) : 'The work was begun elsewhere, so there is no earlier snapshot.',
+      ]);
+    case 'no-checks':
+      return passage('bad', `! NO CHECK COMMAND for ${list(notice.units)}: nothing builds or tests this work.`, [
+        'The verdict is at best PARTIAL. Name one with --check "CMD", or `check:` in phase-run.yaml.',
+      ]);
+    case 'checks-found':
+      return note(
+        'The project now has these checks:',
+        notice.checks.map(({ command, why }) => `${oneLine(command, 500)} (${oneLine(why)})`),
+      );
+    case 'user-edits':
+      return note(`Changed since the last run, and taken as your own edits: ${paths(notice.paths)}`);
+    case 'check-leftovers':
+      return note(`The checks left files behind: ${paths(notice.paths)}`, [
+        'They are charged to no sprint. Consider adding them to .gitignore.',
+      ]);
+    case 'marks-restored': {
+      const marks = list(notice.marks.map(({ unit, n }) => `${unit} task ${n}`));
+      return warning(`A Status changed during an agent's call and was put back: ${marks}`, [
+        'Tasks are ticked only once every gate has passed.',
+      ]);
+    }
+    case 'unassigned-tasks':
+      return warning(
+        `The implementer of ${oneLine(notice.unit)} reported tasks it was not given; ignored: ${list(notice.numbers)}`,
+      );
+    case 'agent-committed':
+      return note(`An agent made a commit (HEAD is ${oneLine(notice.head).slice(0, 10)}). Its work is still verified.`);
+    case 'call-repeated': {
+      const next = notice.how === 'block-only' ? 'asking for the block alone' : 'calling it afresh';
+      const who = `The ${ROLE_NAMES[notice.role]} of ${list(notice.units)}`;
+      return passage(
+        'warn',
+        `↻ ${who} ${FAILURE_WORDS[notice.failure.kind]}; ${next}`,
+        quoted(notice.failure.detail, 4),
+      );
+    }
+    case 'verdicts-asked-again':
+      return passage(
+        'warn',
+        "↻ Some of the reviewer's verdicts are missing or miscited; asking once more",
+        notice.problems.slice(0, 8).map((problem) => oneLine(problem)),
+      );
+    case 'review-void':
+      return warning(`Files changed during the review, so its verdict is void: ${paths(notice.paths)}`);
+  }
+}
+
+function note(head: string, body: string[] = []): Passage {
+  return passage('plain', `• ${head}`, body);
+}
+
+function warning(head: string, body: string[] = []): Passage {
+  return passage('warn', `! ${head}`, body);
+}

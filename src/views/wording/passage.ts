@@ -1,0 +1,17 @@
+export type Tone = 'plain' | 'quiet' | 'heading' | 'good' | 'warn' | 'bad';
+
+/** A headline in a tone, and the lines that belong under it. How it is drawn is up to the view. */
+export interface Passage {
+  tone: Tone;
+  head: string;
+  body: string[];
+}
+
+export function passage(tone: Tone, head: string, body: string[] = []): Passage {
+  return { tone, head, body };
+}
+
+/** A heading over its lines, or nothing when there are none. */
+export function section(tone: Tone, head: string, body: string[]): Passage[] {
+  return body.length ? [passage(tone, head, body)] : [];
+}

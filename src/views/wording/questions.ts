@@ -1,0 +1,90 @@
+import type { Answers, Question } from '../../journal/endings.ts';
+import { oneLine } from '../../system/text.ts';
+import { count, list } from '../format.ts';
+import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
+import { GATE_NAMES, planName } from './names.ts';
+
+export interface Choice {
+  value: Answers[Question['kind']] | 'stop';
+  label: string;
+}
+
+/** A question in words: what to know, what is asked, and the answers. The first answer is the default. */
+export interface Prompt {
+  context: string[];
+  message: string;
+  choices: Choice[];
+}
+
+const STOP: Choice = { value: 'stop', label: 'Stop here' };
+
+export function promptFor(question: Question, root: string): Prompt {
+  switch (question.kind) {
+    case 'red-baseline':
+      return {
+        context: failedCheckLines(question.checks, root),
+        message: 'The checks fail before any work has begun, which may use up every attempt. Start anyway?',
+        choices: [STOP, { value: 'go', label: 'Start anyway' }],
+      };
+    case 'escalation':
+      return {
+        context: escalationLines(question, [], root),
+        message: `${GATE_NAMES[question.gate]} has used up its attempts on ${list(question.units)}. What now?`,
+        choices: [
+          { value: 'stop', label: 'Stop, and leave the work in place' },
+          { value: 'retry', label: 'Keep trying, with a fresh count of attempts' },
+          ...question.failures.map(
+            ({ id, message }): Choice => ({
+              value: `waive:${id}`,
+              label: `Waive ${oneLine(id)}: ${oneLine(message, 80)}`,
+            }),
+          ),
+          { value: 'skip-gate', label: 'Skip this gate (the report will say so)' },
+        ],
+      };
+    case 'tick-unverified':
+      return {
+        context: [],
+        message: `${list(question.units)} did not pass ${GATE_NAMES[question.gate].toLowerCase()}. Tick the tasks all the same?`,
+        choices: [
+          { value: 'stop', label: 'No, stop here' },
+          { value: 'go', label: 'Yes, tick them unverified' },
+        ],
+      };
+    case 'blocked':
+      return {
+        context: blockedLines(question.tasks),
+        message: `${count(question.tasks.length, 'task')} BLOCKED. What now?`,
+        choices: [
+          STOP,
+          { value: 'rerun', label: 'Run the sprint again: the cause is gone' },
+          { value: 'defer', label: 'Mark as DEFERRED and go on' },
+          { value: 'cut', label: 'Mark as CUT and go on' },
+          { value: 'manual', label: 'Mark as MANUAL, for me to do, and go on' },
+        ],
+      };
+    case 'agent-failed': {
+      const skip: Choice[] = question.role === 'implement' ? [{ value: 'skip', label: 'Skip this sprint' }] : [];
+      return {
+        context: agentLines(question),
+        message: `${agentHeadline(question)}. What now?`,
+        choices: [STOP, { value: 'retry', label: 'Try it again' }, ...skip],
+      };
+    }
+    case 'plan-edited':
+      return {
+        context: ['Read it before an agent builds it: the edit may not be yours.'],
+        message: `The plan text of ${list(question.units)} changed during an agent's call. Build it as it is now?`,
+        choices: [STOP, { value: 'go', label: 'Yes, go on' }],
+      };
+    case 'next-phase':
+      return {
+        context: [],
+        message: `Start ${planName(question)}?`,
+        choices: [
+          { value: 'stop', label: 'Not now' },
+          { value: 'go', label: 'Yes, start it' },
+        ],
+      };
+  }
+}

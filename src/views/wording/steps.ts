@@ -1,0 +1,160 @@
+import type { Entry, EventOf } from '../../journal/events.ts';
+import { isFailure } from '../../journal/records.ts';
+import { oneLine } from '../../system/text.ts';
+import { count, duration, list } from '../format.ts';
+import { currentWave, type RunSummary } from '../summary.ts';
+import { tally } from '../usage.ts';
+import { checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
+import { attemptText, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
+import { noticePassage } from './notices.ts';
+import { type Passage, passage } from './passage.ts';
+import { costText } from './usage.ts';
+
+/** The line that an entry adds to a run's progress, if any. `summary` already holds the entry. */
+export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean): Passage | null {
+  switch (entry.type) {
+    case 'notice':
+      return noticePassage(entry.notice, summary.root);
+    case 'baseline.started':
+      return passage('quiet', `… Baseline — running ${list(entry.commands)} before any work`);
+    case 'baseline.finished': {
+      const red = entry.checks.some((check) => !check.ok);
+      const outcomes = list(entry.checks.map((check) => `${oneLine(check.command, 100)} ${checkOutcome(check)}`));
+      const time = duration(entry.checks.reduce((sum, check) => sum + check.ms, 0));
+      return passage(red ? 'bad' : 'good', `${red ? '✗' : '✓'} Baseline — ${outcomes} (${time})`);
+    }
+    case 'wave.opened':
+      return passage('heading', `Wave ${entry.index} — ${list(Object.keys(entry.units))}`);
+    case 'wave.resumed':
+      return passage('heading', `Wave ${entry.index} — ${list(Object.keys(entry.units))} (resumed)`);
+    case 'wave.tampered':
+      return passage('warn', '! Forbidden edits were put back', entry.findings.slice(0, 10).map(findingText));
+    case 'call.started':
+      return callStarted(entry, summary);
+    case 'call.activity': {
+      if (!verbose) return null;
+      const units = summary.calls.findLast((call) => call.id === entry.call)?.units ?? [];
+      return passage('quiet', `  ${list(units)} ${entry.kind === 'tool' ? '$' : '│'} ${oneLine(entry.text, 300)}`);
+    }
+    case 'task.progress':
+      if (!verbose) return null;
+      return passage(
+        'quiet',
+        `  ${oneLine(entry.unit)} task ${entry.n} ${entry.state === 'start' ? 'started' : 'done'}`,
+      );
+    case 'unit.implemented':
+      return implemented(entry, summary);
+    case 'unit.failed':
+      if (entry.failure.kind === 'interrupted') return null;
+      return passage('bad', `✗ ${nameOf(entry.unit, summary)}: its agent ${FAILURE_WORDS[entry.failure.kind]}`);
+    case 'unit.skipped':
+      return passage('warn', `! ${nameOf(entry.unit, summary)} is skipped`);
+    case 'check.started':
+      return passage('quiet', `… Check — running ${oneLine(entry.command)}`);
+    case 'check.finished': {
+      const { command, ok, optional, ms } = entry.result;
+      if (ok && !verbose) return null;
+      const text = `Check — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? 'optional, ' : ''}${duration(ms)})`;
+      return ok ? passage('good', `✓ ${text}`) : passage(optional ? 'warn' : 'bad', `✗ ${text}`);
+    }
+    case 'gate.finished':
+      return gateFinished(entry, summary);
+    case 'gate.retried':
+      return retried(entry, summary);
+    case 'gate.reset':
+      return passage('plain', `• ${GATE_NAMES[entry.gate]} has a fresh count of attempts`);
+    case 'gate.waived':
+      return passage('warn', `! Finding ${oneLine(entry.finding)} is waived`);
+    case 'gate.skipped':
+      return passage('warn', `! ${GATE_NAMES[entry.gate]} is skipped: this wave did not pass it`);
+    case 'sync.finished':
+      return synced(entry);
+    case 'sync.failed':
+      return passage('bad', `✗ Plan — ${list(entry.units)} could not be updated`);
+    case 'run.started':
+    case 'run.ended':
+    case 'question.asked':
+    case 'question.answered':
+    case 'plan.scheduled':
+    case 'plan.checkpoint':
+    case 'plan.edited':
+    case 'plan.accepted':
+    case 'wave.suspended':
+    case 'wave.rebased':
+    case 'wave.guarded':
+    case 'wave.closed':
+    case 'unit.started':
+    case 'call.finished':
+    case 'gate.started':
+    case 'sync.started':
+      return null;
+  }
+}
+
+function nameOf(id: string, { plans }: RunSummary): string {
+  const plan = plans.at(-1);
+  return unitName(plan?.plan, id, plan?.schedule?.units.find((unit) => unit.id === id)?.title);
+}
+
+function callStarted({ role, units, agent, model }: EventOf<'call.started'>, summary: RunSummary): Passage {
+  const who = `${oneLine(agent, 60)}${model ? `, ${oneLine(model, 60)}` : ''}`;
+  if (role === 'implement' && units[0])
+    return passage('quiet', `… ${nameOf(units[0], summary)}: implementing (${who})`);
+  if (role === 'review') return passage('quiet', `… Review — ${list(units)} (${who})`);
+  return passage('quiet', `… The ${ROLE_NAMES[role]} is at work on ${list(units)} (${who})`);
+}
+
+function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Passage {
+  const used = tally(summary.unitCalls.get(unit) ?? []);
+  const facts = [
+    count(claim.completed.length, 'task'),
+    claim.blocked.length && `${claim.blocked.length} blocked`,
+    claim.manual.length && `${claim.manual.length} manual`,
+    used.calls && duration(used.ms),
+    used.calls && costText(used.costUsd),
+  ];
+  const text = `${nameOf(unit, summary)} (${facts.filter(Boolean).join(', ')})`;
+  const good = !claim.blocked.length && claim.completed.length + claim.manual.length > 0;
+  return good ? passage('good', `✓ ${text}`) : passage('warn', `! ${text}`);
+}
+
+function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summary: RunSummary): Passage | null {
+  const gate = GATE_NAMES[result.gate];
+  if (result.status === 'FAIL') {
+    // While attempts remain, the retry's line tells of the failure.
+    if (!summary.maxAttempts || attempt < summary.maxAttempts) return null;
+    const failures = count(result.findings.filter(isFailure).length, 'failure');
+    return passage(
+      'bad',
+      `✗ ${gate} — ${list(result.affected)} (${attemptText(attempt, summary.maxAttempts)}): ${failures}`,
+    );
+  }
+  const criteria = result.verdicts.filter((verdict) => verdict.subject === 'criterion');
+  const met = criteria.filter(({ verdict }) => verdict === 'MET').length;
+  const unverified = result.verdicts.filter(({ verdict }) => verdict === 'UNVERIFIED').length;
+  const notes = result.findings.filter((finding) => !finding.blocking && !finding.excused).length;
+  const facts = [
+    list(result.checks.map(({ command, ok }) => oneLine(command, 60) + (ok ? '' : ' failed'))) || 'no checks',
+    result.reviewed ? `criteria ${met}/${criteria.length} met` : 'not reviewed',
+    unverified && `${unverified} unverified`,
+    notes && count(notes, 'note'),
+  ];
+  const head = `✓ ${gate} — ${list(units)} (${facts.filter(Boolean).join('; ')})`;
+  return result.status === 'PASS' ? passage('good', head) : passage('warn', `${head}: ${result.status}`);
+}
+
+function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: RunSummary): Passage {
+  const findings = currentWave(summary)?.gates[gate]?.findings.filter((finding) => !finding.excused) ?? [];
+  const [first, ...rest] = (findings.some(isFailure) ? findings.filter(isFailure) : findings).map(findingText);
+  const head = `↻ ${GATE_NAMES[gate]} — ${list(units)} (${attemptText(attempt, summary.maxAttempts)})`;
+  const more = rest.length > 5 ? [`… and ${rest.length - 5} more`] : [];
+  return passage('warn', first ? `${head}: ${first}` : head, [...rest.slice(0, 5), ...more]);
+}
+
+function synced({ units, marks }: EventOf<'sync.finished'>): Passage {
+  const counts = [...new Set(marks.map((mark) => mark.status))].map((status) => {
+    const tasks = count(marks.filter((mark) => mark.status === status).length, 'task');
+    return `${tasks} ${status === 'done' ? 'ticked' : status.toUpperCase()}`;
+  });
+  return passage('good', `✓ Plan — ${list(units)} (${counts.join(', ') || 'no change'})`);
+}
