@@ -1,0 +1,9 @@
+// Not a command for people: it ends the calls that were running when phase-run was killed.
+import { text } from 'node:stream/consumers';
+import type { Family } from '../../system/process/family.ts';
+import { endFamily } from '../../system/process/terminate.ts';
+
+const GRACE_MS = 2000;
+
+const families = JSON.parse(await text(process.stdin)) as Family[];
+await Promise.all(families.map((family) => endFamily(family, { current: true }, GRACE_MS)));

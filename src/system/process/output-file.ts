@@ -1,0 +1,41 @@
+import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { errorMessage, UserError } from '../errors.ts';
+
+export interface OutputFile {
+  write(data: Buffer): void;
+  close(): void;
+}
+
+/** Starts a file afresh, for the user's eyes only. Writes block, so a slow disk slows the child and fills no memory. */
+export function openOutputFile(path: string): OutputFile {
+  const fd = onDisk(path, () => {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const opened = openSync(path, 'w', 0o600);
+    const stats = fstatSync(opened);
+    if (stats.isFile() && (stats.mode & 0o077) !== 0) tighten(opened);
+    return opened;
+  });
+  return {
+    write: (data) => onDisk(path, () => writeFileSync(fd, data)),
+    close: () => onDisk(path, () => closeSync(fd)),
+  };
+}
+
+function tighten(fd: number): void {
+  try {
+    fchmodSync(fd, 0o600);
+  } catch {
+    // Some file systems have no modes.
+  }
+}
+
+function onDisk<T>(file: string, action: () => T): T {
+  try {
+    return action();
+  } catch (cause) {
+    const message = `Cannot write a command's output: ${errorMessage(cause)}`;
+    const hint = 'Free some disk space or make the folder writable, then run the same command again.';
+    throw new UserError('disk', { file, message, hint }, { cause });
+  }
+}

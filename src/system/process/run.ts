@@ -1,0 +1,100 @@
+import { resolve } from 'node:path';
+import { secretValues } from '../mask.ts';
+import { after, watchEndings } from './endings.ts';
+import { readOutput } from './output.ts';
+import { type OutputFile, openOutputFile } from './output-file.ts';
+import { type Child, spawnChild } from './spawn.ts';
+import type { ProcessEnd, ProcessResult, ProcessSpec } from './spec.ts';
+import { type Tracker, trackCall } from './track.ts';
+
+/** From SIGTERM to SIGKILL. An agent may need two seconds to save its conversation. */
+const GRACE_MS = 3000;
+const LEFTOVER_GRACE_MS = 1000;
+/** How long a pipe that is still open is read, once its process has gone. */
+const DRAIN_MS = 100;
+
+type Outcome = Omit<ProcessResult, 'ms'>;
+
+interface Files {
+  stdout?: OutputFile;
+  stderr?: OutputFile;
+}
+
+/**
+ * Runs a command and ends every process that it started. The command's failure is a result, never an exception.
+ * Secrets are masked in the output files only: the result and the lines are as the command wrote them.
+ */
+export async function runProcess(spec: ProcessSpec): Promise<ProcessResult> {
+  const began = performance.now();
+  const files: Files = {};
+  try {
+    const { stdoutFile, stderrFile } = spec;
+    if (stdoutFile) files.stdout = openOutputFile(stdoutFile);
+    if (stderrFile) {
+      const shared = stdoutFile && resolve(stdoutFile) === resolve(stderrFile);
+      files.stderr = shared ? files.stdout : openOutputFile(stderrFile);
+    }
+    const outcome = spec.signal?.aborted ? neverRan('aborted', '') : await start(spec, files);
+    return { ...outcome, ms: Math.round(performance.now() - began) };
+  } finally {
+    for (const file of new Set([files.stdout, files.stderr])) file?.close();
+  }
+}
+
+async function start(spec: ProcessSpec, files: Files): Promise<Outcome> {
+  const tracker = trackCall();
+  try {
+    const child = spawnChild(spec, tracker.marker);
+    if ('reason' in child) return neverRan('not-started', await child.reason);
+    tracker.started(child.pid);
+    return await supervise(child, tracker, spec, files);
+  } finally {
+    tracker.close();
+  }
+}
+
+async function supervise(child: Child, tracker: Tracker, spec: ProcessSpec, files: Files): Promise<Outcome> {
+  const endings = watchEndings(spec);
+  const errors: unknown[] = [];
+  const secrets = files.stdout || files.stderr ? secretValues(process.env, spec.env ?? {}) : [];
+  const read = (name: keyof Files, keepBytes: number, handler: ProcessSpec['onLine']) =>
+    readOutput(child[name], {
+      keepBytes,
+      secrets,
+      file: files[name],
+      onLine: handler && ((line) => handler.call(spec, line, endings.control)),
+      onData: endings.heard,
+      onError(error) {
+        errors.push(error);
+        endings.end('stopped');
+      },
+    });
+  const stdout = read('stdout', 1024 * 1024, spec.onLine);
+  const stderr = read('stderr', 64 * 1024, spec.onStderrLine);
+  const closed = Promise.all([stdout.closed, stderr.closed]);
+  void child.exited.then(() => endings.end('exit'));
+
+  const end = await endings.first;
+  // A helper such as tee may still be passing on the last of the output.
+  if (end === 'exit') await within(DRAIN_MS, closed);
+  await tracker.endAll(end === 'exit' ? LEFTOVER_GRACE_MS : GRACE_MS);
+  // For a system whose processes cannot be listed.
+  if (end !== 'exit') child.kill();
+  const exit = (await within(GRACE_MS, child.exited)) ?? { exitCode: null, signal: null };
+  await within(DRAIN_MS, closed);
+
+  const outcome = { end, ...exit, stdout: stdout.finish(), stderr: stderr.finish() };
+  if (errors.length > 0) throw errors[0];
+  return outcome;
+}
+
+function neverRan(end: ProcessEnd, stderr: string): Outcome {
+  return { end, exitCode: null, signal: null, stdout: '', stderr };
+}
+
+function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((settle) => {
+    const timer = after(ms, () => settle(undefined));
+    void promise.then(settle).finally(() => clearTimeout(timer));
+  });
+}
