@@ -1,0 +1,107 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { errorMessage, type Problem, UserError } from '../system/errors.ts';
+import { oneLine } from '../system/text.ts';
+import { describeIssue } from './config-problems.ts';
+import { decodeText } from './decode.ts';
+import { type Config, configSchema } from './schema.ts';
+
+const SYNTAX_HINTS: Record<string, string> = {
+  DUPLICATE_KEY: 'Keep one of the two.',
+  MULTIPLE_DOCS: 'Remove this "---" line.',
+  TAB_AS_INDENT: 'Indent with spaces.',
+};
+const SYNTAX_HINT = 'Check the indentation, and put quotes around a value that holds ": " or starts with a symbol.';
+
+/** Reads the bytes of a config file. Throws a UserError that locates every problem. */
+export function parseConfig(bytes: Buffer, file: string): Config {
+  const lines = new LineCounter();
+  const document = parseDocument(decodeText(bytes), {
+    lineCounter: lines,
+    prettyErrors: false,
+    merge: true,
+    logLevel: 'error',
+  });
+  const at = (offset: number, problem: Problem): Problem => {
+    const { line, col } = lines.linePos(offset);
+    return { ...problem, file, line, column: col };
+  };
+
+  // A warning counts too: YAML takes the start of `check: !grep x` for a tag, and drops it.
+  const problems = [...document.errors, ...document.warnings].map(({ code, message, pos }) =>
+    at(pos[0], {
+      message: `Not valid YAML: ${oneLine(code === 'MULTIPLE_DOCS' ? 'a second document starts here' : message)}.`,
+      hint: SYNTAX_HINTS[code] ?? SYNTAX_HINT,
+    }),
+  );
+  visit(document, {
+    Alias(_, node) {
+      if (node.resolve(document)) return;
+      const message = `Not valid YAML: "*${oneLine(node.source)}" is read as an alias.`;
+      problems.push(at(node.range?.[0] ?? 0, { message, hint: 'Put quotes around a value that starts with "*".' }));
+    },
+    Scalar(_, node) {
+      if (!node.source?.includes('\ufffd')) return;
+      problems.push(at(node.range?.[0] ?? 0, { message: 'This text is not UTF-8.', hint: 'Save the file as UTF-8.' }));
+    },
+  });
+  if (problems.length > 0) throw refusal(problems);
+
+  const data = toData(document, file);
+  for (const issue of configSchema.safeParse(data).error?.issues ?? []) {
+    if (issue.code === 'invalid_type') retype(data, issue.path, issue.expected, find(document, issue.path).value);
+  }
+  const result = configSchema.safeParse(data, { reportInput: true });
+  if (result.success) return result.data;
+  throw refusal(
+    result.error.issues.flatMap(describeIssue).map(({ path, part, problem }) => {
+      const node = find(document, path)[part];
+      return at((isNode(node) && node.range?.[0]) || 0, problem);
+    }),
+  );
+}
+
+function refusal(problems: Problem[]): UserError {
+  problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+  return new UserError('config', problems);
+}
+
+function toData(document: Document, file: string): unknown {
+  try {
+    const data: unknown = document.toJS() ?? {};
+    // An alias inside its own anchor makes a cycle, which this refuses.
+    JSON.stringify(data);
+    return data;
+  } catch (cause) {
+    const message = `Not valid YAML: ${oneLine(errorMessage(cause), 100)}.`;
+    throw new UserError('config', { file, message, hint: 'Write the values out without aliases.' }, { cause });
+  }
+}
+
+/** YAML guesses a value's type from its looks, so `1.10` becomes 1.1. The schema knows what was meant. */
+function retype(data: unknown, path: PropertyKey[], expected: string, node: unknown): void {
+  type Holder = Record<PropertyKey, unknown>;
+  const key = path.at(-1);
+  if (key === undefined) return;
+  const holder = path.slice(0, -1).reduce((parent, step) => parent[step] as Holder, data as Holder);
+  const value = holder[key];
+  if (value === null && !Array.isArray(holder)) delete holder[key];
+  else if (expected === 'string' && value !== null && isScalar(node) && node.value === value) holder[key] = node.source;
+  else if (expected === 'number' && typeof value === 'string' && /^\d+(\.\d+)?$/.test(value))
+    holder[key] = Number(value);
+}
+
+/** The nodes at `path`, or the nearest ones above it. */
+function find(document: Document, path: PropertyKey[]): { key: unknown; value: unknown } {
+  let key: unknown = document.contents;
+  let value = key;
+  for (const step of path) {
+    if (isSeq(value)) key = value = value.items[Number(step)];
+    else if (isMap(value)) {
+      const pair = value.items.find((item) => String(item.key) === String(step));
+      if (!pair) break;
+      ({ key, value } = pair);
+    }
+    if (isAlias(value)) value = value.resolve(document);
+  }
+  return { key, value: value ?? key };
+}

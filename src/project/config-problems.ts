@@ -1,0 +1,72 @@
+import type * as z from 'zod';
+import type { Problem } from '../system/errors.ts';
+import { nearest } from '../system/suggest.ts';
+import { oneLine } from '../system/text.ts';
+import { CONFIG_FILE } from './config.ts';
+import { keysAt } from './schema.ts';
+
+const EXPECTED: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list, such as [a, b]',
+  object: 'a set of "key: value" pairs',
+  record: 'a set of "key: value" pairs',
+};
+
+export interface ConfigProblem {
+  path: PropertyKey[];
+  /** Which half of the pair at `path` is wrong. */
+  part: 'key' | 'value';
+  problem: Problem;
+}
+
+/** Puts one of zod's issues in the words of the config file. */
+export function describeIssue(issue: z.core.$ZodIssue): ConfigProblem[] {
+  const { path } = issue;
+  if (issue.code === 'unrecognized_keys') {
+    return issue.keys.map((key) => ({ path: [...path, key], part: 'key', problem: unknownKey(path, key) }));
+  }
+  const message = `${path.length > 0 ? nameOf(path) : CONFIG_FILE} ${demand(issue)}, but is ${shown(issue.input)}.`;
+  const keys = keysAt(path);
+  const problem = keys.length > 0 ? { message, hint: `The keys here are ${keys.join(', ')}.` } : { message };
+  return [{ path, part: 'value', problem }];
+}
+
+function unknownKey(path: PropertyKey[], key: string): Problem {
+  const known = keysAt(path);
+  const meant = nearest(key, known);
+  const parent = known.find((name) => keysAt([...path, name]).includes(key));
+  let hint = `The keys here are ${known.join(', ')}.`;
+  if (meant) hint = `Did you mean "${meant}"?`;
+  else if (parent) hint = `It belongs under "${parent}".`;
+  return { message: `Unknown key "${nameOf([...path, key])}".`, hint };
+}
+
+function demand(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      return `must be ${EXPECTED[issue.expected] ?? issue.expected}`;
+    case 'too_small':
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    case 'too_big':
+      return `must be at most ${issue.maximum}`;
+    case 'invalid_value':
+      return `must be ${issue.values.join(' or ')}`;
+    default:
+      return issue.message;
+  }
+}
+
+function nameOf(path: PropertyKey[]): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`));
+  return oneLine(steps.join('').slice(1), 80);
+}
+
+function shown(value: unknown): string {
+  if (value === null || value === undefined) return 'empty';
+  if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'object') return 'a set of pairs';
+  return typeof value === 'string' ? `"${oneLine(value, 60)}"` : String(value);
+}

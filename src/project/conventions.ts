@@ -1,0 +1,55 @@
+import { join, resolve } from 'node:path';
+import { isInside } from '../system/files.ts';
+import { unique } from '../system/text.ts';
+import { readText } from './decode.ts';
+import { ancestors, homeFolder, isFile, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
+import type { Project } from './project.ts';
+
+const FILES = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  'GEMINI.md',
+  'CONTRIBUTING.md',
+  '.claude/CLAUDE.md',
+  '.github/CONTRIBUTING.md',
+  'docs/CONTRIBUTING.md',
+  '.github/copilot-instructions.md',
+  '.cursorrules',
+  '.windsurfrules',
+  '.clinerules',
+];
+const RULES_FOLDERS = ['.claude/rules', '.cursor/rules', '.github/instructions', '.windsurf/rules', '.clinerules'];
+const RULES_DEPTH = 3;
+
+type Roots = Pick<Project, 'workspaceRoot' | 'appRoot' | 'repoRoot'>;
+
+/** The files that say how work is done in this project, nearest to the app root first. */
+export function findConventionFiles({ workspaceRoot, appRoot, repoRoot }: Roots): string[] {
+  const home = homeFolder();
+  const main = repoRoot && mainCheckout(repoRoot);
+  // A worktree inside the main checkout has its own copy of those files.
+  const isOwn = (folder: string): boolean =>
+    !repoRoot || !main || isInside(repoRoot, folder) || !isInside(main, folder);
+  const folders = unique([...projectAncestors(appRoot), ...projectAncestors(workspaceRoot)]).filter(isOwn);
+  const files = folders.flatMap((folder) => {
+    // The dot folders of a home are the settings of its tools, whatever the project.
+    const inFolder = (names: string[]): string[] =>
+      names.filter((name) => folder !== home || !name.startsWith('.')).map((name) => join(folder, name));
+    return [...inFolder(FILES).filter(isFile), ...inFolder(RULES_FOLDERS).flatMap((rules) => ruleFiles(rules, 1))];
+  });
+  return unique(files.map(realOrSame));
+}
+
+function ruleFiles(folder: string, depth: number): string[] {
+  if (depth > RULES_DEPTH || !isFolder(folder)) return [];
+  return namesIn(folder).flatMap((name) => {
+    const path = join(folder, name);
+    return /\.(?:mdc?|txt)$/i.test(name) && isFile(path) ? [path] : ruleFiles(path, depth + 1);
+  });
+}
+
+/** The checkout that a linked worktree was made from. */
+function mainCheckout(repoRoot: string): string | undefined {
+  const gitDir = /^gitdir: (.*[\\/]\.git[\\/]worktrees[\\/][^\\/\n]+)$/m.exec(readText(join(repoRoot, '.git')))?.[1];
+  return gitDir && ancestors(realOrSame(resolve(repoRoot, gitDir)))[3];
+}

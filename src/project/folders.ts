@@ -1,0 +1,59 @@
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+/** The folder and each one above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+/** The same, but short of the home folder, the temporary folder and the root, which belong to no one project. */
+export function projectAncestors(folder: string): string[] {
+  const shared = [homeFolder(), realOrSame(tmpdir())];
+  const above = ancestors(folder).slice(1, -1);
+  const end = [folder, ...above].findIndex((path) => shared.includes(path));
+  return [folder, ...(end === -1 ? above : above.slice(0, Math.max(0, end - 1)))];
+}
+
+export function homeFolder(): string {
+  return realOrSame(homedir());
+}
+
+/** The working tree that holds the folder. In a linked worktree or a submodule, `.git` is a file. */
+export function findRepoRoot(folder: string): string | null {
+  return ancestors(folder).find((path) => existsSync(join(path, '.git'))) ?? null;
+}
+
+/** The sorted names in a folder; none if it cannot be read. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return stat(path)?.isDirectory() ?? false;
+}
+
+export function isFile(path: string): boolean {
+  return stat(path)?.isFile() ?? false;
+}
+
+export function realOrSame(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function stat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { UserError } from '../system/errors.ts';
+import { shellQuote } from '../system/text.ts';
+import { CONFIG_FILE, loadConfig } from './config.ts';
+import { findConventionFiles } from './conventions.ts';
+import { ancestors, findRepoRoot, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
+import type { Project } from './project.ts';
+
+const MANIFEST =
+  /^(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile|Cargo\.toml|go\.(?:mod|work)|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|.+\.(?:slnx?|csproj|fsproj))$/;
+/** Folders that often have a manifest without being the app. */
+const NOT_AN_APP = ['docs', 'vendor', 'dist', 'build', 'target', 'venv'];
+
+export interface OpenOptions {
+  cwd: string;
+  /** Whether to search for `docs/phases/`. Otherwise the workspace is the repository. */
+  phases: boolean;
+  /** Asks which folder is the app. The names are relative to the workspace root; null declines. */
+  chooseAppRoot?: (candidates: string[]) => Promise<string | null>;
+}
+
+/** Finds the project around a folder and reads its config. It runs no process and writes nothing. */
+export async function openProject(options: OpenOptions): Promise<Project> {
+  const cwd = realOrSame(resolve(options.cwd));
+  if (!isFolder(cwd)) throw new UserError('usage', { message: `There is no folder ${cwd}.` });
+  const repo = findRepoRoot(cwd);
+  const workspaceRoot = (options.phases ? findWorkspace(cwd, repo) : undefined) ?? repo ?? cwd;
+  const config = await loadConfig(workspaceRoot);
+  const appRoot = config.app_root
+    ? configuredAppRoot(workspaceRoot, config.app_root)
+    : await findAppRoot(workspaceRoot, options.chooseAppRoot);
+  const roots = { workspaceRoot, appRoot, repoRoot: findRepoRoot(appRoot) };
+  return { ...roots, config, conventionFiles: findConventionFiles(roots) };
+}
+
+function findWorkspace(cwd: string, repo: string | null): string | undefined {
+  const hasPhases = (folder: string): boolean => isFolder(join(folder, 'docs', 'phases'));
+  const above = ancestors(cwd);
+  const found = (repo ? above.slice(0, above.indexOf(repo) + 2) : projectAncestors(cwd)).find(hasPhases);
+  if (found) return found;
+
+  const children = childFolders(cwd).filter((name) => hasPhases(join(cwd, name)));
+  const [first] = children;
+  if (first === undefined) return undefined;
+  if (children.length === 1) return realOrSame(join(cwd, first));
+  throw new UserError('usage', {
+    message: `Several folders here have docs/phases: ${children.join(', ')}.`,
+    hint: `Run it inside one of them, or add -C ${shellQuote(first)}.`,
+  });
+}
+
+function configuredAppRoot(workspaceRoot: string, setting: string): string {
+  const folder = resolve(workspaceRoot, setting);
+  if (isFolder(folder)) return realOrSame(folder);
+  throw new UserError('config', {
+    file: join(workspaceRoot, CONFIG_FILE),
+    message: `app_root is "${setting}", but there is no folder ${folder}.`,
+    hint: `Create it, or give a path relative to ${CONFIG_FILE}.`,
+  });
+}
+
+async function findAppRoot(workspaceRoot: string, choose: OpenOptions['chooseAppRoot']): Promise<string> {
+  const candidates = appCandidates(workspaceRoot);
+  const chosen = candidates.length > 1 ? await choose?.(candidates) : (candidates[0] ?? '.');
+  if (chosen) return realOrSame(resolve(workspaceRoot, chosen));
+  throw new UserError('config', {
+    message: `Several folders could be the app: ${candidates.join(', ')}.`,
+    hint: `Add "app_root: ${candidates[0]}" to ${join(workspaceRoot, CONFIG_FILE)}, or "app_root: ." for all of them.`,
+  });
+}
+
+function appCandidates(workspaceRoot: string): string[] {
+  const hasManifest = (folder: string): boolean => namesIn(folder).some((name) => MANIFEST.test(name));
+  if (hasManifest(workspaceRoot)) return [];
+  const children = childFolders(workspaceRoot).filter((name) => !NOT_AN_APP.includes(name));
+  const apps = children.filter((name) => hasManifest(join(workspaceRoot, name)));
+  if (apps.length > 0 || findRepoRoot(workspaceRoot)) return apps;
+  // Plans kept beside a repository are for that repository, even before it has a manifest.
+  return children.filter((name) => existsSync(join(workspaceRoot, name, '.git')));
+}
+
+function childFolders(folder: string): string[] {
+  return namesIn(folder).filter(
+    (name) => !name.startsWith('.') && name !== 'node_modules' && isFolder(join(folder, name)),
+  );
+}

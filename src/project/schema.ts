@@ -1,0 +1,97 @@
+import * as z from 'zod';
+import { ROLES, type Role } from '../journal/records.ts';
+import { DURATION, parseDuration } from '../system/duration.ts';
+
+const text = z.string().regex(/\S/, 'must not be empty');
+const option = <T extends z.ZodType>(schema: T, description: string) => schema.optional().describe(description);
+
+const duration = z
+  .string()
+  .refine((value) => parseDuration(value) !== null, 'must be a duration such as 90s, 45m or 1h30m')
+  .meta({ pattern: DURATION.source });
+
+const role = z
+  .strictObject({
+    agent: option(text, 'The agent for this role.'),
+    model: option(text, 'The model for this role.'),
+  })
+  .optional();
+
+const agent = z.strictObject({
+  command: option(text, 'A shell command that reads the prompt on stdin and prints its final message.'),
+  args: option(z.array(z.string()), "Extra arguments for the agent's CLI."),
+  wrap: option(z.array(z.string()), "A prefix for the agent's command line, such as bwrap or docker run."),
+  sandbox: option(z.boolean(), "Turns on the CLI's own sandbox."),
+});
+
+export const configSchema = z.strictObject({
+  agent: option(text, 'The agent for every role that does not name its own.'),
+  model: option(text, 'The model for every role that does not name its own.'),
+  fallback: option(z.array(text), 'Agents that take over while one is at its usage limit.'),
+  roles: option(
+    z.strictObject(Object.fromEntries(ROLES.map((name) => [name, role])) as Record<Role, typeof role>),
+    'The agent and model of single roles.',
+  ),
+  agents: option(z.record(z.string(), agent), 'Settings for the built-in agents, and agents of your own, by name.'),
+  app_root: option(text, 'The folder where agents and checks run, relative to this file.'),
+  check: option(text, "The project's check command."),
+  suite: option(text, "An extra check on a phase's last wave."),
+  max_attempts: option(z.int().min(0), 'Failed verdicts allowed for each gate of a wave; 0 is unlimited.'),
+  parallel: option(z.int().min(1), 'The most sprints in one wave.'),
+  budget: option(
+    z.strictObject({
+      cost: option(z.number().positive(), 'In US dollars.'),
+      tokens: option(z.int().min(1), 'A number of tokens.'),
+      time: option(duration, 'A duration such as 8h or 1h30m.'),
+    }),
+    'Limits for one invocation.',
+  ),
+  trailer: option(text, 'A trailer for every commit.'),
+  notify: option(text, 'A command to run when a run ends, pauses, asks or waits. It gets the event as JSON on stdin.'),
+  scope: option(
+    z.strictObject({
+      allow: option(z.array(text), 'Paths or globs that any unit may change.'),
+      protect: option(z.array(text), 'Paths or globs where a change out of scope blocks.'),
+    }),
+    'What units may touch.',
+  ),
+  waive: option(z.array(text), 'The ids of findings to excuse.'),
+  ui: option(
+    z.strictObject({
+      serve: option(text, 'The command that starts the app on $PORT.'),
+      url: option(text, 'Where the app answers; $PORT is filled in.'),
+      browser: option(text, 'The path of Chrome or Chromium.'),
+    }),
+    'How UI waves are tested.',
+  ),
+  worktree: option(
+    z.strictObject({
+      dir: option(text, 'The folder that holds the worktrees.'),
+      install: option(text, 'The command that installs dependencies in a new worktree.'),
+      copy: option(z.array(text), 'Untracked files to copy into a new worktree.'),
+    }),
+    'How worktree runs are set up.',
+  ),
+  queue: option(
+    z.strictObject({ close: option(z.enum(['runner', 'agent']), 'Who commits and closes a finished task.') }),
+    'How a task list is worked through.',
+  ),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+/** The content of phase-run.schema.json, for editors. */
+export function configJsonSchema(): object {
+  return { title: 'phase-run.yaml', ...z.toJSONSchema(configSchema, { target: 'draft-7' }) };
+}
+
+/** The keys allowed in the mapping at `path`. */
+export function keysAt(path: PropertyKey[]): string[] {
+  let schema: unknown = configSchema;
+  for (const key of path) {
+    if (schema instanceof z.ZodObject) schema = schema.shape[String(key)];
+    else if (schema instanceof z.ZodRecord) schema = schema.valueType;
+    if (schema instanceof z.ZodOptional) schema = schema.unwrap();
+  }
+  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+}
