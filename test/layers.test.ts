@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix, sep } from 'node:path';
+import { expect, test } from 'vitest';
+
+/** From the top down. A folder may import from its own line and those below it. */
+const LAYERS = [
+  ['cli'],
+  ['views'],
+  ['workflows'],
+  ['engine'],
+  ['gates'],
+  ['agents'],
+  ['plans', 'git', 'journal', 'project'],
+  ['system'],
+];
+const IMPORT = /(?:\bfrom|\bimport|\bimport\s*\(|\brequire\s*\()\s*['"]([^'"\s]+)['"]/g;
+
+const files = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((file) => /\.[cm]?[jt]s$/.test(file))
+  .map((file) => file.replaceAll(sep, '/'));
+const imports = files.flatMap((file) =>
+  [...readFileSync(`src/${file}`, 'utf8').matchAll(IMPORT)].map(([, specifier]) => ({ file, specifier })),
+);
+
+const layerOf = (path) => LAYERS.findIndex((folders) => folders.includes(path.split('/')[0]));
+
+test('every source file belongs to a layer', () => {
+  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+});
+
+test('imports point down the layers, never up', () => {
+  const local = imports.filter(({ specifier }) => specifier.startsWith('.') && !specifier.endsWith('.json'));
+  const upward = local.filter(
+    ({ file, specifier }) => layerOf(posix.join(posix.dirname(file), specifier)) < layerOf(file),
+  );
+
+  expect(local).not.toEqual([]);
+  expect(upward).toEqual([]);
+});
+
+test('only src/system and src/git start processes', () => {
+  const spawners = imports.filter(({ specifier }) => /^(node:)?(child_process|execa|simple-git)(\/|$)/.test(specifier));
+
+  expect(spawners).not.toEqual([]);
+  expect(spawners.filter(({ file }) => !/^(system|git)\//.test(file))).toEqual([]);
+});

@@ -1,0 +1,70 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { Rig } from './support/rig.ts';
+
+/** npm needs this machine's registry settings, but not what `npm test` says about this checkout. */
+const NPM_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|NODE_ENV)/i.test(name),
+  ),
+);
+
+test('the tarball holds only what users need, and runs the demo once installed', async () => {
+  const rig = copyOfCheckout();
+  symlinkSync(resolve('node_modules'), rig.path('node_modules'));
+  npm(rig.root, 'pack', '--pack-destination', rig.dir);
+  const tarball = readdirSync(rig.dir).find((name) => name.endsWith('.tgz')) as string;
+  const listing = execFileSync('tar', ['-tzf', join(rig.dir, tarball)], { encoding: 'utf8' });
+  const packed = listing
+    .trim()
+    .replaceAll(/^package\//gm, '')
+    .split('\n');
+
+  const needed =
+    /^(dist\/.*\.js|skills\/.*|fixtures\/demo\/.*|phase-run\.schema\.json|package\.json|README\.md|LICENSE)$/;
+  expect(packed.filter((path) => !needed.test(path))).toEqual([]);
+  expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'phase-run.schema.json']));
+  // npm drops some files, such as a .gitignore, without a word.
+  expect(packed).toEqual(expect.arrayContaining(rig.git('ls-files', 'skills', 'fixtures/demo').split('\n')));
+  await expectDemoToRun(rig, join(rig.dir, tarball));
+}, 300_000);
+
+test('installed from a git URL, it builds itself and runs the demo', async () => {
+  const rig = copyOfCheckout();
+
+  await expectDemoToRun(rig, `git+${pathToFileURL(rig.root)}`);
+}, 300_000);
+
+/** A repository of the working files, so that packing builds no dist/ here. */
+function copyOfCheckout() {
+  const rig = new Rig({ git: 'no-commits' });
+  const listed = execFileSync('git', ['ls-files', '-z', '-co', '--exclude-standard'], { encoding: 'utf8' });
+  for (const file of listed.split('\0').filter(existsSync)) cpSync(file, rig.path(file));
+  rig.commit('The working files');
+  return rig;
+}
+
+async function expectDemoToRun(rig: Rig, source: string) {
+  const user = join(rig.dir, 'user');
+  mkdirSync(user);
+  npm(user, 'install', '--prefix', user, '--prefer-offline', '--no-audit', '--no-fund', source);
+  rmSync(rig.root, { recursive: true });
+  rmSync(join(rig.dir, 'bin/phase-run'));
+  rig.cwd = user;
+
+  const demo = await rig.spawn([join(user, 'node_modules/.bin/phase-run'), 'demo', 'shown']).ended();
+
+  expect(demo).toExit(0);
+  const phases = join(user, 'shown/docs/phases');
+  const plan = rig.read(join(phases, readdirSync(phases).find((name) => name.endsWith('.md')) as string));
+  expect(plan).toMatch(/^\| *x *\|/m);
+  expect(plan).not.toMatch(/^\| *— *\|/m);
+  expect(readdirSync(join(user, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['phase-run']);
+}
+
+function npm(cwd: string, ...args: string[]) {
+  execFileSync('npm', args, { cwd, env: NPM_ENV, stdio: 'pipe' });
+}
