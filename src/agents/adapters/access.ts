@@ -1,0 +1,18 @@
+import type { Role } from '../../journal/records.ts';
+
+/** `read` has no shell, `run` adds one, and `write` adds the tools that edit files. */
+export type Access = 'read' | 'run' | 'write';
+
+export const ROLE_ACCESS: Record<Role, Access> = {
+  implement: 'write',
+  review: 'read',
+  'wave-test': 'write',
+  'design-check': 'write',
+  evaluate: 'run',
+  fix: 'write',
+  'resolve-conflict': 'write',
+  plan: 'write',
+};
+
+/** History and the user's uncommitted work are phase-run's to handle. */
+export const DENIED_GIT_COMMANDS = ['push', 'reset', 'checkout', 'switch', 'restore', 'stash', 'clean', 'commit'];

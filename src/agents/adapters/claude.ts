@@ -1,0 +1,109 @@
+import { isInside } from '../../system/files.ts';
+import { runProcess } from '../../system/process/run.ts';
+import { plain, unique } from '../../system/text.ts';
+import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import { DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { claudeReader } from './claude-events.ts';
+import type { AgentOptions } from './options.ts';
+import { type Launch, streamCall } from './stream.ts';
+
+const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+const MCP_LIST_TIMEOUT_MS = 45_000;
+// Without failIfUnavailable, a machine that lacks the sandbox's programs only gets a warning.
+const SANDBOX = JSON.stringify({
+  sandbox: { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false },
+});
+
+export function claudeAdapter(options: AgentOptions): Adapter {
+  const program = [...(options.wrap ?? []), 'claude'];
+  // MCP tools can only be allowed server by server, so calls use the latest look-up for their folder.
+  const lookUps = new Map<string, Promise<McpServer[]>>();
+
+  async function mcpServers(cwd: string, signal: AbortSignal): Promise<McpServer[]> {
+    const lookUp = runProcess({
+      command: [...program, 'mcp', 'list'],
+      cwd,
+      signal,
+      timeoutMs: MCP_LIST_TIMEOUT_MS,
+    }).then((result) => {
+      if (result.end !== 'exit') lookUps.delete(cwd);
+      return readMcpList(result.stdout);
+    });
+    lookUps.set(cwd, lookUp);
+    return lookUp;
+  }
+
+  return {
+    name: 'claude',
+    continues: true,
+    reportsCost: true,
+    mcpServers,
+    async call(call, hooks) {
+      const readOnly = ROLE_ACCESS[call.role] === 'read';
+      const servers = readOnly ? [] : await (lookUps.get(call.cwd) ?? mcpServers(call.cwd, hooks.signal));
+      const launch: Launch = {
+        command: [
+          ...program,
+          '-p',
+          // The last of a repeated flag wins, so the user's arguments cannot widen a role by accident.
+          ...(options.args ?? []),
+          ...['--output-format', 'stream-json', '--verbose'],
+          ...(readOnly ? readerFlags() : workerFlags(call, servers)),
+          ...(options.sandbox && !readOnly ? ['--settings', SANDBOX] : []),
+          ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => ['--add-dir', dir]),
+          ...(call.model ? ['--model', call.model] : []),
+          ...(call.conversation ? ['--resume', call.conversation.id] : []),
+        ],
+        // A background task keeps the process alive after its result. Safe mode turns off hooks and plugins, which can write.
+        env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1', ...(readOnly ? { CLAUDE_CODE_SAFE_MODE: '1' } : {}) },
+        // A prompt that opens with a slash would be run as a command, and never reach the model.
+        input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
+      };
+      return streamCall(call, hooks, launch, claudeReader(call, hooks));
+    },
+  };
+}
+
+/**
+ * The tools are removed, since a user's allow-list outranks a permission mode. The project's settings, which an
+ * implementer can edit, are left out. The user's own stay, unlike under `--restricted`, as the login may be in them.
+ */
+function readerFlags(): string[] {
+  return [
+    ...['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob'],
+    ...['--disallowedTools', 'Bash', ...EDIT_TOOLS, 'mcp__*'],
+    ...['--strict-mcp-config', '--setting-sources', 'user'],
+  ];
+}
+
+function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
+  const writes = ROLE_ACCESS[call.role] === 'write';
+  const mcp = servers.filter((server) => server.connected).map(({ name }) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
+  const git = DENIED_GIT_COMMANDS.flatMap((name) => [
+    `Bash(git ${name} *)`,
+    `Bash(git -C * ${name})`,
+    `Bash(git -C * ${name} *)`,
+    `Bash(git -c * ${name} *)`,
+  ]);
+  return [
+    ...['--permission-mode', writes ? 'acceptEdits' : 'dontAsk'],
+    ...['--allowedTools', 'Bash', 'Skill', ...mcp],
+    ...['--disallowedTools', ...git, ...(writes ? readOnlyRules(call) : EDIT_TOOLS)],
+  ];
+}
+
+/** `--add-dir` opens a folder for editing too. A rule is a glob, so only plain paths can have one. */
+function readOnlyRules({ cwd, writeDirs, readDirs }: AgentCall): string[] {
+  return readDirs
+    .filter((dir) => ![cwd, ...writeDirs].some((open) => isInside(dir, open) || isInside(open, dir)))
+    .filter((dir) => /^\/[\p{L}\p{N}_ ./@+-]+$/u.test(dir))
+    .map((dir) => `Edit(/${dir}/**)`);
+}
+
+/** Lines such as `name: npx server - ✓ Connected`. */
+function readMcpList(stdout: string): McpServer[] {
+  return [...plain(stdout).matchAll(/^(\S.*?): .* - ([^\w\s-].*)$/gm)].map(([, name = '', status = '']) => ({
+    name,
+    connected: /^\W*connected\b/i.test(status),
+  }));
+}

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import type { AgentFailure } from '../../journal/records.ts';
+import type { ProcessResult, ProcessSpec } from '../../system/process/spec.ts';
+import { plain } from '../../system/text.ts';
+import type { AgentCall, CallHooks } from '../adapter.ts';
+
+const DETAIL_LENGTH = 2000;
+
+/** The part of a process that is the same for every agent. */
+export function callSpec(call: AgentCall, hooks: CallHooks): Omit<ProcessSpec, 'command'> {
+  return {
+    cwd: call.cwd,
+    env: call.env,
+    input: call.prompt,
+    stdoutFile: join(call.dir, 'stdout.log'),
+    stderrFile: join(call.dir, 'stderr.log'),
+    timeoutMs: call.timeoutMs,
+    signal: hooks.signal,
+  };
+}
+
+/** The failure of a process that gave no reason of its own. */
+export function processFailure(result: ProcessResult): AgentFailure {
+  const stderr = tail(result.stderr);
+  if (result.end === 'aborted') return { kind: 'interrupted', detail: stderr };
+  if (result.end === 'timeout' || result.end === 'idle') return { kind: result.end, detail: stderr };
+  if (result.end === 'not-started') return { kind: 'crash', detail: stderr };
+  if (result.exitCode === 0) return { kind: 'no-result', detail: stderr || 'no final message' };
+  const ending = result.signal ? `ended by ${result.signal}` : `exit code ${result.exitCode}`;
+  return { kind: 'crash', detail: stderr ? `${ending}: ${stderr}` : ending };
+}
+
+export function tail(text: string): string {
+  return plain(text).trim().slice(-DETAIL_LENGTH);
+}

@@ -1,0 +1,44 @@
+import type * as z from 'zod';
+import { oneLine, plain } from '../../system/text.ts';
+import { lastJsonBlock } from './json.ts';
+import { lastTextBlock } from './lines.ts';
+
+export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: string };
+
+export interface BlockShape {
+  /** Such as `SPRINT RESULT`. */
+  title: string;
+  /** In capitals, with underscores. The first is the one that every block must have. */
+  keys: [string, ...string[]];
+}
+
+/** A block's fields by key: text from a block of lines, any value from a JSON one. */
+export type Fields = Record<string, unknown>;
+
+export interface Found {
+  fields: Fields;
+  /** Where the block begins, counted in lines of the message. */
+  line: number;
+}
+
+/**
+ * The last block of a final message, validated. An invalid last block never falls back on an earlier one: prompts end
+ * in an invalid block, so that an echo is no result whatever the plan or the diff holds.
+ */
+export function parseBlock<T>(message: string, shape: BlockShape, schema: z.ZodType<T>): Parsed<T> {
+  const lines = plain(message).split('\n');
+  const text = lastTextBlock(lines, shape);
+  const json = lastJsonBlock(lines, shape);
+  const found = json && (!text || json.line >= text.line) ? json : text;
+  if (!found) return { ok: false, problem: `the message has no ${shape.title} block` };
+
+  const [required] = shape.keys;
+  if (!(required in found.fields)) return { ok: false, problem: `the ${shape.title} block has no ${required} field` };
+  if (Object.values(found.fields).every((value) => typeof value === 'string' && !value.trim())) {
+    return { ok: false, problem: `the ${shape.title} block is empty` };
+  }
+  const parsed = schema.safeParse(found.fields);
+  if (parsed.success) return { ok: true, value: parsed.data };
+  const issues = parsed.error.issues.map((issue) => `${String(issue.path[0] ?? shape.title)}: ${issue.message}`);
+  return { ok: false, problem: oneLine(issues.join('; '), 400) };
+}

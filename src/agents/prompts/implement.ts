@@ -1,0 +1,110 @@
+import { type Task, type Unit, unitModules } from '../../plans/unit.ts';
+import { oneLine } from '../../system/text.ts';
+import { compose, instructions, render, type Skills } from './skills.ts';
+import { clip, commaList, inline, taskValues } from './values.ts';
+
+export interface Failure {
+  line: string;
+  detail?: string;
+}
+
+export interface Retry {
+  /** Empty when the earlier call broke off. */
+  failures: Failure[];
+  /** The agent's earlier notes. */
+  summary: string;
+  completed: number[];
+}
+
+export interface ImplementBrief {
+  unit: Unit;
+  /** The tasks to do. */
+  tasks: Task[];
+  planTitle: string;
+  planPath: string;
+  context: string;
+  workspaceRoot: string;
+  appRoot: string;
+  conventionFiles: string[];
+  siblings: { id: string; modules: string[] }[];
+  checks: string[];
+  mcpServers: string[];
+  dependencyNotes: { id: string; notes: string }[];
+  /** From the user. */
+  notes: string[];
+  /** For a fresh conversation on work already begun. */
+  earlier?: Retry;
+}
+
+const DEPENDENCY_NOTES = { characters: 900, units: 6 };
+const SUMMARY_LENGTH = 800;
+const FAILURE_DETAIL_LENGTH = 8000;
+
+export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
+  const { unit, tasks, earlier } = brief;
+  const others = unit.tasks.filter((task) => !tasks.some(({ n }) => n === task.n));
+  const numbers = (...statuses: Task['status'][]) =>
+    commaList(others.filter((task) => statuses.includes(task.status)).map((task) => task.n));
+  const assignment = render(skills, 'implement/brief.md', {
+    workspaceRoot: inline(brief.workspaceRoot),
+    appRoot: inline(brief.appRoot),
+    planPath: inline(brief.planPath),
+    planTitle: inline(brief.planTitle),
+    conventionFiles: commaList(brief.conventionFiles),
+    mcpServers: commaList(brief.mcpServers),
+    context: brief.context.trim(),
+    notes: brief.notes.map((note) => ({ note: inline(note) })),
+    id: inline(unit.id),
+    title: inline(unit.title),
+    unitText: unit.text.trim(),
+    tasks: tasks.map((task) => taskValues(unit, task)),
+    done: numbers('done'),
+    manual: numbers('manual'),
+    dropped: numbers('cut', 'deferred'),
+    criteria: unit.criteria.filter((text) => !unit.text.includes(text)).map((text) => ({ text: inline(text) })),
+    modules: commaList(unitModules(unit)),
+    siblings: brief.siblings.map(({ id, modules }) => ({ sibling: inline(id), paths: commaList(modules) })),
+    checks: brief.checks.join('\n'),
+    skills: commaList(unit.ui.skills),
+    dependencyNotes: dependencyDigest(brief.dependencyNotes),
+  });
+  const history = earlier && [
+    render(skills, 'implement/earlier.md', {
+      brokeOff: earlier.failures.length === 0,
+      completed: commaList(earlier.completed),
+      summary: clip(earlier.summary, SUMMARY_LENGTH),
+    }),
+    failureList(skills, earlier.failures),
+  ];
+  return compose(skills, 'implement', [instructions(skills, 'implement'), assignment, ...(history ?? [])]);
+}
+
+/** For the conversation that did the work, which still has the full prompt. */
+export function retryPrompt(skills: Skills, retry: { unit: Unit; tasks: Task[]; failures: Failure[] }): string {
+  const opening = render(skills, 'implement/retry.md', {
+    id: inline(retry.unit.id),
+    numbers: commaList(retry.tasks.map((task) => task.n)),
+  });
+  return compose(skills, 'implement', [opening, failureList(skills, retry.failures)]);
+}
+
+function failureList(skills: Skills, failures: Failure[]): string {
+  if (failures.length === 0) return '';
+  const share = FAILURE_DETAIL_LENGTH / Math.max(1, failures.filter((failure) => failure.detail).length);
+  return render(skills, 'implement/failures.md', {
+    failures: failures.map(({ line, detail }) => ({ line: inline(line), detail: clip(detail ?? '', share) })),
+  });
+}
+
+/** The last dependencies that left notes share the space, and what a short note leaves goes to the next. */
+function dependencyDigest(all: ImplementBrief['dependencyNotes']): string {
+  const noted = all.filter(({ notes }) => notes.trim()).slice(-DEPENDENCY_NOTES.units);
+  let left = DEPENDENCY_NOTES.characters;
+  return noted
+    .map(({ id, notes }, index) => {
+      const line = oneLine(`${id}: ${notes}`, Math.floor(left / (noted.length - index)));
+      left -= line.length;
+      return line;
+    })
+    .join('\n');
+}

@@ -1,0 +1,80 @@
+import type { CheckResult, Finding } from '../../journal/records.ts';
+import type { Task, Unit } from '../../plans/unit.ts';
+import { compose, instructions, render, type Skills } from './skills.ts';
+import type { Values } from './template.ts';
+import { clip, commaList, inline, taskValues } from './values.ts';
+
+export interface ReviewBrief {
+  units: { unit: Unit; judged: { task: Task; claim: 'completed' | 'manual' }[]; blocked: Task[] }[];
+  context: string;
+  appRoot: string;
+  /** The diff's paths are relative to it. */
+  repoRoot: string | null;
+  conventionFiles: string[];
+  /** The diff itself; or, when too large, its files and where to read it; or null outside git. */
+  diff: { text: string } | { files: string[]; path: string } | null;
+  lowConfidence: boolean;
+  checks: CheckResult[];
+  flags: { id: string; finding: Finding }[];
+  /** Whether a browser gate follows. */
+  waveTest: boolean;
+  /** What was missing or miscited in an earlier answer. */
+  problems?: string[];
+}
+
+const CHECK_OUTPUT_LENGTH = 600;
+const FLAG_DETAIL_LENGTH = 600;
+const LISTED_FILES = 300;
+
+export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
+  const { diff, checks, flags, problems = [] } = brief;
+  const large = diff && 'files' in diff ? diff : null;
+  const diffText = diff && 'text' in diff ? diff.text : null;
+  const evidence = render(skills, 'review/brief.md', {
+    appRoot: inline(brief.appRoot),
+    repoRoot: inline(brief.repoRoot ?? ''),
+    conventionFiles: commaList(brief.conventionFiles),
+    waveTest: brief.waveTest,
+    context: brief.context.trim(),
+    units: brief.units.map(unitValues),
+    checks: checks.map((check) => ({
+      command: inline(check.command),
+      ok: check.ok,
+      optional: check.optional,
+      output: clip(check.excerpt, CHECK_OUTPUT_LENGTH / checks.length),
+    })),
+    flags: flags.map(({ id, finding }) => ({
+      flag: id,
+      suspect: finding.flag === 'suspect',
+      charged: commaList(finding.units),
+      place: inline([finding.file, finding.line].filter(Boolean).join(':')),
+      message: inline(finding.message),
+      detail: clip(finding.detail ?? '', FLAG_DETAIL_LENGTH / flags.length),
+    })),
+    lowConfidence: brief.lowConfidence && diff !== null,
+    noGit: diff === null,
+    unchanged: diffText !== null && !diffText.trim(),
+    diff: diffText?.trim() ? diffText : '',
+    diffPath: inline(large?.path ?? ''),
+    files: large?.files.slice(0, LISTED_FILES).join('\n') ?? '',
+    moreFiles: Math.max(0, (large?.files.length ?? 0) - LISTED_FILES),
+  });
+  const again =
+    problems.length > 0
+      ? render(skills, 'review/again.md', { problems: problems.map((text) => ({ text: inline(text) })) })
+      : '';
+  return compose(skills, 'review', [instructions(skills, 'review'), evidence, again]);
+}
+
+function unitValues({ unit, judged, blocked }: ReviewBrief['units'][number]): Values {
+  const manual = unit.tasks.filter((task) => task.status === 'manual' && !judged.some((one) => one.task.n === task.n));
+  return {
+    id: inline(unit.id),
+    title: inline(unit.title),
+    unitText: unit.text.trim(),
+    criteria: unit.criteria.map((text, index) => ({ n: index + 1, text: inline(text) })),
+    judged: judged.map(({ task, claim }) => ({ ...taskValues(unit, task), claim: claim.toUpperCase() })),
+    blocked: commaList(blocked.map((task) => task.n)),
+    manual: commaList(manual.map((task) => task.n)),
+  };
+}

@@ -1,0 +1,83 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Role } from '../../journal/records.ts';
+import { errorMessage, UserError } from '../../system/errors.ts';
+import { readIfExists } from '../../system/files.ts';
+import { packagePath } from '../../system/package.ts';
+import { fill, type Values } from './template.ts';
+
+/** Every prompt file by its name under `skills/`, such as `review/SKILL.md`. */
+export type Skills = ReadonlyMap<string, { path: string; text: string }>;
+
+const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/;
+
+/** Reads everything now, so that nothing an agent writes during the run can change a prompt. */
+export function loadSkills(workspaceRoot: string): Skills {
+  const skills = new Map<string, { path: string; text: string }>();
+  for (const folder of readdirSync(packagePath('skills'), { withFileTypes: true })) {
+    if (!folder.isDirectory()) continue;
+    for (const file of readdirSync(packagePath('skills', folder.name))) {
+      const path = packagePath('skills', folder.name, file);
+      const override =
+        file === 'SKILL.md' && readOverride(join(workspaceRoot, '.phase-run', 'skills', folder.name, file));
+      skills.set(`${folder.name}/${file}`, override || { path, text: body(readFileSync(path)) });
+    }
+  }
+  return skills;
+}
+
+/** The file that a role's instructions came from. */
+export function skillPath(skills: Skills, role: Role): string {
+  return entry(skills, `${role}/SKILL.md`).path;
+}
+
+/** A role's instructions. They are no template, so an override may hold anything. */
+export function instructions(skills: Skills, role: Role): string {
+  return entry(skills, `${role}/SKILL.md`).text;
+}
+
+export function render(skills: Skills, name: string, values: Values = {}): string {
+  return fill(`${entry(skills, name).text}\n`, values);
+}
+
+/** Every prompt ends in its role's block, in a form that does not parse. */
+export function compose(skills: Skills, role: Role, parts: string[]): string {
+  const all = [...parts, render(skills, `${role}/result.md`)];
+  return `${all
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('\n\n')}\n`;
+}
+
+function entry(skills: Skills, name: string): { path: string; text: string } {
+  const found = skills.get(name);
+  if (!found) throw new Error(`skills/${name} is missing from this installation of phase-run.`);
+  return found;
+}
+
+function readOverride(path: string): { path: string; text: string } | null {
+  const hint = 'Put the instructions for this role in it, or remove it to use the built-in ones.';
+  let bytes: Buffer | null;
+  try {
+    bytes = readIfExists(path);
+  } catch (cause) {
+    throw new UserError(
+      'config',
+      { file: path, message: `This prompt override cannot be read: ${errorMessage(cause)}`, hint },
+      { cause },
+    );
+  }
+  if (!bytes) return null;
+  const text = body(bytes);
+  if (!text) throw new UserError('config', { file: path, message: 'This prompt override is empty.', hint });
+  return { path, text };
+}
+
+function body(bytes: Buffer): string {
+  return bytes
+    .toString('utf8')
+    .replace(/^\ufeff/, '')
+    .replaceAll('\r\n', '\n')
+    .replace(FRONT_MATTER, '')
+    .trim();
+}

@@ -1,0 +1,51 @@
+import { UserError } from '../system/errors.ts';
+import { findProgram } from '../system/programs.ts';
+import type { Adapter } from './adapter.ts';
+import { claudeAdapter } from './adapters/claude.ts';
+import { commandAdapter } from './adapters/command.ts';
+import type { AgentOptions } from './adapters/options.ts';
+
+export type { AgentOptions };
+
+/** Each name is also the name of its program. */
+const BUILT_IN = new Map<string, (options: AgentOptions) => Adapter>([['claude', claudeAdapter]]);
+
+/** In the order in which a default is looked for. */
+export const BUILT_IN_AGENTS: string[] = [...BUILT_IN.keys()];
+
+export function createAdapter(name: string, options: AgentOptions): Adapter {
+  if (options.command !== undefined) {
+    if (!options.command.trim()) {
+      throw new UserError('agent', {
+        message: `The command of agent "${name}" is empty.`,
+        hint: 'Give it a shell line to run.',
+      });
+    }
+    if (options.sandbox) {
+      throw new UserError('agent', {
+        message: `Agent "${name}" is a plain command, which has no sandbox to turn on.`,
+        hint: 'Remove `sandbox`, and confine the command with `wrap` instead.',
+      });
+    }
+    return commandAdapter(name, options.command, options);
+  }
+  const create = BUILT_IN.get(name);
+  if (create) return create(options);
+  throw new UserError('agent', {
+    message: `Unknown agent "${name}". Built in: ${BUILT_IN_AGENTS.join(', ')}.`,
+    hint: `Use one of those, or set agents.${name}.command in phase-run.yaml.`,
+  });
+}
+
+/** Only running a shell line shows whether it works, and a wrapper may bring the agent along, as a container does. */
+export function isInstalled(name: string, options: AgentOptions): boolean {
+  if (options.command === undefined && !BUILT_IN.has(name)) return false;
+  const wrapper = options.wrap?.[0];
+  // A relative path is resolved in the folder of each call.
+  if (wrapper !== undefined) return /^[^/\\].*[/\\]/.test(wrapper) || findProgram(wrapper) !== null;
+  return options.command !== undefined || findProgram(name) !== null;
+}
+
+export function defaultAgent(): string | null {
+  return BUILT_IN_AGENTS.find((name) => findProgram(name) !== null) ?? null;
+}
