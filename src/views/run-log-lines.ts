@@ -118,7 +118,10 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'wave.suspended':
     case 'wave.rebased':
     case 'wave.tampered':
+    case 'wave.checks':
     case 'wave.guarded':
+    case 'unit.retried':
+    case 'gate.broke':
     case 'wave.closed':
     case 'unit.implemented':
     case 'unit.failed':

@@ -157,7 +157,10 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'wave.suspended':
     case 'wave.rebased':
     case 'wave.tampered':
+    case 'wave.checks':
     case 'wave.guarded':
+    case 'unit.retried':
+    case 'gate.broke':
     case 'unit.implemented':
     case 'unit.failed':
     case 'task.progress':

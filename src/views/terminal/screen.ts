@@ -28,7 +28,8 @@ export function createScreen(out: NodeJS.WriteStream): Screen {
 
   const paint = ({ tone, head }: Passage): string => {
     const style = STYLES[tone];
-    return colour && style ? styleText(style, plain(head)) : plain(head);
+    // Left to itself, styleText asks whether stdout is a terminal, and `out` may be stderr.
+    return colour && style ? styleText(style, plain(head), { validateStream: false }) : plain(head);
   };
   const write = (kind: 'step' | 'block', lines: string[]): void => {
     const gap = last === 'block' || (last === 'step' && kind === 'block');

@@ -81,7 +81,10 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'plan.accepted':
     case 'wave.suspended':
     case 'wave.rebased':
+    case 'wave.checks':
     case 'wave.guarded':
+    case 'unit.retried':
+    case 'gate.broke':
     case 'wave.closed':
     case 'unit.started':
     case 'call.finished':

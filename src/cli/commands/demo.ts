@@ -1,0 +1,51 @@
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createRepository } from '../../git/create.ts';
+import { errorMessage, UserError } from '../../system/errors.ts';
+import { packagePath } from '../../system/package.ts';
+import { shellQuote } from '../../system/text.ts';
+import { demoIntro, demoOutro } from '../../views/demo.ts';
+import { createScreen } from '../../views/terminal/screen.ts';
+import { runPhases } from './phase.ts';
+
+/** Makes a small project and runs a real phase on it, with a scripted agent unless one is named. */
+export async function demo(
+  dir: string | undefined,
+  options: { agent?: string; model?: string; verbose?: boolean; json?: boolean },
+): Promise<number> {
+  const { agent, model, verbose, json } = options;
+  if (model && !agent) {
+    throw new UserError('usage', {
+      message: "--model needs --agent: the demo's own agent is a script.",
+      hint: `For example: phase-run demo --agent claude --model ${shellQuote(model)}`,
+    });
+  }
+  const cwd = emptyFolder(dir);
+  cpSync(packagePath('fixtures', 'demo', 'project'), cwd, { recursive: true });
+  await createRepository(cwd);
+
+  const out = json ? process.stderr : process.stdout;
+  const screen = createScreen(out);
+  screen.block(demoIntro(cwd, agent));
+  out.write('\n');
+  const script = [process.execPath, packagePath('fixtures', 'demo', 'agent.mjs')].map(shellQuote).join(' ');
+  const agentFlags = agent ? { agent, model } : { agentCommand: script };
+  const exitCode = await runPhases(['1'], { cwd, ...agentFlags, verbose, json, unattended: true });
+  if (exitCode < 128) screen.block(demoOutro(cwd, exitCode));
+  return exitCode;
+}
+
+function emptyFolder(dir: string | undefined): string {
+  const hint = 'Name a new or empty folder, or none to get a temporary one.';
+  let folder = resolve(dir ?? tmpdir());
+  try {
+    if (dir === undefined) folder = mkdtempSync(join(folder, 'phase-run-demo-'));
+    mkdirSync(folder, { recursive: true });
+    if (!readdirSync(folder).length) return realpathSync(folder);
+  } catch (cause) {
+    const message = `The demo cannot use this folder: ${errorMessage(cause)}`;
+    throw new UserError('usage', { file: folder, message, hint }, { cause });
+  }
+  throw new UserError('usage', { file: folder, message: 'This folder is not empty.', hint });
+}

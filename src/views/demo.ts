@@ -1,0 +1,28 @@
+import { oneLine, shellQuote } from '../system/text.ts';
+import { type Passage, passage } from './wording/passage.ts';
+
+/** `agent` is the real agent that was asked for, if any. */
+export function demoIntro(dir: string, agent: string | undefined): Passage[] {
+  const who = agent
+    ? [`The agent is ${oneLine(agent)}. Its calls are real, and so is their cost.`]
+    : [
+        'The agent is a script that replays prepared edits: no model, no key, no cost.',
+        'All else is real. One edit has a bug, so watch a test fail and the sprint retry.',
+      ];
+  return [
+    passage('heading', 'phase-run demo', [`A small project with a plan is now in ${oneLine(dir, 4096)}`, ...who]),
+  ];
+}
+
+export function demoOutro(dir: string, exitCode: number): Passage[] {
+  const look = passage('heading', 'See the code and the plan, which are left uncommitted:', [
+    `cd ${shellQuote(dir)} && git status --short && git diff`,
+  ]);
+  const start = passage('heading', 'To start on your own project:', [
+    '1. Write docs/phases/Phase-1-Name.md, like the one in the demo.',
+    '2. phase-run check         finds mistakes in the plan',
+    '3. phase-run 1 --dry-run   shows the waves, checks and agent',
+    '4. phase-run 1             builds it with the coding agent you have',
+  ]);
+  return exitCode === 0 ? [look, start] : [start];
+}
