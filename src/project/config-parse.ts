@@ -1,21 +1,16 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { errorMessage, type Problem, UserError } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { describeIssue } from './config-problems.ts';
+import { syntaxProblems } from './config-syntax.ts';
 import { decodeText } from './decode.ts';
 import { type Config, configSchema } from './schema.ts';
-
-const SYNTAX_HINTS: Record<string, string> = {
-  DUPLICATE_KEY: 'Keep one of the two.',
-  MULTIPLE_DOCS: 'Remove this "---" line.',
-  TAB_AS_INDENT: 'Indent with spaces.',
-};
-const SYNTAX_HINT = 'Check the indentation, and put quotes around a value that holds ": " or starts with a symbol.';
 
 /** Reads the bytes of a config file. Throws a UserError that locates every problem. */
 export function parseConfig(bytes: Buffer, file: string): Config {
   const lines = new LineCounter();
-  const document = parseDocument(decodeText(bytes), {
+  const text = decodeText(bytes);
+  const document = parseDocument(text, {
     lineCounter: lines,
     prettyErrors: false,
     merge: true,
@@ -26,24 +21,7 @@ export function parseConfig(bytes: Buffer, file: string): Config {
     return { ...problem, file, line, column: col };
   };
 
-  // A warning counts too: YAML takes the start of `check: !grep x` for a tag, and drops it.
-  const problems = [...document.errors, ...document.warnings].map(({ code, message, pos }) =>
-    at(pos[0], {
-      message: `Not valid YAML: ${oneLine(code === 'MULTIPLE_DOCS' ? 'a second document starts here' : message)}.`,
-      hint: SYNTAX_HINTS[code] ?? SYNTAX_HINT,
-    }),
-  );
-  visit(document, {
-    Alias(_, node) {
-      if (node.resolve(document)) return;
-      const message = `Not valid YAML: "*${oneLine(node.source)}" is read as an alias.`;
-      problems.push(at(node.range?.[0] ?? 0, { message, hint: 'Put quotes around a value that starts with "*".' }));
-    },
-    Scalar(_, node) {
-      if (!node.source?.includes('\ufffd')) return;
-      problems.push(at(node.range?.[0] ?? 0, { message: 'This text is not UTF-8.', hint: 'Save the file as UTF-8.' }));
-    },
-  });
+  const problems = syntaxProblems(text, document).map(({ offset, ...problem }) => at(offset, problem));
   if (problems.length > 0) throw refusal(problems);
 
   const data = toData(document, file);

@@ -27,7 +27,7 @@ export class Tail {
   text(): string {
     let start = Math.max(0, this.length - this.limit);
     // The cut may fall inside a character.
-    while (start > 0 && start < this.length && (this.buffer.readUInt8(start) & 0xc0) === 0x80) start++;
+    while (start < this.length && (this.buffer.readUInt8(start) & 0xc0) === 0x80) start++;
     return this.buffer.toString('utf8', start, this.length);
   }
 }
