@@ -66,7 +66,15 @@ export interface Checkpoint {
 
 export type Event =
   /** `command` is the shell line that resumes this run. `root` is the folder that shown paths are relative to. */
-  | { type: 'run.started'; workflow: Workflow; command: string; root: string; pid: number; maxAttempts: number }
+  | {
+      type: 'run.started';
+      workflow: Workflow;
+      command: string;
+      root: string;
+      treeRoot?: string;
+      pid: number;
+      maxAttempts: number;
+    }
   | { type: 'run.ended'; ending: Ending; exitCode: number }
   | { type: 'notice'; notice: Notice }
   | { type: 'question.asked'; question: Question }
@@ -159,6 +167,10 @@ export type Event =
   | { type: 'gate.retried'; gate: GateName; units: string[]; attempt: number }
   /** The gate's agent failed, so there is no verdict and its answers are not reused. */
   | { type: 'gate.broke'; gate: GateName }
+  /** There was nothing to judge. */
+  | { type: 'gate.idle'; gate: GateName }
+  /** The run stops with the attempts used up. The next one verifies first, with a fresh counter. */
+  | { type: 'gate.exhausted'; gate: GateName }
   | { type: 'gate.reset'; gate: GateName }
   | { type: 'gate.waived'; finding: string }
   | { type: 'gate.skipped'; gate: GateName }

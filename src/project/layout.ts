@@ -16,6 +16,8 @@ export interface OpenOptions {
   cwd: string;
   /** Whether to search for `docs/phases/`. Otherwise the workspace is the repository. */
   phases: boolean;
+  /** For finding a project whose config cannot be read. */
+  withoutConfig?: boolean;
   /** Asks which folder is the app. The names are relative to the workspace root; null declines. */
   chooseAppRoot?: (candidates: string[]) => Promise<string | null>;
 }
@@ -26,7 +28,7 @@ export async function openProject(options: OpenOptions): Promise<Project> {
   if (!isFolder(cwd)) throw new UserError('usage', { message: `There is no folder ${cwd}.` });
   const repo = findRepoRoot(cwd);
   const workspaceRoot = (options.phases ? findWorkspace(cwd, repo) : undefined) ?? repo ?? cwd;
-  const config = await loadConfig(workspaceRoot);
+  const config = options.withoutConfig ? {} : await loadConfig(workspaceRoot);
   const appRoot = config.app_root
     ? configuredAppRoot(workspaceRoot, config.app_root)
     : await findAppRoot(workspaceRoot, options.chooseAppRoot);

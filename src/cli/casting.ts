@@ -1,0 +1,57 @@
+import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
+import type { Agent } from '../engine/run.ts';
+import type { Role } from '../journal/records.ts';
+import type { Config } from '../project/config.ts';
+import { UserError } from '../system/errors.ts';
+import type { SharedFlags } from './flags.ts';
+
+const JUDGES: Role[] = ['review', 'wave-test', 'evaluate'];
+/** The name under which `--agent-command` runs. */
+const COMMAND = 'command';
+
+/** Who plays a role. `agent` is null when none is named or installed. */
+export function cast(role: Role, flags: SharedFlags, config: Config): { agent: string | null; model?: string } {
+  const gate = JUDGES.includes(role) ? { agent: flags.gateAgent, model: flags.gateModel } : {};
+  const own = config.roles?.[role] ?? {};
+  const configured = config.agent ?? flags.agent ?? defaultAgent();
+  const main = flags.agent ?? configured;
+  const agent = gate.agent ?? (flags.agentCommand === undefined ? (own.agent ?? main) : COMMAND);
+  // A model is named for one agent, and means nothing to another.
+  const models = [
+    gate.model,
+    agent === (own.agent ?? configured) ? own.model : undefined,
+    agent === main ? flags.model : undefined,
+    agent === configured ? config.model : undefined,
+  ];
+  return { agent, model: models.find((model) => model !== undefined) };
+}
+
+/** Looks each role's agent up when it is first needed, so that a run with nothing to do needs none. */
+export function agentsFrom(flags: SharedFlags, config: Config): (role: Role) => Agent {
+  const agents = new Map<Role, Agent>();
+  return (role) => {
+    if (!agents.has(role)) {
+      const { agent, model } = cast(role, flags, config);
+      agents.set(role, { adapter: adapterFor(agent, flags, config), model });
+    }
+    return agents.get(role) as Agent;
+  };
+}
+
+function adapterFor(name: string | null, flags: SharedFlags, config: Config): Agent['adapter'] {
+  const otherwise = 'or give any program as the agent with --agent-command "CMD".';
+  if (name === null) {
+    throw new UserError('agent', {
+      message: `No agent was found on PATH (looked for ${BUILT_IN_AGENTS.join(', ')}).`,
+      hint: `Install one and log in, ${otherwise}`,
+    });
+  }
+  const given = name === COMMAND && flags.agentCommand !== undefined;
+  const options: AgentOptions = given ? { command: flags.agentCommand } : (config.agents?.[name] ?? {});
+  const adapter = createAdapter(name, options);
+  if (isInstalled(name, options)) return adapter;
+  throw new UserError('agent', {
+    message: `The agent "${name}" needs the program ${options.wrap?.[0] ?? name}, which is not on PATH.`,
+    hint: `Install it, ${otherwise}`,
+  });
+}

@@ -1,0 +1,51 @@
+import { basename, join, resolve } from 'node:path';
+import { lintPlan } from '../../plans/lint.ts';
+import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
+import { phaseSource } from '../../plans/phase/source.ts';
+import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
+import { openProject } from '../../project/layout.ts';
+import type { Project } from '../../project/project.ts';
+import { type Problem, UserError } from '../../system/errors.ts';
+import { checkText, type Lint } from '../../views/check.ts';
+
+/** Reports every problem of the config and the plans at once. */
+export async function check(files: string[], flags: { json?: boolean }): Promise<number> {
+  const lint: Lint = { files: [], errors: [], warnings: [] };
+  const attempt = async <T>(read: () => T | Promise<T>): Promise<T | undefined> => {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      lint.errors.push(...error.problems);
+      return undefined;
+    }
+  };
+  const options = { cwd: process.cwd(), phases: true };
+  const project =
+    (await attempt(() => openProject(options))) ??
+    (await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' }));
+  const paths = files.map((file) => resolve(file));
+  if (files.length === 0) {
+    const phases = findPhases(project.workspaceRoot);
+    for (const phase of phases.keys()) await attempt(() => findPhaseFile(project.workspaceRoot, phase));
+    paths.push(...[...phases.values()].flat());
+    if (paths.length === 0) lint.errors.push(noPlans(project));
+  }
+  for (const path of paths) {
+    lint.files.push(path);
+    if (basename(path) !== CONFIG_FILE)
+      lint.warnings.push(...((await attempt(() => lintPlan(phaseSource(path).read(), project))) ?? []));
+    else if (path !== join(project.workspaceRoot, CONFIG_FILE)) await attempt(() => loadConfig(resolve(path, '..')));
+  }
+  const status = lint.errors.length > 0 ? 'error' : 'ok';
+  if (flags.json) process.stdout.write(`${JSON.stringify({ status, ...lint })}\n`);
+  else (status === 'ok' ? process.stdout : process.stderr).write(checkText(lint, process.cwd()));
+  return status === 'ok' ? 0 : 2;
+}
+
+function noPlans({ workspaceRoot }: Project): Problem {
+  return {
+    message: `There is no plan in ${join(workspaceRoot, 'docs', 'phases')}.`,
+    hint: 'Write one as docs/phases/Phase-1-Name.md, or name a file to check.',
+  };
+}

@@ -1,0 +1,83 @@
+import { loadSkills, skillPath } from '../../agents/prompts/skills.ts';
+import type { Role } from '../../journal/records.ts';
+import { openProject } from '../../project/layout.ts';
+import type { Project } from '../../project/project.ts';
+import { shellQuote } from '../../system/text.ts';
+import { scheduleJson, scheduleText } from '../../views/schedule.ts';
+import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
+import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
+import { schedulePhases } from '../../workflows/phase/schedule.ts';
+import { select } from '../../workflows/phase/selection.ts';
+import { agentsFrom, cast } from '../casting.ts';
+import type { SharedFlags } from '../flags.ts';
+import { projectOptions } from '../place.ts';
+import { session } from '../session.ts';
+
+export interface PhaseFlags extends SharedFlags {
+  from?: string;
+  to?: string;
+  strict?: boolean;
+  parallel?: number;
+  sequential?: boolean;
+  onBlocked?: OnBlocked;
+  allowRed?: boolean;
+  ignoreDeps?: boolean;
+  continue?: boolean;
+}
+
+export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
+  if (flags.dryRun) return dryRun(targets, flags);
+  return session(
+    { ...flags, commandLine: flags.commandLine ?? commandLine(targets, flags) },
+    {
+      workflow: 'phase',
+      preflight(project) {
+        const options = optionsFrom(flags, project);
+        const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
+        refuseUnfinished(schedules, options);
+        if (!schedules.some(({ schedule }) => schedule.waves.length > 0)) return;
+        for (const { role } of options.steps) agentsFrom(flags, project.config)(role);
+      },
+      work: async (run) =>
+        work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
+    },
+  );
+}
+
+async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
+  const project = await openProject(projectOptions(flags, true));
+  const selections = select(project.workspaceRoot, targets, flags);
+  const schedules = schedulePhases(project, selections, optionsFrom(flags, project)).map((item) => item.schedule);
+  const text = flags.json
+    ? JSON.stringify(scheduleJson(schedules))
+    : schedules.map((schedule) => scheduleText(schedule, project.workspaceRoot).trimEnd()).join('\n\n');
+  process.stdout.write(`${text}\n`);
+  return 0;
+}
+
+function optionsFrom(flags: PhaseFlags, { config, workspaceRoot }: Project): PhaseOptions {
+  const roles: Role[] = flags.review === false ? ['implement'] : ['implement', 'review'];
+  const skills = loadSkills(workspaceRoot);
+  return {
+    parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
+    strict: flags.strict === true,
+    allowRed: flags.allowRed === true,
+    ignoreDeps: flags.ignoreDeps === true,
+    continue: flags.continue === true,
+    onBlocked: flags.onBlocked,
+    check: flags.check,
+    steps: roles.map((role) => ({ role, ...cast(role, flags, config), skills: [skillPath(skills, role)] })),
+  };
+}
+
+/** For a run that another command started. */
+function commandLine(targets: string[], flags: PhaseFlags): string {
+  const given = {
+    '-C': flags.cwd,
+    '--agent': flags.agent,
+    '--model': flags.model,
+    '--agent-command': flags.agentCommand,
+  };
+  const words = Object.entries(given).flatMap(([flag, value]) => (value === undefined ? [] : [flag, value]));
+  return ['phase-run', ...targets, ...words].map(shellQuote).join(' ');
+}

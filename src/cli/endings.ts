@@ -1,0 +1,57 @@
+import { constants } from 'node:os';
+import { Halt } from '../engine/run.ts';
+import { TooManyFiles } from '../git/work-tree.ts';
+import type { Ending } from '../journal/endings.ts';
+import { errorCode, errorMessage, type Problem, UserError } from '../system/errors.ts';
+
+/** The ending that a thrown value amounts to. */
+export function endingOf(error: unknown): Ending {
+  if (error instanceof Halt) return error.ending;
+  if (error instanceof TooManyFiles) return { kind: 'too-many-files', folder: error.folder, count: error.count };
+  const known = asUserError(error);
+  return { kind: 'error', error: known?.kind ?? 'internal', problems: known?.problems ?? [unforeseen(error)] };
+}
+
+/** `worked` is whether anything ran before the end. Exit code 2 promises that nothing did. */
+export function exitCodeOf(ending: Ending, worked: boolean): number {
+  switch (ending.kind) {
+    case 'done':
+    case 'nothing-open':
+    case 'abandoned':
+      return 0;
+    case 'red-baseline':
+    case 'attempts-used':
+    case 'agent-failed':
+    case 'skipped':
+    case 'sync-failed':
+    case 'git-moved':
+      return 1;
+    case 'blocked':
+    case 'agent-paused':
+    case 'plan-edited':
+    case 'too-many-files':
+      return 3;
+    case 'signal':
+      return 128 + constants.signals[ending.signal];
+    case 'error':
+      return worked || ending.error === 'internal' ? 1 : new UserError(ending.error, ending.problems).exitCode;
+  }
+}
+
+export function asUserError(error: unknown): UserError | null {
+  if (error instanceof UserError) return error;
+  const code = errorCode(error) ?? '';
+  const full = code === 'ENOSPC' || code === 'EDQUOT';
+  if (!full && !['EFBIG', 'EROFS', 'EACCES', 'EPERM'].includes(code)) return null;
+  return new UserError('disk', {
+    message: `${full ? 'The disk is full' : 'A file cannot be read or written'}: ${errorMessage(error)}`,
+    hint: `${full ? 'Free some space' : 'Mend that'}, then run the same command again. The plan is whole.`,
+  });
+}
+
+export function unforeseen(error: unknown): Problem {
+  return {
+    message: `phase-run failed unexpectedly: ${errorMessage(error)}`,
+    hint: `Please report it, with this:\n${error instanceof Error ? error.stack : ''}`,
+  };
+}

@@ -1,0 +1,69 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { parseDuration } from '../system/duration.ts';
+
+/** The flags that every workflow takes, as commander hands them over. */
+export interface SharedFlags {
+  agent?: string;
+  model?: string;
+  agentCommand?: string;
+  gateAgent?: string;
+  gateModel?: string;
+  check?: string;
+  review?: boolean;
+  note?: string[];
+  dryRun?: boolean;
+  maxAttempts?: number;
+  timeout?: number;
+  idleTimeout?: number;
+  checkTimeout?: number;
+  yes?: boolean;
+  json?: boolean;
+  verbose?: boolean;
+  /** The folder to run in; the default is the current one. */
+  cwd?: string;
+  /** The shell line that resumes the run. */
+  commandLine?: string;
+  /** Ask nothing, even on a terminal. */
+  unattended?: boolean;
+}
+
+export function withSharedFlags(command: Command): Command {
+  return command
+    .option('--agent <name>', 'the agent for every role that the config does not set')
+    .option('--model <model>', 'the model for every role that the config does not set')
+    .option('--agent-command <cmd>', 'any shell command as the agent for every role')
+    .option('--gate-agent <name>', 'the agent for the roles that judge')
+    .option('--gate-model <model>', 'the model for the roles that judge')
+    .option('--check <cmd>', "the project's check command", nonEmpty)
+    .option('--no-review', 'mechanical gates only')
+    .option('--note <text>', "added to the implementers' prompts; repeatable", collect)
+    .option('--dry-run', 'print what would run, and why; write nothing')
+    .option('--timeout <time>', 'the limit for one agent call (default: 45m)', duration)
+    .option('--idle-timeout <time>', 'the longest silence of a streaming agent (default: 15m)', duration)
+    .option('--check-timeout <time>', 'the limit for one check (default: 20m)', duration)
+    .option('--yes', 'accept warnings; never skips a gate, merges or deletes')
+    .option('--json', 'print one JSON object on stdout, and progress on stderr')
+    .option('--verbose', 'stream what the agents do');
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+  };
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms) return ms;
+  throw new InvalidArgumentError('Give a time with its unit, such as 90s, 45m or 6h.');
+}
+
+function nonEmpty(text: string): string {
+  if (text.trim()) return text;
+  throw new InvalidArgumentError('Give a shell command.');
+}

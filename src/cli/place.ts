@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { openRepo, type Repo } from '../git/repo.ts';
+import { type Store, storeFor } from '../journal/store.ts';
+import { type OpenOptions, openProject } from '../project/layout.ts';
+import type { Project } from '../project/project.ts';
+import { UserError } from '../system/errors.ts';
+import { chooseAppRoot } from '../views/questions.ts';
+import { canAsk } from './asking.ts';
+import type { SharedFlags } from './flags.ts';
+
+/** A project, and where phase-run keeps its records of it. */
+export interface Place {
+  project: Project;
+  repo: Repo | null;
+  store: Store;
+  /** The root of the files that a run works on. */
+  treeRoot: string;
+  /** Set when the config could not be read. A killed agent may have broken it, and then it can be put back. */
+  configError?: UserError;
+}
+
+export function projectOptions(flags: SharedFlags, phases: boolean): OpenOptions {
+  return { cwd: flags.cwd ?? process.cwd(), phases, chooseAppRoot: canAsk(flags) ? chooseAppRoot : undefined };
+}
+
+export async function findPlace(options: OpenOptions): Promise<Place> {
+  try {
+    return await placeOf(await openProject(options));
+  } catch (configError) {
+    if (!(configError instanceof UserError) || configError.kind !== 'config') throw configError;
+    const bare = await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' });
+    const place = await placeOf(bare);
+    if (!existsSync(place.store.journal)) throw configError;
+    return { ...place, configError };
+  }
+}
+
+async function placeOf(project: Project): Promise<Place> {
+  const repo = project.repoRoot ? await openRepo(project.repoRoot) : null;
+  return {
+    project,
+    repo,
+    store: storeFor(repo?.gitDir ?? null, project.workspaceRoot),
+    treeRoot: repo?.root ?? project.appRoot,
+  };
+}

@@ -1,0 +1,105 @@
+import { Command, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { errorMessage, UserError } from '../system/errors.ts';
+import { nearest } from '../system/suggest.ts';
+import { shellQuote } from '../system/text.ts';
+import { wholeNumber, withSharedFlags } from './flags.ts';
+
+/** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
+export function buildProgram(argv: string[]): Command {
+  const commandLine = ['phase-run', ...argv].map(shellQuote).join(' ');
+  const program = new Command('phase-run')
+    .description('Gets a markdown plan built by your coding agents, and verifies the result in code.')
+    .usage('<phase or sprint…> [flags]\n       phase-run <command> [flags]')
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => {} });
+
+  const run = program
+    .command('run', { isDefault: true })
+    .summary('build phases or sprints (the default: `phase-run 4`)')
+    .description('Builds a phase, one sprint or several phases. Run it again to resume.')
+    .argument('[targets...]', 'phases such as 4, or sprints such as 4.2')
+    .option('--from <sprint>', 'start at this sprint')
+    .option('--to <sprint>', 'stop after this sprint')
+    .option('--strict', 'fail on warnings, and on notes that a retry could mend')
+    .option(
+      '--max-attempts <n>',
+      'failed verdicts allowed per gate and wave; 0 is unlimited (default: 3)',
+      wholeNumber(0),
+    )
+    .option('--parallel <n>', 'the most sprints in one wave (default: 3)', wholeNumber(1))
+    .addOption(new Option('--sequential', 'one sprint at a time').conflicts('parallel'))
+    .addOption(
+      new Option('--on-blocked <choice>', 'what to do with a blocked task').choices(['stop', 'defer', 'cut', 'manual']),
+    )
+    .option('--allow-red', 'start even if the checks already fail')
+    .option('--ignore-deps', 'start even if a dependency is not finished')
+    .option('--continue', 'go on to the next phase without asking');
+  withSharedFlags(run).action(async (targets: string[], flags) => {
+    if (targets.length === 0) program.help();
+    refuseMistyped(program, targets[0] as string);
+    process.exitCode = await (await import('./commands/phase.ts')).runPhases(targets, { ...flags, commandLine });
+  });
+
+  program
+    .command('check')
+    .description('lint plans and the config, with no agent')
+    .argument('[files...]', 'plan files; the default is every plan of the project')
+    .option('--json', 'print one JSON object')
+    .action(async (files: string[], flags) => {
+      process.exitCode = await (await import('./commands/check.ts')).check(files, flags);
+    });
+
+  program
+    .command('abandon')
+    .description('give up the open wave')
+    .requiredOption('--keep', "leave the wave's changes in the tree, as your own")
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('./commands/abandon.ts')).abandon({ ...flags, commandLine });
+    });
+
+  program
+    .command('demo')
+    .description('run a real phase on a small sample project, with no key')
+    .argument('[dir]', 'where to make the project; the default is a temporary folder')
+    .option('--agent <name>', 'build it with a real agent instead of the script')
+    .option('--model <model>', "that agent's model")
+    .option('--verbose', 'stream what the agents do')
+    .option('--json', 'print one JSON object on stdout, and progress on stderr')
+    .action(async (dir: string | undefined, flags) => {
+      process.exitCode = await (await import('./commands/demo.ts')).demo(dir, flags);
+    });
+
+  for (const command of [program, ...program.commands])
+    command.option('-C <dir>', 'run as if started in this folder', changeFolder);
+  return program.addHelpText('after', () => `\nFlags of a run:\n${run.helpInformation().split('Options:\n')[1]}`);
+}
+
+function changeFolder(dir: string): string {
+  try {
+    process.chdir(dir);
+    return dir;
+  } catch (error) {
+    throw new UserError('usage', {
+      message: `Cannot run in ${dir}: ${errorMessage(error)}`,
+      hint: 'Give -C a folder that exists.',
+    });
+  }
+}
+
+function refuseMistyped(program: Command, word: string): void {
+  const meant = /^\d/.test(word)
+    ? undefined
+    : nearest(
+        word,
+        program.commands.map((command) => command.name()),
+      );
+  if (meant)
+    throw new UserError('usage', {
+      message: `There is no command "${word}".`,
+      hint: `Did you mean \`phase-run ${meant}\`?`,
+    });
+}

@@ -1,0 +1,123 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadSkills } from '../agents/prompts/skills.ts';
+import { guardSettings } from '../engine/guard.ts';
+import { wasKilled } from '../engine/open.ts';
+import { newRunId, recorder } from '../engine/recorder.ts';
+import type { Run } from '../engine/run.ts';
+import { foldState } from '../engine/state.ts';
+import { GitTree } from '../git/git-tree.ts';
+import { PlainTree } from '../git/plain-tree.ts';
+import { openDebugLog } from '../journal/debug-log.ts';
+import type { Ending } from '../journal/endings.ts';
+import type { Listener, Workflow } from '../journal/events.ts';
+import { openJournal } from '../journal/journal.ts';
+import { acquireLock } from '../journal/lock.ts';
+import { relocate } from '../journal/relocate.ts';
+import { openProject } from '../project/layout.ts';
+import type { Project } from '../project/project.ts';
+import { systemClock as clock } from '../system/clock.ts';
+import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
+import { runJson } from '../views/json.ts';
+import { runLogView } from '../views/run-log.ts';
+import { createSummary } from '../views/summary.ts';
+import { terminalView } from '../views/terminal/lines.ts';
+import { asker } from './asking.ts';
+import { agentsFrom } from './casting.ts';
+import { endingOf, exitCodeOf } from './endings.ts';
+import type { SharedFlags } from './flags.ts';
+import { findPlace, type Place, projectOptions } from './place.ts';
+import { settingsFrom } from './settings.ts';
+import { trapSignals } from './signals.ts';
+
+/** What a command brings to a session. */
+export interface Job {
+  workflow: Workflow;
+  /** Throws on bad input. It spares a project that has no records yet from getting any for a run that never began. */
+  preflight(project: Project): void;
+  work(run: Run): Promise<Ending>;
+}
+
+/** Runs a job under the tree's lock, with the journal, the views and the signals wired up. Returns the exit code. */
+export async function session(flags: SharedFlags, job: Job): Promise<number> {
+  const place = await findPlace(projectOptions(flags, job.workflow === 'phase'));
+  const { store } = place;
+  if (!existsSync(store.journal)) job.preflight(place.project);
+  store.folder();
+  if (!place.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
+  const lock = acquireLock(store.dir, { command: flags.commandLine ?? 'phase-run' });
+  const signals = trapSignals();
+  try {
+    await endSurvivors(store.folder('processes'));
+    recordProcessesIn(store.folder('processes'));
+    rmSync(join(store.dir, 'scratch'), { recursive: true, force: true });
+    const { run, close } = await openRun(place, flags, job, signals.signal);
+    if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
+    if (!place.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
+    return await job.work(run).then(close, (error: unknown) => close(endingOf(error), error));
+  } finally {
+    signals.release();
+    lock.release();
+  }
+}
+
+async function openRun(
+  place: Place,
+  flags: SharedFlags,
+  job: Job,
+  signal: AbortSignal,
+): Promise<{ run: Run; close(ending: Ending, cause?: unknown): number }> {
+  const { store, repo, treeRoot } = place;
+  const { workspaceRoot } = place.project;
+  const id = newRunId(clock);
+  const journal = openJournal(store.journal);
+  const state = foldState(relocate(journal.entries.splice(0), treeRoot));
+  const listeners: Listener[] = [];
+  const emit = recorder({ run: id, clock, journal, state, listeners });
+
+  // The config is read once, and never as an agent left it when the last run was killed.
+  const { wave } = state;
+  const restored = wave && wasKilled(wave) && guardSettings({ store, emit, workspaceRoot, treeRoot, wave }).length > 0;
+  if (place.configError && !restored) throw place.configError;
+  const project = restored ? await openProject(projectOptions(flags, job.workflow === 'phase')) : place.project;
+
+  const tree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
+  const settings = settingsFrom(flags, project.config);
+  const [skills, agentFor, ask] = [
+    loadSkills(workspaceRoot),
+    agentsFrom(flags, project.config),
+    asker(flags, emit, signal),
+  ];
+  const run: Run = { id, project, tree, store, settings, skills, clock, state, signal, emit, ask, agentFor };
+
+  const log = openDebugLog(join(store.folder('runs', id), 'debug.log'));
+  const { listen, summary } = createSummary();
+  listeners.push(
+    (entry) => entry.type !== 'call.activity' && log.event(entry),
+    listen,
+    terminalView({ out: flags.json ? process.stderr : process.stdout, verbose: flags.verbose === true }),
+    runLogView(workspaceRoot, (problem) => emit({ type: 'notice', notice: { kind: 'warning', problem } })),
+  );
+  const command = flags.commandLine ?? 'phase-run';
+  const { maxAttempts } = settings;
+  emit({
+    type: 'run.started',
+    workflow: job.workflow,
+    command,
+    root: workspaceRoot,
+    treeRoot,
+    pid: process.pid,
+    maxAttempts,
+  });
+
+  const close = (ending: Ending, cause?: unknown): number => {
+    if (ending.kind === 'error') log.error(cause);
+    const exitCode = exitCodeOf(ending, state.calls > 0);
+    emit({ type: 'run.ended', ending, exitCode });
+    if (flags.json) process.stdout.write(`${JSON.stringify(runJson(summary))}\n`);
+    tree.close();
+    journal.close();
+    return exitCode;
+  };
+  return { run, close };
+}

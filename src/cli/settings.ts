@@ -1,0 +1,20 @@
+import type { Settings } from '../engine/run.ts';
+import type { Config } from '../project/config.ts';
+import type { SharedFlags } from './flags.ts';
+
+const MINUTE = 60_000;
+
+/** Flags beat the config, which beats the defaults. */
+export function settingsFrom(flags: SharedFlags, config: Config): Settings {
+  return {
+    maxAttempts: flags.maxAttempts ?? config.max_attempts ?? 3,
+    check: flags.check,
+    review: flags.review !== false,
+    notes: flags.note ?? [],
+    waived: config.waive ?? [],
+    yes: flags.yes === true,
+    timeoutMs: flags.timeout ?? 45 * MINUTE,
+    idleMs: flags.idleTimeout ?? 15 * MINUTE,
+    checkTimeoutMs: flags.checkTimeout ?? 20 * MINUTE,
+  };
+}

@@ -1,0 +1,28 @@
+import { leftoversOf } from '../gates/checks/leftovers.ts';
+import { runChecks } from '../gates/checks/run.ts';
+import type { CheckResult } from '../journal/records.ts';
+import { currentChecks } from './project-checks.ts';
+import type { Run } from './run.ts';
+
+/** Runs the project's own checks before any agent does anything. Returns the ones that failed. */
+export async function runBaseline(run: Run): Promise<CheckResult[]> {
+  const commands = currentChecks(run);
+  if (commands.length === 0) return [];
+  const { base } = await run.tree.openBase();
+  run.emit({ type: 'baseline.started', commands });
+  const checks = await runChecks(
+    commands.map((command) => ({ command, optional: false })),
+    {
+      cwd: run.project.appRoot,
+      dir: run.store.folder('runs', run.id, `baseline-${run.state.waves}`),
+      timeoutMs: run.settings.checkTimeoutMs,
+      signal: run.signal,
+      emit: run.emit,
+    },
+  );
+  const after = await run.tree.snapshot(base);
+  const leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());
+  run.emit({ type: 'baseline.finished', checks, leftovers });
+  if (leftovers.length > 0) run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths: leftovers } });
+  return checks.filter((check) => !check.ok);
+}

@@ -1,0 +1,95 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CallOutcome } from '../agents/adapter.ts';
+import { taskProgress } from '../agents/blocks/progress.ts';
+import type { Conversation, Role } from '../journal/records.ts';
+import type { UnitJson } from '../plans/unit.ts';
+import { mask } from '../system/mask.ts';
+import { unique } from '../system/text.ts';
+import { countsAsCall } from './recovery.ts';
+import type { Agent, Run } from './run.ts';
+
+export interface Call {
+  role: Role;
+  key: string;
+  units: UnitJson[];
+  prompt: string;
+  conversation?: Conversation;
+}
+
+/** What the call under this key gave, if it had its turn in this run or an earlier one. */
+export function recordedOutcome(run: Run, key: string): (CallOutcome & { agent: string }) | undefined {
+  const record = run.state.wave?.calls.get(key);
+  if (!record?.outcome || !countsAsCall(record.outcome.failure)) return undefined;
+  const { failure, usage, conversation } = record.outcome;
+  const rest = { usage, conversation, agent: record.agent };
+  return failure
+    ? { ok: false, failure, ...rest }
+    : { ok: true, text: readFileSync(join(record.dir, 'result.md'), 'utf8'), ...rest };
+}
+
+/** One call of an agent: the intent is journalled before it, and the outcome after. */
+export async function makeCall(run: Run, agent: Agent, call: Call): Promise<CallOutcome> {
+  run.signal.throwIfAborted();
+  const { role, key, prompt, conversation } = call;
+  const { project, settings } = run;
+  const units = call.units.map((unit) => unit.id);
+  const attempt = 1 + Math.max(0, ...units.map((id) => run.state.wave?.attempts.get(`${role} ${id}`) ?? 0));
+  const name = `${String(run.state.calls + 1).padStart(3, '0')}-${role}`;
+  const id = `${run.id}/${name}`;
+  const dir = run.store.folder('runs', run.id, name);
+  const request = join(dir, 'request.json');
+  writeFileSync(join(dir, 'prompt.md'), mask(prompt));
+  writeFileSync(request, mask(JSON.stringify({ version: 1, role, attempt, units: call.units }, null, 2)));
+
+  const { adapter, model } = agent;
+  run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
+  const started = run.clock.now();
+  const outcome = await adapter.call(
+    {
+      role,
+      cwd: project.appRoot,
+      writeDirs: run.tree.root === project.appRoot ? [] : [run.tree.root],
+      readDirs: unique([project.workspaceRoot, run.store.folder('runs', run.id)]).filter(
+        (path) => path !== project.appRoot,
+      ),
+      prompt,
+      model,
+      conversation,
+      env: {
+        PHASE_RUN_ROLE: role,
+        PHASE_RUN_UNITS: units.join(','),
+        PHASE_RUN_ATTEMPT: String(attempt),
+        PHASE_RUN_REQUEST: request,
+      },
+      dir,
+      timeoutMs: settings.timeoutMs,
+      idleMs: settings.idleMs,
+    },
+    { signal: run.signal, onActivity: activityReporter(run, id, call) },
+  );
+  if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
+  run.emit({
+    type: 'call.finished',
+    call: id,
+    ms: run.clock.now() - started,
+    usage: outcome.usage,
+    conversation: outcome.conversation,
+    failure: outcome.ok ? undefined : outcome.failure,
+  });
+  return outcome;
+}
+
+function activityReporter(run: Run, id: string, call: Call): (kind: 'text' | 'tool', text: string) => void {
+  const [unit] = call.units;
+  const reported = new Set<string>();
+  return (kind, text) => {
+    run.emit({ type: 'call.activity', call: id, kind, text: text.slice(0, 2000) });
+    if (call.role !== 'implement' || kind !== 'text' || !unit) return;
+    for (const { n, state } of taskProgress(text)) {
+      if (!unit.tasks.some((task) => task.n === n) || reported.has(`${n} ${state}`)) continue;
+      reported.add(`${n} ${state}`);
+      run.emit({ type: 'task.progress', unit: unit.id, n, state });
+    }
+  };
+}

@@ -1,0 +1,24 @@
+import { pushedRef, readHead } from '../git/head.ts';
+import { Halt, type Run } from './run.ts';
+
+/** Notes where git stands. The function that it returns stops the run if agents have since done more than commit. */
+export async function watchGit(run: Run): Promise<() => Promise<void>> {
+  const { repo } = run.tree;
+  if (!repo) return async () => {};
+  const before = await readHead(repo);
+  return async () => {
+    const after = await readHead(repo);
+    if (after.operation && after.operation !== before.operation) {
+      throw new Halt({ kind: 'git-moved', how: 'operation-open', detail: `A ${after.operation} was left open.` });
+    }
+    if (after.branch !== before.branch) {
+      const detail = `HEAD moved from ${before.branch ?? 'a detached HEAD'} to ${after.branch ?? 'a detached HEAD'}.`;
+      throw new Halt({ kind: 'git-moved', how: 'switched-branch', detail });
+    }
+    const pushed = await pushedRef(repo, before, after);
+    if (pushed) throw new Halt({ kind: 'git-moved', how: 'pushed', detail: `${pushed} was updated by a push.` });
+    if (after.head && after.head !== before.head) {
+      run.emit({ type: 'notice', notice: { kind: 'agent-committed', head: after.head } });
+    }
+  };
+}

@@ -1,0 +1,103 @@
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { finding } from '../gates/findings.ts';
+import type { Emit } from '../journal/events.ts';
+import type { Finding, Guarded } from '../journal/records.ts';
+import type { Store } from '../journal/store.ts';
+import type { PlanSource } from '../plans/unit.ts';
+import { CONFIG_FILE } from '../project/config.ts';
+import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
+import { digest } from '../system/hash.ts';
+import { unique } from '../system/text.ts';
+import type { WaveState } from './wave-state.ts';
+
+// The plan, the config and the prompt overrides decide what counts as done, so no agent may change them.
+
+/** The little that guarding needs, since after a kill it must happen before the config is read. */
+export interface GuardContext {
+  store: Store;
+  emit: Emit;
+  workspaceRoot: string;
+  treeRoot: string;
+  wave: WaveState;
+}
+
+/** Saves a copy of each guarded file as it is now. */
+export function recordGuarded(store: Store, workspaceRoot: string, plan: string): Guarded {
+  return Object.fromEntries(
+    [plan, ...settingsFiles(workspaceRoot)].flatMap((path) => {
+      const bytes = readIfExists(path);
+      return bytes ? [[path, store.save(bytes)]] : [];
+    }),
+  );
+}
+
+/** Puts back the config and the prompt overrides. */
+export function guardSettings(context: GuardContext): Finding[] {
+  const { guarded, plan, units } = context.wave;
+  const paths = unique([...Object.keys(guarded), ...settingsFiles(context.workspaceRoot)]);
+  return paths
+    .filter((path) => path !== plan.path)
+    .flatMap((path) => {
+      const [now, copy] = [readIfExists(path), guarded[path]];
+      if ((now ? digest(now) : undefined) === copy) return [];
+      const found = report(
+        context,
+        path,
+        now,
+        'settings-edited',
+        [...units.keys()],
+        'was changed, which no agent may do',
+      );
+      if (copy) writeAtomic(path, context.store.load(copy));
+      else rmSync(path, { force: true });
+      return [found];
+    });
+}
+
+/** Puts back every mark that changed, and the text of `ownUnits`. Other edits may be the user's, and stay. */
+export function guardPlan(context: GuardContext, source: PlanSource, ownUnits: string[]): Finding[] {
+  const { wave, store, emit } = context;
+  const { path } = source;
+  const [now, copy] = [readIfExists(path), wave.guarded[path]];
+  if (!copy || (now && digest(now) === copy)) return [];
+  const { bytes, marks, restored, edited } = source.reconcile(store.load(copy), now, ownUnits);
+  const what = `had the text of ${restored.join(', ')} changed, which no agent may do`;
+  const found = restored.length > 0 ? [report(context, path, now, 'plan-edited', restored, what)] : [];
+  if (!now?.equals(bytes)) writeAtomic(path, bytes);
+  if (marks.length > 0) emit({ type: 'notice', notice: { kind: 'marks-restored', marks } });
+  const others = edited.filter((id) => !wave.units.has(id));
+  if (others.length > 0) {
+    const digests = new Map(source.read().units.map((unit) => [unit.id, unit.digest]));
+    emit({ type: 'plan.edited', path, units: Object.fromEntries(others.map((id) => [id, digests.get(id) ?? ''])) });
+  }
+  if (digest(bytes) !== copy) emit({ type: 'wave.guarded', guarded: { ...wave.guarded, [path]: store.save(bytes) } });
+  return found;
+}
+
+/** Keeps the agent's version and journals the finding, both before anything is put back. */
+function report(
+  context: GuardContext,
+  path: string,
+  now: Buffer | null,
+  kind: string,
+  units: string[],
+  what: string,
+): Finding {
+  const file = relativePath(context.treeRoot, path);
+  const lastCall = [...context.wave.calls.values()].at(-1)?.call ?? context.wave.id;
+  const saved =
+    now && join(context.store.folder('runs', lastCall, 'put-back'), `${digest(now).slice(0, 8)}-${basename(path)}`);
+  if (saved) writeFileSync(saved, now);
+  const message = `${file} ${what}. It was put back${saved ? `; the changed version is in ${saved}` : ''}`;
+  const found = finding('', { check: 'scope', kind, blocking: true, units, file, message });
+  context.emit({ type: 'wave.tampered', findings: [found] });
+  return found;
+}
+
+function settingsFiles(workspaceRoot: string): string[] {
+  const folder = join(workspaceRoot, '.phase-run');
+  const exists = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  const names = exists ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return [join(workspaceRoot, CONFIG_FILE), ...names.map((name) => join(folder, name))];
+}

@@ -1,0 +1,106 @@
+import { parseSprintResult } from '../agents/blocks/sprint.ts';
+import { implementPrompt, type Retry, retryPrompt } from '../agents/prompts/implement.ts';
+import { isToDo, type Unit, unitJson, unitModules } from '../plans/unit.ts';
+import { watchGit } from './git-watch.ts';
+import { guardAll } from './open.ts';
+import { unitsOf, type Wave } from './policy.ts';
+import { currentChecks } from './project-checks.ts';
+import { request } from './request.ts';
+import type { Run } from './run.ts';
+import { memoryOf } from './state.ts';
+import { gateOf, type UnitProgress } from './wave-state.ts';
+
+/** After this many retries in one conversation, a fresh one does better. */
+const MAX_CONTINUATIONS = 3;
+
+/** Sends these units to their implementers, all at once. When one fails, its siblings still finish. */
+export async function implementUnits(wave: Wave, ids: string[]): Promise<void> {
+  const { run, state, policy } = wave;
+  const checkGit = await watchGit(run);
+  const units = unitsOf(wave).filter((unit) => ids.includes(unit.id));
+  const results = await Promise.allSettled(units.map((unit) => implement(wave, unit)));
+  guardAll(run, state, policy.source, [...state.units.keys()]);
+  await checkGit();
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
+
+async function implement(wave: Wave, unit: Unit): Promise<void> {
+  const { run, state } = wave;
+  const progress = state.units.get(unit.id) as UnitProgress;
+  const tasks = unit.tasks.filter(isToDo);
+  const numbers = tasks.map((task) => task.n);
+  const attempt = gateOf(state, 'verify').history.length + 1;
+  run.emit({ type: 'unit.started', unit: unit.id, title: unit.title, tasks: numbers, attempt });
+
+  const failures = progress.failures.map((item) => ({ line: `${unit.id}: ${item.message}`, detail: item.detail }));
+  const { thread } = progress;
+  const reply = await request(run, {
+    role: 'implement',
+    key: `${unit.id} ${unit.digest} ${progress.round}`,
+    units: [unitJson(unit, tasks)],
+    prompt: () => fullPrompt(wave, unit, progress, failures),
+    followUp:
+      thread && thread.continued < MAX_CONTINUATIONS
+        ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
+        : undefined,
+    parse: (text) => parseSprintResult(text, numbers),
+  });
+  if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });
+  const { value, agent, conversation, continued } = reply;
+  if (value.unassigned.length > 0) {
+    run.emit({ type: 'notice', notice: { kind: 'unassigned-tasks', unit: unit.id, numbers: value.unassigned } });
+  }
+  run.emit({ type: 'unit.implemented', unit: unit.id, claim: value.claim, agent, conversation, continued });
+}
+
+async function fullPrompt(
+  wave: Wave,
+  unit: Unit,
+  progress: UnitProgress,
+  failures: Retry['failures'],
+): Promise<string> {
+  const { run, plan } = wave;
+  const { workspaceRoot, appRoot, conventionFiles } = run.project;
+  const { notes: summary, completed } = progress.claim;
+  return implementPrompt(run.skills, {
+    unit,
+    tasks: unit.tasks.filter(isToDo),
+    planTitle: plan.title,
+    planPath: plan.path,
+    context: plan.context,
+    workspaceRoot,
+    appRoot,
+    conventionFiles,
+    siblings: unitsOf(wave)
+      .filter((other) => other !== unit)
+      .map((other) => ({ id: other.id, modules: unitModules(other) })),
+    checks: unit.checks.length > 0 ? unit.checks.map((check) => check.command) : currentChecks(run),
+    mcpServers: await connectedServers(run),
+    dependencyNotes: dependencyNotes(wave, unit),
+    notes: run.settings.notes,
+    earlier: progress.begun ? { failures, summary, completed } : undefined,
+  });
+}
+
+function dependencyNotes({ run, plan }: Wave, unit: Unit): { id: string; notes: string }[] {
+  const previous = unit.followsPrevious ? plan.units[plan.units.indexOf(unit) - 1] : undefined;
+  const memories = [memoryOf(run.state, plan.path), ...run.state.plans.values()];
+  return [...unit.dependsOn, ...(previous ? [previous.id] : [])].flatMap((id) => {
+    const claim = memories.find((memory) => memory.claims.has(id))?.claims.get(id);
+    const notes = claim && [claim.notes, ...claim.decisions].filter(Boolean).join('\n');
+    return notes ? [{ id, notes }] : [];
+  });
+}
+
+const servers = new WeakMap<Run, Promise<string[]>>();
+
+function connectedServers(run: Run): Promise<string[]> {
+  if (!servers.has(run)) {
+    const found = run.agentFor('implement').adapter.mcpServers(run.project.appRoot, run.signal);
+    servers.set(
+      run,
+      found.then((list) => list.filter((server) => server.connected).map((server) => server.name)),
+    );
+  }
+  return servers.get(run) as Promise<string[]>;
+}

@@ -1,0 +1,145 @@
+import { readHead } from '../git/head.ts';
+import { treeOf } from '../git/repo.ts';
+import type { Base } from '../journal/records.ts';
+import { type Plan, type PlanSource, type Unit, unitState } from '../plans/unit.ts';
+import { UserError } from '../system/errors.ts';
+import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
+import type { Wave, WavePolicy } from './policy.ts';
+import { currentChecks } from './project-checks.ts';
+import { Halt, type Run } from './run.ts';
+import { memoryOf } from './state.ts';
+import type { WaveState } from './wave-state.ts';
+
+/** Takes the base for a new wave. */
+export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[]): Promise<Wave> {
+  const base = await takeBase(run, plan, units);
+  const index = run.state.waves + 1;
+  const id = `${run.id}/wave-${index}`;
+  await pinBase(run, id, base);
+  const guarded = recordGuarded(run.store, run.project.workspaceRoot, plan.path);
+  const { workflow, ref } = policy;
+  run.emit({ type: 'wave.opened', wave: id, index, workflow, plan: ref, units: digestsOf(units), base, guarded });
+  currentChecks(run);
+  return { run, policy, plan, state: run.state.wave as WaveState };
+}
+
+/** While a wave is open, nothing else runs in its tree. */
+export function refuseIfOpen({ state: { wave } }: Run): void {
+  if (!wave) return;
+  throw new UserError('tree', {
+    message: `The work on ${[...wave.units.keys()].join(', ')} in this tree is not finished, so nothing else can run here.`,
+    hint: `Go on with it: ${wave.command}\nOr give it up and keep its changes as your own: phase-run abandon --keep`,
+  });
+}
+
+/** A unit whose text changed during a call may have been rewritten by an agent, so it starts only on a yes. */
+export async function confirmEdits(run: Run, plan: Plan, units: Unit[]): Promise<void> {
+  const { edited } = memoryOf(run.state, plan.path);
+  const ids = units.filter((unit) => edited.get(unit.id) === unit.digest).map((unit) => unit.id);
+  if (ids.length === 0) return;
+  if (!run.settings.yes && (await run.ask({ kind: 'plan-edited', units: ids })) === 'stop') {
+    throw new Halt({ kind: 'plan-edited', units: ids });
+  }
+  run.emit({ type: 'plan.accepted', path: plan.path, units: ids });
+}
+
+/** After a kill, undoes what the broken call did to the plan. It must come before the plan is read. */
+export function recoverPlan(run: Run, source: PlanSource): void {
+  const { wave } = run.state;
+  if (wave?.plan.path === source.path && wasKilled(wave))
+    guardPlan(guardContext(run, wave), source, [...wave.units.keys()]);
+}
+
+/** Whether an agent may have been at work since anything was last checked. */
+export function wasKilled(wave: WaveState): boolean {
+  return wave.suspended === null && wave.sync === null;
+}
+
+/** Takes up the open wave of an earlier run. Null if the user has since closed all of its units in the plan. */
+export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state: WaveState): Promise<Wave | null> {
+  const units = plan.units.filter((unit) => state.units.has(unit.id) && (state.sync || unitState(unit) === 'open'));
+  const { tree } = await run.tree.snapshot(state.base);
+  if (units.length === 0) {
+    run.emit({ type: 'wave.closed', outcome: 'abandoned', tree });
+    return null;
+  }
+  const branch = run.tree.repo ? (await readHead(run.tree.repo)).branch : null;
+  if (branch !== state.base.branch) {
+    const detail = `The wave began on ${state.base.branch ?? 'a detached HEAD'}, and the tree is now on ${branch ?? 'a detached HEAD'}.`;
+    throw new Halt({ kind: 'git-moved', how: 'switched-branch', detail });
+  }
+  const base = state.suspended ? await withUserEdits(run, state, state.suspended, tree) : state.base;
+  const guarded = recordGuarded(run.store, run.project.workspaceRoot, plan.path);
+  const index = run.state.waves + 1;
+  run.emit({
+    type: 'wave.resumed',
+    wave: state.id,
+    index,
+    plan: policy.ref,
+    units: digestsOf(units),
+    base,
+    guarded,
+    tree,
+  });
+  return { run, policy, plan, state };
+}
+
+/** Journals a last snapshot, so that whatever changes after it is known to be the user's. */
+export async function suspendWave({ run, policy, state }: Wave): Promise<void> {
+  if (!state.sync) guardAll(run, state, policy.source, [...state.units.keys()]);
+  const { tree } = await run.tree.snapshot(state.base);
+  await run.tree.pin({ [`${state.id}/last`]: tree });
+  run.emit({ type: 'wave.suspended', tree });
+}
+
+export function guardAll(
+  run: Run,
+  wave: WaveState,
+  source: PlanSource,
+  ownUnits: string[],
+): ReturnType<typeof guardPlan> {
+  const context = guardContext(run, wave);
+  return [...guardSettings(context), ...guardPlan(context, source, ownUnits)];
+}
+
+/** Moves these paths into the base, as they are in `tree`. */
+export async function rebased(run: Run, wave: WaveState, tree: string, paths: string[]): Promise<Base> {
+  const old = wave.base;
+  const start = await run.tree.overlay(old.start, tree, paths);
+  const base = { ...old, start, tree: old.tree === old.start ? start : await run.tree.overlay(old.tree, tree, paths) };
+  // Under a new name: the journal goes on naming the old base until the caller's event is written.
+  await pinBase(run, `${wave.id}/${start}`, base);
+  return base;
+}
+
+function guardContext(run: Run, wave: WaveState): GuardContext {
+  return { store: run.store, emit: run.emit, workspaceRoot: run.project.workspaceRoot, treeRoot: run.tree.root, wave };
+}
+
+async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {
+  const { base, snapshot } = await run.tree.openBase();
+  const { claims } = memoryOf(run.state, plan.path);
+  const begun = units.filter((unit) => unit.tasks.some((task) => task.status === 'active') && !claims.has(unit.id));
+  const cause = snapshot.unreadable[0]?.cause;
+  if (!run.tree.repo || (begun.length === 0 && !cause)) return base;
+  const doubted = (cause ? units : begun).map((unit) => unit.id);
+  run.emit({ type: 'notice', notice: { kind: 'low-confidence', units: doubted, cause } });
+  return { ...base, tree: await treeOf(run.tree.repo, base.head), confidence: 'low' };
+}
+
+/** Paths changed since an orderly stop are the user's, unless the wave had changed them too. */
+async function withUserEdits(run: Run, wave: WaveState, stopped: string, now: string): Promise<Base> {
+  const worked = new Set((await run.tree.changes(wave.base.tree, stopped)).map((change) => change.path));
+  const paths = (await run.tree.changes(stopped, now)).map((change) => change.path).filter((path) => !worked.has(path));
+  if (paths.length === 0) return wave.base;
+  run.emit({ type: 'notice', notice: { kind: 'user-edits', paths } });
+  return rebased(run, wave, now, paths);
+}
+
+function pinBase(run: Run, name: string, base: Base): Promise<void> {
+  return run.tree.pin({ [`${name}/start`]: base.start, [`${name}/base`]: base.tree });
+}
+
+function digestsOf(units: Unit[]): Record<string, string> {
+  return Object.fromEntries(units.map((unit) => [unit.id, unit.digest]));
+}

@@ -1,0 +1,32 @@
+import type { Gate } from '../gates/gate.ts';
+import type { PlanRef, Workflow } from '../journal/events.ts';
+import type { Plan, PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
+import type { Run } from './run.ts';
+import type { Decide } from './step.ts';
+import type { WaveState } from './wave-state.ts';
+
+/** What a workflow tells the engine about the waves of one plan. */
+export interface WavePolicy {
+  workflow: Workflow;
+  source: PlanSource;
+  ref: PlanRef;
+  /** The gates that these units must pass, in order. */
+  gates(units: Unit[]): Gate[];
+  decide: Decide;
+  /** The status that a blocked task is given. */
+  onBlocked?: TaskStatus;
+}
+
+/** A wave that is being worked on. */
+export interface Wave {
+  run: Run;
+  policy: WavePolicy;
+  /** As it was when this run took the wave up. */
+  plan: Plan;
+  state: WaveState;
+}
+
+/** The wave's units, in the plan's order. */
+export function unitsOf(wave: Wave): Unit[] {
+  return wave.plan.units.filter((unit) => wave.state.units.has(unit.id));
+}

@@ -1,0 +1,87 @@
+import type { Entry } from '../journal/events.ts';
+import type { CheckResult, Claim } from '../journal/records.ts';
+import { applyToWave, openedWave, type WaveState } from './wave-state.ts';
+
+/** What the journal knows that the plan cannot. */
+export interface State {
+  /** The command line of the latest run. */
+  command: string;
+  /** How many waves, gates and calls the latest run has begun. */
+  waves: number;
+  gates: number;
+  calls: number;
+  wave: WaveState | null;
+  baseline: CheckResult[];
+  leftovers: Set<string>;
+  plans: Map<string, PlanMemory>;
+}
+
+export interface PlanMemory {
+  /** What the implementer of each passed unit said. */
+  claims: Map<string, Claim>;
+  /** Units whose text changed during a call, with the digest that it then had. */
+  edited: Map<string, string>;
+}
+
+export function foldState(entries: Entry[]): State {
+  const state: State = {
+    command: '',
+    waves: 0,
+    gates: 0,
+    calls: 0,
+    wave: null,
+    baseline: [],
+    leftovers: new Set(),
+    plans: new Map(),
+  };
+  for (const entry of entries) applyEntry(state, entry);
+  return state;
+}
+
+export function memoryOf(state: State, plan: string): PlanMemory {
+  if (!state.plans.has(plan)) state.plans.set(plan, { claims: new Map(), edited: new Map() });
+  return state.plans.get(plan) as PlanMemory;
+}
+
+export function applyEntry(state: State, entry: Entry): void {
+  if (state.wave) applyToWave(state.wave, entry);
+  switch (entry.type) {
+    case 'run.started':
+      Object.assign(state, { command: entry.command, waves: 0, gates: 0, calls: 0 });
+      break;
+    case 'baseline.finished':
+      state.baseline = entry.checks;
+      for (const path of entry.leftovers ?? []) state.leftovers.add(path);
+      break;
+    case 'wave.opened':
+      state.wave = openedWave(entry, state.command);
+      state.waves++;
+      break;
+    case 'wave.resumed':
+      if (state.wave) state.wave.command = state.command;
+      state.waves++;
+      break;
+    case 'wave.rebased':
+      for (const path of entry.leftovers) state.leftovers.add(path);
+      break;
+    case 'wave.closed':
+      if (state.wave && entry.outcome === 'passed') {
+        const { claims } = memoryOf(state, state.wave.plan.path);
+        for (const [id, unit] of state.wave.units) claims.set(id, unit.claim);
+      }
+      state.wave = null;
+      break;
+    case 'gate.started':
+      state.gates++;
+      break;
+    case 'call.started':
+      state.calls++;
+      break;
+    case 'plan.edited':
+      for (const [id, digest] of Object.entries(entry.units)) memoryOf(state, entry.path).edited.set(id, digest);
+      break;
+    case 'plan.accepted':
+      for (const id of entry.units) memoryOf(state, entry.path).edited.delete(id);
+      break;
+  }
+}

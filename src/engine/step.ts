@@ -1,0 +1,33 @@
+import type { GateName, GateResult } from '../journal/records.ts';
+import type { WaveState } from './wave-state.ts';
+
+export type Step =
+  | { kind: 'implement'; units: string[] }
+  | { kind: 'agent-failed'; unit: string }
+  | { kind: 'gate'; gate: GateName }
+  | { kind: 'retry' | 'escalate'; result: GateResult }
+  | { kind: 'record' };
+
+/** A workflow's rule for a failed verdict. `failures` counts this one. */
+export type Decide = (failures: number, result: GateResult) => 'retry' | 'escalate';
+
+export function retryUpTo(maxAttempts: number): Decide {
+  return (failures) => (maxAttempts === 0 || failures < maxAttempts ? 'retry' : 'escalate');
+}
+
+/** What an open wave needs next. A resume asks the same question of the same state. */
+export function nextStep(wave: WaveState, gates: GateName[], decide: Decide): Step {
+  if (wave.sync) return { kind: 'record' };
+  const at = (stage: string): string[] => [...wave.units].filter(([, unit]) => unit.stage === stage).map(([id]) => id);
+  if (at('due').length > 0) return { kind: 'implement', units: at('due') };
+  const [failed] = at('failed');
+  if (failed !== undefined) return { kind: 'agent-failed', unit: failed };
+  for (const name of gates) {
+    const gate = wave.gates.get(name);
+    if (gate?.skipped) continue;
+    if (gate?.result === undefined) return { kind: 'gate', gate: name };
+    if (gate.result === null) break;
+    if (gate.result.status === 'FAIL') return { kind: decide(gate.history.length, gate.result), result: gate.result };
+  }
+  return { kind: 'record' };
+}

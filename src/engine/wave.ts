@@ -1,0 +1,60 @@
+import { type Gate, GateAgentFailed } from '../gates/gate.ts';
+import type { Mark } from '../plans/unit.ts';
+import { escalate, implementerFailed, judgeFailed, retry, type WaveFailure } from './escalate.ts';
+import { implementUnits } from './implement.ts';
+import { judge } from './judge.ts';
+import { suspendWave } from './open.ts';
+import { unitsOf, type Wave } from './policy.ts';
+import { record } from './record.ts';
+import { Halt } from './run.ts';
+import { nextStep, type Step } from './step.ts';
+
+export type WaveOutcome = { kind: 'passed'; marks: Mark[] } | WaveFailure;
+
+/**
+ * The attempt loop: implement, gates, record. Each turn asks the journal's fold what comes next,
+ * so a resumed wave and an unbroken one take the same path. A wave that does not pass stays open.
+ */
+export async function runWave(wave: Wave): Promise<WaveOutcome> {
+  try {
+    for (;;) {
+      wave.run.signal.throwIfAborted();
+      const units = unitsOf(wave);
+      const gates = units.length > 0 ? wave.policy.gates(units) : [];
+      const names = gates.map((gate) => gate.name);
+      const outcome = await take(wave, nextStep(wave.state, names, wave.policy.decide), gates);
+      if (!outcome) continue;
+      if (outcome.kind !== 'passed') await suspendWave(wave);
+      return outcome;
+    }
+  } catch (error) {
+    // After an error that nobody foresaw, git is left alone, and the next run treats this one as killed.
+    if (error instanceof Halt) await suspendWave(wave).catch(() => {});
+    throw error;
+  }
+}
+
+async function take(wave: Wave, step: Step, gates: Gate[]): Promise<WaveOutcome | null> {
+  switch (step.kind) {
+    case 'implement':
+      await implementUnits(wave, step.units);
+      return null;
+    case 'agent-failed':
+      return implementerFailed(wave, step.unit);
+    case 'gate':
+      try {
+        await judge(wave, gates.find((gate) => gate.name === step.gate) as Gate);
+        return null;
+      } catch (error) {
+        if (error instanceof GateAgentFailed) return judgeFailed(wave, step.gate, error);
+        throw error;
+      }
+    case 'retry':
+      retry(wave, step.result);
+      return null;
+    case 'escalate':
+      return escalate(wave, step.result);
+    case 'record':
+      return { kind: 'passed', marks: await record(wave) };
+  }
+}

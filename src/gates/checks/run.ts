@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { Emit } from '../../journal/events.ts';
+import type { CheckResult } from '../../journal/records.ts';
+import type { Check } from '../../plans/unit.ts';
+import { runProcess } from '../../system/process/run.ts';
+import { Excerpt } from './excerpt.ts';
+
+export interface CheckContext {
+  cwd: string;
+  /** Gets each check's whole output. */
+  dir: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  emit: Emit;
+}
+
+/** Runs each distinct command once, in order. One that is required anywhere is required. */
+export async function runChecks(checks: Check[], context: CheckContext): Promise<CheckResult[]> {
+  const results: CheckResult[] = [];
+  for (const command of new Set(checks.map((check) => check.command))) {
+    const optional = checks.every((check) => check.command !== command || check.optional);
+    context.emit({ type: 'check.started', command });
+    const result = await runCheck({ command, optional }, join(context.dir, `check-${results.length + 1}.log`), context);
+    context.emit({ type: 'check.finished', result });
+    results.push(result);
+  }
+  return results;
+}
+
+async function runCheck(check: Check, log: string, context: CheckContext): Promise<CheckResult> {
+  const excerpt = new Excerpt();
+  const result = await runProcess({
+    command: check.command,
+    cwd: context.cwd,
+    env: { CI: 'true' },
+    stdoutFile: log,
+    stderrFile: log,
+    onLine: (line) => excerpt.add(line),
+    onStderrLine: (line) => excerpt.add(line),
+    timeoutMs: context.timeoutMs,
+    signal: context.signal,
+  });
+  context.signal.throwIfAborted();
+  if (result.end === 'not-started') excerpt.add(result.stderr);
+  const ok = result.end === 'exit' && result.exitCode === 0;
+  return {
+    ...check,
+    ok,
+    exitCode: result.exitCode,
+    timedOut: result.end === 'timeout',
+    ms: result.ms,
+    log,
+    excerpt: ok ? excerpt.ofSuccess() : excerpt.ofFailure(),
+  };
+}

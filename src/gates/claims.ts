@@ -1,0 +1,92 @@
+import type { Claim, Finding, Verdict } from '../journal/records.ts';
+import { isToDo } from '../plans/unit.ts';
+import { oneLine } from '../system/text.ts';
+import { finding } from './findings.ts';
+import type { Work } from './gate.ts';
+
+// What it takes for an implementer's claim to stand.
+
+export function isWhollyBlocked({ unit, claim }: Work): boolean {
+  return unit.tasks.filter(isToDo).every((task) => claim.blocked.includes(task.n)) && !claimsAnything(claim);
+}
+
+export function claimsAnything(claim: Claim): boolean {
+  return claim.completed.length + claim.manual.length > 0;
+}
+
+/** A task that no attempt accounts for is a failure. */
+export function unaccounted({ unit, claim }: Work): Finding[] {
+  const accounted = [...claim.completed, ...claim.blocked, ...claim.manual];
+  return unit.tasks
+    .filter((task) => isToDo(task) && !accounted.includes(task.n))
+    .map((task) =>
+      failure(
+        unit.id,
+        'unaccounted',
+        task.text,
+        `task ${task.n} "${oneLine(task.text, 80)}" was not reported as COMPLETED, BLOCKED or MANUAL`,
+      ),
+    );
+}
+
+/** With no reviewer, only a change can back a claim. */
+export function unreviewed({ unit, claim }: Work, changed: boolean): Finding[] {
+  if (changed || !claimsAnything(claim)) return [];
+  return [
+    failure(
+      unit.id,
+      'no-change',
+      '',
+      'nothing was changed, and with no review nothing shows that the tasks are dealt with',
+    ),
+  ];
+}
+
+/** The failures that follow from the reviewer's verdicts on one unit. */
+export function judged({ unit, claim }: Work, verdicts: Verdict[], changed: boolean): Finding[] {
+  const notMet = verdicts.filter((verdict) => verdict.verdict === 'NOT_MET');
+  if (notMet.length > 0) {
+    return notMet.map(({ subject, n, text, evidence }) => {
+      const name = `${subject === 'task' ? `task ${n} ` : ''}"${oneLine(text, 160)}"`;
+      return failure(unit.id, 'not-met', `${subject} ${text}`, `${name} NOT_MET — ${evidence}`);
+    });
+  }
+  const tasks = (numbers: number[]): Verdict[] =>
+    verdicts.filter((verdict) => verdict.subject === 'task' && numbers.includes(verdict.n));
+  const unshown = tasks(claim.completed).filter((verdict) => verdict.verdict !== 'MET');
+  if (!changed && unshown.length > 0) {
+    const list = unshown.map((verdict) => verdict.n).join(', ');
+    return [failure(unit.id, 'no-change', '', `nothing was changed, and task ${list} is not shown to be done already`)];
+  }
+  if (verdicts.some((verdict) => verdict.verdict === 'MET')) return [];
+  if (claim.completed.length > 0) {
+    const doubt = verdicts[0]?.evidence ?? '';
+    return [
+      failure(
+        unit.id,
+        'nothing-met',
+        '',
+        `work was reported as completed, but no criterion or task is shown to be MET (${doubt})`,
+      ),
+    ];
+  }
+  return tasks(claim.manual)
+    .filter((verdict) => verdict.tag !== 'manual')
+    .map(({ n, text }) =>
+      failure(unit.id, 'not-manual', text, `task ${n} was called MANUAL, but is not shown to need a person`),
+    );
+}
+
+/** What waits on a person costs no retry, even if the reviewer wrote NOT_MET beside the tag. */
+export function withWaitsExcused({ claim, unit }: Work, verdict: Verdict): Verdict {
+  const waits =
+    (verdict.tag === 'blocked' && claim.blocked.length > 0) ||
+    (verdict.tag === 'manual' && (claim.manual.length > 0 || unit.tasks.some((task) => task.status === 'manual')));
+  return verdict.verdict === 'NOT_MET' && verdict.subject === 'criterion' && waits
+    ? { ...verdict, verdict: 'UNVERIFIED' }
+    : verdict;
+}
+
+function failure(unit: string, kind: string, key: string, message: string): Finding {
+  return finding(`${unit} ${key}`, { check: 'criterion', kind, blocking: true, units: [unit], message });
+}

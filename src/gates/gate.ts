@@ -1,0 +1,82 @@
+import type { Parsed } from '../agents/blocks/block.ts';
+import type { Skills } from '../agents/prompts/skills.ts';
+import type { WorkTree } from '../git/work-tree.ts';
+import type { Emit } from '../journal/events.ts';
+import type {
+  AgentFailure,
+  Base,
+  CheckResult,
+  Claim,
+  Finding,
+  GateName,
+  GateResult,
+  Role,
+} from '../journal/records.ts';
+import type { Task, Unit } from '../plans/unit.ts';
+import type { Project } from '../project/project.ts';
+
+/** A unit, and what its implementer says of it over all attempts. */
+export interface Work {
+  unit: Unit;
+  claim: Claim;
+}
+
+/** One question for a judging agent. */
+export interface Consultation<T> {
+  role: Role;
+  /** Names the question. While the key is the same, a recorded answer is reused. */
+  key: string;
+  units: { unit: Unit; tasks: Task[] }[];
+  prompt: string;
+  parse(text: string): Parsed<T>;
+}
+
+/** All that a gate may know and do. The engine provides it. */
+export interface GateInput {
+  project: Project;
+  tree: WorkTree;
+  skills: Skills;
+  work: Work[];
+  /** The plan's text that belongs to no unit. */
+  context: string;
+  /** Paths of the tree that are phase-run's own business, and no part of the work. */
+  unjudged: string[];
+  /** Forbidden edits that were put back since the last verdict. */
+  tampered: Finding[];
+  waived: string[];
+  baseline: CheckResult[];
+  /** A folder for this attempt's files. */
+  dir: string;
+  checkTimeoutMs: number;
+  signal: AbortSignal;
+  emit: Emit;
+  base(): Base;
+  /** Files that checks are known to leave behind. */
+  leftovers(): ReadonlySet<string>;
+  /** Moves files that a check left behind into the base, as they are in `tree`. */
+  disown(paths: string[], tree: string): Promise<void>;
+  /** The project's own checks, detected afresh. The set only grows. */
+  projectChecks(): string[];
+  /** Puts back what may not change, after code of the project's has run. */
+  guard(): Finding[];
+  /** Throws GateAgentFailed when the agent gives no usable answer. */
+  consult<T>(question: Consultation<T>): Promise<T>;
+}
+
+export interface Gate {
+  name: GateName;
+  /** Null when there is nothing to judge. */
+  run(input: GateInput): Promise<GateResult | null>;
+}
+
+/** A gate could reach no verdict, because its agent failed. That is never a pass, and uses no attempt. */
+export class GateAgentFailed extends Error {
+  readonly role: Role;
+  readonly failure: AgentFailure;
+
+  constructor(role: Role, failure: AgentFailure) {
+    super(failure.detail);
+    this.role = role;
+    this.failure = failure;
+  }
+}

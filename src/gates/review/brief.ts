@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ReviewBrief } from '../../agents/prompts/review.ts';
+import { writePatch } from '../../git/diff.ts';
+import type { CheckResult, Finding } from '../../journal/records.ts';
+import type { GateInput, Work } from '../gate.ts';
+import { judgedTasks } from './verdicts.ts';
+
+/** A larger diff is given as a list of files and a file to read. */
+const INLINE_DIFF_BYTES = 120_000;
+
+/** What the mechanical part of the gate gathered. */
+export interface Evidence {
+  work: Work[];
+  tree: string;
+  changed: string[];
+  checks: CheckResult[];
+  /** The findings that the reviewer may excuse. */
+  flags: Finding[];
+  /** Whether a wave test follows. */
+  waveTest: boolean;
+}
+
+export async function reviewBrief(input: GateInput, evidence: Evidence): Promise<ReviewBrief> {
+  return {
+    units: evidence.work.map((work) => ({
+      unit: work.unit,
+      judged: judgedTasks(work).map((task) => ({
+        task,
+        claim: work.claim.manual.includes(task.n) ? 'manual' : 'completed',
+      })),
+      blocked: work.unit.tasks.filter((task) => work.claim.blocked.includes(task.n)),
+    })),
+    context: input.context,
+    appRoot: input.project.appRoot,
+    repoRoot: input.project.repoRoot,
+    conventionFiles: input.project.conventionFiles,
+    diff: await diffOf(input, evidence),
+    lowConfidence: input.base().confidence === 'low',
+    checks: evidence.checks,
+    flags: evidence.flags.map((finding, at) => ({ id: `F${at + 1}`, finding })),
+    waveTest: evidence.waveTest,
+  };
+}
+
+async function diffOf(input: GateInput, { tree, changed }: Evidence): Promise<ReviewBrief['diff']> {
+  if (!input.tree.repo) return null;
+  const path = join(input.dir, 'wave.diff');
+  await writePatch(input.tree.repo, [input.base().tree, tree], input.unjudged, path);
+  return statSync(path).size > INLINE_DIFF_BYTES ? { files: changed, path } : { text: readFileSync(path, 'utf8') };
+}

@@ -1,0 +1,81 @@
+import { parseVerifyResult, type Review } from '../../agents/blocks/verify.ts';
+import { type ReviewBrief, reviewPrompt } from '../../agents/prompts/review.ts';
+import type { Verdict } from '../../journal/records.ts';
+import { digest } from '../../system/hash.ts';
+import { GateAgentFailed, type GateInput } from '../gate.ts';
+import { type Evidence, reviewBrief } from './brief.ts';
+import { type CitationContext, checkCitation } from './citations.ts';
+import { judgedTasks, subjectName, subjectsOf, verdictOn } from './verdicts.ts';
+
+export interface Judgement {
+  verdicts: Verdict[];
+  review: Review;
+}
+
+/** Has a model judge the work, and checks its answers. Missing or miscited verdicts are asked for once more. */
+export async function reviewWork(input: GateInput, evidence: Evidence): Promise<Judgement> {
+  const brief = await reviewBrief(input, evidence);
+  const subjects = evidence.work.flatMap(subjectsOf);
+  const context = citationContext(input, evidence);
+  const miscited = async (verdict: Verdict): Promise<boolean> =>
+    verdict.verdict !== 'UNVERIFIED' && !(await checkCitation(verdict.evidence, context));
+
+  let review = await ask(input, evidence, brief);
+  let given = subjects.map((subject) => verdictOn(subject, review));
+  const problems: string[] = [];
+  for (const [at, subject] of subjects.entries()) {
+    const verdict = given[at];
+    if (!verdict) problems.push(`${subjectName(subject)}: no verdict`);
+    else if (await miscited(verdict))
+      problems.push(`${subjectName(subject)}: no such place as in "${verdict.evidence}"`);
+  }
+  if (problems.length > 0) {
+    input.emit({ type: 'notice', notice: { kind: 'verdicts-asked-again', problems } });
+    const second = await ask(input, evidence, { ...brief, problems });
+    given = subjects.map((subject, at) => verdictOn(subject, second) ?? given[at]);
+    review = merged(review, second);
+  }
+
+  const missing = subjects.filter((_, at) => !given[at]).map(subjectName);
+  if (missing.length > 0) {
+    throw new GateAgentFailed('review', { kind: 'no-result', detail: `No verdict on: ${missing.join('; ')}` });
+  }
+  const verdicts: Verdict[] = [];
+  for (const verdict of given as Verdict[]) {
+    const unproven = verdict.verdict === 'MET' && problems.length > 0 && (await miscited(verdict));
+    const evidence = `a citation that exists; the reviewer gave "${verdict.evidence}"`;
+    verdicts.push(unproven ? { ...verdict, verdict: 'UNVERIFIED', tag: undefined, evidence } : verdict);
+  }
+  return { verdicts, review };
+}
+
+export function citationContext(input: GateInput, evidence: Evidence): CitationContext {
+  const checksRan = evidence.checks.length > 0;
+  return { tree: input.tree, appRoot: input.project.appRoot, baseTree: input.base().tree, checksRan };
+}
+
+function ask(input: GateInput, evidence: Evidence, brief: ReviewBrief): Promise<Review> {
+  const asked = [
+    evidence.tree,
+    evidence.work.map(({ unit, claim }) => [unit.id, unit.digest, claim.completed, claim.manual]),
+    evidence.flags.map((flag) => flag.id),
+    brief.problems,
+  ];
+  return input.consult({
+    role: 'review',
+    key: digest(JSON.stringify(asked)),
+    units: evidence.work.map((work) => ({ unit: work.unit, tasks: judgedTasks(work) })),
+    prompt: reviewPrompt(input.skills, brief),
+    parse: parseVerifyResult,
+  });
+}
+
+/** The second answer may be only what was asked for, so the first one's flags and notes stand. */
+function merged(first: Review, second: Review): Review {
+  return {
+    verdicts: second.verdicts,
+    flags: [...first.flags.filter((old) => !second.flags.some((flag) => flag.id === old.id)), ...second.flags],
+    added: second.added.length > 0 ? second.added : first.added,
+    notes: second.notes.length > 0 ? second.notes : first.notes,
+  };
+}

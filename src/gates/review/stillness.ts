@@ -1,0 +1,41 @@
+import { lstatSync } from 'node:fs';
+import { diskPath } from '../../git/names.ts';
+import type { Snapshot } from '../../git/work-tree.ts';
+import { unique } from '../../system/text.ts';
+import type { GateInput } from '../gate.ts';
+
+/** Tells whether the tree stayed still while an agent that may not write looked at it. */
+export class Stillness {
+  private readonly input: GateInput;
+  /** Files that changed under an earlier look. Writing the same bytes again shows only in their times. */
+  private watched = new Map<string, bigint | undefined>();
+
+  constructor(input: GateInput) {
+    this.input = input;
+  }
+
+  /** Call it just before the agent starts. */
+  mark(): void {
+    for (const path of this.watched.keys()) this.watched.set(path, this.timeOf(path));
+  }
+
+  async changedSince(before: Snapshot): Promise<string[]> {
+    const { tree, unjudged } = this.input;
+    const tampered = this.input.guard().flatMap((item) => item.file ?? []);
+    const after = await tree.snapshot(this.input.base());
+    const paths = unique([
+      ...(await tree.changes(before.tree, after.tree))
+        .map(({ path }) => path)
+        .filter((path) => !unjudged.includes(path)),
+      ...[...after.hidden, ...after.nested].filter((path) => ![...before.hidden, ...before.nested].includes(path)),
+      ...[...this.watched].filter(([path, time]) => this.timeOf(path) !== time).map(([path]) => path),
+      ...tampered,
+    ]);
+    this.watched = new Map(paths.map((path) => [path, undefined]));
+    return paths;
+  }
+
+  private timeOf(path: string): bigint | undefined {
+    return lstatSync(diskPath(this.input.tree.root, path), { bigint: true, throwIfNoEntry: false })?.mtimeNs;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Run } from '../../engine/run.ts';
+import { memoryOf } from '../../engine/state.ts';
+import type { Checkpoint } from '../../journal/events.ts';
+import { findPhases } from '../../plans/phase/find.ts';
+import { phaseSource } from '../../plans/phase/source.ts';
+import { type Plan, type PlanSource, unitJson } from '../../plans/unit.ts';
+import { UserError } from '../../system/errors.ts';
+import { isOpen, planRef } from './schedule.ts';
+import type { Selection } from './selection.ts';
+
+/** Reports on a phase as its file now stands. Returns the next phase, if this one is finished and there is one. */
+export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
+  const plan = readable(selection.source);
+  if (!plan) return undefined;
+  const next = plan.units.some(isOpen) ? undefined : nextPhase(run, selection.phase);
+  const claims = Object.fromEntries(memoryOf(run.state, plan.path).claims);
+  const units = plan.units.map((unit) => unitJson(unit));
+  run.emit({ type: 'plan.checkpoint', checkpoint: { plan: planRef(selection, plan), units, claims, next } });
+  return next;
+}
+
+/** The first later phase with something open. One that cannot be read is named too, so that running it says why. */
+function nextPhase(run: Run, after: number): Checkpoint['next'] {
+  const later = [...findPhases(run.project.workspaceRoot)]
+    .filter(([phase]) => phase > after)
+    .sort((a, b) => a[0] - b[0]);
+  for (const [phase, [path]] of later) {
+    const plan = readable(phaseSource(path as string));
+    if (!plan) return { phase, title: '', units: [], goal: '' };
+    const open = plan.units.filter(isOpen);
+    if (open[0])
+      return { phase, title: plan.title, units: open.map(({ id, title }) => ({ id, title })), goal: open[0].goal };
+  }
+  return undefined;
+}
+
+function readable(source: PlanSource): Plan | null {
+  try {
+    return source.read();
+  } catch (error) {
+    if (error instanceof UserError) return null;
+    throw error;
+  }
+}

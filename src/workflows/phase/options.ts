@@ -1,0 +1,18 @@
+import type { Schedule } from '../../journal/events.ts';
+
+export type OnBlocked = 'stop' | 'defer' | 'cut' | 'manual';
+
+export interface PhaseOptions {
+  parallel: number;
+  strict: boolean;
+  allowRed: boolean;
+  ignoreDeps: boolean;
+  /** Go on to the next phase without asking. */
+  continue: boolean;
+  /** Unset: ask. */
+  onBlocked?: OnBlocked;
+  /** The `--check` flag. */
+  check?: string;
+  /** The agent and prompts of each step, for the schedule. */
+  steps: Schedule['steps'];
+}

@@ -1,0 +1,84 @@
+import { planWaves } from '../../engine/waves.ts';
+import type { PlanRef, Schedule } from '../../journal/events.ts';
+import { lintPlan } from '../../plans/lint.ts';
+import { outsideDependency } from '../../plans/phase/outside.ts';
+import { type Plan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import { projectChecks } from '../../project/checks.ts';
+import type { Project } from '../../project/project.ts';
+import type { Problem } from '../../system/errors.ts';
+import type { PhaseOptions } from './options.ts';
+import { type Selection, selectedUnits } from './selection.ts';
+
+export interface PhaseSchedule {
+  schedule: Schedule;
+  /** Dependencies that are neither finished nor part of the run. */
+  unfinished: Problem[];
+}
+
+/** What a run of these phases would do, in order. Reads the plans and writes nothing. */
+export function schedulePhases(project: Project, selections: Selection[], options: PhaseOptions): PhaseSchedule[] {
+  const willBeDone = new Set<string>();
+  return selections.map((selection) => {
+    const plan = selection.source.read();
+    const open = openUnits(selection, plan);
+    for (const unit of open) willBeDone.add(unit.id);
+    const { unfinished, missing } = dependencyProblems(project, plan, open, willBeDone);
+    const left = plan.units.filter((unit) => !open.includes(unit));
+    if (!left.some(isOpen)) willBeDone.add(`Phase ${selection.phase}`);
+    const schedule: Schedule = {
+      plan: planRef(selection, plan),
+      units: plan.units.map((unit) => unitJson(unit)),
+      ...planWaves(plan.units, { selected: open.map((unit) => unit.id), parallel: options.parallel }),
+      skipped: left.map((unit) => {
+        const state = unitState(unit);
+        return { unit: unit.id, reason: state === 'open' ? 'not-selected' : state };
+      }),
+      checks: projectChecks(project, options.check),
+      suite: project.config.suite,
+      steps: options.steps,
+      warnings: [...lintPlan(plan, project), ...missing, ...unfinished],
+    };
+    return { schedule, unfinished };
+  });
+}
+
+export function openUnits(selection: Selection, plan: Plan): Unit[] {
+  return selectedUnits(selection, plan).filter(isOpen);
+}
+
+export function isOpen(unit: Unit): boolean {
+  return unitState(unit) === 'open';
+}
+
+export function planRef({ phase }: Selection, { format, path, title }: Plan): PlanRef {
+  return { format, path, title, phase };
+}
+
+function dependencyProblems(
+  project: Project,
+  plan: Plan,
+  open: Unit[],
+  willBeDone: Set<string>,
+): Record<'unfinished' | 'missing', Problem[]> {
+  const problems: Record<'unfinished' | 'missing', Problem[]> = { unfinished: [], missing: [] };
+  const byId = new Map(plan.units.map((unit) => [unit.id, unit]));
+  for (const unit of open) {
+    for (const id of unit.dependsOn.filter((dependency) => !willBeDone.has(dependency))) {
+      const local = byId.get(id);
+      const state = local ? (isOpen(local) ? 'unfinished' : 'met') : outsideDependency(project.workspaceRoot, id);
+      if (state === 'met') continue;
+      const needs = `Sprint ${unit.id} depends on ${id.startsWith('Phase') ? id : `Sprint ${id}`}`;
+      problems[state].push({
+        file: plan.path,
+        line: unit.line,
+        ...(state === 'missing'
+          ? { message: `${needs}, whose phase file does not exist.`, hint: 'It is taken to be finished.' }
+          : {
+              message: `${needs}, which is not finished.`,
+              hint: `Run \`phase-run ${id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
+            }),
+      });
+    }
+  }
+  return problems;
+}
