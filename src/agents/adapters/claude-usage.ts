@@ -52,34 +52,38 @@ export interface Spending {
 }
 
 /**
- * What one result adds. `modelUsage` and `total_cost_usd` run over the whole conversation, but start again after a
- * SIGKILL; `usage` is this run's, but misses compaction. Older versions have only those.
+ * What one result adds. `modelUsage` and `total_cost_usd` run over the whole conversation, and are the only record of
+ * a call that was stopped before its result, so the difference is taken. They start again after a SIGKILL, and in
+ * older versions on every run, which shows as totals too small to hold both the past and this run.
  */
 export function spending(result: z.infer<z.ZodObject<typeof spendingFields>>, before: Usage | undefined): Spending {
-  const own = result.usage && {
-    inputTokens: result.usage.input_tokens + result.usage.cache_creation_input_tokens,
-    cachedTokens: result.usage.cache_read_input_tokens,
-    outputTokens: result.usage.output_tokens,
-    costUsd: null,
-  };
+  const own =
+    result.model_usage_since_last_result ??
+    (result.usage && {
+      inputTokens: result.usage.input_tokens + result.usage.cache_creation_input_tokens,
+      cachedTokens: result.usage.cache_read_input_tokens,
+      outputTokens: result.usage.output_tokens,
+      costUsd: null,
+    });
   const counted = result.modelUsage ?? own;
-  const totals = counted ? { ...counted, costUsd: result.total_cost_usd ?? counted.costUsd } : before;
-  const exact = result.model_usage_since_last_result;
-  if (exact && exact.costUsd !== null) return { usage: exact, totals };
-  if (!counted || !totals) return { usage: exact, totals };
+  // A run that failed before its first request reports zeros, whatever the conversation has cost.
+  if (!counted || (!counted.inputTokens && !counted.outputTokens && !result.total_cost_usd)) {
+    return { usage: counted && { ...counted, costUsd: 0 }, totals: before };
+  }
+  const totals = { ...counted, costUsd: result.total_cost_usd ?? counted.costUsd };
   if (!before) return { usage: totals, totals };
 
-  const costSince = totals.costUsd === null ? null : totals.costUsd - (before.costUsd ?? 0);
+  const costUsd = totals.costUsd === null ? null : totals.costUsd - (before.costUsd ?? 0);
   const restarted = result.modelUsage && totals.outputTokens < before.outputTokens + (own?.outputTokens ?? 0);
-  if (restarted || (costSince ?? 0) < 0) return { usage: totals, totals };
-  if (!result.modelUsage) return { usage: { ...counted, costUsd: costSince }, totals };
+  if (restarted || (costUsd ?? 0) < 0) return { usage: totals, totals };
+  if (!result.modelUsage) return { usage: { ...counted, costUsd: counted.costUsd ?? costUsd }, totals };
   const since = (key: Exclude<keyof Usage, 'costUsd'>) => Math.max(0, totals[key] - before[key]);
   return {
     usage: {
       inputTokens: since('inputTokens'),
       cachedTokens: since('cachedTokens'),
       outputTokens: since('outputTokens'),
-      costUsd: costSince,
+      costUsd,
     },
     totals,
   };

@@ -100,9 +100,9 @@ function readOnlyRules({ cwd, writeDirs, readDirs }: AgentCall): string[] {
     .map((dir) => `Edit(/${dir}/**)`);
 }
 
-/** Lines such as `name: npx server - ✓ Connected`. */
+/** Lines such as `name: npx server - ✓ Connected`. In a folder that the user has not trusted, none is connected. */
 function readMcpList(stdout: string): McpServer[] {
-  return [...plain(stdout).matchAll(/^(\S.*?): .* - ([^\w\s-].*)$/gm)].map(([, name = '', status = '']) => ({
+  return [...plain(stdout).matchAll(/^(\S.*?): .* - ([^\w\s]+ .*)$/gmu)].map(([, name = '', status = '']) => ({
     name,
     connected: /^\W*connected\b/i.test(status),
   }));

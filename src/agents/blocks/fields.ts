@@ -55,6 +55,7 @@ function listItems(value: unknown): string[] {
       afterGap = items.length > 0;
       continue;
     }
+    if (items.length === 1 && isNone(items[0] ?? '') && !BULLET.test(line)) break;
     const depth = line.search(/\S/);
     // Prose after the block.
     if (afterGap && depth === 0 && !BULLET.test(line) && !/\||^\W*task\s*#?\d/i.test(line)) break;

@@ -26,8 +26,7 @@ export interface Review {
 type Row = Review['verdicts'][number];
 
 const SHAPE: BlockShape = { title: 'VERIFY RESULT', keys: ['CRITERIA', 'FLAGS', 'NOTES'] };
-const VERDICT =
-  /^[^a-z<]*(not[\\ _-]*met|unmet|met|unverified)[^a-z]*(?:(wave[ _-]?test|manual|blocked)[^a-z]*|\(.*\)\W*)?$/i;
+const VERDICT = /^[^a-z<]*(not[\\ _-]*met|unmet|met|unverified)[^a-z]*(?:(wave[ _-]?test|manual|blocked)[^a-z]*)?$/i;
 const LEADING_TAG = /^[([](wave[ _-]?test|manual|blocked)[)\]]\s*/i;
 
 const rowList = z.preprocess((value) => (Array.isArray(value) ? value.map(jsonRow) : value), itemList);
