@@ -1,0 +1,128 @@
+import type { Wait } from '../journal/events.ts';
+import { isManifest, isSchema, modulesOverlap } from '../plans/modules.ts';
+import { type Unit, unitModules, unitState } from '../plans/unit.ts';
+import { UserError } from '../system/errors.ts';
+
+export interface WaveOptions {
+  /** The open units to run. A dependency on any other unit counts as met. */
+  selected: string[];
+  parallel: number;
+}
+
+export interface Waves {
+  waves: string[][];
+  /** For each unit after the first wave, why it is not in the wave before its own. */
+  waits: Record<string, Wait>;
+}
+
+interface Node {
+  id: string;
+  index: number;
+  followsPrevious: boolean;
+  needs: string[];
+  unmet: number;
+  dependents: Node[];
+  modules: string[];
+  manifest: string | undefined;
+  schema: boolean;
+}
+
+/** Each wave is chosen from what is still open and nothing else, so planning again after a wave gives the rest. */
+export function planWaves(units: Unit[], options: WaveOptions): Waves {
+  const limit = Math.max(1, options.parallel);
+  const open = graphOf(units, new Set(options.selected));
+  const waves: Node[][] = [];
+  const waits: [string, Wait][] = [];
+  while (open.length > 0) {
+    const wave = nextWave(open, limit);
+    const before = waves.at(-1);
+    for (const node of wave) {
+      if (before) waits.push([node.id, waitOf(node, before, limit)]);
+      for (const dependent of node.dependents) dependent.unmet--;
+      open.splice(open.indexOf(node), 1);
+    }
+    waves.push(wave);
+  }
+  return { waves: waves.map((wave) => wave.map((node) => node.id)), waits: Object.fromEntries(waits) };
+}
+
+/** The open units that cannot run without `ids`, directly or through others, in plan order. */
+export function dependentsOf(units: Unit[], ids: string[]): string[] {
+  const given = new Set(ids);
+  const open = units.filter((unit) => given.has(unit.id) || unitState(unit) === 'open');
+  const waiting = new Map<string, string[]>();
+  for (const [index, unit] of open.entries()) {
+    const previous = unit.followsPrevious ? open[index - 1] : undefined;
+    for (const need of previous ? [...unit.dependsOn, previous.id] : unit.dependsOn) {
+      if (!waiting.get(need)?.push(unit.id)) waiting.set(need, [unit.id]);
+    }
+  }
+  const reached = new Set(ids);
+  for (const id of reached) for (const dependent of waiting.get(id) ?? []) reached.add(dependent);
+  return open.map((unit) => unit.id).filter((id) => reached.has(id) && !given.has(id));
+}
+
+function graphOf(units: Unit[], selected: Set<string>): Node[] {
+  const chosen = units.filter((unit) => selected.has(unit.id));
+  const ids = new Set(chosen.map((unit) => unit.id));
+  const nodes = chosen.map((unit, index): Node => {
+    const modules = unitModules(unit);
+    const needs = unit.dependsOn.filter((id) => ids.has(id));
+    return {
+      id: unit.id,
+      index,
+      followsPrevious: unit.followsPrevious,
+      needs,
+      unmet: needs.length,
+      dependents: [],
+      modules,
+      manifest: modules.find(isManifest),
+      schema: modules.some(isSchema),
+    };
+  });
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  for (const node of nodes) for (const id of node.needs) byId.get(id)?.dependents.push(node);
+  return nodes;
+}
+
+function nextWave(open: Node[], limit: number): Node[] {
+  const wave: Node[] = [];
+  for (const node of open) {
+    if (node.unmet > 0 || (node.followsPrevious && node !== open[0])) continue;
+    if (wave.some((member) => conflict(node, member))) continue;
+    wave.push(node);
+    if (wave.length >= limit || runsAlone(node)) break;
+  }
+  if (wave.length > 0) return wave;
+  // An earlier unit needs a later one that only follows it by default. What was declared wins.
+  const released = open.find((node) => node.unmet === 0);
+  if (released) return [released];
+  throw new UserError('plan', {
+    message: `A dependency cycle holds up ${open.map((node) => node.id).join(', ')}.`,
+    hint: 'Remove one of the dependencies.',
+  });
+}
+
+function runsAlone(node: Node): Wait | null {
+  if (node.modules.length === 0) return { kind: 'no-modules', unit: node.id };
+  return node.manifest ? { kind: 'manifest', unit: node.id, path: node.manifest } : null;
+}
+
+function conflict(node: Node, member: Node): Wait | null {
+  const alone = runsAlone(node) ?? runsAlone(member);
+  if (alone) return alone;
+  for (const path of node.modules) {
+    for (const other of member.modules) {
+      if (path === other || modulesOverlap(path, other)) return { kind: 'overlap', with: member.id, path };
+    }
+  }
+  return node.schema && member.schema ? { kind: 'schema', with: member.id } : null;
+}
+
+function waitOf(node: Node, before: Node[], limit: number): Wait {
+  if (before.some((member) => node.needs.includes(member.id))) return { kind: 'dependency', on: node.needs };
+  const previous = before.findLast((member) => member.index < node.index) ?? before.at(-1);
+  if (node.followsPrevious && previous) return { kind: 'previous', on: previous.id };
+  const clash = limit > 1 ? before.map((member) => conflict(node, member)).find(Boolean) : null;
+  return clash ?? { kind: 'parallel-limit', limit };
+}

@@ -1,0 +1,28 @@
+import type { Unit } from './unit.ts';
+
+/** Dependency cycles, each as the ids along it with the first repeated at the end. No unit is named in two. */
+export function findCycles(units: Pick<Unit, 'id' | 'dependsOn'>[]): string[][] {
+  const needs = new Map(units.map((unit) => [unit.id, unit.dependsOn]));
+  const cycles: string[][] = [];
+  const seen = new Set<string>();
+  const named = new Set<string>();
+  const path: string[] = [];
+  const onPath = new Set<string>();
+  const visit = (id: string): void => {
+    if (onPath.has(id) && !named.has(id)) {
+      const cycle = path.slice(path.indexOf(id));
+      if (cycle.some((member) => named.has(member))) return;
+      for (const member of cycle) named.add(member);
+      cycles.push([...cycle, id]);
+    }
+    if (seen.has(id)) return;
+    seen.add(id);
+    path.push(id);
+    onPath.add(id);
+    for (const next of needs.get(id) ?? []) visit(next);
+    path.pop();
+    onPath.delete(id);
+  };
+  for (const unit of units) visit(unit.id);
+  return cycles;
+}

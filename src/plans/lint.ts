@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Problem } from '../system/errors.ts';
+import { isInside } from '../system/files.ts';
+import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from './unit.ts';
+
+export interface LintRoots {
+  workspaceRoot: string;
+  appRoot: string;
+  repoRoot: string | null;
+}
+
+/** What is worth a warning in a plan that reads without errors. Finished units are left alone. */
+export function lintPlan(plan: Plan, roots: LintRoots): Problem[] {
+  const open = plan.units.filter((unit) => unitState(unit) === 'open');
+  return [...plan.warnings, ...open.flatMap((unit) => lintUnit(plan, unit, roots))];
+}
+
+function lintUnit(plan: Plan, unit: Unit, roots: LintRoots): Problem[] {
+  const name = plan.format === 'phase' ? `Sprint ${unit.id}` : unit.id;
+  const problems: Problem[] = [];
+  const warn = (line: number, message: string, hint: string): void => {
+    problems.push({ file: plan.path, line, column: 1, message, hint });
+  };
+  if (unit.criteria.length === 0) {
+    warn(unit.line, `${name} has no acceptance criteria.`, 'List what must be true when it is done.');
+  }
+  if (plan.format === 'phase' && unitModules(unit).length === 0) {
+    const hint = 'Name the files or folders it may touch; until then it runs alone and has no scope to keep to.';
+    warn(unit.line, `${name} has no Module cells.`, hint);
+  }
+  const folders = [roots.appRoot, roots.workspaceRoot, dirname(plan.path), roots.repoRoot ?? roots.appRoot];
+  let manual: Task | undefined;
+  for (const task of unit.tasks) {
+    if (task.status === 'manual') manual = task;
+    if (!isToDo(task)) continue;
+    const row = `${name}, task ${task.n}`;
+    for (const reference of task.references.filter((other) => isMissing(other, folders))) {
+      warn(task.line, `${row}: the Reference file ${reference} does not exist.`, 'Fix the path, or add the file.');
+    }
+    for (const module of task.modules.filter((other) => isOutside(other, roots))) {
+      const hint = 'Changes there cannot be verified. Give a path relative to the app root.';
+      warn(task.line, `${row}: the Module ${module} is outside the repository.`, hint);
+    }
+    if (manual) {
+      const hint = `It will run without waiting. If it needs task ${manual.n}, do that first and mark it x.`;
+      warn(task.line, `${row} follows the open MANUAL task ${manual.n}.`, hint);
+      manual = undefined;
+    }
+  }
+  return problems;
+}
+
+/** A Reference cell may also hold a URL, a glob or words such as "RFC 7519", which name no file. */
+function isMissing(reference: string, folders: string[]): boolean {
+  if (/^[a-z][a-z\d+.-]+:\/\/|^www\.|[*{]/i.test(reference)) return false;
+  const path = reference.replace(/(?:#|\s§|:\d).*/, '').trim();
+  const file = /^.*?\.[a-z]\w*(?=\s|$)/i.exec(path)?.[0] ?? (/^\S*\/\S*$/.test(path) ? path : null);
+  if (!file) return false;
+  const names = [reference, path, file, file.replaceAll('%20', ' '), file.replace(/^[/@]/, '')];
+  return !folders.some((folder) => names.some((name) => existsSync(resolve(folder, name))));
+}
+
+function isOutside(module: string, { appRoot, repoRoot, workspaceRoot }: LintRoots): boolean {
+  if (/^(?:~|[a-z]:)\//i.test(module)) return true;
+  const path = resolve(appRoot, module);
+  return !isInside(appRoot, path) && !isInside(repoRoot ?? workspaceRoot, path);
+}

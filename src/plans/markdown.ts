@@ -1,0 +1,154 @@
+import type { ListItem, RootContent } from 'mdast';
+import remarkParse from 'remark-parse';
+import { unified } from 'unified';
+import { checkDepth } from './limits.ts';
+import { type Line, proseLines, splitLines } from './lines.ts';
+
+/**
+ * One block of a document, in a flat list. `text` is its source, from `start` to `end`. An item stands for its first
+ * paragraph, and whatever else it holds follows it, one `depth` further in. Tables stay paragraphs: see table.ts.
+ */
+export interface Block extends Line {
+  kind: 'front-matter' | 'heading' | 'paragraph' | 'item' | 'code' | 'html' | 'quote' | 'rule';
+  /** How many list items it stands in. */
+  depth: number;
+  /** A heading's level; 0 for the rest. */
+  level: number;
+  /** An ordered item's number, as written. */
+  number?: number;
+}
+
+// Readers take inline text from the source, so that commands and globs stay as typed. Not parsing it is also most
+// of the speed, and leaves nothing for a run of brackets or asterisks to blow up.
+const INLINE = 'attention autolink characterEscape characterReference codeText definition hardBreakEscape htmlText';
+const disable = { null: [...INLINE.split(' '), 'labelEnd', 'labelStartImage', 'labelStartLink'] };
+const parser = unified().use(remarkParse).data('micromarkExtensions', [{ disable }]).freeze();
+
+// By CommonMark, a line such as `</details>` or `<br>` swallows the heading or table right under it.
+const LAYOUT_TAGS = /^ {0,3}<\/?(?:a|br|center|details|div|hr|img|p|section|summary)\b(?!.*-->).*>[ \t]*$/gim;
+const CACHED_CHARACTERS = 8_000_000;
+
+interface Section {
+  /** The key it is cached under. */
+  source: string;
+  blocks: Block[];
+  lines: number;
+  /** It ends inside a fence or a comment, so the heading after it is no heading. */
+  open: boolean;
+}
+
+const cache = new Map<string, Section>();
+let cachedCharacters = 0;
+
+/** Parses heading by heading, and only the sections that it has not seen before. Refuses what is nested too deep. */
+export function parseMarkdown(text: string, file: string): Block[] {
+  const front = frontMatter(text);
+  const blocks: Block[] = front ? [front] : [];
+  const first = front?.end ?? 0;
+  const headings = [...text.matchAll(/(?<=[\r\n])#{1,6}[ \t]/g)].map((match) => match.index);
+  const cuts = [first, ...headings.filter((offset) => offset > first), text.length];
+  let lines = front ? splitLines(front.text).length - 1 : 0;
+  for (let index = 0, take = 1; index < cuts.length - 1; ) {
+    const start = cuts[index] as number;
+    const section = sectionOf(text.slice(start, cuts[index + take]), file, lines);
+    if (section.open && index + take < cuts.length - 1) {
+      take *= 2;
+      continue;
+    }
+    for (const block of section.blocks) {
+      blocks.push({ ...block, start: block.start + start, end: block.end + start, line: block.line + lines });
+    }
+    lines += section.lines;
+    index += take;
+    take = 1;
+  }
+  return blocks;
+}
+
+/** A heading's markdown without its `#` marks or underline. */
+export function headingText(heading: Block): string {
+  if (!/^#{1,6}(?:\s|$)/.test(heading.text)) return splitLines(heading.text)[0]?.text.trim() ?? '';
+  return heading.text.replace(/^#+/, '').trimEnd().replace(/\s#+$/, '').trim();
+}
+
+function frontMatter(text: string): Block | null {
+  const match = /^(---|\+\+\+)[ \t]*[\r\n]([\s\S]*?)^(?:\1|\.\.\.)[ \t]*$/my.exec(text);
+  const body = match?.[2] ?? '';
+  // A plan may also open with a rule, and have another further down.
+  const firstLine = /^[^#\s].*/m.exec(body)?.[0] ?? '';
+  if (!match || !/^["']?[\p{L}_][\p{L}\d_ .-]*["']?[:=]/u.test(firstLine) || /^(?:\||- \[.\] )/m.test(body))
+    return null;
+  return { kind: 'front-matter', text: match[0], start: 0, end: match[0].length, line: 1, depth: 0, level: 0 };
+}
+
+function sectionOf(source: string, file: string, linesBefore: number): Section {
+  let section = cache.get(source);
+  if (section) cache.delete(source);
+  else {
+    refuseDeepNesting(source, file, linesBefore);
+    // A slice keeps the whole string that it was cut from alive, so the cache holds a copy.
+    section = parseSection(Buffer.from(source, 'utf16le').toString('utf16le'), file, linesBefore);
+    cachedCharacters += source.length;
+  }
+  cache.set(section.source, section);
+  while (cachedCharacters > CACHED_CHARACTERS) {
+    const [oldest = ''] = cache.keys();
+    cache.delete(oldest);
+    cachedCharacters -= oldest.length;
+  }
+  return section;
+}
+
+/** The parser's time grows with the square of the depth, so this is judged from indents and markers first. */
+function refuseDeepNesting(source: string, file: string, linesBefore: number): void {
+  const indents: number[] = [];
+  for (const { text, line } of proseLines(source)) {
+    const prefix = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]|$))){1,200}/.exec(text)?.[0];
+    if (!prefix || /^(?:-[-\s]*|\*[*\s]*)$/.test(text.trim())) continue;
+    const markers = [...prefix.replaceAll('\t', '    ').matchAll(/[-*+>]|\d+/g)];
+    const quotes = markers.filter((marker) => marker[0] === '>').length;
+    for (const marker of markers.filter((other) => other[0] !== '>')) {
+      while ((indents.at(-1) ?? -2) > marker.index - 2) indents.pop();
+      indents.push(marker.index);
+    }
+    checkDepth(quotes + (quotes < markers.length ? indents.length : 0), file, linesBefore + line);
+  }
+}
+
+function parseSection(source: string, file: string, linesBefore: number): Section {
+  // The parser drops a BOM at the start, which would shift every offset.
+  const input = source.replace(LAYOUT_TAGS, (tags) => ' '.repeat(tags.length)).replace(/^\ufeff/, ' ');
+  const nodes = parser.parse(`${input}${/[\r\n]$/.test(input) ? '' : '\n'}#`).children;
+  const open = nodes.at(-1)?.type !== 'heading';
+  const blocks: Block[] = [];
+  const add = (node: RootContent, kind: Block['kind'], depth: number, more?: Partial<Block>): void => {
+    const start = node.position?.start.offset ?? 0;
+    const end = Math.min(more?.end ?? node.position?.end.offset ?? 0, source.length);
+    const line = node.position?.start.line ?? 1;
+    checkDepth(depth, file, linesBefore + line);
+    blocks.push({ kind, text: source.slice(start, end), start, end, line, depth, level: 0, ...more });
+  };
+  const addItem = (item: ListItem, depth: number): void => {
+    const [head, ...rest] = item.children;
+    const start = item.position?.start.offset ?? 0;
+    const digits = /^\d+/.exec(source.slice(start, start + 9))?.[0];
+    const more = digits ? { number: Number(digits) } : {};
+    if (head?.type === 'paragraph') add(head, 'item', depth, more);
+    else add(item, 'item', depth, { ...more, end: start });
+    for (const child of head?.type === 'paragraph' ? rest : item.children) visit(child, depth + 1);
+  };
+  const visit = (node: RootContent, depth: number): void => {
+    if (node.type === 'list') for (const item of node.children) addItem(item, depth);
+    else if (node.type === 'heading') {
+      const above = splitLines(source.slice(node.position?.start.offset, node.position?.end.offset)).slice(0, -1);
+      // A table or several lines with `---` right under them are text and a rule, whatever CommonMark says.
+      if (above.length > 1 || above[0]?.text.startsWith('|')) {
+        add(node, 'paragraph', depth, { end: (node.position?.start.offset ?? 0) + (above.at(-1)?.end ?? 0) });
+      } else add(node, 'heading', depth, { level: node.depth });
+    } else if (node.type === 'thematicBreak') add(node, 'rule', depth);
+    else if (node.type === 'blockquote') add(node, 'quote', depth);
+    else add(node, node.type === 'code' || node.type === 'html' ? node.type : 'paragraph', depth);
+  };
+  for (const node of open ? nodes : nodes.slice(0, -1)) visit(node, 0);
+  return { source, blocks, lines: splitLines(source).length - 1, open };
+}

@@ -1,0 +1,110 @@
+import { unique } from '../../system/text.ts';
+import { compareIds, normalizeId } from '../ids.ts';
+import { bareText, withoutNotes } from '../inline.ts';
+import { MAX_UNITS } from '../limits.ts';
+import { checkboxOf } from '../status.ts';
+import type { Unit } from '../unit.ts';
+import { SPRINT_ID } from './outline.ts';
+import type { Report } from './report.ts';
+import type { Entry } from './sections.ts';
+
+/** The sprints of the file being read, and the phases they belong to. */
+export interface Known {
+  ids: Set<string>;
+  phases: Set<number>;
+}
+
+const DOTTED = String.raw`(?=\d+[a-z]?\.\d)${SPRINT_ID}`;
+const RANGE = String.raw` ?(?:[-–—]|\.{2,3}|to|through|thru) ?`;
+const JOIN = '(?: ?[,;&+/] ?(?:and )?| and )';
+const SPRINTS = `${DOTTED}(?:(?:${RANGE}(?:sprint )?|${JOIN})${DOTTED})*`;
+const WHOLE = String.raw`\d{1,9}(?![a-z\d]|\.\d)`;
+const NUMBERS = `${WHOLE}(?:(?:(?! [-–—] )${RANGE}|${JOIN})${WHOLE})*`;
+const MENTION = new RegExp(
+  String.raw`\bsprints?[ :#-]{0,2}(?<sprints>${SPRINTS}|${NUMBERS})|\bphases?[ :#-]{0,2}(?<phases>${NUMBERS})|(?:^|(?<=[,;] |and |after |needs |requires |on ))(?<bare>${SPRINTS})`,
+  'g',
+);
+const NONE = /^(?:[-–—]+$|(?:none|nothing|n\/a|no dependencies|no deps)(?:$| ?[.,;:–—-]))/;
+const NOT_A_NEED =
+  /\b(?:parallel (?:with|to)|alongside|independent(?:ly)? of|(?:not|n't) (?:depend|need|require)|no dependency on|(?:un)?blocks|(?:needed|required|used) by)\b.*?(?=;|\. |$)/g;
+
+export function readDependencies(
+  id: string,
+  entries: Entry[],
+  known: Known,
+  report: Report,
+): Pick<Unit, 'dependsOn' | 'followsPrevious'> {
+  let dependsOn: string[] = [];
+  let none = false;
+  for (const entry of entries) {
+    for (const text of textsOf(entry)) {
+      if (NONE.test(text) && !/\b(?:except|but|other than|apart from|besides)\b/.test(text)) {
+        none = true;
+        continue;
+      }
+      const needs = needsIn(text.replace(NOT_A_NEED, ''), id, known);
+      for (const need of needs.filter((other) => isUnknown(other, known))) {
+        const message = `Sprint ${id} depends on Sprint ${need}, which is not in this phase.`;
+        report.error(entry, message, 'Fix the id, or add that sprint.');
+      }
+      dependsOn = unique([...dependsOn, ...needs]);
+    }
+  }
+  return { dependsOn, followsPrevious: !none && dependsOn.length === 0 };
+}
+
+function textsOf(entry: Entry): string[] {
+  if (entry.kind === 'item' && !entry.text) return ['-'];
+  if (entry.kind !== 'item' && entry.kind !== 'paragraph') return [];
+  const rows = entry.table?.rows.map((row) => row.cells.map((cell) => cell.text).join('; '));
+  return (rows ?? [checkboxOf(entry)?.rest ?? entry.text]).map((text) =>
+    withoutNotes(bareText(text).replace(/^\((none)\)$/i, '$1')).toLowerCase(),
+  );
+}
+
+function needsIn(text: string, id: string, known: Known): string[] {
+  const own = Number.parseInt(id, 10);
+  const earlier = /^all (?:the )?(?:previous|prior|earlier|preceding) sprints/.test(text) ? [...known.ids] : [];
+  const mentioned = [...text.matchAll(MENTION)].flatMap((match) => {
+    const { sprints, phases, bare = '' } = match.groups ?? {};
+    if (sprints) {
+      const full = (need: string): string => (known.ids.has(need) || need.includes('.') ? need : `${own}.${need}`);
+      return expand(sprints, known).map(full);
+    }
+    if (phases) {
+      const others = expand(phases, known).filter((n) => Number(n) !== own || !id.includes('.'));
+      return others.flatMap((n) => {
+        const here = known.phases.has(Number(n)) ? [...known.ids].filter((other) => other.startsWith(`${n}.`)) : [];
+        return here.length > 0 ? here : [`Phase ${n}`];
+      });
+    }
+    // In "2.5 GB of disk" the number is no sprint.
+    const alone = /^(?:$| ?[.,;:–—-]| and )/.test(text.slice(match.index + bare.length));
+    return expand(bare, known).filter((need) => alone || known.ids.has(need));
+  });
+  return [...earlier.slice(0, earlier.indexOf(id)), ...mentioned];
+}
+
+function expand(list: string, known: Known): string[] {
+  const items = list.matchAll(new RegExp(`(${SPRINT_ID})(?:${RANGE}(?:sprint )?(${SPRINT_ID}))?`, 'g'));
+  return [...items].flatMap(([, from = '', to]) =>
+    to ? between(normalizeId(from), normalizeId(to), known) : [normalizeId(from)],
+  );
+}
+
+function between(a: string, b: string, known: Known): string[] {
+  const [from, to] = compareIds(a, b) <= 0 ? [a, b] : [b, a];
+  const prefix = from.slice(0, from.lastIndexOf('.') + 1);
+  if (prefix && (known.ids.has(from) || known.ids.has(to))) {
+    const inside = [...known.ids].filter((id) => compareIds(from, id) < 0 && compareIds(id, to) < 0);
+    return [from, ...inside, to];
+  }
+  const first = Number.parseInt(from.slice(prefix.length), 10);
+  const count = to.startsWith(prefix) ? Number.parseInt(to.slice(prefix.length), 10) - first - 1 : 0;
+  const inside = Array.from({ length: count > MAX_UNITS ? 0 : count }, (_, step) => `${prefix}${first + 1 + step}`);
+  return [from, ...inside, to];
+}
+
+function isUnknown(need: string, known: Known): boolean {
+  return !known.ids.has(need) && known.phases.has(Number.parseInt(need, 10));
+}

@@ -1,0 +1,22 @@
+import { UserError } from '../../system/errors.ts';
+import { normalizeId } from '../ids.ts';
+import { unitState } from '../unit.ts';
+import { findPhases } from './find.ts';
+import { phaseSource } from './source.ts';
+
+/** How a dependency such as "Phase 1" or "3.2" stands. What cannot be shown to be finished is unfinished. */
+export function outsideDependency(workspaceRoot: string, dep: string): 'met' | 'unfinished' | 'missing' {
+  const id = normalizeId(dep);
+  const wholePhase = id.startsWith('phase');
+  try {
+    const [file, ...others] = findPhases(workspaceRoot).get(Number(/\d+/.exec(id)?.[0])) ?? [];
+    if (!file) return 'missing';
+    if (others.length > 0) return 'unfinished';
+    const { units } = phaseSource(file).read();
+    const needed = units.filter((unit) => wholePhase || unit.id === id);
+    return needed.length > 0 && needed.every((unit) => unitState(unit) !== 'open') ? 'met' : 'unfinished';
+  } catch (error) {
+    if (error instanceof UserError) return 'unfinished';
+    throw error;
+  }
+}

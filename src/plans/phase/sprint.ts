@@ -1,0 +1,106 @@
+import { digest } from '../../system/hash.ts';
+import type { Span } from '../document.ts';
+import { bareText, flowText, isPlaceholder } from '../inline.ts';
+import { type Line, withLineFeeds } from '../lines.ts';
+import { checkboxOf } from '../status.ts';
+import { isToDo, type Task, type Unit, unitModules } from '../unit.ts';
+import { type Known, readDependencies } from './dependencies.ts';
+import type { Outline } from './outline.ts';
+import type { Report } from './report.ts';
+import { mostlyInterface } from './routing.ts';
+import { type Entry, readEntries, type SectionKind } from './sections.ts';
+import { readTasks, type TaskRow } from './tasks.ts';
+import { readVerification } from './verification.ts';
+
+/** A unit with the places in the file that it was read from. */
+export interface Sprint extends Span {
+  unit: Unit;
+  rows: TaskRow[];
+}
+
+export function readSprint({ id, title, heading, body }: Outline, text: string, known: Known, report: Report): Sprint {
+  const entries = readEntries(body);
+  const section = (kind: SectionKind): Entry[] => entries.filter((entry) => entry.section === kind);
+  const span = { start: heading.start, end: (body.at(-1) ?? heading).end };
+  const source = withLineFeeds(text.slice(span.start, span.end));
+  const rows = readTasks(id, entries, report);
+  const goal = goalOf(section('goal'));
+  const cut = /^[[(]?CUT(?![\p{L}\d]|-\p{L})/u.test(bareText(goal));
+  if (rows.length === 0 && !cut) {
+    const hint = 'Add a table with Status, # and Task columns, or a checkbox list, under a Tasks heading.';
+    report.error(heading, `Sprint ${id} has no tasks.`, hint);
+  }
+  const { checks, skipUi, asserts, ...ui } = readVerification(id, section('verification'), report);
+  const unit: Unit = {
+    id,
+    title,
+    goal,
+    text: source,
+    digest: digest(withoutMarks(source, heading, entries, rows)),
+    tasks: rows.map((row) => taskOf(row, cut)),
+    criteria: criteriaOf(section('criteria')),
+    checks,
+    ...readDependencies(id, section('dependencies'), known, report),
+    ui: { enabled: false, ...ui, asserts: [] },
+    line: heading.line,
+  };
+  unit.ui.enabled = !skipUi && (ui.routes.length > 0 || mostlyInterface(unitModules(unit)));
+  (unit.ui.enabled ? unit.ui.asserts : unit.criteria).push(...asserts);
+  return { ...span, unit, rows };
+}
+
+function taskOf(row: TaskRow, cut: boolean): Task {
+  const { n, text, modules, references, line } = row;
+  const status = cut && (isToDo(row) || row.status === 'manual') ? 'cut' : row.status;
+  return { n, text, status, modules, references, line };
+}
+
+function goalOf(entries: Entry[]): string {
+  const prose = entries.filter((entry) =>
+    entry.kind === 'item' ? !checkboxOf(entry) : entry.kind === 'quote' || (entry.kind === 'paragraph' && !entry.table),
+  );
+  return flowText(prose.map((entry) => entry.text.replace(/^>/gm, '')).join(' '));
+}
+
+/** List items and table rows, a plain sub-item being part of its parent. With neither, each paragraph is one. */
+function criteriaOf(entries: Entry[]): string[] {
+  const listed: string[] = [];
+  const paragraphs: string[] = [];
+  let lastLine = -1;
+  for (const entry of entries) {
+    const box = entry.kind === 'item' ? checkboxOf(entry) : null;
+    const text = flowText(box?.rest ?? entry.text);
+    if (entry.table) {
+      for (const row of entry.table.rows) listed.push(row.cells.flatMap((cell) => cell.text || []).join(' | '));
+    } else if (entry.kind === 'item' || (entry.kind === 'paragraph' && entry.depth > 0)) {
+      const parent = entry.depth > 0 && !box ? listed.pop() : undefined;
+      listed.push(parent ? `${parent}${/[:.;]$/.test(parent) ? '' : ';'} ${text}` : text);
+    } else if (entry.kind === 'paragraph') {
+      paragraphs.push(entry.line === lastLine + 1 ? `${paragraphs.pop()} ${text}` : text);
+      lastLine = entry.line;
+    }
+  }
+  return (listed.length > 0 ? listed : paragraphs).filter((text) => !isPlaceholder(text));
+}
+
+/** The sprint's text without what marking changes, and without what a formatter does: padding, bullets, blank lines. */
+function withoutMarks(source: string, heading: Line, entries: Entry[], rows: TaskRow[]): string {
+  const statusColumns = new Map(rows.flatMap(({ slot }) => ('table' in slot ? [[slot.table, slot.column]] : [])));
+  const lines = source.split('\n');
+  for (const { table, ...entry } of entries) {
+    const box = entry.kind === 'item' ? checkboxOf(entry) : null;
+    const index = entry.line - heading.line;
+    if (box) lines[index] = (lines[index] ?? '').replace(`[${box.word}]`, '[]');
+    if (!table) continue;
+    lines[table.delimiter.line - heading.line] = '';
+    for (const row of [table.header, ...table.rows]) {
+      const cells = row.cells.filter((_, column) => column !== statusColumns.get(table)).map((cell) => cell.text);
+      while (cells.at(-1) === '') cells.pop();
+      lines[row.line - heading.line] = cells.join('|');
+    }
+  }
+  return lines
+    .map((line) => line.trimEnd().replace(/^(\s*)[*+] /, '$1- '))
+    .filter(Boolean)
+    .join('\n');
+}
