@@ -122,6 +122,8 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'wave.guarded':
     case 'unit.retried':
     case 'gate.broke':
+    case 'gate.idle':
+    case 'gate.exhausted':
     case 'wave.closed':
     case 'unit.implemented':
     case 'unit.failed':

@@ -161,6 +161,8 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'wave.guarded':
     case 'unit.retried':
     case 'gate.broke':
+    case 'gate.idle':
+    case 'gate.exhausted':
     case 'unit.implemented':
     case 'unit.failed':
     case 'task.progress':

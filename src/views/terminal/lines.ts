@@ -7,9 +7,10 @@ import { passage } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { createScreen } from './screen.ts';
 
-/** A run as lines that scroll by: its schedule, its steps, its report and how it ended. */
+/** A run as lines that scroll by: its schedule, its steps, its report and how it ended. Errors never go to stdout. */
 export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean }): Listener {
   const screen = createScreen(options.out);
+  const errors = options.out === process.stdout ? createScreen(process.stderr) : screen;
   const { listen, summary } = createSummary();
   // A report waits for what follows it, since its length depends on how the run ends.
   let waiting: PlanSummary | undefined;
@@ -30,7 +31,7 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
       screen.block([passage('plain', scheduleText(entry.schedule, summary.root))]);
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
-      screen.block(endingPassages(entry.ending, summary));
+      (entry.ending.kind === 'error' ? errors : screen).block(endingPassages(entry.ending, summary));
     } else {
       const step = stepPassage(entry, summary, options.verbose);
       if (step) screen.step(step, entry.ts);

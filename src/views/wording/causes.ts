@@ -50,20 +50,17 @@ export function failedCheckLines(checks: CheckResult[], root: string): string[] 
     ]);
 }
 
-/** The last failures with their ids, the logs of the `checks` that failed, and one line per attempt. */
+/** The last failures with their ids, any failed check that they leave out, and one line per attempt. */
 export function escalationLines({ failures, history }: Escalation, checks: CheckResult[], root: string): string[] {
-  const failed = checks.filter((check) => !check.ok);
   const shown = failures.slice(0, MAX_FAILURES);
-  const output = shown.some((finding) => finding.check === 'command' && finding.detail)
-    ? failed.map((check) => `Full output of ${oneLine(check.command)}: ${shownPath(check.log, root)}`)
-    : failedCheckLines(failed, root);
+  const untold = checks.filter((check) => !shown.some((finding) => finding.detail?.includes(check.log)));
   return [
     ...shown.flatMap((finding) => [
       `${list(finding.units)}: ${findingText(finding)} [${oneLine(finding.id)}]`,
       ...indent(quoted(finding.detail ?? '')),
     ]),
     ...(failures.length > shown.length ? [`… and ${failures.length - shown.length} more (--json lists them all)`] : []),
-    ...output,
+    ...failedCheckLines(untold, root),
     ...history.map((line, index) => `Attempt ${index + 1}: ${oneLine(line, 300)}`),
   ];
 }

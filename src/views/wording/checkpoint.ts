@@ -92,7 +92,8 @@ function manual({ units, claims }: Checkpoint): string[] {
 
 function doubts(plan: PlanSummary): Passage[] {
   const findings = findingsOf(plan);
-  const notes = findings.filter((finding) => !finding.excused && !finding.blocking);
+  // That no check ran is told under Skipped.
+  const notes = findings.filter(({ excused, blocking, kind }) => !excused && !blocking && kind !== 'no-checks');
   const line = (finding: Finding): string => `${list(finding.units)}: ${findingText(finding)}`;
   const unverified = unverifiedOf(plan).flatMap(({ unit, subject, n, text, evidence }) => [
     `${oneLine(unit)} ${subject} ${n}: ${oneLine(text, 500)}`,

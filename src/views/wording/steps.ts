@@ -85,6 +85,8 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.guarded':
     case 'unit.retried':
     case 'gate.broke':
+    case 'gate.idle':
+    case 'gate.exhausted':
     case 'wave.closed':
     case 'unit.started':
     case 'call.finished':
