@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readIfExists } from '../system/files.ts';
+import { DRAFT_SUFFIX, readIfExists } from '../system/files.ts';
 import type { Repo } from './repo.ts';
 
 /** Left out wherever they are, even with no .gitignore. */
@@ -48,6 +48,7 @@ const BUILD_FOLDERS = new Map([
 export function freezeRules(repo: Repo, ignoreFiles: string[]): string {
   const shallowFirst = ignoreFiles.toSorted((a, b) => a.split('/').length - b.split('/').length);
   return [
+    `*${DRAFT_SUFFIX}`,
     ...DEPENDENCY_FOLDERS.map((name) => `${name}/`),
     ...repo.excludeFiles.flatMap((file) => rulesIn(file)),
     ...shallowFirst.flatMap((file) => rulesIn(join(repo.root, file)).map((rule) => anchor(rule, posix.dirname(file)))),

@@ -6,6 +6,7 @@ export function porcelain(cwd: string, config: string[] = []): SimpleGit {
   return simpleGit({
     baseDir: cwd,
     config,
+    allowConfig: config.map((setting) => setting.split('=')[0] as string),
     // simple-git drops every inherited GIT_* variable that is not listed here.
     allowEnvironment: Object.keys(process.env).filter(
       (name) => name.startsWith('GIT_') && !REDIRECTING_VARIABLES.includes(name),

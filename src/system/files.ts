@@ -1,18 +1,35 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import * as fs from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from './errors.ts';
 
-/** Replaces a file in one step, keeping its mode and owner and following a symlink. */
+/** Ends the name of a file that is still being written. The name is fixed, so the next write clears up after a kill. */
+export const DRAFT_SUFFIX = '.phase-run-draft';
+
+/**
+ * Replaces a file in one step, keeping its mode and owner and following a symlink.
+ * (write-file-atomic ignores a short write, so on a full disk it would put half a plan in place.)
+ */
 export function writeAtomic(path: string, data: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, data);
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  const target = old ? fs.realpathSync(path) : path;
+  const draft = target + DRAFT_SUFFIX;
+  fs.mkdirSync(dirname(target), { recursive: true });
+  try {
+    fs.rmSync(draft, { force: true });
+    fs.writeFileSync(draft, data, { flag: 'wx', flush: true });
+    if (old && process.getuid?.() === 0) fs.chownSync(draft, old.uid, old.gid);
+    if (old) fs.chmodSync(draft, old.mode);
+    fs.renameSync(draft, target);
+  } catch (error) {
+    fs.rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 /** The file's bytes, or null where there is no such file. */
 export function readIfExists(path: string): Buffer | null {
   try {
-    return readFileSync(path);
+    return fs.readFileSync(path);
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error) ?? '')) return null;
     throw error;
