@@ -1,5 +1,8 @@
+import { basename, dirname, isAbsolute } from 'node:path';
 import type { Schedule, Wait } from '../journal/events.ts';
 import type { UnitJson } from '../plans/unit.ts';
+import { isInside } from '../system/files.ts';
+import { packagePath } from '../system/package.ts';
 import { oneLine, plain, unique } from '../system/text.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
@@ -17,7 +20,7 @@ export function scheduleText(schedule: Schedule, root: string): string {
     `${planName(plan)} (${shownPath(plan.path, root)})`,
     ...indent([
       ...skippedLines(schedule),
-      ...(waves.length ? [...body, ...checkLines(schedule), ...stepLines(schedule)] : ['No sprint to run.']),
+      ...(waves.length ? [...body, ...checkLines(schedule), ...stepLines(schedule, root)] : ['No sprint to run.']),
     ]),
     ...warnings.map((warning) => problemText(warning, 'warning', root)),
   ];
@@ -99,13 +102,18 @@ function checkLines({ checks, suite, units, waves }: Schedule): string[] {
   return lines.length ? ['Checks', ...indent(lines)] : [];
 }
 
-function stepLines({ steps }: Schedule): string[] {
+function stepLines({ steps }: Schedule, root: string): string[] {
   const rows = steps.map(({ role, agent, model, skills }) => [
     role,
     agent === null ? 'no agent found' : oneLine(agent) + (model ? ` (${oneLine(model)})` : ''),
-    skills.length ? `skills: ${list(skills)}` : '',
+    skills.length ? `skills: ${list(skills.map((skill) => skillName(skill, root)))}` : '',
   ]);
   return rows.length ? ['Agents', ...indent(table(rows))] : [];
+}
+
+function skillName(path: string, root: string): string {
+  const builtIn = isAbsolute(path) && isInside(packagePath('skills'), path);
+  return builtIn ? `${basename(dirname(path))} (built in)` : shownPath(path, root);
 }
 
 function distinct<T>(items: T[]): T[] {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { packagePath } from '../../src/system/package.ts';
 import { scheduleJson, scheduleText } from '../../src/views/schedule.ts';
 import { ROOT, schedule, unit } from './entries.ts';
 
@@ -51,4 +52,11 @@ test('the JSON of several phases reads as one plan', () => {
     warnings: ['Odd. (Look.)'],
     checks: [{ command: 'npm test' }],
   });
+});
+
+test("a skill that ships is named, and the project's own is given by its path", () => {
+  const skills = [packagePath('skills/review/SKILL.md'), `${ROOT}/.phase-run/skills/a/SKILL.md`];
+  expect(scheduleText(schedule({ steps: [{ role: 'review', agent: null, skills }] }), ROOT)).toContain(
+    'review  no agent found  skills: review (built in), .phase-run/skills/a/SKILL.md',
+  );
 });

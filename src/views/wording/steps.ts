@@ -16,7 +16,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'notice':
       return noticePassage(entry.notice, summary.root);
     case 'baseline.started':
-      return passage('quiet', `… Baseline — running ${list(entry.commands)} before any work`);
+      return passage('quiet', '… Baseline — do the checks pass before any work?');
     case 'baseline.finished': {
       const red = entry.checks.some((check) => !check.ok);
       const outcomes = list(entry.checks.map((check) => `${oneLine(check.command, 100)} ${checkOutcome(check)}`));

@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { statusCells } from '../support/phase-file.ts';
+import { Rig } from '../support/rig.ts';
+
+test('the demo builds its plan with a script: a parallel wave, a retry and a manual task', async () => {
+  const rig = new Rig({ git: 'none' });
+  rig.program('claude', `touch ${rig.path('called')}; exit 1`);
+  rig.write({ [join(rig.env.HOME, '.gitconfig')]: '' });
+  const outcome = await rig.cli('demo', 'my shop');
+  expect(outcome).toExit(0);
+
+  const plan = rig.read('my shop/docs/phases/Phase-1-Receipts.md');
+  expect(statusCells(plan)).toEqual({ '1.1': ['x', 'x'], '1.2': ['x', 'x'], '1.3': ['x', 'x', 'MANUAL'] });
+  for (const part of ['is a script', 'Wave 1 — 1.1, 1.2', '↻ Verify — 1.2 (attempt 2/3)', 'node src/sample.js']) {
+    expect(outcome.output).toContain(part);
+  }
+  expect(outcome.output).toMatch(/criteria 3\/3 met[\s\S]*criteria 2\/2 met[\s\S]*your own project/);
+  expect(outcome.output).not.toMatch(/warning|UNVERIFIED|PARTIAL|asking once more/);
+  expect(rig.exists('called')).toBe(false);
+  expect((await rig.sh('node "my shop/src/sample.js"')).output).toMatch(/^Total +\$9\.71$/m);
+});
+
+test('with no folder it uses a temporary one, and --json keeps stdout to one object', async () => {
+  const rig = new Rig();
+  const before = rig.everything();
+  const outcome = await rig.cli('demo', '--json');
+  expect(outcome).toExit(0);
+  expect(JSON.parse(outcome.stdout)).toMatchObject({ status: 'done', usage: { calls: 6, costUsd: null } });
+  expect(readdirSync(rig.env.TMPDIR).filter((name) => name.startsWith('phase-run-demo-'))).toHaveLength(1);
+  expect(rig.everything()).toEqual(before);
+});
+
+test.each([
+  [['.'], 'not empty'],
+  [['README.md'], 'cannot use this folder'],
+  [['new', '--model', 'sonnet'], '--model needs --agent'],
+])('demo %j is refused and changes nothing', async (args, cause) => {
+  const rig = new Rig();
+  const before = rig.everything();
+  const outcome = await rig.cli('demo', ...args);
+  expect(outcome).toExit(2);
+  expect(outcome.output).toContain(cause);
+  expect(rig.everything()).toEqual(before);
+});
