@@ -20,7 +20,14 @@ export interface Place {
 }
 
 export function projectOptions(flags: SharedFlags, phases: boolean): OpenOptions {
-  return { cwd: flags.cwd ?? process.cwd(), phases, chooseAppRoot: canAsk(flags) ? chooseAppRoot : undefined };
+  return { cwd: flags.cwd ?? process.cwd(), phases, chooseAppRoot: canAsk(flags) ? chooseOnce : undefined };
+}
+
+let chosen: Promise<string | null> | undefined;
+
+function chooseOnce(candidates: string[]): Promise<string | null> {
+  chosen ??= chooseAppRoot(candidates);
+  return chosen;
 }
 
 export async function findPlace(options: OpenOptions): Promise<Place> {

@@ -14,7 +14,7 @@ export function terminalAsk(): Ask {
 /** Null when the user cancels. */
 export function chooseAppRoot(candidates: string[]): Promise<string | null> {
   return choose(
-    'Several folders hold a project. In which one should agents and checks run?',
+    'Several folders hold a project. In which one should agents and checks run? (app_root in phase-run.yaml keeps the answer)',
     candidates.map((value) => ({ value, label: shownPath(value, process.cwd()) })),
   );
 }
