@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/events.ts';
+import type { Entry, PassedWave } from '../journal/events.ts';
 import type { CheckResult, Claim } from '../journal/records.ts';
 import { applyToWave, openedWave, type WaveState } from './wave-state.ts';
 
@@ -19,6 +19,8 @@ export interface State {
 export interface PlanMemory {
   /** What the implementer of each passed unit said. */
   claims: Map<string, Claim>;
+  /** The wave in which each unit last passed. */
+  passed: Map<string, PassedWave>;
   /** Units whose text changed during a call, with the digest that it then had. */
   edited: Map<string, string>;
 }
@@ -39,7 +41,7 @@ export function foldState(entries: Entry[]): State {
 }
 
 export function memoryOf(state: State, plan: string): PlanMemory {
-  if (!state.plans.has(plan)) state.plans.set(plan, { claims: new Map(), edited: new Map() });
+  if (!state.plans.has(plan)) state.plans.set(plan, { claims: new Map(), passed: new Map(), edited: new Map() });
   return state.plans.get(plan) as PlanMemory;
 }
 
@@ -65,10 +67,8 @@ export function applyEntry(state: State, entry: Entry): void {
       for (const path of entry.leftovers) state.leftovers.add(path);
       break;
     case 'wave.closed':
-      if (state.wave && entry.outcome === 'passed') {
-        const { claims } = memoryOf(state, state.wave.plan.path);
-        for (const [id, unit] of state.wave.units) claims.set(id, unit.claim);
-      }
+      if (state.wave && entry.outcome === 'passed')
+        remember(memoryOf(state, state.wave.plan.path), state.wave, entry.run);
       state.wave = null;
       break;
     case 'gate.started':
@@ -83,5 +83,21 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'plan.accepted':
       for (const id of entry.units) memoryOf(state, entry.path).edited.delete(id);
       break;
+  }
+}
+
+function remember(memory: PlanMemory, wave: WaveState, run: string): void {
+  const gates = [...wave.gates];
+  const passed: PassedWave = {
+    run,
+    units: [...wave.units.keys()],
+    results: gates.flatMap(([, { result }]) =>
+      result ? { ...result, changed: [], verdicts: result.verdicts.filter(({ verdict }) => verdict !== 'MET') } : [],
+    ),
+    skippedGates: gates.filter(([, gate]) => gate.skipped).map(([name]) => name),
+  };
+  for (const [id, unit] of wave.units) {
+    memory.claims.set(id, unit.claim);
+    memory.passed.set(id, passed);
   }
 }

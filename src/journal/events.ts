@@ -55,12 +55,21 @@ export interface Schedule {
   warnings: Problem[];
 }
 
+export interface PassedWave {
+  run: string;
+  units: string[];
+  results: GateResult[];
+  skippedGates: GateName[];
+}
+
 /** A plan as it stands at a checkpoint, read afresh from its file. */
 export interface Checkpoint {
   plan: PlanRef;
   units: UnitJson[];
   /** What the implementers last said of each unit, in any run. */
   claims: Record<string, Claim>;
+  /** The waves that earlier runs passed, with what was left in doubt. */
+  earlier?: PassedWave[];
   next?: { phase: number; title: string; units: { id: string; title: string }[]; goal: string };
 }
 

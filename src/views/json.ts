@@ -1,4 +1,4 @@
-import { findingsOf, type RunSummary, unverifiedOf } from './summary.ts';
+import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { type Tally, tally, tallyByRole } from './usage.ts';
 
 /** The one object that `--json` prints after a run. */
@@ -14,7 +14,7 @@ export function runJson(summary: RunSummary): object {
       ...usageJson(tally(calls)),
       byRole: Object.fromEntries(tallyByRole(calls).map(([role, used]) => [role, usageJson(used)])),
     },
-    unverified: plans.flatMap(unverifiedOf),
+    unverified: plans.map(withEarlierWaves).flatMap(unverifiedOf),
     findings: plans.flatMap(findingsOf),
     skippedGates: plans
       .flatMap((plan) => plan.waves)

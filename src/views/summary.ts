@@ -64,6 +64,21 @@ export function currentWave(summary: RunSummary): WaveSummary | undefined {
   return summary.plans.at(-1)?.waves.at(-1);
 }
 
+/** The plan's whole story: the waves that earlier runs passed, then this run's. */
+export function withEarlierWaves(plan: PlanSummary): PlanSummary {
+  const earlier = (plan.checkpoint?.earlier ?? []).map(
+    ({ units, results, skippedGates }): WaveSummary => ({
+      index: 0,
+      units,
+      gates: Object.fromEntries(results.map((result) => [result.gate, result])),
+      skippedGates,
+      skippedUnits: [],
+      outcome: 'passed',
+    }),
+  );
+  return { ...plan, waves: [...earlier, ...plan.waves] };
+}
+
 /** The findings of each wave's latest verdicts, so none that a retry mended. */
 export function findingsOf(plan: PlanSummary): Finding[] {
   return plan.waves.flatMap((wave) => Object.values(wave.gates).flatMap((result) => result.findings));

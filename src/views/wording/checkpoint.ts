@@ -3,7 +3,7 @@ import type { Finding } from '../../journal/records.ts';
 import type { TaskStatus } from '../../plans/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, duration, indent, list, quoted, table } from '../format.ts';
-import { findingsOf, type PlanSummary, unverifiedOf } from '../summary.ts';
+import { findingsOf, type PlanSummary, unverifiedOf, withEarlierWaves } from '../summary.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
 import { type Passage, passage, section } from './passage.ts';
@@ -51,7 +51,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
     passage('heading', head, table(rows)),
     ...section('warn', 'Blocked', blocked(checkpoint)),
     ...forYou,
-    ...doubts(plan),
+    ...doubts(withEarlierWaves(plan)),
     ...usage,
     ...nextPhase(checkpoint),
   ];

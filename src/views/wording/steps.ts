@@ -29,6 +29,11 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
       return passage('heading', `Wave ${entry.index} — ${list(Object.keys(entry.units))} (resumed)`);
     case 'wave.tampered':
       return passage('warn', '! Forbidden edits were put back', entry.findings.slice(0, 10).map(findingText));
+    case 'plan.edited':
+      return passage(
+        'warn',
+        `! The plan text of ${list(Object.keys(entry.units))} was changed or removed during a call`,
+      );
     case 'call.started':
       return callStarted(entry, summary);
     case 'call.activity': {
@@ -77,7 +82,6 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'question.answered':
     case 'plan.scheduled':
     case 'plan.checkpoint':
-    case 'plan.edited':
     case 'plan.accepted':
     case 'wave.suspended':
     case 'wave.rebased':

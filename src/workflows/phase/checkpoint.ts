@@ -5,6 +5,7 @@ import { findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { type Plan, type PlanSource, unitJson } from '../../plans/unit.ts';
 import { UserError } from '../../system/errors.ts';
+import { unique } from '../../system/text.ts';
 import { isOpen, planRef } from './schedule.ts';
 import type { Selection } from './selection.ts';
 
@@ -13,9 +14,12 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   const plan = readable(selection.source);
   if (!plan) return undefined;
   const next = plan.units.some(isOpen) ? undefined : nextPhase(run, selection.phase);
-  const claims = Object.fromEntries(memoryOf(run.state, plan.path).claims);
+  const memory = memoryOf(run.state, plan.path);
+  const claims = Object.fromEntries(memory.claims);
+  const built = plan.units.filter((unit) => !isOpen(unit)).flatMap((unit) => memory.passed.get(unit.id) ?? []);
+  const earlier = unique(built).filter((wave) => wave.run !== run.id);
   const units = plan.units.map((unit) => unitJson(unit));
-  run.emit({ type: 'plan.checkpoint', checkpoint: { plan: planRef(selection, plan), units, claims, next } });
+  run.emit({ type: 'plan.checkpoint', checkpoint: { plan: planRef(selection, plan), units, claims, earlier, next } });
   return next;
 }
 
