@@ -25,6 +25,8 @@ interface Node {
   modules: string[];
   manifest: string | undefined;
   schema: boolean;
+  /** The module that last kept it out of a wave, which most likely will again. */
+  clash?: string;
 }
 
 /** Each wave is chosen from what is still open and nothing else, so planning again after a wave gives the rest. */
@@ -87,9 +89,16 @@ function graphOf(units: Unit[], selected: Set<string>): Node[] {
 
 function nextWave(open: Node[], limit: number): Node[] {
   const wave: Node[] = [];
+  const busy = new Set<string | undefined>();
   for (const node of open) {
     if (node.unmet > 0 || (node.followsPrevious && node !== open[0])) continue;
-    if (wave.some((member) => conflict(node, member))) continue;
+    if (busy.has(node.clash)) continue;
+    const wait = conflictIn(wave, node);
+    if (wait?.kind === 'overlap') {
+      node.clash = wait.path;
+      busy.add(wait.path);
+    }
+    if (wait) continue;
     wave.push(node);
     if (wave.length >= limit || runsAlone(node)) break;
   }
@@ -108,21 +117,30 @@ function runsAlone(node: Node): Wait | null {
   return node.manifest ? { kind: 'manifest', unit: node.id, path: node.manifest } : null;
 }
 
+function conflictIn(wave: Node[], node: Node): Wait | null {
+  for (const member of wave) {
+    const wait = conflict(node, member);
+    if (wait) return wait;
+  }
+  return null;
+}
+
 function conflict(node: Node, member: Node): Wait | null {
   const alone = runsAlone(node) ?? runsAlone(member);
   if (alone) return alone;
+  if (node.schema && member.schema) return { kind: 'schema', with: member.id };
   for (const path of node.modules) {
     for (const other of member.modules) {
       if (path === other || modulesOverlap(path, other)) return { kind: 'overlap', with: member.id, path };
     }
   }
-  return node.schema && member.schema ? { kind: 'schema', with: member.id } : null;
+  return null;
 }
 
 function waitOf(node: Node, before: Node[], limit: number): Wait {
   if (before.some((member) => node.needs.includes(member.id))) return { kind: 'dependency', on: node.needs };
   const previous = before.findLast((member) => member.index < node.index) ?? before.at(-1);
   if (node.followsPrevious && previous) return { kind: 'previous', on: previous.id };
-  const clash = limit > 1 ? before.map((member) => conflict(node, member)).find(Boolean) : null;
+  const clash = limit > 1 ? conflictIn(before, node) : null;
   return clash ?? { kind: 'parallel-limit', limit };
 }

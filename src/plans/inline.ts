@@ -1,3 +1,4 @@
+import { plain } from '../system/text.ts';
 import type { Span } from './document.ts';
 
 /** The code spans and comments in a piece of markdown, in order. Nothing inside them is markup. */
@@ -47,8 +48,9 @@ export function flowText(text: string): string {
 
 /** The words of a name or a label, without emphasis, backticks, link targets and emoji. */
 export function bareText(text: string): string {
+  if (/^[a-z\d .,:#—-]*$/i.test(text)) return flowText(text);
   return flowText(
-    withoutComments(text)
+    plain(withoutComments(text))
       .replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1')
       .replace(/<\/?(?:a|b|i|em|strong|span|br)\b[^<>]*>|&nbsp;/gi, ' ')
       .replace(/[*`\\]|~~|\p{Extended_Pictographic}|\ufe0f|\u200b|\u200d|\ufeff/gu, '')

@@ -40,6 +40,11 @@ export function proseLines(text: string): Line[] {
   });
 }
 
+/** A slice keeps the whole string that it was cut from alive, so a cache holds a copy. */
+export function detached(text: string): string {
+  return Buffer.from(text, 'utf16le').toString('utf16le');
+}
+
 export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }

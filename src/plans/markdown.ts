@@ -2,7 +2,7 @@ import type { ListItem, RootContent } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { checkDepth } from './limits.ts';
-import { type Line, proseLines, splitLines } from './lines.ts';
+import { detached, type Line, proseLines, splitLines } from './lines.ts';
 
 /**
  * One block of a document, in a flat list. `text` is its source, from `start` to `end`. An item stands for its first
@@ -55,9 +55,7 @@ export function parseMarkdown(text: string, file: string): Block[] {
       take *= 2;
       continue;
     }
-    for (const block of section.blocks) {
-      blocks.push({ ...block, start: block.start + start, end: block.end + start, line: block.line + lines });
-    }
+    for (const block of section.blocks) blocks.push(moved(block, start, lines));
     lines += section.lines;
     index += take;
     take = 1;
@@ -69,6 +67,10 @@ export function parseMarkdown(text: string, file: string): Block[] {
 export function headingText(heading: Block): string {
   if (!/^#{1,6}(?:\s|$)/.test(heading.text)) return splitLines(heading.text)[0]?.text.trim() ?? '';
   return heading.text.replace(/^#+/, '').trimEnd().replace(/\s#+$/, '').trim();
+}
+
+function moved({ kind, text, start, end, line, depth, level, number }: Block, offset: number, lines: number): Block {
+  return { kind, text, start: start + offset, end: end + offset, line: line + lines, depth, level, number };
 }
 
 function frontMatter(text: string): Block | null {
@@ -86,8 +88,7 @@ function sectionOf(source: string, file: string, linesBefore: number): Section {
   if (section) cache.delete(source);
   else {
     refuseDeepNesting(source, file, linesBefore);
-    // A slice keeps the whole string that it was cut from alive, so the cache holds a copy.
-    section = parseSection(Buffer.from(source, 'utf16le').toString('utf16le'), file, linesBefore);
+    section = parseSection(detached(source), file, linesBefore);
     cachedCharacters += source.length;
   }
   cache.set(section.source, section);
@@ -116,8 +117,8 @@ function refuseDeepNesting(source: string, file: string, linesBefore: number): v
 }
 
 function parseSection(source: string, file: string, linesBefore: number): Section {
-  // The parser drops a BOM at the start, which would shift every offset.
-  const input = source.replace(LAYOUT_TAGS, (tags) => ' '.repeat(tags.length)).replace(/^\ufeff/, ' ');
+  // Pasted text has no-break spaces after its markers, and the parser drops a BOM, which would shift every offset.
+  const input = source.replace(LAYOUT_TAGS, (tags) => ' '.repeat(tags.length)).replace(/^\ufeff|[\u00a0\u202f]/g, ' ');
   const nodes = parser.parse(`${input}${/[\r\n]$/.test(input) ? '' : '\n'}#`).children;
   const open = nodes.at(-1)?.type !== 'heading';
   const blocks: Block[] = [];

@@ -38,7 +38,7 @@ export function outlineSprints(blocks: Block[], report: Report): Outline[] {
 export function sprintName(text: string): { id: string; title: string } | null {
   const id = /sprint/i.test(text) ? SPRINT.exec(bareText(text))?.[1] : undefined;
   if (!id) return null;
-  const source = flowText(text).replace(/^(\*\*|__)(.*)\1$/, '$2');
+  const source = flowText(text).replace(/^[^\w*]*(\*\*|__)((?:(?!\1).)*)\1$/, '$2');
   const at = source.indexOf(id, source.search(/sprint/i));
   const title = (at < 0 ? bareText(text).replace(SPRINT, '') : source.slice(at + id.length))
     .replace(/^(?:\*\*|__)?[\s.:：|·–—-]*(?:\*\*\s+)?/, '')
@@ -110,6 +110,7 @@ function endOf(range: Block[], sprintLevel: number, last: boolean): number {
       sectionLevel ??= level;
       continue;
     }
+    if (level <= sprintLevel && sprintName(text)) return at;
     const marked = afterRule || PHASE_SECTION.test(bareText(text));
     if (outer ? !(last || marked || level <= sprintLevel) : !(last && marked && level <= 2)) continue;
     const following = headings.find((other) => other.at > at && (isKnown(other.kind) || other.level < level));

@@ -11,7 +11,7 @@ import { phaseNumberOf } from './find.ts';
 import { type Outline, outlineSprints, sprintName } from './outline.ts';
 import { Report } from './report.ts';
 import { readEntries } from './sections.ts';
-import { readSprint, type Sprint } from './sprint.ts';
+import { readSprints, type Sprint } from './sprint.ts';
 import { isPlainlyTasks } from './tasks.ts';
 
 export interface PhaseFile {
@@ -42,9 +42,7 @@ export function parsePhase(bytes: Buffer, path: string): PhaseFile {
     const hint = 'Start each with a heading such as "# Sprint 1.1 — Title", outside code fences and comments.';
     report.error({ start: 0, line: 1 }, 'The file has no sprints.', hint);
   }
-  const ids = new Set(outlines.map((outline) => outline.id));
-  const phases = new Set([...ids].map((id) => Number.parseInt(id, 10)));
-  const sprints = outlines.map((outline) => readSprint(outline, text, { ids, phases }, report));
+  const sprints = readSprints(outlines, text, report);
   const units = sprints.map((sprint) => sprint.unit);
   for (const cycle of findCycles(units)) {
     const { heading } = outlines.find((outline) => outline.id === cycle[0]) as Outline;

@@ -91,12 +91,19 @@ function pairRows(earlier: TaskRow[], now: TaskRow[]): Map<TaskRow, TaskRow> {
     for (const row of unpaired) if (!free.get(key(row))?.push(row)) free.set(key(row), [row]);
     for (const row of now) {
       const origin = pairs.has(row) ? undefined : free.get(key(row))?.shift();
-      if (!origin) continue;
+      if (!origin || isReplacement(origin, row)) continue;
       pairs.set(row, origin);
       unpaired.delete(origin);
     }
   }
   return pairs;
+}
+
+/** Other work under the number of a finished or MANUAL row must not come by its right to be done. */
+function isReplacement(origin: TaskRow, row: TaskRow): boolean {
+  if (origin.status !== 'done' && origin.status !== 'manual') return false;
+  const [was, is] = [new Set(origin.text.split(' ')), new Set(row.text.split(' '))];
+  return [...is].filter((word) => was.has(word)).length * 2 <= Math.max(was.size, is.size);
 }
 
 /** Puts the recorded text of these sprints back. A deleted one goes beside its nearest neighbour that is left. */

@@ -25,8 +25,15 @@ const NAMES: [SectionKind, RegExp][] = [
   ['tasks', /^(?:(?:\S+ ){0,3}tasks|tasks [-–—:] .*|tasks: .*|task(?: list| breakdown)?|to-?dos?)$/],
 ];
 
+const kinds = new Map<string, SectionKind>();
+
 /** The section that a heading or a label names. */
 export function sectionKind(name: string): SectionKind {
+  if (!kinds.has(name)) kinds.set(name, kindOf(name));
+  return kinds.get(name) ?? 'other';
+}
+
+function kindOf(name: string): SectionKind {
   const words = withoutNotes(bareText(name))
     .toLowerCase()
     .replace(/^\d[\d.]*[.)]? /, '')

@@ -1,7 +1,7 @@
 import { digest } from '../../system/hash.ts';
 import type { Span } from '../document.ts';
 import { bareText, flowText, isPlaceholder } from '../inline.ts';
-import { type Line, withLineFeeds } from '../lines.ts';
+import { detached, type Line, withLineFeeds } from '../lines.ts';
 import { checkboxOf } from '../status.ts';
 import { isToDo, type Task, type Unit, unitModules } from '../unit.ts';
 import { type Known, readDependencies } from './dependencies.ts';
@@ -14,15 +14,37 @@ import { readVerification } from './verification.ts';
 
 /** A unit with the places in the file that it was read from. */
 export interface Sprint extends Span {
+  source: string;
   unit: Unit;
   rows: TaskRow[];
 }
 
-export function readSprint({ id, title, heading, body }: Outline, text: string, known: Known, report: Report): Sprint {
+/** The sprints last read, by id. Only those with nothing to report are kept. */
+const remembered = { scope: '', sprints: new Map<string, Sprint>() };
+
+/** A sprint whose text and place are as they were on the last read is not read again. */
+export function readSprints(outlines: Outline[], text: string, report: Report): Sprint[] {
+  const ids = new Set(outlines.map((outline) => outline.id));
+  const known = { ids, phases: new Set([...ids].map((id) => Number.parseInt(id, 10))) };
+  const scope = [...ids].join();
+  if (remembered.scope !== scope) Object.assign(remembered, { scope, sprints: new Map() });
+  const problems = (): number => report.errors.length + report.warnings.length;
+  return outlines.map((outline) => {
+    const { id, heading, body } = outline;
+    const source = text.slice(heading.start, (body.at(-1) ?? heading).end);
+    const last = remembered.sprints.get(id);
+    if (last?.start === heading.start && last.unit.line === heading.line && last.source === source) return last;
+    const before = problems();
+    const sprint = readSprint(outline, detached(source), known, report);
+    if (problems() === before) remembered.sprints.set(id, sprint);
+    return sprint;
+  });
+}
+
+function readSprint({ id, title, heading, body }: Outline, written: string, known: Known, report: Report): Sprint {
   const entries = readEntries(body);
   const section = (kind: SectionKind): Entry[] => entries.filter((entry) => entry.section === kind);
-  const span = { start: heading.start, end: (body.at(-1) ?? heading).end };
-  const source = withLineFeeds(text.slice(span.start, span.end));
+  const source = withLineFeeds(written);
   const rows = readTasks(id, entries, report);
   const goal = goalOf(section('goal'));
   const cut = /^[[(]?CUT(?![\p{L}\d]|-\p{L})/u.test(bareText(goal));
@@ -46,7 +68,7 @@ export function readSprint({ id, title, heading, body }: Outline, text: string, 
   };
   unit.ui.enabled = !skipUi && (ui.routes.length > 0 || mostlyInterface(unitModules(unit)));
   (unit.ui.enabled ? unit.ui.asserts : unit.criteria).push(...asserts);
-  return { ...span, unit, rows };
+  return { start: heading.start, end: heading.start + written.length, source: written, unit, rows };
 }
 
 function taskOf(row: TaskRow, cut: boolean): Task {
