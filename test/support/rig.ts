@@ -89,11 +89,11 @@ export class Rig {
     return terminal;
   }
 
-  /** Runs, through the shell, the last `phase-run …` command in an outcome's output that matches. */
-  follow({ output }: { output: string }, pattern = /./) {
+  /** Runs, through the shell, the last `phase-run …` command in an outcome's output that matches, with any flags added. */
+  follow({ output }: { output: string }, pattern = /./, ...flags: string[]) {
     const command = printedCommands(output).findLast((line) => pattern.test(line));
     if (!command) throw new Error(`No command that matches ${pattern} was printed in:\n${output}`);
-    return this.sh(command);
+    return this.sh([command, ...flags.map(quote)].join(' '));
   }
 
   sh(line: string) {

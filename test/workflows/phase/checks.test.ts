@@ -17,12 +17,13 @@ test('a red baseline stops the run before any call; --allow-red goes on, and tel
 
   expect(red).toExit(1);
   expect(red.output).toContain('red from the start');
+  expect(red.output).toContain('--allow-red');
   expect(rig.agent.calls).toEqual([]);
 
-  expect(await rig.follow(red, /--allow-red/)).toExit(0);
+  expect(await rig.follow(red, /^phase-run 4/, '--allow-red')).toExit(0);
 
   expect(rig.agent.trace()).toEqual(['implement 4.1', 'implement 4.1', 'review 4.1']);
-  expect(rig.agent.calls[1].prompt).toMatch(/baseline|already fail/i);
+  expect(rig.agent.calls[1].prompt).toMatch(/failed.*(baseline|before this work)/i);
 });
 
 test("a sprint's own checks beat --check, which beats the config; each runs once, and the suite last", async () => {

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { Rig } from '../../support/rig.ts';
 
 const failing = () => new Rig({ phases: { 4: [{ id: '4.1', checks: ['test -f src/4.1/fix.txt'] }] } });
-const YES = /yes|tick|go on|start|anyway/i;
-const NO = /^no\b|stop/i;
+const YES = /^yes|anyway/i;
+const NO = /^no|stop/i;
 
 test('at an escalation, trying on resets the counter', async () => {
   const rig = failing();
