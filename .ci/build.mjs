@@ -1,12 +1,18 @@
 // Bundles the CLI. `node .ci/build.mjs [OUT_DIR]`; the default is dist/.
-import { readdirSync, rmSync } from 'node:fs';
+import { execSync } from 'node:child_process';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
 const bins = join(root, 'src/cli/bin');
+
+// Under `npm install -g <git URL>`, npm runs this without having installed the build's own tools.
+if (!existsSync(join(root, 'node_modules/esbuild'))) {
+  execSync('npm ci --global=false --prefix . --include=dev --ignore-scripts', { cwd: root, stdio: 'inherit' });
+}
+const { build } = await import('esbuild');
 
 rmSync(outdir, { recursive: true, force: true });
 await build({
@@ -23,6 +29,8 @@ await build({
   minifyWhitespace: true,
   minifySyntax: true,
   // CommonJS libraries call require(), which an ES module lacks.
-  banner: { js: "import{createRequire as __require_for}from'node:module';const require=__require_for(import.meta.url);" },
+  banner: {
+    js: "import{createRequire as __require_for}from'node:module';const require=__require_for(import.meta.url);",
+  },
   logLevel: 'warning',
 });

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../system/duration.ts';
+import { shellQuote } from '../system/text.ts';
 
 /** The flags that every workflow takes, as commander hands them over. */
 export interface SharedFlags {
@@ -23,6 +24,8 @@ export interface SharedFlags {
   cwd?: string;
   /** The shell line that resumes the run. */
   commandLine?: string;
+  /** Its flags, less those that select what to run. */
+  flagLine?: string;
   /** Ask nothing, even on a terminal. */
   unattended?: boolean;
 }
@@ -66,4 +69,19 @@ function duration(text: string): number {
 function nonEmpty(text: string): string {
   if (text.trim()) return text;
   throw new InvalidArgumentError('Give a shell command.');
+}
+
+/** The flags that the user gave, as shell words, but for the named ones. */
+export function givenFlags(command: Command, except: string[]): string {
+  const given = [command.parent, command].flatMap((owner) =>
+    (owner?.options ?? []).flatMap((option) => {
+      const name = option.attributeName();
+      if (owner?.getOptionValueSource(name) !== 'cli' || except.includes(name)) return [];
+      const flag = option.long ?? option.short ?? '';
+      const values = [owner.getOptionValue(name)].flat();
+      if (!option.required) return [flag];
+      return values.flatMap((value) => [flag, option.parseArg === duration ? `${value / 1000}s` : String(value)]);
+    }),
+  );
+  return given.map(shellQuote).join(' ');
 }

@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { errorMessage, UserError } from '../system/errors.ts';
 import { nearest } from '../system/suggest.ts';
 import { shellQuote } from '../system/text.ts';
-import { wholeNumber, withSharedFlags } from './flags.ts';
+import { givenFlags, wholeNumber, withSharedFlags } from './flags.ts';
 
 /** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function buildProgram(argv: string[]): Command {
@@ -40,7 +40,12 @@ export function buildProgram(argv: string[]): Command {
   withSharedFlags(run).action(async (targets: string[], flags) => {
     if (targets.length === 0) program.help();
     refuseMistyped(program, targets[0] as string);
-    process.exitCode = await (await import('./commands/phase.ts')).runPhases(targets, { ...flags, commandLine });
+    const flagLine = givenFlags(run, ['from', 'to']);
+    process.exitCode = await (await import('./commands/phase.ts')).runPhases(targets, {
+      ...flags,
+      commandLine,
+      flagLine,
+    });
   });
 
   program

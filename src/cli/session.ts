@@ -104,6 +104,7 @@ async function openRun(
     type: 'run.started',
     workflow: job.workflow,
     command,
+    flags: flags.flagLine,
     root: workspaceRoot,
     treeRoot,
     pid: process.pid,

@@ -81,6 +81,8 @@ export type Event =
       command: string;
       root: string;
       treeRoot?: string;
+      /** Its flags, for suggesting what to run next. */
+      flags?: string;
       pid: number;
       maxAttempts: number;
     }

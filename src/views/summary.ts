@@ -28,6 +28,7 @@ export interface RunSummary {
   run: string | null;
   /** The shell line that resumes the run. */
   command: string | null;
+  flags?: string;
   root: string;
   maxAttempts: number;
   startedAt: string | null;
@@ -98,8 +99,8 @@ function fold(summary: RunSummary, entry: Entry): void {
   const wave = currentWave(summary);
   switch (entry.type) {
     case 'run.started': {
-      const { run, command, root, maxAttempts, ts } = entry;
-      Object.assign(summary, { run, command, root, maxAttempts, startedAt: ts });
+      const { run, command, flags, root, maxAttempts, ts } = entry;
+      Object.assign(summary, { run, command, flags, root, maxAttempts, startedAt: ts });
       return;
     }
     case 'run.ended':

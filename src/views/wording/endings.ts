@@ -134,12 +134,13 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
   }
 }
 
-function nextCommand({ plans }: RunSummary): string[] {
+function nextCommand({ plans, flags }: RunSummary): string[] {
+  const same = flags ? ` ${plain(flags)}` : '';
   const checkpoint = plans.at(-1)?.checkpoint;
   if (!checkpoint) return [];
   const { plan, units, next } = checkpoint;
   if (plan.phase !== undefined && units.some((unit) => unit.state === 'open')) {
-    return [`To run the rest of the phase: phase-run ${plan.phase}`];
+    return [`To run the rest of the phase: phase-run ${plan.phase}${same}`];
   }
-  return next ? [`To start the next phase: phase-run ${next.phase}`] : [];
+  return next ? [`To start the next phase: phase-run ${next.phase}${same}`] : [];
 }
