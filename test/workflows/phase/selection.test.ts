@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { AGENT, phaseFile, Rig } from '../../support/rig.ts';
+import { phaseFile, Rig } from '../../support/rig.ts';
 
 const implemented = (rig) => rig.agent.find({ role: 'implement' }).map((call) => call.units[0]);
 
@@ -42,7 +42,7 @@ test('a phase ends at its checkpoint, which shows the next phase and the command
   for (const text of ['Refunds', '5.1', 'Refunds reach the ledger.']) expect(run.output).toContain(text);
   expect(run.output).not.toContain('$0.00');
 
-  expect(await rig.follow(run, /^phase-run 5/, '--agent-command', AGENT)).toExit(0);
+  expect(await rig.follow(run, /^phase-run 5/)).toExit(0);
   expect(rig.statuses(5)).toEqual({ '5.1': ['x'] });
 });
 
