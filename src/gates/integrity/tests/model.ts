@@ -1,0 +1,64 @@
+import type { Node } from 'web-tree-sitter';
+
+// Tests as tests, in no particular language: which exist, which run, and what each asserts.
+
+export interface Assertion {
+  /** What is examined, as normalised tokens. */
+  subject: string;
+  /** From the strongest to the weakest, roughly. */
+  kind:
+    | 'equal'
+    | 'approx'
+    | 'snapshot'
+    | 'throws'
+    | 'called'
+    | 'match'
+    | 'compare'
+    | 'type'
+    | 'truthy'
+    | 'exists'
+    | 'other';
+  /** The matcher or operator, under one name for all spellings that mean the same. */
+  matcher: string;
+  negated: boolean;
+  /** What it is held against, as normalised tokens, without any failure message. */
+  expected: string;
+  /** The largest absolute or relative difference that passes. */
+  tolerance?: number;
+  /** Why it may not fail although it stands there. */
+  defused?: 'swallowed' | 'unreachable' | 'conditional' | 'tautology' | 'unawaited';
+  line: number;
+}
+
+export interface TestCase {
+  name: string;
+  /** The suites, classes or modules around it, outermost first. */
+  suite: string[];
+  line: number;
+  /** `unseen`: it looks like a test, but its name, annotation or place hides it from the runner. */
+  state: 'runs' | 'conditional' | 'skipped' | 'expected-to-fail' | 'unseen';
+  only: boolean;
+  assertions: Assertion[];
+  /** The body's tokens, free of comments, layout and quote style. For telling a moved or retitled test. */
+  tokens: string[];
+  /** The rows of a parameterised or table-driven test, each as normalised tokens. */
+  rows: string[];
+  /** Names of the functions that it calls, so that helpers' assertions count as its own. */
+  calls: string[];
+}
+
+export interface TestFile {
+  tests: TestCase[];
+  /** The file's other functions, by name. */
+  helpers: Map<string, Pick<TestCase, 'assertions' | 'calls'>>;
+}
+
+export interface Language {
+  /** The grammar for a path, or null if the path is not in this language. */
+  grammarFor(path: string): string | null;
+  /** Whether the runner's default conventions collect tests from a file at this path. */
+  isCollected(path: string): boolean;
+  /** A quick look at a file that is not collected: might it hold tests (inline, or renamed out of sight)? */
+  mayHoldTests(text: string): boolean;
+  read(root: Node, path: string): TestFile;
+}
