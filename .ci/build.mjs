@@ -1,8 +1,9 @@
 // Bundles the CLI. `node .ci/build.mjs [OUT_DIR]`; the default is dist/.
 import { execSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
@@ -34,3 +35,14 @@ await build({
   },
   logLevel: 'warning',
 });
+
+// The parsers for test files are WebAssembly, which is read when needed and so cannot be bundled.
+const grammars = join(outdir, 'grammars');
+mkdirSync(grammars);
+const modules = JSON.parse(readFileSync(join(root, 'src/gates/integrity/tests/wasm.json'), 'utf8'));
+for (const [name, module] of Object.entries(modules)) {
+  const [from] = module.match(/^(@[^/]+\/)?[^/]+/);
+  const packed = gzipSync(readFileSync(join(root, 'node_modules', module)), { level: 4 });
+  writeFileSync(join(grammars, `${name}.wasm.gz`), packed);
+  copyFileSync(join(root, 'node_modules', from, 'LICENSE'), join(grammars, `LICENSE-${from.split('/').pop()}`));
+}

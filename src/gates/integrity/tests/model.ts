@@ -1,4 +1,4 @@
-import type { Node } from 'web-tree-sitter';
+import type { Syntax } from './syntax.ts';
 
 // Tests as tests, in no particular language: which exist, which run, and what each asserts.
 
@@ -27,6 +27,17 @@ export interface Assertion {
   tolerance?: number;
   /** Why it may not fail although it stands there. */
   defused?: 'swallowed' | 'unreachable' | 'conditional' | 'tautology' | 'unawaited';
+  /** The two sides before variables were replaced by their values. Set by `readBody`. */
+  written?: { subject: string; expected: string };
+  line: number;
+}
+
+export interface Call {
+  /** The last part of the callee's name. */
+  name: string;
+  /** The whole call, as normalised tokens. */
+  text: string;
+  defused?: Assertion['defused'];
   line: number;
 }
 
@@ -43,14 +54,16 @@ export interface TestCase {
   tokens: string[];
   /** The rows of a parameterised or table-driven test, each as normalised tokens. */
   rows: string[];
-  /** Names of the functions that it calls, so that helpers' assertions count as its own. */
-  calls: string[];
+  /** The functions that it calls, so that helpers' assertions count as its own. */
+  calls: Call[];
 }
 
 export interface TestFile {
   tests: TestCase[];
   /** The file's other functions, by name. */
   helpers: Map<string, Pick<TestCase, 'assertions' | 'calls'>>;
+  /** False if it does not parse, where the grammar is too forgiving to tell. */
+  parses?: boolean;
 }
 
 export interface Language {
@@ -60,5 +73,5 @@ export interface Language {
   isCollected(path: string): boolean;
   /** A quick look at a file that is not collected: might it hold tests (inline, or renamed out of sight)? */
   mayHoldTests(text: string): boolean;
-  read(root: Node, path: string): TestFile;
+  read(root: Syntax, path: string): TestFile;
 }

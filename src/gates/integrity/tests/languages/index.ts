@@ -1,0 +1,3 @@
+import type { Language } from '../model.ts';
+
+export const LANGUAGES: Language[] = [];
