@@ -24,6 +24,8 @@ export interface CallHooks {
   signal: AbortSignal;
   /** A message of the agent's, or one line that describes a tool call. */
   onActivity(kind: 'text' | 'tool', text: string): void;
+  /** A file that one of its tool calls writes: absolute, or relative to the call's folder. */
+  onWrite?(path: string): void;
 }
 
 interface Spent {

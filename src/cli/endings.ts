@@ -19,6 +19,8 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'nothing-open':
     case 'abandoned':
       return 0;
+    case 'verified':
+      return ending.passed ? 0 : 1;
     case 'red-baseline':
     case 'attempts-used':
     case 'agent-failed':

@@ -48,6 +48,19 @@ export function buildProgram(argv: string[]): Command {
     });
   });
 
+  const verify = program
+    .command('verify')
+    .description('the verify gate alone, on work by anyone')
+    .argument('<sprints...>', 'sprints of one phase, such as 4.2')
+    .option('--base <ref>', "what to compare with (default: the open wave's base, else HEAD at low confidence)")
+    .option('--fix', 'let the implementer mend the failures, and verify again')
+    .option('--sync', 'tick the sprints if they pass')
+    .option('--strict', 'only PASS counts')
+    .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
+  withSharedFlags(verify).action(async (targets: string[], flags) => {
+    process.exitCode = await (await import('./commands/verify.ts')).verify(targets, { ...flags, commandLine });
+  });
+
   program
     .command('check')
     .description('lint plans and the config, with no agent')

@@ -5,22 +5,24 @@ import { guardSettings } from '../engine/guard.ts';
 import { wasKilled } from '../engine/open.ts';
 import { newRunId, recorder } from '../engine/recorder.ts';
 import type { Run } from '../engine/run.ts';
-import { foldState } from '../engine/state.ts';
+import { foldState, type State } from '../engine/state.ts';
 import { GitTree } from '../git/git-tree.ts';
 import { PlainTree } from '../git/plain-tree.ts';
+import type { WorkTree } from '../git/work-tree.ts';
 import { openDebugLog } from '../journal/debug-log.ts';
 import type { Ending } from '../journal/endings.ts';
-import type { Listener, Workflow } from '../journal/events.ts';
+import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import { openJournal } from '../journal/journal.ts';
 import { acquireLock } from '../journal/lock.ts';
 import { relocate } from '../journal/relocate.ts';
 import { openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
 import { systemClock as clock } from '../system/clock.ts';
+import type { Problem } from '../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
 import { runJson } from '../views/json.ts';
 import { runLogView } from '../views/run-log.ts';
-import { createSummary } from '../views/summary.ts';
+import { createSummary, type RunSummary } from '../views/summary.ts';
 import { terminalView } from '../views/terminal/lines.ts';
 import { asker } from './asking.ts';
 import { agentsFrom } from './casting.ts';
@@ -35,12 +37,16 @@ export interface Job {
   workflow: Workflow;
   /** Throws on bad input. It spares a project that has no records yet from getting any for a run that never began. */
   preflight(project: Project): void;
+  /** False keeps the run out of the journal, and pins nothing. */
+  recorded?(state: State): boolean;
   work(run: Run): Promise<Ending>;
+  /** What to print on stdout at the end. Progress then goes to stderr. */
+  result?(summary: RunSummary): string;
 }
 
 /** Runs a job under the tree's lock, with the journal, the views and the signals wired up. Returns the exit code. */
 export async function session(flags: SharedFlags, job: Job): Promise<number> {
-  const place = await findPlace(projectOptions(flags, job.workflow === 'phase'));
+  const place = await findPlace(projectOptions(flags, hasPhases(job)));
   const { store } = place;
   if (!existsSync(store.journal)) job.preflight(place.project);
   store.folder();
@@ -73,15 +79,19 @@ async function openRun(
   const journal = openJournal(store.journal);
   const state = foldState(relocate(journal.entries.splice(0), treeRoot));
   const listeners: Listener[] = [];
-  const emit = recorder({ run: id, clock, journal, state, listeners });
+  let recorded = true;
+  const append = (entry: Entry): void => (recorded ? journal.append(entry) : undefined);
+  const emit = recorder({ run: id, clock, journal: { append }, state, listeners });
 
   // The config is read once, and never as an agent left it when the last run was killed.
   const { wave } = state;
   const restored = wave && wasKilled(wave) && guardSettings({ store, emit, workspaceRoot, treeRoot, wave }).length > 0;
   if (place.configError && !restored) throw place.configError;
-  const project = restored ? await openProject(projectOptions(flags, job.workflow === 'phase')) : place.project;
+  const project = restored ? await openProject(projectOptions(flags, hasPhases(job))) : place.project;
 
-  const tree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
+  const tree: WorkTree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
+  recorded = job.recorded?.(state) ?? true;
+  if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);
   const [skills, agentFor, ask] = [
     loadSkills(workspaceRoot),
@@ -95,9 +105,10 @@ async function openRun(
   listeners.push(
     (entry) => entry.type !== 'call.activity' && log.event(entry),
     listen,
-    terminalView({ out: flags.json ? process.stderr : process.stdout, verbose: flags.verbose === true }),
-    runLogView(workspaceRoot, (problem) => emit({ type: 'notice', notice: { kind: 'warning', problem } })),
+    terminalView({ out: flags.json || job.result ? process.stderr : process.stdout, verbose: flags.verbose === true }),
   );
+  const warn = (problem: Problem): void => emit({ type: 'notice', notice: { kind: 'warning', problem } });
+  if (job.workflow === 'phase') listeners.push(runLogView(workspaceRoot, warn));
   const command = flags.commandLine ?? 'phase-run';
   const { maxAttempts } = settings;
   emit({
@@ -115,10 +126,15 @@ async function openRun(
     if (ending.kind === 'error') log.error(cause);
     const exitCode = exitCodeOf(ending, state.calls > 0);
     emit({ type: 'run.ended', ending, exitCode });
-    if (flags.json) process.stdout.write(`${JSON.stringify(runJson(summary))}\n`);
+    if (job.result) process.stdout.write(job.result(summary));
+    else if (flags.json) process.stdout.write(`${JSON.stringify(runJson(summary))}\n`);
     tree.close();
     journal.close();
     return exitCode;
   };
   return { run, close };
+}
+
+function hasPhases({ workflow }: Job): boolean {
+  return workflow === 'phase' || workflow === 'verify';
 }

@@ -1,13 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { CallOutcome } from '../agents/adapter.ts';
 import { taskProgress } from '../agents/blocks/progress.ts';
 import type { Conversation, Role } from '../journal/records.ts';
 import type { UnitJson } from '../plans/unit.ts';
+import { relativePath } from '../system/files.ts';
 import { mask } from '../system/mask.ts';
 import { unique } from '../system/text.ts';
 import { countsAsCall } from './recovery.ts';
 import type { Agent, Run } from './run.ts';
+
+const MAX_NOTED_WRITES = 1000;
 
 export interface Call {
   role: Role;
@@ -45,6 +48,10 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const { adapter, model } = agent;
   run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
   const started = run.clock.now();
+  const wrote = new Set<string>();
+  const onWrite = (path: string): void => {
+    if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
+  };
   const outcome = await adapter.call(
     {
       role,
@@ -66,7 +73,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       timeoutMs: settings.timeoutMs,
       idleMs: settings.idleMs,
     },
-    { signal: run.signal, onActivity: activityReporter(run, id, call) },
+    { signal: run.signal, onActivity: activityReporter(run, id, call), onWrite },
   );
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
   run.emit({
@@ -76,6 +83,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     usage: outcome.usage,
     conversation: outcome.conversation,
     failure: outcome.ok ? undefined : outcome.failure,
+    wrote: wrote.size > 0 ? [...wrote] : undefined,
   });
   return outcome;
 }

@@ -6,9 +6,10 @@ import type { Finding, Guarded } from '../journal/records.ts';
 import type { Store } from '../journal/store.ts';
 import type { PlanSource } from '../plans/unit.ts';
 import { CONFIG_FILE } from '../project/config.ts';
-import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
+import { isInside, readIfExists, relativePath, writeAtomic } from '../system/files.ts';
 import { digest } from '../system/hash.ts';
 import { unique } from '../system/text.ts';
+import type { Run } from './run.ts';
 import type { WaveState } from './wave-state.ts';
 
 // The plan, the config and the prompt overrides decide what counts as done, so no agent may change them.
@@ -30,6 +31,13 @@ export function recordGuarded(store: Store, workspaceRoot: string, plan: string)
       return bytes ? [[path, store.save(bytes)]] : [];
     }),
   );
+}
+
+/** The paths of the tree that hold the plan and phase-run's settings, and are no part of the work. */
+export function unjudgedPaths({ project, tree }: Run, wave: WaveState): string[] {
+  return [wave.plan.path, join(project.workspaceRoot, CONFIG_FILE), ...Object.keys(wave.guarded)]
+    .filter((path) => isInside(tree.root, path))
+    .map((path) => relativePath(tree.root, path));
 }
 
 /** Puts back the config and the prompt overrides. */

@@ -1,6 +1,6 @@
 import { parseSprintResult } from '../agents/blocks/sprint.ts';
 import { implementPrompt, type Retry, retryPrompt } from '../agents/prompts/implement.ts';
-import { isToDo, type Unit, unitJson, unitModules } from '../plans/unit.ts';
+import { isToDo, type Task, type Unit, unitJson, unitModules } from '../plans/unit.ts';
 import { watchGit } from './git-watch.ts';
 import { guardAll } from './open.ts';
 import { unitsOf, type Wave } from './policy.ts';
@@ -27,7 +27,7 @@ export async function implementUnits(wave: Wave, ids: string[]): Promise<void> {
 async function implement(wave: Wave, unit: Unit): Promise<void> {
   const { run, state } = wave;
   const progress = state.units.get(unit.id) as UnitProgress;
-  const tasks = unit.tasks.filter(isToDo);
+  const tasks = tasksFor(unit);
   const numbers = tasks.map((task) => task.n);
   const attempt = gateOf(state, 'verify').history.length + 1;
   run.emit({ type: 'unit.started', unit: unit.id, title: unit.title, tasks: numbers, attempt });
@@ -64,7 +64,7 @@ async function fullPrompt(
   const { notes: summary, completed } = progress.claim;
   return implementPrompt(run.skills, {
     unit,
-    tasks: unit.tasks.filter(isToDo),
+    tasks: tasksFor(unit),
     planTitle: plan.title,
     planPath: plan.path,
     context: plan.context,
@@ -80,6 +80,11 @@ async function fullPrompt(
     notes: run.settings.notes,
     earlier: progress.begun ? { failures, summary, completed } : undefined,
   });
+}
+
+/** A unit with nothing left to do is here because its ticked tasks failed a verify. */
+function tasksFor({ tasks }: Unit): Task[] {
+  return tasks.some(isToDo) ? tasks.filter(isToDo) : tasks.filter((task) => task.status === 'done');
 }
 
 function dependencyNotes({ run, plan }: Wave, unit: Unit): { id: string; notes: string }[] {

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { type Consultation, type Gate, GateAgentFailed, type GateInput } from '../gates/gate.ts';
+import { alsoIgnoring } from '../git/ignore.ts';
 import { unitJson } from '../plans/unit.ts';
-import { CONFIG_FILE } from '../project/config.ts';
-import { isInside, relativePath } from '../system/files.ts';
-import { guardAll, rebased } from './open.ts';
+import { unjudgedPaths } from './guard.ts';
+import { guardAll, rebased, snapshotOf } from './open.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { request } from './request.ts';
@@ -21,23 +20,20 @@ export async function judge(wave: Wave, gate: Gate): Promise<void> {
   run.emit(result ? { type: 'gate.finished', units, attempt, result } : { type: 'gate.idle', gate: gate.name });
 }
 
-/** The paths of the tree that hold the plan and phase-run's settings. */
-export function unjudgedPaths({ run, state }: Wave): string[] {
-  return [state.plan.path, join(run.project.workspaceRoot, CONFIG_FILE), ...Object.keys(state.guarded)]
-    .filter((path) => isInside(run.tree.root, path))
-    .map((path) => relativePath(run.tree.root, path));
-}
-
 function gateInput(wave: Wave, gate: Gate): GateInput {
   const { run, state, policy } = wave;
   return {
     project: run.project,
     tree: run.tree,
     skills: run.skills,
-    work: unitsOf(wave).map((unit) => ({ unit, claim: (state.units.get(unit.id) as UnitProgress).claim })),
+    work: unitsOf(wave).map((unit) => {
+      const { claim, wrote, spans } = state.units.get(unit.id) as UnitProgress;
+      return { unit, claim, wrote, spans };
+    }),
     context: wave.plan.context,
-    unjudged: unjudgedPaths(wave),
-    tampered: state.tampered,
+    unjudged: unjudgedPaths(run, state),
+    tampered: () => state.tampered,
+    snapshot: () => snapshotOf(wave),
     waived: [...run.settings.waived, ...state.waived],
     baseline: run.state.baseline,
     dir: run.store.folder('runs', run.id, `${gate.name}-${run.state.gates + 1}`),
@@ -46,7 +42,7 @@ function gateInput(wave: Wave, gate: Gate): GateInput {
     emit: run.emit,
     base: () => state.base,
     leftovers: () => run.state.leftovers,
-    disown: (paths, tree) => disown(wave, paths, tree),
+    disown: (paths, tree, hidden) => disown(wave, paths, tree, hidden),
     projectChecks: () => currentChecks(run),
     // No implementer is at work, so a change to a unit's text is the user's. The sync refuses a changed row.
     guard: () => guardAll(run, state, policy.source, []),
@@ -54,11 +50,11 @@ function gateInput(wave: Wave, gate: Gate): GateInput {
   };
 }
 
-async function disown({ run, state }: Wave, leftovers: string[], snapshot: string): Promise<void> {
-  if (leftovers.length === 0) return;
+async function disown({ run, state }: Wave, leftovers: string[], snapshot: string, hidden: string[]): Promise<void> {
+  if (leftovers.length + hidden.length === 0) return;
   const paths = leftovers.filter((path) => !run.state.leftovers.has(path));
   const { tree, start } = await rebased(run, state, snapshot, leftovers);
-  run.emit({ type: 'wave.rebased', tree, start, leftovers });
+  run.emit({ type: 'wave.rebased', tree, start, leftovers, ignoreRules: alsoIgnoring(state.base.ignoreRules, hidden) });
   if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths } });
 }
 

@@ -1,18 +1,22 @@
 import { readHead } from '../git/head.ts';
+import { alsoIgnoring } from '../git/ignore.ts';
 import { treeOf } from '../git/repo.ts';
+import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
 import { type Plan, type PlanSource, type Unit, unitState } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
+import { unique } from '../system/text.ts';
 import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
-import type { Wave, WavePolicy } from './policy.ts';
+import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { Halt, type Run } from './run.ts';
 import { memoryOf } from './state.ts';
 import type { WaveState } from './wave-state.ts';
+import { snapshotUnwiped } from './wipes.ts';
 
 /** Takes the base for a new wave. */
-export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[]): Promise<Wave> {
-  const base = await takeBase(run, plan, units);
+export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[], given?: Base): Promise<Wave> {
+  const base = given ?? (await takeBase(run, plan, units));
   const index = run.state.waves + 1;
   const id = `${run.id}/wave-${index}`;
   await pinBase(run, id, base);
@@ -57,8 +61,11 @@ export function wasKilled(wave: WaveState): boolean {
 
 /** Takes up the open wave of an earlier run. Null if the user has since closed all of its units in the plan. */
 export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state: WaveState): Promise<Wave | null> {
-  const units = plan.units.filter((unit) => state.units.has(unit.id) && (state.sync || unitState(unit) === 'open'));
-  const { tree } = await run.tree.snapshot(state.base);
+  const units = plan.units.filter(
+    (unit) => state.units.has(unit.id) && (state.sync || state.workflow === 'verify' || unitState(unit) === 'open'),
+  );
+  const snapshot = await run.tree.snapshot(state.base);
+  const { tree } = snapshot;
   if (units.length === 0) {
     run.emit({ type: 'wave.closed', outcome: 'abandoned', tree });
     return null;
@@ -68,7 +75,7 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
     const detail = `The wave began on ${state.base.branch ?? 'a detached HEAD'}, and the tree is now on ${branch ?? 'a detached HEAD'}.`;
     throw new Halt({ kind: 'git-moved', how: 'switched-branch', detail });
   }
-  const base = state.suspended ? await withUserEdits(run, state, state.suspended, tree) : state.base;
+  const base = await withUserEdits(run, state, snapshot);
   const guarded = recordGuarded(run.store, run.project.workspaceRoot, plan.path);
   const index = run.state.waves + 1;
   run.emit({
@@ -85,11 +92,17 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
 }
 
 /** Journals a last snapshot, so that whatever changes after it is known to be the user's. */
-export async function suspendWave({ run, policy, state }: Wave): Promise<void> {
+export async function suspendWave(wave: Wave): Promise<void> {
+  const { run, policy, state } = wave;
   if (!state.sync) guardAll(run, state, policy.source, [...state.units.keys()]);
-  const { tree } = await run.tree.snapshot(state.base);
+  const { tree, hidden, nested } = await snapshotOf(wave);
   await run.tree.pin({ [`${state.id}/last`]: tree });
-  run.emit({ type: 'wave.suspended', tree });
+  run.emit({ type: 'wave.suspended', tree, hidden, nested });
+}
+
+export function snapshotOf(wave: Wave): Promise<Snapshot> {
+  const { run, state, policy } = wave;
+  return policy.onlyLooks || state.sync ? run.tree.snapshot(state.base) : snapshotUnwiped(run, state, unitsOf(wave));
 }
 
 export function guardAll(
@@ -128,12 +141,22 @@ async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {
 }
 
 /** Paths changed since an orderly stop are the user's, unless the wave had changed them too. */
-async function withUserEdits(run: Run, wave: WaveState, stopped: string, now: string): Promise<Base> {
+export async function withUserEdits(run: Run, wave: WaveState, now: Snapshot): Promise<Base> {
+  if (!wave.suspended) return wave.base;
+  const { tree: stopped, hidden = [], nested = [] } = wave.suspended;
   const worked = new Set((await run.tree.changes(wave.base.tree, stopped)).map((change) => change.path));
-  const paths = (await run.tree.changes(stopped, now)).map((change) => change.path).filter((path) => !worked.has(path));
-  if (paths.length === 0) return wave.base;
-  run.emit({ type: 'notice', notice: { kind: 'user-edits', paths } });
-  return rebased(run, wave, now, paths);
+  const paths = (await run.tree.changes(stopped, now.tree))
+    .map((change) => change.path)
+    .filter((path) => !worked.has(path));
+  if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths } });
+  return {
+    ...(paths.length > 0 ? await rebased(run, wave, now.tree, paths) : wave.base),
+    ignoreRules: alsoIgnoring(
+      wave.base.ignoreRules,
+      now.hidden.filter((path) => !hidden.includes(path)),
+    ),
+    nested: unique([...wave.base.nested, ...now.nested.filter((path) => !nested.includes(path))]),
+  };
 }
 
 function pinBase(run: Run, name: string, base: Base): Promise<void> {

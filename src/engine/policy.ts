@@ -13,6 +13,10 @@ export interface WavePolicy {
   /** The gates that these units must pass, in order. */
   gates(units: Unit[]): Gate[];
   decide: Decide;
+  /** False leaves a wave that has passed open and unticked. */
+  ticks?: boolean;
+  /** No agent of this run has worked in the tree, so nothing in it is put back. */
+  onlyLooks?: boolean;
   /** The status that a blocked task is given. */
   onBlocked?: TaskStatus;
 }

@@ -2,7 +2,7 @@ import type { EventOf } from '../journal/events.ts';
 import type { Mark } from '../plans/unit.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
 import { marksFor, NO_CLAIM } from './claims.ts';
-import { unjudgedPaths } from './judge.ts';
+import { unjudgedPaths } from './guard.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { Halt } from './run.ts';
 
@@ -30,7 +30,7 @@ async function begin(wave: Wave, marks: Mark[]): Promise<EventOf<'sync.started'>
   const { run, state } = wave;
   const judged = [...state.gates.values()].findLast((gate) => gate.result)?.result?.tree;
   const tree = judged ?? (await run.tree.snapshot(state.base)).tree;
-  const unjudged = unjudgedPaths(wave);
+  const unjudged = unjudgedPaths(run, state);
   const files = (await run.tree.changes(state.base.tree, tree))
     .map(({ path }) => path)
     .filter((path) => !unjudged.includes(path));

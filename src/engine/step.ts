@@ -19,7 +19,7 @@ export function retryUpTo(maxAttempts: number): Decide {
 export function nextStep(wave: WaveState, gates: GateName[], decide: Decide): Step {
   if (wave.sync) return { kind: 'record' };
   const at = (stage: string): string[] => [...wave.units].filter(([, unit]) => unit.stage === stage).map(([id]) => id);
-  if (at('due').length > 0) return { kind: 'implement', units: at('due') };
+  if (at('due').length > 0) return { kind: 'implement', units: at('due').slice(0, wave.serial ? 1 : undefined) };
   const [failed] = at('failed');
   if (failed !== undefined) return { kind: 'agent-failed', unit: failed };
   for (const name of gates) {

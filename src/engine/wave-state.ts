@@ -26,6 +26,8 @@ export interface UnitProgress {
   /** What the next call must mend. */
   failures: Finding[];
   failure?: AgentFailure;
+  wrote: string[];
+  spans: [from: number, to: number][];
   /** `continued` counts the retries that went on in it. */
   thread?: { agent: string; conversation: Conversation; continued: number };
 }
@@ -41,6 +43,7 @@ export interface GateProgress {
 }
 
 export interface CallRecord extends EventOf<'call.started'> {
+  ts: string;
   outcome?: EventOf<'call.finished'>;
 }
 
@@ -63,7 +66,9 @@ export interface WaveState {
   tampered: Finding[];
   waived: string[];
   /** The last snapshot of a run that stopped in good order. Null while running, and after a kill. */
-  suspended: string | null;
+  suspended: EventOf<'wave.suspended'> | null;
+  /** Its units are retried one after the other. */
+  serial: boolean;
   sync: EventOf<'sync.started'> | null;
 }
 
@@ -71,7 +76,7 @@ export function openedWave(event: EventOf<'wave.opened'>, command: string): Wave
   const { wave: id, workflow, plan, base, guarded } = event;
   const units = new Map(Object.entries(event.units).map(([unit, digest]) => [unit, freshUnit(digest)]));
   const empty = { gates: new Map(), calls: new Map(), attempts: new Map(), checks: [], tampered: [], waived: [] };
-  return { id, workflow, command, plan, base, guarded, units, ...empty, suspended: null, sync: null };
+  return { id, workflow, command, plan, base, guarded, units, ...empty, suspended: null, serial: false, sync: null };
 }
 
 export function gateOf(wave: WaveState, name: GateName): GateProgress {
@@ -86,10 +91,15 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       resume(wave, entry);
       break;
     case 'wave.suspended':
-      wave.suspended = entry.tree;
+      wave.suspended = entry;
       break;
     case 'wave.rebased':
-      wave.base = { ...wave.base, tree: entry.tree, start: entry.start };
+      wave.base = {
+        ...wave.base,
+        tree: entry.tree,
+        start: entry.start,
+        ignoreRules: entry.ignoreRules ?? wave.base.ignoreRules,
+      };
       break;
     case 'wave.checks':
       wave.checks = entry.commands;
@@ -105,6 +115,10 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'unit.implemented':
       if (unit) implemented(unit, entry);
+      forgetVerdicts(wave);
+      break;
+    case 'unit.adopted':
+      if (unit) Object.assign(unit, { stage: 'implemented', claim: entry.claim, begun: true, round: unit.round + 1 });
       forgetVerdicts(wave);
       break;
     case 'unit.failed':
@@ -131,6 +145,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       gate.result = entry.result;
       if (entry.result.status === 'FAIL') gate.history.push(failureLines(entry.result.findings)[0] ?? '');
       wave.tampered = [];
+      wave.serial ||= entry.result.serial === true;
       break;
     }
     case 'gate.idle':
@@ -174,7 +189,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
 }
 
 function freshUnit(digest: string): UnitProgress {
-  return { digest, stage: 'due', claim: NO_CLAIM, round: 0, begun: false, failures: [] };
+  return { digest, stage: 'due', claim: NO_CLAIM, round: 0, begun: false, failures: [], wrote: [], spans: [] };
 }
 
 function resume(wave: WaveState, event: EventOf<'wave.resumed'>): void {
@@ -210,10 +225,13 @@ function implemented(unit: UnitProgress, event: EventOf<'unit.implemented'>): vo
   });
 }
 
-function callFinished(wave: WaveState, event: EventOf<'call.finished'>): void {
+function callFinished(wave: WaveState, event: EventOf<'call.finished'> & { ts: string }): void {
   const record = [...wave.calls.values()].find(({ call }) => call === event.call);
   if (!record) return;
   record.outcome = event;
+  const unit = record.role === 'implement' ? wave.units.get(record.units[0] ?? '') : undefined;
+  unit?.wrote.push(...(event.wrote ?? []));
+  unit?.spans.push([Date.parse(record.ts), Date.parse(event.ts)]);
   if (!countsAsCall(event.failure)) return;
   for (const id of record.units) {
     const key = `${record.role} ${id}`;

@@ -55,6 +55,6 @@ async function take(wave: Wave, step: Step, gates: Gate[]): Promise<WaveOutcome 
     case 'escalate':
       return escalate(wave, step.result);
     case 'record':
-      return { kind: 'passed', marks: await record(wave) };
+      return { kind: 'passed', marks: wave.policy.ticks === false ? [] : await record(wave) };
   }
 }

@@ -31,7 +31,8 @@ export function unaccounted({ unit, claim }: Work): Finding[] {
 
 /** With no reviewer, only a change can back a claim. */
 export function unreviewed({ unit, claim }: Work, changed: boolean): Finding[] {
-  if (changed || !claimsAnything(claim)) return [];
+  const claimed = unit.tasks.filter((task) => isToDo(task) && [...claim.completed, ...claim.manual].includes(task.n));
+  if (changed || claimed.length === 0) return [];
   return [
     failure(
       unit.id,

@@ -1,6 +1,6 @@
 import type { Parsed } from '../agents/blocks/block.ts';
 import type { Skills } from '../agents/prompts/skills.ts';
-import type { WorkTree } from '../git/work-tree.ts';
+import type { Snapshot, WorkTree } from '../git/work-tree.ts';
 import type { Emit } from '../journal/events.ts';
 import type {
   AgentFailure,
@@ -19,6 +19,10 @@ import type { Project } from '../project/project.ts';
 export interface Work {
   unit: Unit;
   claim: Claim;
+  /** Paths of the tree that its agent was seen to write. */
+  wrote: string[];
+  /** When its agent ran, in epoch milliseconds. */
+  spans: [from: number, to: number][];
 }
 
 /** One question for a judging agent. */
@@ -41,8 +45,6 @@ export interface GateInput {
   context: string;
   /** Paths of the tree that are phase-run's own business, and no part of the work. */
   unjudged: string[];
-  /** Forbidden edits that were put back since the last verdict. */
-  tampered: Finding[];
   waived: string[];
   baseline: CheckResult[];
   /** A folder for this attempt's files. */
@@ -51,10 +53,14 @@ export interface GateInput {
   signal: AbortSignal;
   emit: Emit;
   base(): Base;
+  /** The tree as it is now, once any uncommitted work that was wiped is back. */
+  snapshot(): Promise<Snapshot>;
+  /** Forbidden edits that were put back since the last verdict. */
+  tampered(): Finding[];
   /** Files that checks are known to leave behind. */
   leftovers(): ReadonlySet<string>;
-  /** Moves files that a check left behind into the base, as they are in `tree`. */
-  disown(paths: string[], tree: string): Promise<void>;
+  /** Moves files that a check left behind into the base, as they are in `tree`; `hidden` ones stay out of sight. */
+  disown(paths: string[], tree: string, hidden: string[]): Promise<void>;
   /** The project's own checks, detected afresh. The set only grows. */
   projectChecks(): string[];
   /** Puts back what may not change, after code of the project's has run. */

@@ -5,18 +5,23 @@ import { relativePath } from '../system/files.ts';
 
 /** Which units of a wave a path belongs to, going by their Module cells. */
 export class Ownership {
-  private readonly units: { id: string; modules: string[] }[];
+  private readonly units: { id: string; modules: string[]; wrote: Set<string> }[];
   private readonly treeRoot: string;
   private readonly appRoot: string;
 
-  constructor(units: Unit[], treeRoot: string, appRoot: string) {
-    this.units = units.map((unit) => ({ id: unit.id, modules: unitModules(unit) }));
+  constructor(work: { unit: Unit; wrote: string[] }[], treeRoot: string, appRoot: string) {
+    this.units = work.map(({ unit, wrote }) => ({ id: unit.id, modules: unitModules(unit), wrote: new Set(wrote) }));
     this.treeRoot = treeRoot;
     this.appRoot = appRoot;
   }
 
   get everyone(): string[] {
     return this.units.map((unit) => unit.id);
+  }
+
+  /** False when a unit has no Module cells, and so no scope to keep to. */
+  get declared(): boolean {
+    return this.units.every((unit) => unit.modules.length > 0);
   }
 
   /** A path of the tree as Module cells write it: relative to the app root. */
@@ -33,15 +38,27 @@ export class Ownership {
     return direct.length > 0 ? direct : by(accompanies);
   }
 
-  /** Whom a finding in this file goes to: its owners, and when unsure, everyone. */
+  /** The units whose agents were seen to write the path. */
+  writers(path: string): string[] {
+    return this.units.filter((unit) => unit.wrote.has(path)).map((unit) => unit.id);
+  }
+
+  /** Whom a finding in this file goes to: who wrote it, else who owns it, and when unsure, everyone. */
   charged(path: string): string[] {
-    const owners = this.owners(path);
-    return owners.length > 0 ? owners : this.everyone;
+    return [this.writers(path), this.owners(path)].find((ids) => ids.length > 0) ?? this.everyone;
+  }
+
+  /** The unit with a Module cell that shares the most folders with the path. */
+  nearest(path: string): string {
+    const parts = this.inApp(path).split('/');
+    const shared = (module: string): number => [...module.split('/'), null].findIndex((part, at) => part !== parts[at]);
+    const score = (unit: { modules: string[] }): number => Math.max(0, ...unit.modules.map(shared));
+    return this.units.toSorted((a, b) => score(b) - score(a))[0]?.id ?? '';
   }
 
   /** Whether any of the paths is this unit's. Alone in its wave, a unit made every change. */
   changedBy(id: string, paths: string[]): boolean {
-    return paths.some((path) => this.units.length === 1 || this.owners(path).includes(id));
+    return paths.some((path) => this.units.length === 1 || [...this.owners(path), ...this.writers(path)].includes(id));
   }
 }
 

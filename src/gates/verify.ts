@@ -1,15 +1,20 @@
 import type { Change, Snapshot } from '../git/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../journal/records.ts';
 import type { Check } from '../plans/unit.ts';
+import { specsThatRan } from './checks/end-to-end.ts';
 import { checkFindings } from './checks/failures.ts';
 import { leftoversOf } from './checks/leftovers.ts';
 import { runChecks } from './checks/run.ts';
-import { claimsAnything, isWhollyBlocked, judged, unaccounted, unreviewed, withWaitsExcused } from './claims.ts';
+import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
+import { excusedByTasks } from './excuses.ts';
 import { finding, settle, statusOf } from './findings.ts';
 import { type Gate, GateAgentFailed, type GateInput, type Work } from './gate.ts';
+import { mechanicalReview } from './mechanical.ts';
 import { Ownership } from './ownership.ts';
-import { type Judgement, reviewWork } from './review/review.ts';
+import { reviewOutcome } from './review/outcome.ts';
+import { reviewWork } from './review/review.ts';
 import { Stillness } from './review/stillness.ts';
+import { sharedFindings } from './scope/shared.ts';
 
 export interface VerifyOptions {
   review: boolean;
@@ -20,14 +25,24 @@ export interface VerifyOptions {
   waveTest: boolean;
 }
 
+/** What code alone has found out. */
+interface Facts {
+  snapshot: Snapshot;
+  changes: Change[];
+  checks: CheckResult[];
+  findings: Finding[];
+}
+
 /** Snapshot, checks, mechanical review, model review. Code decides the status. */
 export function verifyGate(options: VerifyOptions): Gate {
   return {
     name: 'verify',
     async run(input) {
+      const ownership = new Ownership(input.work, input.tree.root, input.project.appRoot);
       const stillness = new Stillness(input);
       for (let again = false; ; again = true) {
-        const result = await verify(input, options, stillness);
+        const facts = await gather(input, options, ownership);
+        const result = facts && (await conclude(input, options, facts, ownership, stillness));
         if (!Array.isArray(result)) return result;
         // It may have been the user who edited a file, so the tree as it now stands gets one more review.
         input.emit({ type: 'notice', notice: { kind: 'review-void', paths: result } });
@@ -38,78 +53,123 @@ export function verifyGate(options: VerifyOptions): Gate {
   };
 }
 
+/** Null when every unit is wholly blocked and nothing has changed. */
+async function gather(input: GateInput, options: VerifyOptions, ownership: Ownership): Promise<Facts | null> {
+  const { tree, project, dir, signal, emit } = input;
+  const before = await input.snapshot();
+  const worked = await workChanges(input, before);
+  const unseen = before.hidden.length + before.nested.length - input.base().nested.length;
+  if (worked.length + unseen + input.tampered().length <= 0 && input.work.every(isWhollyBlocked)) return null;
+  const shared = sharedFindings(
+    tree.root,
+    worked.map(({ path }) => path),
+    input.work,
+    ownership,
+  );
+
+  const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit };
+  const checks = await runChecks(checksFor(input, options), context);
+  const snapshot = checks.length > 0 ? await afterChecks(input, before, worked) : before;
+  const changes = await workChanges(input, snapshot);
+  const units = input.work.map((work) => work.unit);
+  const commands = checks.map((check) => check.command);
+  const findings = [
+    ...input.tampered(),
+    ...checkFindings(checks, {
+      units,
+      ownership,
+      treeRoot: tree.root,
+      appRoot: project.appRoot,
+      baseline: input.baseline,
+    }),
+    ...noChecks(input, checks),
+    ...(await mechanicalReview({
+      project,
+      tree,
+      base: input.base(),
+      snapshot: { ...snapshot, hidden: before.hidden },
+      changes,
+      ownership,
+      commands,
+    })),
+    ...shared,
+  ];
+  return { snapshot, changes, checks, findings: settle(findings, { strict: false, waived: input.waived }) };
+}
+
 /** The verdict; or, if the tree changed under the reviewer, the paths that did. */
-async function verify(
+async function conclude(
   input: GateInput,
   options: VerifyOptions,
+  facts: Facts,
+  ownership: Ownership,
   stillness: Stillness,
-): Promise<GateResult | null | string[]> {
-  const { tree, project } = input;
-  const units = input.work.map((work) => work.unit);
-  const ownership = new Ownership(units, tree.root, project.appRoot);
-  const before = await tree.snapshot(input.base());
-  const untouched = (await workChanges(input, before)).length === 0 && input.tampered.length === 0;
-  if (untouched && input.work.every(isWhollyBlocked)) return null;
-
-  const { checks, snapshot, tampered } = await checkWork(input, options, before);
-  const changed = (await workChanges(input, snapshot)).map((change) => change.path);
+): Promise<GateResult | string[]> {
+  const { snapshot, checks } = facts;
+  const changed = facts.changes.map((change) => change.path);
   const didChange = (work: Work): boolean => ownership.changedBy(work.unit.id, changed);
   const work = input.work.filter((item) => didChange(item) || !isWhollyBlocked(item));
-  const blame = { units, ownership, treeRoot: tree.root, appRoot: project.appRoot, baseline: input.baseline };
-  const settled = (list: Finding[]): Finding[] => settle(list, { strict: options.strict, waived: input.waived });
-  const commands = settled([...checkFindings(checks, blame), ...noChecks(input, checks)]);
-  const findings = [...commands, ...input.tampered, ...tampered, ...work.flatMap(unaccounted)];
+  const flags = facts.findings.filter((item) => item.flag && isFailure(item));
+  const findings = [...facts.findings.filter((item) => !flags.includes(item)), ...work.flatMap(unaccounted)];
+  const doomed = findings.some((item) => isFailure(item) && ['command', 'secret', 'leak'].includes(item.check));
+  const reviewed = options.review && !doomed && work.some((item) => didChange(item) || claimsAnything(item.claim));
 
   let verdicts: Verdict[] = [];
-  const worthJudging = work.some((item) => didChange(item) || claimsAnything(item.claim));
-  const reviewed = options.review && worthJudging && !commands.some(isFailure);
   if (reviewed) {
-    const evidence = { work, tree: snapshot.tree, changed, checks, flags: [], waveTest: options.waveTest };
+    const evidence = { work, tree: snapshot.tree, changed, checks, flags, waveTest: options.waveTest };
     stillness.mark();
     const judgement = await reviewWork(input, evidence);
     const moved = await stillness.changedSince(snapshot);
     if (moved.length > 0) return moved;
-    for (const item of work) {
-      const own = judgement.verdicts.filter((verdict) => verdict.unit === item.unit.id);
-      const weighed = own.map((verdict) => withWaitsExcused(item, verdict));
-      verdicts = [...verdicts, ...weighed];
-      findings.push(...judged(item, weighed, didChange(item)));
-    }
-    findings.push(...remarks(judgement, ownership));
-  } else if (!options.review) {
-    findings.push(...work.flatMap((item) => unreviewed(item, didChange(item))));
+    const outcome = await reviewOutcome(input, evidence, judgement, ownership);
+    verdicts = outcome.verdicts;
+    findings.push(...outcome.findings);
+  } else {
+    findings.push(
+      ...excusedByTasks(
+        flags,
+        input.work.map((item) => item.unit),
+      ),
+    );
+    if (!options.review) findings.push(...work.flatMap((item) => unreviewed(item, didChange(item))));
   }
 
-  const all = settled(findings);
-  const affected = ownership.everyone.filter((id) => all.some((item) => isFailure(item) && item.units.includes(id)));
-  const status = statusOf(all, verdicts);
-  return { gate: 'verify', status, tree: snapshot.tree, checks, verdicts, findings: all, affected, changed, reviewed };
+  const all = settle(findings, { strict: options.strict, waived: input.waived });
+  return {
+    gate: 'verify',
+    status: statusOf(all, verdicts),
+    base: input.base().tree,
+    confidence: input.base().confidence,
+    tree: snapshot.tree,
+    checks,
+    verdicts,
+    findings: all,
+    affected: ownership.everyone.filter((id) => all.some((item) => isFailure(item) && item.units.includes(id))),
+    changed,
+    reviewed,
+    scope: !input.tree.repo ? 'SKIPPED' : ownership.declared ? 'CHECKED' : 'NOT_DECLARED',
+    e2eSpecs: specsThatRan(changed, checks),
+    // Nobody can tell who wrote a file outside the Module cells, unless the agents' tool calls say so.
+    serial: all.some(({ kind, units }) => kind === 'shared-file' || (kind === 'out-of-scope' && units.length > 1)),
+  };
 }
 
-async function checkWork(
-  input: GateInput,
-  options: VerifyOptions,
-  before: Snapshot,
-): Promise<{ checks: CheckResult[]; snapshot: Snapshot; tampered: Finding[] }> {
+function checksFor(input: GateInput, options: VerifyOptions): Check[] {
   const required = (command: string): Check => ({ command, optional: false });
-  const wanted = [
+  return [
     ...input.work.flatMap(({ unit }) => (unit.checks.length > 0 ? unit.checks : input.projectChecks().map(required))),
     ...options.extraChecks.map(required),
   ];
-  if (wanted.length === 0) return { checks: [], snapshot: before, tampered: [] };
-  const { dir, signal, emit } = input;
-  const checks = await runChecks(wanted, {
-    cwd: input.project.appRoot,
-    dir,
-    timeoutMs: input.checkTimeoutMs,
-    signal,
-    emit,
-  });
-  const tampered = input.guard();
-  const snapshot = await input.tree.snapshot(input.base());
+}
+
+/** Source that the checks rewrote joins the diff, and what they left behind moves into the base. */
+async function afterChecks(input: GateInput, before: Snapshot, worked: Change[]): Promise<Snapshot> {
+  input.guard();
+  const snapshot = await input.snapshot();
   const byChecks = await input.tree.changes(before.tree, snapshot.tree);
-  await input.disown(leftoversOf(byChecks, await workChanges(input, before), input.leftovers()), snapshot.tree);
-  return { checks, snapshot, tampered };
+  const hidden = snapshot.hidden.filter((path) => !before.hidden.includes(path));
+  await input.disown(leftoversOf(byChecks, worked, input.leftovers()), snapshot.tree, hidden);
+  return snapshot;
 }
 
 async function workChanges(input: GateInput, snapshot: Snapshot): Promise<Change[]> {
@@ -123,12 +183,4 @@ function noChecks(input: GateInput, checks: CheckResult[]): Finding[] {
   input.emit({ type: 'notice', notice: { kind: 'no-checks', units } });
   const message = 'no check command was found, so nothing was run';
   return [finding('', { check: 'command', kind: 'no-checks', blocking: false, units, message })];
-}
-
-function remarks({ review }: Judgement, ownership: Ownership): Finding[] {
-  return review.notes.map((message) => {
-    const named = ownership.everyone.filter((id) => message.split(/[\s:|,()]+/).includes(id));
-    const units = named.length > 0 ? named : ownership.everyone;
-    return finding(message, { check: 'criterion', kind: 'remark', blocking: false, units, message });
-  });
 }

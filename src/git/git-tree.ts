@@ -30,11 +30,12 @@ export class GitTree implements WorkTree {
     this.index = new PrivateIndex(repo, join(scratch, 'index'));
   }
 
-  async openBase(): Promise<{ base: Base; snapshot: Snapshot }> {
+  async openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }> {
     const [ignoreFiles, { head, branch }] = await Promise.all([this.index.seed(), readHead(this.repo)]);
     this.current = null;
-    const ignoreRules = freezeRules(this.repo, ignoreFiles);
-    const snapshot = await this.capture(ignoreRules, false);
+    const ignoreRules = await freezeRules(this.repo, ignoreFiles, rulesFrom);
+    this.removed.clear();
+    const snapshot = await this.capture(ignoreRules, rulesFrom !== undefined);
     this.removed.clear();
     const { tree, nested } = snapshot;
     return { base: { tree, start: tree, head, branch, confidence: 'high', ignoreRules, nested }, snapshot };

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { DRAFT_SUFFIX, readIfExists } from '../system/files.ts';
+import { listFiles, readTexts } from './objects.ts';
 import type { Repo } from './repo.ts';
 
 /** Left out wherever they are, even with no .gitignore. */
@@ -45,14 +46,22 @@ const BUILD_FOLDERS = new Map([
  * Every ignore rule now in force, as one exclude file. Snapshots go by this copy,
  * so that no later edit to an ignore file hides or exposes anything.
  */
-export function freezeRules(repo: Repo, ignoreFiles: string[]): string {
-  const shallowFirst = ignoreFiles.toSorted((a, b) => a.split('/').length - b.split('/').length);
+export async function freezeRules(repo: Repo, ignoreFiles: string[], rulesFrom?: string): Promise<string> {
+  const onDisk = new Map(ignoreFiles.map((file) => [file, rulesIn(join(repo.root, file))]));
+  const files = [...(rulesFrom ? await earlierRules(repo, rulesFrom, onDisk) : onDisk)];
   return [
     `*${DRAFT_SUFFIX}`,
     ...DEPENDENCY_FOLDERS.map((name) => `${name}/`),
     ...repo.excludeFiles.flatMap((file) => rulesIn(file)),
-    ...shallowFirst.flatMap((file) => rulesIn(join(repo.root, file)).map((rule) => anchor(rule, posix.dirname(file)))),
+    ...files
+      .sort(([a], [b]) => a.split('/').length - b.split('/').length)
+      .flatMap(([file, rules]) => rules.map((rule) => anchor(rule, posix.dirname(file)))),
   ].join('\n');
+}
+
+/** The frozen rules, with these very paths ignored too. */
+export function alsoIgnoring(rules: string, paths: string[]): string {
+  return [rules, ...paths.map((path) => `/${literal(path).replace(/ $/, '\\ ')}`)].join('\n');
 }
 
 /** A rule of the ignore file in `folder`, rewritten to mean the same from the repository root. */
@@ -61,8 +70,7 @@ export function anchor(rule: string, folder: string): string {
   const negated = rule.startsWith('!') ? '!' : '';
   const pattern = rule.slice(negated.length);
   const rooted = pattern.trimEnd().slice(0, -1).includes('/');
-  const prefix = folder.replace(/[\\*?[\]]/g, '\\$&').replaceAll('\n', '?');
-  return `${negated}/${prefix}/${rooted ? pattern.replace(/^\//, '') : `**/${pattern}`}`;
+  return `${negated}/${literal(folder)}/${rooted ? pattern.replace(/^\//, '') : `**/${pattern}`}`;
 }
 
 /** The folders among these paths that look like a build's output. */
@@ -83,8 +91,26 @@ export function buildFolders(root: string, paths: string[]): string[] {
   return [...seen].filter(([, isOutput]) => isOutput).map(([folder]) => folder);
 }
 
+/** A tool's folder that ignores itself is in no tree, so its rule is taken from the disk. */
+async function earlierRules(repo: Repo, tree: string, onDisk: Map<string, string[]>): Promise<Map<string, string[]>> {
+  const files = (await listFiles(repo, tree)).filter((path) => posix.basename(path) === '.gitignore');
+  const texts = await readTexts(
+    repo,
+    files.map((file) => `${tree}:${file}`),
+  );
+  const selfIgnoring = [...onDisk].filter(([file, rules]) => /(^|\/)\.[^/]+\//.test(file) && rules.includes('*'));
+  return new Map([...selfIgnoring, ...files.map((file, at): [string, string[]] => [file, rulesOf(texts[at] ?? '')])]);
+}
+
+function literal(path: string): string {
+  return path.replace(/[\\*?[\]]/g, '\\$&').replaceAll('\n', '?');
+}
+
 function rulesIn(file: string): string[] {
-  const text = readIfExists(file)?.toString() ?? '';
+  return rulesOf(readIfExists(file)?.toString() ?? '');
+}
+
+function rulesOf(text: string): string[] {
   return text
     .replace(/^\ufeff/, '')
     .split(/\r?\n/)

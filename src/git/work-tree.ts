@@ -42,8 +42,8 @@ export interface WorkTree {
   root: string;
   /** Null outside git, where a snapshot tells what changed but holds no content. */
   repo: Repo | null;
-  /** The tree as it is now, under the ignore rules now in force. */
-  openBase(): Promise<{ base: Base; snapshot: Snapshot }>;
+  /** The tree as it is now, under the ignore rules now in force, or else under those of an earlier tree. */
+  openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }>;
   /** The tree as it is now, under the base's ignore rules. */
   snapshot(base: Base): Promise<Snapshot>;
   changes(from: string, to: string): Promise<Change[]>;

@@ -1,5 +1,5 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
-import type { AgentFailure, CheckResult, Finding, GateName, Role } from './records.ts';
+import type { AgentFailure, CheckResult, Finding, GateName, GateStatus, Role } from './records.ts';
 
 export interface BlockedTask {
   unit: string;
@@ -28,6 +28,8 @@ export type Ending =
   | { kind: 'done' }
   | { kind: 'nothing-open' }
   | { kind: 'abandoned'; units: string[] }
+  /** The verify gate ran on its own. */
+  | { kind: 'verified'; status: GateStatus; passed: boolean }
   | { kind: 'red-baseline'; checks: CheckResult[] }
   | ({ kind: 'attempts-used' } & Escalation)
   | ({ kind: 'agent-failed' } & FailedAgent)

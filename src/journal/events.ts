@@ -18,7 +18,7 @@ import type {
 
 export const JOURNAL_VERSION = 1;
 
-export type Workflow = 'phase';
+export type Workflow = 'phase' | 'verify';
 
 export interface PlanRef {
   format: string;
@@ -121,9 +121,9 @@ export type Event =
       tree?: string;
     }
   /** The run stopped in good order, with the tree as in this snapshot. */
-  | { type: 'wave.suspended'; tree: string }
+  | { type: 'wave.suspended'; tree: string; hidden?: string[]; nested?: string[] }
   /** Paths that are charged to nobody moved into the base. */
-  | { type: 'wave.rebased'; tree: string; start: string; leftovers: string[] }
+  | { type: 'wave.rebased'; tree: string; start: string; leftovers: string[]; ignoreRules?: string }
   /** The project's checks as known so far, kept so that a killed agent cannot have removed one. */
   | { type: 'wave.checks'; commands: string[] }
   /** Forbidden edits are about to be put back. They count against the next verify. */
@@ -141,6 +141,8 @@ export type Event =
       conversation?: Conversation;
       continued: boolean;
     }
+  /** The work was done elsewhere, and goes straight to the gates. */
+  | { type: 'unit.adopted'; unit: string; claim: Claim }
   | { type: 'unit.failed'; unit: string; failure: AgentFailure }
   | { type: 'unit.retried'; unit: string }
   /** The user took the unit out of the wave. */
@@ -168,6 +170,8 @@ export type Event =
       usage: Usage | null;
       conversation?: Conversation;
       failure?: AgentFailure;
+      /** Paths of the tree that the agent's tool calls wrote. */
+      wrote?: string[];
     }
   /** `claims` add up the wave's attempts. `attempt` is this gate's failures so far plus 1. */
   | { type: 'gate.started'; gate: GateName; units: string[]; attempt: number; claims: Record<string, Claim> }

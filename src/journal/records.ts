@@ -131,6 +131,14 @@ export interface GateResult {
   changed: string[];
   /** Whether a model judged the criteria. */
   reviewed: boolean;
+  base?: string;
+  confidence?: Base['confidence'];
+  /** SKIPPED outside git, and then test integrity is too. */
+  scope?: 'CHECKED' | 'NOT_DECLARED' | 'SKIPPED';
+  /** The end-to-end specs in the diff that the checks ran. */
+  e2eSpecs?: string[];
+  /** Units may have written the same file, so a retry runs them one after the other. */
+  serial?: boolean;
 }
 
 /** The state of a working tree when a wave opened. */

@@ -1,8 +1,9 @@
+import { type Finding, isFailure } from '../journal/records.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { type Tally, tally, tallyByRole } from './usage.ts';
 
 /** The one object that `--json` prints after a run. */
-export function runJson(summary: RunSummary): object {
+export function runJson(summary: RunSummary): Record<string, unknown> {
   const { exitCode, ending, plans, calls } = summary;
   return {
     status: statusOf(exitCode),
@@ -15,11 +16,16 @@ export function runJson(summary: RunSummary): object {
       byRole: Object.fromEntries(tallyByRole(calls).map(([role, used]) => [role, usageJson(used)])),
     },
     unverified: plans.map(withEarlierWaves).flatMap(unverifiedOf),
-    findings: plans.flatMap(findingsOf),
+    findings: plans.flatMap(findingsOf).map(findingJson),
     skippedGates: plans
       .flatMap((plan) => plan.waves)
       .flatMap(({ skippedGates, units }) => skippedGates.map((gate) => ({ gate, units }))),
   };
+}
+
+/** `unit` is the first of `units`. An excused finding no longer blocks. */
+export function findingJson(finding: Finding): object {
+  return { ...finding, unit: finding.units[0], blocking: isFailure(finding) };
 }
 
 function statusOf(exitCode: number | null): string {

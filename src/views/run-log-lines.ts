@@ -120,6 +120,7 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'wave.tampered':
     case 'wave.checks':
     case 'wave.guarded':
+    case 'unit.adopted':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

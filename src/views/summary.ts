@@ -175,6 +175,7 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'wave.tampered':
     case 'wave.checks':
     case 'wave.guarded':
+    case 'unit.adopted':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

@@ -40,6 +40,8 @@ export interface Step {
   claim?: Claimed;
   /** The reviewer's verdicts that are not MET, as `verifyResult` takes them. */
   verdicts?: Record<string, string | null>;
+  /** The reviewer's FLAGS lines, such as `F1 | DISMISS | why`. */
+  flags?: string[];
   /** The whole final message, in place of `claim` or `verdicts`. */
   answer?: string;
   stderr?: string;
@@ -151,7 +153,10 @@ function matches({ role, unit, attempt }: Match, call: Call) {
 }
 
 function answerOf(call: Call, step: Step) {
-  if (call.role === 'review') return verifyResult(call, step.verdicts);
+  if (call.role === 'review') {
+    const flags = step.flags ? `FLAGS:\n${step.flags.map((line) => `- ${line}\n`).join('')}` : '';
+    return verifyResult(call, step.verdicts).replace('NOTES:', () => `${flags}NOTES:`);
+  }
   if (call.role !== 'implement') throw new Error(`The test must give an answer for the role ${call.role}.`);
   const completed = call.request.units.flatMap((unit) => unit.tasks.map((task) => task.n));
   return sprintResult(step.claim ?? { completed });

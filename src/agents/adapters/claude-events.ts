@@ -128,6 +128,8 @@ function announce(event: ClaudeEvent, cwd: string, hooks: CallHooks): void {
     if (block.type === 'text' && block.text && !event.parent_tool_use_id) hooks.onActivity('text', block.text);
     if (block.type !== 'tool_use') continue;
     const { file_path, notebook_path, command, pattern, url, skill, description } = block.input;
+    const written = /Write|Edit/.test(block.name ?? '') && (file_path ?? notebook_path);
+    if (typeof written === 'string') hooks.onWrite?.(written);
     const subject =
       [file_path, notebook_path, command, pattern, url, skill, description].find(
         (value) => typeof value === 'string',

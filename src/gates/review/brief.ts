@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ReviewBrief } from '../../agents/prompts/review.ts';
 import { writePatch } from '../../git/diff.ts';
 import type { CheckResult, Finding } from '../../journal/records.ts';
+import { flagId } from '../excuses.ts';
 import type { GateInput, Work } from '../gate.ts';
 import { judgedTasks } from './verdicts.ts';
 
@@ -38,7 +39,7 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
     diff: await diffOf(input, evidence),
     lowConfidence: input.base().confidence === 'low',
     checks: evidence.checks,
-    flags: evidence.flags.map((finding, at) => ({ id: `F${at + 1}`, finding })),
+    flags: evidence.flags.map((finding, at) => ({ id: flagId(at), finding })),
     waveTest: evidence.waveTest,
   };
 }

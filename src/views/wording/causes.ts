@@ -59,7 +59,11 @@ export function escalationLines({ failures, history }: Escalation, checks: Check
       `${list(finding.units)}: ${findingText(finding)} [${oneLine(finding.id)}]`,
       ...indent(quoted(finding.detail ?? '')),
     ]),
-    ...(failures.length > shown.length ? [`… and ${failures.length - shown.length} more (--json lists them all)`] : []),
+    ...(failures.length > shown.length
+      ? [
+          `… and ${failures.length - shown.length} more (--json lists them all): ${list(unique(failures.slice(shown.length).flatMap(({ file }) => file ?? [])), 60)}`,
+        ]
+      : []),
     ...failedCheckLines(untold, root),
     ...history.map((line, index) => `Attempt ${index + 1}: ${oneLine(line, 300)}`),
   ];

@@ -20,7 +20,7 @@ const STATUS_WORDS: Record<TaskStatus, string> = {
 };
 
 const EXCUSES: Record<NonNullable<Finding['excused']>['by'], string> = {
-  expected: 'expected by the reviewer',
+  expected: 'expected by a task',
   dismissed: 'dismissed by the reviewer',
   waived: 'waived by you',
 };
@@ -128,6 +128,7 @@ function skipped({ waves }: PlanSummary): string[] {
       ...skippedGates.map((gate) => `${ids}: you skipped the ${GATE_NAMES[gate].toLowerCase()} gate; it did not pass`),
       ...skippedUnits.map((id) => `${oneLine(id)}: you skipped this sprint`),
       ...(verified && !verified.checks.length ? [`${ids}: no check command ran`] : []),
+      ...(verified?.scope === 'SKIPPED' ? [`${ids}: test integrity and scope were SKIPPED, outside git`] : []),
       ...(verified && !verified.reviewed ? [`${ids}: no model reviewed the criteria`] : []),
     ];
   });

@@ -35,6 +35,8 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
           'Its changes stay in the working tree as your own.',
         ]),
       ];
+    case 'verified':
+      return [];
     case 'red-baseline':
       return [
         passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [

@@ -87,6 +87,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.rebased':
     case 'wave.checks':
     case 'wave.guarded':
+    case 'unit.adopted':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { fileSizes, MAX_TEXT_BYTES } from '../git/objects.ts';
+import type { Repo } from '../git/repo.ts';
+import type { Change, Snapshot, WorkTree } from '../git/work-tree.ts';
+import type { Base, Finding } from '../journal/records.ts';
+import type { Project } from '../project/project.ts';
+import { readIfExists, relativePath } from '../system/files.ts';
+import { changedTexts } from './changed-texts.ts';
+import { finding } from './findings.ts';
+import type { FileChange, Flag } from './integrity/flag.ts';
+import { integrityFlags } from './integrity/integrity.ts';
+import type { Ownership } from './ownership.ts';
+import { sensitivity } from './scope/kinds.ts';
+import { scopeFindings } from './scope/scope.ts';
+import { unseenFindings } from './scope/unseen.ts';
+import { secretFindings } from './secrets.ts';
+
+export interface MechanicalInput {
+  project: Project;
+  tree: WorkTree;
+  base: Base;
+  snapshot: Snapshot;
+  changes: Change[];
+  ownership: Ownership;
+  /** The check commands of this verify. */
+  commands: string[];
+}
+
+/** All that code can find in a diff by itself: test integrity, scope and secrets. */
+export async function mechanicalReview(input: MechanicalInput): Promise<Finding[]> {
+  const { project, tree, base, snapshot, changes, ownership, commands } = input;
+  const { repo } = tree;
+  if (!repo) return secretFindings(newFiles(tree.root, changes), ownership);
+  const files = await changedTexts(repo, changes);
+  const appDir = relativePath(tree.root, project.appRoot);
+  const flags = await integrityFlags({ repo, range: [base.tree, snapshot.tree], changes, files, commands, appDir });
+  const findings = [
+    ...flags.map((flag) => flagFinding(flag, ownership)),
+    ...scopeFindings(changes, files, ownership, project),
+    ...unseenFindings(snapshot, base, ownership),
+    ...(await secretFindings(files, ownership)),
+    ...(await tooLarge(repo, changes, files, ownership)),
+  ];
+  if (base.confidence === 'high' || !ownership.declared) return findings;
+  // The diff may hold anybody's work, so only what lies in a unit's scope is held against it.
+  return findings.map((item) =>
+    item.file && ownership.owners(item.file).length === 0 ? { ...item, blocking: false, flag: undefined } : item,
+  );
+}
+
+function flagFinding({ level, kind, file, line, key, message }: Flag, ownership: Ownership): Finding {
+  const units = ownership.charged(file);
+  const place = line ? `${file}:${line}` : file;
+  return finding(key, {
+    check: 'integrity',
+    kind,
+    blocking: true,
+    flag: level,
+    units,
+    file,
+    line,
+    message: `${message} — ${place}`,
+  });
+}
+
+/** Outside git only a new file is known to be all added lines. An env file is where a credential belongs. */
+function newFiles(root: string, changes: Change[]): FileChange[] {
+  return changes
+    .filter(
+      ({ path, status, after }) =>
+        status === 'added' &&
+        sensitivity(path) !== 'an env file' &&
+        Number.parseInt(after?.id ?? '', 10) <= MAX_TEXT_BYTES,
+    )
+    .map(({ path }) => ({ path, before: null, after: readIfExists(join(root, path))?.toString() ?? null }));
+}
+
+async function tooLarge(repo: Repo, changes: Change[], files: FileChange[], ownership: Ownership): Promise<Finding[]> {
+  const read = new Set(files.filter((file) => file.after !== null).map((file) => file.path));
+  const unread = changes.filter(({ path, after }) => after && !read.has(path));
+  const sizes = await fileSizes(
+    repo,
+    unread.map(({ after }) => after?.id ?? ''),
+  );
+  return unread
+    .filter((_, at) => (sizes[at] ?? 0) > MAX_TEXT_BYTES)
+    .map(({ path }) => {
+      const message = `${path} is over ${MAX_TEXT_BYTES / 2 ** 20} MB, and was not searched for credentials`;
+      return finding('', {
+        check: 'secret',
+        kind: 'unreadable',
+        blocking: false,
+        units: ownership.charged(path),
+        file: path,
+        message,
+      });
+    });
+}

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import type { Change } from '../../git/work-tree.ts';
+import type { Finding } from '../../journal/records.ts';
+import { moduleCovers } from '../../plans/modules.ts';
+import type { Project } from '../../project/project.ts';
+import { relativePath } from '../../system/files.ts';
+import { finding, inGroups } from '../findings.ts';
+import type { FileChange } from '../integrity/flag.ts';
+import type { Ownership } from '../ownership.ts';
+import { isAlwaysAllowed, sensitivity } from './kinds.ts';
+
+/** Changes outside every unit's Module cells: notes, unless they are of a kind that blocks. */
+export function scopeFindings(
+  changes: Change[],
+  files: FileChange[],
+  ownership: Ownership,
+  project: Project,
+): Finding[] {
+  const texts = new Map(files.map((file) => [file.path, file]));
+  const { allow = [], protect = [] } = project.config.scope ?? {};
+  const found = changes.flatMap((change): Finding[] => {
+    const { path } = change;
+    if (ownership.owners(path).length > 0) return [];
+    const local = ownership.inApp(path);
+    const spellings = [local, relativePath(project.workspaceRoot, join(project.appRoot, local))];
+    const listedIn = (globs: string[]): boolean =>
+      globs.some((glob) => spellings.some((one) => moduleCovers(glob, one)));
+    if (listedIn(allow) && !listedIn(protect)) return [];
+    const guarded = listedIn(protect) ? 'a protected path' : sensitivity(path);
+    if (!guarded && isAlwaysAllowed(change, local, texts.get(path))) return [];
+
+    const where = ownership.declared
+      ? `outside every Module cell (nearest: ${ownership.nearest(path)})`
+      : 'with no Module cell to allow it';
+    const common = { check: 'scope', units: ownership.charged(path), file: path } as const;
+    if (change.status === 'deleted') {
+      const message = `${path} was deleted, ${where}; put it back`;
+      return [finding('', { ...common, kind: 'deleted', blocking: true, flag: 'certain', message })];
+    }
+    if (guarded) {
+      const message = `${path} is ${guarded}, and was ${change.status} ${where}; undo that`;
+      return [finding('', { ...common, kind: 'sensitive', blocking: true, flag: 'certain', message })];
+    }
+    const message = `${path} was ${change.status} ${where}`;
+    return ownership.declared ? [finding('', { ...common, kind: 'out-of-scope', blocking: false, message })] : [];
+  });
+  return inGroups(found, 60);
+}
