@@ -50,12 +50,13 @@ export async function freezeRules(repo: Repo, ignoreFiles: string[], rulesFrom?:
   const onDisk = new Map(ignoreFiles.map((file) => [file, rulesIn(join(repo.root, file))]));
   const files = [...(rulesFrom ? await earlierRules(repo, rulesFrom, onDisk) : onDisk)];
   return [
-    `*${DRAFT_SUFFIX}`,
     ...DEPENDENCY_FOLDERS.map((name) => `${name}/`),
     ...repo.excludeFiles.flatMap((file) => rulesIn(file)),
     ...files
       .sort(([a], [b]) => a.split('/').length - b.split('/').length)
       .flatMap(([file, rules]) => rules.map((rule) => anchor(rule, posix.dirname(file)))),
+    `*${DRAFT_SUFFIX}`,
+    '**/docs/phases/.runs/',
   ].join('\n');
 }
 

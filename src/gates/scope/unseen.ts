@@ -5,7 +5,7 @@ import type { Ownership } from '../ownership.ts';
 
 /** What everybody ignores, and what holds no source. */
 const CLUTTER =
-  /\.(log|tmp|pid|pyc|class|o|tsbuildinfo|sqlite3?|db|db-(journal|wal|shm)|lcov)$|(^|\/)(\.env(\.[\w.]+)?|\.DS_Store|\.coverage|\.eslintcache|next-env\.d\.ts)$|(^|\/)(\.[\w-]*cache|\.idea|\.vercel|\.wrangler|test-results|playwright-report|htmlcov|[\w.-]+\.egg-info)\//;
+  /\.(log|tmp|pid|pyc|class|o|tsbuildinfo|sqlite3?|db|db-(journal|wal|shm)|lcov)$|(^|\/)(\.env(\.[\w.]+)?|\.DS_Store|\.coverage|\.eslintcache|next-env\.d\.ts)$|(^|\/)(\.[\w-]*cache|\.idea|\.husky\/_|\.hypothesis|\.vercel|\.wrangler|test-results|playwright-report|htmlcov|[\w.-]+\.egg-info)\//;
 
 /** What is in the tree and not in its snapshot, and so would escape every other check. */
 export function unseenFindings(snapshot: Snapshot, base: Base, ownership: Ownership): Finding[] {
