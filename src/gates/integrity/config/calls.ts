@@ -28,9 +28,13 @@ export class Calls {
   /** The commands that do the work, with each call to another script replaced by what that script runs. */
   async expand(commands: Command[], dir: string, from = '', stack: string[] = []): Promise<Command[]> {
     const found: Command[] = [];
+    let setting = '';
     for (const command of commands) {
       const { words, variables } = unwrap(command.words);
-      const context = command.context + variables.filter((each) => !/^(CI|FORCE_COLOR|NO_COLOR)=/.test(each)).join(' ');
+      const context =
+        setting + command.context + variables.filter((each) => !/^(CI|FORCE_COLOR|NO_COLOR)=/.test(each)).join(' ');
+      if (words[0] === 'cd' && /^[\w/]/.test(words[1] ?? '')) setting += words[1];
+      if (words[0] === 'export' && /^\w*(OPTS|OPTIONS|FLAGS|SKIP|PATH)\w*=/.test(words[1] ?? '')) setting += words[1];
       if (words[0] === 'cd' && words[1] && !/[$~]/.test(words[1])) dir = folderOf(join(dir, words[1], 'x'));
       if (words.length === 0 || isIdle({ ...command, words })) continue;
       const inner = await this.called(words, dir, from, stack);

@@ -145,7 +145,7 @@ export const RUNNERS: Runner[] = [
     name: 'gradle',
     shared: [
       /^(build|settings)\.gradle(\.kts)?$/,
-      /^(?!.*\b(dependencies|plugins|import|sourceSets)\b)(?=.*\b(test|Test|check|jacocoTestCoverageVerification|kover\w*|excludedTaskNames)\b)/,
+      /^(?!.*\b(dependencies|plugins|import|srcDirs?)\b)(?=.*\b(test|Test|check|jacocoTestCoverageVerification|kover\w*|excludedTaskNames)\b)/,
     ],
     tests: TESTS.jvm,
     off: /\b((isE|e)nabled=false|(ignoreFailures|setIgnoreFailures|dryRun)=true|onlyIf=false|(isF|f)ailOnViolation=false)$|excludedTaskNames.*=:?(test|check)$/,

@@ -3,11 +3,10 @@ import type { FileChange, Flag, Surroundings } from '../flag.ts';
 import { argumentFacts, testsOf, toolOf } from './arguments.ts';
 import { Calls } from './calls.ts';
 import { compareFacts, type Verdict } from './compare.ts';
-import { CI_FILE, folderOf, MAKE_FILE } from './scripts.ts';
+import { CI_FILE, folderOf, MAKE_FILE, withHooks } from './scripts.ts';
 import { type Command, readShell } from './shell.ts';
 
-const CHECK_NAME =
-  /^(pre|post)?(test(s|env)?|lint|type-?check|types|check|build|verify|validate|ci|coverage|e2e)([:_-]|$)/;
+const CHECK_NAME = /^(test(s|env)?|lint|type-?check|types|check|build|verify|validate|ci|coverage|e2e)([:_-]|$)/;
 const NO_CHECK = /[:_-](watch|fix|ui|debug|dev|update|open|docs?|report|html|clean|docker|image)\b/;
 const CHECKER =
   /\b(tests?|lint|check|type-?check|verify|tsc|eslint|biome|ruff|mypy|pyright|flake8|pylint|tox|nox|vet|clippy|golangci-lint|rubocop|coverage|nyc|c8|spec|rake)\b/;
@@ -30,7 +29,7 @@ export async function scriptFlags(files: FileChange[], around: Surroundings): Pr
     if (old?.size && !fresh && CI_FILE.test(path)) flags.push({ ...changed('CI', 'it no longer parses'), file: path });
     if (!old || !fresh) continue;
     for (const [name, commands] of old) {
-      if (JSON.stringify(commands) === JSON.stringify(fresh.get(name))) continue;
+      if (JSON.stringify(withHooks(old, name)) === JSON.stringify(withHooks(fresh, name))) continue;
       const ci = CI_FILE.test(path);
       const named = name
         ? CHECK_NAME.test(name) && !NO_CHECK.test(name)
@@ -39,8 +38,8 @@ export async function scriptFlags(files: FileChange[], around: Surroundings): Pr
       if (!ci && !(named && after !== null) && !(await isReached(path, name))) continue;
       const dir = name ? folderOf(path) : ci ? '' : rootOf(around);
       const label = ci ? 'CI' : name ? `${MAKE_FILE.test(path) ? 'target' : 'script'} "${name}"` : 'the script';
-      const was = (await then.expand(commands, dir, path)).filter((command) => !ci || isCheck(command));
-      const is = await now.expand(fresh.get(name) ?? [], dir, path);
+      const was = ci ? [] : await then.expand(withHooks(old, name), dir, path);
+      const is = ci ? [] : await now.expand(withHooks(fresh, name), dir, path);
       let verdicts: Verdict[];
       if (ci) {
         // A step may move to another workflow, and what its scripts do is judged in their own files.
@@ -106,6 +105,9 @@ async function compareCommands(
     } else found = [cannotFail(tool, `no longer runs "${text}"`)];
     for (const verdict of found) if (!verdicts.has(verdict.key)) verdicts.set(verdict.key, verdict);
   }
+  const tools = new Set(before.map(({ words }) => toolOf(words)));
+  const extra = added.find((command) => !tools.has(toolOf(command.words)) && !isCheck(command));
+  if (extra && before.length > 0 && verdicts.size === 0) return [changed(label, `it also runs "${textOf(extra)}"`)];
   const all = [...verdicts.values()];
   return all.some(({ level }) => level === 'certain') ? all.filter(({ level }) => level === 'certain') : all;
 }
@@ -116,7 +118,7 @@ function changed(label: string, how: string): Verdict {
 
 function isCheck({ words }: Command): boolean {
   if (
-    /^(\[+|test|git|curl|docker|apt(-get)?)$/.test(words[0] ?? '') ||
+    /^(\[+|test|git|curl|docker|apt(-get)?|rm|cp|mv|sed|find)$/.test(words[0] ?? '') ||
     words.some((word) => /^(install|add)$/.test(word) && words[0] !== 'mvn')
   )
     return false;

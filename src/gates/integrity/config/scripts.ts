@@ -18,6 +18,12 @@ export function folderOf(path: string): string {
   return path.slice(0, path.lastIndexOf('/') + 1);
 }
 
+/** A script between the `pre` and `post` scripts that npm runs around it. */
+export function withHooks(scripts: Scripts, name: string): Command[] {
+  if (!scripts.has(name)) return [];
+  return (name ? [`pre${name}`, name, `post${name}`] : [name]).flatMap((each) => scripts.get(each) ?? []);
+}
+
 /** Null for a file that holds no scripts or does not parse. */
 export async function readScripts(path: string, text: string): Promise<Scripts | null> {
   if (MAKE_FILE.test(path)) return readMakefile(text);

@@ -95,6 +95,7 @@ export function readShell(text: string, options: { errexit?: boolean; pipefail?:
 /** Whether a command checks nothing. */
 export function isIdle({ words }: Command): boolean {
   const [program = '', flag = '', code = ''] = words;
+  if (/^(rm|cp)$/.test(program) && words.some((word) => /(^|[/._])(test|spec)s?([/._]|$)/.test(word))) return false;
   if (IDLE.test(program.replace(/^(\/usr)?\/bin\//, ''))) return true;
   if (words.length <= 3 && words.some((word) => /^--(version|help)$/.test(word))) return true;
   const inline = /^(node|python3?|ruby)$/.test(program) && /^-[ecp]$/.test(flag);
@@ -118,7 +119,7 @@ function maskWithin(parts: Part[], pipefail: boolean, waits: boolean): void {
     if (rest.some(fails)) return;
     if (after.every(isIdle)) mask(earlier, said);
     else if (commands.every(({ words }) => /^(true|:|echo|exit)$/.test(words[0] ?? ''))) mask(rest, '"true ||"');
-    else for (const command of earlier) command.context += said;
+    else for (const command of [...earlier, ...after]) command.context += said;
   });
 }
 
