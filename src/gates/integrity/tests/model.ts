@@ -56,6 +56,8 @@ export interface TestCase {
   rows: string[];
   /** The functions that it calls, so that helpers' assertions count as its own. */
   calls: Call[];
+  /** Where it only stands for another file's tests, as Rust's `mod tests;` does: the paths that file may have. */
+  loads?: string[];
 }
 
 export interface TestFile {

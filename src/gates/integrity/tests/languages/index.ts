@@ -1,3 +1,9 @@
 import type { Language } from '../model.ts';
+import { csharp } from './csharp.ts';
+import { go } from './go.ts';
+import { java } from './java.ts';
+import { kotlin } from './kotlin.ts';
+import { ruby } from './ruby.ts';
+import { rust } from './rust.ts';
 
-export const LANGUAGES: Language[] = [];
+export const LANGUAGES: Language[] = [go, rust, java, kotlin, ruby, csharp];
