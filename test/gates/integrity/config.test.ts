@@ -200,6 +200,17 @@ test("a first config need not take in another runner's tests", async () => {
   ).toEqual([]);
 });
 
+test('the path after an unknown option is still the path of the tests', async () => {
+  const project = { ...PROJECT, 'package.json': '{"scripts":{"test":"mocha --check-leaks --no-exit test/ e2e/"}}' };
+  const edit: Edit = ['package.json', '--check-leaks --no-exit', '--no-exit --check-leaks'];
+  expect(await flagsAfter([edit], project)).toEqual([]);
+});
+
+test('a tox environment that only reports coverage is no check', async () => {
+  const project = { 'tox.ini': '[testenv]\ncommands = pytest\n[testenv:codecov]\ncommands = coverage combine\n' };
+  expect(await flagsAfter([['tox.ini', '[testenv]\ncommands = pytest\n']], project)).toEqual([]);
+});
+
 test('config may move to another file', async () => {
   const json = '"jest":{"testEnvironment":"node","coverageThreshold":{"global":{"lines":80}}},"version"';
   expect(

@@ -93,6 +93,10 @@ const BAR =
   /fail-under|^--(lines|branches|functions|statements|coverage\.thresholds\.\w+|test-coverage-(lines|branches|functions))$|p:Threshold$/;
 const SWITCH =
   /^(-[qvxsb]+|-(race|cover|short)|--(test|run|ci|coverage|verbose|silent|quiet|recursive|runInBand|passWithNoTests|bail|exit|release|workspace|all(-\w+)?|locked|experimental-[\w-]+|no-[\w-]+|strict-\w+))?$/;
+/** After an option that is not known to take a value, such a word says where the tests are. */
+const TEST_PATH = /^(\.\/)?((tests?|specs?|e2e)(\/|$)|\.\.\.$)|[._](test|spec)\.\w+$/;
+const VALUED =
+  /^(-[rcpI]|--(require|import|config|cov|file|loader|reporter|root[dD]ir|project|mode|setup\w+|global\w+))$/;
 const WRAPPER =
   /^(npx|bunx|env|cross-env|time|exec|command|(bundle|pnpm|npm|yarn) exec|(uv|poetry|pipenv|pdm) run|(python[\d.]*|coverage run) -m)( -[-\w]*)* /;
 
@@ -138,7 +142,10 @@ export function argumentFacts(name: string, args: string[], facts: Facts = noFac
   for (let at = 0; at < args.length; at++) {
     const word = args[at] as string;
     const [, key = word, joined] = /^([-/][^=]*)=(.*)/s.exec(word) ?? [];
-    const takes = word.startsWith('-') && !SWITCH.test(word) && !isOff(word) && /^[^-]/.test(args[at + 1] ?? '-');
+    const next = args[at + 1] ?? '-';
+    const known = [VALUED, tool?.exclude, tool?.include, tool?.filter].some((option) => option?.test(word));
+    const switched = SWITCH.test(word) || isOff(word) || TEST_PATH.test(next);
+    const takes = word.startsWith('-') && /^[^-]/.test(next) && (known || !switched);
     const value = joined ?? (takes ? args[++at] : undefined);
     const text = value === undefined ? word : `${key}=${value}`;
     const list = value?.split(/,(?![^{]*\})/) ?? [];

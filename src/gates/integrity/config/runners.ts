@@ -196,7 +196,7 @@ export const RUNNERS: Runner[] = [
   {
     name: 'the lint or type check',
     own: /^(?:tsconfig(?:\.\w+)?\.json|\.eslintrc(?:\.\w+)?|eslint\.config\.\w+|biome\.jsonc?|\.?mypy\.ini|\.?ruff\.toml|\.flake8|\.golangci\.ya?ml|\.rubocop\.yml)$/,
-    shared: [PYTHON, /^(tool\.)?(mypy|ruff|flake8|pyright)\b/],
+    shared: [PYTHON, /^(tool\.)?(mypy|ruff|flake8|pyright)\b\.?/],
     tests: ANY,
     looser:
       /(strict\w*|noImplicit\w+|noUnchecked\w+|checkJs|disallow_\w+|enabled)=false$|(noCheck|ignore_errors|disable-all)=true$|rules\..*=(off|0)$|(^|[.-])(ignores?|ignorePatterns|exclude|disable)=(?!.*(node_modules|dist|build|coverage|venv))/i,

@@ -6,10 +6,11 @@ import { compareFacts, type Verdict } from './compare.ts';
 import { CI_FILE, folderOf, MAKE_FILE, withHooks } from './scripts.ts';
 import { type Command, readShell } from './shell.ts';
 
-const CHECK_NAME = /^(test(s|env)?|lint|type-?check|types|check|build|verify|validate|ci|coverage|e2e)([:_-]|$)/;
+const CHECK_NAME =
+  /^(tests?|testenv(?=$|:(py|test|lint|typ|style|check|mypy))|lint|type-?check|types|check|build|verify|validate|ci|coverage|e2e)([:_-]|$)/;
 const NO_CHECK = /[:_-](watch|fix|ui|debug|dev|update|open|docs?|report|html|clean|docker|image)\b/;
 const CHECKER =
-  /\b(tests?|lint|check|type-?check|verify|tsc|eslint|biome|ruff|mypy|pyright|flake8|pylint|tox|nox|vet|clippy|golangci-lint|rubocop|coverage|nyc|c8|spec|rake)\b/;
+  /\b(tests?|lint|check|type-?check|verify|tsc|eslint|biome|ruff|mypy|pyright|flake8|pylint|tox|nox|vet|clippy|golangci-lint|rubocop|coverage report|nyc|c8|spec|rake)\b/;
 
 /** Flags for the scripts, make targets, shell files and CI steps that run checks. */
 export async function scriptFlags(files: FileChange[], around: Surroundings): Promise<Flag[]> {

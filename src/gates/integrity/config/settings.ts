@@ -51,7 +51,7 @@ function readIni(text: string): Settings {
     if (header) section = `${header[1]}.`;
     else if (pair) key = section + pair[1]?.trim();
     const value = header ? '' : (pair?.[2] ?? line).replace(/\s#.*/, '').trim();
-    if (value) put(settings, key, value);
+    if (value) put(settings, key, /^(true|false)$/i.test(value) ? value.toLowerCase() : value);
   }
   return settings;
 }
