@@ -5,12 +5,17 @@ import { relativePath } from '../system/files.ts';
 
 /** Which units of a wave a path belongs to, going by their Module cells. */
 export class Ownership {
-  private readonly units: { id: string; modules: string[]; wrote: Set<string> }[];
+  private readonly units: { id: string; modules: string[]; wrote: Set<string>; stems: Set<string> }[];
   private readonly treeRoot: string;
   private readonly appRoot: string;
 
   constructor(work: { unit: Unit; wrote: string[] }[], treeRoot: string, appRoot: string) {
-    this.units = work.map(({ unit, wrote }) => ({ id: unit.id, modules: unitModules(unit), wrote: new Set(wrote) }));
+    this.units = work.map(({ unit, wrote }) => ({
+      id: unit.id,
+      modules: unitModules(unit),
+      wrote: new Set(wrote),
+      stems: new Set(),
+    }));
     this.treeRoot = treeRoot;
     this.appRoot = appRoot;
   }
@@ -29,13 +34,24 @@ export class Ownership {
     return this.treeRoot === this.appRoot ? path : relativePath(this.appRoot, join(this.treeRoot, path));
   }
 
-  /** The units whose Module cells cover the path, or else name a file that it accompanies. */
+  /** Takes note of the wave's changes, since the tests of a file that a unit changed in its own folder are its too. */
+  learn(changed: string[]): void {
+    const locals = changed.map((path) => this.inApp(path));
+    for (const unit of this.units) {
+      unit.stems = new Set(
+        locals.filter((path) => unit.modules.some((module) => moduleCovers(module, path))).map(stem),
+      );
+    }
+  }
+
+  /** The units whose Module cells cover the path, or else a file that it accompanies. */
   owners(path: string): string[] {
     const local = this.inApp(path);
-    const by = (test: (module: string, path: string) => boolean): string[] =>
-      this.units.filter((unit) => unit.modules.some((module) => test(module, local))).map((unit) => unit.id);
-    const direct = by(moduleCovers);
-    return direct.length > 0 ? direct : by(accompanies);
+    const direct = this.units.filter((unit) => unit.modules.some((module) => moduleCovers(module, local)));
+    if (direct.length > 0 || !COMPANION.test(local)) return direct.map((unit) => unit.id);
+    return this.units
+      .filter((unit) => unit.stems.has(stem(local)) || unit.modules.some((module) => accompanies(module, local)))
+      .map((unit) => unit.id);
   }
 
   /** The units whose agents were seen to write the path. */
@@ -65,9 +81,8 @@ export class Ownership {
 const COMPANION =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__|__mocks__|e2e|types|styles)\/|[._-](test|spec|stories|types?|styles?)\.|(^|\/)test_|(Tests?|Spec|IT)\.\w+$|\.(d\.[cm]?ts|pyi|css|scss|sass|less|snap)$/;
 
-/** Whether the path is a test, style or type file of the file or folder that a Module cell names. */
+/** Whether a test, style or type file belongs to the file or folder that a Module cell names. */
 function accompanies(module: string, path: string): boolean {
-  if (!COMPANION.test(path)) return false;
   const name = stem(module.replace(/(\/\*\*?)*\/?$/, ''));
   if (name === '' || name.includes('*')) return false;
   const isFolder = !posix.basename(module).includes('.');

@@ -11,7 +11,7 @@ interface Hit {
 
 /** The part of secretlint's rule interface that its recommended rules use. */
 interface Rule {
-  meta: { id: string; type: string };
+  meta: { id: string };
   create(context: object, options: object): { file?(source: object): unknown };
 }
 
@@ -45,7 +45,7 @@ async function scanner(): Promise<(path: string, text: string) => Promise<Hit[]>
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
   let hits: Hit[] = [];
   const handlers = (rules as unknown as Rule[])
-    .filter((rule) => rule.meta.type === 'scanner')
+    .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
     .map((rule) => {
       const context = {
         sharedOptions: {},
@@ -60,7 +60,7 @@ async function scanner(): Promise<(path: string, text: string) => Promise<Hit[]>
     hits = [];
     // The rule for .p12 files reads from disk, and those are binary anyway.
     const ext = extname(filePath).replace('.p12', '');
-    const source = { content, ext, filePath, getFilePath: () => filePath };
+    const source = { content, ext, filePath };
     for (const handler of handlers) await handler.file?.(source);
     return hits;
   };

@@ -58,6 +58,7 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
   const { tree, project, dir, signal, emit } = input;
   const before = await input.snapshot();
   const worked = await workChanges(input, before);
+  ownership.learn(worked.map(({ path }) => path));
   const unseen = before.hidden.length + before.nested.length - input.base().nested.length;
   if (worked.length + unseen + input.tampered().length <= 0 && input.work.every(isWhollyBlocked)) return null;
   const shared = sharedFindings(
