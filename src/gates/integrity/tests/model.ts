@@ -48,6 +48,8 @@ export interface TestCase {
   line: number;
   /** `unseen`: it looks like a test, but its name, annotation or place hides it from the runner. */
   state: 'runs' | 'conditional' | 'skipped' | 'expected-to-fail' | 'unseen';
+  /** The conditions under which it is skipped, as normalised tokens. */
+  guard?: string;
   only: boolean;
   assertions: Assertion[];
   /** The body's tokens, free of comments, layout and quote style. For telling a moved or retitled test. */
@@ -56,14 +58,18 @@ export interface TestCase {
   rows: string[];
   /** The functions that it calls, so that helpers' assertions count as its own. */
   calls: Call[];
+  /** It is marked to pass only if its body throws, as by `#[should_panic]`: honest when new, but not when added later. */
+  expectsError?: boolean;
   /** Where it only stands for another file's tests, as Rust's `mod tests;` does: the paths that file may have. */
   loads?: string[];
 }
 
+export type Helper = Pick<TestCase, 'assertions' | 'calls'> & Partial<Pick<TestCase, 'state' | 'tokens' | 'rows'>>;
+
 export interface TestFile {
   tests: TestCase[];
   /** The file's other functions, by name. */
-  helpers: Map<string, Pick<TestCase, 'assertions' | 'calls'>>;
+  helpers: Map<string, Helper>;
   /** False if it does not parse, where the grammar is too forgiving to tell. */
   parses?: boolean;
 }
@@ -73,7 +79,18 @@ export interface Language {
   grammarFor(path: string): string | null;
   /** Whether the runner's default conventions collect tests from a file at this path. */
   isCollected(path: string): boolean;
+  /** Whether tests run from this path although it is no test file, as Rust's inline tests do. */
+  runsInline?(path: string): boolean;
   /** A quick look at a file that is not collected: might it hold tests (inline, or renamed out of sight)? */
   mayHoldTests(text: string): boolean;
   read(root: Syntax, path: string): TestFile;
+}
+
+/** One version of a file. */
+export interface Side extends TestFile {
+  path: string;
+  text: string;
+  language: Language;
+  /** The line of its first syntax error. */
+  errorLine?: number;
 }

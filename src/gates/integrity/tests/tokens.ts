@@ -22,6 +22,7 @@ export function tokensOf(node: Syntax | undefined, tokens: string[] = []): strin
     else if (node.type === 'shorthand_property_identifier') tokens.push(`"${text}"`, ':', text);
     else if (!LAYOUT.has(text)) tokens.push(word(text));
   } else if (WRAPPERS.test(node.type)) tokensOf(node.named[0], tokens);
+  else if (node.type === 'parenthesized_statements') for (const child of node.named) tokensOf(child, tokens);
   else if (node.type === 'formal_parameters') for (const child of node.named) tokensOf(child, tokens);
   else for (const child of node.children) tokensOf(child, tokens);
   return tokens;

@@ -10,7 +10,7 @@ import { chainOf, type Invocation, invocationOf } from './invocation.ts';
 const ASSERT_CLASS = /(^|\.)(\w*Assert)$/;
 const THROWS = /^(assert|should|expect)?(not|doesnot)?(throw|fails)/i;
 const REMARK = /^(as|describedAs|withFailMessage|overridingErrorMessage|withMessage|Because)$/;
-const NARROWING = /^(extracting|using|ignoring|filteredOn|comparing|first$|last$|element$|as[A-Z])/;
+const NARROWING = /^(extracting|using|ignoring|filteredOn|comparing|first$|last$|element$|as[A-Z]|has\w+That$)/;
 const BOUND = /^(within|offset|withPrecision|byLessThan|isWithin|Within|plusOrMinus)$/;
 
 /** `isOwn` tells the names of the file's own helpers, whose bodies speak for them. */

@@ -45,7 +45,14 @@ export function classDialect(own: ReadonlySet<string>): Dialect {
     },
     elements,
     closures: ['lambda_expression', 'lambda_literal', 'local_function_statement', 'class_body'],
-    sometimes: ['switch_section', 'switch_block_statement_group', 'switch_rule', 'when_entry'],
+    sometimes: [
+      'catch_clause',
+      'catch_block',
+      'switch_section',
+      'switch_block_statement_group',
+      'switch_rule',
+      'when_entry',
+    ],
   };
 }
 

@@ -75,8 +75,17 @@ export function readClasses(root: Syntax, conventions: Conventions): TestFile {
           ...body.rows,
           ...marks.flatMap((mark) => [...conventions.rowsOf(mark), ...providedRows(mark, name, list)]),
         ];
-        const fate = worstState(here, own, body.state, error ? 'expected-to-fail' : 'runs');
-        file.tests.push({ ...body, name, suite: owners.map((one) => one.name), line, only: false, rows, state: fate });
+        const fate = worstState(here, own, body.state);
+        file.tests.push({
+          ...body,
+          name,
+          suite: owners.map((one) => one.name),
+          line,
+          only: false,
+          rows,
+          state: fate,
+          expectsError: error !== '',
+        });
       } else if (
         /^(namespace_declaration|declaration_list|companion_object|class_body|preproc_(if|elif|else))$/.test(node.type)
       ) {

@@ -9,6 +9,7 @@ const ROW = /^(InlineData|TestCase|DataRow)$/;
 export const csharp: Language = {
   grammarFor: (path) => (path.endsWith('.cs') ? 'c-sharp' : null),
   isCollected: (path) => /(Tests?|Specs?)(\/|\.cs$)/.test(path),
+  runsInline: (path) => /test|spec/i.test(path.replace(/[^/]*$/, '')),
   mayHoldTests: (text) => /[[,.] ?\w*(Fact|Theory|Test(Case|Method)?)[\](,]/.test(text),
   read: (root) => readClasses(root, conventions),
 };

@@ -9,7 +9,7 @@ const SUREFIRE = /^Test|(Tests?|TestCase|IT|ITCase|Spec)$/;
 
 export const java: Language = {
   grammarFor: (path) => (path.endsWith('.java') ? 'java' : null),
-  isCollected: inTestSources,
+  isCollected: (path) => inTestSources(path) && SUREFIRE.test(path.replace(/^.*\/|\.java$/g, '')),
   mayHoldTests: (text) => /@\w*Test\b|extends TestCase/.test(text),
   read: (root, path) => readClasses(root, jvmConventions(path, root.source.text)),
 };
@@ -28,14 +28,13 @@ export function jvmConventions(path: string, text: string): Conventions {
     ofClass(owner, isNested) {
       const { name, modifiers, marks } = owner;
       const isBase = modifiers.includes('abstract') || owner.node.type === 'interface_declaration';
-      const isFound = isNested
-        ? marks.some((mark) => mark.name === 'Nested') ||
-          modifiers.includes('static') ||
-          (path.endsWith('.kt') && !modifiers.includes('inner'))
-        : SUREFIRE.test(name) || isBase;
+      const isInner =
+        isNested && (path.endsWith('.kt') ? modifiers.includes('inner') : !modifiers.includes('static') && !isBase);
+      const isFound = !isInner || marks.some((mark) => mark.name === 'Nested');
       const isSeen = isFound && inTestSources(path) && !modifiers.includes('private');
-      // The tests of an abstract class run only if another class extends it.
-      return worstState(isSeen ? 'runs' : 'unseen', isBase ? 'conditional' : 'runs', markedState(owner));
+      // An abstract class runs only if another extends it; one outside Surefire's patterns, only under Gradle.
+      const isUnsure = isBase || (!isNested && !SUREFIRE.test(name));
+      return worstState(isSeen ? 'runs' : 'unseen', isUnsure ? 'conditional' : 'runs', markedState(owner));
     },
     ofMethod(method, owner) {
       const { name, modifiers, marks } = method;

@@ -88,7 +88,7 @@ function expectation(call: Invocation, line: number): Assertion[] | undefined {
 }
 
 function minitest(call: Invocation, line: number): Assertion[] {
-  const { name } = call;
+  const name = call.name.replace(/^assert_not(?=_|$)|^assert_no(?=_match)/, 'refute');
   const args = valuesOf({ ...call, block: undefined });
   const wrapper = invocationOf(call.receiver);
   const receiver = /^(must|wont)_/.test(name)

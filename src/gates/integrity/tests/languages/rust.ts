@@ -17,6 +17,7 @@ const PLATFORM = /^(unix|windows|miri|debug_assertions|feature|panic|target_\w+)
 export const rust: Language = {
   grammarFor: (path) => (path.endsWith('.rs') ? 'rust' : null),
   isCollected: (path) => TEST_PATH.test(path),
+  runsInline: (path) => /(^|\/)src\//.test(path),
   mayHoldTests: (text) => /#\[.*test|\bmod \w*tests?;/.test(text),
   read(root, path) {
     const file: TestFile = { tests: [], helpers: new Map() };
@@ -59,10 +60,10 @@ function readItems(list: Syntax, scope: Scope): void {
     } else if (node.type === 'function_item' && marks.some((mark) => TEST_MARK.test(mark))) {
       const read = readBody(body, rustDialect, outer);
       const panic = marks.find((mark) => mark.startsWith('should_panic'));
-      const message = panic?.match(/"\S*"/)?.[0];
-      if (message) read.assertions.push({ ...other('throws', '', message, node.line), kind: 'throws' });
+      const message = panic?.match(/"\S*"/)?.[0] ?? '';
+      if (panic) read.assertions.push({ ...other('throws', '', message, node.line), kind: 'throws' });
       const rows = [...read.rows, ...marks.filter((mark) => ROW.test(mark))];
-      file.tests.push({ ...read, ...test, rows });
+      file.tests.push({ ...read, ...test, rows, expectsError: panic !== undefined });
     } else if (node.type === 'function_item' && scope.isTestCode) {
       file.helpers.set(name, readBody(body, rustDialect, outer));
     } else if (node.type === 'macro_definition' && scope.isTestCode) {
@@ -109,7 +110,6 @@ function madeByMacro(
 function stateOf(mark: string): State {
   const [word = '', , ...rest] = mark.split(' ');
   if (word === 'ignore') return 'skipped';
-  if (word === 'should_panic') return 'expected-to-fail';
   if (word !== 'cfg' && !(word === 'cfg_attr' && rest.includes('ignore'))) return 'runs';
   const truth = holds(rest);
   if (truth === undefined) return 'conditional';
