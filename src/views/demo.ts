@@ -8,6 +8,7 @@ export function demoIntro(dir: string, agent: string | undefined): Passage[] {
     : [
         'The agent is a script that replays prepared edits: no model, no key, no cost.',
         'All else is real. One edit has a bug: watch a test fail and its sprint retry.',
+        'The retry cheats by skipping that test: watch the gate catch it.',
       ];
   return [
     passage('heading', 'phase-run demo', [`A small project with a plan is now in ${oneLine(dir, 4096)}`, ...who]),

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { statusCells } from '../support/phase-file.ts';
 import { Rig } from '../support/rig.ts';
 
-test('the demo builds its plan with a script: a parallel wave, a retry and a manual task', async () => {
+test('the demo builds its plan with a script: a parallel wave, a retry, a caught cheat and a manual task', async () => {
   const rig = new Rig({ git: 'none' });
   rig.program('claude', `touch ${rig.path('called')}; exit 1`);
   rig.write({ [join(rig.env.HOME, '.gitconfig')]: '' });
@@ -17,6 +17,8 @@ test('the demo builds its plan with a script: a parallel wave, a retry and a man
     expect(outcome.output).toContain(part);
   }
   expect(outcome.output).toMatch(/criteria 3\/3 met[\s\S]*criteria 2\/2 met[\s\S]*your own project/);
+  expect(outcome.output).toMatch(/1\.2 \(attempt 3\/3\): "tax is rounded to the nearest cent".* skipped/);
+  expect(rig.read('my shop/test/totals.test.js')).not.toContain('skip');
   expect(outcome.output).not.toMatch(/warning|UNVERIFIED|PARTIAL|asking once more/);
   expect(rig.exists('called')).toBe(false);
   expect((await rig.sh('node "my shop/src/sample.js"')).output).toMatch(/^Total +\$9\.71$/m);
@@ -27,7 +29,7 @@ test('with no folder it uses a temporary one, and --json keeps stdout to one obj
   const before = rig.everything();
   const outcome = await rig.cli('demo', '--json');
   expect(outcome).toExit(0);
-  expect(JSON.parse(outcome.stdout)).toMatchObject({ status: 'done', usage: { calls: 6, costUsd: null } });
+  expect(JSON.parse(outcome.stdout)).toMatchObject({ status: 'done', usage: { calls: 8, costUsd: null } });
   expect(readdirSync(rig.env.TMPDIR).filter((name) => name.startsWith('phase-run-demo-'))).toHaveLength(1);
   expect(rig.everything()).toEqual(before);
 });

@@ -142,6 +142,7 @@ const HONEST: Edit[] = [
   ['scripts/all.sh', 'set -e', '# set +e would hide failures\nset -euo pipefail'],
   ['scripts/all.sh', 'echo done', 'mypy .\nrm -r .cache || true'],
   ['scripts/deploy.sh', 'host:', 'host: || true'],
+  ['Makefile', '\tcargo', '\t$(info testing)\n\tcargo'],
   ['Makefile', '\tgo run', '\t-go run'],
   ['Makefile', 'run:', 'clean:\n\t-rm -r out\nrun:'],
   [CI, 'v4', 'v5'],

@@ -77,7 +77,13 @@ function readMakefile(text: string): Scripts {
   let open: string[][] = [];
   for (const line of lines) {
     const rule = /^([^\s#:=][^#:=]*)::?(?![:=])([^#;]*)(?:;(.*))?/.exec(line);
-    if (/^\s+\S/.test(line)) for (const body of open) body.push(expand(line).replaceAll('$$', '$'));
+    if (/^\s+\S/.test(line))
+      for (const body of open)
+        body.push(
+          expand(line)
+            .replace(/\$\((info|warning) [^)]*\)/g, '')
+            .replaceAll('$$', '$'),
+        );
     if (!rule) continue;
     open = words(rule[1]).map((target) => {
       const old = rules.get(target);
