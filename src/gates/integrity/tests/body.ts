@@ -67,7 +67,7 @@ export function readBody(body: Syntax | undefined, dialect: Dialect, outer: Bind
       for (const assertion of found) read.assertions.push(settle(assertion, resolve, here));
       // What a test expects to throw is no part of what it asserts.
       if (found[0]?.kind === 'throws') return;
-      for (const inner of node.all((one) => one !== node && one.isNamed)) noteCall(inner, here);
+      for (const child of node.children) visitInside(child, here);
       return;
     }
     noteCall(node, here);
@@ -112,6 +112,14 @@ export function readBody(body: Syntax | undefined, dialect: Dialect, outer: Bind
       const text = dialect.closures.includes(value.type) ? name : resolve(norm(value));
       const isFilled = isConstant(text) && isChanged(name, read.tokens);
       values.set(name, isFilled ? name : text);
+    }
+  };
+
+  const visitInside = (node: Syntax, around: Defused): void => {
+    if (dialect.closures.includes(node.type)) visit(node, around);
+    else if (node.isNamed) {
+      noteCall(node, around);
+      for (const child of node.children) visitInside(child, around);
     }
   };
 

@@ -74,8 +74,10 @@ export async function compareTests(before: Side[], after: Side[], around: Surrou
     else if (row) findings.push(about(now, 'suspect', 'case-changed', `no longer has the case \`${display(row)}\``));
   }
   const sides = new Map(after.map((side) => [side.path, side]));
-  const isLoose = ({ test }: Entry): boolean => !test.loads?.some((path) => around.changed.includes(path) && !sides.has(path));
-  for (const old of gone.filter(ran).filter(isLoose)) findings.push(...goneFindings(old, sides.get(old.side.path), gains));
+  const isLoose = ({ test }: Entry): boolean =>
+    !test.loads?.some((path) => around.changed.includes(path) && !sides.has(path));
+  for (const old of gone.filter(ran).filter(isLoose))
+    findings.push(...goneFindings(old, sides.get(old.side.path), gains));
   return toFlags([...findings, ...weakHelpers]);
 }
 

@@ -11,7 +11,8 @@ const MAX_READ = 30;
 /** Whether tests that moved from one file to another left the runner's sight, and how sure that is. */
 export async function movedOutOfSight(old: Side, now: Side, around: Surroundings): Promise<Flag['level'] | undefined> {
   const { language } = now;
-  if (language.isCollected(now.path) || language.runsInline?.(now.path)) return SHELF.test(now.path) && !SHELF.test(old.path) ? 'suspect' : undefined;
+  if (language.isCollected(now.path) || language.runsInline?.(now.path))
+    return SHELF.test(now.path) && !SHELF.test(old.path) ? 'suspect' : undefined;
   // What the default does not collect ran, if at all, by the project's own convention: it must keep its looks.
   const keepsLooks = looksOf(old.path) === looksOf(now.path) && TEST_PLACE.test(now.path) >= TEST_PLACE.test(old.path);
   if (!old.language.isCollected(old.path) && keepsLooks) return undefined;
