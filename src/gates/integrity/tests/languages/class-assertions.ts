@@ -74,7 +74,7 @@ function classic(call: Invocation, node: Syntax): Assertion[] {
 
 function thrown(call: Invocation, node: Syntax): Assertion {
   const type = call.args.find((arg) => /(\.|::)class(\.java)?$|^typeof/.test(arg.text));
-  const code = call.block ?? call.args.find((arg) => arg !== type && !isString(arg)) ?? call.receiver;
+  const code = call.block ?? call.args.find((arg) => arg !== type && !/^\$?"/.test(arg.text)) ?? call.receiver;
   const expected = call.types || (type?.text.replace(/(\.|::)class.*/, '') ?? '');
   const assertion = throwing(code ? [code] : [], expected, node.line, /not/i.test(call.name));
   const isDropped =

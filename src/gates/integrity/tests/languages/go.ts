@@ -46,8 +46,8 @@ function read(root: Syntax, path: string): TestFile {
     const takesT = parameters.length === 1 && /\.[TF]$/.test(parameters[0]?.text ?? '') && !node.field('result');
     if (node === main) {
       // A new TestMain that runs nothing silences the package's other files too.
-      if (mainState !== 'runs' && bodies.size === 1) {
-        file.tests.push({ ...body, name, suite: [], line: node.line, only: false, state: 'skipped' });
+      if (mainState !== 'runs' && !functions.some((one) => one !== main && RUNNABLE.test(nameOf(one)))) {
+        file.tests.push({ ...body, name, suite: [], line: node.line, only: false, state: mainState ?? 'runs' });
       }
       continue;
     }

@@ -38,6 +38,7 @@ function readItems(list: Syntax, scope: Scope): void {
   const { file, suite } = scope;
   const outer = bindingsOf(list.named, rustDialect);
   const inner = list.named.filter((node) => node.type === 'inner_attribute_item').map((node) => norm(node.named[0]));
+  const first = file.tests.length;
   let marks: string[] = [];
   for (const item of list.named) {
     if (item.type === 'attribute_item') {
@@ -48,7 +49,14 @@ function readItems(list: Syntax, scope: Scope): void {
     const state = worstState(scope.state, ...[...inner, ...marks].map(stateOf));
     const name = node.field('name')?.text ?? '';
     const body = node.field('body');
-    const test = { name, suite, line: node.line, only: false, state };
+    const test = {
+      name,
+      suite,
+      line: node.line,
+      only: false,
+      state,
+      guard: marks.filter((mark) => stateOf(mark) === 'conditional').join('\n'),
+    };
     if (node.type === 'mod_item') {
       const isTestCode =
         scope.isTestCode || /(^|_)tests?$/.test(name) || marks.some((mark) => /^cfg .*\btest\b/.test(mark));
@@ -71,6 +79,12 @@ function readItems(list: Syntax, scope: Scope): void {
     } else if (node.type === 'macro_invocation') file.tests.push(...madeByMacro(node, test, scope));
     marks = [];
   }
+  // A macro of the module's own may take the name of a standard one.
+  const shadows = list.named.some(
+    (node) => node.type === 'macro_definition' && /^assert(_eq|_ne)?$/.test(node.field('name')?.text ?? ''),
+  );
+  if (!shadows) return;
+  for (const assertion of file.tests.slice(first).flatMap((test) => test.assertions)) assertion.defused = 'swallowed';
 }
 
 /** `proptest! { #[test] fn a() {…} }` holds functions; `check!(name, …)` is taken for one test of that name. */
