@@ -102,6 +102,8 @@ function take(spare: Set<Proof>, candidates: Iterable<Proof>, old: Proof, covers
 }
 
 function coversSubject(old: Proof, now: Proof): boolean {
+  const isSwapped = old.subject === now.expected && old.expected === now.subject && old.fed === now.fed;
+  if (isSwapped && old.kind === 'equal' && old.matcher === now.matcher && old.negated === now.negated) return true;
   if (!sameSubject(old, now) && !isRenamed(old.subject, now.subject, old, now)) return false;
   if (old.fed && !hasAll(valuesIn(allOf(now)), valuesIn(old.fed))) return false;
   return isAsStrong(old, now);
