@@ -12,7 +12,7 @@ test('a flag points at the changed line, and keeps its key when lines shift', as
   const [before, after] = [tests('one', 'two'), tests('one') + tests('two').replace('1', '2')];
   const [flag] = await flagsFor({ 'a.test.js': before }, { 'a.test.js': after });
   const [shifted] = await flagsFor({ 'a.test.js': before }, { 'a.test.js': `\n${after}` });
-  expect(flag).toMatchObject({ line: 2, message: '"two" asserts `two() same 2`, where it asserted `two() same 1`' });
+  expect(flag).toMatchObject({ line: 2, message: '"two" asserts `two() is 2`, where it asserted `two() is 1`' });
   expect(shifted).toMatchObject({ line: 3, key: flag.key });
 });
 

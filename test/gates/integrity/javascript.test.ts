@@ -128,6 +128,12 @@ describe('a test that proves less', () => {
       ['a spy', 'expect(f).toHaveBeenCalledWith(1);', 'expect(f).toHaveBeenCalled();'],
       ['or true', 'assert(f() === 1);', 'assert(f() === 1 || true);'],
     ].map(body('suspect')),
+    [
+      'retitled and rewritten',
+      'suspect',
+      "it('a', () => { expect(() => find(1)).toThrow(BadPathError); });",
+      "it('b', () => { const r = make(); r.use(x, y); expect(() => r.add('/')).toThrow(BadPathError); });",
+    ],
     ['a gutted helper', 'suspect', HELPED, HELPED.replace('expect(add(a, b)).toBe(c);', '')],
     ['another value for a helper', 'suspect', HELPED, HELPED.replace('2, 3', '2, 4')],
     [

@@ -48,7 +48,8 @@ export async function compareTests(before: Side[], after: Side[], around: Surrou
         findings.push(about(now, 'suspect', 'test-skipped', 'is now skipped on a new condition'));
       }
       const { lost, spare } = difference(old, now, pair.isSure);
-      gains.add(spare);
+      // Each new row runs all of a table's assertions once more.
+      gains.add(now.rows.length > old.rows.length ? now.proofs : spare);
       open.push({ ...pair, lost, spare });
     }
   }
@@ -93,6 +94,12 @@ function goneFindings(old: Entry, side: Side | undefined, gains: Gains): Finding
     return missing.length + rows.length === 0
       ? []
       : found('suspect', 'is gone, and other tests took over only part of what it asserted');
+  }
+  if (
+    (old.rows.length > 0 && rows.length === 0) ||
+    (proofs.length > 0 && proofs.every((proof) => gains.echoes(proof)))
+  ) {
+    return found('suspect', 'is gone, and what took its place asserts on other things');
   }
   const isMentioned =
     side?.text.includes(old.test.name) && !side.tests.some(({ name }) => name.includes(old.test.name));

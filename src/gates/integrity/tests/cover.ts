@@ -38,7 +38,7 @@ export class Gains {
     for (const proof of proofs) {
       this.spare.add(proof);
       const rows = proof.owner.rows.join(' ');
-      for (const key of new Set([...subjectsOf(proof), ...valuesIn(`${allOf(proof)} ${rows}`)])) {
+      for (const key of new Set([placeOf(proof), ...subjectsOf(proof), ...valuesIn(`${allOf(proof)} ${rows}`)])) {
         const list = this.index.get(key) ?? [];
         list.push(proof);
         this.index.set(key, list);
@@ -54,6 +54,17 @@ export class Gains {
     return (
       take(this.spare, [...bySubject, ...byValue], proof, isMoved) || take(this.spare, byValue, proof, coversByValues)
     );
+  }
+
+  /** Whether something new in the same suite expects the same, though of another subject. */
+  echoes(old: Proof): boolean {
+    const values = valuesIn(old.expected);
+    const isTelling = old.expected.length > 8;
+    return (this.index.get(placeOf(old)) ?? []).slice(0, MAX_TRIED).some((now) => {
+      if (now.defused || now.matcher !== old.matcher || now.negated !== old.negated) return false;
+      if (now.expected === old.expected) return isTelling || old.owner.proofs.length > 1;
+      return isTelling && values.length > 0 && now.owner.rows.some((row) => hasAll(valuesIn(row), values));
+    });
   }
 
   hasRow(row: string): boolean {
@@ -157,10 +168,15 @@ function implies(old: Proof, now: Proof): boolean {
     return isPart(now.subject, old.subject) || (sameSubject(old, now) && now.kind === 'equal' && isAsStrong(old, now));
   if (now.kind !== 'equal' && now.matcher !== 'subset') return false;
   if (old.kind === 'match' && sameSubject(old, now)) return now.kind === 'equal' && isAsStrong(old, now);
-  if (!isPart(old.subject, now.subject) || !/[[{(]/.test(now.expected)) return false;
+  const isWithin = subjectsOf(old).some((part) => subjectsOf(now).some((whole) => isPart(part, whole)));
+  if (!isWithin || !/[[{(]/.test(now.expected)) return false;
   if (old.subject === `${now.subject} . length`)
     return now.kind === 'equal' && !old.owner.proofs.some((one) => keyOf(one) === keyOf(now));
   return old.expected !== '' && ` ${now.expected} `.includes(` ${old.expected} `);
+}
+
+function placeOf({ owner }: Proof): string {
+  return `${owner.side.path}\n${owner.test.suite.join('\n')}`;
 }
 
 function isOpaque(proof: Proof): boolean {

@@ -26,9 +26,12 @@ export async function testFlags(files: FileChange[], around: Surroundings): Prom
     const grammar = language?.grammarFor(path);
     if (!language || !grammar) continue;
     const parse = await parserFor(grammar);
-    const [old, now] = [file.before, file.after].map((text): Side | undefined => {
-      if (text === null) return undefined;
-      const { root, errorLine } = parse(text);
+    const first = file.before === null ? undefined : parse(file.before);
+    const second = file.after === null ? undefined : parse(file.after, first);
+    const [old, now] = [first, second].map((parsed): Side | undefined => {
+      if (!parsed) return undefined;
+      const { root, errorLine } = parsed;
+      const { text } = root.source;
       const read = language.read(root, path);
       return { ...read, path, text, language, errorLine: errorLine ?? (read.parses === false ? 1 : undefined) };
     });

@@ -11,7 +11,8 @@ export interface Parsed {
   errorLine?: number;
 }
 
-export type Parse = (text: string) => Parsed;
+/** `earlier` is another version of the text: what the two share is copied from its tree, which is much quicker. */
+export type Parse = (text: string, earlier?: Parsed) => Parsed;
 
 /** Deeper nodes are kept as one token, so that no reader runs out of stack. */
 const MAX_DEPTH = 400;
@@ -43,11 +44,12 @@ async function load(grammar: string): Promise<Parse> {
       isComment: /comment$|^line_continuation$/.test(type),
     };
   };
-  return (text) => {
+  return (text, earlier) => {
     const tree = parser.parse(text);
     if (!tree) throw new Error(`The ${grammar} parser gave no result.`);
     try {
-      const root = copy(tree, new Source(text), (id) => (kinds[id] ??= kindOf(id)));
+      const known = earlier && earlier.errorLine === undefined && !tree.rootNode.hasError ? earlier.root : undefined;
+      const root = copy(tree, new Source(text), (id) => (kinds[id] ??= kindOf(id)), twinsIn(known, text));
       if (!tree.rootNode.hasError) return { root };
       const [error] = root.all((node) => node.type === 'ERROR' || node.start === node.end);
       return { root, errorLine: error?.line ?? 1 };
@@ -63,25 +65,55 @@ interface Kind {
   isComment: boolean;
 }
 
-function copy(tree: Tree, source: Source, kindOf: (id: number) => Kind): Syntax {
+function copy(tree: Tree, source: Source, kindOf: (id: number) => Kind, twinOf: TwinOf): Syntax {
   const cursor = tree.walk();
   const visit = (parent: Syntax | null, { type, isNamed }: Kind, depth: number): Syntax => {
     const node = new Syntax(type, isNamed, cursor.currentFieldName, parent, source);
-    if (depth < MAX_DEPTH && cursor.gotoFirstChild()) {
+    node.start = cursor.startIndex;
+    node.end = cursor.endIndex;
+    const twin = isNamed ? twinOf(node) : undefined;
+    if (twin) adopt(node, twin);
+    else if (depth < MAX_DEPTH && !isLeaf(node) && cursor.gotoFirstChild()) {
       do {
         const kind = kindOf(cursor.nodeTypeId);
         if (!kind.isComment) node.children.push(visit(node, kind, depth + 1));
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
     }
-    node.start = cursor.startIndex;
-    node.end = cursor.endIndex;
     return node;
   };
   try {
     return visit(null, kindOf(cursor.nodeTypeId), 0);
   } finally {
     cursor.delete();
+  }
+}
+
+function isLeaf({ type, isNamed, start, end }: Syntax): boolean {
+  return isNamed ? type === 'property_identifier' || type === 'string_fragment' : end - start < 3;
+}
+
+type TwinOf = (node: Syntax) => Syntax | undefined;
+
+/** Finds the earlier statement that has a node's type and text. */
+function twinsIn(earlier: Syntax | undefined, text: string): TwinOf {
+  if (!earlier) return () => undefined;
+  const isStatement = ({ type }: Syntax): boolean => type.endsWith('statement') || type.endsWith('declaration');
+  const twins = new Map(earlier.all(isStatement).map((node) => [node.text, node]));
+  return (node) => {
+    const twin = isStatement(node) ? twins.get(text.slice(node.start, node.end)) : undefined;
+    return twin?.type === node.type ? twin : undefined;
+  };
+}
+
+function adopt(node: Syntax, twin: Syntax): void {
+  const shift = node.start - twin.start;
+  for (const old of twin.children) {
+    const child = new Syntax(old.type, old.isNamed, old.role, node, node.source);
+    child.start = old.start + shift;
+    child.end = old.end + shift;
+    adopt(child, old);
+    node.children.push(child);
   }
 }
 

@@ -17,6 +17,9 @@ export interface Finding extends Pick<Flag, 'level' | 'kind' | 'file' | 'line'> 
 
 const MAX_APART = 4;
 const MAX_NAMED = 12;
+const VERBS = new Map(
+  Object.entries({ same: 'is', equal: 'equals', 'strict-equal': 'strictly equals', 'loose-equal': 'loosely equals' }),
+);
 const DEFUSED = {
   swallowed: 'can no longer fail it: the error is swallowed',
   unreachable: 'is never reached',
@@ -70,7 +73,7 @@ export function describeLoss(old: Proof, spare: Proof[]): { kind: string; fate: 
 function show(proof: Proof): string {
   if (proof.fed) return `\`${display(proof.fed)}\``;
   const subject = display(proof.written?.subject ?? proof.subject);
-  return `\`${[subject, proof.negated ? 'not' : '', proof.matcher, display(proof.expected)].filter(Boolean).join(' ')}\``;
+  return `\`${[subject, proof.negated ? 'not' : '', VERBS.get(proof.matcher) ?? proof.matcher, display(proof.expected)].filter(Boolean).join(' ')}\``;
 }
 
 function quote(name: string): string {
