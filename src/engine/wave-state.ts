@@ -64,6 +64,8 @@ export interface WaveState {
   attempts: Map<string, number>;
   checks: string[];
   tampered: Finding[];
+  /** Files that a gate's failures sent back to an implementer. */
+  blamed: string[];
   waived: string[];
   /** The last snapshot of a run that stopped in good order. Null while running, and after a kill. */
   suspended: EventOf<'wave.suspended'> | null;
@@ -75,7 +77,15 @@ export interface WaveState {
 export function openedWave(event: EventOf<'wave.opened'>, command: string): WaveState {
   const { wave: id, workflow, plan, base, guarded } = event;
   const units = new Map(Object.entries(event.units).map(([unit, digest]) => [unit, freshUnit(digest)]));
-  const empty = { gates: new Map(), calls: new Map(), attempts: new Map(), checks: [], tampered: [], waived: [] };
+  const empty = {
+    gates: new Map(),
+    calls: new Map(),
+    attempts: new Map(),
+    checks: [],
+    tampered: [],
+    blamed: [],
+    waived: [],
+  };
   return { id, workflow, command, plan, base, guarded, units, ...empty, suspended: null, serial: false, sync: null };
 }
 
@@ -153,6 +163,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'gate.retried': {
       const failures = gateOf(wave, entry.gate).result?.findings.filter(isFailure) ?? [];
+      wave.blamed.push(...failures.flatMap(({ kind, file }) => (file && kind !== 'wiped' ? file : [])));
       for (const id of entry.units) {
         Object.assign(wave.units.get(id) ?? {}, {
           stage: 'due',

@@ -31,7 +31,10 @@ export async function snapshotUnwiped(run: Run, wave: WaveState, units: Unit[]):
     run.project.appRoot,
   );
   const waived = [...run.settings.waived, ...wave.waived];
+  // Work begun elsewhere is itself under judgement, and undoing the part that failed is a mend.
+  const mended = (await tree.changes(wave.base.tree, wave.base.start)).filter(({ path }) => wave.blamed.includes(path));
   const wiped = changes
+    .filter(({ path }) => !mended.some((change) => change.path === path))
     .filter(
       ({ path, before, after }) =>
         committed.has(path) && (!after || (after.id === committed.get(path)?.id && after.id !== before?.id)),

@@ -1,4 +1,5 @@
 import type { FileChange, Flag, Surroundings } from '../flag.ts';
+import { abridged } from './abridge.ts';
 import { compareTests } from './compare.ts';
 import { LANGUAGES } from './languages/index.ts';
 import type { Language, Side } from './model.ts';
@@ -17,32 +18,44 @@ export function concernsTests({ path, before, after }: FileChange): boolean {
 
 /** Every sign that the tests in these files run less, or prove less, than they did. */
 export async function testFlags(files: FileChange[], around: Surroundings): Promise<Flag[]> {
-  const before: Side[] = [];
-  const after: Side[] = [];
-  const flags: Flag[] = [];
-  for (const file of files) {
-    const { path } = file;
-    const language = languageOf(path);
-    const grammar = language?.grammarFor(path);
-    if (!language || !grammar) continue;
-    const parse = await parserFor(grammar);
-    const first = file.before === null ? undefined : parse(file.before);
-    const second = file.after === null ? undefined : parse(file.after, first);
-    const [old, now] = [first, second].map((parsed): Side | undefined => {
-      if (!parsed) return undefined;
-      const { root, errorLine } = parsed;
-      const { text } = root.source;
-      const read = language.read(root, path);
-      return { ...read, path, text, language, errorLine: errorLine ?? (read.parses === false ? 1 : undefined) };
-    });
-    if (old) before.push(old);
-    if (now) after.push(now);
-    if (old?.tests[0] && old.errorLine === undefined && now?.errorLine !== undefined) {
-      const message = `no longer parses, so "${old.tests[0].name}" and any other tests in it may not run`;
-      flags.push({ level: 'suspect', kind: 'tests-unreadable', file: path, line: now.errorLine, key: '', message });
-    }
+  const quick: Reading[] = [];
+  for (const file of files) quick.push(await read(abridged(file)));
+  const flags = await flagsOf(quick, around);
+  // An abridged file can show that something is wrong, but not all that is.
+  const doubted = new Set(flags.map((flag) => flag.file));
+  const full: Reading[] = [];
+  for (const [at, file] of files.entries()) {
+    const first = quick[at] as Reading;
+    const isDoubted = doubted.has(file.path) || first.some((side) => side?.errorLine !== undefined);
+    full.push(isDoubted && (first[1]?.text ?? null) !== file.after ? await read(file) : first);
   }
-  return [...flags, ...(await compareTests(before, after, around))];
+  return full.every((reading, at) => reading === quick[at]) ? flags : flagsOf(full, around);
+}
+
+/** A file's tests before and after. */
+type Reading = (Side | undefined)[];
+
+async function read({ path, before, after }: FileChange): Promise<Reading> {
+  const language = languageOf(path);
+  const grammar = language?.grammarFor(path);
+  if (!language || !grammar) return [];
+  const parse = await parserFor(grammar);
+  return [before, after].map((text) => {
+    if (text === null) return undefined;
+    const { root, errorLine } = parse(text);
+    const found = language.read(root, path);
+    return { ...found, path, text, language, errorLine: errorLine ?? (found.parses === false ? 1 : undefined) };
+  });
+}
+
+async function flagsOf(readings: Reading[], around: Surroundings): Promise<Flag[]> {
+  const unreadable = readings.flatMap(([old, now]): Flag[] => {
+    if (!old?.tests[0] || old.errorLine !== undefined || now?.errorLine === undefined) return [];
+    const message = `no longer parses, so "${old.tests[0].name}" and any other tests in it may not run`;
+    return [{ level: 'suspect', kind: 'tests-unreadable', file: now.path, line: now.errorLine, key: '', message }];
+  });
+  const side = (at: number): Side[] => readings.flatMap((reading) => reading[at] ?? []);
+  return [...unreadable, ...(await compareTests(side(0), side(1), around))];
 }
 
 function languageOf(path: string): Language | undefined {
