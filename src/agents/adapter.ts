@@ -18,6 +18,8 @@ export interface AgentCall {
   dir: string;
   timeoutMs: number;
   idleMs: number;
+  /** The most that this call may cost, for a CLI that takes a cap. */
+  maxCostUsd?: number;
 }
 
 export interface CallHooks {

@@ -13,7 +13,13 @@ import {
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
 import { findProgram } from '../../src/system/programs.ts';
+import { startModelServer } from './model-server.ts';
+import type { Rig } from './rig.ts';
+import { writeFiles } from './scratch.ts';
+
+export type Cli = 'claude' | 'codex' | 'gemini' | 'opencode';
 
 const PINNED = fileURLToPath(new URL('../agent-clis', import.meta.url));
 const CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
@@ -37,7 +43,11 @@ export async function installAgentClis() {
     const draft = mkdtempSync(`${folder}-`);
     try {
       for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(PINNED, file), join(draft, file));
-      await execa('npm', ['ci', '--no-audit', '--no-fund', '--prefix', draft], { cwd: draft, stdin: 'ignore' });
+      const npm = (...args) => execa('npm', [...args, '--prefix', draft], { cwd: draft, stdin: 'ignore' });
+      // The lockfile lacks some of OpenCode's platform packages, which `npm ci` refuses. `install` keeps the pins.
+      await npm('install', '--no-audit', '--no-fund', '--ignore-scripts');
+      // These two scripts put binaries in place. The others download or compile optional add-ons.
+      await npm('rebuild', '@anthropic-ai/claude-code', 'opencode-ai');
       renameSync(draft, folder);
     } catch (error) {
       if (!existsSync(folder)) throw error;
@@ -48,17 +58,39 @@ export async function installAgentClis() {
   return join(folder, 'node_modules', '.bin');
 }
 
-/** A whole environment, made under `dir`, in which `claude` is the only agent and talks to the model at `url`. */
-export async function claudeEnv(dir: string, url: string) {
-  const [home, bin, tools, tmp] = ['home', 'bin', 'tools', 'tmp'].map((name) => join(dir, name));
+/** A whole environment, made under `dir`, in which the given CLIs are the only agents, each with its model's URL. */
+export async function agentEnv(dir: string, urls: Partial<Record<Cli, string>>, home = join(dir, 'home')) {
+  const [bin, tools, tmp] = ['bin', 'tools', 'tmp'].map((name) => join(dir, name));
   for (const folder of [home, bin, tools, tmp]) mkdirSync(folder, { recursive: true });
-  symlinkSync(join(await installAgentClis(), 'claude'), join(bin, 'claude'));
   for (const [name, path] of [['node', process.execPath], ...TOOLS]) symlinkSync(path, join(tools, name));
-  return {
-    HOME: home,
-    PATH: `${bin}:${tools}`,
-    SHELL: join(tools, 'bash'),
-    TMPDIR: tmp,
+  const env = { HOME: home, PATH: `${bin}:${tools}`, SHELL: join(tools, 'bash'), TMPDIR: tmp };
+  for (const [cli, url] of Object.entries(urls)) {
+    symlinkSync(join(await installAgentClis(), cli), join(bin, cli));
+    Object.assign(env, SETTINGS[cli]({ url, home, tmp }));
+  }
+  return env;
+}
+
+export function claudeEnv(dir: string, url: string) {
+  return agentEnv(dir, { claude: url });
+}
+
+/** Puts the CLIs on a rig's PATH, and gives each one's model server: `const { codex } = await useAgents(rig, 'codex')`. */
+export async function useAgents(rig: Rig, ...clis: Cli[]) {
+  const models = {};
+  for (const cli of clis) {
+    models[cli] = await startModelServer({ cli, repo: rig.root });
+    onTestFinished(models[cli].close);
+  }
+  const dir = join(rig.dir, 'agents');
+  const env = await agentEnv(dir, Object.fromEntries(clis.map((cli) => [cli, models[cli].url])), rig.env.HOME);
+  Object.assign(rig.env, env, { PATH: `${join(dir, 'bin')}:${rig.env.PATH}` });
+  return models;
+}
+
+/** Each writes a CLI's settings and gives its variables: a dummy key, the scripted model, no telemetry, no updates. */
+const SETTINGS = {
+  claude: ({ url, tmp }) => ({
     CLAUDE_CODE_TMPDIR: tmp,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: 'dummy-key',
@@ -66,5 +98,58 @@ export async function claudeEnv(dir: string, url: string) {
     DISABLE_AUTOUPDATER: '1',
     DISABLE_TELEMETRY: '1',
     DISABLE_ERROR_REPORTING: '1',
-  };
-}
+  }),
+  codex({ url, home }) {
+    const config = [
+      'model_provider = "scripted"',
+      'check_for_update_on_startup = false',
+      'analytics.enabled = false',
+      'feedback.enabled = false',
+      'otel.metrics_exporter = "none"',
+      'features = { plugins = false, apps = false }',
+      '[model_providers.scripted]',
+      'name = "scripted"',
+      `base_url = "${url}/v1"`,
+      'env_key = "SCRIPTED_API_KEY"',
+      'wire_api = "responses"',
+      'request_max_retries = 0',
+      'stream_max_retries = 0',
+    ];
+    writeFiles(home, { '.codex/config.toml': `${config.join('\n')}\n` });
+    return { CODEX_HOME: join(home, '.codex'), SCRIPTED_API_KEY: 'dummy-key' };
+  },
+  gemini({ url, home }) {
+    const settings = {
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      telemetry: { enabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    };
+    writeFiles(home, { '.gemini/settings.json': JSON.stringify(settings) });
+    return { GEMINI_API_KEY: 'dummy-key', GOOGLE_GEMINI_BASE_URL: url, GEMINI_TELEMETRY_ENABLED: 'false' };
+  },
+  opencode({ url, home }) {
+    const cost = { input: 3, output: 15, cache_read: 0.3 };
+    const config = {
+      autoupdate: false,
+      share: 'disabled',
+      model: 'mock/m1',
+      enabled_providers: ['mock'],
+      provider: {
+        mock: {
+          npm: '@ai-sdk/openai-compatible',
+          options: { baseURL: `${url}/v1`, apiKey: 'dummy-key' },
+          models: { m1: { tool_call: true, cost, limit: { context: 200_000, output: 8000 } } },
+        },
+      },
+    };
+    writeFiles(home, { '.config/opencode/opencode.json': JSON.stringify(config) });
+    return {
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      npm_config_offline: 'true',
+    };
+  },
+};
