@@ -48,6 +48,7 @@ export interface Adapter {
   /** Whether a call can continue an earlier conversation. */
   continues: boolean;
   reportsCost: boolean;
+  reportsTokens?: false;
   /** Never throws for a failure of the agent: that is an outcome. */
   call(call: AgentCall, hooks: CallHooks): Promise<CallOutcome>;
   /** Spends no tokens. Empty when it cannot be found out. */

@@ -1,5 +1,5 @@
 import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
-import type { Agent } from '../engine/run.ts';
+import type { Agent, Run } from '../engine/run.ts';
 import type { Role } from '../journal/records.ts';
 import type { Config } from '../project/config.ts';
 import { UserError } from '../system/errors.ts';
@@ -27,14 +27,18 @@ export function cast(role: Role, flags: SharedFlags, config: Config): { agent: s
 }
 
 /** Looks each role's agent up when it is first needed, so that a run with nothing to do needs none. */
-export function agentsFrom(flags: SharedFlags, config: Config): (role: Role) => Agent {
-  const agents = new Map<Role, Agent>();
+export function agentsFrom(flags: SharedFlags, config: Config): Run['agentsFor'] {
+  const adapters = new Map<string | null, Agent['adapter']>();
+  const adapter = (name: string | null): Agent['adapter'] => {
+    if (!adapters.has(name)) adapters.set(name, adapterFor(name, flags, config));
+    return adapters.get(name) as Agent['adapter'];
+  };
+  const casts = new Map<Role, ReturnType<typeof cast>>();
   return (role) => {
-    if (!agents.has(role)) {
-      const { agent, model } = cast(role, flags, config);
-      agents.set(role, { adapter: adapterFor(agent, flags, config), model });
-    }
-    return agents.get(role) as Agent;
+    const { agent, model } = casts.get(role) ?? cast(role, flags, config);
+    casts.set(role, { agent, model });
+    const fallbacks = (config.fallback ?? []).filter((name) => name !== agent);
+    return [{ adapter: adapter(agent), model }, ...fallbacks.map((name) => ({ adapter: adapter(name) }))];
   };
 }
 

@@ -30,6 +30,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
       return 1;
     case 'blocked':
     case 'agent-paused':
+    case 'budget':
     case 'plan-edited':
     case 'too-many-files':
       return 3;

@@ -14,6 +14,10 @@ export interface SharedFlags {
   note?: string[];
   dryRun?: boolean;
   maxAttempts?: number;
+  maxCost?: number;
+  maxTokens?: number;
+  maxTime?: number;
+  wait?: boolean;
   timeout?: number;
   idleTimeout?: number;
   checkTimeout?: number;
@@ -41,6 +45,10 @@ export function withSharedFlags(command: Command): Command {
     .option('--no-review', 'mechanical gates only')
     .option('--note <text>', "added to the implementers' prompts; repeatable", collect)
     .option('--dry-run', 'print what would run, and why; write nothing')
+    .option('--max-cost <usd>', 'pause once this invocation has cost this much', dollars)
+    .option('--max-tokens <n>', 'pause once it has used this many tokens', wholeNumber(1))
+    .option('--max-time <time>', 'pause once it has run this long', duration)
+    .option('--no-wait', 'pause on a usage limit instead of sleeping')
     .option('--timeout <time>', 'the limit for one agent call (default: 45m)', duration)
     .option('--idle-timeout <time>', 'the longest silence of a streaming agent (default: 15m)', duration)
     .option('--check-timeout <time>', 'the limit for one check (default: 20m)', duration)
@@ -64,6 +72,12 @@ function duration(text: string): number {
   const ms = parseDuration(text);
   if (ms) return ms;
   throw new InvalidArgumentError('Give a time with its unit, such as 90s, 45m or 6h.');
+}
+
+function dollars(text: string): number {
+  const amount = Number(text.replace(/^\$/, ''));
+  if (amount > 0 && Number.isFinite(amount)) return amount;
+  throw new InvalidArgumentError('Give an amount in US dollars, such as 20 or 2.50.');
 }
 
 function nonEmpty(text: string): string {

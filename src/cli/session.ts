@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
 import { guardSettings } from '../engine/guard.ts';
 import { wasKilled } from '../engine/open.ts';
+import { prune } from '../engine/prune.ts';
 import { newRunId, recorder } from '../engine/recorder.ts';
 import type { Run } from '../engine/run.ts';
 import { foldState, type State } from '../engine/state.ts';
 import { GitTree } from '../git/git-tree.ts';
 import { PlainTree } from '../git/plain-tree.ts';
 import type { WorkTree } from '../git/work-tree.ts';
-import { openDebugLog } from '../journal/debug-log.ts';
 import type { Ending } from '../journal/endings.ts';
 import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import { openJournal } from '../journal/journal.ts';
@@ -18,13 +18,10 @@ import { relocate } from '../journal/relocate.ts';
 import { openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
 import { systemClock as clock } from '../system/clock.ts';
-import type { Problem } from '../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
-import { runJson } from '../views/json.ts';
-import { runLogView } from '../views/run-log.ts';
-import { createSummary, type RunSummary } from '../views/summary.ts';
-import { terminalView } from '../views/terminal/lines.ts';
+import type { RunSummary } from '../views/summary.ts';
 import { asker } from './asking.ts';
+import { audienceFor } from './audience.ts';
 import { agentsFrom } from './casting.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import type { SharedFlags } from './flags.ts';
@@ -72,7 +69,7 @@ async function openRun(
   flags: SharedFlags,
   job: Job,
   signal: AbortSignal,
-): Promise<{ run: Run; close(ending: Ending, cause?: unknown): number }> {
+): Promise<{ run: Run; close(ending: Ending, cause?: unknown): Promise<number> }> {
   const { store, repo, treeRoot } = place;
   const { workspaceRoot } = place.project;
   const id = newRunId(clock);
@@ -93,24 +90,17 @@ async function openRun(
   recorded = job.recorded?.(state) ?? true;
   if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);
-  const [skills, agentFor, ask] = [
+  const [skills, agentsFor, ask] = [
     loadSkills(workspaceRoot),
     agentsFrom(flags, project.config),
     asker(flags, emit, signal),
   ];
-  const run: Run = { id, project, tree, store, settings, skills, clock, state, signal, emit, ask, agentFor };
+  const run: Run = { id, project, tree, store, settings, skills, clock, state, signal, emit, ask, agentsFor };
 
-  const log = openDebugLog(join(store.folder('runs', id), 'debug.log'));
-  const { listen, summary } = createSummary();
-  listeners.push(
-    (entry) => entry.type !== 'call.activity' && log.event(entry),
-    listen,
-    terminalView({ out: flags.json || job.result ? process.stderr : process.stdout, verbose: flags.verbose === true }),
-  );
-  const warn = (problem: Problem): void => emit({ type: 'notice', notice: { kind: 'warning', problem } });
-  if (job.workflow === 'phase') listeners.push(runLogView(workspaceRoot, warn));
+  const audience = audienceFor(run, flags, job);
+  listeners.push(...audience.listeners);
   const command = flags.commandLine ?? 'phase-run';
-  const { maxAttempts } = settings;
+  const { maxAttempts, budget } = settings;
   emit({
     type: 'run.started',
     workflow: job.workflow,
@@ -120,14 +110,15 @@ async function openRun(
     treeRoot,
     pid: process.pid,
     maxAttempts,
+    budget,
   });
 
-  const close = (ending: Ending, cause?: unknown): number => {
-    if (ending.kind === 'error') log.error(cause);
+  const close = async (ending: Ending, cause?: unknown): Promise<number> => {
     const exitCode = exitCodeOf(ending, state.calls > 0);
     emit({ type: 'run.ended', ending, exitCode });
-    if (job.result) process.stdout.write(job.result(summary));
-    else if (flags.json) process.stdout.write(`${JSON.stringify(runJson(summary))}\n`);
+    // What is not pruned now will be next time, and after an error git is left alone.
+    if (recorded && ending.kind !== 'error') await prune(run).catch(() => {});
+    await audience.close(ending.kind === 'error' ? cause : undefined);
     tree.close();
     journal.close();
     return exitCode;

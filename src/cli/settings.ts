@@ -1,5 +1,6 @@
 import type { Settings } from '../engine/run.ts';
 import type { Config } from '../project/config.ts';
+import { parseDuration } from '../system/duration.ts';
 import type { SharedFlags } from './flags.ts';
 
 const MINUTE = 60_000;
@@ -13,6 +14,12 @@ export function settingsFrom(flags: SharedFlags, config: Config): Settings {
     notes: flags.note ?? [],
     waived: config.waive ?? [],
     yes: flags.yes === true,
+    budget: {
+      costUsd: flags.maxCost ?? config.budget?.cost,
+      tokens: flags.maxTokens ?? config.budget?.tokens,
+      ms: flags.maxTime ?? parseDuration(config.budget?.time ?? '') ?? undefined,
+    },
+    wait: flags.wait !== false,
     timeoutMs: flags.timeout ?? 45 * MINUTE,
     idleMs: flags.idleTimeout ?? 15 * MINUTE,
     checkTimeoutMs: flags.checkTimeout ?? 20 * MINUTE,

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { CallOutcome } from '../agents/adapter.ts';
+import type { CallHooks, CallOutcome } from '../agents/adapter.ts';
 import { taskProgress } from '../agents/blocks/progress.ts';
 import type { Conversation, Role } from '../journal/records.ts';
 import type { UnitJson } from '../plans/unit.ts';
 import { relativePath } from '../system/files.ts';
-import { mask } from '../system/mask.ts';
+import { clipped, mask } from '../system/mask.ts';
 import { unique } from '../system/text.ts';
 import { countsAsCall } from './recovery.ts';
 import type { Agent, Run } from './run.ts';
@@ -18,6 +18,9 @@ export interface Call {
   units: UnitJson[];
   prompt: string;
   conversation?: Conversation;
+  /** The conversation already holds the request, and some work on it. */
+  active?: boolean;
+  maxCostUsd?: number;
 }
 
 /** What the call under this key gave, if it had its turn in this run or an earlier one. */
@@ -52,6 +55,12 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const onWrite = (path: string): void => {
     if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
   };
+  let { active } = call;
+  const report = activityReporter(run, id, call);
+  const onActivity: CallHooks['onActivity'] = (kind, text) => {
+    active ||= kind === 'tool';
+    report(kind, text);
+  };
   const outcome = await adapter.call(
     {
       role,
@@ -72,8 +81,9 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       dir,
       timeoutMs: settings.timeoutMs,
       idleMs: settings.idleMs,
+      maxCostUsd: call.maxCostUsd,
     },
-    { signal: run.signal, onActivity: activityReporter(run, id, call), onWrite },
+    { signal: run.signal, onActivity, onWrite },
   );
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
   run.emit({
@@ -84,6 +94,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     conversation: outcome.conversation,
     failure: outcome.ok ? undefined : outcome.failure,
     wrote: wrote.size > 0 ? [...wrote] : undefined,
+    active: active || undefined,
   });
   return outcome;
 }
@@ -92,7 +103,7 @@ function activityReporter(run: Run, id: string, call: Call): (kind: 'text' | 'to
   const [unit] = call.units;
   const reported = new Set<string>();
   return (kind, text) => {
-    run.emit({ type: 'call.activity', call: id, kind, text: text.slice(0, 2000) });
+    run.emit({ type: 'call.activity', call: id, kind, text: clipped(text, 2000) });
     if (call.role !== 'implement' || kind !== 'text' || !unit) return;
     for (const { n, state } of taskProgress(text)) {
       if (!unit.tasks.some((task) => task.n === n) || reported.has(`${n} ${state}`)) continue;

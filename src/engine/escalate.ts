@@ -41,7 +41,7 @@ export async function implementerFailed({ run, state }: Wave, unit: string): Pro
   const failed: FailedAgent = {
     role: 'implement',
     units: [unit],
-    agent: run.agentFor('implement').adapter.name,
+    agent: run.agentsFor('implement')[0].adapter.name,
     failure,
   };
   const answer = await run.ask({ kind: 'agent-failed', ...failed });
@@ -62,6 +62,11 @@ export async function judgeFailed(
 ): Promise<WaveFailure | null> {
   const { role, failure } = error;
   run.emit({ type: 'gate.broke', gate });
-  const failed: FailedAgent = { role, units: [...state.units.keys()], agent: run.agentFor(role).adapter.name, failure };
+  const failed: FailedAgent = {
+    role,
+    units: [...state.units.keys()],
+    agent: run.agentsFor(role)[0].adapter.name,
+    failure,
+  };
   return (await run.ask({ kind: 'agent-failed', ...failed })) === 'retry' ? null : { kind: 'agent-failed', ...failed };
 }

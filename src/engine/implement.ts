@@ -6,7 +6,8 @@ import { guardAll } from './open.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { request } from './request.ts';
-import type { Run } from './run.ts';
+import { connectedServers } from './servers.ts';
+import type { Errand } from './service.ts';
 import { memoryOf } from './state.ts';
 import { gateOf, type UnitProgress } from './wave-state.ts';
 
@@ -18,13 +19,16 @@ export async function implementUnits(wave: Wave, ids: string[]): Promise<void> {
   const { run, state, policy } = wave;
   const checkGit = await watchGit(run);
   const units = unitsOf(wave).filter((unit) => ids.includes(unit.id));
-  const results = await Promise.allSettled(units.map((unit) => implement(wave, unit)));
+  const stop = new AbortController();
+  const batch = { size: units.length, paused: stop.signal };
+  await Promise.all(units.map((unit) => implement(wave, unit, batch).catch((error: unknown) => stop.abort(error))));
   guardAll(run, state, policy.source, [...state.units.keys()]);
   await checkGit();
-  for (const result of results) if (result.status === 'rejected') throw result.reason;
+  run.signal.throwIfAborted();
+  stop.signal.throwIfAborted();
 }
 
-async function implement(wave: Wave, unit: Unit): Promise<void> {
+async function implement(wave: Wave, unit: Unit, batch: Errand['batch']): Promise<void> {
   const { run, state } = wave;
   const progress = state.units.get(unit.id) as UnitProgress;
   const tasks = tasksFor(unit);
@@ -43,6 +47,7 @@ async function implement(wave: Wave, unit: Unit): Promise<void> {
       thread && thread.continued < MAX_CONTINUATIONS
         ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
         : undefined,
+    batch,
     parse: (text) => parseSprintResult(text, numbers),
   });
   if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });
@@ -95,17 +100,4 @@ function dependencyNotes({ run, plan }: Wave, unit: Unit): { id: string; notes: 
     const notes = claim && [claim.notes, ...claim.decisions].filter(Boolean).join('\n');
     return notes ? [{ id, notes }] : [];
   });
-}
-
-const servers = new WeakMap<Run, Promise<string[]>>();
-
-function connectedServers(run: Run): Promise<string[]> {
-  if (!servers.has(run)) {
-    const found = run.agentFor('implement').adapter.mcpServers(run.project.appRoot, run.signal);
-    servers.set(
-      run,
-      found.then((list) => list.filter((server) => server.connected).map((server) => server.name)),
-    );
-  }
-  return servers.get(run) as Promise<string[]>;
 }

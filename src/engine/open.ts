@@ -6,6 +6,7 @@ import type { Base } from '../journal/records.ts';
 import { type Plan, type PlanSource, type Unit, unitState } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
 import { unique } from '../system/text.ts';
+import { checkBudget } from './budget.ts';
 import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
 import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
@@ -16,6 +17,7 @@ import { snapshotUnwiped } from './wipes.ts';
 
 /** Takes the base for a new wave. */
 export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[], given?: Base): Promise<Wave> {
+  checkBudget(run);
   const base = given ?? (await takeBase(run, plan, units));
   const index = run.state.waves + 1;
   const id = `${run.id}/wave-${index}`;

@@ -3,7 +3,7 @@ import type { Skills } from '../agents/prompts/skills.ts';
 import type { WorkTree } from '../git/work-tree.ts';
 import type { Ask, Ending } from '../journal/endings.ts';
 import type { Emit } from '../journal/events.ts';
-import type { Role } from '../journal/records.ts';
+import type { Budget, Role } from '../journal/records.ts';
 import type { Store } from '../journal/store.ts';
 import type { Project } from '../project/project.ts';
 import type { Clock } from '../system/clock.ts';
@@ -19,6 +19,9 @@ export interface Settings {
   notes: string[];
   waived: string[];
   yes: boolean;
+  budget: Budget;
+  /** Sleep through a usage limit, rather than pause. */
+  wait: boolean;
   timeoutMs: number;
   idleMs: number;
   checkTimeoutMs: number;
@@ -44,7 +47,8 @@ export interface Run {
   signal: AbortSignal;
   emit: Emit;
   ask: Ask;
-  agentFor(role: Role): Agent;
+  /** The role's agent, then its fallbacks. */
+  agentsFor(role: Role): [Agent, ...Agent[]];
 }
 
 /** Ends the run, from any depth. */

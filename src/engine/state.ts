@@ -1,4 +1,4 @@
-import type { Entry, PassedWave } from '../journal/events.ts';
+import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
 import type { CheckResult, Claim } from '../journal/records.ts';
 import { applyToWave, openedWave, type WaveState } from './wave-state.ts';
 
@@ -10,6 +10,13 @@ export interface State {
   waves: number;
   gates: number;
   calls: number;
+  /** What the latest run has spent and met with so far. */
+  startedAt: number;
+  spent: { costUsd: number; tokens: number };
+  limits: Map<string, EventOf<'agent.limited'>>;
+  pauses: number;
+  /** The runs that worked on a wave, oldest first. */
+  workers: Set<string>;
   wave: WaveState | null;
   baseline: CheckResult[];
   leftovers: Set<string>;
@@ -27,10 +34,8 @@ export interface PlanMemory {
 
 export function foldState(entries: Entry[]): State {
   const state: State = {
-    command: '',
-    waves: 0,
-    gates: 0,
-    calls: 0,
+    ...atStart('', 0),
+    workers: new Set(),
     wave: null,
     baseline: [],
     leftovers: new Set(),
@@ -47,9 +52,10 @@ export function memoryOf(state: State, plan: string): PlanMemory {
 
 export function applyEntry(state: State, entry: Entry): void {
   if (state.wave) applyToWave(state.wave, entry);
+  if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':
-      Object.assign(state, { command: entry.command, waves: 0, gates: 0, calls: 0 });
+      Object.assign(state, atStart(entry.command, Date.parse(entry.ts)));
       break;
     case 'baseline.finished':
       state.baseline = entry.checks;
@@ -77,6 +83,18 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'call.started':
       state.calls++;
       break;
+    case 'call.finished':
+      if (!entry.usage) break;
+      state.spent.costUsd += entry.usage.costUsd ?? 0;
+      state.spent.tokens += entry.usage.inputTokens + entry.usage.cachedTokens + entry.usage.outputTokens;
+      break;
+    case 'agent.limited':
+      state.limits.set(entry.agent, entry);
+      break;
+    case 'wait.finished':
+    case 'question.answered':
+      state.pauses++;
+      break;
     case 'plan.edited':
       for (const [id, digest] of Object.entries(entry.units)) memoryOf(state, entry.path).edited.set(id, digest);
       break;
@@ -100,4 +118,20 @@ function remember(memory: PlanMemory, wave: WaveState, run: string): void {
     memory.claims.set(id, unit.claim);
     memory.passed.set(id, passed);
   }
+}
+
+function atStart(
+  command: string,
+  startedAt: number,
+): Pick<State, 'command' | 'waves' | 'gates' | 'calls' | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
+  return {
+    command,
+    waves: 0,
+    gates: 0,
+    calls: 0,
+    startedAt,
+    spent: { costUsd: 0, tokens: 0 },
+    limits: new Map(),
+    pauses: 0,
+  };
 }

@@ -5,9 +5,10 @@ import { listChanges, overlayTree } from './diff.ts';
 import { readHead } from './head.ts';
 import { buildFolders, freezeRules } from './ignore.ts';
 import { nulList } from './names.ts';
+import { pin } from './pins.ts';
 import { PrivateIndex } from './private-index.ts';
 import type { Repo } from './repo.ts';
-import { git, gitList } from './run.ts';
+import { gitList } from './run.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
 
 /** Snapshots of a git working tree, untracked files included, made without touching the user's index. */
@@ -63,9 +64,8 @@ export class GitTree implements WorkTree {
     return changes.length === 0 ? onto : overlayTree(this.repo, join(this.scratch, 'overlay'), onto, changes);
   }
 
-  async pin(trees: Record<string, string>): Promise<void> {
-    const input = Object.entries(trees).map(([name, tree]) => `update refs/phase-run/${name} ${tree}\n`);
-    await git(this.root, ['update-ref', '--stdin'], { input: input.join('') });
+  pin(trees: Record<string, string>): Promise<void> {
+    return pin(this.repo, trees);
   }
 
   close(): void {

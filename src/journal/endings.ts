@@ -1,5 +1,5 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
-import type { AgentFailure, CheckResult, Finding, GateName, GateStatus, Role } from './records.ts';
+import type { AgentFailure, Budget, CheckResult, Finding, GateName, GateStatus, Role } from './records.ts';
 
 export interface BlockedTask {
   unit: string;
@@ -23,6 +23,12 @@ export interface FailedAgent {
   failure: AgentFailure;
 }
 
+export interface BudgetStop {
+  measure: keyof Budget;
+  limit: number;
+  spent: number;
+}
+
 /** Why a run ended. */
 export type Ending =
   | { kind: 'done' }
@@ -39,7 +45,8 @@ export type Ending =
   | { kind: 'git-moved'; how: 'pushed' | 'switched-branch' | 'operation-open'; detail: string }
   | { kind: 'blocked'; tasks: BlockedTask[] }
   /** A limit, an outage or a login: the same command goes on once it is over. */
-  | ({ kind: 'agent-paused' } & FailedAgent)
+  | ({ kind: 'agent-paused'; beyondBudget?: boolean } & FailedAgent)
+  | ({ kind: 'budget' } & BudgetStop)
   | { kind: 'plan-edited'; units: string[] }
   | { kind: 'too-many-files'; folder: string; count: number }
   | { kind: 'signal'; signal: NodeJS.Signals }

@@ -1,10 +1,11 @@
 import type { Mark, UnitJson } from '../plans/unit.ts';
 import type { Problem } from '../system/errors.ts';
-import type { Ending, Question } from './endings.ts';
+import type { Ending, FailedAgent, Question } from './endings.ts';
 import type { Notice } from './notices.ts';
 import type {
   AgentFailure,
   Base,
+  Budget,
   CheckResult,
   Claim,
   Conversation,
@@ -85,6 +86,7 @@ export type Event =
       flags?: string;
       pid: number;
       maxAttempts: number;
+      budget?: Budget;
     }
   | { type: 'run.ended'; ending: Ending; exitCode: number }
   | { type: 'notice'; notice: Notice }
@@ -172,7 +174,13 @@ export type Event =
       failure?: AgentFailure;
       /** Paths of the tree that the agent's tool calls wrote. */
       wrote?: string[];
+      /** It got as far as using a tool, so its conversation holds the prompt and some work. */
+      active?: boolean;
     }
+  /** No call goes to this agent before `until`, in epoch milliseconds. */
+  | { type: 'agent.limited'; agent: string; until: number; failure: AgentFailure }
+  | ({ type: 'wait.started'; until: number } & FailedAgent)
+  | { type: 'wait.finished'; role: Role; units: string[]; ms: number }
   /** `claims` add up the wave's attempts. `attempt` is this gate's failures so far plus 1. */
   | { type: 'gate.started'; gate: GateName; units: string[]; attempt: number; claims: Record<string, Claim> }
   | { type: 'check.started'; command: string }

@@ -16,5 +16,8 @@ export type Notice =
   | { kind: 'unassigned-tasks'; unit: string; numbers: number[] }
   | { kind: 'agent-committed'; head: string }
   | { kind: 'call-repeated'; role: Role; units: string[]; failure: AgentFailure; how: 'block-only' | 'fresh' }
+  | { kind: 'handed-over'; role: Role; units: string[]; from: string; to: string }
+  /** A token budget cannot count this agent's calls. */
+  | { kind: 'tokens-unknown'; agent: string }
   | { kind: 'verdicts-asked-again'; problems: string[] }
   | { kind: 'review-void'; paths: string[] };

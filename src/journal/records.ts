@@ -22,6 +22,14 @@ export interface Usage {
   costUsd: number | null;
 }
 
+/** Limits for one invocation. */
+export interface Budget {
+  costUsd?: number;
+  /** Input, cached input and output together. */
+  tokens?: number;
+  ms?: number;
+}
+
 export type FailureKind =
   | 'usage-limit'
   | 'overload'

@@ -10,3 +10,8 @@ export const systemClock: Clock = {
   now: () => Date.now(),
   sleep: (ms, signal) => delay(ms, undefined, { signal }).catch(() => {}),
 };
+
+/** Sleeps by the wall clock. A timer stands still while a laptop sleeps, so it looks at the time every few seconds. */
+export async function sleepUntil(clock: Clock, until: number, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && clock.now() < until) await clock.sleep(Math.min(until - clock.now(), 5000), signal);
+}

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { createReadStream, createWriteStream, existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unique } from './text.ts';
+import { pipeline } from 'node:stream/promises';
 
 const MASK = '[masked]';
 const SHORTEST = 8;
@@ -30,6 +30,11 @@ export function mask(text: string): string {
   return maskUpTo(text, current, text.length).masked;
 }
 
+/** The start of a text. It is masked before it is cut, or half a secret would get through. */
+export function clipped(text: string, length: number): string {
+  return text.length <= length ? text : mask(text.slice(0, length + 4096)).slice(0, length);
+}
+
 /** Masks bytes as they come, holding back only what may be the start of a secret. */
 export function maskStream(secrets: string[]): { push(chunk: Buffer): Buffer; flush(): Buffer } {
   // Latin-1 is one character for each byte, so output that is not UTF-8 passes unchanged.
@@ -50,11 +55,24 @@ export function maskStream(secrets: string[]): { push(chunk: Buffer): Buffer; fl
   };
 }
 
+/** Masks a file of any size in place. */
+export async function maskFile(path: string): Promise<void> {
+  const secrets = secretValues(process.env);
+  if (secrets.length === 0) return;
+  const masker = maskStream(secrets);
+  async function* masked(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    for await (const chunk of chunks) yield masker.push(chunk);
+    yield masker.flush();
+  }
+  await pipeline(createReadStream(path), masked, createWriteStream(`${path}.masked`));
+  renameSync(`${path}.masked`, path);
+}
+
 /** Every secret in these environments, in each form that it is likely to be printed in. */
 export function secretValues(...environments: Environment[]): string[] {
   const secrets = environments.flatMap(Object.entries).flatMap(([name, value]) => secretsOf(name, value?.trim() ?? ''));
   const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
-  return unique(secrets.flatMap((secret) => [secret, escaped(secret), escaped(escaped(secret))]));
+  return [...new Set(secrets.flatMap((secret) => [secret, escaped(secret), escaped(escaped(secret))]))];
 }
 
 function secretsOf(name: string, value: string): string[] {

@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
+import { mask } from './mask.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
 const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
-/** Text from a plan, an agent or a check, with nothing left in it that a terminal would obey. */
+/** Text from a plan, an agent or a check, with no secret left in it, and nothing that a terminal would obey. */
 export function plain(text: string): string {
-  return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(CONTROLS, '');
+  return mask(stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(CONTROLS, ''));
 }
 
 /** Plain text on one line of at most `max` characters. */

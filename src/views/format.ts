@@ -38,6 +38,13 @@ export function clock(ts: string): string {
   return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
 }
 
+/** A local time, with its date unless that is the date of `today`. */
+export function moment(ms: number, today: string): string {
+  const date = new Date(ms);
+  const day = date.toDateString() === new Date(today).toDateString() ? '' : `${date.toDateString()} `;
+  return day + clock(date.toISOString());
+}
+
 /** Relative to `root` where it is inside it. */
 export function shownPath(path: string, root: string): string {
   const inside = isAbsolute(path) && isInside(root, path);

@@ -13,6 +13,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
     units: plans.flatMap((plan) => (plan.checkpoint ?? plan.schedule)?.units ?? []),
     usage: {
       ...usageJson(tally(calls)),
+      waitedMs: summary.waitedMs,
       byRole: Object.fromEntries(tallyByRole(calls).map(([role, used]) => [role, usageJson(used)])),
     },
     unverified: plans.map(withEarlierWaves).flatMap(unverifiedOf),

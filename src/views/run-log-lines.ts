@@ -121,6 +121,9 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'wave.checks':
     case 'wave.guarded':
     case 'unit.adopted':
+    case 'agent.limited':
+    case 'wait.started':
+    case 'wait.finished':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

@@ -40,6 +40,9 @@ export interface RunSummary {
   /** For each unit, the calls since it last went to its implementer. */
   unitCalls: Map<string, CallSummary[]>;
   notices: Notice[];
+  /** Time spent waiting out limits and outages, and when the last wait ended. */
+  waitedMs: number;
+  waitedUntil: number;
 }
 
 /** The fold of one run. `summary` is updated in place. */
@@ -57,6 +60,8 @@ export function createSummary(): { listen: Listener; summary: RunSummary } {
     calls: [],
     unitCalls: new Map(),
     notices: [],
+    waitedMs: 0,
+    waitedUntil: 0,
   };
   return { summary, listen: (entry) => void fold(summary, entry) };
 }
@@ -151,6 +156,13 @@ function fold(summary: RunSummary, entry: Entry): void {
       if (call) Object.assign(call, { ms: entry.ms, usage: entry.usage, failure: entry.failure });
       return;
     }
+    case 'wait.finished': {
+      // Units that wait side by side wait once.
+      const end = Date.parse(entry.ts);
+      summary.waitedMs += Math.min(entry.ms, end - summary.waitedUntil);
+      summary.waitedUntil = end;
+      return;
+    }
     case 'gate.finished':
       if (wave) wave.gates[entry.result.gate] = { ...entry.result };
       return;
@@ -176,6 +188,8 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'wave.checks':
     case 'wave.guarded':
     case 'unit.adopted':
+    case 'agent.limited':
+    case 'wait.started':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

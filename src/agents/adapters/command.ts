@@ -16,6 +16,7 @@ export function commandAdapter(name: string, command: string, { args = [], wrap 
     name,
     continues: false,
     reportsCost: false,
+    reportsTokens: false,
     async call(call, hooks) {
       const result = await runProcess({
         ...callSpec(call, hooks),

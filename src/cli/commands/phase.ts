@@ -1,7 +1,9 @@
 import { loadSkills, skillPath } from '../../agents/prompts/skills.ts';
+import { checkAgents } from '../../engine/budget.ts';
 import type { Role } from '../../journal/records.ts';
 import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
+import { mask } from '../../system/mask.ts';
 import { shellQuote } from '../../system/text.ts';
 import { scheduleJson, scheduleText } from '../../views/schedule.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
@@ -12,6 +14,7 @@ import { agentsFrom, cast } from '../casting.ts';
 import type { SharedFlags } from '../flags.ts';
 import { projectOptions } from '../place.ts';
 import { session } from '../session.ts';
+import { settingsFrom } from '../settings.ts';
 
 export interface PhaseFlags extends SharedFlags {
   from?: string;
@@ -36,7 +39,11 @@ export async function runPhases(targets: string[], flags: PhaseFlags): Promise<n
         const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
         refuseUnfinished(schedules, options);
         if (!schedules.some(({ schedule }) => schedule.waves.length > 0)) return;
-        for (const { role } of options.steps) agentsFrom(flags, project.config)(role);
+        const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
+        checkAgents(
+          { agentsFor, settings },
+          options.steps.map(({ role }) => role),
+        );
       },
       work: async (run) =>
         work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
@@ -51,7 +58,7 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
   const text = flags.json
     ? JSON.stringify(scheduleJson(schedules))
     : schedules.map((schedule) => scheduleText(schedule, project.workspaceRoot).trimEnd()).join('\n\n');
-  process.stdout.write(`${text}\n`);
+  process.stdout.write(`${mask(text)}\n`);
   return 0;
 }
 

@@ -1,3 +1,4 @@
+import { clipped } from '../../system/mask.ts';
 import { plain } from '../../system/text.ts';
 
 const FAILURE =
@@ -19,7 +20,7 @@ export class Excerpt {
   private keepUntil = 0;
 
   add(raw: string): void {
-    const line = plain(raw.slice(0, LINE_LENGTH));
+    const line = plain(clipped(raw, LINE_LENGTH));
     if (this.failures.size < FAILURE_LINES) {
       if (explainsFailure(line)) this.keepUntil = this.count + CONTEXT_LINES;
       if (this.count < this.keepUntil) this.failures.set(this.count, line);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ReviewBrief } from '../../agents/prompts/review.ts';
 import { writePatch } from '../../git/diff.ts';
 import type { CheckResult, Finding } from '../../journal/records.ts';
+import { maskFile } from '../../system/mask.ts';
 import { flagId } from '../excuses.ts';
 import type { GateInput, Work } from '../gate.ts';
 import { judgedTasks } from './verdicts.ts';
@@ -48,5 +49,6 @@ async function diffOf(input: GateInput, { tree, changed }: Evidence): Promise<Re
   if (!input.tree.repo) return null;
   const path = join(input.dir, 'wave.diff');
   await writePatch(input.tree.repo, [input.base().tree, tree], input.unjudged, path);
+  await maskFile(path);
   return statSync(path).size > INLINE_DIFF_BYTES ? { files: changed, path } : { text: readFileSync(path, 'utf8') };
 }

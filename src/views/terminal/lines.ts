@@ -5,6 +5,7 @@ import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
+import { createCountdown } from './countdown.ts';
 import { createScreen } from './screen.ts';
 
 /** A run as lines that scroll by: its schedule, its steps, its report and how it ended. Errors never go to stdout. */
@@ -19,8 +20,11 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
     waiting = undefined;
   };
 
+  const countdown = createCountdown(options.out);
+
   return (entry) => {
     listen(entry);
+    countdown.clear();
     if (entry.type === 'plan.checkpoint') {
       report('full');
       waiting = summary.plans.find((plan) => plan.checkpoint === entry.checkpoint);
@@ -36,5 +40,6 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
       const step = stepPassage(entry, summary, options.verbose);
       if (step) screen.step(step, entry.ts);
     }
+    countdown.listen(entry);
   };
 }

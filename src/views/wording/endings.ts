@@ -1,6 +1,6 @@
-import type { Ending } from '../../journal/endings.ts';
+import type { BudgetStop, Ending } from '../../journal/endings.ts';
 import { oneLine, plain } from '../../system/text.ts';
-import { count, list, quoted, shownPath, table } from '../format.ts';
+import { compact, count, duration, list, money, quoted, shownPath, table } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
@@ -10,6 +10,12 @@ import { type Passage, passage, section } from './passage.ts';
 type Choice = [how: string, effect: string];
 
 const ABANDON: Choice = ['phase-run abandon --keep', 'give up the wave, and keep its changes as your own'];
+
+const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: (amount: number) => string]> = {
+  costUsd: ['cost', '--max-cost USD', money],
+  tokens: ['token', '--max-tokens N', compact],
+  ms: ['time', '--max-time 6h', duration],
+};
 
 const GIT_MOVES: Record<Extract<Ending, { kind: 'git-moved' }>['how'], [what: string, fix: string]> = {
   pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],
@@ -99,9 +105,22 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       ];
     case 'agent-paused':
       return [
-        passage('warn', `! Paused. ${agentHeadline(ending)}. No attempt was used.`, agentLines(ending)),
+        passage('warn', `! Paused. ${agentHeadline(ending)}. No attempt was used.`, [
+          ...agentLines(ending),
+          ...(ending.beyondBudget ? ['Waiting for it would pass --max-time.'] : []),
+        ]),
         ...next('To resume:'),
       ];
+    case 'budget': {
+      const [name, flag, show] = BUDGETS[ending.measure];
+      return [
+        passage(
+          'warn',
+          `! Paused: the ${name} budget of ${show(ending.limit)} is reached (${show(ending.spent)} used). The work so far is kept.`,
+        ),
+        ...next('To resume, with the same budget again:', [[flag, 'set another']]),
+      ];
+    }
     case 'plan-edited':
       return [
         passage('warn', `! Paused: the plan text of ${list(ending.units)} changed during an agent's call.`, [

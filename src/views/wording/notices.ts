@@ -62,6 +62,15 @@ export function noticePassage(notice: Notice, root: string): Passage {
         quoted(notice.failure.detail, 4),
       );
     }
+    case 'handed-over':
+      return warning(
+        `${oneLine(notice.from)} is at its usage limit, so ${oneLine(notice.to)} takes over as the ${ROLE_NAMES[notice.role]} of ${list(notice.units)}.`,
+      );
+    case 'tokens-unknown':
+      return warning(
+        `The agent "${oneLine(notice.agent)}" reports no tokens, so the token budget cannot count its calls.`,
+        ['--max-time does hold it.'],
+      );
     case 'verdicts-asked-again':
       return passage(
         'warn',

@@ -1,10 +1,10 @@
 import type { Entry, EventOf } from '../../journal/events.ts';
 import { isFailure } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
-import { count, duration, list } from '../format.ts';
+import { count, duration, list, moment } from '../format.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
-import { checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
+import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
 import { attemptText, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { type Passage, passage } from './passage.ts';
@@ -34,6 +34,10 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
         'warn',
         `! The plan text of ${list(Object.keys(entry.units))} was changed or removed during a call`,
       );
+    case 'wait.started': {
+      const wait = `${duration(entry.until - Date.parse(entry.ts))}, until ${moment(entry.until, entry.ts)}`;
+      return passage('warn', `… ${agentHeadline(entry)}; waiting ${wait}. No attempt is used.`);
+    }
     case 'call.started':
       return callStarted(entry, summary);
     case 'call.activity': {
@@ -88,6 +92,8 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.checks':
     case 'wave.guarded':
     case 'unit.adopted':
+    case 'agent.limited':
+    case 'wait.finished':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

@@ -1,4 +1,5 @@
 import { runBaseline } from '../../engine/baseline.ts';
+import { prepareAgents } from '../../engine/budget.ts';
 import { confirmEdits, openWave, recoverPlan, refuseIfOpen, resumeWave } from '../../engine/open.ts';
 import type { Wave } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
@@ -46,7 +47,11 @@ async function runPhase(run: Run, selection: Selection, options: PhaseOptions): 
   const schedules = schedulePhases(run.project, [selection], options);
   refuseUnfinished(schedules, options);
   for (const { schedule } of schedules) {
-    if (schedule.waves.length > 0) for (const { role } of schedule.steps) run.agentFor(role);
+    if (schedule.waves.length > 0)
+      prepareAgents(
+        run,
+        schedule.steps.map(({ role }) => role),
+      );
     run.emit({ type: 'plan.scheduled', schedule });
   }
   const skipped: string[] = [];

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { prepareAgents } from '../../engine/budget.ts';
 import { NO_CLAIM } from '../../engine/claims.ts';
 import { openWave, recoverPlan, refuseIfOpen, resumeWave, suspendWave, withUserEdits } from '../../engine/open.ts';
 import { unitsOf, type Wave, type WavePolicy } from '../../engine/policy.ts';
@@ -35,8 +36,8 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   if (recorded) recoverPlan(run, selection.source);
   const plan = selection.source.read();
   const units = selectedUnits(selection, plan);
-  if (run.settings.review) run.agentFor('review');
-  if (options.fix) run.agentFor('implement');
+  if (run.settings.review) prepareAgents(run, ['review']);
+  if (options.fix) prepareAgents(run, ['implement']);
   const policy: WavePolicy = {
     workflow: 'verify',
     source: selection.source,

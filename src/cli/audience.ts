@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import type { Run } from '../engine/run.ts';
+import { openDebugLog } from '../journal/debug-log.ts';
+import type { Listener, Workflow } from '../journal/events.ts';
+import type { Problem } from '../system/errors.ts';
+import { runJson } from '../views/json.ts';
+import { problemText } from '../views/problems.ts';
+import { runLogView } from '../views/run-log.ts';
+import { createSummary, type RunSummary } from '../views/summary.ts';
+import { terminalView } from '../views/terminal/lines.ts';
+import type { SharedFlags } from './flags.ts';
+import { notifier } from './notify.ts';
+
+/** Everything that follows a run's events. */
+export interface Audience {
+  listeners: Listener[];
+  /** After the last event. `failure` is what was thrown, if the run ended in an error. */
+  close(failure?: unknown): Promise<void>;
+}
+
+export function audienceFor(
+  run: Run,
+  flags: SharedFlags,
+  job: { workflow: Workflow; result?(summary: RunSummary): string },
+): Audience {
+  const { workspaceRoot, config } = run.project;
+  const log = openDebugLog(join(run.store.folder('runs', run.id), 'debug.log'));
+  const { listen, summary } = createSummary();
+  const warn = (problem: Problem): void => {
+    if (summary.ending) process.stderr.write(`${problemText(problem, 'warning', workspaceRoot)}\n`);
+    else run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+  };
+  const notify = notifier({ command: config.notify, cwd: workspaceRoot, summary, warn });
+  const out = flags.json || job.result ? process.stderr : process.stdout;
+  const listeners: Listener[] = [
+    (entry) => entry.type !== 'call.activity' && log.event(entry),
+    listen,
+    terminalView({ out, verbose: flags.verbose === true }),
+    ...(job.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
+    ...(job.workflow === 'verify' ? [] : [notify.listen]),
+  ];
+  return {
+    listeners,
+    async close(failure) {
+      if (failure) log.error(failure);
+      if (job.result) process.stdout.write(job.result(summary));
+      else if (flags.json) process.stdout.write(`${JSON.stringify(runJson(summary))}\n`);
+      await notify.done();
+    },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Entry, Listener } from '../journal/events.ts';
+import type { Problem } from '../system/errors.ts';
+import { runProcess } from '../system/process/run.ts';
+import { oneLine } from '../system/text.ts';
+import { notification } from '../views/notification.ts';
+import type { RunSummary } from '../views/summary.ts';
+
+const TIMEOUT_MS = 30_000;
+
+export interface Notifier {
+  listen: Listener;
+  /** Resolves once every command that was started has ended. */
+  done(): Promise<unknown>;
+}
+
+/** Tells a person who has walked away that a run ended, asks something, or will wait for long. */
+export function notifier(options: {
+  command?: string;
+  cwd: string;
+  summary: RunSummary;
+  warn(problem: Problem): void;
+}): Notifier {
+  const { command, cwd, summary, warn } = options;
+  const running: Promise<void>[] = [];
+  let waitingUntil = 0;
+
+  const isNews = (entry: Entry): boolean => {
+    if (entry.type !== 'wait.started') return entry.type === 'run.ended' || entry.type === 'question.asked';
+    // The units of a wave meet one limit together.
+    if (entry.failure.kind !== 'usage-limit' || Date.parse(entry.ts) < waitingUntil) return false;
+    waitingUntil = entry.until;
+    return true;
+  };
+  const send = async (line: string, entry: Entry): Promise<void> => {
+    const input = `${JSON.stringify(notification(entry, summary))}\n`;
+    const { end, exitCode, stderr } = await runProcess({ command: line, cwd, input, timeoutMs: TIMEOUT_MS });
+    if (end === 'exit' && exitCode === 0) return;
+    const how = end === 'timeout' ? 'took over 30 s' : `failed with exit code ${exitCode}`;
+    warn({ message: `The notify command ${how}. ${oneLine(stderr)}`.trim() });
+  };
+  return {
+    listen(entry) {
+      if (!isNews(entry)) return;
+      if (process.stderr.isTTY) process.stderr.write('\x07');
+      if (command) running.push(send(command, entry));
+    },
+    done: () => Promise.allSettled(running),
+  };
+}

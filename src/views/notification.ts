@@ -1,0 +1,15 @@
+import type { Entry } from '../journal/events.ts';
+import { oneLine } from '../system/text.ts';
+import { runJson } from './json.ts';
+import type { RunSummary } from './summary.ts';
+import { endingPassages } from './wording/endings.ts';
+import { stepPassage } from './wording/steps.ts';
+
+/** What the `notify` command reads: the event, with a line that can be passed on to a person as it is. */
+export function notification(entry: Entry, summary: RunSummary): object {
+  const told =
+    entry.type === 'run.ended' ? endingPassages(entry.ending, summary)[0] : stepPassage(entry, summary, false);
+  const message = oneLine(told?.head.replace(/^\W+ /, '') ?? 'phase-run is waiting for your answer.', 500);
+  const { status, usage } = runJson(summary);
+  return { ...entry, message, status, usage, root: summary.root, command: summary.command };
+}
