@@ -2,13 +2,17 @@ import { UserError } from '../system/errors.ts';
 import { findProgram } from '../system/programs.ts';
 import type { Adapter } from './adapter.ts';
 import { claudeAdapter } from './adapters/claude.ts';
+import { codexAdapter } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
 import type { AgentOptions } from './adapters/options.ts';
 
 export type { AgentOptions };
 
 /** Each name is also the name of its program. */
-const BUILT_IN = new Map<string, (options: AgentOptions) => Adapter>([['claude', claudeAdapter]]);
+const BUILT_IN = new Map<string, (options: AgentOptions) => Adapter>([
+  ['claude', claudeAdapter],
+  ['codex', codexAdapter],
+]);
 
 /** In the order in which a default is looked for. */
 export const BUILT_IN_AGENTS: string[] = [...BUILT_IN.keys()];

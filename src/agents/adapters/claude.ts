@@ -52,6 +52,7 @@ export function claudeAdapter(options: AgentOptions): Adapter {
           ...(options.sandbox && !readOnly ? ['--settings', SANDBOX] : []),
           ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => ['--add-dir', dir]),
           ...(call.model ? ['--model', call.model] : []),
+          ...(call.maxCostUsd === undefined ? [] : ['--max-budget-usd', budget(call.maxCostUsd)]),
           ...(call.conversation ? ['--resume', call.conversation.id] : []),
         ],
         // A background task keeps the process alive after its result. Safe mode turns off hooks and plugins, which can write.
@@ -62,6 +63,11 @@ export function claudeAdapter(options: AgentOptions): Adapter {
       return streamCall(call, hooks, launch, claudeReader(call, hooks));
     },
   };
+}
+
+/** The flag takes only a positive amount. */
+function budget(usd: number): string {
+  return Math.max(usd, 0.000001).toFixed(6);
 }
 
 /**

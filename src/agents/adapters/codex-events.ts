@@ -1,0 +1,140 @@
+import * as z from 'zod';
+import type { AgentFailure, Usage } from '../../journal/records.ts';
+import { isInside, relativePath } from '../../system/files.ts';
+import { oneLine } from '../../system/text.ts';
+import type { AgentCall, CallHooks } from '../adapter.ts';
+import { classifyCodexError } from './codex-errors.ts';
+import { tail } from './process.ts';
+import type { StreamReader } from './stream.ts';
+
+// Fields come and go between versions, so one of an unexpected type counts as absent.
+const text = z.string().optional().catch(undefined);
+const count = z.number().nonnegative().catch(0);
+const itemSchema = z.object({
+  id: text,
+  type: text,
+  text,
+  status: text,
+  command: text,
+  server: text,
+  tool: text,
+  query: text,
+  changes: z.array(z.object({ path: z.string() })).catch([]),
+});
+const eventSchema = z.object({
+  type: text,
+  thread_id: text,
+  message: text,
+  error: z.object({ message: text }).optional().catch(undefined),
+  item: itemSchema.optional().catch(undefined),
+  usage: z
+    .object({ input_tokens: count, cached_input_tokens: count, output_tokens: count })
+    .optional()
+    .catch(undefined),
+});
+type Item = z.infer<typeof itemSchema>;
+
+/** These notices never end, and would keep the idle timer from firing. */
+const NETWORK_WAITS = 3;
+
+/** Reads the events of `codex exec --json`. */
+export function codexReader(call: AgentCall, hooks: CallHooks): StreamReader {
+  let id: string | undefined;
+  let message = '';
+  let answer: string | undefined;
+  let failure: AgentFailure | undefined;
+  let lastError: string | undefined;
+  let waits = 0;
+  let totals: Usage | undefined;
+  const running = new Set<string | undefined>();
+
+  function readItem(item: Item, completed: boolean): void {
+    if (item.type === 'agent_message' && completed) {
+      message = item.text ?? '';
+      if (message.trim()) hooks.onActivity('text', message);
+    }
+    if (completed && item.status !== 'failed') for (const { path } of item.changes) hooks.onWrite?.(path);
+    const action = describe(item, call.cwd);
+    if (action === undefined || (completed && running.delete(item.id))) return;
+    if (!completed) running.add(item.id);
+    // An empty answer has no event, so a remark made before a tool call would pass for the final message.
+    message = '';
+    hooks.onActivity('tool', oneLine(action, 1000));
+  }
+
+  return {
+    read(raw, control) {
+      if (failure || answer !== undefined) return;
+      const event = eventSchema.parse(raw);
+      if (event.type === 'thread.started') {
+        if (call.conversation && event.thread_id !== call.conversation.id) {
+          failure = { kind: 'lost-conversation', detail: `Codex has no thread ${call.conversation.id}` };
+          control.stop();
+        } else id = event.thread_id;
+      } else if (event.item && (event.type === 'item.started' || event.type === 'item.completed')) {
+        if (event.item.type !== 'error') [waits, lastError] = [0, undefined];
+        readItem(event.item, event.type === 'item.completed');
+      } else if (event.type === 'error') {
+        lastError = event.message;
+        if (!/waiting for network/i.test(lastError ?? '') || ++waits < NETWORK_WAITS) return;
+        failure = { kind: 'overload', detail: tail(lastError ?? '') };
+        control.stop();
+      } else if (event.type === 'turn.failed') {
+        failure = classifyCodexError(event.error?.message ?? lastError ?? 'the turn failed', Date.now());
+        control.finished();
+      } else if (event.type === 'turn.completed') {
+        answer = message;
+        totals = event.usage && {
+          inputTokens: Math.max(0, event.usage.input_tokens - event.usage.cached_input_tokens),
+          cachedTokens: event.usage.cached_input_tokens,
+          outputTokens: event.usage.output_tokens,
+          costUsd: null,
+        };
+        control.finished();
+      }
+    },
+    report({ stderr }) {
+      if (call.conversation && !id && /no rollout found|(thread|session) not found/i.test(stderr)) {
+        failure ??= { kind: 'lost-conversation', detail: tail(stderr) };
+      }
+      const before = call.conversation?.totals;
+      const known = totals ?? before;
+      return {
+        text: answer,
+        failure,
+        usage: totals ? since(before, totals) : null,
+        ...(id ? { conversation: { id, ...(known ? { totals: known } : {}) } } : {}),
+      };
+    },
+  };
+}
+
+/** Usage runs over the whole thread, failed calls included. Totals that have shrunk were started again. */
+function since(before: Usage | undefined, totals: Usage): Usage {
+  if (!before || totals.outputTokens < before.outputTokens || totals.inputTokens < before.inputTokens) return totals;
+  return {
+    inputTokens: totals.inputTokens - before.inputTokens,
+    cachedTokens: Math.max(0, totals.cachedTokens - before.cachedTokens),
+    outputTokens: totals.outputTokens - before.outputTokens,
+    costUsd: null,
+  };
+}
+
+/** One line for a tool call, and nothing for any other item. */
+function describe(item: Item, cwd: string): string | undefined {
+  const shown = (path: string): string =>
+    path.startsWith(cwd) && isInside(cwd, path) ? relativePath(cwd, path) : path;
+  switch (item.type) {
+    case 'command_execution':
+      return `Shell ${(item.command ?? '').replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}`;
+    case 'file_change':
+      return `Edit ${item.changes.map(({ path }) => shown(path)).join(', ')}`;
+    case 'mcp_tool_call':
+    case 'collab_tool_call':
+      return [item.server, item.tool].filter(Boolean).join(' ');
+    case 'web_search':
+      return `Search ${item.query ?? ''}`;
+    default:
+      return undefined;
+  }
+}

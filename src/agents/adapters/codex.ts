@@ -1,0 +1,117 @@
+import * as z from 'zod';
+import { runProcess } from '../../system/process/run.ts';
+import type { ProcessResult } from '../../system/process/spec.ts';
+import { unique } from '../../system/text.ts';
+import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import { parseJson } from '../blocks/json.ts';
+import { ROLE_ACCESS } from './access.ts';
+import { codexReader } from './codex-events.ts';
+import type { AgentOptions } from './options.ts';
+import { processFailure } from './process.ts';
+import { streamCall } from './stream.ts';
+
+const MCP_LIST_TIMEOUT_MS = 45_000;
+/** What acts outside the sandbox. Set with `-c`, as `--disable` refuses a name that the installed version lacks. */
+const UNCONFINED_OFF = [
+  ...['hooks', 'plugins', 'apps', 'computer_use', 'browser_use'].map((name) => `features.${name}=false`),
+  'notify=[]',
+];
+const UNSANDBOXING = ['--dangerously-bypass-approvals-and-sandbox', '--yolo', '--approve-for-me'];
+
+const mcpList = z.array(
+  z.object({ name: z.string(), enabled: z.boolean().catch(true), auth_status: z.unknown().optional() }),
+);
+
+export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOptions): Adapter {
+  const program = [...wrap, 'codex'];
+  const profile = splitFlags(args, ['-p', '--profile']).found;
+
+  async function lookUp(
+    cwd: string,
+    signal: AbortSignal,
+    settings: string[] = [],
+  ): Promise<{ servers?: McpServer[]; result: ProcessResult }> {
+    const command = [...program, ...profile, 'mcp', 'list', '--json', ...config(settings)];
+    const result = await runProcess({ command, cwd, signal, timeoutMs: MCP_LIST_TIMEOUT_MS });
+    // The list starts no server, so it cannot show that one is broken.
+    const servers = mcpList.safeParse(parseJson(result.stdout)).data?.map(({ name, enabled, auth_status }) => ({
+      name,
+      connected: enabled && auth_status !== 'not_logged_in',
+    }));
+    return { servers, result };
+  }
+
+  return {
+    name: 'codex',
+    continues: true,
+    reportsCost: false,
+    mcpServers: async (cwd, signal) => (await lookUp(cwd, signal)).servers ?? [],
+    async call(call, hooks) {
+      const readOnly = ROLE_ACCESS[call.role] === 'read';
+      const { servers, result } = await lookUp(call.cwd, hooks.signal, readOnly ? UNCONFINED_OFF : []);
+      // MCP servers run outside the sandbox, and can only be turned off by name.
+      if (readOnly && !servers) {
+        const failure = processFailure(result);
+        const detail = `Could not list the MCP servers that a reviewer must do without: ${failure.detail}`;
+        return { ok: false, failure: { ...failure, detail }, usage: null, conversation: call.conversation };
+      }
+      const confined = readOnly || sandbox;
+      const command = [
+        ...program,
+        'exec',
+        ...userArgs(args, call, confined),
+        '--json',
+        '--skip-git-repo-check',
+        // Left alone, it waits for an unreachable server for ever.
+        ...config(['approval_policy="never"', 'features.unbounded_connection_retries=false']),
+        // A command that one of the user's rules allows is run outside the sandbox.
+        ...(confined ? ['--ignore-rules'] : []),
+        ...(readOnly ? readerFlags(servers ?? []) : workerFlags(call, servers ?? [])),
+        ...(call.model ? ['--model', call.model] : []),
+        // A thread does not remember its flags, and they must come before `resume`.
+        ...(call.conversation ? ['resume', call.conversation.id] : []),
+        '-',
+      ];
+      return streamCall(call, hooks, { command }, codexReader(call, hooks));
+    },
+  };
+}
+
+function readerFlags(servers: McpServer[]): string[] {
+  const off = servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`);
+  return ['--sandbox', 'read-only', ...config([...UNCONFINED_OFF, `mcp_servers={${off.join(',')}}`])];
+}
+
+/** The sandbox keeps the `.git` of each writable folder read-only. Without the network, even `listen` is refused. */
+function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
+  // A dotted key cannot be quoted.
+  const usable = servers.filter(({ name, connected }) => connected && /^[\w-]+$/.test(name));
+  return [
+    ...['--sandbox', 'workspace-write'],
+    ...unique(call.writeDirs).flatMap((dir) => ['--add-dir', dir]),
+    ...config([
+      'sandbox_workspace_write.network_access=true',
+      ...usable.map(({ name }) => `mcp_servers.${name}.default_tools_approval_mode="approve"`),
+    ]),
+  ];
+}
+
+/** Codex refuses a repeated flag, so those that phase-run sets are taken out. */
+function userArgs(args: string[], call: AgentCall, confined: boolean): string[] {
+  const switches = ['--json', '--skip-git-repo-check', ...(confined ? ['--ignore-rules', ...UNSANDBOXING] : [])];
+  const { rest } = splitFlags(args, ['-s', '--sandbox', ...(call.model ? ['-m', '--model'] : [])]);
+  return rest.filter((arg) => !switches.includes(arg));
+}
+
+/** Separates the named flags, with their values, from the other arguments. */
+function splitFlags(args: string[], names: string[]): { found: string[]; rest: string[] } {
+  const named = (arg: string, index: number): boolean =>
+    names.some(
+      (name) => arg === name || args[index - 1] === name || arg.startsWith(name[1] === '-' ? `${name}=` : name),
+    );
+  return { found: args.filter(named), rest: args.filter((arg, index) => !named(arg, index)) };
+}
+
+function config(settings: string[]): string[] {
+  return settings.flatMap((setting) => ['-c', setting]);
+}
