@@ -222,6 +222,20 @@ describe('when Claude Code fails', () => {
     expect(await call({ conversation: limited.conversation })).toMatchObject({ ok: true, usage: tokens(1) });
   });
 
+  test('a cost cap stops the call, which keeps its usage and can be continued', async () => {
+    const { model, call } = await setUp();
+    model.script({ write: 'a.txt' }, { write: 'b.txt' }, { write: 'c.txt' }, DONE);
+    const capped = await call({ maxCostUsd: 0.008 });
+    expect(capped).toMatchObject({ ok: false, failure: { kind: 'budget' }, usage: tokens(2) });
+    expect(capped.usage.costUsd).toBeGreaterThan(0.008);
+
+    model.script(DONE);
+    expect(await call({ conversation: capped.conversation, maxCostUsd: 0.008 })).toMatchObject({
+      ok: true,
+      usage: tokens(1),
+    });
+  });
+
   test('a refused key is reported without waiting out ten retries', async () => {
     const { model, call } = await setUp();
     model.script({ error: 401 });

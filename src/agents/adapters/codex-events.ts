@@ -35,7 +35,7 @@ const eventSchema = z.object({
 type Item = z.infer<typeof itemSchema>;
 
 /** These notices never end, and would keep the idle timer from firing. */
-const NETWORK_WAITS = 3;
+const NETWORK_WAITS = 2;
 
 /** Reads the events of `codex exec --json`. */
 export function codexReader(call: AgentCall, hooks: CallHooks): StreamReader {

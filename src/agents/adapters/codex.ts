@@ -11,7 +11,7 @@ import { processFailure } from './process.ts';
 import { streamCall } from './stream.ts';
 
 const MCP_LIST_TIMEOUT_MS = 45_000;
-/** What acts outside the sandbox. Set with `-c`, as `--disable` refuses a name that the installed version lacks. */
+/** What acts outside the sandbox, and so could write for a reviewer. */
 const UNCONFINED_OFF = [
   ...['hooks', 'plugins', 'apps', 'computer_use', 'browser_use'].map((name) => `features.${name}=false`),
   'notify=[]',
@@ -62,8 +62,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
         ...userArgs(args, call, confined),
         '--json',
         '--skip-git-repo-check',
-        // Left alone, it waits for an unreachable server for ever.
-        ...config(['approval_policy="never"', 'features.unbounded_connection_retries=false']),
+        ...config(['approval_policy="never"']),
         // A command that one of the user's rules allows is run outside the sandbox.
         ...(confined ? ['--ignore-rules'] : []),
         ...(readOnly ? readerFlags(servers ?? []) : workerFlags(call, servers ?? [])),
