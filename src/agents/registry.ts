@@ -4,6 +4,8 @@ import type { Adapter } from './adapter.ts';
 import { claudeAdapter } from './adapters/claude.ts';
 import { codexAdapter } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
+import { geminiAdapter } from './adapters/gemini.ts';
+import { opencodeAdapter } from './adapters/opencode.ts';
 import type { AgentOptions } from './adapters/options.ts';
 
 export type { AgentOptions };
@@ -12,6 +14,8 @@ export type { AgentOptions };
 const BUILT_IN = new Map<string, (options: AgentOptions) => Adapter>([
   ['claude', claudeAdapter],
   ['codex', codexAdapter],
+  ['gemini', geminiAdapter],
+  ['opencode', opencodeAdapter],
 ]);
 
 /** In the order in which a default is looked for. */

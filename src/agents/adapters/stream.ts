@@ -18,6 +18,8 @@ export interface StreamReport {
   text?: string;
   /** A failure that the CLI itself reported. */
   failure?: AgentFailure;
+  /** The final message counts whatever the exit code. */
+  anyExitCode?: boolean;
   usage: Usage | null;
   conversation?: Conversation;
 }
@@ -26,6 +28,8 @@ export interface StreamReport {
 export interface StreamReader {
   /** Calls `control.finished()` on the final event. */
   read(event: Record<string, unknown>, control: ProcessControl): void;
+  /** For a CLI that shows its retries only in its log. */
+  readStderr?(line: string, control: ProcessControl): void;
   report(result: ProcessResult): StreamReport;
 }
 
@@ -42,14 +46,16 @@ export async function streamCall(
     env: { ...launch.env, ...call.env },
     input: launch.input ?? call.prompt,
     idleMs: call.idleMs,
+    onStderrLine: reader.readStderr,
     onLine(line, control) {
       const event = line.trimStart().startsWith('{') ? parseJson(line) : undefined;
       if (isRecord(event)) reader.read(event, control);
     },
   });
-  const { text, failure, ...spent } = reader.report(result);
+  const { text, failure, anyExitCode, ...spent } = reader.report(result);
   // A process that had to be ended after its final event has no exit code worth reading, and its answer is paid for.
-  if (text?.trim() && (result.end !== 'exit' || result.exitCode === 0)) return { ok: true, text, ...spent };
+  if (text?.trim() && (anyExitCode || result.end !== 'exit' || result.exitCode === 0))
+    return { ok: true, text, ...spent };
   // A CLI that is told to stop may report that as an error of its own.
   const cutShort = result.end === 'aborted' || result.end === 'timeout' || result.end === 'idle';
   if (failure && !cutShort) return { ok: false, failure, ...spent };

@@ -1,0 +1,114 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { stringify } from 'smol-toml';
+import { UserError } from '../../system/errors.ts';
+import { runProcess } from '../../system/process/run.ts';
+import { plain, unique } from '../../system/text.ts';
+import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import { type Access, DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { geminiReader } from './gemini-events.ts';
+import type { AgentOptions } from './options.ts';
+import { type Launch, streamCall } from './stream.ts';
+
+const READ_TOOLS = ['read_file', 'read_many_files', 'glob', 'grep_search', 'list_directory'];
+const EDIT_TOOLS = ['write_file', 'replace'];
+const UNATTENDED_DENIED = ['ask_user', 'enter_plan_mode', 'exit_plan_mode', 'save_memory'];
+const MCP_LIST_TIMEOUT_MS = 45_000;
+
+export function geminiAdapter(options: AgentOptions): Adapter {
+  const program = [...(options.wrap ?? []), 'gemini'];
+  return {
+    name: 'gemini',
+    continues: true,
+    reportsCost: false,
+    async call(call, hooks) {
+      const access = ROLE_ACCESS[call.role];
+      const sandboxed = options.sandbox && access !== 'read';
+      const launch: Launch = {
+        command: [
+          ...program,
+          ...(options.args ?? []),
+          ...['--output-format', 'stream-json', '--skip-trust'],
+          ...['--approval-mode', access === 'read' ? 'default' : 'yolo'],
+          ...policyPaths(call, access).flatMap((path) => ['--policy', path]),
+          ...(access === 'read' ? ['--extensions', 'none', '--allowed-mcp-server-names', 'phase-run-none'] : []),
+          ...(sandboxed ? ['--sandbox'] : []),
+          ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => [
+            '--include-directories',
+            withoutComma(call.cwd, dir),
+          ]),
+          ...(call.model ? ['--model', call.model] : []),
+          ...(call.conversation ? ['--resume', call.conversation.id] : []),
+        ],
+        env: sandboxed ? sandboxEnv() : {},
+        // A prompt that opens with a slash would be run as a command.
+        input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
+      };
+      return streamCall(call, hooks, launch, geminiReader(call, hooks));
+    },
+    async mcpServers(cwd, signal) {
+      const { stdout, stderr } = await runProcess({
+        command: [...program, 'mcp', 'list'],
+        cwd,
+        // As under --skip-trust, which this command does not take.
+        env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+        signal,
+        timeoutMs: MCP_LIST_TIMEOUT_MS,
+      });
+      return readMcpList(`${stdout}\n${stderr}`);
+    },
+  };
+}
+
+/** `--policy` takes the place of the user's own policies, so those are named again for the roles with a shell. */
+function policyPaths(call: AgentCall, access: Access): string[] {
+  const ours = join(call.dir, 'policy.toml');
+  writeFileSync(ours, stringify({ rule: rules(access) }));
+  const theirs = join(process.env.GEMINI_CLI_HOME ?? homedir(), '.gemini', 'policies');
+  return [ours, ...(access !== 'read' && existsSync(theirs) ? [theirs] : [])].map((path) =>
+    withoutComma(call.cwd, path),
+  );
+}
+
+/** No approval mode is read-only, since the model can leave it by way of the plan tools. So the tools are removed. */
+function rules(access: Access): Record<string, unknown>[] {
+  if (access === 'read') {
+    return [
+      { toolName: '*', decision: 'deny', priority: 998 },
+      { toolName: READ_TOOLS, decision: 'allow', priority: 999 },
+    ];
+  }
+  return [
+    { toolName: [...UNATTENDED_DENIED, ...(access === 'run' ? EDIT_TOOLS : [])], decision: 'deny', priority: 999 },
+    {
+      toolName: 'run_shell_command',
+      commandRegex: `git(?: +-[Cc] +[^ ]+| +--[^ ]+)* +(?:${DENIED_GIT_COMMANDS.join('|')})[ "]`,
+      decision: 'deny',
+      priority: 999,
+    },
+  ];
+}
+
+/** The CLI splits a path at its commas, and passes over a policy file that it cannot find in silence. */
+function withoutComma(cwd: string, path: string): string {
+  const usable = [path, relative(cwd, path)].find((form) => !form.includes(','));
+  if (usable !== undefined) return usable || '.';
+  throw new UserError('agent', {
+    message: `Gemini CLI cannot be given a path with a comma in it: ${path}`,
+    hint: 'Rename the folder, or use another agent with --agent NAME.',
+  });
+}
+
+/** Either variable can turn `--sandbox` off. One that names the user's container program is kept. */
+function sandboxEnv(): Record<string, string> {
+  const chosen = process.env.GEMINI_SANDBOX?.trim() ?? '';
+  return { SANDBOX: '', GEMINI_SANDBOX: /^(?:|0|false)$/i.test(chosen) ? 'true' : chosen };
+}
+
+/** Lines such as `✓ name: npx server (stdio) - Connected`. */
+function readMcpList(output: string): McpServer[] {
+  return [...plain(output).matchAll(/^[^\w\s]+ (.+?)(?: \(from .*?\))?: .* - (\w.*)$/gmu)].map(
+    ([, name = '', status]) => ({ name, connected: status === 'Connected' }),
+  );
+}

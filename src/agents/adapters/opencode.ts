@@ -1,0 +1,98 @@
+import { randomBytes } from 'node:crypto';
+import { UserError } from '../../system/errors.ts';
+import { isInside, relativePath } from '../../system/files.ts';
+import { runProcess } from '../../system/process/run.ts';
+import { plain } from '../../system/text.ts';
+import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import { isRecord, parseJson } from '../blocks/json.ts';
+import { DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { opencodeReader } from './opencode-events.ts';
+import type { AgentOptions } from './options.ts';
+import { type Launch, streamCall } from './stream.ts';
+
+const MCP_LIST_TIMEOUT_MS = 45_000;
+
+export function opencodeAdapter(options: AgentOptions): Adapter {
+  if (options.sandbox) {
+    throw new UserError('agent', {
+      message: 'OpenCode has no sandbox to turn on.',
+      hint: 'Remove `sandbox`, and confine it with `wrap` instead.',
+    });
+  }
+  const program = [...(options.wrap ?? []), 'opencode'];
+  const config = userConfig();
+  // A config file that knew this name could merge its own permissions into the agent's.
+  const agent = `phase-run-${randomBytes(4).toString('hex')}`;
+  return {
+    name: 'opencode',
+    continues: true,
+    reportsCost: true,
+    async call(call, hooks) {
+      const agents = {
+        ...(isRecord(config.agent) ? config.agent : {}),
+        [agent]: { mode: 'primary', permission: permissions(call) },
+      };
+      const launch: Launch = {
+        command: [
+          ...program,
+          'run',
+          ...(options.args ?? []),
+          ...['--format', 'json', '--print-logs', '--log-level', 'INFO', '--agent', agent],
+          // Plugins can write. A question that nobody answers ends the run; `--auto` leaves every denial in force.
+          ROLE_ACCESS[call.role] === 'read' ? '--pure' : '--auto',
+          ...(call.model ? ['--model', call.model] : []),
+          // Without a title, it pays a model to make one up.
+          ...(call.conversation ? ['--session', call.conversation.id] : ['--title', `phase-run ${call.role}`]),
+        ],
+        env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ snapshot: false, ...config, agent: agents }) },
+      };
+      return streamCall(call, hooks, launch, opencodeReader(call, hooks));
+    },
+    async mcpServers(cwd, signal) {
+      const command = [...program, 'mcp', 'list'];
+      return readMcpList((await runProcess({ command, cwd, signal, timeoutMs: MCP_LIST_TIMEOUT_MS })).stdout);
+    },
+  };
+}
+
+/** The last rule that matches wins, and an agent's rules come after the user's. */
+function permissions({ role, cwd, writeDirs, readDirs }: AgentCall): Record<string, unknown> {
+  const each = (patterns: string[], action: string) => Object.fromEntries(patterns.map((key) => [key, action]));
+  const reachable = [...writeDirs, ...readDirs].map((dir) => `${dir}/*`);
+  const external_directory = { '*': 'deny', ...each(reachable, 'allow') };
+  if (ROLE_ACCESS[role] === 'read') {
+    const read = { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny', '*.env.example': 'allow' };
+    return { '*': 'deny', read, grep: 'allow', glob: 'allow', list: 'allow', external_directory };
+  }
+  const git = DENIED_GIT_COMMANDS.flatMap((name) => [`git ${name} *`, `git -* ${name} *`]);
+  // Edit rules are matched against paths from the repository's root.
+  const root = writeDirs.find((dir) => isInside(dir, cwd)) ?? cwd;
+  const shownOnly = readDirs.filter((dir) => !isInside(dir, cwd)).map((dir) => `${relativePath(root, dir)}/*`);
+  return {
+    bash: each(git, 'deny'),
+    edit: ROLE_ACCESS[role] === 'write' ? each(shownOnly, 'deny') : 'deny',
+    external_directory,
+    // What a subagent spends is in no event, and it would not have these rules.
+    task: 'deny',
+    doom_loop: 'deny',
+  };
+}
+
+/** It may hold the login, and may have comments and trailing commas. */
+function userConfig(): Record<string, unknown> {
+  const keepStrings = (_: string, string?: string) => string ?? '';
+  const config = parseJson(
+    (process.env.OPENCODE_CONFIG_CONTENT?.trim() || '{}')
+      .replace(/("(?:[^"\\]|\\.)*")|\/\/[^\n]*|\/\*.*?\*\//gs, keepStrings)
+      .replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/gs, keepStrings),
+  );
+  if (isRecord(config)) return config;
+  throw new UserError('agent', { message: 'OPENCODE_CONFIG_CONTENT is not a JSON object.', hint: 'Mend or unset it.' });
+}
+
+/** Lines such as `●  ✓ name connected`. */
+function readMcpList(stdout: string): McpServer[] {
+  return [...plain(stdout).matchAll(/[✓✗○⚠] (.+?) (connected|failed|disabled|needs|not initialized)\b/gu)].map(
+    ([, name = '', status]) => ({ name, connected: status === 'connected' }),
+  );
+}
