@@ -99,8 +99,8 @@ test.each([
   expect(paused).toExit(3);
   expect(paused.output).toMatch(words);
   expect(rig.agent.calls).toHaveLength(2);
-  expect(rig.read('../claude-args').match(/--max-budget-usd \S+/g)).toEqual(
-    flags[0] === '--max-cost' ? Array(2).fill('--max-budget-usd 0.25') : null,
+  expect([...rig.read('../claude-args').matchAll(/--max-budget-usd (\S+)/g)].map((match) => Number(match[1]))).toEqual(
+    flags[0] === '--max-cost' ? [0.25, 0.25] : [],
   );
   expect(await rig.follow(paused, /^phase-run 4/)).toExit(0);
   expect(rig.agent.trace(2)).toEqual(['review 4.1,4.2']);
