@@ -7,6 +7,7 @@ import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
 import { type Access, DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { withReadableCopies } from './gemini-copies.ts';
 import { geminiReader } from './gemini-events.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
@@ -22,31 +23,32 @@ export function geminiAdapter(options: AgentOptions): Adapter {
     name: 'gemini',
     continues: true,
     reportsCost: false,
-    async call(call, hooks) {
-      const access = ROLE_ACCESS[call.role];
-      const sandboxed = options.sandbox && access !== 'read';
-      const launch: Launch = {
-        command: [
-          ...program,
-          ...(options.args ?? []),
-          ...['--output-format', 'stream-json', '--skip-trust'],
-          ...['--approval-mode', access === 'read' ? 'default' : 'yolo'],
-          ...policyPaths(call, access).flatMap((path) => ['--policy', path]),
-          ...(access === 'read' ? ['--extensions', 'none', '--allowed-mcp-server-names', 'phase-run-none'] : []),
-          ...(sandboxed ? ['--sandbox'] : []),
-          ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => [
-            '--include-directories',
-            withoutComma(call.cwd, dir),
-          ]),
-          ...(call.model ? ['--model', call.model] : []),
-          ...(call.conversation ? ['--resume', call.conversation.id] : []),
-        ],
-        env: sandboxed ? sandboxEnv() : {},
-        // A prompt that opens with a slash would be run as a command.
-        input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
-      };
-      return streamCall(call, hooks, launch, geminiReader(call, hooks));
-    },
+    call: (asked, hooks) =>
+      withReadableCopies(asked, async (call) => {
+        const access = ROLE_ACCESS[call.role];
+        const sandboxed = options.sandbox && access !== 'read';
+        const launch: Launch = {
+          command: [
+            ...program,
+            ...(options.args ?? []),
+            ...['--output-format', 'stream-json', '--skip-trust'],
+            ...['--approval-mode', access === 'read' ? 'default' : 'yolo'],
+            ...policyPaths(call, access).flatMap((path) => ['--policy', path]),
+            ...(access === 'read' ? ['--extensions', 'none', '--allowed-mcp-server-names', 'phase-run-none'] : []),
+            ...(sandboxed ? ['--sandbox'] : []),
+            ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => [
+              '--include-directories',
+              withoutComma(call.cwd, dir),
+            ]),
+            ...(call.model ? ['--model', call.model] : []),
+            ...(call.conversation ? ['--resume', call.conversation.id] : []),
+          ],
+          env: sandboxed ? sandboxEnv() : {},
+          // A prompt that opens with a slash would be run as a command.
+          input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
+        };
+        return streamCall(call, hooks, launch, geminiReader(call, hooks));
+      }),
     async mcpServers(cwd, signal) {
       const { stdout, stderr } = await runProcess({
         command: [...program, 'mcp', 'list'],
@@ -79,14 +81,11 @@ function rules(access: Access): Record<string, unknown>[] {
       { toolName: READ_TOOLS, decision: 'allow', priority: 999 },
     ];
   }
+  const denyShell = { toolName: 'run_shell_command', decision: 'deny', priority: 999 };
   return [
     { toolName: [...UNATTENDED_DENIED, ...(access === 'run' ? EDIT_TOOLS : [])], decision: 'deny', priority: 999 },
-    {
-      toolName: 'run_shell_command',
-      commandRegex: `git(?: +-[Cc] +[^ ]+| +--[^ ]+)* +(?:${DENIED_GIT_COMMANDS.join('|')})[ "]`,
-      decision: 'deny',
-      priority: 999,
-    },
+    { ...denyShell, commandPrefix: DENIED_GIT_COMMANDS.map((name) => `git ${name}`) },
+    { ...denyShell, commandRegex: `git -[^;&|]* (?:${DENIED_GIT_COMMANDS.join('|')})[ "]` },
   ];
 }
 
