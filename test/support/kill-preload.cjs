@@ -1,0 +1,56 @@
+// Loaded into phase-run with NODE_OPTIONS=--require, to break it at a chosen point. See `faultEnv` in kill.ts.
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
+const { syncBuiltinESMExports } = require('node:module');
+const { basename } = require('node:path');
+
+if (process.env.TEST_FAULT && basename(process.argv[1] ?? '') === 'phase-run.js') {
+  const fault = JSON.parse(process.env.TEST_FAULT);
+  delete process.env.TEST_FAULT;
+  delete process.env.NODE_OPTIONS;
+  install(fault);
+}
+
+function install({ afterLine, beforeGit, fullAt, report }) {
+  const { openSync, writeFileSync } = fs;
+  const { spawn } = childProcess;
+  const paths = new Map();
+  const counts = { lines: 0, gits: 0 };
+  const die = () => process.kill(process.pid, 'SIGKILL');
+  const note = (facts) => report && writeFileSync(report, `${JSON.stringify(facts)}\n`, { flag: 'a' });
+  let full = false;
+
+  fs.openSync = (path, ...rest) => {
+    const fd = openSync(path, ...rest);
+    paths.set(fd, String(path));
+    return fd;
+  };
+
+  fs.writeFileSync = (target, data, options) => {
+    const path = typeof target === 'number' ? (paths.get(target) ?? '') : String(target);
+    const fills = !full && fullAt && path.includes(fullAt.file) && String(data).includes(fullAt.text ?? '');
+    if ((full || fills) && data.length > 0) {
+      full = true;
+      writeFileSync(target, Buffer.from(data).subarray(0, fills ? data.length >> 1 : 0), options);
+      throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC', syscall: 'write' });
+    }
+    writeFileSync(target, data, options);
+    if (basename(path) === 'journal.jsonl' && ++counts.lines === afterLine) die();
+  };
+
+  childProcess.spawn = (program, args, ...rest) => {
+    if (program === 'git' && ++counts.gits === beforeGit) die();
+    const child = spawn(program, args, ...rest);
+    if (Array.isArray(args) && args.includes('phase-run-watchdog')) note({ watchdog: child.pid });
+    return child;
+  };
+
+  process.on('exit', () => note({ ...counts, peakMb: peakKb() / 1024 }));
+  syncBuiltinESMExports();
+}
+
+function peakKb() {
+  // On Linux, maxRSS also counts the process that this one was forked from.
+  if (!fs.existsSync('/proc/self/status')) return process.resourceUsage().maxRSS;
+  return Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]);
+}
