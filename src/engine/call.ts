@@ -11,6 +11,8 @@ import { countsAsCall } from './recovery.ts';
 import type { Agent, Run } from './run.ts';
 
 const MAX_NOTED_WRITES = 1000;
+/** Nobody reads faster, and the transcript has the rest. */
+const ACTIVITY_PER_SECOND = 500;
 
 export interface Call {
   role: Role;
@@ -102,9 +104,13 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
 function activityReporter(run: Run, id: string, call: Call): (kind: 'text' | 'tool', text: string) => void {
   const [unit] = call.units;
   const reported = new Set<string>();
+  let shown = { second: 0, count: 0 };
   return (kind, text) => {
-    run.emit({ type: 'call.activity', call: id, kind, text: clipped(text, 2000) });
-    if (call.role !== 'implement' || kind !== 'text' || !unit) return;
+    const second = Math.floor(run.clock.now() / 1000);
+    shown = { second, count: shown.second === second ? shown.count + 1 : 1 };
+    if (shown.count <= ACTIVITY_PER_SECOND)
+      run.emit({ type: 'call.activity', call: id, kind, text: clipped(text, 2000) });
+    if (call.role !== 'implement' || kind !== 'text' || !unit || !/task/i.test(text)) return;
     for (const { n, state } of taskProgress(text)) {
       if (!unit.tasks.some((task) => task.n === n) || reported.has(`${n} ${state}`)) continue;
       reported.add(`${n} ${state}`);

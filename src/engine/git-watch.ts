@@ -1,4 +1,5 @@
-import { pushedRef, readHead } from '../git/head.ts';
+import { type HeadState, pushedRef, readHead } from '../git/head.ts';
+import type { Base } from '../journal/records.ts';
 import { Halt, type Run } from './run.ts';
 
 /** Notes where git stands. The function that it returns stops the run if agents have since done more than commit. */
@@ -8,17 +9,21 @@ export async function watchGit(run: Run): Promise<() => Promise<void>> {
   const before = await readHead(repo);
   return async () => {
     const after = await readHead(repo);
-    if (after.operation && after.operation !== before.operation) {
-      throw new Halt({ kind: 'git-moved', how: 'operation-open', detail: `A ${after.operation} was left open.` });
-    }
-    if (after.branch !== before.branch) {
-      const detail = `HEAD moved from ${before.branch ?? 'a detached HEAD'} to ${after.branch ?? 'a detached HEAD'}.`;
-      throw new Halt({ kind: 'git-moved', how: 'switched-branch', detail });
-    }
+    haltIfMoved(before, after);
     const pushed = await pushedRef(repo, before, after);
     if (pushed) throw new Halt({ kind: 'git-moved', how: 'pushed', detail: `${pushed} was updated by a push.` });
     if (after.head && after.head !== before.head) {
       run.emit({ type: 'notice', notice: { kind: 'agent-committed', head: after.head } });
     }
   };
+}
+
+export function haltIfMoved(before: Pick<Base, 'branch' | 'operation'>, after: HeadState): void {
+  if (after.operation && after.operation !== before.operation) {
+    throw new Halt({ kind: 'git-moved', how: 'operation-open', detail: `A ${after.operation} was left open.` });
+  }
+  if (after.branch !== before.branch) {
+    const detail = `HEAD moved from ${before.branch ?? 'a detached HEAD'} to ${after.branch ?? 'a detached HEAD'}.`;
+    throw new Halt({ kind: 'git-moved', how: 'switched-branch', detail });
+  }
 }

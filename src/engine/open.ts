@@ -7,6 +7,7 @@ import { type Plan, type PlanSource, type Unit, unitState } from '../plans/unit.
 import { UserError } from '../system/errors.ts';
 import { unique } from '../system/text.ts';
 import { checkBudget } from './budget.ts';
+import { haltIfMoved } from './git-watch.ts';
 import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
 import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
@@ -72,11 +73,7 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
     run.emit({ type: 'wave.closed', outcome: 'abandoned', tree });
     return null;
   }
-  const branch = run.tree.repo ? (await readHead(run.tree.repo)).branch : null;
-  if (branch !== state.base.branch) {
-    const detail = `The wave began on ${state.base.branch ?? 'a detached HEAD'}, and the tree is now on ${branch ?? 'a detached HEAD'}.`;
-    throw new Halt({ kind: 'git-moved', how: 'switched-branch', detail });
-  }
+  if (run.tree.repo) haltIfMoved(state.base, await readHead(run.tree.repo));
   const base = await withUserEdits(run, state, snapshot);
   const guarded = recordGuarded(run.store, run.project.workspaceRoot, plan.path);
   const index = run.state.waves + 1;

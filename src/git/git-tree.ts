@@ -32,14 +32,14 @@ export class GitTree implements WorkTree {
   }
 
   async openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }> {
-    const [ignoreFiles, { head, branch }] = await Promise.all([this.index.seed(), readHead(this.repo)]);
+    const [ignoreFiles, { head, branch, operation }] = await Promise.all([this.index.seed(), readHead(this.repo)]);
     this.current = null;
     const ignoreRules = await freezeRules(this.repo, ignoreFiles, rulesFrom);
     this.removed.clear();
     const snapshot = await this.capture(ignoreRules, rulesFrom !== undefined);
     this.removed.clear();
     const { tree, nested } = snapshot;
-    return { base: { tree, start: tree, head, branch, confidence: 'high', ignoreRules, nested }, snapshot };
+    return { base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested }, snapshot };
   }
 
   async snapshot(base: Base): Promise<Snapshot> {

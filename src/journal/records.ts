@@ -157,6 +157,8 @@ export interface Base {
   start: string;
   head: string | null;
   branch: string | null;
+  /** A merge or the like that was already under way. */
+  operation?: string | null;
   /** Low when work may have begun before the snapshot, so HEAD stands in for it. */
   confidence: 'high' | 'low';
   /** The ignore rules in force then, as one exclude file. */

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Listener } from '../journal/events.ts';
 import { errorMessage, type Problem } from '../system/errors.ts';
@@ -42,7 +42,13 @@ function append(file: string, text: string): void {
     const { size } = fstatSync(fd);
     const last = Buffer.from('\n');
     if (size) readSync(fd, last, 0, 1, size - 1);
-    appendFileSync(fd, last.toString() === '\n' ? text : `\n${text}`);
+    try {
+      appendFileSync(fd, last.toString() === '\n' ? text : `\n${text}`);
+    } catch (error) {
+      // A full disk must not leave half a line.
+      ftruncateSync(fd, size);
+      throw error;
+    }
   } finally {
     closeSync(fd);
   }

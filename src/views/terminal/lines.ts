@@ -23,6 +23,8 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
   const countdown = createCountdown(options.out);
 
   return (entry) => {
+    // A reader that has stalled must not make a talkative agent fill the memory.
+    if (entry.type === 'call.activity' && (!options.verbose || options.out.writableLength > 2 ** 20)) return;
     listen(entry);
     countdown.clear();
     if (entry.type === 'plan.checkpoint') {
