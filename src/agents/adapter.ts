@@ -12,6 +12,8 @@ export interface AgentCall {
   model?: string;
   /** The conversation to continue. */
   conversation?: Conversation;
+  /** It is asked to commit its own work, so `git commit` is not denied. */
+  mayCommit?: boolean;
   /** Added to the environment. */
   env: Record<string, string>;
   /** An existing folder for this call's transcript and scratch files. */

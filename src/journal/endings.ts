@@ -1,5 +1,15 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
-import type { AgentFailure, Budget, CheckResult, Finding, GateName, GateStatus, Role } from './records.ts';
+import type {
+  AgentFailure,
+  Budget,
+  CheckResult,
+  Claim,
+  Finding,
+  GateName,
+  GateStatus,
+  Parked,
+  Role,
+} from './records.ts';
 
 export interface BlockedTask {
   unit: string;
@@ -39,6 +49,22 @@ export type Ending =
   | { kind: 'red-baseline'; checks: CheckResult[] }
   | ({ kind: 'attempts-used' } & Escalation)
   | ({ kind: 'agent-failed' } & FailedAgent)
+  /** The run went on past failures. `breaker` is how many in a row stopped it; `blocked` tasks wait for a person. */
+  | { kind: 'parked'; parked: Parked[]; breaker?: number; blocked?: BlockedTask[] }
+  /** It tried as many tasks as it was asked to. */
+  | { kind: 'max-reached'; max: number }
+  /** What is left waits for tasks outside the run's reach. */
+  | { kind: 'waiting'; units: string[] }
+  /** The user chose to stop, with the task's work in place. */
+  | { kind: 'stopped'; units: string[] }
+  /** Something could not be saved or taken back. Nothing that is not on `branch` was removed. */
+  | {
+      kind: 'park-failed';
+      units: string[];
+      branch?: string;
+      paths: string[];
+      why: 'nested-repository' | 'unreadable' | 'not-clean' | 'not-saved';
+    }
   /** The user skipped these units, so the plan is not built. */
   | { kind: 'skipped'; units: string[] }
   | { kind: 'sync-failed'; problems: Problem[] }
@@ -61,6 +87,17 @@ export type Question =
   | { kind: 'blocked'; tasks: BlockedTask[] }
   | ({ kind: 'agent-failed' } & FailedAgent)
   | { kind: 'plan-edited'; units: string[] }
+  /** The user stands in for the reviewer. `patch` is a file that holds the diff. */
+  | {
+      kind: 'approval';
+      unit: string;
+      title: string;
+      claim: Claim;
+      checks: CheckResult[];
+      findings: Finding[];
+      patch: string;
+      failure?: AgentFailure;
+    }
   | { kind: 'next-phase'; phase: number; title: string };
 
 export interface Answers {
@@ -72,6 +109,8 @@ export interface Answers {
   /** `skip` is offered for an implementer only. */
   'agent-failed': 'retry' | 'skip';
   'plan-edited': 'go';
+  /** `accept` is not offered after a `failure` of the agent. */
+  approval: 'accept' | 'park';
   'next-phase': 'go';
 }
 

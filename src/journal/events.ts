@@ -13,13 +13,15 @@ import type {
   GateName,
   GateResult,
   Guarded,
+  Parked,
   Role,
   Usage,
+  Verdict,
 } from './records.ts';
 
 export const JOURNAL_VERSION = 1;
 
-export type Workflow = 'phase' | 'verify';
+export type Workflow = 'phase' | 'verify' | 'queue';
 
 export interface PlanRef {
   format: string;
@@ -46,7 +48,7 @@ export interface Schedule {
   units: UnitJson[];
   waves: string[][];
   waits: Record<string, Wait>;
-  skipped: { unit: string; reason: 'complete' | 'manual' | 'not-selected' }[];
+  skipped: { unit: string; reason: 'complete' | 'manual' | 'not-selected' | 'parked' | 'waiting' }[];
   /** The project's check commands, for units with none of their own. Empty when none was found. */
   checks: { command: string; why: string }[];
   /** The extra check on the last wave. */
@@ -72,6 +74,29 @@ export interface Checkpoint {
   /** The waves that earlier runs passed, with what was left in doubt. */
   earlier?: PassedWave[];
   next?: { phase: number; title: string; units: { id: string; title: string }[]; goal: string };
+}
+
+/** Where a task list stands at the end of a run. */
+export interface QueueReport {
+  plan: PlanRef;
+  /** The list as it now is, with the tasks that this run archived. */
+  units: UnitJson[];
+  /** `verified` counts the criteria that were MET. `unshown` is what was accepted without proof. */
+  completed: {
+    unit: string;
+    title: string;
+    from: string | null;
+    to: string;
+    verified: number;
+    reviewed: boolean;
+    unshown: Verdict[];
+  }[];
+  /** `earlier` is set when an earlier run parked it, and this one skipped it. */
+  parked: { unit: string; title: string; earlier: boolean; parked: Parked }[];
+  skipped: { unit: string; title: string; waitsFor: string[] }[];
+  /** Open tasks that the run did not get to. */
+  left: string[];
+  followUps: { unit: string; text: string }[];
 }
 
 export type Event =
@@ -131,7 +156,12 @@ export type Event =
   /** Forbidden edits are about to be put back. They count against the next verify. */
   | { type: 'wave.tampered'; findings: Finding[] }
   | { type: 'wave.guarded'; guarded: Guarded }
-  | { type: 'wave.closed'; outcome: 'passed' | 'abandoned'; tree: string }
+  | { type: 'wave.closed'; outcome: 'passed' | 'abandoned' | 'parked'; tree: string }
+  /** The branch is about to be made, and `paths` to be taken back from `tree` to the base. `whole` closes the wave. */
+  | { type: 'park.started'; parked: Parked; tree: string; paths: string[]; whole: boolean; head: string | null }
+  | { type: 'park.finished'; parked: Parked }
+  | { type: 'task.completed'; task: QueueReport['completed'][number] }
+  | { type: 'queue.reported'; report: QueueReport }
   /** These units go to their implementers. `attempt` is verify's. */
   | { type: 'unit.started'; unit: string; title: string; tasks: number[]; attempt: number }
   /** `claim` is this attempt's alone. `continued` is whether the call continued a conversation. */

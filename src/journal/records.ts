@@ -122,7 +122,7 @@ export interface CheckResult {
   excerpt: string;
 }
 
-export type GateName = 'verify' | 'wave_test';
+export type GateName = 'verify' | 'wave_test' | 'commit';
 export type GateStatus = 'PASS' | 'PARTIAL' | 'WARN' | 'FAIL';
 
 export interface GateResult {
@@ -147,6 +147,10 @@ export interface GateResult {
   e2eSpecs?: string[];
   /** Units may have written the same file, so a retry runs them one after the other. */
   serial?: boolean;
+  /** A person has said that it gets no further attempt. */
+  final?: boolean;
+  /** Set by the commit gate: HEAD before the wave, and after. */
+  commits?: { from: string | null; to: string };
 }
 
 /** The state of a working tree when a wave opened. */
@@ -167,7 +171,21 @@ export interface Base {
   nested: string[];
 }
 
-/** Files that no agent may change: each absolute path, and the name of the saved copy. */
+/** Work that failed, set aside on a branch. */
+export interface Parked {
+  /** Each unit's id, and the digest of its text. */
+  units: Record<string, string>;
+  branch: string;
+  commit: string;
+  /** The commit that the parked work starts from. */
+  from: string | null;
+  cause:
+    | { kind: 'gate'; gate: GateName; failures: Finding[] }
+    | { kind: 'agent'; role: Role; failure: AgentFailure }
+    | { kind: 'user' };
+}
+
+/** Files that no agent may change: each absolute path, and the name of the saved copy (empty if it did not exist). */
 export type Guarded = Record<string, string>;
 
 export function isFailure(finding: Finding): boolean {

@@ -46,6 +46,10 @@ export interface Unit {
   /** It declares nothing readable about dependencies, so it waits for the open unit before it. */
   followsPrevious: boolean;
   ui: UnitUi;
+  /** The absolute path of a file of its own, which `text` includes. */
+  detailFile?: string;
+  /** Documents that it says to update, relative to the workspace root. They must be in its diff. */
+  mustUpdate?: string[];
   line: number;
 }
 
@@ -57,6 +61,8 @@ export interface Plan {
   /** The text that belongs to no unit, which every implementer gets. */
   context: string;
   units: Unit[];
+  /** The ids that a run keeps to, where the plan has an active part. */
+  active?: string[];
   warnings: Problem[];
 }
 
@@ -86,8 +92,10 @@ export interface PlanSource {
   read(): Plan;
   /** Writes the marks and nothing else, all or none. Returns how many changed; throws a UserError. */
   mark(marks: Mark[]): number;
-  /** Pure. `current` is null when the file is gone. */
-  reconcile(recorded: Buffer, current: Buffer | null, ownUnits: string[]): Reconciled;
+  /** For a plan in several files: the absolute paths of all that reading it or marking it touches, existing or not. */
+  files?(): string[];
+  /** Pure. `current` is null when the file is gone. Without it, a plan is put back whole or not at all. */
+  reconcile?(recorded: Buffer, current: Buffer | null, ownUnits: string[]): Reconciled;
 }
 
 export function isToDo(task: Task): boolean {
