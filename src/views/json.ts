@@ -1,16 +1,19 @@
-import { type Finding, isFailure } from '../journal/records.ts';
+import type { QueueReport } from '../journal/events.ts';
+import { type Finding, isFailure, type Parked } from '../journal/records.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { type Tally, tally, tallyByRole } from './usage.ts';
+import { parkReason, recoverCommand } from './wording/parked.ts';
 
 /** The one object that `--json` prints after a run. */
 export function runJson(summary: RunSummary): Record<string, unknown> {
-  const { exitCode, ending, plans, calls } = summary;
+  const { exitCode, ending, plans, calls, report } = summary;
   return {
     status: statusOf(exitCode),
     exitCode,
     ending,
     resume: exitCode === 0 ? null : summary.command,
-    units: plans.flatMap((plan) => (plan.checkpoint ?? plan.schedule)?.units ?? []),
+    units: report?.units ?? plans.flatMap((plan) => (plan.checkpoint ?? plan.schedule)?.units ?? []),
+    ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),
     usage: {
       ...usageJson(tally(calls)),
       waitedMs: summary.waitedMs,
@@ -27,6 +30,25 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
 /** `unit` is the first of `units`. An excused finding no longer blocks. */
 export function findingJson(finding: Finding): object {
   return { ...finding, unit: finding.units[0], blocking: isFailure(finding) };
+}
+
+function reportJson({ completed, parked, skipped, left, followUps }: QueueReport): object {
+  return {
+    completed,
+    parked: parked.map(({ parked: work, ...task }) => ({ ...task, ...parkedJson(work, true) })),
+    skipped,
+    left,
+    followUps,
+  };
+}
+
+function parkedJson(parked: Parked, queue: boolean): object {
+  return {
+    ...parked,
+    units: Object.keys(parked.units),
+    reason: parkReason(parked),
+    recover: recoverCommand(parked, queue),
+  };
 }
 
 function statusOf(exitCode: number | null): string {

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import type { Answers, Ask, Question } from '../journal/endings.ts';
 import { indent, shownPath } from './format.ts';
 import { promptFor } from './wording/questions.ts';
@@ -5,7 +6,8 @@ import { promptFor } from './wording/questions.ts';
 /** Asks on the terminal, through stderr. Escape and Ctrl-C answer `stop`. */
 export function terminalAsk(): Ask {
   return async <Q extends Question>(question: Q) => {
-    const { context, message, choices } = promptFor(question, process.cwd());
+    const diff = question.kind === 'approval' ? await readFile(question.patch, 'utf8').catch(() => null) : null;
+    const { context, message, choices } = promptFor(question, process.cwd(), diff);
     if (context.length) process.stderr.write(`\n${indent(context).join('\n')}\n`);
     return ((await choose(message, choices)) ?? 'stop') as Answers[Q['kind']] | 'stop';
   };

@@ -86,13 +86,16 @@ function rowsOf(state: State, entry: Entry): Row[] {
     }
     case 'gate.started':
       return entry.gate === 'verify' ? implementRows(state, entry) : [];
-    case 'gate.finished':
+    case 'gate.finished': {
+      const { gate } = entry.result;
+      if (gate === 'commit') return [];
       return entry.units.map((sprint) => ({
         sprint,
-        gate: entry.result.gate,
+        gate,
         attempt: entry.attempt,
         ...verdictFor(sprint, entry.result, state.criteria.get(sprint) ?? 0),
       }));
+    }
     case 'sync.finished':
       return entry.units.map((sprint) => ({
         sprint,
@@ -141,6 +144,10 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'gate.reset':
     case 'gate.waived':
     case 'gate.skipped':
+    case 'park.started':
+    case 'park.finished':
+    case 'task.completed':
+    case 'queue.reported':
     case 'sync.started':
       return [];
   }

@@ -1,26 +1,31 @@
 import { basename, dirname, isAbsolute } from 'node:path';
-import type { Schedule, Wait } from '../journal/events.ts';
+import type { Schedule, Wait, Workflow } from '../journal/events.ts';
 import type { UnitJson } from '../plans/unit.ts';
 import { isInside } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
 import { oneLine, plain, unique } from '../system/text.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
-import { planName, unitName } from './wording/names.ts';
+import { nouns, planName, unitName } from './wording/names.ts';
 
 /** What a run will do, and why. It has no final newline. */
-export function scheduleText(schedule: Schedule, root: string): string {
+export function scheduleText(schedule: Schedule, root: string, workflow: Workflow = 'phase'): string {
   const { plan, waves, warnings } = schedule;
   const units = new Map(schedule.units.map((unit) => [unit.id, unit]));
-  const body = waves.flatMap((wave, index) => [
-    `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
-    ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule))),
-  ]);
+  const queue = workflow === 'queue';
+  const body = queue
+    ? orderLines(schedule, units)
+    : waves.flatMap((wave, index) => [
+        `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
+        ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule))),
+      ]);
   const lines = [
     `${planName(plan)} (${shownPath(plan.path, root)})`,
     ...indent([
       ...skippedLines(schedule),
-      ...(waves.length ? [...body, ...checkLines(schedule), ...stepLines(schedule, root)] : ['No sprint to run.']),
+      ...(waves.length
+        ? [...body, ...checkLines(schedule, nouns(workflow).wave), ...stepLines(schedule, root)]
+        : [`No ${nouns(workflow).unit} to run.`]),
     ]),
     ...warnings.map((warning) => problemText(warning, 'warning', root)),
   ];
@@ -47,12 +52,25 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], string> = {
   complete: 'complete',
   manual: 'only manual tasks left',
   'not-selected': 'not selected',
+  parked: 'parked by an earlier run; --retry-parked tries again',
+  waiting: 'waiting for a dependency that this run will not build',
 };
 
 function skippedLines({ skipped }: Schedule): string[] {
   return unique(skipped.map(({ reason }) => reason)).map((reason) => {
     const ids = skipped.filter((entry) => entry.reason === reason).map(({ unit }) => unit);
     return `Skipped (${SKIPPED[reason]}): ${list(ids, 40)}`;
+  });
+}
+
+function orderLines({ waves }: Schedule, units: Map<string, UnitJson>): string[] {
+  return waves.flat().flatMap((id, index) => {
+    const unit = units.get(id);
+    const after = unit?.dependsOn?.length ? ` (depends on ${list(unit.dependsOn)})` : '';
+    return [
+      `${index + 1}. ${oneLine(id)}${unit?.title ? ` — ${oneLine(unit.title, 100)}` : ''}${after}`,
+      ...(unit?.checks ?? []).map((command) => `   its own check: ${oneLine(command, 1000)}`),
+    ];
   });
 }
 
@@ -91,14 +109,14 @@ function subject(id: string, unit: string): string {
   return unit === id ? 'it' : oneLine(unit);
 }
 
-function checkLines({ checks, suite, units, waves }: Schedule): string[] {
+function checkLines({ checks, suite, units, waves }: Schedule, wave: string): string[] {
   const lines = checks.map(({ command, why }) => `${oneLine(command, 1000)} (${oneLine(why)})`);
   const scheduled = new Set(waves.flat());
   const unchecked = units.filter((unit) => scheduled.has(unit.id) && !unit.checks.length).map((unit) => unit.id);
   if (!checks.length && unchecked.length) {
     lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or the verdict is at best PARTIAL`);
   }
-  if (suite) lines.push(`${oneLine(suite, 1000)} (the suite, on the last wave)`);
+  if (suite) lines.push(`${oneLine(suite, 1000)} (the suite, on the last ${wave})`);
   return lines.length ? ['Checks', ...indent(lines)] : [];
 }
 

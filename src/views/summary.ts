@@ -1,7 +1,7 @@
 import type { Ending } from '../journal/endings.ts';
-import type { Checkpoint, Entry, Listener, PlanRef, Schedule } from '../journal/events.ts';
+import type { Checkpoint, Entry, Listener, PlanRef, QueueReport, Schedule, Workflow } from '../journal/events.ts';
 import type { Notice } from '../journal/notices.ts';
-import type { Finding, GateName, GateResult, Verdict } from '../journal/records.ts';
+import type { Finding, GateName, GateResult, Parked, Verdict } from '../journal/records.ts';
 import type { CallSummary } from './usage.ts';
 
 export interface WaveSummary {
@@ -11,7 +11,7 @@ export interface WaveSummary {
   gates: Partial<Record<GateName, GateResult>>;
   skippedGates: GateName[];
   skippedUnits: string[];
-  outcome: 'open' | 'passed' | 'abandoned';
+  outcome: 'open' | 'passed' | 'abandoned' | 'parked';
 }
 
 export interface PlanSummary {
@@ -26,6 +26,7 @@ export interface PlanSummary {
 
 export interface RunSummary {
   run: string | null;
+  workflow: Workflow;
   /** The shell line that resumes the run. */
   command: string | null;
   flags?: string;
@@ -40,6 +41,9 @@ export interface RunSummary {
   /** For each unit, the calls since it last went to its implementer. */
   unitCalls: Map<string, CallSummary[]>;
   notices: Notice[];
+  /** What this run parked. */
+  parked: Parked[];
+  report?: QueueReport;
   /** Time spent waiting out limits and outages, and when the last wait ended. */
   waitedMs: number;
   waitedUntil: number;
@@ -49,6 +53,7 @@ export interface RunSummary {
 export function createSummary(): { listen: Listener; summary: RunSummary } {
   const summary: RunSummary = {
     run: null,
+    workflow: 'phase',
     command: null,
     root: process.cwd(),
     maxAttempts: 0,
@@ -60,6 +65,7 @@ export function createSummary(): { listen: Listener; summary: RunSummary } {
     calls: [],
     unitCalls: new Map(),
     notices: [],
+    parked: [],
     waitedMs: 0,
     waitedUntil: 0,
   };
@@ -92,7 +98,8 @@ export function findingsOf(plan: PlanSummary): Finding[] {
 
 /** What nothing has decided yet. */
 export function unverifiedOf(plan: PlanSummary): Verdict[] {
-  return plan.waves.flatMap(({ gates }) => {
+  return plan.waves.flatMap(({ gates, outcome }) => {
+    if (outcome === 'parked') return [];
     const tested = gates.wave_test !== undefined && gates.wave_test.status !== 'FAIL';
     return Object.values(gates)
       .flatMap((result) => result.verdicts)
@@ -104,8 +111,8 @@ function fold(summary: RunSummary, entry: Entry): void {
   const wave = currentWave(summary);
   switch (entry.type) {
     case 'run.started': {
-      const { run, command, flags, root, maxAttempts, ts } = entry;
-      Object.assign(summary, { run, command, flags, root, maxAttempts, startedAt: ts });
+      const { run, workflow, command, flags, root, maxAttempts, ts } = entry;
+      Object.assign(summary, { run, workflow, command, flags, root, maxAttempts, startedAt: ts });
       return;
     }
     case 'run.ended':
@@ -136,6 +143,15 @@ function fold(summary: RunSummary, entry: Entry): void {
       return;
     case 'wave.closed':
       if (wave) wave.outcome = entry.outcome;
+      return;
+    case 'park.finished': {
+      summary.parked.push(entry.parked);
+      const staying = wave?.units.filter((unit) => !Object.hasOwn(entry.parked.units, unit));
+      if (wave && staying?.length) wave.units = staying;
+      return;
+    }
+    case 'queue.reported':
+      summary.report = entry.report;
       return;
     case 'unit.started':
       summary.unitCalls.set(entry.unit, []);
@@ -203,6 +219,8 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'check.finished':
     case 'gate.retried':
     case 'gate.reset':
+    case 'park.started':
+    case 'task.completed':
     case 'sync.started':
     case 'sync.finished':
     case 'sync.failed':

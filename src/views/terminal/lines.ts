@@ -4,6 +4,7 @@ import { createSummary, type PlanSummary } from '../summary.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
+import { queueReportPassages } from '../wording/queue-report.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { createCountdown } from './countdown.ts';
 import { createScreen } from './screen.ts';
@@ -34,10 +35,12 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
       report('full');
     } else if (entry.type === 'plan.scheduled') {
       report('full');
-      screen.block([passage('plain', scheduleText(entry.schedule, summary.root))]);
+      screen.block([passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow))]);
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
-      (entry.ending.kind === 'error' ? errors : screen).block(endingPassages(entry.ending, summary));
+      if (summary.report) screen.block(queueReportPassages(summary.report, summary));
+      if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
+      else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
     } else {
       const step = stepPassage(entry, summary, options.verbose);
       if (step) screen.step(step, entry.ts);

@@ -103,11 +103,11 @@ function agentFix(agent: string, { kind, resetAt }: AgentFailure): string {
     case 'budget':
       return 'Raise the budget to go on.';
     case 'timeout':
-      return 'Give each call longer with --timeout, or split the sprint.';
+      return 'Give each call longer with --timeout, or split the work.';
     case 'idle':
       return 'Allow a longer silence with --idle-timeout.';
     case 'overflow':
-      return 'Split the sprint, or use a model with a larger context.';
+      return 'Split the work, or use a model with a larger context.';
     case 'no-result':
       return 'Its final message must end in the result block that its prompt describes.';
     case 'crash':

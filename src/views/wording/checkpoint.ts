@@ -99,20 +99,21 @@ function doubts(plan: PlanSummary): Passage[] {
     `${oneLine(unit)} ${subject} ${n}: ${oneLine(text, 500)}`,
     `  To decide it: ${oneLine(evidence, 500)}`,
   ]);
-  const excused = findings.flatMap((finding) => {
-    if (!finding.excused) return [];
-    const { by, reason } = finding.excused;
-    return [
-      `${line(finding)} [${oneLine(finding.id)}]`,
-      `  ${EXCUSES[by]}${reason ? `: ${oneLine(reason, 500)}` : ''}`,
-    ];
-  });
   return [
     ...section('warn', 'UNVERIFIED', unverified),
     ...section('warn', 'Changed outside a Module column', notes.filter(isOutOfScope).map(line)),
     ...section('heading', 'Remarks', unique(notes.filter((note) => !isOutOfScope(note)).map(line))),
-    ...section('warn', 'Excused', excused),
+    ...section('warn', 'Excused', findings.flatMap(excusedLines)),
     ...section('warn', 'Skipped', skipped(plan)),
+  ];
+}
+
+export function excusedLines(finding: Finding): string[] {
+  if (!finding.excused) return [];
+  const { by, reason } = finding.excused;
+  return [
+    `${list(finding.units)}: ${findingText(finding)} [${oneLine(finding.id)}]`,
+    `  ${EXCUSES[by]}${reason ? `: ${oneLine(reason, 500)}` : ''}`,
   ];
 }
 

@@ -4,12 +4,11 @@ import { compact, count, duration, list, money, quoted, shownPath, table } from 
 import { problemText } from '../problems.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
-import { GATE_NAMES } from './names.ts';
+import { GATE_NAMES, nouns } from './names.ts';
+import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
 import { type Passage, passage, section } from './passage.ts';
 
 type Choice = [how: string, effect: string];
-
-const ABANDON: Choice = ['phase-run abandon --keep', 'give up the wave, and keep its changes as your own'];
 
 const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: (amount: number) => string]> = {
   costUsd: ['cost', '--max-cost USD', money],
@@ -19,13 +18,18 @@ const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: 
 
 const GIT_MOVES: Record<Extract<Ending, { kind: 'git-moved' }>['how'], [what: string, fix: string]> = {
   pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],
-  'switched-branch': ['The branch changed under the run', 'Switch back to the branch that the wave began on.'],
+  'switched-branch': ['The branch changed under the run', 'Switch back to the branch that the work began on.'],
   'operation-open': ['A merge or rebase was left open', 'Finish or abort it; `git status` says how.'],
 };
 
 /** What happened, the cause, the choices and the command that resumes. */
 export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
   const { root } = summary;
+  const queue = summary.workflow === 'queue';
+  const { wave } = nouns(summary.workflow);
+  const unticked = queue ? 'The task stays open' : 'Nothing of this wave was ticked';
+  const abandon: Choice = ['phase-run abandon --keep', `give up the ${wave}, and keep its changes as your own`];
+  const allowRed: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
   const next = (lead: string, choices: Choice[] = []): Passage[] => [
     ...section('heading', 'Choices', table(choices)),
     ...(summary.command ? [passage('heading', lead, [plain(summary.command)])] : []),
@@ -37,7 +41,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       return [passage('good', '✓ Nothing to do: no task is open.', nextCommand(summary))];
     case 'abandoned':
       return [
-        passage('good', `✓ Abandoned the open wave (${list(ending.units)}). Nothing was ticked.`, [
+        passage('good', `✓ Abandoned the open ${wave} (${list(ending.units)}). Nothing was ticked.`, [
           'Its changes stay in the working tree as your own.',
         ]),
       ];
@@ -48,34 +52,47 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
         passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [
           ...failedCheckLines(ending.checks, root),
         ]),
-        ...next('Fix them, then run:', [
-          ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'],
-          ['--check "CMD"', 'use another check command'],
-        ]),
+        ...next('Fix them, then run:', [...(queue ? [] : [allowRed]), ['--check "CMD"', 'use another check command']]),
       ];
     case 'attempts-used': {
       const checks = currentWave(summary)?.gates[ending.gate]?.checks ?? [];
       const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and its attempts are used up.`;
       return [
-        passage('bad', head, [
-          ...escalationLines(ending, checks, root),
-          'Nothing of this wave was ticked, and its work is left in place.',
-        ]),
+        passage('bad', head, [...escalationLines(ending, checks, root), `${unticked}, and its work is left in place.`]),
         ...next('To resume (it verifies the tree as it stands, your own fixes included, then tries again):', [
           ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
           ['waive: [ID]', 'in phase-run.yaml, accept the finding with that id (in brackets above)'],
-          ABANDON,
+          abandon,
         ]),
       ];
     }
     case 'agent-failed':
       return [
-        passage('bad', `✗ ${agentHeadline(ending)}. Nothing of this wave was ticked.`, agentLines(ending)),
+        passage('bad', `✗ ${agentHeadline(ending)}. ${unticked}.`, agentLines(ending)),
         ...next('To try again (finished calls are not repeated):', [
           [ending.role === 'review' ? '--gate-agent NAME' : '--agent NAME', 'use another agent'],
-          ABANDON,
+          abandon,
         ]),
       ];
+    case 'parked':
+      return [
+        ...parkedPassages(ending, summary),
+        ...next('To go on:', [['--retry-parked', 'try what is parked again']]),
+      ];
+    case 'max-reached':
+      return [passage('good', `✓ Stopped after ${count(ending.max, 'task')}, as asked.`), ...next('To go on:')];
+    case 'waiting':
+      return [
+        passage('warn', `! What is left waits for tasks that this run cannot do: ${list(ending.units)}.`),
+        ...next('Once those are done, run:'),
+      ];
+    case 'stopped':
+      return [
+        passage('warn', `! You stopped the run at ${list(ending.units)}. Its work is left in place.`),
+        ...next('To resume:', [abandon]),
+      ];
+    case 'park-failed':
+      return [parkFailedPassage(ending), ...next('Then run:', [abandon])];
     case 'skipped':
       return [passage('bad', `✗ You skipped ${list(ending.units)}, so the plan is not built.`), ...next('To resume:')];
     case 'sync-failed':
@@ -85,13 +102,13 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
           '✗ The work passed its gates, but the plan could not be updated.',
           ending.problems.flatMap((problem) => problemText(problem, 'error', root).split('\n')),
         ),
-        ...next('Fix that, then run this (it repeats only the update):', [ABANDON]),
+        ...next('Fix that, then run this (it repeats only the update):', [abandon]),
       ];
     case 'git-moved': {
       const [what, fix] = GIT_MOVES[ending.how];
       return [
         passage('bad', `✗ ${what}, so the run stopped and left git alone.`, [...quoted(ending.detail), fix]),
-        ...next('To resume:', [ABANDON]),
+        ...next('To resume:', [abandon]),
       ];
     }
     case 'blocked':
@@ -133,7 +150,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
         passage('warn', `! Paused: ${ending.count} new files, most of them in ${shownPath(ending.folder, root)}.`, [
           'That is too many to review. If they are generated, remove them or have git ignore them.',
         ]),
-        ...next('To resume:', [ABANDON]),
+        ...next('To resume:', [abandon]),
       ];
     case 'signal':
       return [
@@ -153,6 +170,22 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       return [...problems, ...(summary.plans.length ? next('To resume:') : [])];
     }
   }
+}
+
+function parkedPassages(
+  { parked, breaker, blocked = [] }: Extract<Ending, { kind: 'parked' }>,
+  summary: RunSummary,
+): Passage[] {
+  const { workflow, report, root } = summary;
+  const ids = list(parked.flatMap(({ units }) => Object.keys(units)));
+  const head = breaker
+    ? `✗ The breaker stopped the run: ${count(breaker, nouns(workflow).wave)} parked in a row. Parked: ${ids}.`
+    : `✗ The run ended with work parked: ${ids}.`;
+  return [
+    // A task list's report has told of each already.
+    passage('bad', head, report ? [] : [...parkedLines(parked, workflow === 'queue', root), RETRY_PARKED]),
+    ...section('warn', `${count(blocked.length, 'task')} BLOCKED`, blockedLines(blocked)),
+  ];
 }
 
 function nextCommand({ plans, flags }: RunSummary): string[] {

@@ -1,8 +1,8 @@
-import type { PlanRef } from '../../journal/events.ts';
+import type { PlanRef, Workflow } from '../../journal/events.ts';
 import type { GateName, Role } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
 
-export const GATE_NAMES: Record<GateName, string> = { verify: 'Verify', wave_test: 'Wave test' };
+export const GATE_NAMES: Record<GateName, string> = { verify: 'Verify', wave_test: 'Wave test', commit: 'Commit' };
 
 export const ROLE_NAMES: Record<Role, string> = {
   implement: 'implementer',
@@ -24,6 +24,15 @@ export function planName({ phase, title }: Pick<PlanRef, 'phase' | 'title'>): st
 export function unitName(plan: PlanRef | undefined, id: string, title = ''): string {
   const name = plan && plan.phase === undefined ? oneLine(id) : `Sprint ${oneLine(id)}`;
   return title ? `${name} — ${oneLine(title, 100)}` : name;
+}
+
+/** What a run calls one unit, and the units that pass or fail together. */
+export function nouns(workflow: Workflow): { unit: string; wave: string } {
+  return workflow === 'queue' ? { unit: 'task', wave: 'task' } : { unit: 'sprint', wave: 'wave' };
+}
+
+export function commitRange({ from, to }: { from: string | null; to: string }): string {
+  return [...(from ? [from] : []), to].map((commit) => oneLine(commit).slice(0, 7)).join('..');
 }
 
 export function attemptText(attempt: number, max: number): string {

@@ -39,7 +39,7 @@ export function noticePassage(notice: Notice, root: string): Passage {
       return note(`Changed since the last run, and taken as your own edits: ${paths(notice.paths)}`);
     case 'check-leftovers':
       return note(`The checks left files behind: ${paths(notice.paths)}`, [
-        'They are charged to no sprint. Consider adding them to .gitignore.',
+        'No agent is charged with them. Consider adding them to .gitignore.',
       ]);
     case 'marks-restored': {
       const marks = list(notice.marks.map(({ unit, n }) => `${unit} task ${n}`));

@@ -1,6 +1,7 @@
 import type { Answers, Question } from '../../journal/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list } from '../format.ts';
+import { approvalLines } from './approval.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
 import { GATE_NAMES, planName } from './names.ts';
 
@@ -18,7 +19,8 @@ export interface Prompt {
 
 const STOP: Choice = { value: 'stop', label: 'Stop here' };
 
-export function promptFor(question: Question, root: string): Prompt {
+/** `diff` is the text of an approval's patch file. */
+export function promptFor(question: Question, root: string, diff: string | null = null): Prompt {
   switch (question.kind) {
     case 'red-baseline':
       return {
@@ -77,6 +79,18 @@ export function promptFor(question: Question, root: string): Prompt {
         message: `The plan text of ${list(question.units)} changed during an agent's call. Build it as it is now?`,
         choices: [STOP, { value: 'go', label: 'Yes, go on' }],
       };
+    case 'approval': {
+      const accept: Choice[] = question.failure ? [] : [{ value: 'accept', label: 'Accept it, and commit' }];
+      return {
+        context: approvalLines(question, diff, root),
+        message: `${oneLine(question.unit)} — ${oneLine(question.title, 100)}: what now?`,
+        choices: [
+          ...accept,
+          { value: 'park', label: 'Park it on a branch, and go on' },
+          { value: 'stop', label: 'Stop, and leave the work in place' },
+        ],
+      };
+    }
     case 'next-phase':
       return {
         context: [],

@@ -5,9 +5,11 @@ import { count, duration, list, moment } from '../format.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
-import { attemptText, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
+import { attemptText, commitRange, GATE_NAMES, nouns, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
+import { parkedLine } from './parked.ts';
 import { type Passage, passage } from './passage.ts';
+import { completedLine } from './queue-report.ts';
 import { costText } from './usage.ts';
 
 /** The line that an entry adds to a run's progress, if any. `summary` already holds the entry. */
@@ -24,9 +26,9 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
       return passage(red ? 'bad' : 'good', `${red ? '✗' : '✓'} Baseline — ${outcomes} (${time})`);
     }
     case 'wave.opened':
-      return passage('heading', `Wave ${entry.index} — ${list(Object.keys(entry.units))}`);
+      return passage('heading', waveName(entry, summary));
     case 'wave.resumed':
-      return passage('heading', `Wave ${entry.index} — ${list(Object.keys(entry.units))} (resumed)`);
+      return passage('heading', `${waveName(entry, summary)} (resumed)`);
     case 'wave.tampered':
       return passage('warn', '! Forbidden edits were put back', entry.findings.slice(0, 10).map(findingText));
     case 'plan.edited':
@@ -75,11 +77,20 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'gate.waived':
       return passage('warn', `! Finding ${oneLine(entry.finding)} is waived`);
     case 'gate.skipped':
-      return passage('warn', `! ${GATE_NAMES[entry.gate]} is skipped: this wave did not pass it`);
+      return passage(
+        'warn',
+        `! ${GATE_NAMES[entry.gate]} is skipped: this ${nouns(summary.workflow).wave} did not pass it`,
+      );
     case 'sync.finished':
       return synced(entry);
     case 'sync.failed':
       return passage('bad', `✗ Plan — ${list(entry.units)} could not be updated`);
+    case 'park.finished':
+      return passage('warn', parkedLine(entry.parked));
+    case 'task.completed':
+      return passage('good', completedLine(entry.task));
+    case 'park.started':
+    case 'queue.reported':
     case 'run.started':
     case 'run.ended':
     case 'question.asked':
@@ -107,6 +118,12 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
   }
 }
 
+function waveName({ index, units }: EventOf<'wave.opened' | 'wave.resumed'>, summary: RunSummary): string {
+  const ids = Object.keys(units);
+  if (summary.workflow === 'queue') return `Task ${list(ids.map((id) => nameOf(id, summary)))}`;
+  return `Wave ${index} — ${list(ids)}`;
+}
+
 function nameOf(id: string, { plans }: RunSummary): string {
   const plan = plans.at(-1);
   return unitName(plan?.plan, id, plan?.schedule?.units.find((unit) => unit.id === id)?.title);
@@ -123,7 +140,7 @@ function callStarted({ role, units, agent, model }: EventOf<'call.started'>, sum
 function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Passage {
   const used = tally(summary.unitCalls.get(unit) ?? []);
   const facts = [
-    count(claim.completed.length, 'task'),
+    summary.workflow === 'queue' ? 'implemented' : count(claim.completed.length, 'task'),
     claim.blocked.length && `${claim.blocked.length} blocked`,
     claim.manual.length && `${claim.manual.length} manual`,
     used.calls && duration(used.ms),
@@ -144,6 +161,11 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
       'bad',
       `✗ ${gate} — ${list(result.affected)} (${attemptText(attempt, summary.maxAttempts)}): ${failures}`,
     );
+  }
+  if (result.gate === 'commit') {
+    // A task's own line names its commits.
+    if (summary.workflow === 'queue') return null;
+    return passage('good', `✓ ${gate} — ${list(units)}${result.commits ? ` (${commitRange(result.commits)})` : ''}`);
   }
   const criteria = result.verdicts.filter((verdict) => verdict.subject === 'criterion');
   const met = criteria.filter(({ verdict }) => verdict === 'MET').length;

@@ -1,0 +1,82 @@
+import type { Ending } from '../../journal/endings.ts';
+import { type Finding, isFailure, type Parked } from '../../journal/records.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
+import { indent, list, quoted } from '../format.ts';
+import { escalationLines, FAILURE_WORDS } from './causes.ts';
+import { ROLE_NAMES } from './names.ts';
+import { type Passage, passage } from './passage.ts';
+
+export const RETRY_PARKED =
+  'Later runs skip parked work until its text changes, its branch is gone, or you add --retry-parked.';
+
+const CHECK_REASONS: Record<Finding['check'], string> = {
+  command: 'tests failed',
+  criterion: 'criteria not met',
+  integrity: 'tests weakened',
+  scope: 'changes out of scope',
+  secret: 'a secret in the diff',
+  leak: 'changes outside the worktree',
+};
+
+const KIND_REASONS = new Map([
+  ['no-change', 'nothing changed'],
+  ['blocked', 'blocked'],
+  ['manual', 'needs a person'],
+  ['unverified', 'criteria not shown'],
+]);
+
+const PARK_FAILURES: Record<Extract<Ending, { kind: 'park-failed' }>['why'], [cause: string, fix: string]> = {
+  'nested-repository': ['a branch cannot hold a nested git repository', 'Move it out of the tree, or remove its .git.'],
+  unreadable: ['some files cannot be read', 'Make them readable, or move them out of the tree.'],
+  'not-clean': ['the tree was not clean afterwards', 'Look at `git status`, and keep or remove what is left.'],
+  'not-saved': ['the branch does not hold all of the work', 'Look at `git status`, and save what you want to keep.'],
+};
+
+export function parkedLine(parked: Parked): string {
+  const branch = oneLine(parked.branch, 500);
+  return `⚠ ${list(Object.keys(parked.units))} — parked (${parkReason(parked)}) — recover: ${branch}`;
+}
+
+export function parkReason({ cause }: Parked): string {
+  if (cause.kind === 'user') return 'by you';
+  if (cause.kind === 'agent') return `the ${ROLE_NAMES[cause.role]} ${FAILURE_WORDS[cause.failure.kind]}`;
+  if (cause.gate === 'commit') return 'commit failed';
+  if (cause.gate === 'wave_test') return 'browser test failed';
+  const first = cause.failures.find(isFailure) ?? cause.failures[0];
+  if (!first) return 'verify failed';
+  const noTest = /\b(lint|typecheck|tsc|build)\b/.test(first.message) && !/test/.test(first.message);
+  return (
+    KIND_REASONS.get(first.kind) ?? (first.check === 'command' && noTest ? 'checks failed' : CHECK_REASONS[first.check])
+  );
+}
+
+/** A phase run leaves its work uncommitted, and a merge refuses a dirty tree. */
+export function recoverCommand({ branch, from }: Parked, queue: boolean): string {
+  if (queue) return `git merge --squash ${shellQuote(branch)}`;
+  const start = from === null ? '"$(git hash-object -t tree /dev/null)"' : shellQuote(from);
+  return `git diff --binary ${start} ${shellQuote(branch)} | git apply`;
+}
+
+/** What failed, and the command that brings the work back. */
+export function parkedDetail(parked: Parked, queue: boolean, root: string): string[] {
+  const { cause } = parked;
+  return [
+    ...(cause.kind === 'gate' ? escalationLines({ ...cause, units: [], history: [] }, [], root) : []),
+    ...(cause.kind === 'agent' ? quoted(cause.failure.detail) : []),
+    `To get the work back${queue ? '' : ", in the repository's root"}:`,
+    `  ${recoverCommand(parked, queue)}`,
+  ];
+}
+
+export function parkedLines(all: Parked[], queue: boolean, root: string): string[] {
+  return all.flatMap((parked) => [parkedLine(parked), ...indent(parkedDetail(parked, queue, root))]);
+}
+
+export function parkFailedPassage({ units, branch, paths, why }: Extract<Ending, { kind: 'park-failed' }>): Passage {
+  const [cause, fix] = PARK_FAILURES[why];
+  return passage('bad', `✗ ${list(units)} could not be parked: ${cause}.`, [
+    ...(paths.length ? [`Paths: ${list(paths, 40)}`] : []),
+    branch ? `Nothing was removed that is not on the branch ${oneLine(branch, 500)}.` : 'Nothing was removed.',
+    fix,
+  ]);
+}

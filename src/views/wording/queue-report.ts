@@ -1,0 +1,93 @@
+import type { QueueReport } from '../../journal/events.ts';
+import { oneLine, unique } from '../../system/text.ts';
+import { duration, indent, list } from '../format.ts';
+import type { RunSummary } from '../summary.ts';
+import { findingText } from './causes.ts';
+import { excusedLines } from './checkpoint.ts';
+import { endingPassages } from './endings.ts';
+import { commitRange, planName } from './names.ts';
+import { parkedDetail, parkedLine, RETRY_PARKED } from './parked.ts';
+import { type Passage, passage, section } from './passage.ts';
+import { usageLines } from './usage.ts';
+
+type Completed = QueueReport['completed'][number];
+
+/** The morning report. It ends in why the run stopped; of an error it gives only the first line. */
+export function queueReportPassages(report: QueueReport, summary: RunSummary): Passage[] {
+  const { completed, parked, skipped, left, followUps } = report;
+  const counts = [
+    `${completed.length} completed`,
+    parked.length && `${parked.length} parked`,
+    skipped.length && `${skipped.length} skipped`,
+    left.length && `${left.length} not reached`,
+  ];
+  const parkedTasks = parked.flatMap((task) => [
+    parkedLine(task.parked),
+    ...indent([
+      `${oneLine(task.title)}${task.earlier ? ' (parked by an earlier run, and not tried in this one)' : ''}`,
+      ...parkedDetail(task.parked, true, summary.root),
+    ]),
+  ]);
+  const skippedTasks = skipped.map(
+    ({ unit, title, waitsFor }) => `${oneLine(unit)} — ${oneLine(title, 100)}: waits for ${list(waitsFor)}`,
+  );
+  return [
+    passage('heading', `${planName(report.plan) || 'Tasks'}: ${counts.filter(Boolean).join(', ')}`),
+    ...section(
+      'good',
+      'Completed',
+      completed.flatMap((task) => [completedLine(task), ...indent(completedDetail(task, summary))]),
+    ),
+    ...section('warn', 'Parked', parked.length ? [...parkedTasks, RETRY_PARKED] : []),
+    ...section('warn', 'Skipped', skippedTasks),
+    ...section('heading', 'Not reached', left.length ? [list(left, 40)] : []),
+    ...section(
+      'heading',
+      'Follow-ups that the workers noted',
+      unique(followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 1000)}`)),
+    ),
+    timeAndCost(summary),
+    ...whyItStopped(summary),
+  ];
+}
+
+export function completedLine({ unit, from, to, verified }: Completed): string {
+  return `✓ ${oneLine(unit)} — ${commitRange({ from, to })} — ${verified} ${verified === 1 ? 'criterion' : 'criteria'} verified`;
+}
+
+function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans }: RunSummary): string[] {
+  const wave = plans
+    .flatMap((plan) => plan.waves)
+    .findLast(({ units, outcome }) => outcome === 'passed' && units.includes(unit));
+  const findings = Object.values(wave?.gates ?? {}).flatMap((result) => result.findings);
+  const excused = findings.flatMap(excusedLines);
+  return [
+    oneLine(title),
+    ...(reviewed ? [] : ['No model reviewed the criteria.']),
+    ...unshown.flatMap(({ subject, n, text, evidence }) => [
+      `Accepted, but not shown: ${subject} ${n}: ${oneLine(text, 500)}`,
+      ...(evidence ? [`  ${oneLine(evidence, 500)}`] : []),
+    ]),
+    ...(excused.length ? ['Excused:', ...indent(excused)] : []),
+    ...unique(findings.filter((note) => !note.blocking && !note.excused).map((note) => `Note: ${findingText(note)}`)),
+  ];
+}
+
+function timeAndCost({ startedAt, endedAt, waitedMs, calls }: RunSummary): Passage {
+  const times = [
+    startedAt && endedAt && `${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all`,
+    waitedMs > 0 && `${duration(waitedMs)} waiting out limits and outages`,
+  ].filter(Boolean);
+  return passage(
+    'heading',
+    `Time and cost${times.length ? ` (${times.join(', ')})` : ''}`,
+    calls.length ? usageLines(calls) : ['No agent was called.'],
+  );
+}
+
+function whyItStopped(summary: RunSummary): Passage[] {
+  const { ending } = summary;
+  if (!ending) return [];
+  if (ending.kind !== 'error') return endingPassages(ending, summary);
+  return [passage('bad', `✗ Stopped by an error: ${oneLine(ending.problems[0]?.message ?? '', 300)}`)];
+}
