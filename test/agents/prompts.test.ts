@@ -190,3 +190,24 @@ describe("a project's override", () => {
     expect(() => loadSkills(root)).toThrow('override is empty');
   });
 });
+
+describe("a listed task's prompt", () => {
+  test('names the documents to update, and those cited that its text leaves out', () => {
+    const prompt = implementPrompt(skills, {
+      ...implement,
+      unit: { ...unit, text: 'Follow docs/seen.md', mustUpdate: ['docs/api.md'] },
+      tasks: [{ ...tasks[1], references: ['docs/seen.md', 'docs/money.md'] }],
+    });
+    expectAll(prompt, 'to read first: docs/money.md\n', 'must be updated, or the unit fails: docs/api.md');
+    expect(prompt).not.toContain('Commit and close');
+  });
+
+  test.each([
+    [{ trailer: 'Made-By: bot', detailFile: 'tasks/4.1.md' }, ['Made-By: bot', 'tasks/4.1.md', '_done.md'], []],
+    [{ trailer: null }, ['done mark'], ['trailer', '_done.md']],
+  ])('says how to commit and close it: %j', (closing, present, absent) => {
+    const prompt = implementPrompt(skills, { ...implement, closing: { listPath: 'tasks.md', ...closing } });
+    expectAll(prompt, '# Commit and close 4.1', '(tasks.md)', '--no-verify', ...present);
+    for (const part of absent) expect(prompt).not.toContain(part);
+  });
+});

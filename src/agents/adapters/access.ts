@@ -1,4 +1,5 @@
 import type { Role } from '../../journal/records.ts';
+import type { AgentCall } from '../adapter.ts';
 
 /** `read` has no shell, `run` adds one, and `write` adds the tools that edit files. */
 export type Access = 'read' | 'run' | 'write';
@@ -15,4 +16,10 @@ export const ROLE_ACCESS: Record<Role, Access> = {
 };
 
 /** History and the user's uncommitted work are phase-run's to handle. */
-export const DENIED_GIT_COMMANDS = ['push', 'reset', 'checkout', 'switch', 'restore', 'stash', 'clean', 'commit'];
+export function deniedGitCommands(call: AgentCall): string[] {
+  return ['push', 'reset', 'checkout', 'switch', 'restore', 'stash', 'clean', ...(mayCommit(call) ? [] : ['commit'])];
+}
+
+export function mayCommit(call: AgentCall): boolean {
+  return call.mayCommit === true && ROLE_ACCESS[call.role] === 'write';
+}

@@ -2,7 +2,7 @@ import { isInside } from '../../system/files.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { deniedGitCommands, ROLE_ACCESS } from './access.ts';
 import { claudeReader } from './claude-events.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
@@ -85,7 +85,7 @@ function readerFlags(): string[] {
 function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
   const writes = ROLE_ACCESS[call.role] === 'write';
   const mcp = servers.filter((server) => server.connected).map(({ name }) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
-  const git = DENIED_GIT_COMMANDS.flatMap((name) => [
+  const git = deniedGitCommands(call).flatMap((name) => [
     `Bash(git ${name} *)`,
     `Bash(git -C * ${name})`,
     `Bash(git -C * ${name} *)`,

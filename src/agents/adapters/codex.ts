@@ -1,10 +1,12 @@
+import { resolve } from 'node:path';
 import * as z from 'zod';
+import { gitLine } from '../../git/run.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
 import { parseJson } from '../blocks/json.ts';
-import { ROLE_ACCESS } from './access.ts';
+import { mayCommit, ROLE_ACCESS } from './access.ts';
 import { codexReader } from './codex-events.ts';
 import type { AgentOptions } from './options.ts';
 import { processFailure } from './process.ts';
@@ -55,6 +57,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
         const detail = `Could not list the MCP servers that a reviewer must do without: ${failure.detail}`;
         return { ok: false, failure: { ...failure, detail }, usage: null, conversation: call.conversation };
       }
+      const gitDirs = mayCommit(call) ? await gitDirectories(call.cwd) : [];
       const confined = readOnly || sandbox;
       const command = [
         ...program,
@@ -65,7 +68,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
         ...config(['approval_policy="never"']),
         // A command that one of the user's rules allows is run outside the sandbox.
         ...(confined ? ['--ignore-rules'] : []),
-        ...(readOnly ? readerFlags(servers ?? []) : workerFlags(call, servers ?? [])),
+        ...(readOnly ? readerFlags(servers ?? []) : workerFlags([...call.writeDirs, ...gitDirs], servers ?? [])),
         ...(call.model ? ['--model', call.model] : []),
         // A thread does not remember its flags, and they must come before `resume`.
         ...(call.conversation ? ['resume', call.conversation.id] : []),
@@ -81,18 +84,27 @@ function readerFlags(servers: McpServer[]): string[] {
   return ['--sandbox', 'read-only', ...config([...UNCONFINED_OFF, `mcp_servers={${off.join(',')}}`])];
 }
 
-/** The sandbox keeps the `.git` of each writable folder read-only. Without the network, even `listen` is refused. */
-function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
+/** The sandbox keeps the `.git` of each writable folder read-only, unless it is named too. Without the network, even `listen` is refused. */
+function workerFlags(writeDirs: string[], servers: McpServer[]): string[] {
   // A dotted key cannot be quoted.
   const usable = servers.filter(({ name, connected }) => connected && /^[\w-]+$/.test(name));
   return [
     ...['--sandbox', 'workspace-write'],
-    ...unique(call.writeDirs).flatMap((dir) => ['--add-dir', dir]),
+    ...unique(writeDirs).flatMap((dir) => ['--add-dir', dir]),
     ...config([
       'sandbox_workspace_write.network_access=true',
       ...usable.map(({ name }) => `mcp_servers.${name}.default_tools_approval_mode="approve"`),
     ]),
   ];
+}
+
+/** In a linked worktree, the index is in one and the objects and branches are in the other. */
+function gitDirectories(cwd: string): Promise<string[]> {
+  return Promise.all(
+    ['--absolute-git-dir', '--git-common-dir'].map(async (flag) =>
+      resolve(cwd, await gitLine(cwd, ['rev-parse', flag])),
+    ),
+  );
 }
 
 /** Codex refuses a repeated flag, so those that phase-run sets are taken out. */

@@ -6,7 +6,7 @@ import { UserError } from '../../system/errors.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { type Access, DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { type Access, deniedGitCommands, ROLE_ACCESS } from './access.ts';
 import { withReadableCopies } from './gemini-copies.ts';
 import { geminiReader } from './gemini-events.ts';
 import type { AgentOptions } from './options.ts';
@@ -66,7 +66,7 @@ export function geminiAdapter(options: AgentOptions): Adapter {
 /** `--policy` takes the place of the user's own policies, so those are named again for the roles with a shell. */
 function policyPaths(call: AgentCall, access: Access): string[] {
   const ours = join(call.dir, 'policy.toml');
-  writeFileSync(ours, stringify({ rule: rules(access) }));
+  writeFileSync(ours, stringify({ rule: rules(access, deniedGitCommands(call)) }));
   const theirs = join(process.env.GEMINI_CLI_HOME ?? homedir(), '.gemini', 'policies');
   return [ours, ...(access !== 'read' && existsSync(theirs) ? [theirs] : [])].map((path) =>
     withoutComma(call.cwd, path),
@@ -74,7 +74,7 @@ function policyPaths(call: AgentCall, access: Access): string[] {
 }
 
 /** No approval mode is read-only, since the model can leave it by way of the plan tools. So the tools are removed. */
-function rules(access: Access): Record<string, unknown>[] {
+function rules(access: Access, deniedGit: string[]): Record<string, unknown>[] {
   if (access === 'read') {
     return [
       { toolName: '*', decision: 'deny', priority: 998 },
@@ -84,8 +84,8 @@ function rules(access: Access): Record<string, unknown>[] {
   const denyShell = { toolName: 'run_shell_command', decision: 'deny', priority: 999 };
   return [
     { toolName: [...UNATTENDED_DENIED, ...(access === 'run' ? EDIT_TOOLS : [])], decision: 'deny', priority: 999 },
-    { ...denyShell, commandPrefix: DENIED_GIT_COMMANDS.map((name) => `git ${name}`) },
-    { ...denyShell, commandRegex: `git -[^;&|]* (?:${DENIED_GIT_COMMANDS.join('|')})[ "]` },
+    { ...denyShell, commandPrefix: deniedGit.map((name) => `git ${name}`) },
+    { ...denyShell, commandRegex: `git -[^;&|]* (?:${deniedGit.join('|')})[ "]` },
   ];
 }
 

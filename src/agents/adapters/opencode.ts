@@ -5,7 +5,7 @@ import { runProcess } from '../../system/process/run.ts';
 import { plain } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
 import { isRecord, parseJson } from '../blocks/json.ts';
-import { DENIED_GIT_COMMANDS, ROLE_ACCESS } from './access.ts';
+import { deniedGitCommands, ROLE_ACCESS } from './access.ts';
 import { opencodeReader } from './opencode-events.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
@@ -56,7 +56,8 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
 }
 
 /** The last rule that matches wins, and an agent's rules come after the user's. */
-function permissions({ role, cwd, writeDirs, readDirs }: AgentCall): Record<string, unknown> {
+function permissions(call: AgentCall): Record<string, unknown> {
+  const { role, cwd, writeDirs, readDirs } = call;
   const each = (patterns: string[], action: string) => Object.fromEntries(patterns.map((key) => [key, action]));
   const reachable = [...writeDirs, ...readDirs].map((dir) => `${dir}/*`);
   const external_directory = { '*': 'deny', ...each(reachable, 'allow') };
@@ -64,7 +65,7 @@ function permissions({ role, cwd, writeDirs, readDirs }: AgentCall): Record<stri
     const read = { '*': 'allow', '*.env': 'deny', '*.env.*': 'deny', '*.env.example': 'allow' };
     return { '*': 'deny', read, grep: 'allow', glob: 'allow', list: 'allow', external_directory };
   }
-  const git = DENIED_GIT_COMMANDS.flatMap((name) => [`git ${name} *`, `git -* ${name} *`]);
+  const git = deniedGitCommands(call).flatMap((name) => [`git ${name} *`, `git -* ${name} *`]);
   // Edit rules are matched against paths from the repository's root.
   const root = writeDirs.find((dir) => isInside(dir, cwd)) ?? cwd;
   const shownOnly = readDirs.filter((dir) => !isInside(dir, cwd)).map((dir) => `${relativePath(root, dir)}/*`);

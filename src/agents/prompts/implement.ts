@@ -1,5 +1,5 @@
 import { type Task, type Unit, unitModules } from '../../plans/unit.ts';
-import { oneLine } from '../../system/text.ts';
+import { oneLine, unique } from '../../system/text.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import { clip, commaList, inline, taskValues } from './values.ts';
 
@@ -34,6 +34,8 @@ export interface ImplementBrief {
   notes: string[];
   /** For a fresh conversation on work already begun. */
   earlier?: Retry;
+  /** Set when the agent commits its work and closes the task itself. */
+  closing?: { trailer: string | null; listPath: string; detailFile?: string };
 }
 
 const DEPENDENCY_NOTES = { characters: 900, units: 6 };
@@ -41,7 +43,7 @@ const SUMMARY_LENGTH = 800;
 const FAILURE_DETAIL_LENGTH = 8000;
 
 export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
-  const { unit, tasks, earlier } = brief;
+  const { unit, tasks, earlier, closing } = brief;
   const others = unit.tasks.filter((task) => !tasks.some(({ n }) => n === task.n));
   const numbers = (...statuses: Task['status'][]) =>
     commaList(others.filter((task) => statuses.includes(task.status)).map((task) => task.n));
@@ -62,6 +64,8 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     manual: numbers('manual'),
     dropped: numbers('cut', 'deferred'),
     criteria: unit.criteria.filter((text) => !unit.text.includes(text)).map((text) => ({ text: inline(text) })),
+    references: commaList(unique(tasks.flatMap((task) => task.references)).filter((path) => !unit.text.includes(path))),
+    mustUpdate: commaList(unit.mustUpdate ?? []),
     modules: commaList(unitModules(unit)),
     siblings: brief.siblings.map(({ id, modules }) => ({ sibling: inline(id), paths: commaList(modules) })),
     checks: brief.checks.join('\n'),
@@ -76,7 +80,15 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     }),
     failureList(skills, earlier.failures),
   ];
-  return compose(skills, 'implement', [instructions(skills, 'implement'), assignment, ...(history ?? [])]);
+  const close =
+    closing &&
+    render(skills, 'implement/closing.md', {
+      id: inline(unit.id),
+      trailer: inline(closing.trailer ?? ''),
+      listPath: inline(closing.listPath),
+      detailFile: inline(closing.detailFile ?? ''),
+    });
+  return compose(skills, 'implement', [instructions(skills, 'implement'), assignment, close ?? '', ...(history ?? [])]);
 }
 
 /** For the conversation that did the work, which still has the full prompt. */
