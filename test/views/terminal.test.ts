@@ -75,7 +75,7 @@ test('the checkpoint tells all that a person must know', () => {
     'UNVERIFIED\n  4.1 criterion 1: Criterion 1\n    To decide it: try to Ring the bank',
     'Module column\n  4.2: is outside — src/Ring the bank.ts',
     'Remarks\n  4.2: Dead code',
-    'expected by the reviewer: task 2 says',
+    'expected by a task: task 2 says',
     'you skipped the wave test gate',
     'Next: Phase 5 — Ring the bank\n  Sprint 5.1 — Ring the bank\n  First goal: Ring the bank',
   ]) {

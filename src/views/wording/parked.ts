@@ -22,6 +22,7 @@ const KIND_REASONS = new Map([
   ['no-change', 'nothing changed'],
   ['blocked', 'blocked'],
   ['manual', 'needs a person'],
+  ['unaccounted', 'left unfinished'],
   ['unverified', 'criteria not shown'],
 ]);
 
