@@ -18,6 +18,8 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'done':
     case 'nothing-open':
     case 'abandoned':
+    case 'max-reached':
+    case 'stopped':
       return 0;
     case 'verified':
       return ending.passed ? 0 : 1;
@@ -27,7 +29,11 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'skipped':
     case 'sync-failed':
     case 'git-moved':
+    case 'park-failed':
       return 1;
+    case 'parked':
+      return 1;
+    case 'waiting':
     case 'blocked':
     case 'agent-paused':
     case 'budget':

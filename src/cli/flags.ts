@@ -30,6 +30,8 @@ export interface SharedFlags {
   commandLine?: string;
   /** Its flags, less those that select what to run. */
   flagLine?: string;
+  /** The workflow's own number of attempts, where neither a flag nor the config gives one. */
+  defaultAttempts?: number;
   /** Ask nothing, even on a terminal. */
   unattended?: boolean;
 }

@@ -2,11 +2,11 @@ import { CommanderError } from 'commander';
 import { buildProgram } from './program.ts';
 
 /** Runs one command line, and sets the exit code. */
-export async function main(argv: string[]): Promise<void> {
+export async function main(argv: string[], bin?: string): Promise<void> {
   // A closed pipe or a terminal that has gone does not end a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   try {
-    await buildProgram(argv).parseAsync(argv, { from: 'user' });
+    await buildProgram(argv, bin).parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     const { reportError } = await import('./report-error.ts');

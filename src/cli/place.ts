@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
+import { foldState, type State } from '../engine/state.ts';
 import { openRepo, type Repo } from '../git/repo.ts';
+import { readJournal } from '../journal/journal.ts';
+import { relocate } from '../journal/relocate.ts';
 import { type Store, storeFor } from '../journal/store.ts';
 import { type OpenOptions, openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
@@ -50,4 +53,9 @@ async function placeOf(project: Project): Promise<Place> {
     store: storeFor(repo?.gitDir ?? null, project.workspaceRoot),
     treeRoot: repo?.root ?? project.appRoot,
   };
+}
+
+/** What the journal says, for a command that only looks and so takes no lock. */
+export function storedState({ store, treeRoot }: Place): State {
+  return foldState(relocate(readJournal(store.journal), treeRoot));
 }

@@ -6,7 +6,7 @@ import { shellQuote } from '../system/text.ts';
 import { givenFlags, wholeNumber, withSharedFlags } from './flags.ts';
 
 /** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
-export function buildProgram(argv: string[]): Command {
+export function buildProgram(argv: string[], bin = 'phase-run'): Command {
   const commandLine = ['phase-run', ...argv].map(shellQuote).join(' ');
   const program = new Command('phase-run')
     .description('Gets a markdown plan built by your coding agents, and verifies the result in code.')
@@ -46,6 +46,25 @@ export function buildProgram(argv: string[]): Command {
       commandLine,
       flagLine,
     });
+  });
+
+  const work = program
+    .command('work')
+    .summary('work through a task list unattended (also: `work-phase`)')
+    .description('Works through a task list, one verified commit at a time. A task that fails is parked on a branch.')
+    .argument('[max]', 'the most tasks to try', wholeNumber(1))
+    .option('--keep-going', 'park a task that fails, and go on (the default)')
+    .addOption(new Option('--strict', 'stop at the first failure, and leave it as it is').conflicts('keepGoing'))
+    .option('--max-consecutive-failures <n>', 'stop after this many parked tasks in a row (default: 2)', wholeNumber(0))
+    .option('--require-approval', "you take the reviewer's place after every task")
+    .option('--max-attempts <n>', 'attempts per task; 0 is unlimited (default: 2, or 1 with --strict)', wholeNumber(0))
+    .option('--accept-unverified', 'commit a task even if the reviewer could not decide a criterion')
+    .option('--retry-parked', 'try parked tasks again')
+    .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
+    .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
+  withSharedFlags(work).action(async (max: number | undefined, flags) => {
+    const line = commandLine.replace(/^phase-run work\b/, bin === 'work-phase' ? bin : '$&');
+    process.exitCode = await (await import('./commands/work.ts')).work(max, { ...flags, commandLine: line });
   });
 
   const verify = program

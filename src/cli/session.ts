@@ -9,6 +9,7 @@ import type { Run } from '../engine/run.ts';
 import { foldState, type State } from '../engine/state.ts';
 import { GitTree } from '../git/git-tree.ts';
 import { PlainTree } from '../git/plain-tree.ts';
+import type { Repo } from '../git/repo.ts';
 import type { WorkTree } from '../git/work-tree.ts';
 import type { Ending } from '../journal/endings.ts';
 import type { Entry, Listener, Workflow } from '../journal/events.ts';
@@ -33,7 +34,7 @@ import { trapSignals } from './signals.ts';
 export interface Job {
   workflow: Workflow;
   /** Throws on bad input. It spares a project that has no records yet from getting any for a run that never began. */
-  preflight(project: Project): void;
+  preflight(project: Project, repo: Repo | null): void | Promise<void>;
   /** False keeps the run out of the journal, and pins nothing. */
   recorded?(state: State): boolean;
   work(run: Run): Promise<Ending>;
@@ -45,7 +46,7 @@ export interface Job {
 export async function session(flags: SharedFlags, job: Job): Promise<number> {
   const place = await findPlace(projectOptions(flags, hasPhases(job)));
   const { store } = place;
-  if (!existsSync(store.journal)) job.preflight(place.project);
+  if (!existsSync(store.journal)) await job.preflight(place.project, place.repo);
   store.folder();
   if (!place.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
   const lock = acquireLock(store.dir, { command: flags.commandLine ?? 'phase-run' });
@@ -82,7 +83,7 @@ async function openRun(
 
   // The config is read once, and never as an agent left it when the last run was killed.
   const { wave } = state;
-  const restored = wave && wasKilled(wave) && guardSettings({ store, emit, workspaceRoot, treeRoot, wave }).length > 0;
+  const restored = wave && wasKilled(wave) && guardSettings({ store, emit, treeRoot, wave }).length > 0;
   if (place.configError && !restored) throw place.configError;
   const project = restored ? await openProject(projectOptions(flags, hasPhases(job))) : place.project;
 

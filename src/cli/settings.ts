@@ -8,7 +8,7 @@ const MINUTE = 60_000;
 /** Flags beat the config, which beats the defaults. */
 export function settingsFrom(flags: SharedFlags, config: Config): Settings {
   return {
-    maxAttempts: flags.maxAttempts ?? config.max_attempts ?? 3,
+    maxAttempts: flags.maxAttempts ?? config.max_attempts ?? flags.defaultAttempts ?? 3,
     check: flags.check,
     review: flags.review !== false,
     notes: flags.note ?? [],

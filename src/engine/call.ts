@@ -23,6 +23,7 @@ export interface Call {
   /** The conversation already holds the request, and some work on it. */
   active?: boolean;
   maxCostUsd?: number;
+  mayCommit?: boolean;
 }
 
 /** What the call under this key gave, if it had its turn in this run or an earlier one. */
@@ -84,6 +85,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       timeoutMs: settings.timeoutMs,
       idleMs: settings.idleMs,
       maxCostUsd: call.maxCostUsd,
+      mayCommit: call.mayCommit,
     },
     { signal: run.signal, onActivity, onWrite },
   );

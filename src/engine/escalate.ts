@@ -1,7 +1,10 @@
 import type { GateAgentFailed } from '../gates/gate.ts';
-import type { Ending, Escalation, FailedAgent } from '../journal/endings.ts';
-import { type AgentFailure, type GateName, type GateResult, isFailure } from '../journal/records.ts';
+import type { Ask, Ending, Escalation, FailedAgent } from '../journal/endings.ts';
+import type { Event } from '../journal/events.ts';
+import { type AgentFailure, type GateName, type GateResult, isFailure, type Parked } from '../journal/records.ts';
+import { beginParking } from './park.ts';
 import type { Wave } from './policy.ts';
+import { Halt } from './run.ts';
 import { gateOf } from './wave-state.ts';
 
 // Where the engine cannot go on by itself. Each returns why the wave stops, or null if it goes on.
@@ -18,7 +21,9 @@ export async function escalate(wave: Wave, result: GateResult): Promise<WaveFail
   const { gate } = result;
   const history = [...gateOf(state, gate).history];
   const escalation: Escalation = { gate, units: result.affected, failures: result.findings.filter(isFailure), history };
-  const answer = await run.ask({ kind: 'escalation', ...escalation });
+  const cause = { kind: 'gate', gate, failures: escalation.failures } as const;
+  if (await parks(wave, result.affected, cause, [{ type: 'gate.exhausted', gate }])) return null;
+  const answer = await askOn(wave)({ kind: 'escalation', ...escalation });
   if (answer === 'retry') {
     run.emit({ type: 'gate.reset', gate });
     retry(wave, result);
@@ -26,7 +31,7 @@ export async function escalate(wave: Wave, result: GateResult): Promise<WaveFail
     run.emit({ type: 'gate.waived', finding: answer.slice('waive:'.length) });
   } else if (
     answer === 'skip-gate' &&
-    (await run.ask({ kind: 'tick-unverified', gate, units: [...state.units.keys()] })) === 'go'
+    (await askOn(wave)({ kind: 'tick-unverified', gate, units: [...state.units.keys()] })) === 'go'
   ) {
     run.emit({ type: 'gate.skipped', gate });
   } else {
@@ -36,7 +41,8 @@ export async function escalate(wave: Wave, result: GateResult): Promise<WaveFail
   return null;
 }
 
-export async function implementerFailed({ run, state }: Wave, unit: string): Promise<WaveFailure | null> {
+export async function implementerFailed(wave: Wave, unit: string): Promise<WaveFailure | null> {
+  const { run, state } = wave;
   const failure = state.units.get(unit)?.failure as AgentFailure;
   const failed: FailedAgent = {
     role: 'implement',
@@ -44,7 +50,9 @@ export async function implementerFailed({ run, state }: Wave, unit: string): Pro
     agent: run.agentsFor('implement')[0].adapter.name,
     failure,
   };
-  const answer = await run.ask({ kind: 'agent-failed', ...failed });
+  if (await parks(wave, [unit], { kind: 'agent', role: 'implement', failure }, [{ type: 'unit.retried', unit }]))
+    return null;
+  const answer = await askOn(wave)({ kind: 'agent-failed', ...failed });
   if (answer !== 'stop') {
     run.emit({ type: answer === 'skip' ? 'unit.skipped' : 'unit.retried', unit });
     return null;
@@ -55,18 +63,38 @@ export async function implementerFailed({ run, state }: Wave, unit: string): Pro
   return { kind: 'agent-failed', ...failed, units };
 }
 
-export async function judgeFailed(
-  { run, state }: Wave,
-  gate: GateName,
-  error: GateAgentFailed,
-): Promise<WaveFailure | null> {
+export async function judgeFailed(wave: Wave, gate: GateName, error: GateAgentFailed): Promise<WaveFailure | null> {
+  const { run, state } = wave;
   const { role, failure } = error;
-  run.emit({ type: 'gate.broke', gate });
+  const broke: Event = { type: 'gate.broke', gate };
+  if (await parks(wave, [...state.units.keys()], { kind: 'agent', role, failure }, [broke])) return null;
+  run.emit(broke);
   const failed: FailedAgent = {
     role,
     units: [...state.units.keys()],
     agent: run.agentsFor(role)[0].adapter.name,
     failure,
   };
-  return (await run.ask({ kind: 'agent-failed', ...failed })) === 'retry' ? null : { kind: 'agent-failed', ...failed };
+  return (await askOn(wave)({ kind: 'agent-failed', ...failed })) === 'retry'
+    ? null
+    : { kind: 'agent-failed', ...failed };
+}
+
+function askOn({ run, policy }: Wave): Ask {
+  return policy.unattended ? async () => 'stop' : run.ask;
+}
+
+/** Begins to park these units, if that is the workflow's way. */
+async function parks(wave: Wave, ids: string[], cause: Parked['cause'], onStop: Event[]): Promise<boolean> {
+  const rule = wave.policy.park;
+  if (!rule) return false;
+  try {
+    await rule.before?.(ids, cause);
+    await beginParking(wave, rule, ids, cause);
+    return true;
+  } catch (error) {
+    // The work stays where it is, so the next run must go on as after any other stop.
+    if (error instanceof Halt) for (const event of onStop) wave.run.emit(event);
+    throw error;
+  }
 }

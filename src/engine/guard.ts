@@ -1,5 +1,5 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { finding } from '../gates/findings.ts';
 import type { Emit } from '../journal/events.ts';
 import type { Finding, Guarded } from '../journal/records.ts';
@@ -18,37 +18,50 @@ import type { WaveState } from './wave-state.ts';
 export interface GuardContext {
   store: Store;
   emit: Emit;
-  workspaceRoot: string;
   treeRoot: string;
   wave: WaveState;
 }
 
 /** Saves a copy of each guarded file as it is now. */
-export function recordGuarded(store: Store, workspaceRoot: string, plan: string): Guarded {
+export function recordGuarded(store: Store, workspaceRoot: string, source: PlanSource): Guarded {
   return Object.fromEntries(
-    [plan, ...settingsFiles(workspaceRoot)].flatMap((path) => {
+    [...planFiles(source), ...settingsFiles(workspaceRoot)].map((path) => {
       const bytes = readIfExists(path);
-      return bytes ? [[path, store.save(bytes)]] : [];
+      return [path, bytes ? store.save(bytes) : ''];
     }),
   );
 }
 
+export function planFiles(source: PlanSource): string[] {
+  return source.files?.() ?? [source.path];
+}
+
+export function isSetting(wave: WaveState, path: string): boolean {
+  const root = settingsRoot(wave);
+  return path === join(root, CONFIG_FILE) || isInside(join(root, '.phase-run'), path);
+}
+
+/** The workspace root of the run that opened the wave. Another workflow's may be another folder. */
+function settingsRoot({ guarded }: WaveState): string {
+  return dirname(Object.keys(guarded).find((path) => basename(path) === CONFIG_FILE) ?? '');
+}
+
 /** The paths of the tree that hold the plan and phase-run's settings, and are no part of the work. */
-export function unjudgedPaths({ project, tree }: Run, wave: WaveState): string[] {
-  return [wave.plan.path, join(project.workspaceRoot, CONFIG_FILE), ...Object.keys(wave.guarded)]
+export function unjudgedPaths({ tree }: Run, wave: WaveState): string[] {
+  return Object.keys(wave.guarded)
     .filter((path) => isInside(tree.root, path))
     .map((path) => relativePath(tree.root, path));
 }
 
 /** Puts back the config and the prompt overrides. */
 export function guardSettings(context: GuardContext): Finding[] {
-  const { guarded, plan, units } = context.wave;
-  const paths = unique([...Object.keys(guarded), ...settingsFiles(context.workspaceRoot)]);
+  const { guarded, units } = context.wave;
+  const paths = unique([...Object.keys(guarded), ...settingsFiles(settingsRoot(context.wave))]);
   return paths
-    .filter((path) => path !== plan.path)
+    .filter((path) => isSetting(context.wave, path))
     .flatMap((path) => {
       const [now, copy] = [readIfExists(path), guarded[path]];
-      if ((now ? digest(now) : undefined) === copy) return [];
+      if ((now ? digest(now) : '') === (copy ?? '')) return [];
       const found = report(
         context,
         path,
@@ -68,7 +81,7 @@ export function guardPlan(context: GuardContext, source: PlanSource, ownUnits: s
   const { wave, store, emit } = context;
   const { path } = source;
   const [now, copy] = [readIfExists(path), wave.guarded[path]];
-  if (!copy || (now && digest(now) === copy)) return [];
+  if (!copy || !source.reconcile || (now && digest(now) === copy)) return [];
   const { bytes, marks, restored, edited } = source.reconcile(store.load(copy), now, ownUnits);
   const what = `had the text of ${restored.join(', ')} changed, which no agent may do`;
   const found = restored.length > 0 ? [report(context, path, now, 'plan-edited', restored, what)] : [];
@@ -84,7 +97,7 @@ export function guardPlan(context: GuardContext, source: PlanSource, ownUnits: s
 }
 
 /** Keeps the agent's version and journals the finding, both before anything is put back. */
-function report(
+export function report(
   context: GuardContext,
   path: string,
   now: Buffer | null,
@@ -93,14 +106,20 @@ function report(
   what: string,
 ): Finding {
   const file = relativePath(context.treeRoot, path);
-  const lastCall = [...context.wave.calls.values()].at(-1)?.call ?? context.wave.id;
-  const saved =
-    now && join(context.store.folder('runs', lastCall, 'put-back'), `${digest(now).slice(0, 8)}-${basename(path)}`);
-  if (saved) writeFileSync(saved, now);
+  const saved = keepCopy(context, path, now);
   const message = `${file} ${what}. It was put back${saved ? `; the changed version is in ${saved}` : ''}`;
   const found = finding('', { check: 'scope', kind, blocking: true, units, file, message });
   context.emit({ type: 'wave.tampered', findings: [found] });
   return found;
+}
+
+/** Keeps a changed version beside the last call's transcript, and says where. */
+export function keepCopy({ wave, store }: GuardContext, path: string, bytes: Buffer | null): string | null {
+  if (!bytes) return null;
+  const lastCall = [...wave.calls.values()].at(-1)?.call ?? wave.id;
+  const saved = join(store.folder('runs', lastCall, 'put-back'), `${digest(bytes).slice(0, 8)}-${basename(path)}`);
+  writeFileSync(saved, bytes);
+  return saved;
 }
 
 function settingsFiles(workspaceRoot: string): string[] {

@@ -48,6 +48,7 @@ async function implement(wave: Wave, unit: Unit, batch: Errand['batch']): Promis
         ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
         : undefined,
     batch,
+    mayCommit: wave.policy.closing !== undefined,
     parse: (text) => parseSprintResult(text, numbers),
   });
   if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });
@@ -83,6 +84,7 @@ async function fullPrompt(
     mcpServers: await connectedServers(run),
     dependencyNotes: dependencyNotes(wave, unit),
     notes: run.settings.notes,
+    closing: wave.policy.closing && { ...wave.policy.closing, listPath: plan.path, detailFile: unit.detailFile },
     earlier: progress.begun ? { failures, summary, completed } : undefined,
   });
 }

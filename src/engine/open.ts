@@ -3,12 +3,13 @@ import { alsoIgnoring } from '../git/ignore.ts';
 import { treeOf } from '../git/repo.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
-import { type Plan, type PlanSource, type Unit, unitState } from '../plans/unit.ts';
+import { type Plan, type PlanSource, readablePlan, type Unit, unitState } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
 import { unique } from '../system/text.ts';
 import { checkBudget } from './budget.ts';
 import { haltIfMoved } from './git-watch.ts';
 import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
+import { guardWhole } from './guard-list.ts';
 import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { Halt, type Run } from './run.ts';
@@ -23,7 +24,7 @@ export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: 
   const index = run.state.waves + 1;
   const id = `${run.id}/wave-${index}`;
   await pinBase(run, id, base);
-  const guarded = recordGuarded(run.store, run.project.workspaceRoot, plan.path);
+  const guarded = recordGuarded(run.store, run.project.workspaceRoot, policy.source);
   const { workflow, ref } = policy;
   run.emit({ type: 'wave.opened', wave: id, index, workflow, plan: ref, units: digestsOf(units), base, guarded });
   currentChecks(run);
@@ -53,19 +54,27 @@ export async function confirmEdits(run: Run, plan: Plan, units: Unit[]): Promise
 /** After a kill, undoes what the broken call did to the plan. It must come before the plan is read. */
 export function recoverPlan(run: Run, source: PlanSource): void {
   const { wave } = run.state;
-  if (wave?.plan.path === source.path && wasKilled(wave))
-    guardPlan(guardContext(run, wave), source, [...wave.units.keys()]);
+  if (wave?.plan.path !== source.path || wave.parking) return;
+  // A task that its worker closed is not done until it is verified, so it is opened again after any kind of stop.
+  const isClosed = (): boolean =>
+    !readablePlan(source)?.units.some((unit) => wave.units.has(unit.id) && unitState(unit) === 'open');
+  if (!wasKilled(wave) && !(source.closedByAgent && isClosed())) return;
+  guardOf(source)(guardContext(run, wave), Object.create(source, { closedByAgent: { value: false } }), [
+    ...wave.units.keys(),
+  ]);
 }
 
 /** Whether an agent may have been at work since anything was last checked. */
 export function wasKilled(wave: WaveState): boolean {
-  return wave.suspended === null && wave.sync === null;
+  return wave.suspended === null && wave.sync === null && wave.parking === null;
 }
 
 /** Takes up the open wave of an earlier run. Null if the user has since closed all of its units in the plan. */
 export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state: WaveState): Promise<Wave | null> {
   const units = plan.units.filter(
-    (unit) => state.units.has(unit.id) && (state.sync || state.workflow === 'verify' || unitState(unit) === 'open'),
+    (unit) =>
+      state.units.has(unit.id) &&
+      (state.sync || state.parking || state.workflow === 'verify' || unitState(unit) === 'open'),
   );
   const snapshot = await run.tree.snapshot(state.base);
   const { tree } = snapshot;
@@ -75,7 +84,7 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
   }
   if (run.tree.repo) haltIfMoved(state.base, await readHead(run.tree.repo));
   const base = await withUserEdits(run, state, snapshot);
-  const guarded = recordGuarded(run.store, run.project.workspaceRoot, plan.path);
+  const guarded = recordGuarded(run.store, run.project.workspaceRoot, policy.source);
   const index = run.state.waves + 1;
   run.emit({
     type: 'wave.resumed',
@@ -93,15 +102,19 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
 /** Journals a last snapshot, so that whatever changes after it is known to be the user's. */
 export async function suspendWave(wave: Wave): Promise<void> {
   const { run, policy, state } = wave;
-  if (!state.sync) guardAll(run, state, policy.source, [...state.units.keys()]);
+  if (run.state.wave !== state) return;
+  if (!state.sync && !state.parking) guardAll(run, state, policy.source, [...state.units.keys()]);
   const { tree, hidden, nested } = await snapshotOf(wave);
   await run.tree.pin({ [`${state.id}/last`]: tree });
-  run.emit({ type: 'wave.suspended', tree, hidden, nested });
+  const head = run.tree.repo && (await readHead(run.tree.repo)).head;
+  run.emit({ type: 'wave.suspended', tree, hidden, nested, head });
 }
 
 export function snapshotOf(wave: Wave): Promise<Snapshot> {
   const { run, state, policy } = wave;
-  return policy.onlyLooks || state.sync ? run.tree.snapshot(state.base) : snapshotUnwiped(run, state, unitsOf(wave));
+  return policy.onlyLooks || state.sync || state.parking
+    ? run.tree.snapshot(state.base)
+    : snapshotUnwiped(run, state, unitsOf(wave));
 }
 
 export function guardAll(
@@ -111,7 +124,7 @@ export function guardAll(
   ownUnits: string[],
 ): ReturnType<typeof guardPlan> {
   const context = guardContext(run, wave);
-  return [...guardSettings(context), ...guardPlan(context, source, ownUnits)];
+  return [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
 }
 
 /** Moves these paths into the base, as they are in `tree`. */
@@ -124,8 +137,12 @@ export async function rebased(run: Run, wave: WaveState, tree: string, paths: st
   return base;
 }
 
+function guardOf(source: PlanSource): typeof guardPlan {
+  return source.reconcile ? guardPlan : guardWhole;
+}
+
 function guardContext(run: Run, wave: WaveState): GuardContext {
-  return { store: run.store, emit: run.emit, workspaceRoot: run.project.workspaceRoot, treeRoot: run.tree.root, wave };
+  return { store: run.store, emit: run.emit, treeRoot: run.tree.root, wave };
 }
 
 async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {
@@ -141,7 +158,9 @@ async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {
 
 /** Paths changed since an orderly stop are the user's, unless the wave had changed them too. */
 export async function withUserEdits(run: Run, wave: WaveState, now: Snapshot): Promise<Base> {
-  if (!wave.suspended) return wave.base;
+  if (!wave.suspended || wave.parking) return wave.base;
+  // Commits made since are the user's too, and parking must never take them back.
+  const head = run.tree.repo && (await readHead(run.tree.repo)).head;
   const { tree: stopped, hidden = [], nested = [] } = wave.suspended;
   const worked = new Set((await run.tree.changes(wave.base.tree, stopped)).map((change) => change.path));
   const paths = (await run.tree.changes(stopped, now.tree))
@@ -150,6 +169,7 @@ export async function withUserEdits(run: Run, wave: WaveState, now: Snapshot): P
   if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths } });
   return {
     ...(paths.length > 0 ? await rebased(run, wave, now.tree, paths) : wave.base),
+    head: head === wave.suspended.head ? wave.base.head : head,
     ignoreRules: alsoIgnoring(
       wave.base.ignoreRules,
       now.hidden.filter((path) => !hidden.includes(path)),

@@ -1,5 +1,6 @@
 import type { Gate } from '../gates/gate.ts';
 import type { PlanRef, Workflow } from '../journal/events.ts';
+import type { Parked } from '../journal/records.ts';
 import type { Plan, PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import type { Run } from './run.ts';
 import type { Decide } from './step.ts';
@@ -17,8 +18,24 @@ export interface WavePolicy {
   ticks?: boolean;
   /** No agent of this run has worked in the tree, so nothing in it is put back. */
   onlyLooks?: boolean;
+  /** Sets failed work aside instead of stopping. */
+  park?: ParkRule;
+  /** A failure stops the run without a question. */
+  unattended?: boolean;
+  /** The implementer is to commit and close its own unit. */
+  closing?: { trailer: string | null };
   /** The status that a blocked task is given. */
   onBlocked?: TaskStatus;
+}
+
+export interface ParkRule {
+  /** Branches are named `prefix/id`. */
+  prefix: string;
+  /** The wave began on a clean tree that nobody else uses, so parking returns the branch and the index to where they were too. */
+  ownsTree: boolean;
+  trailer: string | null;
+  /** May halt the run instead. */
+  before?(units: string[], cause: Parked['cause']): Promise<void>;
 }
 
 /** A wave that is being worked on. */

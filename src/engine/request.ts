@@ -17,6 +17,7 @@ export interface Request<T> {
   prompt(): Promise<string> | string;
   /** A conversation to go on in, and what to say there. */
   followUp?: { agent: string; conversation: Conversation; prompt: string };
+  mayCommit?: boolean;
   batch?: Errand['batch'];
   parse(text: string): Parsed<T>;
 }
@@ -43,7 +44,12 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
     const recorded = recordedOutcome(run, key);
     const outcome =
       recorded ??
-      (await getThrough(run, { role, units, batch, compose: (agent) => compose(run, agent, wanted, key, turn) }));
+      (await getThrough(run, {
+        role,
+        units,
+        batch,
+        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), mayCommit: wanted.mayCommit }),
+      }));
     const { agent, conversation } = outcome;
     const parsed = outcome.ok ? wanted.parse(outcome.text) : undefined;
     if (parsed?.ok) return { ok: true, value: parsed.value, agent, conversation, continued };

@@ -1,5 +1,5 @@
 import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
-import type { CheckResult, Claim } from '../journal/records.ts';
+import type { CheckResult, Claim, Parked } from '../journal/records.ts';
 import { applyToWave, openedWave, type WaveState } from './wave-state.ts';
 
 /** What the journal knows that the plan cannot. */
@@ -28,6 +28,7 @@ export interface PlanMemory {
   claims: Map<string, Claim>;
   /** The wave in which each unit last passed. */
   passed: Map<string, PassedWave>;
+  parked: Map<string, Parked>;
   /** Units whose text changed during a call, with the digest that it then had. */
   edited: Map<string, string>;
 }
@@ -46,7 +47,8 @@ export function foldState(entries: Entry[]): State {
 }
 
 export function memoryOf(state: State, plan: string): PlanMemory {
-  if (!state.plans.has(plan)) state.plans.set(plan, { claims: new Map(), passed: new Map(), edited: new Map() });
+  if (!state.plans.has(plan))
+    state.plans.set(plan, { claims: new Map(), passed: new Map(), parked: new Map(), edited: new Map() });
   return state.plans.get(plan) as PlanMemory;
 }
 
@@ -88,6 +90,12 @@ export function applyEntry(state: State, entry: Entry): void {
       state.spent.costUsd += entry.usage.costUsd ?? 0;
       state.spent.tokens += entry.usage.inputTokens + entry.usage.cachedTokens + entry.usage.outputTokens;
       break;
+    case 'park.finished':
+      // What the user gave up on is not a failure to skip next time.
+      if (!state.wave || entry.parked.cause.kind === 'user') break;
+      for (const id of Object.keys(entry.parked.units))
+        memoryOf(state, state.wave.plan.path).parked.set(id, entry.parked);
+      break;
     case 'agent.limited':
       state.limits.set(entry.agent, entry);
       break;
@@ -117,6 +125,7 @@ function remember(memory: PlanMemory, wave: WaveState, run: string): void {
   for (const [id, unit] of wave.units) {
     memory.claims.set(id, unit.claim);
     memory.passed.set(id, passed);
+    memory.parked.delete(id);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { EventOf } from '../journal/events.ts';
 import type { GateName, GateResult } from '../journal/records.ts';
 import type { WaveState } from './wave-state.ts';
 
@@ -6,17 +7,24 @@ export type Step =
   | { kind: 'agent-failed'; unit: string }
   | { kind: 'gate'; gate: GateName }
   | { kind: 'retry' | 'escalate'; result: GateResult }
+  | { kind: 'park'; intent: EventOf<'park.started'> }
   | { kind: 'record' };
 
 /** A workflow's rule for a failed verdict. `failures` counts this one. */
-export type Decide = (failures: number, result: GateResult) => 'retry' | 'escalate';
+export type Decide = (failures: number, result?: GateResult) => 'retry' | 'escalate';
 
 export function retryUpTo(maxAttempts: number): Decide {
-  return (failures) => (maxAttempts === 0 || failures < maxAttempts ? 'retry' : 'escalate');
+  return (failures, result) => (!result?.final && (maxAttempts === 0 || failures < maxAttempts) ? 'retry' : 'escalate');
+}
+
+/** Whether the last `limit` waves were all parked. A limit of 0 never trips. */
+export function tripsBreaker(outcomes: ('passed' | 'parked')[], limit: number): boolean {
+  return limit > 0 && outcomes.length >= limit && outcomes.slice(-limit).every((outcome) => outcome === 'parked');
 }
 
 /** What an open wave needs next. A resume asks the same question of the same state. */
 export function nextStep(wave: WaveState, gates: GateName[], decide: Decide): Step {
+  if (wave.parking) return { kind: 'park', intent: wave.parking };
   if (wave.sync) return { kind: 'record' };
   const at = (stage: string): string[] => [...wave.units].filter(([, unit]) => unit.stage === stage).map(([id]) => id);
   if (at('due').length > 0) return { kind: 'implement', units: at('due').slice(0, wave.serial ? 1 : undefined) };

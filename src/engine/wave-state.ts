@@ -71,6 +71,9 @@ export interface WaveState {
   suspended: EventOf<'wave.suspended'> | null;
   /** Its units are retried one after the other. */
   serial: boolean;
+  /** Two of its units were seen to write one file. */
+  shared: boolean;
+  parking: EventOf<'park.started'> | null;
   sync: EventOf<'sync.started'> | null;
 }
 
@@ -86,7 +89,21 @@ export function openedWave(event: EventOf<'wave.opened'>, command: string): Wave
     blamed: [],
     waived: [],
   };
-  return { id, workflow, command, plan, base, guarded, units, ...empty, suspended: null, serial: false, sync: null };
+  return {
+    id,
+    workflow,
+    command,
+    plan,
+    base,
+    guarded,
+    units,
+    ...empty,
+    suspended: null,
+    serial: false,
+    shared: false,
+    parking: null,
+    sync: null,
+  };
 }
 
 export function gateOf(wave: WaveState, name: GateName): GateProgress {
@@ -155,6 +172,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       gate.result = entry.result;
       if (entry.result.status === 'FAIL') gate.history.push(failureLines(entry.result.findings)[0] ?? '');
       wave.tampered = [];
+      wave.shared ||= entry.result.findings.some(({ kind }) => kind === 'shared-file');
       wave.serial ||= entry.result.serial === true;
       break;
     }
@@ -192,6 +210,16 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'gate.skipped':
       gateOf(wave, entry.gate).skipped = true;
+      break;
+    case 'park.started':
+      wave.parking = entry;
+      break;
+    case 'park.finished':
+      if (wave.parking?.whole) break;
+      // The rest of the wave is judged afresh, without the parked work.
+      for (const id of Object.keys(entry.parked.units)) wave.units.delete(id);
+      for (const gate of wave.gates.values()) Object.assign(gate, { history: [], result: undefined });
+      Object.assign(wave, { parking: null, tampered: [] });
       break;
     case 'sync.started':
       wave.sync = entry;

@@ -4,12 +4,13 @@ import { escalate, implementerFailed, judgeFailed, retry, type WaveFailure } fro
 import { implementUnits } from './implement.ts';
 import { judge } from './judge.ts';
 import { suspendWave } from './open.ts';
+import { finishParking } from './park.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { record } from './record.ts';
 import { Halt } from './run.ts';
 import { nextStep, type Step } from './step.ts';
 
-export type WaveOutcome = { kind: 'passed'; marks: Mark[] } | WaveFailure;
+export type WaveOutcome = { kind: 'passed'; marks: Mark[] } | { kind: 'parked' } | WaveFailure;
 
 /**
  * The attempt loop: implement, gates, record. Each turn asks the journal's fold what comes next,
@@ -54,6 +55,8 @@ async function take(wave: Wave, step: Step, gates: Gate[]): Promise<WaveOutcome 
       return null;
     case 'escalate':
       return escalate(wave, step.result);
+    case 'park':
+      return (await finishParking(wave, step.intent)) ? { kind: 'parked' } : null;
     case 'record':
       return { kind: 'passed', marks: wave.policy.ticks === false ? [] : await record(wave) };
   }

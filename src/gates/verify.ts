@@ -23,7 +23,11 @@ export interface VerifyOptions {
   extraChecks: string[];
   /** Whether a wave test follows. */
   waveTest: boolean;
+  demands?: Demands;
 }
+
+/** A workflow's further conditions for a pass. */
+export type Demands = (input: GateInput, changed: string[], verdicts: Verdict[]) => Finding[];
 
 /** What code alone has found out. */
 interface Facts {
@@ -60,7 +64,8 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
   const worked = await workChanges(input, before);
   ownership.learn(worked.map(({ path }) => path));
   const unseen = before.hidden.length + before.nested.length - input.base().nested.length;
-  if (worked.length + unseen + input.tampered().length <= 0 && input.work.every(isWhollyBlocked)) return null;
+  if (worked.length + unseen + input.tampered().length <= 0 && input.work.every(isWhollyBlocked) && !options.demands)
+    return null;
   const shared = sharedFindings(
     tree.root,
     worked.map(({ path }) => path),
@@ -69,7 +74,7 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
   );
 
   const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit };
-  const checks = await runChecks(checksFor(input, options), context);
+  const checks = await runChecks(checksOf(input, options.extraChecks), context);
   const snapshot = checks.length > 0 ? await afterChecks(input, before, worked) : before;
   const changes = await workChanges(input, snapshot);
   const units = input.work.map((work) => work.unit);
@@ -135,6 +140,8 @@ async function conclude(
     if (!options.review) findings.push(...work.flatMap((item) => unreviewed(item, didChange(item))));
   }
 
+  const demanded = options.demands?.(input, changed, verdicts) ?? [];
+  findings.push(...demanded.filter(({ id }) => !findings.some((item) => item.id === id)));
   const all = settle(findings, { strict: options.strict, waived: input.waived });
   return {
     gate: 'verify',
@@ -155,11 +162,11 @@ async function conclude(
   };
 }
 
-function checksFor(input: GateInput, options: VerifyOptions): Check[] {
+export function checksOf(input: GateInput, extra: string[] = []): Check[] {
   const required = (command: string): Check => ({ command, optional: false });
   return [
     ...input.work.flatMap(({ unit }) => (unit.checks.length > 0 ? unit.checks : input.projectChecks().map(required))),
-    ...options.extraChecks.map(required),
+    ...extra.map(required),
   ];
 }
 

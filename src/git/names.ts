@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { lstatSync } from 'node:fs';
 
 // A file name is bytes. One that is not UTF-8 is held with each high byte as a lone surrogate,
 // so that it reaches git and the file system again unchanged.
@@ -34,4 +35,13 @@ export function diskPath(root: string, path: string): Buffer {
 /** The input of a command that reads `-z --stdin`. */
 export function nulList(items: string[]): string {
   return items.map((item) => `${item}\0`).join('');
+}
+
+/** Whether a file or a link is there. A folder is neither. */
+export function existsOnDisk(root: string, path: string): boolean {
+  try {
+    return !lstatSync(diskPath(root, path)).isDirectory();
+  } catch {
+    return false;
+  }
 }

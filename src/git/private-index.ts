@@ -1,8 +1,8 @@
-import { copyFileSync, lstatSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 import { DEPENDENCY_FOLDERS } from './ignore.ts';
-import { diskPath, nulList } from './names.ts';
+import { existsOnDisk, nulList } from './names.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
 import type { Snapshot } from './work-tree.ts';
@@ -74,11 +74,7 @@ export class PrivateIndex {
   }
 
   exists(path: string): boolean {
-    try {
-      return !lstatSync(diskPath(this.repo.root, path)).isDirectory();
-    } catch {
-      return false;
-    }
+    return existsOnDisk(this.repo.root, path);
   }
 
   private copyUserIndex(): void {

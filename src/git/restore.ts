@@ -1,5 +1,6 @@
-import { lstatSync, rmSync } from 'node:fs';
-import { diskPath, nulList } from './names.ts';
+import { lstatSync, rmdirSync, rmSync, unlinkSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { diskPath, existsOnDisk, nulList } from './names.ts';
 import type { Repo } from './repo.ts';
 import { git } from './run.ts';
 import type { TreeEntry } from './work-tree.ts';
@@ -16,7 +17,7 @@ export async function restoreFiles(repo: Repo, index: string, files: Map<string,
       return false;
     }
   };
-  for (const [path, entry] of files) if (!entry && !isFolder(path)) rmSync(diskPath(repo.root, path), { force: true });
+  for (const [path, entry] of files) if (!entry && existsOnDisk(repo.root, path)) remove(repo.root, path);
   // A folder in a file's place may hold ignored files, which no snapshot has.
   const lines = [...files].flatMap(([path, entry]) =>
     entry && !isFolder(path) ? `${entry.mode} ${entry.id}\t${path}` : [],
@@ -25,4 +26,19 @@ export async function restoreFiles(repo: Repo, index: string, files: Map<string,
   rmSync(index, { force: true });
   await git(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
   await git(repo.root, ['checkout-index', '--all', '--force'], { index });
+}
+
+/** Folders that it leaves empty go too, as they would with git. */
+function remove(root: string, path: string): void {
+  unlinkSync(diskPath(root, path));
+  try {
+    for (
+      let folder = posix.dirname(path);
+      folder !== '.' && join(root, folder) !== process.cwd();
+      folder = posix.dirname(folder)
+    )
+      rmdirSync(diskPath(root, folder));
+  } catch {
+    // This folder holds something else.
+  }
 }

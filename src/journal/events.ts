@@ -148,7 +148,7 @@ export type Event =
       tree?: string;
     }
   /** The run stopped in good order, with the tree as in this snapshot. */
-  | { type: 'wave.suspended'; tree: string; hidden?: string[]; nested?: string[] }
+  | { type: 'wave.suspended'; tree: string; hidden?: string[]; nested?: string[]; head?: string | null }
   /** Paths that are charged to nobody moved into the base. */
   | { type: 'wave.rebased'; tree: string; start: string; leftovers: string[]; ignoreRules?: string }
   /** The project's checks as known so far, kept so that a killed agent cannot have removed one. */
@@ -158,7 +158,15 @@ export type Event =
   | { type: 'wave.guarded'; guarded: Guarded }
   | { type: 'wave.closed'; outcome: 'passed' | 'abandoned' | 'parked'; tree: string }
   /** The branch is about to be made, and `paths` to be taken back from `tree` to the base. `whole` closes the wave. */
-  | { type: 'park.started'; parked: Parked; tree: string; paths: string[]; whole: boolean; head: string | null }
+  | {
+      type: 'park.started';
+      parked: Parked;
+      tree: string;
+      paths: string[];
+      whole: boolean;
+      head: string | null;
+      rewind?: boolean;
+    }
   | { type: 'park.finished'; parked: Parked }
   | { type: 'task.completed'; task: QueueReport['completed'][number] }
   | { type: 'queue.reported'; report: QueueReport }

@@ -1,4 +1,4 @@
-import type { Problem } from '../system/errors.ts';
+import { type Problem, UserError } from '../system/errors.ts';
 
 export type TaskStatus = 'open' | 'active' | 'done' | 'blocked' | 'manual' | 'cut' | 'deferred';
 export type UnitState = 'open' | 'complete' | 'manual';
@@ -92,10 +92,21 @@ export interface PlanSource {
   read(): Plan;
   /** Writes the marks and nothing else, all or none. Returns how many changed; throws a UserError. */
   mark(marks: Mark[]): number;
+  /** The implementer is asked to mark its own unit done. */
+  closedByAgent?: boolean;
   /** For a plan in several files: the absolute paths of all that reading it or marking it touches, existing or not. */
   files?(): string[];
   /** Pure. `current` is null when the file is gone. Without it, a plan is put back whole or not at all. */
   reconcile?(recorded: Buffer, current: Buffer | null, ownUnits: string[]): Reconciled;
+}
+
+export function readablePlan(source: PlanSource): Plan | null {
+  try {
+    return source.read();
+  } catch (error) {
+    if (error instanceof UserError) return null;
+    throw error;
+  }
 }
 
 export function isToDo(task: Task): boolean {

@@ -1,6 +1,6 @@
 import { abandonKeeping } from '../../engine/abandon.ts';
-import { phaseSource } from '../../plans/phase/source.ts';
 import { UserError } from '../../system/errors.ts';
+import { sourceFor } from '../../workflows/sources.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
 
@@ -10,7 +10,7 @@ export function abandon(flags: SharedFlags): Promise<number> {
     preflight: nothingOpen,
     async work(run) {
       const wave = run.state.wave ?? nothingOpen();
-      return abandonKeeping(run, wave, phaseSource(wave.plan.path));
+      return abandonKeeping(run, wave, sourceFor(wave.plan.path, run.tree.root));
     },
   });
 }

@@ -1,12 +1,14 @@
 import { basename, join, resolve } from 'node:path';
 import { lintPlan } from '../../plans/lint.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
-import { phaseSource } from '../../plans/phase/source.ts';
+import { findTaskLists } from '../../plans/tasks/find.ts';
+import { type Plan, readablePlan } from '../../plans/unit.ts';
 import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
 import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { checkText, type Lint } from '../../views/check.ts';
+import { sourceFor } from '../../workflows/sources.ts';
 
 /** Reports every problem of the config and the plans at once. */
 export async function check(files: string[], flags: { json?: boolean }): Promise<number> {
@@ -24,17 +26,22 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   const project =
     (await attempt(() => openProject(options))) ??
     (await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' }));
+  const root = project.repoRoot ?? project.workspaceRoot;
   const paths = files.map((file) => resolve(file));
   if (files.length === 0) {
     const phases = findPhases(project.workspaceRoot);
     for (const phase of phases.keys()) await attempt(() => findPhaseFile(project.workspaceRoot, phase));
-    paths.push(...[...phases.values()].flat());
+    // Beside phase files, a PRD.md is more likely prose than a list, so only a list that reads is linted.
+    const lists = findTaskLists(root).filter(
+      (path) => phases.size === 0 || basename(path) !== 'PRD.md' || readablePlan(sourceFor(path, root)),
+    );
+    paths.push(...[...phases.values()].flat(), ...lists);
     if (paths.length === 0) lint.errors.push(noPlans(project));
   }
   for (const path of paths) {
     lint.files.push(path);
     if (basename(path) !== CONFIG_FILE)
-      lint.warnings.push(...((await attempt(() => lintPlan(phaseSource(path).read(), project))) ?? []));
+      lint.warnings.push(...((await attempt(() => lintOf(sourceFor(path, root).read(), project))) ?? []));
     else if (path !== join(project.workspaceRoot, CONFIG_FILE)) await attempt(() => loadConfig(resolve(path, '..')));
   }
   const status = lint.errors.length > 0 ? 'error' : 'ok';
@@ -43,9 +50,13 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   return status === 'ok' ? 0 : 2;
 }
 
+function lintOf(plan: Plan, project: Project): Problem[] {
+  return plan.format === 'phase' ? lintPlan(plan, project) : plan.warnings;
+}
+
 function noPlans({ workspaceRoot }: Project): Problem {
   return {
     message: `There is no plan in ${join(workspaceRoot, 'docs', 'phases')}.`,
-    hint: 'Write one as docs/phases/Phase-1-Name.md, or name a file to check.',
+    hint: 'Write one as docs/phases/Phase-1-Name.md or tasks.md, or name a file to check.',
   };
 }

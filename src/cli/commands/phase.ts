@@ -1,16 +1,13 @@
-import { loadSkills, skillPath } from '../../agents/prompts/skills.ts';
 import { checkAgents } from '../../engine/budget.ts';
-import type { Role } from '../../journal/records.ts';
 import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
-import { mask } from '../../system/mask.ts';
 import { shellQuote } from '../../system/text.ts';
-import { scheduleJson, scheduleText } from '../../views/schedule.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
 import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
 import { schedulePhases } from '../../workflows/phase/schedule.ts';
 import { select } from '../../workflows/phase/selection.ts';
-import { agentsFrom, cast } from '../casting.ts';
+import { agentsFrom } from '../casting.ts';
+import { printSchedules, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
 import { projectOptions } from '../place.ts';
 import { session } from '../session.ts';
@@ -55,16 +52,11 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
   const project = await openProject(projectOptions(flags, true));
   const selections = select(project.workspaceRoot, targets, flags);
   const schedules = schedulePhases(project, selections, optionsFrom(flags, project)).map((item) => item.schedule);
-  const text = flags.json
-    ? JSON.stringify(scheduleJson(schedules))
-    : schedules.map((schedule) => scheduleText(schedule, project.workspaceRoot).trimEnd()).join('\n\n');
-  process.stdout.write(`${mask(text)}\n`);
-  return 0;
+  return printSchedules(schedules, project, flags);
 }
 
-function optionsFrom(flags: PhaseFlags, { config, workspaceRoot }: Project): PhaseOptions {
-  const roles: Role[] = flags.review === false ? ['implement'] : ['implement', 'review'];
-  const skills = loadSkills(workspaceRoot);
+function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
+  const { config } = project;
   return {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
     strict: flags.strict === true,
@@ -73,7 +65,7 @@ function optionsFrom(flags: PhaseFlags, { config, workspaceRoot }: Project): Pha
     continue: flags.continue === true,
     onBlocked: flags.onBlocked,
     check: flags.check,
-    steps: roles.map((role) => ({ role, ...cast(role, flags, config), skills: [skillPath(skills, role)] })),
+    steps: stepsOf(flags, project),
   };
 }
 

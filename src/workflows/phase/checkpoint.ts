@@ -3,15 +3,14 @@ import { memoryOf } from '../../engine/state.ts';
 import type { Checkpoint } from '../../journal/events.ts';
 import { findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
-import { type Plan, type PlanSource, unitJson } from '../../plans/unit.ts';
-import { UserError } from '../../system/errors.ts';
+import { readablePlan, unitJson } from '../../plans/unit.ts';
 import { unique } from '../../system/text.ts';
 import { isOpen, planRef } from './schedule.ts';
 import type { Selection } from './selection.ts';
 
 /** Reports on a phase as its file now stands. Returns the next phase, if this one is finished and there is one. */
 export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
-  const plan = readable(selection.source);
+  const plan = readablePlan(selection.source);
   if (!plan) return undefined;
   const next = plan.units.some(isOpen) ? undefined : nextPhase(run, selection.phase);
   const memory = memoryOf(run.state, plan.path);
@@ -29,20 +28,11 @@ function nextPhase(run: Run, after: number): Checkpoint['next'] {
     .filter(([phase]) => phase > after)
     .sort((a, b) => a[0] - b[0]);
   for (const [phase, [path]] of later) {
-    const plan = readable(phaseSource(path as string));
+    const plan = readablePlan(phaseSource(path as string));
     if (!plan) return { phase, title: '', units: [], goal: '' };
     const open = plan.units.filter(isOpen);
     if (open[0])
       return { phase, title: plan.title, units: open.map(({ id, title }) => ({ id, title })), goal: open[0].goal };
   }
   return undefined;
-}
-
-function readable(source: PlanSource): Plan | null {
-  try {
-    return source.read();
-  } catch (error) {
-    if (error instanceof UserError) return null;
-    throw error;
-  }
 }

@@ -60,6 +60,7 @@ async function runPhase(run: Run, selection: Selection, options: PhaseOptions): 
     if (!wave) return skipped;
     const ids = [...wave.state.units.keys()];
     const outcome = await runWave(wave);
+    if (outcome.kind === 'parked') continue;
     if (outcome.kind !== 'passed') throw new Halt(outcome);
     const dropped = ids.filter((id) => !wave.state.units.has(id));
     if (dropped.length > 0) skipped.push(...dropped, ...dependentsOf(wave.plan.units, dropped));

@@ -1,0 +1,90 @@
+import { resolve } from 'node:path';
+import { checkAgents } from '../../engine/budget.ts';
+import { refuseDirty, requireCommittable, stillParked } from '../../engine/tidy.ts';
+import { dirtyPaths } from '../../git/status.ts';
+import { findTaskList } from '../../plans/tasks/find.ts';
+import { type TaskSource, taskSource } from '../../plans/tasks/source.ts';
+import type { Project } from '../../project/project.ts';
+import { UserError } from '../../system/errors.ts';
+import type { QueueOptions } from '../../workflows/queue/options.ts';
+import { queueSchedule } from '../../workflows/queue/order.ts';
+import { runQueue } from '../../workflows/queue/run.ts';
+import { canAsk } from '../asking.ts';
+import { agentsFrom } from '../casting.ts';
+import { printSchedules, stepsOf } from '../dry-run.ts';
+import type { SharedFlags } from '../flags.ts';
+import { findPlace, projectOptions, storedState } from '../place.ts';
+import { session } from '../session.ts';
+import { settingsFrom } from '../settings.ts';
+
+export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'steps' | 'max'>> {
+  tasks?: string;
+  phase?: string;
+}
+
+export async function work(max: number | undefined, given: WorkFlags): Promise<number> {
+  const flags = { ...given, review: given.review !== false && !given.requireApproval, defaultAttempts: 2 };
+  if (flags.strict) flags.maxAttempts ??= 1;
+  if (flags.dryRun) return dryRun(max, flags);
+  if (flags.requireApproval && !canAsk(flags)) {
+    throw new UserError('usage', {
+      message: '--require-approval needs a terminal to ask on.',
+      hint: 'Run it in one, or leave the flag out.',
+    });
+  }
+  return session(flags, {
+    workflow: 'queue',
+    async preflight(project, repo) {
+      const options = optionsFrom(max, flags, project);
+      const { waves } = queueSchedule(project, sourceIn(project, flags).read(), () => false, options);
+      await requireCommittable(repo);
+      refuseDirty(repo ? await dirtyPaths(repo) : []);
+      const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
+      if (waves.length > 0)
+        checkAgents(
+          { agentsFor, settings },
+          options.steps.map(({ role }) => role),
+        );
+    },
+    async work(run) {
+      // A killed worker may have removed the list, which only the open task's own path can then find.
+      const { wave } = run.state;
+      const source = sourceIn(run.project, flags, wave?.workflow === 'queue' ? wave.plan.path : undefined);
+      return runQueue(run, source, optionsFrom(max, flags, run.project));
+    },
+  });
+}
+
+async function dryRun(max: number | undefined, flags: WorkFlags): Promise<number> {
+  const place = await findPlace(projectOptions(flags, false));
+  if (place.configError) throw place.configError;
+  const { project, repo } = place;
+  const plan = sourceIn(project, flags).read();
+  const parked = flags.retryParked ? new Map() : await stillParked(storedState(place), repo, plan);
+  return printSchedules(
+    [queueSchedule(project, plan, (id) => parked.has(id), optionsFrom(max, flags, project))],
+    project,
+    flags,
+    'queue',
+  );
+}
+
+function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, open?: string): TaskSource {
+  const path = flags.tasks === undefined ? (open ?? findTaskList(root)) : findTaskList(root, resolve(flags.tasks));
+  return Object.assign(taskSource(path, { root, phase: flags.phase }), {
+    closedByAgent: config.queue?.close === 'agent',
+  });
+}
+
+function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project): QueueOptions {
+  return {
+    max,
+    strict: flags.strict === true,
+    maxConsecutiveFailures: flags.maxConsecutiveFailures ?? 2,
+    requireApproval: flags.requireApproval === true,
+    acceptUnverified: flags.acceptUnverified === true,
+    retryParked: flags.retryParked === true,
+    check: flags.check,
+    steps: stepsOf(flags, project),
+  };
+}

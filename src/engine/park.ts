@@ -1,0 +1,158 @@
+import { join } from 'node:path';
+import { Ownership } from '../gates/ownership.ts';
+import {
+  commitTree,
+  createBranch,
+  freeBranchName,
+  listBranches,
+  moveHead,
+  stagedTree,
+  withFiles,
+} from '../git/branches.ts';
+import { commitMessage, unstageAll } from '../git/commit.ts';
+import { readHead } from '../git/head.ts';
+import { existsOnDisk } from '../git/names.ts';
+import { type Repo, treeOf } from '../git/repo.ts';
+import { restoreFiles } from '../git/restore.ts';
+import type { Snapshot } from '../git/work-tree.ts';
+import type { EventOf } from '../journal/events.ts';
+import type { Parked } from '../journal/records.ts';
+import { unjudgedPaths } from './guard.ts';
+import { snapshotOf } from './open.ts';
+import { type ParkRule, unitsOf, type Wave } from './policy.ts';
+import { Halt, type Run } from './run.ts';
+import { uncommitted } from './tidy.ts';
+
+// Save, prove, then remove. `beginParking` only makes commits; `finishParking` may be repeated after a kill at any point.
+
+/** Commits the work of these units, and journals where it will go. Halts, with nothing touched, if some of it cannot be saved. */
+export async function beginParking(wave: Wave, rule: ParkRule, ids: string[], cause: Parked['cause']): Promise<void> {
+  const { run, state } = wave;
+  const { tree } = run;
+  const repo = tree.repo as Repo;
+  const snapshot = await snapshotOf(wave);
+  const nested = snapshot.nested.filter((path) => !state.base.nested.includes(path));
+  if (nested.length > 0) throw new Halt({ kind: 'park-failed', units: ids, paths: nested, why: 'nested-repository' });
+  const unreadable = snapshot.unreadable.map(({ path }) => path);
+  if (unreadable.length > 0) throw new Halt({ kind: 'park-failed', units: ids, paths: unreadable, why: 'unreadable' });
+
+  const everything = await withHidden(run, snapshot);
+  const kept = rule.ownsTree ? [] : unjudgedPaths(run, state);
+  const changed = (await tree.changes(state.base.start, everything))
+    .map(({ path }) => path)
+    .filter((path) => !kept.includes(path));
+  const share = shareOf(wave, ids, changed);
+  const paths = share ?? changed;
+  const { head } = await readHead(repo);
+  const save = (content: string, parent: string | null, subject: string): Promise<string> =>
+    commitTree(repo, content, parent, commitMessage(subject, rule.trailer));
+
+  const headTree = await treeOf(repo, head);
+  const earlier = rule.ownsTree ? await stagedOnly(run, headTree, everything) : state.base.start;
+  const note = rule.ownsTree ? 'What was staged' : 'The uncommitted work that this builds on';
+  const parent = earlier === headTree && head ? head : await save(earlier, head, note);
+  const under = rule.ownsTree ? await treeOf(repo, state.base.head) : state.base.start;
+  const commit = await save(await tree.overlay(under, everything, paths), parent, `Parked: ${ids.join(', ')}`);
+  await tree.pin({ [`${state.id}/${commit}/parked`]: commit, [`${state.id}/${commit}/tree`]: everything });
+
+  const parked: Parked = {
+    units: Object.fromEntries(ids.map((id) => [id, state.units.get(id)?.digest ?? ''])),
+    branch: freeBranchName(rule.prefix, ids[0] ?? '', (await listBranches(repo)).keys()),
+    commit,
+    from: rule.ownsTree ? state.base.head : parent,
+    cause,
+  };
+  run.emit({
+    type: 'park.started',
+    parked,
+    tree: everything,
+    paths,
+    whole: share === null,
+    head,
+    rewind: rule.ownsTree,
+  });
+}
+
+/** Makes the branch, proves that it holds the work, and only then takes the work out of the tree. Returns whether the wave is closed. */
+export async function finishParking(
+  { run, state }: Pick<Wave, 'run' | 'state'>,
+  intent: EventOf<'park.started'>,
+): Promise<boolean> {
+  const { tree } = run;
+  const repo = tree.repo as Repo;
+  const { parked, whole } = intent;
+  const { branch } = parked;
+  const units = Object.keys(parked.units);
+  const paths = new Set(intent.paths);
+  const differing = async (from: string, to: string): Promise<string[]> =>
+    (await tree.changes(from, to)).map(({ path }) => path).filter((path) => paths.has(path));
+
+  if (!(await listBranches(repo)).has(branch)) await createBranch(repo, branch, parked.commit);
+  const tip = (await listBranches(repo)).get(branch) ?? null;
+  const unsaved = await differing(await treeOf(repo, tip), intent.tree);
+  if (tip !== parked.commit || unsaved.length > 0)
+    throw new Halt({ kind: 'park-failed', units, branch, paths: unsaved, why: 'not-saved' });
+
+  // A file that is no longer as it was saved is either back already, or has been edited since and must stay.
+  const moved = new Set(await differing(intent.tree, await withHidden(run, await tree.snapshot(state.base))));
+  const back = (await tree.changes(state.base.start, intent.tree)).filter(
+    ({ path }) => paths.has(path) && !moved.has(path),
+  );
+  await restoreFiles(repo, scratch(run), new Map(back.map(({ path, before }) => [path, before])));
+  const now = await tree.snapshot(state.base);
+  const left = await differing(state.base.start, await withHidden(run, now));
+  if (intent.rewind) left.push(...(await rewind(run, intent.head, state.base.head)));
+
+  run.emit({ type: 'park.finished', parked });
+  if (whole) run.emit({ type: 'wave.closed', outcome: 'parked', tree: now.tree });
+  if (left.length > 0)
+    throw new Halt({ kind: 'park-failed', units, branch, paths: [...new Set(left)], why: 'not-clean' });
+  return whole;
+}
+
+/** The paths of these units alone. Null when they are the whole wave, or when some changed path has no single owner. */
+function shareOf(wave: Wave, ids: string[], changed: string[]): string[] | null {
+  const { run, state } = wave;
+  if (ids.length === state.units.size) return null;
+  const work = unitsOf(wave).map((unit) => ({ unit, wrote: state.units.get(unit.id)?.wrote ?? [] }));
+  const ownership = new Ownership(work, run.tree.root, run.project.appRoot);
+  ownership.learn(changed);
+  const owners = changed.map((path) => [...new Set([...ownership.charged(path), ...ownership.owners(path)])]);
+  if (state.shared || owners.some((list) => list.length !== 1)) return null;
+  return changed.filter((_, at) => ids.includes(owners[at]?.[0] ?? ''));
+}
+
+/** HEAD's tree, with the staged versions that the working files no longer hold. What was ignored at the base stays out. */
+async function stagedOnly(run: Run, headTree: string, everything: string): Promise<string> {
+  const { tree } = run;
+  const staged = await stagedTree(tree.repo as Repo, scratch(run));
+  const unlike = (await tree.changes(staged, everything)).filter(
+    ({ path, before, after }) => before && (after || !existsOnDisk(tree.root, path)),
+  );
+  return tree.overlay(
+    headTree,
+    staged,
+    unlike.map(({ path }) => path),
+  );
+}
+
+/** Returns to the recorded HEAD, unless someone has moved it since it was saved. Gives what is then not clean. */
+async function rewind(run: Run, saved: string | null, recorded: string | null): Promise<string[]> {
+  const repo = run.tree.repo as Repo;
+  const { head } = await readHead(repo);
+  if (head !== recorded) {
+    if (head !== saved || !head || !recorded) return ['HEAD'];
+    await moveHead(repo, head, recorded);
+  }
+  await unstageAll(repo);
+  return uncommitted(run);
+}
+
+/** Files behind a new ignore rule are work too, and the rule is about to go. */
+function withHidden(run: Run, { tree, hidden }: Snapshot): Promise<string> {
+  return withFiles(run.tree.repo as Repo, scratch(run), tree, hidden);
+}
+
+function scratch(run: Run): string {
+  return join(run.store.folder('scratch', run.id), 'park');
+}

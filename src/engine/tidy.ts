@@ -1,0 +1,80 @@
+import { listBranches } from '../git/branches.ts';
+import { hasIdentity } from '../git/commit.ts';
+import { readHead } from '../git/head.ts';
+import type { Repo } from '../git/repo.ts';
+import { dirtyPaths } from '../git/status.ts';
+import type { Parked } from '../journal/records.ts';
+import type { Plan } from '../plans/unit.ts';
+import { UserError } from '../system/errors.ts';
+import { unjudgedPaths } from './guard.ts';
+import { suspendWave } from './open.ts';
+import type { Wave } from './policy.ts';
+import type { Run } from './run.ts';
+import { memoryOf, type State } from './state.ts';
+
+// What a run that commits or parks needs of the repository.
+
+/** What is uncommitted, but for the files that checks leave behind. */
+export async function uncommitted({
+  tree,
+  state,
+}: Pick<Run, 'state'> & { tree: { repo: Repo | null } }): Promise<string[]> {
+  return tree.repo ? (await dirtyPaths(tree.repo)).filter((path) => !state.leftovers.has(path)) : [];
+}
+
+/** Throws unless commits can be made here: on a branch, by someone, with no merge under way. */
+export async function requireCommittable(repo: Repo | null): Promise<void> {
+  const refuse = (message: string, hint: string): never => {
+    throw new UserError('tree', { message, hint });
+  };
+  if (!repo)
+    return refuse(
+      'This run makes commits, and this is not a git repository.',
+      'Run `git init`, and commit your files.',
+    );
+  const [{ head, branch, operation }, isKnown] = await Promise.all([readHead(repo), hasIdentity(repo)]);
+  if (!branch)
+    refuse('HEAD is detached, and this run makes commits on a branch.', 'Make one with `git switch -c NAME`.');
+  if (!head) refuse('The repository has no commit yet.', 'Commit your files first.');
+  if (operation) refuse(`A ${operation} is under way.`, 'Finish or abort it; `git status` says how.');
+  if (!isKnown)
+    refuse(
+      'Git has no identity to commit with.',
+      'Set one with `git config user.name NAME` and `git config user.email ADDRESS`.',
+    );
+}
+
+export function refuseDirty(paths: string[]): void {
+  if (paths.length === 0) return;
+  const more = paths.length > 10 ? ` and ${paths.length - 10} more` : '';
+  throw new UserError('tree', {
+    message: `This run makes commits, so it needs a clean tree. Uncommitted: ${paths.slice(0, 10).join(', ')}${more}.`,
+    hint: 'Commit them, or set them aside with `git stash -u`.',
+  });
+}
+
+/** A resumed wave's own work does not make the tree dirty. What the user added to it while it was stopped does. */
+export async function refuseDirtyBeside(wave: Wave): Promise<void> {
+  const { run, state } = wave;
+  const own = await run.tree.changes(state.base.start, (await run.tree.snapshot(state.base)).tree);
+  const expected = new Set([...own.map(({ path }) => path), ...unjudgedPaths(run, state)]);
+  const inBase = (await run.tree.changes(state.base.head ?? state.base.start, state.base.start)).map(
+    ({ path }) => path,
+  );
+  const others = (await uncommitted(run)).filter((path) => !expected.has(path) && inBase.includes(path));
+  if (others.length > 0) await suspendWave(wave);
+  refuseDirty(others);
+}
+
+/** The plan's units that stay parked: their text is unchanged, and their branch is still there. */
+export async function stillParked(state: State, repo: Repo | null, plan: Plan): Promise<Map<string, Parked>> {
+  const { parked } = memoryOf(state, plan.path);
+  if (!repo || parked.size === 0) return new Map();
+  const branches = await listBranches(repo);
+  return new Map(
+    plan.units.flatMap(({ id, digest }) => {
+      const record = parked.get(id);
+      return record?.units[id] === digest && branches.has(record.branch) ? [[id, record] as const] : [];
+    }),
+  );
+}

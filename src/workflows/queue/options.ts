@@ -1,0 +1,15 @@
+import type { Schedule } from '../../journal/events.ts';
+
+export interface QueueOptions {
+  /** How many tasks to try. */
+  max?: number;
+  /** Stop at the first failure instead of parking. */
+  strict: boolean;
+  maxConsecutiveFailures: number;
+  requireApproval: boolean;
+  acceptUnverified: boolean;
+  retryParked: boolean;
+  /** The `--check` flag. */
+  check?: string;
+  steps: Schedule['steps'];
+}

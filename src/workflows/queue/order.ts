@@ -1,0 +1,62 @@
+import type { PlanRef, Schedule } from '../../journal/events.ts';
+import { type Plan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import { projectChecks } from '../../project/checks.ts';
+import type { Project } from '../../project/project.ts';
+import type { QueueOptions } from './options.ts';
+
+export interface Order {
+  /** In the order in which they would run, if each one passed. */
+  ready: Unit[];
+  /** Open tasks that cannot run, each with the unfinished tasks that it depends on. */
+  waiting: { unit: Unit; on: string[] }[];
+}
+
+/** Always the first open task whose dependencies are done. A dependency that is no longer in the list was archived. */
+export function orderOf(plan: Plan, isParked: (id: string) => boolean): Order {
+  const open = plan.units.filter((unit) => unitState(unit) === 'open');
+  const unfinished = new Set(open.map((unit) => unit.id));
+  const waitsFor = (unit: Unit): string[] => unit.dependsOn.filter((id) => unfinished.has(id));
+  const pending = open.filter(({ id }) => !isParked(id) && (plan.active?.includes(id) ?? true));
+  const ready: Unit[] = [];
+  for (;;) {
+    const at = pending.findIndex((unit) => waitsFor(unit).length === 0);
+    if (at < 0) return { ready, waiting: pending.map((unit) => ({ unit, on: waitsFor(unit) })) };
+    const [unit] = pending.splice(at, 1) as [Unit];
+    ready.push(unit);
+    unfinished.delete(unit.id);
+  }
+}
+
+export function listRef({ format, path, title }: Plan): PlanRef {
+  return { format, path, title };
+}
+
+export function queueSchedule(
+  project: Project,
+  plan: Plan,
+  isParked: (id: string) => boolean,
+  options: QueueOptions,
+): Schedule {
+  const { ready, waiting } = orderOf(plan, isParked);
+  const chosen = ready.slice(0, options.max);
+  const reason = (unit: Unit): Schedule['skipped'][number]['reason'] => {
+    const state = unitState(unit);
+    if (state !== 'open') return state;
+    return isParked(unit.id) ? 'parked' : waiting.some((one) => one.unit === unit) ? 'waiting' : 'not-selected';
+  };
+  const needs = (unit: Unit): string[] => unit.dependsOn.filter((id) => chosen.some((other) => other.id === id));
+  return {
+    plan: listRef(plan),
+    units: plan.units.map((unit) => unitJson(unit)),
+    waves: chosen.map((unit) => [unit.id]),
+    waits: Object.fromEntries(
+      chosen.filter((unit) => needs(unit).length > 0).map((unit) => [unit.id, { kind: 'dependency', on: needs(unit) }]),
+    ),
+    skipped: plan.units
+      .filter((unit) => !chosen.includes(unit))
+      .map((unit) => ({ unit: unit.id, reason: reason(unit) })),
+    checks: projectChecks(project, options.check),
+    steps: options.steps,
+    warnings: plan.warnings,
+  };
+}
