@@ -15,7 +15,7 @@ function install({ afterLine, beforeGit, fullAt, report }) {
   const { openSync, writeFileSync } = fs;
   const { spawn } = childProcess;
   const paths = new Map();
-  const counts = { lines: 0, gits: 0 };
+  const counts = { lines: 0, gits: 0, gitsAtLine: [] };
   const die = () => process.kill(process.pid, 'SIGKILL');
   const note = (facts) => report && writeFileSync(report, `${JSON.stringify(facts)}\n`, { flag: 'a' });
   let full = false;
@@ -35,7 +35,9 @@ function install({ afterLine, beforeGit, fullAt, report }) {
       throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC', syscall: 'write' });
     }
     writeFileSync(target, data, options);
-    if (basename(path) === 'journal.jsonl' && ++counts.lines === afterLine) die();
+    if (basename(path) !== 'journal.jsonl') return;
+    counts.gitsAtLine.push(counts.gits);
+    if (++counts.lines === afterLine) die();
   };
 
   childProcess.spawn = (program, args, ...rest) => {

@@ -11,6 +11,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import type { Entry } from '../../src/journal/events.ts';
 import { livingProcesses } from '../../src/system/process/table.ts';
 import { CliProcess } from './cli-process.ts';
 import { clearedEnv, type Files, writeFiles } from './scratch.ts';
@@ -33,6 +34,8 @@ export interface Scenario {
   /** The body of a shell script. What it does must depend only on its request and the tree. */
   agent: string;
   args: string[];
+  /** A shell line that runs in the project after its first commit, for git config or hooks. */
+  setup?: string;
   /** Of an unbroken run; by default 0. */
   exitCode?: number;
 }
@@ -46,6 +49,7 @@ export interface Trial {
   survivors: number[];
 }
 
+const JOURNAL = 'project/.git/phase-run/journal.jsonl';
 const RUN_LOGS = 'docs/phases/.runs';
 
 /** The variables that put a fault into the phase-run process, and into no other. */
@@ -55,7 +59,13 @@ export function faultEnv(fault: Fault) {
 }
 
 /** The watchdog's pid and, once the process has exited by itself, its counts and its peak memory. */
-export function readReport(file: string): { watchdog: number; lines: number; gits: number; peakMb: number } {
+export function readReport(file: string): {
+  watchdog: number;
+  lines: number;
+  gits: number;
+  gitsAtLine: number[];
+  peakMb: number;
+} {
   return Object.assign({}, ...linesOf(file).map((line) => JSON.parse(line)));
 }
 
@@ -69,19 +79,22 @@ export async function outliving(chosen: (process: { pid: number; environment(): 
 
 export class KillTrials {
   unbroken = { lines: 0, gits: 0, ms: 0, calls: [] as string[], end: {} as Record<string, string> };
+  /** The unbroken run's journal. `gits` is how many git commands had started when a line was written. */
+  journal: (Entry & { gits: number })[] = [];
   #dir = realpathSync(mkdtempSync(join(tmpdir(), 'kill-')));
   #env = clearedEnv(this.#dir);
   #template = join(this.#dir, 'template');
   #command: string[];
   #exitCode: number;
 
-  private constructor({ files, agent, args, exitCode = 0 }: Scenario, build: string) {
+  private constructor({ files, agent, args, setup, exitCode = 0 }: Scenario, build: string) {
     this.#command = ['node', join(build, 'phase-run.js'), ...args, '--agent-command', 'agent'];
     this.#exitCode = exitCode;
     const note = 'echo "$PHASE_RUN_ROLE $PHASE_RUN_UNITS $PHASE_RUN_ATTEMPT" >> "$TRIAL_CALLS"';
     writeFiles(this.#dir, { 'bin/agent': `#!/bin/sh\n${note}\n${agent}\n` });
     writeFiles(this.#template, files);
     for (const line of ['init -q --template=', 'add -A', 'commit -qm Start']) this.#git(this.#template, line);
+    if (setup) execFileSync('sh', ['-ec', setup], { cwd: this.#template, env: this.#env });
   }
 
   /** Builds the project, and runs it once unbroken. */
@@ -95,7 +108,8 @@ export class KillTrials {
       trials.close();
       throw new Error(`The unbroken run exited ${code}:\n${output}`);
     }
-    const { lines, gits } = readReport(join(dir, 'only.report'));
+    const { lines, gits, gitsAtLine } = readReport(join(dir, 'only.report'));
+    trials.journal = linesOf(join(dir, JOURNAL)).map((line, at) => ({ ...JSON.parse(line), gits: gitsAtLine[at] }));
     trials.unbroken = { lines, gits, ms, calls: linesOf(join(dir, 'only.calls')), end: trials.#endOf(dir) };
     return trials;
   }
@@ -106,6 +120,12 @@ export class KillTrials {
 
   everyGit(): Kill[] {
     return Array.from({ length: this.unbroken.gits }, (_, at) => ({ beforeGit: at + 1 }));
+  }
+
+  /** A kill after each of the journal's entries `from` to `to`, and before each git command up to the entry after. */
+  between(from: number, to: number): Kill[] {
+    const gits = this.everyGit().slice(this.journal[from].gits, this.journal[to + 1]?.gits);
+    return [...this.everyLine().slice(from, to + 1), ...gits];
   }
 
   /** Tries each kill on a copy of the project, two at a time. */
@@ -125,7 +145,7 @@ export class KillTrials {
     const timer = kill.afterMs === undefined ? undefined : setTimeout(() => first.child.kill('SIGKILL'), kill.afterMs);
     const landed = (await first.ended()).code === 137;
     clearTimeout(timer);
-    const recorded = recordedCalls(join(dir, 'project/.git/phase-run/journal.jsonl'));
+    const recorded = recordedCalls(join(dir, JOURNAL));
     const { code, output } = await this.#start(dir, 'second', {}).ended();
 
     const watchdogs = ['first', 'second'].map((name) => readReport(join(dir, `${name}.report`)).watchdog);
@@ -166,14 +186,17 @@ export class KillTrials {
     });
   }
 
-  /** Every file of the tree, the plan among them, and what git says of the branch and the index. */
+  /** Every file of the tree, the plan among them, and what git says of the index and of each branch's commits. */
   #endOf(dir: string) {
     const root = join(dir, 'project');
     const files = readdirSync(root, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map((entry) => relative(root, join(entry.parentPath, entry.name)))
       .filter((path) => !path.startsWith('.git/') && !path.startsWith(`${RUN_LOGS}/`));
+    const branches = this.#git(root, 'for-each-ref --format=%(refname:short) refs/heads').split('\n').slice(0, -1);
+    const history = (branch: string) => this.#git(root, `log --topo-order --format=%T%x20%B ${branch} --`);
     return {
+      ...Object.fromEntries(branches.map((branch) => [`branch ${branch}`, history(branch)])),
       ...Object.fromEntries(files.map((path) => [path, readFileSync(join(root, path), 'utf8')])),
       'git status': this.#git(root, 'status --porcelain --branch -uall'),
     };

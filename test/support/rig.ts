@@ -55,7 +55,9 @@ export class Rig {
     onTestFinished(() => this.#close());
     const stub = fileURLToPath(new URL('agent-stub.cjs', import.meta.url));
     this.program(AGENT, `exec node ${quote(stub)} ${quote(join(this.dir, 'agent.sock'))}`);
-    this.program('phase-run', `exec node ${quote(join(process.env.TEST_BUILD as string, 'phase-run.js'))} "$@"`);
+    for (const bin of ['phase-run', 'work-phase']) {
+      this.program(bin, `exec node ${quote(join(process.env.TEST_BUILD as string, `${bin}.js`))} "$@"`);
+    }
 
     this.write({ 'README.md': '# A scratch project\n', ...files });
     if (config !== undefined) this.write({ 'phase-run.yaml': config });
