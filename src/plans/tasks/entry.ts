@@ -1,0 +1,82 @@
+import type { Problem } from '../../system/errors.ts';
+import type { Document, Edit, Span } from '../document.ts';
+import type { TaskStatus } from '../unit.ts';
+
+/** One dependency, as it was written. */
+export interface Need {
+  text: string;
+  file: string;
+  line: number;
+  /** `id`: exactly one id. `named`: it must name tasks. `prose`: it may name other things, such as packages. */
+  kind: 'id' | 'named' | 'prose';
+}
+
+export interface Subtask {
+  id?: string;
+  text: string;
+  status: TaskStatus;
+  line: number;
+}
+
+/** What every format reads a task into. */
+export interface Entry {
+  /** The id that it gives itself. */
+  id?: string;
+  /** Its number in an ordered list. */
+  number?: number;
+  title: string;
+  /** The same whatever its marks say. */
+  text: string;
+  status: TaskStatus;
+  line: number;
+  /** The headings that it stands under, outermost first. */
+  headings: Heading[];
+  subtasks: Subtask[];
+  criteria: string[];
+  needs: Need[];
+  /** The absolute path of the detail file that it links to. */
+  link?: string;
+  /** The edits to the list that mark it done. */
+  tick: Edit[];
+  /** It has a status column or field, so it is never archived. */
+  hasStatus?: boolean;
+  /** All of its lines. */
+  span?: Span;
+}
+
+export interface Heading {
+  text: string;
+  level: number;
+}
+
+export interface Listing {
+  title: string;
+  context: string;
+  entries: Entry[];
+  headings: Heading[];
+  warnings: Problem[];
+}
+
+export interface ListFile {
+  root: string;
+  path: string;
+  phase?: string;
+  /** Null for a folder. */
+  document: Document | null;
+}
+
+export interface Format {
+  name: string;
+  /** Its entries may have detail files, and tasks/_done.md belongs to it. */
+  archives: boolean;
+  /** Null where the list is in another format. */
+  read(list: ListFile): Listing | null;
+}
+
+export function newEntry(fields: Pick<Entry, 'title' | 'text' | 'line'> & Partial<Entry>): Entry {
+  return { status: 'open', headings: [], subtasks: [], criteria: [], needs: [], tick: [], ...fields };
+}
+
+export function isPending(status: TaskStatus): boolean {
+  return status === 'open' || status === 'active' || status === 'blocked';
+}

@@ -1,0 +1,47 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { compareIds } from '../ids.ts';
+import { readDetail } from './detail.ts';
+import { type Format, newEntry } from './entry.ts';
+import { isFileIn } from './links.ts';
+import { idOfFile, splitId, stemOf } from './names.ts';
+
+/** A folder with no index: each file is a task. */
+export const folder: Format = {
+  name: 'task-folder',
+  archives: true,
+  read({ path, root, document }) {
+    if (document) return null;
+    const entries = taskFiles(path, root).map((link) => {
+      const heading = splitId(readDetail(link).title);
+      return newEntry({
+        id: idOfFile(link) ?? heading.id,
+        title: heading.rest || stemOf(link),
+        text: '',
+        line: 1,
+        link,
+      });
+    });
+    return { title: basename(path), context: '', entries, headings: [], warnings: [] };
+  },
+};
+
+/** The files in a folder that can be tasks, in name order. */
+export function taskFiles(path: string, root: string): string[] {
+  return namesIn(path)
+    .filter(
+      (name) =>
+        /\.(?:md|markdown)$/i.test(name) &&
+        !/^[_.]|^(?:readme|tasks|(?:00-)?index|(?:\d+-|task[-_])?template|agents|claude)\.md$/i.test(name),
+    )
+    .map((name) => join(path, name))
+    .filter((file) => isFileIn(root, file));
+}
+
+export function namesIn(path: string): string[] {
+  try {
+    return readdirSync(path).sort().sort(compareIds);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,83 @@
+import { basename, dirname, join } from 'node:path';
+import type { Problem } from '../../system/errors.ts';
+import { relativePath } from '../../system/files.ts';
+import { unique } from '../../system/text.ts';
+import type { TaskStatus } from '../unit.ts';
+import type { Archived } from './archive.ts';
+import { type Detail, readDetail } from './detail.ts';
+import { type Entry, isPending } from './entry.ts';
+import { taskFiles } from './folder.ts';
+import type { OpenList } from './formats.ts';
+import { isFileIn } from './links.ts';
+import { idKey, idOfFile, slug } from './names.ts';
+
+/** An entry with its id, its detail file, and the status that all of them together give it. */
+export interface Known {
+  id: string;
+  entry: Entry;
+  status: TaskStatus;
+  detail?: Detail;
+  /** Another entry has the same detail file, which must therefore stay. */
+  shared: boolean;
+  /** The archive holds it, though the list still does too. */
+  archived: boolean;
+}
+
+export function identify(list: OpenList, archive: Archived[], warnings: Problem[]): Known[] {
+  const { entries } = list.listing;
+  const files = detailPaths(list);
+  const records = new Map(archive.map((record) => [idKey(record.id), record]));
+  const written = new Set(entries.flatMap((entry) => (entry.id ? idKey(entry.id) : [])));
+  const taken = new Set<string>();
+  return entries.map((entry, index) => {
+    const path = files[index];
+    const shared = path !== undefined && files.indexOf(path) !== files.lastIndexOf(path);
+    const detail = path && isFileIn(list.root, path) ? readDetail(path) : undefined;
+    const file = path && relativePath(list.root, path);
+    const given = entry.id ?? (path && !shared ? idOfFile(path) : undefined);
+    const base = given ?? (slug(entry.title) || 'task');
+    // An archived task keeps its id, so its namesake neither inherits that nor looks done.
+    const isOwn = (record: Archived): boolean =>
+      record.file === undefined
+        ? given !== undefined
+        : file
+          ? record.file === file
+          : given !== undefined && record.title === entry.title;
+    const isFree = (id: string): boolean => {
+      const record = records.get(idKey(id));
+      return !taken.has(idKey(id)) && (id === entry.id || !written.has(idKey(id))) && (!record || isOwn(record));
+    };
+    let id = base;
+    for (let n = 2; !isFree(id); n++) id = `${base}-${n}`;
+    taken.add(idKey(id));
+
+    const archived = records.has(idKey(id));
+    const own = isPending(entry.status) && !shared ? (detail?.field?.status ?? entry.status) : entry.status;
+    const at = list.document ? { file: list.path, line: entry.line } : { file: path };
+    if (given && id !== given)
+      warnings.push({ ...at, message: `The id ${given} is used twice, so this task goes by ${id}.` });
+    if (isPending(own) && archived)
+      warnings.push({ ...at, message: `${id} is in tasks/_done.md, so it counts as done.` });
+    else if (isPending(own) && path && !detail)
+      warnings.push({ ...at, message: `The detail file of ${id}, ${file}, is not in the project.` });
+    return { id, entry, status: archived ? 'done' : own, detail, shared, archived };
+  });
+}
+
+/** For each entry, the file it links to, or the one in tasks/ that starts with its id. */
+export function detailPaths(list: OpenList): (string | undefined)[] {
+  const { entries } = list.listing;
+  if (!list.format.archives) return [];
+  const linked = new Set([list.path, ...entries.map((entry) => entry.link)]);
+  const near = dirname(list.path);
+  const folders = unique([basename(near) === 'tasks' ? near : join(near, 'tasks'), join(list.root, 'tasks')]);
+  const byId = new Map<string, string[]>();
+  for (const file of folders.flatMap((folder) => taskFiles(folder, list.root))) {
+    const id = linked.has(file) ? undefined : idOfFile(file);
+    if (id) byId.set(idKey(id), [...(byId.get(idKey(id)) ?? []), file]);
+  }
+  return entries.map((entry) => {
+    const found = (entry.id && byId.get(idKey(entry.id))) || [];
+    return entry.link ?? found.find((file) => basename(file).toLowerCase().includes(slug(entry.title))) ?? found[0];
+  });
+}

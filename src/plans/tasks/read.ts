@@ -1,0 +1,122 @@
+import { UserError } from '../../system/errors.ts';
+import { relativePath } from '../../system/files.ts';
+import { digest } from '../../system/hash.ts';
+import { unique } from '../../system/text.ts';
+import { findCycles } from '../cycles.ts';
+import { withLineFeeds } from '../lines.ts';
+import type { Plan, Task, Unit } from '../unit.ts';
+import { type Archived, archivePath, readArchive } from './archive.ts';
+import { isPending } from './entry.ts';
+import type { OpenList } from './formats.ts';
+import { identify, type Known } from './identify.ts';
+import { citedDocs, docsToUpdate } from './links.ts';
+import { idKey, slug, stemOf } from './names.ts';
+import { type Findings, type Names, resolveNeed } from './needs.ts';
+import { activeHeadings } from './phases.ts';
+
+export function readTasks(list: OpenList): Plan {
+  const { listing, path, root } = list;
+  const archive = list.format.archives ? readArchive(root) : [];
+  if (listing.entries.length === 0 && archive.length === 0) {
+    throw new UserError('plan', {
+      file: path,
+      message: 'The task list holds no tasks.',
+      hint: 'Write each task as a line such as "- [ ] T-001 Add a login page", or give another list with --tasks.',
+    });
+  }
+  const findings: Findings = { errors: [], warnings: [...listing.warnings] };
+  const known = identify(list, archive, findings.warnings);
+  const names = namesOf(known, archive);
+  const own = new Set(
+    [path, archivePath(root), ...known.flatMap((task) => task.detail?.path ?? [])].map((file) =>
+      relativePath(root, file),
+    ),
+  );
+  const units = known.map((task) => {
+    // What a finished task waited for no longer matters, so it stops no run.
+    const heard = isPending(task.status) ? findings : { errors: [], warnings: [] };
+    const isSubtask = (text: string): boolean => task.entry.subtasks.some(({ id }) => id && text.includes(id));
+    const dependsOn = [...task.entry.needs, ...(task.detail?.needs ?? [])].flatMap((need) =>
+      resolveNeed(need, task.id, names, heard).filter((id) => id !== task.id || !isSubtask(need.text)),
+    );
+    return unitOf(task, unique(dependsOn), list, own);
+  });
+  for (const cycle of findCycles(units.filter((_, index) => isPending((known[index] as Known).status)))) {
+    const unit = units.find(({ id }) => id === cycle[0]);
+    const message = `Tasks depend on each other in a cycle: ${cycle.join(' → ')}.`;
+    const file = list.document ? path : unit?.detailFile;
+    findings.errors.push({ file, line: unit?.line, message, hint: 'Remove one of those dependencies.' });
+  }
+  if (findings.errors.length > 0) throw new UserError('plan', findings.errors);
+
+  const { title, context } = listing;
+  const plan: Plan = { format: list.format.name, path, title, context, units, warnings: findings.warnings };
+  const active = activeHeadings(listing, list.phase, path);
+  if (active)
+    plan.active = known
+      .filter(({ entry }) => entry.headings.some((heading) => active.includes(heading)))
+      .map(({ id }) => id);
+  return plan;
+}
+
+/** Ids come before the other names that a task goes by. */
+function namesOf(tasks: Known[], archive: Archived[]): Names {
+  const known = new Map<string, string>();
+  const add = (name: string | undefined, id: string): void => {
+    if (name && !known.has(idKey(name))) known.set(idKey(name), id);
+  };
+  for (const { id } of [...tasks, ...archive]) add(id, id);
+  for (const { id, entry } of tasks) for (const subtask of entry.subtasks) add(subtask.id, id);
+  for (const { id, file, title } of archive)
+    for (const name of [file && stemOf(file), title && slug(title)]) add(name, id);
+  for (const { id, entry, detail } of tasks) {
+    for (const name of [detail && stemOf(detail.path), slug(entry.title), entry.id ? '' : entry.number?.toString()])
+      add(name, id);
+  }
+  // "Task 3" in a list whose ids are T-003.
+  for (const { id } of [...tasks, ...archive]) add(/^T-?(\d+)$/i.exec(id)?.[1], id);
+  return { known, order: tasks.map(({ id }) => id) };
+}
+
+function unitOf({ id, entry, detail, status }: Known, dependsOn: string[], list: OpenList, own: Set<string>): Unit {
+  const title = entry.title || id;
+  const body = withLineFeeds(detail?.document.text ?? '').trim();
+  const isDoc = (file: string): boolean => !own.has(file);
+  const cited = [
+    ...citedDocs(entry.text, list.path, list.root),
+    ...(detail ? citedDocs(body, detail.path, list.root) : []),
+  ];
+  const pending = isPending(status);
+  const parts = entry.subtasks.map((subtask) => ({
+    ...subtask,
+    status: !pending && (isPending(subtask.status) || subtask.status === 'manual') ? status : subtask.status,
+  }));
+  const stated = unique([...(detail?.criteria ?? []), ...entry.criteria]);
+  const live = entry.subtasks.filter((subtask) => subtask.status === 'done' || isPending(subtask.status));
+  if (parts.length === 0 || (pending && !parts.some((part) => isPending(part.status))))
+    parts.push({ text: title, status, line: entry.line });
+  return {
+    id,
+    title,
+    goal: title,
+    text: [entry.text, body].filter(Boolean).join('\n\n'),
+    digest: digest(`${entry.text}\n${detail?.markless ?? ''}`),
+    tasks: parts.map(
+      ({ text, status, line }, index): Task => ({
+        n: index + 1,
+        text,
+        status,
+        modules: [],
+        references: unique(cited).filter(isDoc),
+        line,
+      }),
+    ),
+    criteria: stated.length > 0 ? stated : unique([title, ...live.map((subtask) => subtask.text)]),
+    checks: [],
+    dependsOn,
+    followsPrevious: false,
+    ui: { enabled: false, routes: [], viewports: [], skills: [], asserts: [] },
+    ...(detail && { detailFile: detail.path, mustUpdate: docsToUpdate(body, detail.path, list.root).filter(isDoc) }),
+    line: entry.line,
+  };
+}

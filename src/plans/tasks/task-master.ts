@@ -1,0 +1,101 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import type { Problem } from '../../system/errors.ts';
+import type { TaskStatus } from '../unit.ts';
+import { type Format, isPending, type ListFile, type Need, newEntry } from './entry.ts';
+import { statusOf } from './fields.ts';
+import { describe, type JsonPath, jsonOf, valueAt } from './json.ts';
+import { choosePhase } from './phases.ts';
+
+const id = z.union([z.string().min(1), z.number()]).transform(String);
+const words = z.string().nullish();
+const item = z.object({
+  id,
+  title: z.string(),
+  description: words,
+  details: words,
+  testStrategy: words,
+  status: words,
+  acceptanceCriteria: z.union([z.array(z.string()), words]),
+  dependencies: z.array(id).nullish(),
+});
+const tasks = z.array(item.extend({ subtasks: z.array(item).nullish() }));
+type Item = z.infer<typeof item>;
+
+export const taskMaster: Format = {
+  name: 'task-master',
+  archives: false,
+  read(list) {
+    const json = jsonOf(list);
+    if (!json) return null;
+    const tags = Object.keys(json.value ?? {}).filter((key) => Array.isArray(valueAt(json.value, [key, 'tasks'])));
+    const tag = Array.isArray(valueAt(json.value, ['tasks'])) ? null : chooseTag(tags, list);
+    if (tag === undefined) return null;
+    const base = tag === null ? ['tasks'] : [tag, 'tasks'];
+    const headings = tag === null || !list.phase ? [] : [{ text: tag, level: 2 }];
+    const warnings: Problem[] = [];
+    const status = (task: Item, path: JsonPath): TaskStatus => {
+      const known = statusOf(task.status ?? '');
+      const message = `The status "${task.status}" is not a known one, so the task counts as open.`;
+      if (!known) warnings.push({ file: list.path, line: json.lineOf([...path, 'status']), message });
+      return known ?? 'open';
+    };
+    const entries = json.check(base, tasks).map((task, index) => {
+      const path = [...base, index];
+      const subtasks = (task.subtasks ?? []).map((subtask, n) => {
+        const at = [...path, 'subtasks', n];
+        const name = /^\d+$/.test(subtask.id) ? `${task.id}.${subtask.id}` : subtask.id;
+        return { at, subtask, id: name, text: subtask.title, status: status(subtask, at), line: json.lineOf(at) };
+      });
+      const needsOf = (names: string[], at: JsonPath): Need[] =>
+        names.map((text) => ({ text, file: list.path, line: json.lineOf([...at, 'dependencies']), kind: 'id' }));
+      const open = subtasks.filter((subtask) => isPending(subtask.status));
+      return newEntry({
+        id: task.id,
+        title: task.title,
+        text: [textOf(task, '#'), ...subtasks.map(({ subtask }) => textOf(subtask, '##'))].join('\n\n'),
+        status: status(task, path),
+        line: json.lineOf(path),
+        headings,
+        subtasks,
+        criteria: [task.acceptanceCriteria ?? []].flat().filter(Boolean),
+        needs: [
+          ...needsOf(task.dependencies ?? [], path),
+          // A subtask names its siblings by number, and another task's subtask as "3.1".
+          ...open.flatMap(({ subtask, at }) =>
+            needsOf(subtask.dependencies?.filter((name) => name.includes('.')) ?? [], at),
+          ),
+        ],
+        tick: [path, ...open.map(({ at }) => at)].map((at) => json.set(at, 'status', 'done')),
+      });
+    });
+    const about = valueAt(json.value, [...base.slice(0, -1), 'metadata', 'description']);
+    return { title: tag ?? 'Tasks', context: typeof about === 'string' ? about : '', entries, headings, warnings };
+  },
+};
+
+function textOf(task: Item, marks: string): string {
+  const parts = { Description: task.description, Details: task.details, 'Test strategy': task.testStrategy };
+  return `${marks} ${task.title}\n\n${describe({ ...parts, 'Acceptance criteria': task.acceptanceCriteria })}`.trim();
+}
+
+/** Tags are separate lists that reuse ids, so one is read: `--phase`, else the one Task Master is on, else master. */
+function chooseTag(tags: string[], list: ListFile): string | undefined {
+  if (list.phase && tags.length > 0) {
+    return choosePhase(
+      tags.map((text) => ({ text, level: 2 })),
+      list.phase,
+      list.path,
+    )[0]?.text;
+  }
+  return [currentTag(list.path), 'master', ...tags].find((tag): tag is string => tags.includes(tag as string));
+}
+
+function currentTag(file: string): unknown {
+  try {
+    return valueAt(JSON.parse(readFileSync(join(dirname(file), '..', 'state.json'), 'utf8')), ['currentTag']);
+  } catch {
+    return undefined;
+  }
+}
