@@ -29,8 +29,11 @@ export function identify(list: OpenList, archive: Archived[], warnings: Problem[
   const records = new Map(archive.map((record) => [idKey(record.id), record]));
   const written = new Set(entries.flatMap((entry) => (entry.id ? idKey(entry.id) : [])));
   const taken = new Set<string>();
+  const gone = new Map(archive.flatMap(({ file, title }) => (file ? [[join(list.root, file), title] as const] : [])));
+  const isCitation = (path: string | undefined, { id, title }: Entry): boolean =>
+    path !== undefined && !id && gone.has(path) && gone.get(path) !== title && !isFileIn(list.root, path);
   return entries.map((entry, index) => {
-    const path = files[index];
+    const path = isCitation(files[index], entry) ? undefined : files[index];
     const shared = path !== undefined && files.indexOf(path) !== files.lastIndexOf(path);
     const detail = path && isFileIn(list.root, path) ? readDetail(path) : undefined;
     const file = path && relativePath(list.root, path);
@@ -68,7 +71,12 @@ export function identify(list: OpenList, archive: Archived[], warnings: Problem[
 export function detailPaths(list: OpenList): (string | undefined)[] {
   const { entries } = list.listing;
   if (!list.format.archives) return [];
-  const linked = new Set([list.path, ...entries.map((entry) => entry.link)]);
+  const written = new Set(entries.flatMap((entry) => (entry.id ? idKey(entry.id) : [])));
+  // An entry with no id that links to the file of one with an id is citing it.
+  const links = entries.map(({ id, link }) =>
+    link && !id && written.has(idKey(idOfFile(link) ?? '')) ? undefined : link,
+  );
+  const linked = new Set([list.path, ...links]);
   const near = dirname(list.path);
   const folders = unique([basename(near) === 'tasks' ? near : join(near, 'tasks'), join(list.root, 'tasks')]);
   const byId = new Map<string, string[]>();
@@ -76,8 +84,8 @@ export function detailPaths(list: OpenList): (string | undefined)[] {
     const id = linked.has(file) ? undefined : idOfFile(file);
     if (id) byId.set(idKey(id), [...(byId.get(idKey(id)) ?? []), file]);
   }
-  return entries.map((entry) => {
+  return entries.map((entry, index) => {
     const found = (entry.id && byId.get(idKey(entry.id))) || [];
-    return entry.link ?? found.find((file) => basename(file).toLowerCase().includes(slug(entry.title))) ?? found[0];
+    return links[index] ?? found.find((file) => basename(file).toLowerCase().includes(slug(entry.title))) ?? found[0];
   });
 }

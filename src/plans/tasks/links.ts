@@ -7,10 +7,12 @@ import type { ListFile } from './entry.ts';
 import { idKey, idOfFile, splitId } from './names.ts';
 
 const LINK = /\[([^[\]]*)\]\((?:<([^<>]+)>|([^()\s]+))(?: "[^"]*")?\)/g;
+const MENTION = /\b(?:like|after|before|per|than|see also|update|related(?: to)?):? \[[^[\]]*\]\([^()]*\)/gi;
 const DOC = /(?<![\w./:@-])(?:[\w.-]+\/)*[\w.-]+\.(?:mdx?|rst|adoc|txt)(?![\w/-])/gi;
 
 /** The detail file that an entry names. It is removed on closing, so a link to any other document must not count. */
-export function detailLink(text: string, id: string | undefined, list: ListFile): string | undefined {
+export function detailLink(entry: string, id: string | undefined, list: ListFile): string | undefined {
+  const text = entry.replace(MENTION, '');
   const links = [...text.matchAll(LINK)].map((match) => ({
     label: match[1] ?? '',
     target: match[2] ?? match[3] ?? '',
@@ -24,7 +26,7 @@ export function detailLink(text: string, id: string | undefined, list: ListFile)
     const inTasks = /(?:^|\/)tasks\//i.test(relativePath(list.root, path));
     if (/^(?:details?|task file)$/i.test(label?.trim() ?? '')) return path;
     if (id && own) {
-      if (idKey(id) === idKey(own) && (inTasks || label !== null)) return path;
+      if (idKey(id) === idKey(own) && (inTasks || (label !== null && isTitle(label, text)))) return path;
       if (inTasks && label !== null && !splitId(label).id && idKey(id).replace(/^\D+/, '') === idKey(own)) return path;
     } else if (inTasks && (label !== null || own)) return path;
   }
@@ -90,4 +92,9 @@ function locate(target: string, file: string, root: string, rootFirst = false): 
   const fromRoot = name.startsWith('/') || name.startsWith('tasks/') || (rootFirst && !name.startsWith('.'));
   const order = fromRoot ? [far, near] : [near, far];
   return order.find((path) => isInside(root, path) && existsSync(path)) ?? (order[0] as string);
+}
+
+/** The link is the entry's own name: nothing but an id stands before it. */
+function isTitle(label: string, text: string): boolean {
+  return /^\s*\S*\s*$/.test(text.slice(0, text.indexOf(`[${label}](`)));
 }
