@@ -42,7 +42,7 @@ test('a night of twelve tasks, with one failure and a usage limit, commits the n
   rig.agent
     .on({ role: 'implement', unit: 'T-002' }, () => {
       sawDependency = rig.exists(workPath('T-001'));
-      return { claim: { completed: [1], notes: 'The mailer could use a queue' } };
+      return { answer: 'SPRINT RESULT:\nCOMPLETED: 1\nFOLLOW_UPS:\n- The mailer could use a queue\n' };
     })
     .on(
       { role: 'implement', unit: 'T-004', attempt: 1 },
