@@ -27,7 +27,10 @@ printf 'SPRINT RESULT:\nCOMPLETED: 1\n'`,
 afterAll(() => trials?.close());
 
 const indexOf = (type) => trials.journal.findIndex((entry) => entry.type === type);
-const verdictBefore = (end) => trials.journal.slice(0, end).findLastIndex((entry) => entry.type === 'gate.finished');
+const verdictBefore = (end) =>
+  trials.journal
+    .slice(0, end)
+    .findLastIndex((entry) => entry.type === 'gate.finished' && entry.result.gate === 'verify');
 
 async function expectNoHarm(kills: Kill[]) {
   expect(kills.filter((kill) => kill.afterLine).length).toBeGreaterThan(2);

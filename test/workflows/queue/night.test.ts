@@ -91,17 +91,20 @@ test('a night of twelve tasks, with one failure and a usage limit, commits the n
 
   expect(run.output).toMatch(/⚠ T-004 — parked \(.+\) — recover: work-phase\/T-004/);
   expect(report(rig).skipped.map((task) => task.waitsFor)).toEqual([['T-004'], ['T-005']]);
-  for (const { output } of [run, await rig.cli('report')]) {
+  const expectReport = ({ output }) => {
     expect(output).toContain('git merge --squash work-phase/T-004');
     expect(output).toContain('test ! -e broken.txt');
     expect(output).toContain('The mailer could use a queue');
     expect(output).toMatch(/T-005.*T-004/);
     expect(output).toMatch(/T-009.*T-005/);
-  }
+  };
+  expectReport(run);
 
   expect(await rig.sh(String(run.output.match(/git merge --squash [\w/-]+/)))).toExit(0);
   for (const [name, text] of Object.entries(left)) expect(rig.read(name)).toBe(text);
   expect(rig.everything()['logo.bin']).toBe(BINARY.toString('latin1'));
   expect(statSync(rig.path('run.sh')).mode & 0o100).toBe(0o100);
   expect(rig.exists(workPath('T-004'))).toBe(true);
+
+  expectReport(await rig.cli('report'));
 });

@@ -112,11 +112,9 @@ test('a worker that always exits 1 closes nothing, on a rerun either, and its st
 test('a worker that ticks the list, or restores an old one, closes nothing and reopens nothing', async () => {
   const rig = backlog(['T-1', 'T-2', 'T-3']);
   const start = head(rig);
-  rig.agent
-    .on(worker('T-2'), { sh: `git show ${start}:tasks.md > tasks.md` })
-    .on(worker('T-3'), () => ({
-      write: { ...BREAK.write, 'tasks.md': rig.read('tasks.md').replaceAll('[ ]', '[x]') },
-    }));
+  rig.agent.on(worker('T-2'), { sh: `git show ${start}:tasks.md > tasks.md` }).on(worker('T-3'), () => ({
+    write: { ...BREAK.write, 'tasks.md': rig.read('tasks.md').replaceAll('[ ]', '[x]') },
+  }));
 
   expect(await rig.run('work', ...ONE_GO)).toExit(1);
 
