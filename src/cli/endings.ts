@@ -19,8 +19,9 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'nothing-open':
     case 'abandoned':
     case 'max-reached':
-    case 'stopped':
       return 0;
+    case 'stopped':
+      return ending.anyParked ? 1 : 0;
     case 'verified':
       return ending.passed ? 0 : 1;
     case 'red-baseline':

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { foldState, type State } from '../engine/state.ts';
 import { openRepo, type Repo } from '../git/repo.ts';
+import type { Entry } from '../journal/events.ts';
 import { readJournal } from '../journal/journal.ts';
 import { relocate } from '../journal/relocate.ts';
 import { type Store, storeFor } from '../journal/store.ts';
@@ -56,6 +57,10 @@ async function placeOf(project: Project): Promise<Place> {
 }
 
 /** What the journal says, for a command that only looks and so takes no lock. */
-export function storedState({ store, treeRoot }: Place): State {
-  return foldState(relocate(readJournal(store.journal), treeRoot));
+export function storedEntries({ store, treeRoot }: Place): Entry[] {
+  return relocate(readJournal(store.journal), treeRoot);
+}
+
+export function storedState(place: Place): State {
+  return foldState(storedEntries(place));
 }

@@ -90,6 +90,14 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     });
 
   program
+    .command('report')
+    .description("print the last run's report again")
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('./commands/report.ts')).report(flags);
+    });
+
+  program
     .command('abandon')
     .description('give up the open wave')
     .requiredOption('--keep', "leave the wave's changes in the tree, as your own")

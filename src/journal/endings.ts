@@ -56,7 +56,7 @@ export type Ending =
   /** What is left waits for tasks outside the run's reach. */
   | { kind: 'waiting'; units: string[] }
   /** The user chose to stop, with the task's work in place. */
-  | { kind: 'stopped'; units: string[] }
+  | { kind: 'stopped'; units: string[]; anyParked?: boolean }
   /** Something could not be saved or taken back. Nothing that is not on `branch` was removed. */
   | {
       kind: 'park-failed';

@@ -10,7 +10,7 @@ import { createCountdown } from './countdown.ts';
 import { createScreen } from './screen.ts';
 
 /** A run as lines that scroll by: its schedule, its steps, its report and how it ended. Errors never go to stdout. */
-export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean }): Listener {
+export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean; reportOnly?: boolean }): Listener {
   const screen = createScreen(options.out);
   const errors = options.out === process.stdout ? createScreen(process.stderr) : screen;
   const { listen, summary } = createSummary();
@@ -35,16 +35,17 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
       report('full');
     } else if (entry.type === 'plan.scheduled') {
       report('full');
-      screen.block([passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow))]);
+      if (!options.reportOnly)
+        screen.block([passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow))]);
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
       if (summary.report) screen.block(queueReportPassages(summary.report, summary));
       if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
       else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
-    } else {
+    } else if (!options.reportOnly) {
       const step = stepPassage(entry, summary, options.verbose);
       if (step) screen.step(step, entry.ts);
     }
-    countdown.listen(entry);
+    if (!options.reportOnly) countdown.listen(entry);
   };
 }

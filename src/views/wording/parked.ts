@@ -21,6 +21,7 @@ const CHECK_REASONS: Record<Finding['check'], string> = {
 const KIND_REASONS = new Map([
   ['no-change', 'nothing changed'],
   ['blocked', 'blocked'],
+  ['not-approved', 'not accepted'],
   ['manual', 'needs a person'],
   ['unaccounted', 'left unfinished'],
   ['unverified', 'criteria not shown'],

@@ -62,7 +62,7 @@ export class Night {
       completed: [...this.done.values()],
       parked: this.parkedIn(plan),
       skipped: waiting.map(({ unit, on }) => ({ unit: unit.id, title: unit.title, waitsFor: on })),
-      left: ready.map(({ id }) => id),
+      left: ready.map(({ id }) => id).filter((id) => !this.run.state.wave?.units.has(id)),
       followUps: this.followUps,
     };
     this.run.emit({ type: 'queue.reported', report });

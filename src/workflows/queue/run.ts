@@ -34,6 +34,9 @@ export async function runQueue(run: Run, source: TaskSource, options: QueueOptio
   run.emit({ type: 'plan.scheduled', schedule });
   try {
     return await work(run, source, night, { ...options, trailer: trailerOf(run.project) });
+  } catch (error) {
+    if (!(error instanceof Halt) || error.ending.kind !== 'stopped') throw error;
+    return { ...error.ending, anyParked: night.parked(plan).length > 0 };
   } finally {
     night.report(source, plan);
   }
