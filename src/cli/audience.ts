@@ -9,6 +9,7 @@ import { runLogView } from '../views/run-log.ts';
 import { createSummary, type RunSummary } from '../views/summary.ts';
 import { terminalView } from '../views/terminal/lines.ts';
 import type { SharedFlags } from './flags.ts';
+import { printRunJson } from './held-json.ts';
 import { notifier } from './notify.ts';
 
 /** Everything that follows a run's events. */
@@ -44,7 +45,7 @@ export function audienceFor(
     async close(failure) {
       if (failure) log.error(failure);
       if (job.result) process.stdout.write(job.result(summary));
-      else if (flags.json) process.stdout.write(`${JSON.stringify(runJson(summary))}\n`);
+      else if (flags.json) printRunJson(runJson(summary), flags);
       await notify.done();
     },
   };

@@ -34,12 +34,19 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .addOption(
       new Option('--on-blocked <choice>', 'what to do with a blocked task').choices(['stop', 'defer', 'cut', 'manual']),
     )
+    .option('--merge', 'with --worktree: merge the phase back once it has passed')
+    .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
     .option('--allow-red', 'start even if the checks already fail')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');
   withSharedFlags(run).action(async (targets: string[], flags) => {
     if (targets.length === 0) program.help();
     refuseMistyped(program, targets[0] as string);
+    if ((flags.merge || flags.cleanup) && !flags.worktree)
+      throw new UserError('usage', {
+        message: `${flags.merge ? '--merge' : '--cleanup'} is for a run in a worktree.`,
+        hint: 'Add --worktree, or leave it out.',
+      });
     const flagLine = givenFlags(run, ['from', 'to']);
     process.exitCode = await (await import('./commands/phase.ts')).runPhases(targets, {
       ...flags,
