@@ -18,6 +18,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'done':
     case 'nothing-open':
     case 'abandoned':
+    case 'undone':
     case 'max-reached':
       return 0;
     case 'stopped':
@@ -30,6 +31,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'skipped':
     case 'sync-failed':
     case 'git-moved':
+    case 'undo-refused':
     case 'park-failed':
       return 1;
     case 'parked':

@@ -36,6 +36,9 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     )
     .option('--merge', 'with --worktree: merge the phase back once it has passed')
     .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
+    .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
+    .option('--retry-parked', 'try parked sprints again')
+    .option('--commit', 'commit each wave that passes')
     .option('--allow-red', 'start even if the checks already fail')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');
@@ -105,9 +108,26 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     });
 
   program
+    .command('diff')
+    .description('show what a sprint or a task changed')
+    .argument('<unit>', 'a sprint such as 4.2, or a task')
+    .option('--stat', 'only the files and their sizes')
+    .action(async (unit: string, flags) => {
+      process.exitCode = await (await import('./commands/diff.ts')).diff(unit, flags);
+    });
+
+  program
+    .command('undo')
+    .description('take back the last wave, ticks included')
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('./commands/undo.ts')).undo({ ...flags, commandLine });
+    });
+
+  program
     .command('abandon')
-    .description('give up the open wave')
-    .requiredOption('--keep', "leave the wave's changes in the tree, as your own")
+    .description('give up the open wave, and park its changes on a branch')
+    .option('--keep', "leave the wave's changes in the tree, as your own")
     .option('--json', 'print one JSON object')
     .action(async (flags) => {
       process.exitCode = await (await import('./commands/abandon.ts')).abandon({ ...flags, commandLine });

@@ -36,7 +36,7 @@ export function refuseIfOpen({ state: { wave } }: Run): void {
   if (!wave) return;
   throw new UserError('tree', {
     message: `The work on ${[...wave.units.keys()].join(', ')} in this tree is not finished, so nothing else can run here.`,
-    hint: `Go on with it: ${wave.command}\nOr give it up and keep its changes as your own: phase-run abandon --keep`,
+    hint: `Go on with it: ${wave.command}\nOr give it up, and park its changes on a branch: phase-run abandon\nOr give it up and keep its changes as your own: phase-run abandon --keep`,
   });
 }
 

@@ -35,7 +35,12 @@ async function begin(wave: Wave, marks: Mark[]): Promise<EventOf<'sync.started'>
     .map(({ path }) => path)
     .filter((path) => !unjudged.includes(path));
   await run.tree.pin({ [`${state.id}/passed`]: tree });
-  const event: EventOf<'sync.started'> = { type: 'sync.started', marks, tree, files };
+  const replaced = unitsOf(wave).flatMap(({ id: unit, tasks }) =>
+    tasks
+      .filter((task) => marks.some((mark) => mark.unit === unit && mark.n === task.n))
+      .map(({ n, text, status }) => ({ unit, n, text, status })),
+  );
+  const event: EventOf<'sync.started'> = { type: 'sync.started', marks, replaced, tree, files };
   run.emit(event);
   return event;
 }

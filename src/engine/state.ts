@@ -1,5 +1,6 @@
 import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
 import type { CheckResult, Claim, Parked } from '../journal/records.ts';
+import { type PastWave, pastWave } from './history.ts';
 import { applyToWave, openedWave, type WaveState } from './wave-state.ts';
 
 /** What the journal knows that the plan cannot. */
@@ -18,6 +19,8 @@ export interface State {
   /** The runs that worked on a wave, oldest first. */
   workers: Set<string>;
   wave: WaveState | null;
+  /** The waves that are over, and the parts of waves that were parked, oldest first. */
+  past: PastWave[];
   baseline: CheckResult[];
   leftovers: Set<string>;
   plans: Map<string, PlanMemory>;
@@ -38,6 +41,7 @@ export function foldState(entries: Entry[]): State {
     ...atStart('', 0),
     workers: new Set(),
     wave: null,
+    past: [],
     baseline: [],
     leftovers: new Set(),
     plans: new Map(),
@@ -53,6 +57,10 @@ export function memoryOf(state: State, plan: string): PlanMemory {
 }
 
 export function applyEntry(state: State, entry: Entry): void {
+  if (entry.type === 'park.finished' && state.wave?.parking?.whole === false) {
+    const units = new Map(Object.keys(entry.parked.units).map((id) => [id, []]));
+    state.past.push({ ...pastWave(state.wave, 'parked', ''), units, tree: entry.parked.commit });
+  }
   if (state.wave) applyToWave(state.wave, entry);
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
@@ -77,7 +85,11 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'wave.closed':
       if (state.wave && entry.outcome === 'passed')
         remember(memoryOf(state, state.wave.plan.path), state.wave, entry.run);
+      if (state.wave) state.past.push(pastWave(state.wave, entry.outcome, entry.tree));
       state.wave = null;
+      break;
+    case 'wave.undone':
+      for (const wave of state.past) if (wave.id === entry.wave && wave.outcome === 'passed') wave.outcome = 'undone';
       break;
     case 'gate.started':
       state.gates++;

@@ -32,10 +32,10 @@ export function nextStep(wave: WaveState, gates: GateName[], decide: Decide): St
   if (failed !== undefined) return { kind: 'agent-failed', unit: failed };
   for (const name of gates) {
     const gate = wave.gates.get(name);
-    if (gate?.skipped) continue;
+    // With nothing to verify there is nothing to test either, but a blocked task's mark is still committed.
+    if (gate?.skipped || (name === 'wave_test' && wave.gates.get('verify')?.result === null)) continue;
     if (gate?.result === undefined) return { kind: 'gate', gate: name };
-    if (gate.result === null) break;
-    if (gate.result.status === 'FAIL') return { kind: decide(gate.history.length, gate.result), result: gate.result };
+    if (gate.result?.status === 'FAIL') return { kind: decide(gate.history.length, gate.result), result: gate.result };
   }
   return { kind: 'record' };
 }

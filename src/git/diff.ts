@@ -22,11 +22,25 @@ export async function listChanges(repo: Repo, from: string, to: string): Promise
 }
 
 /** Writes the patch between two trees to a file, leaving out the `excluded` paths. */
-export async function writePatch(repo: Repo, range: [string, string], excluded: string[], file: string): Promise<void> {
+export async function writePatch(
+  repo: Repo,
+  range: [string, string],
+  excluded: string[],
+  file: string,
+  form: 'patch' | 'stat' = 'patch',
+): Promise<void> {
   // From an empty folder with no index, a .gitattributes of the agent's cannot pass source off as binary.
   const empty = `${file}.empty`;
   mkdirSync(empty, { recursive: true });
-  const flags = ['-r', '-p', '-M', '-U3', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'];
+  const flags = [
+    '-r',
+    ...(form === 'stat' ? ['--stat=160'] : ['-p', '-U3']),
+    '-M',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--no-color',
+    '--ignore-submodules=none',
+  ];
   const paths = excluded.map((path) => `:(exclude,literal,top)${path}`);
   await git(empty, ['diff-tree', ...flags, ...range, '--', ...paths], {
     index: join(empty, 'index'),

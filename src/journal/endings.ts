@@ -43,7 +43,10 @@ export interface BudgetStop {
 export type Ending =
   | { kind: 'done' }
   | { kind: 'nothing-open' }
-  | { kind: 'abandoned'; units: string[] }
+  | { kind: 'abandoned'; units: string[]; parked?: Parked; queue?: boolean }
+  /** What it took back is the last commit of the ref `saved`, or was reverted by the commits in the range `reverts`. */
+  | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string }
+  | { kind: 'undo-refused'; units: string[]; paths: string[]; detail?: string }
   /** The verify gate ran on its own. */
   | { kind: 'verified'; status: GateStatus; passed: boolean }
   | { kind: 'red-baseline'; checks: CheckResult[] }

@@ -157,6 +157,7 @@ export type Event =
   | { type: 'wave.tampered'; findings: Finding[] }
   | { type: 'wave.guarded'; guarded: Guarded }
   | { type: 'wave.closed'; outcome: 'passed' | 'abandoned' | 'parked'; tree: string }
+  | { type: 'wave.undone'; wave: string }
   /** The branch is about to be made, and `paths` to be taken back from `tree` to the base. `whole` closes the wave. */
   | {
       type: 'park.started';
@@ -236,7 +237,7 @@ export type Event =
   | { type: 'gate.waived'; finding: string }
   | { type: 'gate.skipped'; gate: GateName }
   /** Every gate has passed, on `tree`. From here a resume repeats only the sync. */
-  | { type: 'sync.started'; marks: Mark[]; tree: string; files: string[] }
+  | { type: 'sync.started'; marks: Mark[]; replaced?: Mark[]; tree: string; files: string[] }
   | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
   | { type: 'sync.failed'; units: string[]; problems: Problem[] };
 

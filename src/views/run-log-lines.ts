@@ -127,6 +127,7 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'agent.limited':
     case 'wait.started':
     case 'wait.finished':
+    case 'wave.undone':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

@@ -206,6 +206,7 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'unit.adopted':
     case 'agent.limited':
     case 'wait.started':
+    case 'wave.undone':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

@@ -110,8 +110,12 @@ test.each([
 
 test.each([
   [{ branch: 'work-phase/a$b' }, true, "git merge --squash 'work-phase/a$b'"],
-  [{ branch: 'p/a;b' }, false, "git diff --binary e4f5a6b 'p/a;b' | git apply"],
-  [{ branch: 'p/1', from: null }, false, 'git diff --binary "$(git hash-object -t tree /dev/null)" p/1 | git apply'],
+  [{ branch: 'p/a;b' }, false, "git diff-tree -p --binary e4f5a6b 'p/a;b' | git apply"],
+  [
+    { branch: 'p/1', from: null },
+    false,
+    'git diff-tree -p --binary "$(git hash-object -t tree /dev/null)" p/1 | git apply',
+  ],
 ])('the recovery command for %j', (more, queue, command) => {
   expect(recoverCommand(parked(more), queue)).toBe(command);
 });
@@ -130,7 +134,11 @@ test('a phase run parks one sprint, and its wave goes on', () => {
     { type: 'park.finished', parked: one },
     ended({ kind: 'parked', parked: [one], blocked }, 1),
   ];
-  for (const part of ['git diff --binary e4f5a6b phase-run/parked/4.2 | git apply\n', 'expected 2', 'Why: no key']) {
+  for (const part of [
+    'git diff-tree -p --binary e4f5a6b phase-run/parked/4.2 | git apply\n',
+    'expected 2',
+    'Why: no key',
+  ]) {
     expect(shown(events)).toContain(part);
   }
   expect(summaryOf(events).plans[0].waves[0].units).toEqual(['4.1']);

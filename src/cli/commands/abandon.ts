@@ -1,16 +1,31 @@
-import { abandonKeeping } from '../../engine/abandon.ts';
+import { abandonKeeping, abandonParking } from '../../engine/abandon.ts';
+import { trailerOf } from '../../project/trailer.ts';
 import { UserError } from '../../system/errors.ts';
+import { PARKED_BRANCHES } from '../../workflows/phase/policy.ts';
+import { QUEUE_BRANCHES } from '../../workflows/queue/policy.ts';
 import { sourceFor } from '../../workflows/sources.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
 
-export function abandon(flags: SharedFlags): Promise<number> {
+export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number> {
   return session(flags, {
     workflow: 'phase',
     preflight: nothingOpen,
     async work(run) {
       const wave = run.state.wave ?? nothingOpen();
-      return abandonKeeping(run, wave, sourceFor(wave.plan.path, run.tree.root));
+      const source = sourceFor(wave.plan.path, run.tree.root);
+      if (flags.keep) return abandonKeeping(run, wave, source);
+      if (!run.tree.repo)
+        throw new UserError('usage', {
+          message: 'Outside git there is no branch to park on.',
+          hint: 'Use `phase-run abandon --keep`.',
+        });
+      const ownsTree = wave.workflow === 'queue';
+      return abandonParking(run, wave, source, {
+        prefix: ownsTree ? QUEUE_BRANCHES : PARKED_BRANCHES,
+        ownsTree,
+        trailer: trailerOf(run.project),
+      });
     },
   });
 }

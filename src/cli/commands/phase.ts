@@ -1,15 +1,16 @@
 import { checkAgents } from '../../engine/budget.ts';
-import { openProject } from '../../project/layout.ts';
+import type { Schedule } from '../../journal/events.ts';
 import type { Project } from '../../project/project.ts';
 import { shellQuote } from '../../system/text.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
 import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
-import { schedulePhases } from '../../workflows/phase/schedule.ts';
-import { select } from '../../workflows/phase/selection.ts';
+import { openUnits, schedulePhases, withoutHeld } from '../../workflows/phase/schedule.ts';
+import { type Selection, select } from '../../workflows/phase/selection.ts';
+import { Setbacks } from '../../workflows/phase/setbacks.ts';
 import { agentsFrom } from '../casting.ts';
 import { printSchedules, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
-import { projectOptions } from '../place.ts';
+import { findPlace, projectOptions, storedState } from '../place.ts';
 import { session } from '../session.ts';
 import { settingsFrom } from '../settings.ts';
 
@@ -21,6 +22,9 @@ export interface PhaseFlags extends SharedFlags {
   sequential?: boolean;
   onBlocked?: OnBlocked;
   allowRed?: boolean;
+  keepGoing?: boolean;
+  retryParked?: boolean;
+  commit?: boolean;
   ignoreDeps?: boolean;
   continue?: boolean;
 }
@@ -49,9 +53,20 @@ export async function runPhases(targets: string[], flags: PhaseFlags): Promise<n
 }
 
 async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
-  const project = await openProject(projectOptions(flags, true));
+  const place = await findPlace(projectOptions(flags, true));
+  if (place.configError) throw place.configError;
+  const { project, repo } = place;
+  const options = optionsFrom(flags, project);
   const selections = select(project.workspaceRoot, targets, flags);
-  const schedules = schedulePhases(project, selections, optionsFrom(flags, project)).map((item) => item.schedule);
+  const setbacks = new Setbacks({ state: storedState(place), tree: { repo } }, options.retryParked);
+  const schedules: Schedule[] = [];
+  for (const [at, { schedule }] of schedulePhases(project, selections, options).entries()) {
+    const selection = selections[at] as Selection;
+    const plan = selection.source.read();
+    schedules.push(
+      withoutHeld(schedule, plan, await setbacks.held(plan, openUnits(selection, plan)), options.parallel),
+    );
+  }
   return printSchedules(schedules, project, flags);
 }
 
@@ -61,6 +76,9 @@ function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
     strict: flags.strict === true,
     allowRed: flags.allowRed === true,
+    keepGoing: flags.keepGoing === true,
+    retryParked: flags.retryParked === true,
+    commit: flags.commit === true,
     ignoreDeps: flags.ignoreDeps === true,
     continue: flags.continue === true,
     onBlocked: flags.onBlocked,

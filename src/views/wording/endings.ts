@@ -5,8 +5,9 @@ import { problemText } from '../problems.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
 import { GATE_NAMES, nouns } from './names.ts';
-import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
+import { parkedDetail, parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
 import { type Passage, passage, section } from './passage.ts';
+import { undoPassage } from './undo.ts';
 
 type Choice = [how: string, effect: string];
 
@@ -42,9 +43,14 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
     case 'abandoned':
       return [
         passage('good', `✓ Abandoned the open ${wave} (${list(ending.units)}). Nothing was ticked.`, [
-          'Its changes stay in the working tree as your own.',
+          ...(ending.parked
+            ? parkedDetail(ending.parked, ending.queue === true, root)
+            : ['Its changes stay in the working tree as your own.']),
         ]),
       ];
+    case 'undone':
+    case 'undo-refused':
+      return [undoPassage(ending)];
     case 'verified':
       return [];
     case 'red-baseline':

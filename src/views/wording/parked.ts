@@ -56,7 +56,7 @@ export function parkReason({ cause }: Parked): string {
 export function recoverCommand({ branch, from }: Parked, queue: boolean): string {
   if (queue) return `git merge --squash ${shellQuote(branch)}`;
   const start = from === null ? '"$(git hash-object -t tree /dev/null)"' : shellQuote(from);
-  return `git diff --binary ${start} ${shellQuote(branch)} | git apply`;
+  return `git diff-tree -p --binary ${start} ${shellQuote(branch)} | git apply`;
 }
 
 /** What failed, and the command that brings the work back. */

@@ -105,6 +105,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'unit.adopted':
     case 'agent.limited':
     case 'wait.finished':
+    case 'wave.undone':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':

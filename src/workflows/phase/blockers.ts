@@ -1,5 +1,6 @@
 import { Halt, type Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
+import type { BlockedTask } from '../../journal/endings.ts';
 import type { Mark, PlanSource, TaskStatus } from '../../plans/unit.ts';
 import type { OnBlocked, PhaseOptions } from './options.ts';
 
@@ -10,18 +11,20 @@ export const STATUS_FOR: Record<OnBlocked, TaskStatus> = {
   manual: 'manual',
 };
 
-/** No further wave starts while the last one left a task blocked. A rerun leaves it blocked, and so still to do. */
+/** No further wave starts while the last one left a task blocked. A rerun leaves it blocked, and so still to do. Returns the tasks that `--keep-going` goes past. */
 export async function settleBlockers(
   run: Run,
   source: PlanSource,
   marks: Mark[],
   options: PhaseOptions,
-): Promise<void> {
+): Promise<BlockedTask[]> {
   const blocked = marks.filter((mark) => mark.status === 'blocked');
-  if (blocked.length === 0) return;
+  if (blocked.length === 0) return [];
   const { claims } = memoryOf(run.state, source.path);
   const tasks = blocked.map(({ unit, n, text }) => ({ unit, n, text, reason: claims.get(unit)?.reasons[n] ?? '' }));
+  if (options.keepGoing) return tasks;
   const answer = options.onBlocked ?? (await run.ask({ kind: 'blocked', tasks }));
   if (answer === 'stop') throw new Halt({ kind: 'blocked', tasks });
   if (answer !== 'rerun') source.mark(blocked.map((mark) => ({ ...mark, status: STATUS_FOR[answer] })));
+  return [];
 }

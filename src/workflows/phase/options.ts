@@ -6,6 +6,9 @@ export interface PhaseOptions {
   parallel: number;
   strict: boolean;
   allowRed: boolean;
+  keepGoing: boolean;
+  retryParked: boolean;
+  commit: boolean;
   ignoreDeps: boolean;
   /** Go on to the next phase without asking. */
   continue: boolean;

@@ -3,23 +3,33 @@ import type { Run } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { Plan } from '../../plans/unit.ts';
+import { trailerOf } from '../../project/trailer.ts';
 import { STATUS_FOR } from './blockers.ts';
+import { commitGate } from './committing.ts';
 import type { PhaseOptions } from './options.ts';
 import { isOpen, planRef } from './schedule.ts';
 import type { Selection } from './selection.ts';
 
+export const PARKED_BRANCHES = 'phase-run/parked';
+
 export function phasePolicy(run: Run, selection: Selection, plan: Plan, options: PhaseOptions): WavePolicy {
   const { suite } = run.project.config;
+  const onBlocked = STATUS_FOR[options.onBlocked ?? 'stop'];
+  const trailer = options.commit || options.keepGoing ? trailerOf(run.project) : null;
   return {
     workflow: 'phase',
     source: selection.source,
     ref: planRef(selection, plan),
     decide: retryUpTo(run.settings.maxAttempts),
-    onBlocked: STATUS_FOR[options.onBlocked ?? 'stop'],
+    onBlocked,
+    park: options.keepGoing ? { prefix: PARKED_BRANCHES, ownsTree: false, trailer } : undefined,
     gates(units) {
       const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
       const extraChecks = suite && isLast ? [suite] : [];
-      return [verifyGate({ review: run.settings.review, strict: options.strict, extraChecks, waveTest: false })];
+      return [
+        verifyGate({ review: run.settings.review, strict: options.strict, extraChecks, waveTest: false }),
+        ...(options.commit ? [commitGate(selection.source, onBlocked, trailer)] : []),
+      ];
     },
   };
 }

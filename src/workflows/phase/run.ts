@@ -3,8 +3,9 @@ import { prepareAgents } from '../../engine/budget.ts';
 import { confirmEdits, openWave, recoverPlan, refuseIfOpen, resumeWave } from '../../engine/open.ts';
 import type { Wave } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
+import { refuseDirty, refuseDirtyBeside, requireCommittable, uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
-import { dependentsOf, planWaves } from '../../engine/waves.ts';
+import { planWaves } from '../../engine/waves.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { UserError } from '../../system/errors.ts';
@@ -12,28 +13,38 @@ import { settleBlockers } from './blockers.ts';
 import { checkpoint } from './checkpoint.ts';
 import type { PhaseOptions } from './options.ts';
 import { phasePolicy } from './policy.ts';
-import { openUnits, type PhaseSchedule, schedulePhases } from './schedule.ts';
+import { openUnits, type PhaseSchedule, schedulePhases, withoutHeld } from './schedule.ts';
 import { type Selection, select, selectedUnits } from './selection.ts';
+import { Setbacks } from './setbacks.ts';
 
 /** Builds the selected phases in order, and goes on to the next one on a yes. */
 export async function runPhases(run: Run, selections: Selection[], options: PhaseOptions): Promise<Ending> {
   for (const { source } of selections) recoverPlan(run, source);
   refuseUnfinished(schedulePhases(run.project, selections, options), options);
+  if (options.keepGoing && !run.tree.repo) {
+    throw new UserError('usage', {
+      message: '--keep-going parks work on branches, and this is not a git repository.',
+      hint: 'Run `git init` first.',
+    });
+  }
+  if (options.commit) await requireCommittable(run.tree.repo);
+  if (options.commit && !run.state.wave) refuseDirty(await uncommitted(run));
+  const setbacks = new Setbacks(run, options.retryParked);
   const queue = [...selections];
   for (const selection of queue) {
-    const skipped = await runPhase(run, selection, options).catch((error: unknown) => {
+    await runPhase(run, selection, options, setbacks).catch((error: unknown) => {
       if (error instanceof Halt) checkpoint(run, selection);
       throw error;
     });
     const next = checkpoint(run, selection);
-    if (skipped.length > 0) return { kind: 'skipped', units: skipped };
+    if (setbacks.any && !options.keepGoing) break;
     if (!next || selection !== queue.at(-1)) continue;
     const { phase, title } = next;
     if (options.continue || (run.state.waves > 0 && (await run.ask({ kind: 'next-phase', phase, title })) === 'go')) {
       queue.push(...select(run.project.workspaceRoot, [String(phase)]));
     }
   }
-  return { kind: run.state.waves > 0 ? 'done' : 'nothing-open' };
+  return setbacks.ending() ?? { kind: run.state.waves > 0 ? 'done' : 'nothing-open' };
 }
 
 export function refuseUnfinished(schedules: PhaseSchedule[], options: PhaseOptions): void {
@@ -41,38 +52,48 @@ export function refuseUnfinished(schedules: PhaseSchedule[], options: PhaseOptio
   if (unfinished.length > 0 && !options.ignoreDeps) throw new UserError('plan', unfinished);
 }
 
-/** Runs waves until nothing selected is open. Returns the units that the user skipped. */
-async function runPhase(run: Run, selection: Selection, options: PhaseOptions): Promise<string[]> {
-  recoverPlan(run, selection.source);
-  const schedules = schedulePhases(run.project, [selection], options);
-  refuseUnfinished(schedules, options);
-  for (const { schedule } of schedules) {
-    if (schedule.waves.length > 0)
-      prepareAgents(
-        run,
-        schedule.steps.map(({ role }) => role),
-      );
-    run.emit({ type: 'plan.scheduled', schedule });
-  }
-  const skipped: string[] = [];
-  for (;;) {
-    const wave = await nextWave(run, selection, selection.source.read(), skipped, options);
-    if (!wave) return skipped;
-    const ids = [...wave.state.units.keys()];
+/** Runs waves until nothing that is selected can run. */
+async function runPhase(run: Run, selection: Selection, options: PhaseOptions, setbacks: Setbacks): Promise<void> {
+  const { source } = selection;
+  recoverPlan(run, source);
+  const [scheduled] = schedulePhases(run.project, [selection], options) as [PhaseSchedule];
+  // What an earlier phase of this run left undone is no mistake of the user's.
+  if (!setbacks.any) refuseUnfinished([scheduled], options);
+  const unready = options.ignoreDeps ? [] : scheduled.unready;
+  for (let first = true; ; first = false) {
+    const plan = source.read();
+    const open = openUnits(selection, plan);
+    const held = await setbacks.held(plan, open, unready);
+    if (first) {
+      const schedule = withoutHeld(scheduled.schedule, plan, held, options.parallel);
+      if (schedule.waves.length > 0)
+        prepareAgents(
+          run,
+          schedule.steps.map(({ role }) => role),
+        );
+      run.emit({ type: 'plan.scheduled', schedule });
+    }
+    const selected = open.map((unit) => unit.id).filter((id) => !held.all.has(id));
+    if (selected.length > 0 && setbacks.isBroken) throw new Halt(setbacks.ending(true) as Ending);
+    const [ids = []] = planWaves(plan.units, { selected, parallel: options.parallel }).waves;
+    const alone = ids.find((id) => setbacks.alone.has(id));
+    const wave = await nextWave(run, selection, plan, alone ? [alone] : ids, options);
+    if (!wave) return;
+    const began = [...wave.state.units.keys()];
     const outcome = await runWave(wave);
-    if (outcome.kind === 'parked') continue;
-    if (outcome.kind !== 'passed') throw new Halt(outcome);
-    const dropped = ids.filter((id) => !wave.state.units.has(id));
-    if (dropped.length > 0) skipped.push(...dropped, ...dependentsOf(wave.plan.units, dropped));
-    await settleBlockers(run, selection.source, outcome.marks, options);
+    if (outcome.kind !== 'passed' && outcome.kind !== 'parked') throw new Halt(outcome);
+    setbacks.after(wave, began, outcome.kind);
+    if (outcome.kind === 'passed')
+      setbacks.blocked.push(...(await settleBlockers(run, source, outcome.marks, options)));
   }
 }
 
+/** The wave that an earlier run left open, else a new one of these units. */
 async function nextWave(
   run: Run,
   selection: Selection,
   plan: Plan,
-  skipped: string[],
+  ids: string[],
   options: PhaseOptions,
 ): Promise<Wave | null> {
   const policy = phasePolicy(run, selection, plan, options);
@@ -81,13 +102,10 @@ async function nextWave(
     const chosen = selectedUnits(selection, plan);
     if (plan.units.some((unit) => open.units.has(unit.id) && !chosen.includes(unit))) refuseIfOpen(run);
     const resumed = await resumeWave(run, policy, plan, open);
+    if (resumed && options.commit) await refuseDirtyBeside(resumed);
     if (resumed) return resumed;
   }
-  const selected = openUnits(selection, plan)
-    .map((unit) => unit.id)
-    .filter((id) => !skipped.includes(id));
-  const [ids] = planWaves(plan.units, { selected, parallel: options.parallel }).waves;
-  if (!ids) return null;
+  if (ids.length === 0) return null;
   refuseIfOpen(run);
   const units = plan.units.filter((unit) => ids.includes(unit.id));
   await confirmEdits(run, plan, units);

@@ -13,6 +13,8 @@ export interface PhaseSchedule {
   schedule: Schedule;
   /** Dependencies that are neither finished nor part of the run. */
   unfinished: Problem[];
+  /** The units that have them. */
+  unready: string[];
 }
 
 /** What a run of these phases would do, in order. Reads the plans and writes nothing. */
@@ -38,8 +40,29 @@ export function schedulePhases(project: Project, selections: Selection[], option
       steps: options.steps,
       warnings: [...lintPlan(plan, project), ...missing, ...unfinished],
     };
-    return { schedule, unfinished };
+    const unready = open.filter((unit) => unfinished.some(({ line }) => line === unit.line)).map((unit) => unit.id);
+    return { schedule, unfinished, unready };
   });
+}
+
+/** The schedule without the units that are parked, or wait for one that cannot run. */
+export function withoutHeld(
+  schedule: Schedule,
+  plan: Plan,
+  held: { parked: string[]; all: Set<string> },
+  parallel: number,
+): Schedule {
+  const planned = schedule.waves.flat();
+  const out = planned.filter((id) => held.all.has(id));
+  if (out.length === 0) return schedule;
+  return {
+    ...schedule,
+    ...planWaves(plan.units, { selected: planned.filter((id) => !held.all.has(id)), parallel }),
+    skipped: [
+      ...schedule.skipped,
+      ...out.map((unit) => ({ unit, reason: held.parked.includes(unit) ? ('parked' as const) : ('waiting' as const) })),
+    ],
+  };
 }
 
 export function openUnits(selection: Selection, plan: Plan): Unit[] {

@@ -1,0 +1,34 @@
+import type { EventOf, PlanRef } from '../journal/events.ts';
+import type { Base, GateResult } from '../journal/records.ts';
+import type { Mark } from '../plans/unit.ts';
+import type { WaveState } from './wave-state.ts';
+
+/** What `diff` and `undo` need to know of a wave. */
+export interface PastWave {
+  id: string;
+  plan: PlanRef;
+  outcome: EventOf<'wave.closed'>['outcome'] | 'open' | 'undone';
+  base: Pick<Base, 'tree' | 'start'>;
+  tree: string;
+  /** Each unit's id, and the paths that its agent was seen to write. */
+  units: Map<string, string[]>;
+  /** The absolute paths of the plan and the settings. */
+  guarded: string[];
+  /** The statuses that its ticks replaced. */
+  replaced: Mark[];
+  commits?: GateResult['commits'];
+}
+
+export function pastWave(wave: WaveState, outcome: PastWave['outcome'], tree: string): PastWave {
+  return {
+    id: wave.id,
+    plan: wave.plan,
+    outcome,
+    base: { tree: wave.base.tree, start: wave.base.start },
+    tree: wave.parking?.tree ?? tree,
+    units: new Map([...wave.units].map(([id, unit]) => [id, unit.wrote])),
+    guarded: Object.keys(wave.guarded),
+    replaced: wave.sync?.replaced ?? [],
+    commits: wave.gates.get('commit')?.result?.commits,
+  };
+}

@@ -1,0 +1,22 @@
+import type { Ending } from '../../journal/endings.ts';
+import { shellQuote } from '../../system/text.ts';
+import { list, quoted } from '../format.ts';
+import { type Passage, passage } from './passage.ts';
+
+export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-refused' }>): Passage {
+  if (ending.kind === 'undo-refused') {
+    return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
+      ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),
+      ...quoted(ending.detail ?? ''),
+      `Set those edits aside, or take the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
+    ]);
+  }
+  const git = `git -C ${shellQuote(ending.root)}`;
+  const back = ending.reverts
+    ? `${git} revert --no-edit ${ending.reverts}`
+    : `${git} diff-tree -p --binary ${ending.saved} | ${git} apply --whitespace=nowarn`;
+  return passage('good', `✓ ${ending.reverts ? 'Reverted' : 'Took back'} ${list(ending.units)}, ticks included.`, [
+    'To get it back:',
+    `  ${back}`,
+  ]);
+}
