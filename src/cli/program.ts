@@ -90,6 +90,18 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     process.exitCode = await (await import('./commands/verify.ts')).verify(targets, { ...flags, commandLine });
   });
 
+  const finish = program
+    .command('finish')
+    .description("commit a phase's worktree, and merge it back")
+    .argument('<phase>', 'a phase that was run with --worktree', wholeNumber(0))
+    .option('--cleanup', 'remove the worktree and its branch once they are merged');
+  // It takes a run's flags so that they can be repeated, and its help shows those that it uses.
+  for (const option of withSharedFlags(finish).option('--worktree').option('--merge').options)
+    option.hideHelp(!['cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()));
+  finish.action(async (phase: number, flags) => {
+    process.exitCode = await (await import('./commands/finish.ts')).finish(phase, { ...flags, commandLine });
+  });
+
   program
     .command('check')
     .description('lint plans and the config, with no agent')

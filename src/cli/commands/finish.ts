@@ -1,15 +1,133 @@
 // With --json, stdout holds one object. A session whose flags have `worktree: true` holds the run's object back, and
 // `afterWorktreeRun` prints it, with a `finish` field if a merge was tried. So it follows every such session.
-import type { WorktreeRecord } from '../../journal/worktrees.ts';
+import { Halt } from '../../engine/run.ts';
+import { openRepo } from '../../git/repo.ts';
+import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
+import { openProject } from '../../project/layout.ts';
+import { UserError } from '../../system/errors.ts';
+import { isInside } from '../../system/files.ts';
+import { mask } from '../../system/mask.ts';
+import { shellQuote } from '../../system/text.ts';
+import { decide, keptText, outcomeText, stepText } from '../../views/finish.ts';
+import { finishPhase, takeTurn } from '../../workflows/worktree/finish.ts';
+import { readMemo, type Step } from '../../workflows/worktree/finish-state.ts';
+import { canAsk } from '../asking.ts';
+import { endingOf, exitCodeOf } from '../endings.ts';
 import type { SharedFlags } from '../flags.ts';
 import { releaseJson } from '../held-json.ts';
+import { projectOptions } from '../place.ts';
+import { reportError } from '../report-error.ts';
+import { settingsFrom } from '../settings.ts';
+import { trapSignals } from '../signals.ts';
 
 export interface FinishFlags extends SharedFlags {
   merge?: boolean;
   cleanup?: boolean;
 }
 
-export async function afterWorktreeRun(_record: WorktreeRecord, _flags: FinishFlags, exitCode: number): Promise<number> {
-  releaseJson();
-  return exitCode;
+interface Result {
+  status: string;
+  exitCode: number;
+  [more: string]: unknown;
+}
+
+export async function finish(phase: number, flags: FinishFlags): Promise<number> {
+  if (flags.dryRun)
+    throw new UserError('usage', {
+      message: '`finish` has no dry run.',
+      hint: 'Leave out --dry-run to merge the phase.',
+    });
+  const options = { ...projectOptions(flags, true), withoutConfig: true, chooseAppRoot: async () => '.' };
+  const { repoRoot } = await openProject(options);
+  if (!repoRoot) throw noWorktree(phase);
+  const { commonDir } = await openRepo(repoRoot);
+  const record = readWorktreeRecord(commonDir, phase);
+  if (!record && !readMemo(commonDir, phase).removed) throw noWorktree(phase);
+  const result = record ? await finishInTurn(record, flags) : nothingLeft(phase, flags);
+  if (flags.json) process.stdout.write(`${mask(JSON.stringify(result))}\n`);
+  return result.exitCode;
+}
+
+/** Merges or keeps the worktree of a run that has ended, and returns the command's exit code. */
+export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlags, exitCode: number): Promise<number> {
+  const passed = exitCode === 0 && !flags.dryRun;
+  const question = `Merge phase ${record.phase} into ${record.startedFrom}?`;
+  if (!passed || !(flags.merge || (canAsk(flags) && (await decide(question, 'Merge it now', 'Keep the worktree'))))) {
+    if (passed) say(flags, `\n${keptText(record, again(record, flags, flags.cleanup))}`);
+    releaseJson();
+    return exitCode;
+  }
+  say(flags, '\n');
+  const result = await finishInTurn(record, flags).catch((error: unknown): Result => {
+    reportError(error, false);
+    return { status: 'error', exitCode: 1, errors: error instanceof UserError ? error.problems : [] };
+  });
+  const status = result.exitCode > 128 ? 'interrupted' : 'failed';
+  const failed = { status, exitCode: result.exitCode, resume: again(record, flags, flags.cleanup) };
+  releaseJson({ finish: JSON.parse(mask(JSON.stringify(result))), ...(result.exitCode === 0 ? {} : failed) });
+  return result.exitCode;
+}
+
+async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise<Result> {
+  const { phase, branch, startedFrom: into, path: worktree } = record;
+  const stoodInside = isInside(worktree, process.cwd());
+  const main = await openRepo(record.mainRoot);
+  const tell = (step: Step): void => say(flags, `${stepText(record, step)}\n`);
+  const question = `Phase ${phase} is merged. Remove its worktree and the branch ${branch}?`;
+  const wantsCleanup = async (): Promise<boolean> =>
+    flags.cleanup === true || (canAsk(flags) && decide(question, 'Remove them', 'Keep them'));
+  const { signal, release } = trapSignals();
+  try {
+    const lock = await takeTurn(main.commonDir, { signal, tell });
+    try {
+      // The finish that went first may have been of the same phase.
+      if (!readWorktreeRecord(main.commonDir, phase)) return nothingLeft(phase, flags);
+      const { check, checkTimeoutMs: timeoutMs } = settingsFrom(flags, {});
+      const { chooseAppRoot } = projectOptions(flags, true);
+      const outcome = await finishPhase({ record, main, check, timeoutMs, signal, chooseAppRoot, wantsCleanup, tell });
+      say(flags, outcomeText(record, outcome, again(record, flags), flags.cleanup === true));
+      const merged = outcome.status === 'MERGED';
+      if (merged && outcome.cleanup.removed && stoodInside)
+        say(flags, `  If your shell stood in the worktree, go back with: cd ${shellQuote(main.root)}\n`);
+      const next = merged ? null : again(record, flags, flags.cleanup);
+      return { ...outcome, exitCode: merged ? 0 : 1, phase, branch, into, worktree, next };
+    } finally {
+      lock.release();
+    }
+  } catch (error) {
+    if (!(error instanceof Halt)) throw error;
+    const next = again(record, flags, flags.cleanup);
+    say(flags, `Interrupted, and nothing is lost. Go on with: ${next}\n`);
+    return { status: 'interrupted', exitCode: exitCodeOf(endingOf(error), true), phase, next };
+  } finally {
+    release();
+  }
+}
+
+function nothingLeft(phase: number, flags: FinishFlags): Result {
+  say(flags, `MERGED: phase ${phase} is already finished, and its worktree is removed.\n`);
+  return { status: 'MERGED', exitCode: 0, phase, already: true, cleanup: { removed: true }, next: null };
+}
+
+function noWorktree(phase: number): UserError {
+  return new UserError('usage', {
+    message: `Phase ${phase} has no worktree here, so there is nothing to finish.`,
+    hint: `Start one with \`phase-run ${phase} --worktree\`.`,
+  });
+}
+
+function again(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string {
+  return [
+    ...['phase-run', 'finish', String(record.phase)],
+    ...(/ '?-C/.test(flags.commandLine ?? '') ? ['-C', record.mainRoot] : []),
+    ...(flags.check ? ['--check', flags.check] : []),
+    ...(flags.checkTimeout ? ['--check-timeout', `${flags.checkTimeout / 1000}s`] : []),
+    ...(cleanup ? ['--cleanup'] : []),
+  ]
+    .map(shellQuote)
+    .join(' ');
+}
+
+function say(flags: FinishFlags, text: string): void {
+  (flags.json ? process.stderr : process.stdout).write(text);
 }

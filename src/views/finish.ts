@@ -1,0 +1,137 @@
+import type { WorktreeRecord } from '../journal/worktrees.ts';
+import { oneLine, shellQuote } from '../system/text.ts';
+import type { Failure, Outcome, Removal, Step } from '../workflows/worktree/finish-state.ts';
+import { count, indent, list, quoted, shownPath } from './format.ts';
+
+/** `again` is the command that finishes the phase, without --cleanup. */
+export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: string, cleanup: boolean): string {
+  const { phase, branch, startedFrom } = record;
+  if (outcome.status !== 'MERGED') {
+    const [headline, ...rest] = failureLines(record, outcome);
+    const whole = `Nothing was merged into ${startedFrom}. The phase's work is whole in ${shown(record)}.`;
+    return text(`${outcome.status}: ${headline}`, [...rest, `Then run: ${again}${cleanup ? ' --cleanup' : ''}`, whole]);
+  }
+  const headline = outcome.already
+    ? `phase ${phase} is already finished: ${startedFrom} has every commit of ${branch}.`
+    : `phase ${phase} is in ${startedFrom}, at ${outcome.commit.slice(0, 8)}.`;
+  return text(`MERGED: ${headline}`, removalLines(record, outcome.cleanup, again));
+}
+
+export function keptText(record: WorktreeRecord, again: string): string {
+  return text(`Phase ${record.phase} is kept in ${shown(record)}, and is not merged.`, [
+    `Merge it into ${record.startedFrom} with: ${again}`,
+  ]);
+}
+
+export function stepText(record: WorktreeRecord, step: Step): string {
+  switch (step.kind) {
+    case 'waiting':
+      return `Waiting for another finish in this repository (pid ${step.pid})`;
+    case 'committed':
+      return `Committed ${count(step.files.length, 'file')} on ${record.branch}`;
+    case 'merge-redone':
+      return `Aborted the merge that an interrupted finish left open. Its files are saved in ${shown(record, step.saved)}`;
+    case 'left-out':
+      return `Not committed, since they appeared while checks ran: ${list(step.files)}`;
+    case 'updated':
+      return `Merged ${record.startedFrom} into ${record.branch}`;
+    case 'check':
+      return `Checking: ${oneLine(step.command)}`;
+  }
+}
+
+/** A question with two answers, on the terminal. Escape and Ctrl-C give the safe one. */
+export async function decide(message: string, yes: string, safe: string): Promise<boolean> {
+  const { select } = await import('@clack/prompts');
+  const options = [
+    { value: false, label: safe },
+    { value: true, label: yes },
+  ];
+  return (await select<boolean>({ message, options, output: process.stderr })) === true;
+}
+
+function failureLines(record: WorktreeRecord, failure: Failure): string[] {
+  const { branch, startedFrom, mainRoot } = record;
+  const place = (folder: string): string => (folder === mainRoot ? 'the main checkout' : 'the worktree');
+  const files = (paths: string[]): string[] => indent(paths.map((path) => oneLine(path, 4096)));
+  switch (failure.reason) {
+    case 'conflict':
+      return [
+        `${startedFrom} and ${branch} disagree in ${count(failure.files.length, 'file')}, so the merge was aborted.`,
+        ...files(failure.files),
+        `Merge by hand, resolve them and commit: git -C ${shellQuote(record.path)} merge ${shellQuote(startedFrom)}`,
+      ];
+    case 'checks':
+      return [
+        `${branch} fails ${count(failure.checks.length, 'check')} with ${startedFrom} merged in.`,
+        ...failure.checks.flatMap(({ command, timedOut, excerpt, log }) => [
+          `${oneLine(command)} ${timedOut ? 'timed out' : 'failed'}; all of its output is in ${shown(record, log)}`,
+          ...quoted(excerpt),
+        ]),
+        `Mend that in the worktree. If ${startedFrom} brought new dependencies, install them there.`,
+      ];
+    case 'hook':
+      return [
+        `git or one of its hooks refused the commit on ${branch}${failure.said ? '' : ', and gave no reason'}.`,
+        ...quoted(failure.said),
+        'Mend that in the worktree.',
+      ];
+    case 'uncommitted':
+      return [
+        'the main checkout has uncommitted changes to files that the merge touches.',
+        ...files(failure.files),
+        'Commit them, or set them aside with `git stash -u`.',
+      ];
+    case 'other-branch':
+      return [
+        `${place(failure.folder)} is on ${failure.on ?? 'a detached HEAD'}, and not on ${failure.wanted}.`,
+        `Switch back: git -C ${shellQuote(failure.folder)} switch ${shellQuote(failure.wanted)}`,
+      ];
+    case 'operation':
+      return [
+        `a ${failure.operation} is under way in ${place(failure.folder)}.`,
+        'Conclude or abort it; `git status` there says how.',
+      ];
+    case 'git':
+      return [`git would not merge in ${place(failure.folder)}.`, ...quoted(failure.said), 'Mend that.'];
+    case 'live-run':
+      return [`a run is working in the main checkout (pid ${failure.pid}).`, 'Wait until it ends.'];
+    case 'no-base':
+      return [
+        `the branch ${startedFrom}, from which the phase was started, is gone.`,
+        `Make it again where the phase should go: git branch ${shellQuote(startedFrom)} COMMIT`,
+      ];
+    case 'moving':
+      return [`${startedFrom} kept getting new commits while the checks ran.`, 'Wait until it is quiet.'];
+  }
+}
+
+function removalLines(record: WorktreeRecord, removal: Removal, again: string): string[] {
+  if (removal.removed)
+    return [
+      `Removed ${shown(record)} and the branch ${record.branch}.`,
+      ...(removal.logs ? [`The journal and transcripts are kept in ${shown(record, removal.logs)}`] : []),
+      ...(removal.saved.length > 0
+        ? [`Saved files that only the worktree had: ${list(removal.saved.map((path) => shown(record, path)))}`]
+        : []),
+    ];
+  const files = 'files' in removal ? list(removal.files) : '';
+  const why = {
+    'not-asked': `The worktree ${shown(record)} and its branch are kept.`,
+    locked: `The worktree is kept, as it is locked. Unlock it: git worktree unlock ${shellQuote(record.path)}`,
+    unmerged: 'The worktree is kept, as it got a new commit meanwhile.',
+    uncommitted: `The worktree is kept, as it has uncommitted files: ${files}.`,
+    nested: `The worktree is kept, as it holds other repositories: ${files}. Push their commits, and empty those folders.`,
+    stray: `${shown(record)} is no longer a worktree, so it is left alone. Look through it, and delete it.`,
+    'in-use': `The branch ${record.branch} is kept, as it is checked out elsewhere. Switch that checkout to another.`,
+  }[removal.why];
+  return [why, `To clean up: ${again} --cleanup`];
+}
+
+function shown(record: WorktreeRecord, path = record.path): string {
+  return shownPath(path, record.mainRoot);
+}
+
+function text(headline: string, lines: string[]): string {
+  return `${[headline, ...indent(lines)].join('\n')}\n`;
+}

@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import type { Repo } from '../../git/repo.ts';
+import type { CheckResult } from '../../journal/records.ts';
+import { Store } from '../../journal/store.ts';
+import type { WorktreeRecord } from '../../journal/worktrees.ts';
+import { readIfExists, writeAtomic } from '../../system/files.ts';
+
+/** One finish under way. Its caller holds the repository's finish lock. */
+export interface Finish {
+  record: WorktreeRecord;
+  main: Repo;
+  /** The value of `--check`. */
+  check?: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  chooseAppRoot?(candidates: string[]): Promise<string | null>;
+  /** Asked once the phase is merged. */
+  wantsCleanup(): Promise<boolean>;
+  tell(step: Step): void;
+}
+
+export type Step =
+  | { kind: 'waiting'; pid: number }
+  | { kind: 'committed'; files: string[] }
+  | { kind: 'merge-redone'; saved: string }
+  | { kind: 'left-out'; files: string[] }
+  | { kind: 'updated' }
+  | { kind: 'check'; command: string };
+
+export type Failure =
+  | { status: 'CONFLICT'; reason: 'conflict'; files: string[] }
+  | { status: 'CHECK_FAILED'; reason: 'checks'; checks: CheckResult[] }
+  | { status: 'CHECK_FAILED'; reason: 'hook'; said: string }
+  | { status: 'BLOCKED'; reason: 'uncommitted'; files: string[] }
+  | { status: 'BLOCKED'; reason: 'other-branch'; folder: string; on: string | null; wanted: string }
+  | { status: 'BLOCKED'; reason: 'operation'; folder: string; operation: string }
+  | { status: 'BLOCKED'; reason: 'git'; folder: string; said: string }
+  | { status: 'BLOCKED'; reason: 'live-run'; pid: number }
+  | { status: 'BLOCKED'; reason: 'no-base' | 'moving' };
+
+export type Removal =
+  | { removed: true; logs: string | null; saved: string[] }
+  | { removed: false; why: 'not-asked' | 'locked' | 'unmerged' | 'stray' | 'in-use' }
+  | { removed: false; why: 'uncommitted' | 'nested'; files: string[] };
+
+export type Outcome = Failure | { status: 'MERGED'; commit: string; already: boolean; cleanup: Removal };
+
+/** What a finish must know of the one before it, which may have been killed. */
+export interface Memo {
+  /** The commit that is being merged into the worktree. */
+  merging?: string;
+  /** Changes came in that no check has passed yet. */
+  unchecked?: boolean;
+  /** Checks are running, so a new file is theirs. */
+  checking?: boolean;
+  /** The commit on which the checks passed. */
+  checked?: string;
+  leftovers?: string[];
+  /** The merged tip, once its removal has begun. */
+  removed?: string;
+}
+
+/** Holds the finish lock, the memos and the checks' output. */
+export function finishStore(commonDir: string): Store {
+  return new Store(join(commonDir, 'phase-run', 'finish'));
+}
+
+export function readMemo(commonDir: string, phase: number): Memo {
+  return JSON.parse(readIfExists(memoFile(commonDir, phase))?.toString() ?? '{}') as Memo;
+}
+
+export function remember({ main, record }: Finish, changes: Memo): void {
+  const memo = { ...readMemo(main.commonDir, record.phase), ...changes };
+  writeAtomic(memoFile(main.commonDir, record.phase), JSON.stringify(memo));
+}
+
+function memoFile(commonDir: string, phase: number): string {
+  return join(finishStore(commonDir).dir, `phase-${phase}.json`);
+}

@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { runChecks } from '../../gates/checks/run.ts';
+import { commitMessage, commitOnly, unstageAll } from '../../git/commit.ts';
+import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
+import { nulList } from '../../git/names.ts';
+import type { Repo } from '../../git/repo.ts';
+import { gitList } from '../../git/run.ts';
+import { dirtyPaths } from '../../git/status.ts';
+import type { Emit } from '../../journal/events.ts';
+import { phaseSource } from '../../plans/phase/source.ts';
+import { projectChecks } from '../../project/checks.ts';
+import { openProject } from '../../project/layout.ts';
+import type { Project } from '../../project/project.ts';
+import { trailerOf } from '../../project/trailer.ts';
+import { readIfExists } from '../../system/files.ts';
+import { digest } from '../../system/hash.ts';
+import { unique } from '../../system/text.ts';
+import { isOpen } from '../phase/schedule.ts';
+import { type Failure, type Finish, finishStore, readMemo, remember } from './finish-state.ts';
+
+/** A finish whose worktree is there, and locked. */
+export interface Finishing extends Finish {
+  tree: Repo;
+  /** What the checks of the worktree's runs left behind. */
+  leftovers: Set<string>;
+}
+
+/** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try. */
+export async function commitWork(finish: Finishing): Promise<Failure | null> {
+  const { tree, record, timeoutMs, signal } = finish;
+  const context = { dir: finishStore(tree.commonDir).folder(`phase-${record.phase}`), timeoutMs, signal };
+  let { work, leftOut } = await sortDirty(finish);
+  for (let attempt = 1; attempt <= 2 && work.length > 0; attempt++) {
+    const [files, before] = [work, contents(tree, work)];
+    const message = commitMessage(`Phase ${record.phase}: ${record.title}`, trailerOf(await projectOf(finish)));
+    const failed = await commitOnly(tree, files, message, context);
+    ({ work, leftOut } = await sortDirty(finish));
+    if (!failed) finish.tell({ kind: 'committed', files });
+    else if (work.length > 0 && (attempt === 2 || contents(tree, work) === before))
+      return { status: 'CHECK_FAILED', reason: 'hook', said: failed.refusal };
+  }
+  // Anything still staged would stop the merge.
+  if (leftOut.length > 0) await unstageAll(tree);
+  return null;
+}
+
+/** What is uncommitted: the work, and new files that never go into a commit. */
+export async function sortDirty(finish: Finishing): Promise<{ work: string[]; leftOut: string[] }> {
+  const { tree, main, record } = finish;
+  const dirty = unique(await dirtyPaths(tree));
+  const fresh = await notInHead(tree, dirty);
+  // The phase may have changed .gitignore, so the main checkout says which env files are copies.
+  const envFiles = fresh.filter((path) => isEnvFile(path) && existsSync(join(main.root, path)));
+  const input = nulList(envFiles);
+  const copies = input ? await gitList(main.root, ['check-ignore', '-z', '--stdin'], { input, allow: [1] }) : [];
+  const never = new Set([...copies, ...finish.leftovers, ...(readMemo(main.commonDir, record.phase).leftovers ?? [])]);
+  const leftOut = new Set(
+    fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
+  );
+  return { work: dirty.filter((path) => !leftOut.has(path)), leftOut: [...leftOut] };
+}
+
+/** Runs the project's checks, and those of the sprints that were built. */
+export async function checkWork(finish: Finishing): Promise<Failure | null> {
+  const { record, tree, timeoutMs, signal } = finish;
+  const project = await projectOf(finish);
+  const built = phaseSource(join(tree.root, record.plan))
+    .read()
+    .units.filter((unit) => !isOpen(unit) && unit.tasks.some((task) => task.status === 'done'));
+  const checks = [
+    ...projectChecks(project, finish.check).map(({ command }) => ({ command, optional: false })),
+    ...built.flatMap((unit) => unit.checks),
+  ];
+  const dir = finishStore(tree.commonDir).folder(`phase-${record.phase}`);
+  const emit: Emit = (event) => {
+    if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
+  };
+  remember(finish, { checking: true });
+  const results = await runChecks(checks, { cwd: project.appRoot, dir, timeoutMs, signal, emit }).finally(() =>
+    noteLeftovers(finish),
+  );
+  const failed = results.filter(({ ok, optional }) => !ok && !optional);
+  return failed.length > 0 ? { status: 'CHECK_FAILED', reason: 'checks', checks: failed } : null;
+}
+
+/** All work was committed before the checks began, so a new file is theirs. */
+export async function noteLeftovers(finish: Finishing): Promise<void> {
+  const { tree, record } = finish;
+  const files = await notInHead(tree, (await sortDirty(finish)).work);
+  const known = readMemo(tree.commonDir, record.phase).leftovers ?? [];
+  remember(finish, { checking: false, leftovers: [...known, ...files] });
+  if (files.length > 0) finish.tell({ kind: 'left-out', files });
+}
+
+function isEnvFile(path: string): boolean {
+  return /^\.env(\.|$)/.test(posix.basename(path));
+}
+
+async function notInHead(repo: Repo, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const committed = new Set(await gitList(repo.root, ['ls-tree', '-r', '-z', '--name-only', 'HEAD']));
+  return paths.filter((path) => !committed.has(path));
+}
+
+function contents(repo: Repo, paths: string[]): string {
+  return paths
+    .map((path) => `${path}\0${digest(readIfExists(join(repo.root, path)) ?? Buffer.alloc(0))}`)
+    .sort()
+    .join('\0');
+}
+
+function projectOf({ record, chooseAppRoot }: Finish): Promise<Project> {
+  return openProject({ cwd: dirname(join(record.path, record.plan)), phases: true, chooseAppRoot });
+}
