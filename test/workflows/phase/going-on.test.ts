@@ -38,7 +38,7 @@ test("a failed sprint is parked and the user's edit in its file stays; siblings 
   expect(rig.agent.calls).toHaveLength(4);
   expect(await rig.sh(gitCommand(run))).toExit(0);
   expect(rig.read('src/4.2/a.txt')).toBe(mine.replace('nine', 'theirs'));
-  expect(await rig.run('4', '--retry-parked', '--no-review')).toExit(0);
+  expect(await rig.run('4', '--retry-parked')).toExit(0);
 });
 
 test('with a file that nobody owns the whole wave is parked, and the passing sprints run again one by one', async () => {
@@ -62,7 +62,7 @@ test('two parked waves in a row trip the breaker; a blocked sprint only holds up
   expect(branches(broken)).toBe('phase-run/parked/4.1\nphase-run/parked/4.2');
 
   const rig = new Rig({ phases: { 4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }, '4.3'] } });
-  rig.agent.on({ unit: '4.1' }, { work: false, claim: { blocked: [1] } });
+  rig.agent.on({ unit: '4.1' }, { work: false, claim: { blocked: { 1: 'no key' } } });
   expect(await rig.run(...GO, '--sequential', '--no-review', '--commit')).toExit(3);
   expect(rig.statuses(4)).toEqual({ '4.1': ['BLOCKED'], '4.2': ['—'], '4.3': ['x'] });
   expect(rig.git('status', '--porcelain')).toBe('');
