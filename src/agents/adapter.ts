@@ -28,6 +28,8 @@ export interface CallHooks {
   signal: AbortSignal;
   /** A message of the agent's, or one line that describes a tool call. */
   onActivity(kind: 'text' | 'tool', text: string): void;
+  /** What a tool call is about, uncut. */
+  onTool?(text: string): void;
   /** A file that one of its tool calls writes: absolute, or relative to the call's folder. */
   onWrite?(path: string): void;
 }
@@ -51,6 +53,8 @@ export interface Adapter {
   continues: boolean;
   reportsCost: boolean;
   reportsTokens?: false;
+  /** False when its tool calls cannot be seen. */
+  streams?: false;
   /** Never throws for a failure of the agent: that is an outcome. */
   call(call: AgentCall, hooks: CallHooks): Promise<CallOutcome>;
   /** Spends no tokens. Empty when it cannot be found out. */

@@ -34,6 +34,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .addOption(
       new Option('--on-blocked <choice>', 'what to do with a blocked task').choices(['stop', 'defer', 'cut', 'manual']),
     )
+    .option('--worktree', 'build the phase in a git worktree of its own, so that another can run beside it')
     .option('--merge', 'with --worktree: merge the phase back once it has passed')
     .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
     .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')

@@ -49,7 +49,12 @@ export async function session(flags: SharedFlags, job: Job): Promise<number> {
   if (!existsSync(store.journal)) await job.preflight(place.project, place.repo);
   store.folder();
   if (!place.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
-  const lock = acquireLock(store.dir, { command: flags.commandLine ?? 'phase-run' });
+  const inMainCheckout = place.repo && place.repo.gitDir === place.repo.commonDir;
+  const lock = acquireLock(
+    store.dir,
+    { command: flags.commandLine ?? 'phase-run' },
+    job.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
+  );
   const signals = trapSignals();
   try {
     await endSurvivors(store.folder('processes'));

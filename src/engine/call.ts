@@ -7,6 +7,7 @@ import type { UnitJson } from '../plans/unit.ts';
 import { relativePath } from '../system/files.ts';
 import { clipped, mask } from '../system/mask.ts';
 import { unique } from '../system/text.ts';
+import { watchTools } from './leaks.ts';
 import { countsAsCall } from './recovery.ts';
 import type { Agent, Run } from './run.ts';
 
@@ -55,7 +56,9 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
   const started = run.clock.now();
   const wrote = new Set<string>();
+  const onTool = watchTools(run, adapter);
   const onWrite = (path: string): void => {
+    onTool(path);
     if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
   };
   let { active } = call;
@@ -87,7 +90,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       maxCostUsd: call.maxCostUsd,
       mayCommit: call.mayCommit,
     },
-    { signal: run.signal, onActivity, onWrite },
+    { signal: run.signal, onActivity, onWrite, onTool },
   );
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
   run.emit({

@@ -1,7 +1,9 @@
 import { type Consultation, type Gate, GateAgentFailed, type GateInput } from '../gates/gate.ts';
 import { alsoIgnoring } from '../git/ignore.ts';
+import type { Finding } from '../journal/records.ts';
 import { unitJson } from '../plans/unit.ts';
 import { unjudgedPaths } from './guard.ts';
+import { leakFindings } from './leaks.ts';
 import { guardAll, rebased, snapshotOf } from './open.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
@@ -11,7 +13,7 @@ import { gateOf, type UnitProgress } from './wave-state.ts';
 /** Runs one gate on the wave's work, and journals its verdict. */
 export async function judge(wave: Wave, gate: Gate): Promise<void> {
   const { run, state } = wave;
-  const input = gateInput(wave, gate);
+  const input = gateInput(wave, gate, gate.name === 'verify' ? await leakFindings(run) : []);
   const units = input.work.map((work) => work.unit.id);
   const attempt = gateOf(state, gate.name).history.length + 1;
   const claims = Object.fromEntries(input.work.map((work) => [work.unit.id, work.claim]));
@@ -20,7 +22,7 @@ export async function judge(wave: Wave, gate: Gate): Promise<void> {
   run.emit(result ? { type: 'gate.finished', units, attempt, result } : { type: 'gate.idle', gate: gate.name });
 }
 
-function gateInput(wave: Wave, gate: Gate): GateInput {
+function gateInput(wave: Wave, gate: Gate, leaks: Finding[]): GateInput {
   const { run, state, policy } = wave;
   return {
     project: run.project,
@@ -32,7 +34,7 @@ function gateInput(wave: Wave, gate: Gate): GateInput {
     }),
     context: wave.plan.context,
     unjudged: unjudgedPaths(run, state),
-    tampered: () => state.tampered,
+    tampered: () => [...state.tampered, ...leaks],
     snapshot: () => snapshotOf(wave),
     waived: [...run.settings.waived, ...state.waived],
     baseline: run.state.baseline,

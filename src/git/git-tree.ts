@@ -10,6 +10,7 @@ import { PrivateIndex } from './private-index.ts';
 import type { Repo } from './repo.ts';
 import { gitList } from './run.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
+import { isLinkedWorktree } from './worktrees.ts';
 
 /** Snapshots of a git working tree, untracked files included, made without touching the user's index. */
 export class GitTree implements WorkTree {
@@ -76,7 +77,9 @@ export class GitTree implements WorkTree {
     const excludeFile = join(this.scratch, 'exclude');
     writeFileSync(excludeFile, `${rules}\n`);
     const { changed, untracked } = await this.index.differences(excludeFile);
-    const nested = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+    const nested = untracked
+      .filter((path) => path.endsWith('/') && !isLinkedWorktree(this.repo, path))
+      .map((path) => path.slice(0, -1));
     const fresh = await this.withoutBuildOutput(untracked.filter((path) => !path.endsWith('/')));
     const hidden = sinceBase
       ? await this.ignoredNow(fresh.filter((path) => !this.removed.has(path)))

@@ -2,6 +2,7 @@ import { DRAFT_SUFFIX } from '../system/files.ts';
 import { buildFolders, DEPENDENCY_FOLDERS } from './ignore.ts';
 import type { Repo } from './repo.ts';
 import { gitList } from './run.ts';
+import { isLinkedWorktree } from './worktrees.ts';
 
 /** What keeps the tree from being clean. Untracked dependency and build folders do not, as no snapshot holds them. */
 export async function dirtyPaths(repo: Repo): Promise<string[]> {
@@ -27,6 +28,7 @@ export async function dirtyPaths(repo: Repo): Promise<string[]> {
     ...tracked.map((entry) => entry.slice(3)),
     ...untracked
       .filter((path) => !output.some((folder) => path.startsWith(`${folder}/`)))
+      .filter((path) => !(path.endsWith('/') && isLinkedWorktree(repo, path)))
       .map((path) => path.replace(/\/$/, '')),
   ];
 }

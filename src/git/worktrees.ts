@@ -1,4 +1,6 @@
-import { resolve } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isInside, readIfExists } from '../system/files.ts';
 import type { Repo } from './repo.ts';
 import { git } from './run.ts';
 
@@ -26,4 +28,11 @@ export async function listWorktrees(repo: Pick<Repo, 'root'>): Promise<Worktree[
         prunable: /^prunable/m.test(block),
       };
     });
+}
+
+/** Whether a folder of the tree is another working tree of this same repository. */
+export function isLinkedWorktree(repo: Repo, folder: string): boolean {
+  const gitDir = /^gitdir: (.*)$/m.exec(readIfExists(join(repo.root, folder, '.git'))?.toString() ?? '')?.[1];
+  const home = join(realpathSync(repo.commonDir), 'worktrees');
+  return gitDir !== undefined && isInside(home, resolve(repo.root, folder, gitDir));
 }

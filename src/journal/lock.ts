@@ -26,7 +26,7 @@ export interface Lock {
 }
 
 /** Takes the one lock of a state folder, or throws a UserError that names its live holder. */
-export function acquireLock(dir: string, holder: { command: string }): Lock {
+export function acquireLock(dir: string, holder: { command: string }, alternative?: string): Lock {
   const name = `${process.pid}-${randomBytes(6).toString('hex')}`;
   const draft = join(dir, `${LOCK}.${name}`);
   const lock = join(dir, LOCK);
@@ -34,7 +34,7 @@ export function acquireLock(dir: string, holder: { command: string }): Lock {
   try {
     mkdirSync(draft, { recursive: true, mode: 0o700 });
     writeFileSync(join(draft, `${name}.json`), JSON.stringify(record), { mode: 0o600 });
-    const tookOverFrom = claim(draft, lock);
+    const tookOverFrom = claim(draft, lock, alternative);
     const release = (): void => {
       rmSync(join(lock, `${name}.json`), { force: true });
       removeIfEmpty(lock);
@@ -61,12 +61,12 @@ export function readLock(dir: string): LockHolder | null {
   );
 }
 
-function claim(draft: string, lock: string): number | undefined {
+function claim(draft: string, lock: string, alternative?: string): number | undefined {
   let dead: number | undefined;
   for (let tries = 1; ; tries++) {
     for (const file of holderFiles(lock)) {
       const holder = readHolder(file);
-      if (holder && isAlive(holder)) throw heldBy(holder);
+      if (holder && isAlive(holder)) throw heldBy(holder, alternative);
       dead = holder?.pid ?? dead;
       rmSync(file, { recursive: true, force: true });
     }
@@ -81,10 +81,10 @@ function claim(draft: string, lock: string): number | undefined {
   }
 }
 
-function heldBy({ pid, command }: LockHolder): UserError {
+function heldBy({ pid, command }: LockHolder, alternative?: string): UserError {
   return new UserError('lock', {
     message: `Another run is working in this tree: \`${oneLine(String(command))}\` (pid ${pid}).`,
-    hint: `Wait for it, follow it with \`phase-run status\`, or stop it with \`kill ${pid}\`.`,
+    hint: `Wait for it, follow it with \`phase-run status\`, or stop it with \`kill ${pid}\`.${alternative ? `\n${alternative}` : ''}`,
   });
 }
 

@@ -8,7 +8,7 @@ export interface Problem {
 }
 
 /** `usage` to `lock` mean that nothing ran (exit 2); the others, that work failed (exit 1). */
-export type ErrorKind = 'usage' | 'config' | 'plan' | 'agent' | 'tree' | 'lock' | 'git' | 'disk';
+export type ErrorKind = 'usage' | 'config' | 'plan' | 'agent' | 'tree' | 'lock' | 'git' | 'disk' | 'install';
 
 /** An expected failure. It is printed in one place, with no stack trace. */
 export class UserError extends Error {
@@ -23,7 +23,7 @@ export class UserError extends Error {
   }
 
   get exitCode(): number {
-    return this.kind === 'git' || this.kind === 'disk' ? 1 : 2;
+    return ['git', 'disk', 'install'].includes(this.kind) ? 1 : 2;
   }
 }
 

@@ -136,6 +136,7 @@ function announce(event: ClaudeEvent, cwd: string, hooks: CallHooks): void {
       ) ?? '';
     const shown =
       subject === file_path && subject.startsWith(cwd) && isInside(cwd, subject) ? relativePath(cwd, subject) : subject;
+    hooks.onTool?.(`${block.name ?? ''} ${shown}`);
     hooks.onActivity('tool', oneLine(`${block.name ?? ''} ${shown}`, 1000));
   }
 }

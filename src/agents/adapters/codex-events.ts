@@ -59,6 +59,7 @@ export function codexReader(call: AgentCall, hooks: CallHooks): StreamReader {
     if (!completed) running.add(item.id);
     // An empty answer has no event, so a remark made before a tool call would pass for the final message.
     message = '';
+    hooks.onTool?.(action);
     hooks.onActivity('tool', oneLine(action, 1000));
   }
 

@@ -17,6 +17,7 @@ export function commandAdapter(name: string, command: string, { args = [], wrap 
     continues: false,
     reportsCost: false,
     reportsTokens: false,
+    streams: false,
     async call(call, hooks) {
       const result = await runProcess({
         ...callSpec(call, hooks),

@@ -112,5 +112,6 @@ function announce({ tool_name: tool = '', parameters }: GeminiEvent, cwd: string
   if (typeof file_path === 'string' && (tool === 'write_file' || tool === 'replace')) hooks.onWrite?.(file_path);
   const subject = [file_path, command, pattern, dir_path, query].find((value) => typeof value === 'string') ?? '';
   const shown = subject.startsWith(cwd) && isInside(cwd, subject) ? relativePath(cwd, subject) : subject;
+  hooks.onTool?.(`${tool} ${shown}`);
   hooks.onActivity('tool', oneLine(`${tool} ${shown}`, 1000));
 }

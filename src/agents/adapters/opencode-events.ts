@@ -150,5 +150,6 @@ function announce({ tool = '', state }: OpencodeEvent['part'], cwd: string, hook
   }
   const subject = [filePath, patched[0], command, pattern, url].find((value) => typeof value === 'string') ?? '';
   const shown = subject.startsWith(cwd) && isInside(cwd, subject) ? relativePath(cwd, subject) : subject;
+  hooks.onTool?.(`${tool} ${shown}`);
   hooks.onActivity('tool', oneLine(`${tool} ${shown}`, 1000));
 }

@@ -27,28 +27,37 @@ export interface PhaseFlags extends SharedFlags {
   commit?: boolean;
   ignoreDeps?: boolean;
   continue?: boolean;
+  worktree?: boolean;
+  /** The worktree is set up, and `cwd` is in it. */
+  inWorktree?: boolean;
 }
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
+  if (flags.worktree && !flags.inWorktree) {
+    const { runInWorktree } = await import('../worktree.ts');
+    return runInWorktree(targets, flags, runPhases, (project) => preflight(targets, flags, project));
+  }
   if (flags.dryRun) return dryRun(targets, flags);
   return session(
     { ...flags, commandLine: flags.commandLine ?? commandLine(targets, flags) },
     {
       workflow: 'phase',
-      preflight(project) {
-        const options = optionsFrom(flags, project);
-        const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
-        refuseUnfinished(schedules, options);
-        if (!schedules.some(({ schedule }) => schedule.waves.length > 0)) return;
-        const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
-        checkAgents(
-          { agentsFor, settings },
-          options.steps.map(({ role }) => role),
-        );
-      },
+      preflight: (project) => preflight(targets, flags, project),
       work: async (run) =>
         work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
     },
+  );
+}
+
+function preflight(targets: string[], flags: PhaseFlags, project: Project): void {
+  const options = optionsFrom(flags, project);
+  const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
+  refuseUnfinished(schedules, options);
+  if (!schedules.some(({ schedule }) => schedule.waves.length > 0)) return;
+  const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
+  checkAgents(
+    { agentsFor, settings },
+    options.steps.map(({ role }) => role),
   );
 }
 

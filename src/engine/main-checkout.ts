@@ -1,0 +1,73 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listChanges } from '../git/diff.ts';
+import { GitTree } from '../git/git-tree.ts';
+import { type Repo, treeOf } from '../git/repo.ts';
+import { git, gitLine } from '../git/run.ts';
+import { readLock } from '../journal/lock.ts';
+import { storeFor } from '../journal/store.ts';
+import type { WorktreeRecord } from '../journal/worktrees.ts';
+import { isInside, relativePath } from '../system/files.ts';
+import { unique } from '../system/text.ts';
+
+/** The main checkout at one moment. */
+export interface Reading {
+  tree: string;
+  head: string | null;
+  /** A run holds its lock. */
+  busy: boolean;
+  journalSize: number;
+}
+
+/** Uses an index of its own in `scratch`, and writes nothing in the checkout. */
+export async function readMain(main: Repo, scratch: string): Promise<Reading> {
+  // A merge that is rewriting files holds this lock.
+  for (let waits = 0; waits < 20 && existsSync(join(main.gitDir, 'index.lock')); waits++) await sleep(100);
+  const store = storeFor(main.gitDir, main.root);
+  const files = new GitTree(main, scratch);
+  try {
+    const { tree, head } = (await files.openBase()).base;
+    const journalSize = statSync(store.journal, { throwIfNoEntry: false })?.size ?? 0;
+    return { tree, head, busy: readLock(store.dir) !== null, journalSize };
+  } finally {
+    files.close();
+  }
+}
+
+/** The paths whose content differs, less those that a merge or a commit explains. */
+export async function unexplained(main: Repo, ownBranch: string, before: Reading, now: Reading): Promise<string[]> {
+  const between = async (from: string, to: string): Promise<Set<string>> =>
+    new Set(from === to ? [] : (await listChanges(main, from, to)).map(({ path }) => path));
+  let paths = [...(await between(before.tree, now.tree))];
+  if (paths.length === 0) return paths;
+  // While a merge is in flight, the files are those of the phase's branch and HEAD has yet to move.
+  const refs = await git(main.root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads/phase']);
+  const tips = refs.split('\n').filter((line) => line && !line.endsWith(` refs/heads/${ownBranch}`));
+  const head = await gitLine(main.root, ['rev-parse', '-q', '--verify', 'HEAD'], { allow: [1] });
+  for (const commit of unique([head, now.head, ...tips.map((line) => line.split(' ')[0])])) {
+    if (!commit || commit === before.head || paths.length === 0) continue;
+    const tree = await treeOf(main, commit);
+    const [brought, differing] = [await between(await treeOf(main, before.head), tree), await between(tree, now.tree)];
+    paths = paths.filter((path) => !brought.has(path) || differing.has(path));
+  }
+  return paths;
+}
+
+/** The places in the main checkout that a tool call names, relative to it. `.` is all of it. */
+export function placesNamed(
+  text: string,
+  cwd: string,
+  { mainRoot, path }: Pick<WorktreeRecord, 'mainRoot' | 'path'>,
+): string[] {
+  // The two roots may have spaces in them, so they are taken out before the text is cut into words.
+  const roots = [path, mainRoot];
+  const marked = roots.reduce((rest, root, at) => rest.replaceAll(root, `\0${at}`), text.replaceAll('\\ ', ' '));
+  return marked.split(/[\s"'`=;|&<>(),:]+/).flatMap((word) => {
+    if (!word.includes('\0') && !/(^|\/)\.\.(\/|$)/.test(word)) return [];
+    const named = word.replace(/^[^\0]*\0([01])/, (_, at) => roots[Number(at)] as string).replaceAll('\0', '');
+    const target = resolve(cwd, named);
+    const there = isInside(mainRoot, target) && !isInside(path, target) && !isInside(join(mainRoot, '.git'), target);
+    return there ? [relativePath(mainRoot, target) || '.'] : [];
+  });
+}

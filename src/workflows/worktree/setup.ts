@@ -1,0 +1,90 @@
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { alsoIgnoring } from '../../git/ignore.ts';
+import { openRepo, type Repo } from '../../git/repo.ts';
+import { git, gitLine } from '../../git/run.ts';
+import { listWorktrees } from '../../git/worktrees.ts';
+import { acquireLock, type Lock } from '../../journal/lock.ts';
+import { type WorktreeRecord, writeWorktreeRecord } from '../../journal/worktrees.ts';
+import { namesIn, realOrSame } from '../../project/folders.ts';
+import { UserError } from '../../system/errors.ts';
+import { isInside, readIfExists, relativePath } from '../../system/files.ts';
+import type { Site } from './setup-site.ts';
+
+const TURN_WAIT_MS = 10 * 60_000;
+
+/** Makes whatever is missing of the worktree, and deletes nothing. Every step can be repeated after a kill. */
+export async function ensureWorktree(site: Site, command: string): Promise<{ record: WorktreeRecord; made: boolean }> {
+  const { repo } = site;
+  const { path, branch } = site.record;
+  const turn = await waitForTurn(repo, command);
+  try {
+    const trees = await listWorktrees(repo);
+    const listed = trees.find((tree) => tree.path === realOrSame(path));
+    const made = !listed || !existsSync(join(path, '.git'));
+    if (made && namesIn(path).length > 0) {
+      throw inTheWay(
+        path,
+        'holds files, and is not a worktree of this repository',
+        'Move it away, or set worktree.dir.',
+      );
+    }
+    if (!made && listed.branch !== branch) {
+      throw inTheWay(path, `is on ${listed.branch ?? 'a detached HEAD'}`, `Switch it back to ${branch}.`);
+    }
+    if (made) mkdirSync(path, { recursive: true });
+    const record = { ...site.record, path: realOrSame(path), installed: site.record.installed && !made };
+    exclude(repo, record.path);
+    writeWorktreeRecord(repo.commonDir, record);
+    if (made) await add(repo, record, listed !== undefined);
+    await completeCheckout(record.path);
+    return { record, made };
+  } finally {
+    turn.release();
+  }
+}
+
+/** Git does not guard one `worktree add` against another. */
+async function waitForTurn(repo: Repo, command: string): Promise<Lock> {
+  for (const deadline = Date.now() + TURN_WAIT_MS; ; await sleep(100)) {
+    try {
+      return acquireLock(join(repo.commonDir, 'phase-run', 'setup'), { command });
+    } catch (error) {
+      if (!(error instanceof UserError) || error.kind !== 'lock' || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+function exclude(repo: Repo, path: string): void {
+  if (!isInside(repo.root, path)) return;
+  const file = join(repo.commonDir, 'info', 'exclude');
+  const text = readIfExists(file)?.toString() ?? '';
+  const rule = alsoIgnoring('', [`${relativePath(repo.root, path)}/`]).trim();
+  if (text.split(/\r?\n/).includes(rule)) return;
+  mkdirSync(dirname(file), { recursive: true });
+  appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${rule}\n`);
+}
+
+async function add(repo: Repo, { path, branch }: WorktreeRecord, registered: boolean): Promise<void> {
+  const exists = await gitLine(repo.root, ['rev-parse', '-q', '--verify', `refs/heads/${branch}`], { allow: [1] });
+  const target = exists ? [path, branch] : ['--no-track', '-b', branch, path, 'HEAD'];
+  // Twice --force takes over the entry of a worktree whose folder is gone, even one that git left locked.
+  await git(repo.root, ['worktree', 'add', '--quiet', ...(registered ? ['--force', '--force'] : []), ...target]);
+}
+
+/** Git writes the index last, so a worktree without one was cut off while it was being filled. */
+async function completeCheckout(path: string): Promise<void> {
+  const { gitDir } = await openRepo(path);
+  if (!existsSync(join(gitDir, 'index'))) {
+    await git(path, ['read-tree', 'HEAD'], { index: join(gitDir, 'index.fill') });
+    await git(path, ['checkout-index', '--all', '--quiet'], { index: join(gitDir, 'index.fill'), allow: [1] });
+    await git(path, ['read-tree', 'HEAD']);
+  }
+  if (readIfExists(join(gitDir, 'locked'))?.toString().trim() === 'initializing')
+    await git(path, ['worktree', 'unlock', path], { allow: [128] });
+}
+
+function inTheWay(path: string, why: string, hint: string): UserError {
+  return new UserError('tree', { message: `${path} ${why}.`, hint });
+}
