@@ -14,7 +14,7 @@ import { errorCode } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { type Finish, finishStore, type Removal, remember } from './finish-state.ts';
-import { type Finishing, sortDirty } from './finish-work.ts';
+import { type Finishing, namedCopies, sortDirty } from './finish-work.ts';
 
 /** Removes a worktree and its branch, unless that would lose something. */
 export async function removeWorktree(finish: Finishing): Promise<Removal> {
@@ -29,7 +29,8 @@ export async function removeWorktree(finish: Finishing): Promise<Removal> {
   if (nested.length > 0) return { removed: false, why: 'nested', files: nested };
 
   const folder = join(archiveOf(finish, head), 'files');
-  const own = unique([...leftOut, ...(await envFiles(tree.root))]).filter((path) => !isCopy(finish, path));
+  const local = [...leftOut, ...(await envFiles(tree.root)), ...(await namedCopies(finish, tree.root))];
+  const own = unique(local).filter((path) => !isCopy(finish, path));
   const saved = saveFiles(tree.root, own, folder);
   keepRunLogs(finish);
   remember(finish, { removed: head });

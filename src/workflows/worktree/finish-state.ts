@@ -14,6 +14,8 @@ export interface Finish {
   timeoutMs: number;
   signal: AbortSignal;
   chooseAppRoot?(candidates: string[]): Promise<string | null>;
+  /** Gives the checks the environment that they had in the run. */
+  beforeChecks(appRoot: string): Promise<void>;
   /** Asked once the phase is merged. */
   wantsCleanup(): Promise<boolean>;
   tell(step: Step): void;

@@ -10,6 +10,7 @@ import { dirtyPaths } from '../../git/status.ts';
 import type { Emit } from '../../journal/events.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { projectChecks } from '../../project/checks.ts';
+import { loadConfig } from '../../project/config.ts';
 import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { trailerOf } from '../../project/trailer.ts';
@@ -31,6 +32,8 @@ export async function commitWork(finish: Finishing): Promise<Failure | null> {
   const { tree, record, timeoutMs, signal } = finish;
   const context = { dir: finishStore(tree.commonDir).folder(`phase-${record.phase}`), timeoutMs, signal };
   let { work, leftOut } = await sortDirty(finish);
+  // Once the phase's .gitignore is merged, the main checkout may no longer tell which env files are copies.
+  leaveOut(finish, leftOut.filter(isEnvFile));
   for (let attempt = 1; attempt <= 2 && work.length > 0; attempt++) {
     const [files, before] = [work, contents(tree, work)];
     const message = commitMessage(`Phase ${record.phase}: ${record.title}`, trailerOf(await projectOf(finish)));
@@ -54,6 +57,7 @@ export async function sortDirty(finish: Finishing): Promise<{ work: string[]; le
   const envFiles = fresh.filter((path) => isEnvFile(path) && existsSync(join(main.root, path)));
   const input = nulList(envFiles);
   const copies = input ? await gitList(main.root, ['check-ignore', '-z', '--stdin'], { input, allow: [1] }) : [];
+  copies.push(...(await namedCopies(finish, main.root)));
   const never = new Set([...copies, ...finish.leftovers, ...(readMemo(main.commonDir, record.phase).leftovers ?? [])]);
   const leftOut = new Set(
     fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
@@ -76,6 +80,7 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
   const emit: Emit = (event) => {
     if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
   };
+  await finish.beforeChecks(project.appRoot);
   remember(finish, { checking: true });
   const results = await runChecks(checks, { cwd: project.appRoot, dir, timeoutMs, signal, emit }).finally(() =>
     noteLeftovers(finish),
@@ -86,11 +91,22 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
 
 /** All work was committed before the checks began, so a new file is theirs. */
 export async function noteLeftovers(finish: Finishing): Promise<void> {
-  const { tree, record } = finish;
-  const files = await notInHead(tree, (await sortDirty(finish)).work);
-  const known = readMemo(tree.commonDir, record.phase).leftovers ?? [];
-  remember(finish, { checking: false, leftovers: [...known, ...files] });
+  const files = await notInHead(finish.tree, (await sortDirty(finish)).work);
+  leaveOut(finish, files);
+  remember(finish, { checking: false });
   if (files.length > 0) finish.tell({ kind: 'left-out', files });
+}
+
+/** The untracked files under `root` that `worktree.copy` names. */
+export async function namedCopies({ main, record }: Finish, root: string): Promise<string[]> {
+  const { worktree } = await loadConfig(join(main.root, dirname(record.plan), '..', '..'));
+  const globs = (worktree?.copy ?? []).map((glob) => `:(glob)${glob}`);
+  return globs.length > 0 ? gitList(root, ['ls-files', '-z', '--others', '--', ...globs]) : [];
+}
+
+function leaveOut(finish: Finish, paths: string[]): void {
+  const known = readMemo(finish.main.commonDir, finish.record.phase).leftovers ?? [];
+  if (paths.length > 0) remember(finish, { leftovers: unique([...known, ...paths]) });
 }
 
 function isEnvFile(path: string): boolean {

@@ -1,0 +1,115 @@
+import { expect, test } from 'vitest';
+import { built, expectNothingLeft, TREE } from './finish-support.ts';
+
+test('a conflict is aborted and listed, and a merge by hand is checked', async () => {
+  const { rig, write, git, expectWhole } = built();
+  write({ 'README.md': 'theirs\n' });
+  rig.write({ 'README.md': 'ours\n' });
+  rig.commit('Meanwhile');
+
+  const conflict = await rig.cli('finish', '4', '--cleanup', '--json');
+  expect(conflict).toExit(1);
+  expect(JSON.parse(conflict.stdout)).toMatchObject({ status: 'CONFLICT', files: ['README.md'] });
+  expectWhole();
+  expect([rig.read('README.md'), rig.read(`${TREE}/README.md`)]).toEqual(['ours\n', 'theirs\n']);
+
+  expect(() => git('merge', 'main')).toThrow();
+  write({ 'README.md': 'both\n' });
+  expect((await rig.cli('finish', '4')).stdout).toContain('BLOCKED: a merge is under way in the worktree');
+  git('commit', '-qam', 'Resolve');
+  expect((await rig.cli('finish', '4', '--check', 'false')).stdout).toContain('CHECK_FAILED');
+  expect(await rig.follow(conflict, /finish/)).toExit(0);
+  expect(rig.read('README.md')).toBe('both\n');
+  expectNothingLeft(rig);
+});
+
+test("failed checks run again, a sprint's too, and what they leave is never committed", async () => {
+  const { rig, write, expectWhole } = built({
+    config: 'check: test -n "$PORT" && echo x > report.txt\ntrailer: "Made-By: a test"\n',
+    phases: {
+      4: [
+        { id: '4.1', tasks: [{ status: 'x' }], checks: ['test ! -f broken || test -f mended'] },
+        { id: '4.2', checks: ['test -f not-built-yet'] },
+      ],
+    },
+  });
+  rig.write({ broken: '' });
+  rig.commit('Meanwhile');
+
+  for (const _ of ['first', 'again']) {
+    const failed = await rig.cli('finish', '4', '--cleanup');
+    expect(failed).toExit(1);
+    expect(failed.stdout).toMatch(/CHECK_FAILED.* 1 check.*\n.*test ! -f broken/);
+    expectWhole();
+  }
+  write({ mended: '' });
+  expect(await rig.cli('finish', '4', '--yes')).toExit(0);
+  expect(rig.git('log', '-1', '--format=%B')).toBe('Phase 4: Work\n\nMade-By: a test');
+  expect([rig.exists('mended'), rig.exists('report.txt'), rig.exists(TREE)]).toEqual([true, false, true]);
+});
+
+test('the main checkout blocks only with what is in the way', async () => {
+  const { rig, expectWhole } = built();
+  const blocked = async (expected) => {
+    const outcome = await rig.cli('finish', '4', '--cleanup', '--json');
+    expect(outcome).toExit(1);
+    expect(JSON.parse(outcome.stdout)).toMatchObject({ status: 'BLOCKED', ...expected });
+    expectWhole();
+  };
+  rig.git('config', 'merge.autoStash', 'true');
+  rig.git('switch', '-qc', 'other');
+  await blocked({ reason: 'other-branch', on: 'other' });
+  rig.git('switch', '-q', 'main');
+  rig.write({ 'late.txt': 'mine\n' });
+  await blocked({ reason: 'uncommitted', files: ['late.txt'] });
+  rig.write({ '.git/info/exclude': '/.claude/worktrees/\nlate.txt\n' });
+  await blocked({ reason: 'git' });
+  expect(rig.read('late.txt')).toBe('mine\n');
+
+  rig.git('clean', '-fXq', 'late.txt');
+  rig.write({ 'README.md': 'staged\n' });
+  rig.git('add', 'README.md');
+  rig.write({ 'README.md': 'unstaged\n' });
+  rig.cwd = rig.dir;
+  expect(await rig.run('finish', '4')).toExit(0);
+  expect([rig.git('show', ':README.md'), rig.read('README.md')]).toEqual(['staged', 'unstaged\n']);
+  expect(rig.read('late.txt')).toBe('late\n');
+});
+
+test('a silent hook is a failure, and one that rewrites a file gets a second try', async () => {
+  const { rig, expectWhole } = built();
+  rig.write({ '.git/hooks/pre-commit': '#!/bin/sh\nexit 1\n' });
+  const refused = await rig.cli('finish', '4', '--cleanup');
+  expect(refused).toExit(1);
+  expect(refused.stdout).toContain('refused the commit on phase/4, and gave no reason');
+  expectWhole();
+
+  rig.write({ '.git/hooks/pre-commit': '#!/bin/sh\ngrep -q tidy late.txt && exit 0\necho tidy > late.txt\nexit 1\n' });
+  expect(await rig.follow(refused)).toExit(0);
+  expect(rig.git('show', 'main:late.txt')).toBe('tidy');
+});
+
+test('cleanup from inside the worktree keeps logs and a changed env file, and can be repeated', async () => {
+  const { rig, write } = built({ files: { '.gitignore': '.env*\n' }, config: 'worktree:\n  copy: ["*.pem"]\n' });
+  rig.write({ 'key.pem': 'key\n' });
+  write({ 'key.pem': 'key\n' });
+  const logs = { 'docs/phases/.runs/.gitignore': '*\n' };
+  rig.write({ '.env': 'A=1\n', '.env.same': 'B=1\n', ...logs, 'docs/phases/.runs/phase-4.jsonl': '{"n":1}\n' });
+  write({ '.env': 'A=2\n', '.env.same': 'B=1\n', ...logs, 'docs/phases/.runs/phase-4.jsonl': '{"n":1}\n{"n":2}\n' });
+  write({ '.gitignore': '', 'node_modules/a/index.js': '' });
+  rig.cwd = rig.path(`${TREE}/docs`);
+
+  const merged = await rig.cli('finish', '4', '--cleanup', '--json');
+  expect(merged).toExit(0);
+  expect(JSON.parse(merged.stdout).cleanup.saved.map((path) => rig.read(path))).toEqual(['A=2\n']);
+  expect(rig.git('ls-files')).not.toMatch(/\.env|node_modules|\.pem/);
+  expect(rig.runLog(4)).toEqual([{ n: 1 }, { n: 2 }]);
+  expectNothingLeft(rig);
+
+  rig.cwd = rig.path('docs');
+  const again = await rig.cli('finish', '4');
+  expect(again).toExit(0);
+  expect(again.stdout).toContain('already finished');
+  expect(await rig.cli('finish', '5')).toExit(2);
+  expect(await rig.run('4', '--merge')).toExit(2);
+});
