@@ -1,7 +1,5 @@
-import { once } from 'node:events';
 import { existsSync, mkdirSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Halt } from '../engine/run.ts';
 import { acquireLock } from '../journal/lock.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../journal/worktrees.ts';
@@ -26,6 +24,7 @@ import type { PhaseFlags } from './commands/phase.ts';
 import { exitCodeOf } from './endings.ts';
 import { projectOptions } from './place.ts';
 import { trapSignals } from './signals.ts';
+import { enterEnvironment } from './worktree-environment.ts';
 
 /** Sets the phase's worktree up, or finds it again, and runs there. `preflight` may refuse before anything is made. */
 export async function runInWorktree(
@@ -159,18 +158,6 @@ async function install(project: Project, dir: string): Promise<void> {
   } finally {
     signals.release();
   }
-}
-
-/** Agents and checks inherit this process's environment. */
-async function enterEnvironment(appRoot: string): Promise<void> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  process.env.PORT = String((server.address() as AddressInfo).port);
-  await once(server.close(), 'close');
-  const venv = join(appRoot, '.venv');
-  if (!existsSync(join(venv, 'bin'))) return;
-  process.env.VIRTUAL_ENV = venv;
-  process.env.PATH = [join(venv, 'bin'), process.env.PATH].join(delimiter);
 }
 
 function say(text: string): void {
