@@ -24,6 +24,8 @@ await build({
   // Each lazy import becomes its own chunk, so `--help` loads none of the heavy libraries.
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
+  // It finds its own files at run time, and is the package's one dependency.
+  external: ['playwright-core'],
   format: 'esm',
   platform: 'node',
   target: 'node20',

@@ -14,6 +14,8 @@ export interface AgentCall {
   conversation?: Conversation;
   /** It is asked to commit its own work, so `git commit` is not denied. */
   mayCommit?: boolean;
+  /** MCP servers that this call is given, beside the user's own. */
+  tools?: ToolServer[];
   /** Added to the environment. */
   env: Record<string, string>;
   /** An existing folder for this call's transcript and scratch files. */
@@ -22,6 +24,13 @@ export interface AgentCall {
   idleMs: number;
   /** The most that this call may cost, for a CLI that takes a cap. */
   maxCostUsd?: number;
+}
+
+/** An MCP server that speaks over stdio. */
+export interface ToolServer {
+  name: string;
+  command: string;
+  args: string[];
 }
 
 export interface CallHooks {

@@ -91,7 +91,7 @@ export interface Verdict {
 export interface Finding {
   /** Stable across attempts and runs, so that it can be waived. */
   id: string;
-  check: 'command' | 'criterion' | 'integrity' | 'scope' | 'secret' | 'leak';
+  check: 'command' | 'criterion' | 'integrity' | 'scope' | 'secret' | 'leak' | 'browser';
   /** What sort of finding it is within its check, such as `out-of-scope`. */
   kind: string;
   blocking: boolean;
@@ -147,6 +147,8 @@ export interface GateResult {
   e2eSpecs?: string[];
   /** Units may have written the same file, so a retry runs them one after the other. */
   serial?: boolean;
+  /** Set by the wave test. `screenshots` are absolute paths. */
+  browser?: { tier: 'full' | 'light' | 'regression'; routes: string[]; viewports: number[]; screenshots: string[] };
   /** A person has said that it gets no further attempt. */
   final?: boolean;
   /** Set by the commit gate: HEAD before the wave, and after. */

@@ -15,6 +15,7 @@ const CHECK_REASONS: Record<Finding['check'], string> = {
   integrity: 'tests weakened',
   scope: 'changes out of scope',
   secret: 'a secret in the diff',
+  browser: 'browser test failed',
   leak: 'changes outside the worktree',
 };
 
