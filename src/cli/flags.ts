@@ -12,6 +12,7 @@ export interface SharedFlags {
   check?: string;
   review?: boolean;
   note?: string[];
+  skill?: string[];
   dryRun?: boolean;
   maxAttempts?: number;
   maxCost?: number;
@@ -46,6 +47,7 @@ export function withSharedFlags(command: Command): Command {
     .option('--check <cmd>', "the project's check command", nonEmpty)
     .option('--no-review', 'mechanical gates only')
     .option('--note <text>', "added to the implementers' prompts; repeatable", collect)
+    .option('--skill <name>', 'an installed skill for the agents to use; repeatable', collect)
     .option('--dry-run', 'print what would run, and why; write nothing')
     .option('--max-cost <usd>', 'pause once this invocation has cost this much', dollars)
     .option('--max-tokens <n>', 'pause once it has used this many tokens', wholeNumber(1))

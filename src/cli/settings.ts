@@ -12,6 +12,7 @@ export function settingsFrom(flags: SharedFlags, config: Config): Settings {
     check: flags.check,
     review: flags.review !== false,
     notes: flags.note ?? [],
+    skills: flags.skill ?? [],
     waived: config.waive ?? [],
     yes: flags.yes === true,
     budget: {

@@ -1,6 +1,7 @@
 import { parseSprintResult } from '../agents/blocks/sprint.ts';
 import { implementPrompt, type Retry, retryPrompt } from '../agents/prompts/implement.ts';
 import { isToDo, type Task, type Unit, unitJson, unitModules } from '../plans/unit.ts';
+import { routeUnit } from '../project/skills-routing.ts';
 import { watchGit } from './git-watch.ts';
 import { watchMain } from './leaks.ts';
 import { guardAll } from './open.ts';
@@ -85,6 +86,7 @@ async function fullPrompt(
       .map((other) => ({ id: other.id, modules: unitModules(other) })),
     checks: unit.checks.length > 0 ? unit.checks.map((check) => check.command) : currentChecks(run),
     mcpServers: await connectedServers(run),
+    routing: routeUnit(run.project, unit, run.settings.skills),
     dependencyNotes: dependencyNotes(wave, unit),
     notes: run.settings.notes,
     closing: wave.policy.closing && { ...wave.policy.closing, listPath: plan.path, detailFile: unit.detailFile },

@@ -17,6 +17,8 @@ export interface Settings {
   check?: string;
   review: boolean;
   notes: string[];
+  /** The `--skill` flags. */
+  skills: string[];
   waived: string[];
   yes: boolean;
   budget: Budget;

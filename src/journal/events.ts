@@ -41,6 +41,16 @@ export type Wait =
   | { kind: 'manifest'; unit: string; path: string }
   | { kind: 'parallel-limit'; limit: number };
 
+/** What a unit's agents are given beside the plan. Paths are absolute. */
+export interface Routing {
+  kind: 'ui' | 'mixed' | 'general';
+  design: { path: string; headings: string[] } | null;
+  implement: string[];
+  test: string[];
+  /** Skills that are named and not installed. */
+  missing: string[];
+}
+
 /** What a run will do: all that `--dry-run` prints for one plan. */
 export interface Schedule {
   plan: PlanRef;
@@ -55,6 +65,10 @@ export interface Schedule {
   suite?: string;
   /** `agent` is null when none is installed. `skills` are the prompts that the step is given. */
   steps: { role: Role; agent: string | null; model?: string; skills: string[] }[];
+  /** By unit. */
+  routing?: Record<string, Routing>;
+  /** The implementer's connected MCP servers, in a dry run that has an agent to ask. */
+  mcpServers?: string[];
   warnings: Problem[];
 }
 

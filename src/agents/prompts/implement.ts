@@ -1,3 +1,4 @@
+import type { Routing } from '../../journal/events.ts';
 import { type Task, type Unit, unitModules } from '../../plans/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
@@ -29,6 +30,7 @@ export interface ImplementBrief {
   siblings: { id: string; modules: string[] }[];
   checks: string[];
   mcpServers: string[];
+  routing?: Routing;
   dependencyNotes: { id: string; notes: string }[];
   /** From the user. */
   notes: string[];
@@ -43,7 +45,7 @@ const SUMMARY_LENGTH = 800;
 const FAILURE_DETAIL_LENGTH = 8000;
 
 export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
-  const { unit, tasks, earlier, closing } = brief;
+  const { unit, tasks, earlier, closing, routing } = brief;
   const others = unit.tasks.filter((task) => !tasks.some(({ n }) => n === task.n));
   const numbers = (...statuses: Task['status'][]) =>
     commaList(others.filter((task) => statuses.includes(task.status)).map((task) => task.n));
@@ -69,7 +71,10 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     modules: commaList(unitModules(unit)),
     siblings: brief.siblings.map(({ id, modules }) => ({ sibling: inline(id), paths: commaList(modules) })),
     checks: brief.checks.join('\n'),
-    skills: commaList(unit.ui.skills),
+    skills: commaList(routing?.missing ?? unit.ui.skills),
+    skillFiles: commaList(routing?.implement ?? []),
+    designSystem: inline(routing?.design?.path ?? ''),
+    designHeadings: commaList(routing?.design?.headings ?? []),
     dependencyNotes: dependencyDigest(brief.dependencyNotes),
   });
   const history = earlier && [
@@ -88,7 +93,14 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
       listPath: inline(closing.listPath),
       detailFile: inline(closing.detailFile ?? ''),
     });
-  return compose(skills, 'implement', [instructions(skills, 'implement'), assignment, close ?? '', ...(history ?? [])]);
+  const ui = routing?.kind === 'ui' ? instructions(skills, 'implement-ui') : '';
+  return compose(skills, 'implement', [
+    instructions(skills, 'implement'),
+    ui,
+    assignment,
+    close ?? '',
+    ...(history ?? []),
+  ]);
 }
 
 /** For the conversation that did the work, which still has the full prompt. */

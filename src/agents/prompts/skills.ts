@@ -27,12 +27,12 @@ export function loadSkills(workspaceRoot: string): Skills {
 }
 
 /** The file that a role's instructions came from. */
-export function skillPath(skills: Skills, role: Role): string {
+export function skillPath(skills: Skills, role: Role | 'implement-ui'): string {
   return entry(skills, `${role}/SKILL.md`).path;
 }
 
 /** A role's instructions. They are no template, so an override may hold anything. */
-export function instructions(skills: Skills, role: Role): string {
+export function instructions(skills: Skills, role: Role | 'implement-ui'): string {
   return entry(skills, `${role}/SKILL.md`).text;
 }
 
