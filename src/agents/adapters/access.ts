@@ -1,5 +1,5 @@
 import type { Role } from '../../journal/records.ts';
-import type { AgentCall } from '../adapter.ts';
+import type { AgentCall, ToolServer } from '../adapter.ts';
 
 /** `read` has no shell, `run` adds one, and `write` adds the tools that edit files. */
 export type Access = 'read' | 'run' | 'write';
@@ -18,6 +18,11 @@ export const ROLE_ACCESS: Record<Role, Access> = {
 /** History and the user's uncommitted work are phase-run's to handle. */
 export function deniedGitCommands(call: AgentCall): string[] {
   return ['push', 'reset', 'checkout', 'switch', 'restore', 'stash', 'clean', ...(mayCommit(call) ? [] : ['commit'])];
+}
+
+/** A server can write, so a role that only reads gets none. */
+export function givenTools(call: AgentCall): ToolServer[] {
+  return ROLE_ACCESS[call.role] === 'read' ? [] : (call.tools ?? []);
 }
 
 export function mayCommit(call: AgentCall): boolean {

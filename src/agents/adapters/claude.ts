@@ -2,7 +2,7 @@ import { isInside } from '../../system/files.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { deniedGitCommands, ROLE_ACCESS } from './access.ts';
+import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { claudeReader } from './claude-events.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
@@ -84,7 +84,11 @@ function readerFlags(): string[] {
 
 function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
   const writes = ROLE_ACCESS[call.role] === 'write';
-  const mcp = servers.filter((server) => server.connected).map(({ name }) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
+  const tools = givenTools(call);
+  const mcpServers = Object.fromEntries(tools.map(({ name, command, args }) => [name, { command, args }]));
+  const mcp = [...servers.filter((server) => server.connected), ...tools].map(
+    ({ name }) => `mcp__${name.replace(/[^\w-]/g, '_')}`,
+  );
   const git = deniedGitCommands(call).flatMap((name) => [
     `Bash(git ${name} *)`,
     `Bash(git -C * ${name})`,
@@ -93,6 +97,7 @@ function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
   ]);
   return [
     ...['--permission-mode', writes ? 'acceptEdits' : 'dontAsk'],
+    ...(tools.length > 0 ? ['--mcp-config', JSON.stringify({ mcpServers })] : []),
     ...['--allowedTools', 'Bash', 'Skill', ...mcp],
     ...['--disallowedTools', ...git, ...(writes ? readOnlyRules(call) : EDIT_TOOLS)],
   ];

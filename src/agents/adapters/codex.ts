@@ -4,9 +4,9 @@ import { gitLine } from '../../git/run.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';
-import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import type { Adapter, AgentCall, McpServer, ToolServer } from '../adapter.ts';
 import { parseJson } from '../blocks/json.ts';
-import { mayCommit, ROLE_ACCESS } from './access.ts';
+import { givenTools, mayCommit, ROLE_ACCESS } from './access.ts';
 import { codexReader } from './codex-events.ts';
 import type { AgentOptions } from './options.ts';
 import { processFailure } from './process.ts';
@@ -69,6 +69,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
         // A command that one of the user's rules allows is run outside the sandbox.
         ...(confined ? ['--ignore-rules'] : []),
         ...(readOnly ? readerFlags(servers ?? []) : workerFlags([...call.writeDirs, ...gitDirs], servers ?? [])),
+        ...givenTools(call).flatMap((tool) => toolFlags(tool, servers ?? [])),
         ...(call.model ? ['--model', call.model] : []),
         // A thread does not remember its flags, and they must come before `resume`.
         ...(call.conversation ? ['resume', call.conversation.id] : []),
@@ -96,6 +97,16 @@ function workerFlags(writeDirs: string[], servers: McpServer[]): string[] {
       ...usable.map(({ name }) => `mcp_servers.${name}.default_tools_approval_mode="approve"`),
     ]),
   ];
+}
+
+/** Unless a server is required, the first turn may start without it, and its failure is silent. */
+function toolFlags({ name, command, args }: ToolServer, theirs: McpServer[]): string[] {
+  // The settings of two servers with one name would be merged.
+  const key = theirs.some((server) => server.name === name) ? `phase_run_${name}` : name;
+  const settings = { command, args, required: true, startup_timeout_sec: 60, default_tools_approval_mode: 'approve' };
+  return config(
+    Object.entries(settings).map(([field, value]) => `mcp_servers.${key}.${field}=${JSON.stringify(value)}`),
+  );
 }
 
 /** In a linked worktree, the index is in one and the objects and branches are in the other. */

@@ -1,14 +1,14 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
 import { stringify } from 'smol-toml';
 import { UserError } from '../../system/errors.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { type Access, deniedGitCommands, ROLE_ACCESS } from './access.ts';
+import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { withReadableCopies } from './gemini-copies.ts';
 import { geminiReader } from './gemini-events.ts';
+import { geminiHome, withToolSettings } from './gemini-home.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
 
@@ -47,7 +47,9 @@ export function geminiAdapter(options: AgentOptions): Adapter {
           // A prompt that opens with a slash would be run as a command.
           input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
         };
-        return streamCall(call, hooks, launch, geminiReader(call, hooks));
+        return withToolSettings(givenTools(call), (env) =>
+          streamCall(call, hooks, { ...launch, env: { ...launch.env, ...env } }, geminiReader(call, hooks)),
+        );
       }),
     async mcpServers(cwd, signal) {
       const { stdout, stderr } = await runProcess({
@@ -67,7 +69,7 @@ export function geminiAdapter(options: AgentOptions): Adapter {
 function policyPaths(call: AgentCall, access: Access): string[] {
   const ours = join(call.dir, 'policy.toml');
   writeFileSync(ours, stringify({ rule: rules(access, deniedGitCommands(call)) }));
-  const theirs = join(process.env.GEMINI_CLI_HOME ?? homedir(), '.gemini', 'policies');
+  const theirs = join(geminiHome(), '.gemini', 'policies');
   return [ours, ...(access !== 'read' && existsSync(theirs) ? [theirs] : [])].map((path) =>
     withoutComma(call.cwd, path),
   );

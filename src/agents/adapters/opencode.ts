@@ -4,13 +4,15 @@ import { isInside, relativePath } from '../../system/files.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { isRecord, parseJson } from '../blocks/json.ts';
-import { deniedGitCommands, ROLE_ACCESS } from './access.ts';
+import { isRecord } from '../blocks/json.ts';
+import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
+import { parseJsonc } from './jsonc.ts';
 import { opencodeReader } from './opencode-events.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
 
 const MCP_LIST_TIMEOUT_MS = 45_000;
+const TOOL_TIMEOUT_MS = 90_000;
 
 export function opencodeAdapter(options: AgentOptions): Adapter {
   if (options.sandbox) {
@@ -32,6 +34,11 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
         ...(isRecord(config.agent) ? config.agent : {}),
         [agent]: { mode: 'primary', permission: permissions(call) },
       };
+      const tools = givenTools(call).map(({ name, command, args }) => [
+        name,
+        { type: 'local', command: [command, ...args], enabled: true, timeout: TOOL_TIMEOUT_MS },
+      ]);
+      const mcp = { ...(isRecord(config.mcp) ? config.mcp : {}), ...Object.fromEntries(tools) };
       const launch: Launch = {
         command: [
           ...program,
@@ -44,7 +51,7 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
           // Without a title, it pays a model to make one up.
           ...(call.conversation ? ['--session', call.conversation.id] : ['--title', `phase-run ${call.role}`]),
         ],
-        env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ snapshot: false, ...config, agent: agents }) },
+        env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ snapshot: false, ...config, agent: agents, mcp }) },
       };
       return streamCall(call, hooks, launch, opencodeReader(call, hooks));
     },
@@ -81,12 +88,7 @@ function permissions(call: AgentCall): Record<string, unknown> {
 
 /** It may hold the login, and may have comments and trailing commas. */
 function userConfig(): Record<string, unknown> {
-  const keepStrings = (_: string, string?: string) => string ?? '';
-  const config = parseJson(
-    (process.env.OPENCODE_CONFIG_CONTENT?.trim() || '{}')
-      .replace(/("(?:[^"\\]|\\.)*")|\/\/[^\n]*|\/\*.*?\*\//gs, keepStrings)
-      .replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/gs, keepStrings),
-  );
+  const config = parseJsonc(process.env.OPENCODE_CONFIG_CONTENT?.trim() || '{}');
   if (isRecord(config)) return config;
   throw new UserError('agent', { message: 'OPENCODE_CONFIG_CONTENT is not a JSON object.', hint: 'Mend or unset it.' });
 }
