@@ -40,6 +40,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
     .option('--retry-parked', 'try parked sprints again')
     .option('--commit', 'commit each wave that passes')
+    .option('--no-wave-test', 'do not test UI waves in a browser')
     .option('--allow-red', 'start even if the checks already fail')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { CallHooks, CallOutcome } from '../agents/adapter.ts';
+import type { CallHooks, CallOutcome, ToolServer } from '../agents/adapter.ts';
 import { taskProgress } from '../agents/blocks/progress.ts';
 import type { Conversation, Role } from '../journal/records.ts';
 import type { UnitJson } from '../plans/unit.ts';
@@ -25,6 +25,8 @@ export interface Call {
   active?: boolean;
   maxCostUsd?: number;
   mayCommit?: boolean;
+  env?: Record<string, string>;
+  tools?: ToolServer[];
 }
 
 /** What the call under this key gave, if it had its turn in this run or an earlier one. */
@@ -48,9 +50,10 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const name = `${String(run.state.calls + 1).padStart(3, '0')}-${role}`;
   const id = `${run.id}/${name}`;
   const dir = run.store.folder('runs', run.id, name);
+  const mcpServers = call.tools && Object.fromEntries(call.tools.map(({ name, ...server }) => [name, server]));
   const request = join(dir, 'request.json');
   writeFileSync(join(dir, 'prompt.md'), mask(prompt));
-  writeFileSync(request, mask(JSON.stringify({ version: 1, role, attempt, units: call.units }, null, 2)));
+  writeFileSync(request, mask(JSON.stringify({ version: 1, role, attempt, units: call.units, mcpServers }, null, 2)));
 
   const { adapter, model } = agent;
   run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
@@ -79,6 +82,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       model,
       conversation,
       env: {
+        ...call.env,
         PHASE_RUN_ROLE: role,
         PHASE_RUN_UNITS: units.join(','),
         PHASE_RUN_ATTEMPT: String(attempt),
@@ -89,6 +93,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       idleMs: settings.idleMs,
       maxCostUsd: call.maxCostUsd,
       mayCommit: call.mayCommit,
+      tools: call.tools,
     },
     { signal: run.signal, onActivity, onWrite, onTool },
   );

@@ -52,7 +52,7 @@ async function implement(wave: Wave, unit: Unit, batch: Errand['batch']): Promis
         ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
         : undefined,
     batch,
-    mayCommit: wave.policy.closing !== undefined,
+    extras: { mayCommit: wave.policy.closing !== undefined },
     parse: (text) => parseSprintResult(text, numbers),
   });
   if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });

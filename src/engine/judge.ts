@@ -42,6 +42,8 @@ function gateInput(wave: Wave, gate: Gate, leaks: Finding[]): GateInput {
     checkTimeoutMs: run.settings.checkTimeoutMs,
     signal: run.signal,
     emit: run.emit,
+    index: run.state.waves,
+    progress: (name) => gateOf(state, name),
     base: () => state.base,
     leftovers: () => run.state.leftovers,
     disown: (paths, tree, hidden) => disown(wave, paths, tree, hidden),
@@ -68,6 +70,7 @@ async function consult<T>({ run, state }: Wave, gate: Gate, question: Consultati
     key: `${question.key} ${rounds.join('.')}`,
     units: question.units.map(({ unit, tasks }) => unitJson(unit, tasks)),
     prompt: () => question.prompt,
+    extras: { env: question.env, tools: question.tools },
     parse: question.parse,
   });
   if (!reply.ok) throw new GateAgentFailed(question.role, reply.failure);

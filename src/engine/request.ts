@@ -17,7 +17,7 @@ export interface Request<T> {
   prompt(): Promise<string> | string;
   /** A conversation to go on in, and what to say there. */
   followUp?: { agent: string; conversation: Conversation; prompt: string };
-  mayCommit?: boolean;
+  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools'>;
   batch?: Errand['batch'];
   parse(text: string): Parsed<T>;
 }
@@ -48,7 +48,7 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
         role,
         units,
         batch,
-        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), mayCommit: wanted.mayCommit }),
+        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), ...wanted.extras }),
       }));
     const { agent, conversation } = outcome;
     const parsed = outcome.ok ? wanted.parse(outcome.text) : undefined;

@@ -37,6 +37,9 @@ export interface GateProgress {
   history: string[];
   /** The verdict on the work as it stands; null when there was nothing to judge. */
   result?: GateResult | null;
+  /** The failures of its last failed verdict, and whether a model has had a say in any verdict. */
+  failed?: Finding[];
+  consulted?: boolean;
   skipped: boolean;
   /** Counts the times that it stopped the run. Answers from before are not reused. */
   round: number;
@@ -170,8 +173,10 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
     case 'gate.finished': {
       const gate = gateOf(wave, entry.result.gate);
       gate.result = entry.result;
+      gate.consulted ||= entry.result.reviewed;
+      if (entry.result.status === 'FAIL') gate.failed = entry.result.findings.filter(isFailure);
       if (entry.result.status === 'FAIL') gate.history.push(failureLines(entry.result.findings)[0] ?? '');
-      wave.tampered = [];
+      if (entry.result.gate === 'verify') wave.tampered = [];
       wave.shared ||= entry.result.findings.some(({ kind }) => kind === 'shared-file');
       wave.serial ||= entry.result.serial === true;
       break;
@@ -193,6 +198,8 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
     }
     case 'gate.broke':
       gateOf(wave, entry.gate).round++;
+      // Its agent may have changed the tree.
+      forgetVerdicts(wave);
       break;
     case 'gate.reset':
       gateOf(wave, entry.gate).history = [];

@@ -1,3 +1,4 @@
+import type { ToolServer } from '../agents/adapter.ts';
 import type { Parsed } from '../agents/blocks/block.ts';
 import type { Skills } from '../agents/prompts/skills.ts';
 import type { Snapshot, WorkTree } from '../git/work-tree.ts';
@@ -32,6 +33,8 @@ export interface Consultation<T> {
   key: string;
   units: { unit: Unit; tasks: Task[] }[];
   prompt: string;
+  env?: Record<string, string>;
+  tools?: ToolServer[];
   parse(text: string): Parsed<T>;
 }
 
@@ -52,6 +55,10 @@ export interface GateInput {
   checkTimeoutMs: number;
   signal: AbortSignal;
   emit: Emit;
+  /** The wave's number in this run. */
+  index: number;
+  /** A gate's verdict on the work as it stands, its last failures in this wave, and whether its agent has judged yet. */
+  progress(gate: GateName): { result?: GateResult | null; failed?: Finding[]; consulted?: boolean };
   base(): Base;
   /** The tree as it is now, once any uncommitted work that was wiped is back. */
   snapshot(): Promise<Snapshot>;

@@ -2,6 +2,7 @@ import type { Entry, EventOf } from '../journal/events.ts';
 import { type Claim, type GateResult, isFailure } from '../journal/records.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
+import { coverage } from './wording/names.ts';
 
 export interface RunLogLine {
   v: 1;
@@ -179,7 +180,7 @@ function verdictFor(unit: string, result: GateResult, declared: number): Pick<Ro
     return { result: 'fail', summary: (findings.find(isFailure) ?? findings[0])?.message ?? tally };
   }
   if (result.gate === 'wave_test') {
-    return { result: findings.length ? 'warn' : 'pass', summary: findings[0]?.message ?? tally };
+    return { result: findings.length ? 'warn' : 'pass', summary: findings[0]?.message ?? coverage(result) ?? tally };
   }
   const doubted =
     unverified > 0 ||

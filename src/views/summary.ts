@@ -100,7 +100,7 @@ export function findingsOf(plan: PlanSummary): Finding[] {
 export function unverifiedOf(plan: PlanSummary): Verdict[] {
   return plan.waves.flatMap(({ gates, outcome }) => {
     if (outcome === 'parked') return [];
-    const tested = gates.wave_test !== undefined && gates.wave_test.status !== 'FAIL';
+    const tested = gates.wave_test?.reviewed && gates.wave_test.status !== 'FAIL';
     return Object.values(gates)
       .flatMap((result) => result.verdicts)
       .filter(({ verdict, tag }) => verdict === 'UNVERIFIED' && !(tested && tag === 'wave-test'));

@@ -22,6 +22,7 @@ export interface PhaseFlags extends SharedFlags {
   sequential?: boolean;
   onBlocked?: OnBlocked;
   allowRed?: boolean;
+  waveTest?: boolean;
   keepGoing?: boolean;
   retryParked?: boolean;
   commit?: boolean;
@@ -85,6 +86,7 @@ function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
     strict: flags.strict === true,
     allowRed: flags.allowRed === true,
+    waveTest: flags.waveTest !== false,
     keepGoing: flags.keepGoing === true,
     retryParked: flags.retryParked === true,
     commit: flags.commit === true,

@@ -121,14 +121,18 @@ function isOutOfScope(finding: Finding): boolean {
   return finding.kind === 'out-of-scope';
 }
 
-function skipped({ waves }: PlanSummary): string[] {
+function skipped({ waves, checkpoint }: PlanSummary): string[] {
   return waves.flatMap(({ units, gates, skippedGates, skippedUnits }) => {
     const ids = list(units.filter((id) => !skippedUnits.includes(id)));
+    const isUi = checkpoint?.units.some((unit) => unit.ui && units.includes(unit.id));
     const verified = gates.verify?.status === 'FAIL' ? undefined : gates.verify;
     return [
       ...skippedGates.map((gate) => `${ids}: you skipped the ${GATE_NAMES[gate].toLowerCase()} gate; it did not pass`),
       ...skippedUnits.map((id) => `${oneLine(id)}: you skipped this sprint`),
       ...(verified && !verified.checks.length ? [`${ids}: no check command ran`] : []),
+      ...(verified && isUi && !gates.wave_test && !skippedGates.includes('wave_test')
+        ? [`${ids}: the wave test was skipped, so no browser has seen this work`]
+        : []),
       ...(verified?.scope === 'SKIPPED' ? [`${ids}: test integrity and scope were SKIPPED, outside git`] : []),
       ...(verified && !verified.reviewed ? [`${ids}: no model reviewed the criteria`] : []),
     ];

@@ -1,6 +1,7 @@
 import type { PlanRef, Workflow } from '../../journal/events.ts';
-import type { GateName, Role } from '../../journal/records.ts';
+import type { GateName, GateResult, Role } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
+import { count } from '../format.ts';
 
 export const GATE_NAMES: Record<GateName, string> = { verify: 'Verify', wave_test: 'Wave test', commit: 'Commit' };
 
@@ -37,4 +38,9 @@ export function commitRange({ from, to }: { from: string | null; to: string }): 
 
 export function attemptText(attempt: number, max: number): string {
   return max ? `attempt ${attempt}/${max}` : `attempt ${attempt}`;
+}
+
+/** `2 URLs, 3 viewports`, for a wave test. */
+export function coverage({ browser }: GateResult): string | undefined {
+  return browser && `${count(browser.routes.length, 'URL')}, ${count(browser.viewports.length, 'viewport')}`;
 }

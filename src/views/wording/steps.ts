@@ -5,7 +5,7 @@ import { count, duration, list, moment } from '../format.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
-import { attemptText, commitRange, GATE_NAMES, nouns, ROLE_NAMES, unitName } from './names.ts';
+import { attemptText, commitRange, coverage, GATE_NAMES, nouns, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
 import { type Passage, passage } from './passage.ts';
@@ -40,6 +40,8 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
       const wait = `${duration(entry.until - Date.parse(entry.ts))}, until ${moment(entry.until, entry.ts)}`;
       return passage('warn', `… ${agentHeadline(entry)}; waiting ${wait}. No attempt is used.`);
     }
+    case 'gate.started':
+      return entry.gate === 'wave_test' ? passage('quiet', '… Wave test — starting the app and a browser') : null;
     case 'call.started':
       return callStarted(entry, summary);
     case 'call.activity': {
@@ -113,7 +115,6 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.closed':
     case 'unit.started':
     case 'call.finished':
-    case 'gate.started':
     case 'sync.started':
       return null;
   }
@@ -167,6 +168,12 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
     // A task's own line names its commits.
     if (summary.workflow === 'queue') return null;
     return passage('good', `✓ ${gate} — ${list(units)}${result.commits ? ` (${commitRange(result.commits)})` : ''}`);
+  }
+  if (result.browser) {
+    const head = `✓ ${gate} — ${list(units)} (${coverage(result)}; ${result.reviewed ? result.browser.tier : 'smoke pass only'})`;
+    return result.status === 'PASS'
+      ? passage('good', head)
+      : passage('warn', `${head}: WARN`, result.findings.slice(0, 5).map(findingText));
   }
   const criteria = result.verdicts.filter((verdict) => verdict.subject === 'criterion');
   const met = criteria.filter(({ verdict }) => verdict === 'MET').length;

@@ -6,6 +6,7 @@ export interface PhaseOptions {
   parallel: number;
   strict: boolean;
   allowRed: boolean;
+  waveTest: boolean;
   keepGoing: boolean;
   retryParked: boolean;
   commit: boolean;

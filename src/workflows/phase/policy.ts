@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { WavePolicy } from '../../engine/policy.ts';
 import type { Run } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
+import { waveTestGate } from '../../gates/browser/gate.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { trailerOf } from '../../project/trailer.ts';
@@ -25,9 +27,14 @@ export function phasePolicy(run: Run, selection: Selection, plan: Plan, options:
     park: options.keepGoing ? { prefix: PARKED_BRANCHES, ownsTree: false, trailer } : undefined,
     gates(units) {
       const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
+      const { review, skills } = run.settings;
+      const { strict } = options;
+      const hasUi = options.waveTest && units.some((unit) => unit.ui.enabled);
+      const screenshots = join(run.project.workspaceRoot, 'docs/phases/.runs/screenshots', `phase-${selection.phase}`);
       const extraChecks = suite && isLast ? [suite] : [];
       return [
-        verifyGate({ review: run.settings.review, strict: options.strict, extraChecks, waveTest: false }),
+        verifyGate({ review, strict, extraChecks, waveTest: hasUi }),
+        ...(hasUi ? [waveTestGate({ plan: plan.units, screenshots, tester: review, strict, skills })] : []),
         ...(options.commit ? [commitGate(selection.source, onBlocked, trailer)] : []),
       ];
     },
