@@ -36,7 +36,7 @@ export function nodeChecks(project: Project): ProjectCheck[] {
   return names.map((name) => ({ command: run(name), why: `package.json script "${name}"` }));
 }
 
-function readManifest(file: string): { scripts: Scripts; manager?: string } | null {
+export function readManifest(file: string): { scripts: Scripts; manager?: string } | null {
   try {
     const manifest = JSON.parse(readText(file));
     const scripts = manifest.scripts ?? {};
@@ -51,7 +51,7 @@ function readManifest(file: string): { scripts: Scripts; manager?: string } | nu
 }
 
 /** A package in a monorepo shares the lockfile above it. */
-function packageManager({ appRoot, repoRoot, workspaceRoot }: Project, declared?: string): string {
+export function packageManager({ appRoot, repoRoot, workspaceRoot }: Project, declared?: string): string {
   for (const folder of ancestors(appRoot)) {
     if (folder !== appRoot && !isInside(repoRoot ?? workspaceRoot, folder)) break;
     const managers = LOCKFILES.filter(([name]) => existsSync(join(folder, name))).map(([, manager]) => manager);

@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { packageManager, readManifest } from '../../project/checks-node.ts';
+import { CONFIG_FILE } from '../../project/config.ts';
+import type { Project } from '../../project/project.ts';
+import { freePort } from '../../system/ports.ts';
+import { runProcess } from '../../system/process/run.ts';
+import type { ProcessResult } from '../../system/process/spec.ts';
+import { oneLine, plain } from '../../system/text.ts';
+import { announcedUrl, answers } from './serve-probe.ts';
+import { type RunningApp, serveFiles } from './static.ts';
+
+const POLL_MS = 50;
+/** How long PORT has to answer before an address that the app printed is tried. */
+const PORT_FIRST_MS = 1000;
+const OUTPUT_CHARS = 8000;
+
+export interface ServeOptions {
+  project: Project;
+  routes: string[];
+  /** The app's output goes to `serve.log` in this folder. */
+  dir: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export type Served = ({ ok: true } & RunningApp) | { ok: false; message: string; output: string };
+
+/** Starts the app and waits until it answers. On abort it stops the app, then throws the signal's reason. */
+export async function serveApp(options: ServeOptions): Promise<Served> {
+  const { project, routes, signal } = options;
+  signal.throwIfAborted();
+  const command = project.config.ui?.serve ?? scriptCommand(project);
+  if (command) return serveCommand(command, options);
+  if (routes.some((route) => isFileRoute(route, project.appRoot))) {
+    return { ok: true, ...(await serveFiles(project.appRoot)) };
+  }
+  return failure(
+    `There is no way to serve the app: add a "dev" or "start" script to package.json, or set ui.serve in ${CONFIG_FILE} to a command that listens on $PORT.`,
+  );
+}
+
+function scriptCommand(project: Project): string | undefined {
+  const file = join(project.appRoot, 'package.json');
+  const manifest = existsSync(file) ? readManifest(file) : null;
+  const script = ['dev', 'start'].find((name) => manifest?.scripts.has(name));
+  return script && `${packageManager(project, manifest?.manager)} run ${script}`;
+}
+
+function isFileRoute(route: string, root: string): boolean {
+  const path = route.replace(/[?#].*/s, '');
+  return /\.html?$/i.test(path) || existsSync(join(root, path, 'index.html'));
+}
+
+async function serveCommand(command: string, { project, dir, timeoutMs, signal }: ServeOptions): Promise<Served> {
+  const port = String(await freePort());
+  const configured = project.config.ui?.url;
+  const url = (configured ?? 'http://localhost:$PORT').replace(/\$PORT\b|\$\{PORT\}/g, port).replace(/\/+$/, '');
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    return failure(`ui.url in ${CONFIG_FILE} is not an http or https address: ${configured}`);
+  }
+  if (configured && (await answers(url, AbortSignal.any([signal, AbortSignal.timeout(5000)])))) {
+    return failure(`Something else already answers at ${url}: stop it, or use $PORT in ui.url in ${CONFIG_FILE}.`);
+  }
+
+  mkdirSync(dir, { recursive: true });
+  const log = join(dir, 'serve.log');
+  const announced = new Map<string, number>();
+  const onLine = (line: string): void => {
+    const found = configured ? null : announcedUrl(line);
+    if (found && !announced.has(found)) announced.set(found, performance.now());
+  };
+  const stopping = new AbortController();
+  // Aborted once there is nothing more to wait for.
+  const waiting = new AbortController();
+  let up = true;
+  const ended = runProcess({
+    command,
+    cwd: project.appRoot,
+    // Some development servers open the user's own browser unless told not to.
+    env: { PORT: port, BROWSER: 'none' },
+    stdoutFile: log,
+    stderrFile: log,
+    onLine,
+    onStderrLine: onLine,
+    signal: AbortSignal.any([signal, stopping.signal]),
+  }).finally(() => {
+    up = false;
+    waiting.abort();
+  });
+  // Whoever stops the app hears of a log that could not be written.
+  ended.catch(() => {});
+
+  const timer = setTimeout(() => waiting.abort(), Math.min(timeoutMs, 2 ** 31 - 1));
+  const found = await firstToAnswer(url, announced, waiting.signal).finally(() => clearTimeout(timer));
+  const stop = async (): Promise<void> => {
+    stopping.abort();
+    await ended;
+  };
+  if (found && up && !signal.aborted) return { ok: true, url: found, isUp: () => up, stop };
+
+  await stop();
+  signal.throwIfAborted();
+  const result = await ended;
+  const output = plain([result.stdout, result.stderr].map((text) => text.trim()).join('\n'));
+  const why = whyNot(result, configured ?? '$PORT', timeoutMs);
+  return failure(`The app did not start: \`${oneLine(command, 100)}\` ${why}.`, output.trim().slice(-OUTPUT_CHARS));
+}
+
+async function firstToAnswer(url: string, announced: Map<string, number>, signal: AbortSignal): Promise<string | null> {
+  while (!signal.aborted) {
+    const ripe = [...announced].filter(([, at]) => performance.now() - at > PORT_FIRST_MS).map(([other]) => other);
+    for (const candidate of [url, ...ripe]) if (await answers(candidate, signal)) return candidate;
+    await sleep(POLL_MS);
+  }
+  return null;
+}
+
+function whyNot({ end, exitCode, signal }: ProcessResult, where: string, timeoutMs: number): string {
+  if (end === 'not-started') return 'could not be run';
+  if (end !== 'exit') return `did not answer on ${where} within ${Math.ceil(timeoutMs / 1000)} s`;
+  return signal ? `was ended by ${signal} before it answered` : `exited with code ${exitCode} before it answered`;
+}
+
+function failure(message: string, output = ''): Served {
+  return { ok: false, message: oneLine(message, 400), output };
+}
