@@ -4,6 +4,8 @@ const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const { basename } = require('node:path');
 
+const READING = /^(ls-files|ls-tree|diff-tree|for-each-ref|rev-parse|rev-list|check-ignore|cat-file|status|log|var)$/;
+
 if (process.env.TEST_FAULT && basename(process.argv[1] ?? '') === 'phase-run.js') {
   const fault = JSON.parse(process.env.TEST_FAULT);
   delete process.env.TEST_FAULT;
@@ -15,7 +17,7 @@ function install({ afterLine, beforeGit, fullAt, report }) {
   const { openSync, writeFileSync } = fs;
   const { spawn } = childProcess;
   const paths = new Map();
-  const counts = { lines: 0, gits: 0, gitsAtLine: [] };
+  const counts = { lines: 0, gits: 0, gitsAtLine: [], gitReads: [] };
   const die = () => process.kill(process.pid, 'SIGKILL');
   const note = (facts) => report && writeFileSync(report, `${JSON.stringify(facts)}\n`, { flag: 'a' });
   let full = false;
@@ -42,6 +44,7 @@ function install({ afterLine, beforeGit, fullAt, report }) {
 
   childProcess.spawn = (program, args, ...rest) => {
     if (program === 'git' && ++counts.gits === beforeGit) die();
+    if (program === 'git') counts.gitReads.push(args.some((word) => READING.test(word)));
     const child = spawn(program, args, ...rest);
     if (Array.isArray(args) && args.includes('phase-run-watchdog')) note({ watchdog: child.pid });
     return child;

@@ -64,6 +64,7 @@ export function readReport(file: string): {
   lines: number;
   gits: number;
   gitsAtLine: number[];
+  gitReads: boolean[];
   peakMb: number;
 } {
   return Object.assign({}, ...linesOf(file).map((line) => JSON.parse(line)));
@@ -86,6 +87,7 @@ export class KillTrials {
   #template = join(this.#dir, 'template');
   #command: string[];
   #exitCode: number;
+  #gitReads: boolean[] = [];
 
   private constructor({ files, agent, args, setup, exitCode = 0 }: Scenario, build: string) {
     this.#command = ['node', join(build, 'phase-run.js'), ...args, '--agent-command', 'agent'];
@@ -108,7 +110,8 @@ export class KillTrials {
       trials.close();
       throw new Error(`The unbroken run exited ${code}:\n${output}`);
     }
-    const { lines, gits, gitsAtLine } = readReport(join(dir, 'only.report'));
+    const { lines, gits, gitsAtLine, gitReads } = readReport(join(dir, 'only.report'));
+    trials.#gitReads = gitReads;
     trials.journal = linesOf(join(dir, JOURNAL)).map((line, at) => ({ ...JSON.parse(line), gits: gitsAtLine[at] }));
     trials.unbroken = { lines, gits, ms, calls: linesOf(join(dir, 'only.calls')), end: trials.#endOf(dir) };
     return trials;
@@ -122,10 +125,14 @@ export class KillTrials {
     return Array.from({ length: this.unbroken.gits }, (_, at) => ({ beforeGit: at + 1 }));
   }
 
-  /** A kill after each of the journal's entries `from` to `to`, and before each git command up to the entry after. */
+  /** A kill after each of the journal's entries `from` to `to`, and around each git command that writes, up to the entry after. */
   between(from: number, to: number): Kill[] {
     const gits = this.everyGit().slice(this.journal[from].gits, this.journal[to + 1]?.gits);
-    return [...this.everyLine().slice(from, to + 1), ...gits];
+    // Between two commands that only read, a kill leaves what one before the next write does.
+    const writes = gits.filter(
+      ({ beforeGit = 0 }) => !(this.#gitReads[beforeGit - 1] && this.#gitReads[beforeGit - 2]),
+    );
+    return [...this.everyLine().slice(from, to + 1), ...writes];
   }
 
   /** Tries each kill on a copy of the project, two at a time. */
