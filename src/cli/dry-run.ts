@@ -2,9 +2,10 @@ import { loadSkills, skillPath } from '../agents/prompts/skills.ts';
 import type { Schedule, Workflow } from '../journal/events.ts';
 import type { Role } from '../journal/records.ts';
 import type { Project } from '../project/project.ts';
+import { UserError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
 import { scheduleJson, scheduleText } from '../views/schedule.ts';
-import { cast } from './casting.ts';
+import { agentsFrom, cast } from './casting.ts';
 import type { SharedFlags } from './flags.ts';
 
 export function printSchedules(
@@ -20,9 +21,29 @@ export function printSchedules(
   return 0;
 }
 
-/** Who implements and who reviews, and by which prompts. */
-export function stepsOf(flags: SharedFlags, { config, workspaceRoot }: Project): Schedule['steps'] {
+/** The implementer's connected MCP servers, if it is installed. */
+export async function serversOf(flags: SharedFlags, { config, appRoot }: Project): Promise<string[] | undefined> {
+  try {
+    const [{ adapter }] = agentsFrom(flags, config)('implement');
+    const servers = await adapter.mcpServers(appRoot, new AbortController().signal);
+    return servers.filter(({ connected }) => connected).map(({ name }) => name);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+/** Who implements, who reviews and who plays the `further` roles, and by which prompts. */
+export function stepsOf(
+  flags: SharedFlags,
+  { config, workspaceRoot }: Project,
+  further: Role[] = [],
+): Schedule['steps'] {
   const roles: Role[] = flags.review === false ? ['implement'] : ['implement', 'review'];
   const skills = loadSkills(workspaceRoot);
-  return roles.map((role) => ({ role, ...cast(role, flags, config), skills: [skillPath(skills, role)] }));
+  return [...roles, ...further].map((role) => ({
+    role,
+    ...cast(role, flags, config),
+    skills: [skillPath(skills, role)],
+  }));
 }

@@ -41,6 +41,8 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'agent-paused':
     case 'budget':
     case 'plan-edited':
+    case 'design-question':
+    case 'design-moved':
     case 'too-many-files':
       return 3;
     case 'signal':

@@ -41,6 +41,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .option('--retry-parked', 'try parked sprints again')
     .option('--commit', 'commit each wave that passes')
     .option('--no-wave-test', 'do not test UI waves in a browser')
+    .option('--no-design-check', 'do not bring docs/design/ up to date with the published design')
     .option('--allow-red', 'start even if the checks already fail')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');

@@ -4,6 +4,7 @@ import type { CallHooks, CallOutcome, ToolServer } from '../agents/adapter.ts';
 import { taskProgress } from '../agents/blocks/progress.ts';
 import type { Conversation, Role } from '../journal/records.ts';
 import type { UnitJson } from '../plans/unit.ts';
+import { designFolder } from '../project/design.ts';
 import { relativePath } from '../system/files.ts';
 import { clipped, mask } from '../system/mask.ts';
 import { unique } from '../system/text.ts';
@@ -74,7 +75,9 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     {
       role,
       cwd: project.appRoot,
-      writeDirs: run.tree.root === project.appRoot ? [] : [run.tree.root],
+      writeDirs: [run.tree.root, ...(role === 'design-check' ? [designFolder(project)] : [])].filter(
+        (path) => path !== project.appRoot,
+      ),
       readDirs: unique([project.workspaceRoot, run.store.folder('runs', run.id)]).filter(
         (path) => path !== project.appRoot,
       ),

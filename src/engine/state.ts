@@ -1,3 +1,4 @@
+import type { DesignMove } from '../journal/design.ts';
 import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
 import type { CheckResult, Claim, Parked } from '../journal/records.ts';
 import { type PastWave, pastWave } from './history.ts';
@@ -23,6 +24,8 @@ export interface State {
   past: PastWave[];
   baseline: CheckResult[];
   leftovers: Set<string>;
+  /** The screens that moved and are not yet settled, and the files that were synced since a wave last passed. */
+  design: { moves: DesignMove[]; files: Set<string> };
   plans: Map<string, PlanMemory>;
 }
 
@@ -44,6 +47,7 @@ export function foldState(entries: Entry[]): State {
     past: [],
     baseline: [],
     leftovers: new Set(),
+    design: { moves: [], files: new Set() },
     plans: new Map(),
   };
   for (const entry of entries) applyEntry(state, entry);
@@ -71,6 +75,15 @@ export function applyEntry(state: State, entry: Entry): void {
       state.baseline = entry.checks;
       for (const path of entry.leftovers ?? []) state.leftovers.add(path);
       break;
+    case 'design.copied':
+      for (const path of entry.files) state.design.files.add(path);
+      break;
+    case 'design.checked':
+      if (entry.result.status === 'synced') state.design.moves.push({ ...entry.result, digests: entry.digests });
+      break;
+    case 'design.accepted':
+      state.design.moves = [];
+      break;
     case 'wave.opened':
       state.wave = openedWave(entry, state.command);
       state.waves++;
@@ -83,6 +96,7 @@ export function applyEntry(state: State, entry: Entry): void {
       for (const path of entry.leftovers) state.leftovers.add(path);
       break;
     case 'wave.closed':
+      if (entry.outcome === 'passed') state.design.files.clear();
       if (state.wave && entry.outcome === 'passed')
         remember(memoryOf(state, state.wave.plan.path), state.wave, entry.run);
       if (state.wave) state.past.push(pastWave(state.wave, entry.outcome, entry.tree));

@@ -57,7 +57,7 @@ export function refuseDirty(paths: string[]): void {
 export async function refuseDirtyBeside(wave: Wave): Promise<void> {
   const { run, state } = wave;
   const own = await run.tree.changes(state.base.start, (await run.tree.snapshot(state.base)).tree);
-  const expected = new Set([...own.map(({ path }) => path), ...unjudgedPaths(run, state)]);
+  const expected = new Set([...own.map(({ path }) => path), ...unjudgedPaths(run, state), ...run.state.design.files]);
   const inBase = (await run.tree.changes(state.base.head ?? state.base.start, state.base.start)).map(
     ({ path }) => path,
   );

@@ -1,4 +1,5 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
+import type { DesignConflict } from './design.ts';
 import type {
   AgentFailure,
   Budget,
@@ -77,6 +78,8 @@ export type Ending =
   | ({ kind: 'agent-paused'; beyondBudget?: boolean } & FailedAgent)
   | ({ kind: 'budget' } & BudgetStop)
   | { kind: 'plan-edited'; units: string[] }
+  | { kind: 'design-question'; question: string }
+  | { kind: 'design-moved'; conflicts: DesignConflict[] }
   | { kind: 'too-many-files'; folder: string; count: number }
   | { kind: 'signal'; signal: NodeJS.Signals }
   | { kind: 'error'; error: ErrorKind | 'internal'; problems: Problem[] };
@@ -90,6 +93,9 @@ export type Question =
   | { kind: 'blocked'; tasks: BlockedTask[] }
   | ({ kind: 'agent-failed' } & FailedAgent)
   | { kind: 'plan-edited'; units: string[] }
+  | { kind: 'no-browser'; problem: Problem }
+  | { kind: 'design-question'; question: string }
+  | { kind: 'design-moved'; conflicts: DesignConflict[] }
   /** The user stands in for the reviewer. `patch` is a file that holds the diff. */
   | {
       kind: 'approval';
@@ -112,6 +118,10 @@ export interface Answers {
   /** `skip` is offered for an implementer only. */
   'agent-failed': 'retry' | 'skip';
   'plan-edited': 'go';
+  'no-browser': 'retry' | 'skip';
+  /** `answer:` is followed by what was typed. */
+  'design-question': `answer:${string}`;
+  'design-moved': 'go';
   /** `accept` is not offered after a `failure` of the agent. */
   approval: 'accept' | 'park';
   'next-phase': 'go';

@@ -1,5 +1,6 @@
 import type { Mark, UnitJson } from '../plans/unit.ts';
 import type { Problem } from '../system/errors.ts';
+import type { DesignConflict, DesignSync } from './design.ts';
 import type { Ending, FailedAgent, Question } from './endings.ts';
 import type { Notice } from './notices.ts';
 import type {
@@ -136,6 +137,11 @@ export type Event =
   /** The text of these units changed during an agent's call; a person must see it before they start. */
   | { type: 'plan.edited'; path: string; units: Record<string, string> }
   | { type: 'plan.accepted'; path: string; units: string[] }
+  /** The design check changed these paths of the tree. */
+  | { type: 'design.copied'; files: string[] }
+  | { type: 'design.checked'; result: DesignSync; digests: Record<string, string> }
+  /** The plan is built as it stands, in spite of any `conflicts`. */
+  | { type: 'design.accepted'; conflicts: DesignConflict[] }
   | { type: 'baseline.started'; commands: string[] }
   | { type: 'baseline.finished'; checks: CheckResult[]; leftovers?: string[] }
   /** `units` maps each id to the digest of its text. `index` counts from 1 in each run. */

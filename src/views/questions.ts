@@ -9,7 +9,9 @@ export function terminalAsk(): Ask {
     const diff = question.kind === 'approval' ? await readFile(question.patch, 'utf8').catch(() => null) : null;
     const { context, message, choices } = promptFor(question, process.cwd(), diff);
     if (context.length) process.stderr.write(`\n${indent(context).join('\n')}\n`);
-    return ((await choose(message, choices)) ?? 'stop') as Answers[Q['kind']] | 'stop';
+    return ((await (choices.length ? choose(message, choices) : typed(message))) ?? 'stop') as
+      | Answers[Q['kind']]
+      | 'stop';
   };
 }
 
@@ -19,6 +21,12 @@ export function chooseAppRoot(candidates: string[]): Promise<string | null> {
     'Several folders hold a project. In which one should agents and checks run? (app_root in phase-run.yaml keeps the answer)',
     candidates.map((value) => ({ value, label: shownPath(value, process.cwd()) })),
   );
+}
+
+async function typed(message: string): Promise<string | null> {
+  const { text } = await import('@clack/prompts');
+  const answer = await text({ message, output: process.stderr });
+  return typeof answer === 'string' && answer.trim() ? `answer:${answer.trim()}` : null;
 }
 
 async function choose(message: string, options: { value: string; label: string }[]): Promise<string | null> {

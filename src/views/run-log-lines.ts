@@ -139,6 +139,9 @@ function rowsOf(state: State, entry: Entry): Row[] {
     case 'unit.skipped':
     case 'call.started':
     case 'call.activity':
+    case 'design.copied':
+    case 'design.checked':
+    case 'design.accepted':
     case 'call.finished':
     case 'check.started':
     case 'check.finished':

@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute } from 'node:path';
-import type { Schedule, Wait, Workflow } from '../journal/events.ts';
+import type { Routing, Schedule, Wait, Workflow } from '../journal/events.ts';
 import type { UnitJson } from '../plans/unit.ts';
 import { isInside } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
@@ -17,7 +17,7 @@ export function scheduleText(schedule: Schedule, root: string, workflow: Workflo
     ? orderLines(schedule, units)
     : waves.flatMap((wave, index) => [
         `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
-        ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule))),
+        ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule, root))),
       ]);
   const lines = [
     `${planName(plan)} (${shownPath(plan.path, root)})`,
@@ -44,6 +44,8 @@ export function scheduleJson(schedules: Schedule[]): object {
     waits: Object.fromEntries(waits.map(([id, wait]) => [id, { ...wait, reason: waitText(id, wait) }])),
     checks: distinct(schedules.flatMap((schedule) => schedule.checks)),
     suite: schedules.find((schedule) => schedule.suite)?.suite ?? null,
+    routing: Object.assign({}, ...schedules.map((schedule) => schedule.routing)),
+    mcpServers: schedules[0]?.mcpServers ?? null,
     steps: distinct(schedules.flatMap((schedule) => schedule.steps)),
   };
 }
@@ -74,16 +76,28 @@ function orderLines({ waves }: Schedule, units: Map<string, UnitJson>): string[]
   });
 }
 
-function unitLines(id: string, unit: UnitJson | undefined, { plan, waits }: Schedule): string[] {
+function unitLines(id: string, unit: UnitJson | undefined, { plan, waits, routing }: Schedule, root: string): string[] {
   const tasks = unit?.tasks.filter(({ status }) => status === 'open' || status === 'active' || status === 'blocked');
   const wait = waits[id];
   return [
     `${unitName(plan, id, unit?.title)} (${count(tasks?.length ?? 0, 'task')}${unit?.ui ? ', UI' : ''})`,
     ...indent([
       ...(wait ? [waitText(id, wait)] : []),
+      ...(routing?.[id] ? routingLines(routing[id], root) : []),
       ...(unit?.checks ?? []).map((command) => `its own check: ${oneLine(command, 1000)}`),
     ]),
   ];
+}
+
+function routingLines({ kind, design, implement, test }: Routing, root: string): string[] {
+  const paths = (all: string[]): string => list(all.map((path) => shownPath(path, root)));
+  const headings = design?.headings.length ? ` (${list(design.headings)})` : '';
+  return [
+    kind === 'ui' ? 'its implementer gets the UI skill' : '',
+    design ? `design system: ${paths([design.path])}${headings}` : '',
+    implement.length ? `skills: ${paths(implement)}` : '',
+    test.length ? `skills for the wave test: ${paths(test)}` : '',
+  ].filter(Boolean);
 }
 
 function waitText(id: string, wait: Wait): string {
@@ -120,13 +134,14 @@ function checkLines({ checks, suite, units, waves }: Schedule, wave: string): st
   return lines.length ? ['Checks', ...indent(lines)] : [];
 }
 
-function stepLines({ steps }: Schedule, root: string): string[] {
+function stepLines({ steps, mcpServers }: Schedule, root: string): string[] {
   const rows = steps.map(({ role, agent, model, skills }) => [
     role,
     agent === null ? 'no agent found' : oneLine(agent) + (model ? ` (${oneLine(model)})` : ''),
     skills.length ? `skills: ${list(skills.map((skill) => skillName(skill, root)))}` : '',
   ]);
-  return rows.length ? ['Agents', ...indent(table(rows))] : [];
+  const servers = mcpServers ? [`MCP servers connected: ${list(mcpServers) || 'none'}`] : [];
+  return rows.length ? ['Agents', ...indent(table(rows)), ...servers] : [];
 }
 
 function skillName(path: string, root: string): string {

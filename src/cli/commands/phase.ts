@@ -1,14 +1,19 @@
 import { checkAgents } from '../../engine/budget.ts';
 import type { Schedule } from '../../journal/events.ts';
+import type { Role } from '../../journal/records.ts';
+import { publishedDesign } from '../../project/design.ts';
 import type { Project } from '../../project/project.ts';
+import { UserError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/text.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
+import { missingBrowser } from '../../workflows/phase/programs.ts';
 import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
 import { openUnits, schedulePhases, withoutHeld } from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { Setbacks } from '../../workflows/phase/setbacks.ts';
+import { canAsk } from '../asking.ts';
 import { agentsFrom } from '../casting.ts';
-import { printSchedules, stepsOf } from '../dry-run.ts';
+import { printSchedules, serversOf, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
 import { findPlace, projectOptions, storedState } from '../place.ts';
 import { session } from '../session.ts';
@@ -28,6 +33,7 @@ export interface PhaseFlags extends SharedFlags {
   commit?: boolean;
   ignoreDeps?: boolean;
   continue?: boolean;
+  designCheck?: boolean;
   worktree?: boolean;
   /** The worktree is set up, and `cwd` is in it. */
   inWorktree?: boolean;
@@ -58,8 +64,14 @@ function preflight(targets: string[], flags: PhaseFlags, project: Project): void
   const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
   checkAgents(
     { agentsFor, settings },
-    options.steps.map(({ role }) => role),
+    schedules.flatMap(({ schedule }) => schedule.steps.map(({ role }) => role)),
   );
+  const problem = missingBrowser(
+    project,
+    schedules.map(({ schedule }) => schedule),
+    options,
+  );
+  if (problem && !canAsk(flags)) throw new UserError('config', problem);
 }
 
 async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
@@ -77,11 +89,20 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
       withoutHeld(schedule, plan, await setbacks.held(plan, openUnits(selection, plan)), options.parallel),
     );
   }
+  const mcpServers = await serversOf(flags, project);
+  for (const schedule of schedules) {
+    const problem = missingBrowser(project, [schedule], options);
+    Object.assign(schedule, { mcpServers, warnings: [...schedule.warnings, ...(problem ? [problem] : [])] });
+  }
   return printSchedules(schedules, project, flags);
 }
 
 function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   const { config } = project;
+  const designCheck = flags.designCheck !== false && publishedDesign(project).length > 0;
+  const further: Role[] = [];
+  if (flags.waveTest !== false && flags.review !== false) further.push('wave-test');
+  if (designCheck) further.push('design-check');
   return {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
     strict: flags.strict === true,
@@ -94,7 +115,9 @@ function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
     continue: flags.continue === true,
     onBlocked: flags.onBlocked,
     check: flags.check,
-    steps: stepsOf(flags, project),
+    designCheck,
+    skills: flags.skill ?? [],
+    steps: stepsOf(flags, project, further),
   };
 }
 

@@ -4,6 +4,7 @@ import { compact, count, duration, list, money, quoted, shownPath, table } from 
 import { problemText } from '../problems.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
+import { conflictLines } from './design.ts';
 import { GATE_NAMES, nouns } from './names.ts';
 import { parkedDetail, parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
 import { type Passage, passage, section } from './passage.ts';
@@ -150,6 +151,19 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
           'Read it before an agent builds it: the edit may not be yours.',
         ]),
         ...next('To resume:', [['--yes', 'accept the text as it is now']]),
+      ];
+    case 'design-question':
+      return [
+        passage('warn', '! Paused: the design check has a question.', quoted(ending.question)),
+        ...next('To resume:', [
+          ['--note "ANSWER"', 'answer it'],
+          ['--no-design-check', 'build from the local copy'],
+        ]),
+      ];
+    case 'design-moved':
+      return [
+        passage('warn', '! Paused: the design has moved since the plan was written.', conflictLines(ending.conflicts)),
+        ...next('Update the plan, then run:', [['--yes', 'build as planned']]),
       ];
     case 'too-many-files':
       return [

@@ -1,8 +1,9 @@
 import type { Answers, Question } from '../../journal/endings.ts';
 import { oneLine } from '../../system/text.ts';
-import { count, list } from '../format.ts';
+import { count, list, quoted } from '../format.ts';
 import { approvalLines } from './approval.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
+import { conflictLines } from './design.ts';
 import { GATE_NAMES, planName } from './names.ts';
 
 export interface Choice {
@@ -10,7 +11,7 @@ export interface Choice {
   label: string;
 }
 
-/** A question in words: what to know, what is asked, and the answers. The first answer is the default. */
+/** A question in words: what to know, what is asked, and the answers. The first answer is the default. With none, it is typed. */
 export interface Prompt {
   context: string[];
   message: string;
@@ -78,6 +79,31 @@ export function promptFor(question: Question, root: string, diff: string | null 
         context: ['Read it before an agent builds it: the edit may not be yours.'],
         message: `The plan text of ${list(question.units)} changed during an agent's call. Build it as it is now?`,
         choices: [STOP, { value: 'go', label: 'Yes, go on' }],
+      };
+    case 'no-browser':
+      return {
+        context: quoted(question.problem.hint ?? ''),
+        message: `${oneLine(question.problem.message, 500)} What now?`,
+        choices: [
+          STOP,
+          { value: 'retry', label: 'Look again: I have installed one' },
+          { value: 'skip', label: 'Go on without the wave test (the report will say so)' },
+        ],
+      };
+    case 'design-question':
+      return {
+        context: quoted(question.question),
+        message: 'Your answer to the design check (leave it empty to stop):',
+        choices: [],
+      };
+    case 'design-moved':
+      return {
+        context: conflictLines(question.conflicts),
+        message: 'The design has moved since the plan was written. What now?',
+        choices: [
+          { value: 'stop', label: 'Stop, so that I can update the plan' },
+          { value: 'go', label: 'Build as planned' },
+        ],
       };
     case 'approval': {
       const accept: Choice[] = question.failure ? [] : [{ value: 'accept', label: 'Accept it, and commit' }];

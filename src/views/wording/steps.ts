@@ -5,6 +5,7 @@ import { count, duration, list, moment } from '../format.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
+import { conflictLines, designPassage } from './design.ts';
 import { attemptText, commitRange, coverage, GATE_NAMES, nouns, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
@@ -42,6 +43,13 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     }
     case 'gate.started':
       return entry.gate === 'wave_test' ? passage('quiet', '… Wave test — starting the app and a browser') : null;
+    case 'design.copied':
+      return passage('plain', `• The design check updated ${list(entry.files, 40)}`);
+    case 'design.checked':
+      return designPassage(entry.result);
+    case 'design.accepted':
+      if (entry.conflicts.length === 0) return null;
+      return passage('warn', '! Building as planned, though the design has moved.', conflictLines(entry.conflicts));
     case 'call.started':
       return callStarted(entry, summary);
     case 'call.activity': {
@@ -135,6 +143,7 @@ function callStarted({ role, units, agent, model }: EventOf<'call.started'>, sum
   const who = `${oneLine(agent, 60)}${model ? `, ${oneLine(model, 60)}` : ''}`;
   if (role === 'implement' && units[0])
     return passage('quiet', `… ${nameOf(units[0], summary)}: implementing (${who})`);
+  if (role === 'design-check') return passage('quiet', `… Checking the published design (${who})`);
   if (role === 'review') return passage('quiet', `… Review — ${list(units)} (${who})`);
   return passage('quiet', `… The ${ROLE_NAMES[role]} is at work on ${list(units)} (${who})`);
 }

@@ -13,6 +13,9 @@ export interface PhaseOptions {
   ignoreDeps: boolean;
   /** Go on to the next phase without asking. */
   continue: boolean;
+  designCheck: boolean;
+  /** The `--skill` flags. */
+  skills: string[];
   /** Unset: ask. */
   onBlocked?: OnBlocked;
   /** The `--check` flag. */

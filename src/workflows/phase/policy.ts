@@ -35,7 +35,7 @@ export function phasePolicy(run: Run, selection: Selection, plan: Plan, options:
       return [
         verifyGate({ review, strict, extraChecks, waveTest: hasUi }),
         ...(hasUi ? [waveTestGate({ plan: plan.units, screenshots, tester: review, strict, skills })] : []),
-        ...(options.commit ? [commitGate(selection.source, onBlocked, trailer)] : []),
+        ...(options.commit ? [commitGate(selection.source, onBlocked, trailer, run.state.design.files)] : []),
       ];
     },
   };

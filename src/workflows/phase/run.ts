@@ -11,8 +11,10 @@ import type { Plan } from '../../plans/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { settleBlockers } from './blockers.ts';
 import { checkpoint } from './checkpoint.ts';
+import { checkDesign } from './design-check.ts';
 import type { PhaseOptions } from './options.ts';
 import { phasePolicy } from './policy.ts';
+import { requireBrowser, warnOfServers } from './programs.ts';
 import { openUnits, type PhaseSchedule, schedulePhases, withoutHeld } from './schedule.ts';
 import { type Selection, select, selectedUnits } from './selection.ts';
 import { Setbacks } from './setbacks.ts';
@@ -20,7 +22,8 @@ import { Setbacks } from './setbacks.ts';
 /** Builds the selected phases in order, and goes on to the next one on a yes. */
 export async function runPhases(run: Run, selections: Selection[], options: PhaseOptions): Promise<Ending> {
   for (const { source } of selections) recoverPlan(run, source);
-  refuseUnfinished(schedulePhases(run.project, selections, options), options);
+  const schedules = schedulePhases(run.project, selections, options);
+  refuseUnfinished(schedules, options);
   if (options.keepGoing && !run.tree.repo) {
     throw new UserError('usage', {
       message: '--keep-going parks work on branches, and this is not a git repository.',
@@ -28,11 +31,17 @@ export async function runPhases(run: Run, selections: Selection[], options: Phas
     });
   }
   if (options.commit) await requireCommittable(run.tree.repo);
-  if (options.commit && !run.state.wave) refuseDirty(await uncommitted(run));
+  if (options.commit && !run.state.wave)
+    refuseDirty((await uncommitted(run)).filter((path) => !run.state.design.files.has(path)));
+  await requireBrowser(
+    run,
+    schedules.map(({ schedule }) => schedule),
+    options,
+  );
   const setbacks = new Setbacks(run, options.retryParked);
   const queue = [...selections];
   for (const selection of queue) {
-    await runPhase(run, selection, options, setbacks).catch((error: unknown) => {
+    await runPhase(run, selection, queue, options, setbacks).catch((error: unknown) => {
       if (error instanceof Halt) checkpoint(run, selection);
       throw error;
     });
@@ -53,7 +62,13 @@ export function refuseUnfinished(schedules: PhaseSchedule[], options: PhaseOptio
 }
 
 /** Runs waves until nothing that is selected can run. */
-async function runPhase(run: Run, selection: Selection, options: PhaseOptions, setbacks: Setbacks): Promise<void> {
+async function runPhase(
+  run: Run,
+  selection: Selection,
+  queue: Selection[],
+  options: PhaseOptions,
+  setbacks: Setbacks,
+): Promise<void> {
   const { source } = selection;
   recoverPlan(run, source);
   const [scheduled] = schedulePhases(run.project, [selection], options) as [PhaseSchedule];
@@ -71,13 +86,15 @@ async function runPhase(run: Run, selection: Selection, options: PhaseOptions, s
           run,
           schedule.steps.map(({ role }) => role),
         );
+      await requireBrowser(run, [schedule], options);
       run.emit({ type: 'plan.scheduled', schedule });
+      if (schedule.waves.length > 0 && run.state.waves === 0) await warnOfServers(run);
     }
     const selected = open.map((unit) => unit.id).filter((id) => !held.all.has(id));
     if (selected.length > 0 && setbacks.isBroken) throw new Halt(setbacks.ending(true) as Ending);
     const [ids = []] = planWaves(plan.units, { selected, parallel: options.parallel }).waves;
     const alone = ids.find((id) => setbacks.alone.has(id));
-    const wave = await nextWave(run, selection, plan, alone ? [alone] : ids, options);
+    const wave = await nextWave(run, selection, queue, plan, alone ? [alone] : ids, options);
     if (!wave) return;
     const began = [...wave.state.units.keys()];
     const outcome = await runWave(wave);
@@ -92,6 +109,7 @@ async function runPhase(run: Run, selection: Selection, options: PhaseOptions, s
 async function nextWave(
   run: Run,
   selection: Selection,
+  queue: Selection[],
   plan: Plan,
   ids: string[],
   options: PhaseOptions,
@@ -110,6 +128,12 @@ async function nextWave(
   const units = plan.units.filter((unit) => ids.includes(unit.id));
   await confirmEdits(run, plan, units);
   if (run.state.waves === 0) await checkBaseline(run, options);
+  if (run.state.waves === 0 && options.designCheck)
+    await checkDesign(
+      run,
+      queue.map(({ source }) => source.read()),
+      units,
+    );
   return openWave(run, policy, plan, units);
 }
 

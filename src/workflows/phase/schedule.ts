@@ -7,6 +7,8 @@ import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 import type { Problem } from '../../system/errors.ts';
 import type { PhaseOptions } from './options.ts';
+import { missingPrograms } from './programs.ts';
+import { routePlan } from './routing.ts';
 import { type Selection, selectedUnits } from './selection.ts';
 
 export interface PhaseSchedule {
@@ -27,6 +29,12 @@ export function schedulePhases(project: Project, selections: Selection[], option
     const { unfinished, missing } = dependencyProblems(project, plan, open, willBeDone);
     const left = plan.units.filter((unit) => !open.includes(unit));
     if (!left.some(isOpen)) willBeDone.add(`Phase ${selection.phase}`);
+    const { routing, steps, warnings } = routePlan(project, plan, open, options);
+    const checks = projectChecks(project, options.check);
+    const commands = open.flatMap((unit) => [
+      ...(unit.checks.length > 0 ? unit.checks : checks).map(({ command }) => command),
+      project.config.suite ?? '',
+    ]);
     const schedule: Schedule = {
       plan: planRef(selection, plan),
       units: plan.units.map((unit) => unitJson(unit)),
@@ -35,10 +43,11 @@ export function schedulePhases(project: Project, selections: Selection[], option
         const state = unitState(unit);
         return { unit: unit.id, reason: state === 'open' ? 'not-selected' : state };
       }),
-      checks: projectChecks(project, options.check),
+      checks,
       suite: project.config.suite,
-      steps: options.steps,
-      warnings: [...lintPlan(plan, project), ...missing, ...unfinished],
+      steps,
+      routing,
+      warnings: [...lintPlan(plan, project), ...missing, ...unfinished, ...warnings, ...missingPrograms(commands)],
     };
     const unready = open.filter((unit) => unfinished.some(({ line }) => line === unit.line)).map((unit) => unit.id);
     return { schedule, unfinished, unready };

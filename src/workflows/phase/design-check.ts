@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseDesignResult } from '../../agents/blocks/design.ts';
+import { type DesignBrief, designCheckPrompt } from '../../agents/prompts/design-check.ts';
+import { watchGit } from '../../engine/git-watch.ts';
+import { request } from '../../engine/request.ts';
+import { Halt, type Run } from '../../engine/run.ts';
+import type { DesignSync } from '../../journal/design.ts';
+import { type Plan, type Unit, unitJson } from '../../plans/unit.ts';
+import { designFolder, publishedDesign } from '../../project/design.ts';
+import { UserError } from '../../system/errors.ts';
+import { isInside, readIfExists, relativePath } from '../../system/files.ts';
+import { oneLine, unique } from '../../system/text.ts';
+import { designConflicts } from './design-check-conflicts.ts';
+
+/** Brings `docs/design/` up to date, and stops the run while the plan lags behind it. `units` are the first wave's. */
+export async function checkDesign(run: Run, plans: Plan[], units: Unit[]): Promise<void> {
+  const published = publishedDesign(run.project);
+  if (published.length === 0) return;
+  const brief: DesignBrief = { folder: designFolder(run.project), published, notes: run.settings.notes, answers: [] };
+  for (;;) {
+    const { status, notes: question } = await sync(run, brief, plans, units);
+    if (status !== 'needs-user') break;
+    const answer = await run.ask({ kind: 'design-question', question });
+    if (answer === 'stop') throw new Halt({ kind: 'design-question', question });
+    brief.answers.push({ question, answer: answer.slice('answer:'.length) });
+  }
+  const { moves } = run.state.design;
+  if (moves.length === 0) return;
+  const conflicts = designConflicts(moves, plans);
+  if (conflicts.length > 0 && !run.settings.yes && (await run.ask({ kind: 'design-moved', conflicts })) === 'stop')
+    throw new Halt({ kind: 'design-moved', conflicts });
+  run.emit({ type: 'design.accepted', conflicts });
+}
+
+async function sync(run: Run, brief: DesignBrief, plans: Plan[], units: Unit[]): Promise<DesignSync> {
+  const { tree } = run;
+  const checkGit = await watchGit(run);
+  const { base } = await tree.openBase();
+  // Read from the disk, since git may ignore the folder and the plans, or not hold them at all.
+  const watched = (): Map<string, string> => digests([...filesIn(brief.folder), ...plans.map(({ path }) => path)]);
+  const before = watched();
+  let touched: string[] = [];
+  const inFolder = (path: string): boolean => isInside(brief.folder, join(tree.root, path));
+  const reply = await request(run, {
+    role: 'design-check',
+    key: String(brief.answers.length),
+    units: units.map((unit) => unitJson(unit)),
+    prompt: () => designCheckPrompt(run.skills, brief),
+    parse: parseDesignResult,
+  }).finally(() => {
+    const after = watched();
+    touched = unique([...before.keys(), ...after.keys()])
+      .filter((path) => before.get(path) !== after.get(path))
+      .map((path) => relativePath(tree.root, path));
+    if (touched.some(inFolder)) run.emit({ type: 'design.copied', files: touched.filter(inFolder).sort() });
+  });
+  if (reply.ok) {
+    const planned = Object.fromEntries(plans.flatMap((plan) => plan.units).map((unit) => [unit.id, unit.digest]));
+    run.emit({ type: 'design.checked', result: reply.value, digests: planned });
+  }
+  await checkGit();
+  const changes = await tree.changes(base.tree, (await tree.snapshot(base)).tree);
+  const strays = unique([...touched, ...changes.map(({ path }) => path)]).filter((path) => !inFolder(path));
+  if (strays.length > 0)
+    throw new UserError('agent', {
+      message: `The design check may write only docs/design/, and these changed while it ran: ${strays.join(', ')}.`,
+      hint: 'They are left as they are. Keep them or take them back before you go on.',
+    });
+  if (reply.ok) return reply.value;
+  throw new UserError('agent', {
+    message: `The design check failed (${reply.failure.kind}): ${oneLine(reply.failure.detail, 500)}`,
+    hint: 'Try again, or add --no-design-check to build from the local copy.',
+  });
+}
+
+function filesIn(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? filesIn(path) : entry.isFile() ? [path] : [];
+  });
+}
+
+function digests(paths: string[]): Map<string, string> {
+  const digest = (bytes: Buffer | null): string => (bytes ? createHash('sha256').update(bytes).digest('hex') : '');
+  return new Map(paths.map((path) => [path, digest(readIfExists(path))]));
+}
