@@ -20,6 +20,7 @@ export async function bundle(sources) {
     entryNames: 'bench',
     chunkNames: 'bench-[hash]',
     bundle: true,
+    external: ['playwright-core'],
     splitting: true,
     format: 'esm',
     platform: 'node',

@@ -60,7 +60,7 @@ async function serveCommand(command: string, { project, dir, timeoutMs, signal }
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     return failure(`ui.url in ${CONFIG_FILE} is not an http or https address: ${configured}`);
   }
-  if (configured && (await answers(url, AbortSignal.any([signal, AbortSignal.timeout(5000)])))) {
+  if (configured && (await answers(url, AbortSignal.timeout(5000)))) {
     return failure(`Something else already answers at ${url}: stop it, or use $PORT in ui.url in ${CONFIG_FILE}.`);
   }
 
