@@ -196,6 +196,9 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'question.answered':
     case 'plan.edited':
     case 'plan.accepted':
+    case 'design.copied':
+    case 'design.checked':
+    case 'design.accepted':
     case 'baseline.started':
     case 'baseline.finished':
     case 'wave.suspended':
