@@ -139,6 +139,16 @@ describe('a prompt', () => {
     const long = 'word '.repeat(5000);
     const dependencyNotes = Array.from({ length: 40 }, (_, n) => ({ id: `3.${n}`, notes: long }));
     expect(Buffer.byteLength(implementPrompt(skills, { ...implement, dependencyNotes }))).toBeLessThan(6000);
+    const design = { path: '/repo/docs/design/design-system.md', headings: ['Buttons', 'Forms'] };
+    const routing = {
+      kind: 'ui' as const,
+      design,
+      implement: ['/repo/.claude/skills/forms/SKILL.md'],
+      test: [],
+      missing: [],
+    };
+    const ui = implementPrompt(skills, { ...implement, dependencyNotes, routing });
+    expect(Buffer.byteLength(ui) - unit.text.length - implement.context.length).toBeLessThan(6 * 1024);
     const checks = ['lint', 'types', 'test'].map((command) => ({ command, ok: true, optional: false, excerpt: long }));
     expect(Buffer.byteLength(reviewPrompt(skills, { ...review, checks }))).toBeLessThan(6000);
   });
