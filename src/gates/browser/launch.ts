@@ -6,11 +6,35 @@ import { oneLine } from '../../system/text.ts';
 
 const GRACE_MS = 1000;
 
+/** This list replaces Playwright's own, since Chromium reads only the last. */
+const FEATURES_OFF = [
+  // These go to the network.
+  'AimEnabled',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PreconnectToSearch',
+  // These upset a driven browser.
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'PaintHolding',
+  // These cost a new frame for each load, and a process for each window's address bar.
+  'RenderDocument',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+];
+
 /** With these Chromium makes no connections of its own. */
 export const QUIET_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-domain-reliability',
+  `--disable-features=${FEATURES_OFF.join(',')}`,
   '--disable-gpu',
   '--disable-quic',
   '--disable-sync',
