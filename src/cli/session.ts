@@ -7,6 +7,7 @@ import { prune } from '../engine/prune.ts';
 import { newRunId, recorder } from '../engine/recorder.ts';
 import type { Run } from '../engine/run.ts';
 import { foldState, type State } from '../engine/state.ts';
+import { forgetCommittedLeftovers } from '../engine/tidy.ts';
 import { GitTree } from '../git/git-tree.ts';
 import { PlainTree } from '../git/plain-tree.ts';
 import type { Repo } from '../git/repo.ts';
@@ -103,6 +104,7 @@ async function openRun(
   ];
   const run: Run = { id, project, tree, store, settings, skills, clock, state, signal, emit, ask, agentsFor };
 
+  await forgetCommittedLeftovers(run);
   const audience = audienceFor(run, flags, job);
   listeners.push(...audience.listeners);
   const command = flags.commandLine ?? 'phase-run';

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { CallHooks, CallOutcome, ToolServer } from '../agents/adapter.ts';
 import { taskProgress } from '../agents/blocks/progress.ts';
+import { OUR_REFLOG } from '../git/head.ts';
 import type { Conversation, Role } from '../journal/records.ts';
 import type { UnitJson } from '../plans/unit.ts';
 import { designFolder } from '../project/design.ts';
@@ -86,6 +87,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       conversation,
       env: {
         ...call.env,
+        ...OUR_REFLOG,
         PHASE_RUN_ROLE: role,
         PHASE_RUN_UNITS: units.join(','),
         PHASE_RUN_ATTEMPT: String(attempt),

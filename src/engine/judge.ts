@@ -4,10 +4,11 @@ import type { Finding } from '../journal/records.ts';
 import { unitJson } from '../plans/unit.ts';
 import { unjudgedPaths } from './guard.ts';
 import { leakFindings } from './leaks.ts';
-import { guardAll, rebased, snapshotOf } from './open.ts';
+import { guardAll, snapshotOf } from './open.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { request } from './request.ts';
+import { rebased } from './user-edits.ts';
 import { gateOf, type UnitProgress } from './wave-state.ts';
 
 /** Runs one gate on the wave's work, and journals its verdict. */

@@ -1,11 +1,11 @@
+import { join } from 'node:path';
 import { readHead } from '../git/head.ts';
-import { alsoIgnoring } from '../git/ignore.ts';
 import { treeOf } from '../git/repo.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
-import { type Plan, type PlanSource, readablePlan, type Unit, unitState } from '../plans/unit.ts';
+import { type Plan, type PlanSource, readablePlan, type Unit, unitModules, unitState } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
-import { unique } from '../system/text.ts';
+import { relativePath } from '../system/files.ts';
 import { checkBudget } from './budget.ts';
 import { haltIfMoved } from './git-watch.ts';
 import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
@@ -14,12 +14,14 @@ import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { Halt, type Run } from './run.ts';
 import { memoryOf } from './state.ts';
+import { pinBase, withUserEdits } from './user-edits.ts';
 import type { WaveState } from './wave-state.ts';
 import { snapshotUnwiped } from './wipes.ts';
 
 /** Takes the base for a new wave. */
 export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[], given?: Base): Promise<Wave> {
   checkBudget(run);
+  declareSources(run, units);
   const base = given ?? (await takeBase(run, plan, units));
   const index = run.state.waves + 1;
   const id = `${run.id}/wave-${index}`;
@@ -76,6 +78,7 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
       state.units.has(unit.id) &&
       (state.sync || state.parking || state.workflow === 'verify' || unitState(unit) === 'open'),
   );
+  declareSources(run, units);
   const snapshot = await run.tree.snapshot(state.base);
   const { tree } = snapshot;
   if (units.length === 0) {
@@ -127,16 +130,6 @@ export function guardAll(
   return [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
 }
 
-/** Moves these paths into the base, as they are in `tree`. */
-export async function rebased(run: Run, wave: WaveState, tree: string, paths: string[]): Promise<Base> {
-  const old = wave.base;
-  const start = await run.tree.overlay(old.start, tree, paths);
-  const base = { ...old, start, tree: old.tree === old.start ? start : await run.tree.overlay(old.tree, tree, paths) };
-  // Under a new name: the journal goes on naming the old base until the caller's event is written.
-  await pinBase(run, `${wave.id}/${start}`, base);
-  return base;
-}
-
 function guardOf(source: PlanSource): typeof guardPlan {
   return source.reconcile ? guardPlan : guardWhole;
 }
@@ -156,30 +149,8 @@ async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {
   return { ...base, tree: await treeOf(run.tree.repo, base.head), confidence: 'low' };
 }
 
-/** Paths changed since an orderly stop are the user's, unless the wave had changed them too. */
-export async function withUserEdits(run: Run, wave: WaveState, now: Snapshot): Promise<Base> {
-  if (!wave.suspended || wave.parking) return wave.base;
-  // Commits made since are the user's too, and parking must never take them back.
-  const head = run.tree.repo && (await readHead(run.tree.repo)).head;
-  const { tree: stopped, hidden = [], nested = [] } = wave.suspended;
-  const worked = new Set((await run.tree.changes(wave.base.tree, stopped)).map((change) => change.path));
-  const paths = (await run.tree.changes(stopped, now.tree))
-    .map((change) => change.path)
-    .filter((path) => !worked.has(path));
-  if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths } });
-  return {
-    ...(paths.length > 0 ? await rebased(run, wave, now.tree, paths) : wave.base),
-    head: head === wave.suspended.head ? wave.base.head : head,
-    ignoreRules: alsoIgnoring(
-      wave.base.ignoreRules,
-      now.hidden.filter((path) => !hidden.includes(path)),
-    ),
-    nested: unique([...wave.base.nested, ...now.nested.filter((path) => !nested.includes(path))]),
-  };
-}
-
-function pinBase(run: Run, name: string, base: Base): Promise<void> {
-  return run.tree.pin({ [`${name}/start`]: base.start, [`${name}/base`]: base.tree });
+function declareSources({ tree, project }: Run, units: Unit[]): void {
+  tree.sources = units.flatMap(unitModules).map((module) => relativePath(tree.root, join(project.appRoot, module)));
 }
 
 function digestsOf(units: Unit[]): Record<string, string> {

@@ -1,6 +1,7 @@
 import { listBranches } from '../git/branches.ts';
 import { hasIdentity } from '../git/commit.ts';
 import { readHead } from '../git/head.ts';
+import { fileSizes } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { dirtyPaths } from '../git/status.ts';
 import type { Parked } from '../journal/records.ts';
@@ -20,6 +21,18 @@ export async function uncommitted({
   state,
 }: Pick<Run, 'state'> & { tree: { repo: Repo | null } }): Promise<string[]> {
   return tree.repo ? (await dirtyPaths(tree.repo)).filter((path) => !state.leftovers.has(path)) : [];
+}
+
+/** A file that a check once left behind is source like any other from the day that it is committed. */
+export async function forgetCommittedLeftovers({ tree, state }: Run): Promise<void> {
+  const paths = [...state.leftovers];
+  const sizes = tree.repo
+    ? await fileSizes(
+        tree.repo,
+        paths.map((path) => `HEAD:${path}`),
+      )
+    : [];
+  for (const [at, size] of sizes.entries()) if (size !== null) state.leftovers.delete(paths[at] as string);
 }
 
 /** Throws unless commits can be made here: on a branch, by someone, with no merge under way. */

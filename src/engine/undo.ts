@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { commitTree } from '../git/branches.ts';
 import { isAncestor, readHead } from '../git/head.ts';
+import { existsOnDisk } from '../git/names.ts';
 import { readObjects } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { restoreFiles } from '../git/restore.ts';
@@ -43,7 +44,8 @@ export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Pr
     if (wave.guarded.includes(join(tree.root, change.path))) continue;
     const now = later.has(change.path) ? (later.get(change.path) ?? null) : change.after;
     const entry = await withoutChange(repo, change, now, dir);
-    if (entry === undefined) paths.push(change.path);
+    // A file that has been ignored since is in no snapshot, so it could not be got back.
+    if (entry === undefined || (!now && existsOnDisk(tree.root, change.path))) paths.push(change.path);
     else files.set(change.path, entry);
   }
   if (paths.length > 0) return { kind: 'undo-refused', units, paths };

@@ -76,6 +76,8 @@ export interface WaveState {
   serial: boolean;
   /** Two of its units were seen to write one file. */
   shared: boolean;
+  /** The folder with too many new files, if a run paused on one. */
+  crowded?: string;
   parking: EventOf<'park.started'> | null;
   sync: EventOf<'sync.started'> | null;
 }
@@ -119,6 +121,9 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
   switch (entry.type) {
     case 'wave.resumed':
       resume(wave, entry);
+      break;
+    case 'run.ended':
+      if (entry.ending.kind === 'too-many-files') wave.crowded = entry.ending.folder;
       break;
     case 'wave.suspended':
       wave.suspended = entry;

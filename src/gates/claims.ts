@@ -15,7 +15,7 @@ export function claimsAnything(claim: Claim): boolean {
 }
 
 /** A task that no attempt accounts for is a failure. */
-export function unaccounted({ unit, claim }: Work): Finding[] {
+export function unaccounted({ unit, claim }: Pick<Work, 'unit' | 'claim'>): Finding[] {
   const accounted = [...claim.completed, ...claim.blocked, ...claim.manual];
   return unit.tasks
     .filter((task) => isToDo(task) && !accounted.includes(task.n))

@@ -42,9 +42,12 @@ export async function mechanicalReview(input: MechanicalInput): Promise<Finding[
     ...(await tooLarge(repo, changes, files, ownership)),
   ];
   if (base.confidence === 'high' || !ownership.declared) return findings;
-  // The diff may hold anybody's work, so only what lies in a unit's scope is held against it.
+  // The diff may hold anybody's work. A unit answers for its own scope, and for what changed while its agent ran.
+  const since = new Set((await tree.changes(base.start, snapshot.tree)).map(({ path }) => path));
   return findings.map((item) =>
-    item.file && ownership.owners(item.file).length === 0 ? { ...item, blocking: false, flag: undefined } : item,
+    item.file && !since.has(item.file) && ownership.owners(item.file).length === 0
+      ? { ...item, blocking: false, flag: undefined }
+      : item,
   );
 }
 

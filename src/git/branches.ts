@@ -46,7 +46,7 @@ export async function createBranch(repo: Repo, name: string, commit: string): Pr
 
 /** Moves the current branch, if it is still at `from`. */
 export async function moveHead(repo: Repo, from: string, to: string): Promise<void> {
-  await git(repo.root, ['update-ref', '-m', 'phase-run: park', 'HEAD', to, from]);
+  await git(repo.root, ['update-ref', '-m', 'phase-run: back', 'HEAD', to, from]);
 }
 
 export async function commitTree(repo: Repo, tree: string, parent: string | null, message: string): Promise<string> {

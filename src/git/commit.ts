@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runProcess } from '../system/process/run.ts';
+import { OUR_REFLOG } from './head.ts';
 import { encodeNames, nulList } from './names.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList, REDIRECTING_VARIABLES } from './run.ts';
@@ -41,7 +42,7 @@ export async function commitOnly(
       ...only,
     ],
     cwd: repo.root,
-    env: Object.fromEntries(REDIRECTING_VARIABLES.map((name) => [name, undefined])),
+    env: { ...Object.fromEntries(REDIRECTING_VARIABLES.map((name) => [name, undefined])), ...OUR_REFLOG },
     timeoutMs: context.timeoutMs,
     signal: context.signal,
   });

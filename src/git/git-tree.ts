@@ -16,6 +16,7 @@ import { isLinkedWorktree } from './worktrees.ts';
 export class GitTree implements WorkTree {
   readonly root: string;
   readonly repo: Repo;
+  sources: string[] = [];
   private readonly scratch: string;
   private readonly index: PrivateIndex;
   private readonly compared = new Map<string, Promise<Change[]>>();
@@ -98,6 +99,7 @@ export class GitTree implements WorkTree {
   private async withoutBuildOutput(paths: string[]): Promise<string[]> {
     const output = new Set<string>();
     for (const folder of buildFolders(this.root, paths)) {
+      if (this.sources.some((path) => `${path}/`.startsWith(`${folder}/`))) continue;
       if (!(await this.index.holdsFilesIn(folder))) output.add(folder);
     }
     return output.size === 0 ? paths : paths.filter((path) => !folders(path).some((folder) => output.has(folder)));

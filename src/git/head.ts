@@ -49,6 +49,21 @@ export async function pushedRef(repo: Repo, before: HeadState, after: HeadState)
   return null;
 }
 
+/** With this in their environment, commits by agents and by phase-run can be told from the user's in the reflog. */
+export const OUR_REFLOG = { GIT_REFLOG_ACTION: 'phase-run' };
+
+/** The newest commit on HEAD after `since` that was made outside any run. */
+export async function lastForeignCommit(repo: Repo, since: string): Promise<string | null> {
+  const log = await git(repo.root, ['reflog', 'show', '-n', '200', '--format=%H %gs', 'HEAD', '--'], { allow: [128] });
+  for (const line of log.split('\n')) {
+    const [commit = '', action = ''] = line.split(' ');
+    if (commit === since) break;
+    if (/^(commit|merge|pull|cherry-pick|revert|rebase)/.test(action) && (await isAncestor(repo, commit, 'HEAD')))
+      return commit;
+  }
+  return null;
+}
+
 export async function isAncestor(repo: Repo, commit: string, of: string): Promise<boolean> {
   return (await gitLine(repo.root, ['rev-list', '-1', commit, `^${of}`])) === '';
 }

@@ -42,6 +42,8 @@ export interface WorkTree {
   root: string;
   /** Null outside git, where a snapshot tells what changed but holds no content. */
   repo: Repo | null;
+  /** Paths that the plan names. A folder that holds one is source, whatever it is called. */
+  sources?: string[];
   /** The tree as it is now, under the ignore rules now in force, or else under those of an earlier tree. */
   openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }>;
   /** The tree as it is now, under the base's ignore rules. */

@@ -1,4 +1,5 @@
-import { commitOnly } from '../../git/commit.ts';
+import { moveHead } from '../../git/branches.ts';
+import { commitOnly, unstageAll } from '../../git/commit.ts';
 import { readHead } from '../../git/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Change } from '../../git/work-tree.ts';
@@ -21,6 +22,8 @@ export async function commitChanges(
   wanted: (path: string) => boolean,
 ): Promise<Finding[]> {
   const { tree, dir, signal } = input;
+  const repo = tree.repo as Repo;
+  const { head } = await readHead(repo);
   const rewritten = new Set<string>();
   for (let again = false; ; again = true) {
     const before = await tree.snapshot(input.base());
@@ -28,7 +31,7 @@ export async function commitChanges(
       .map(({ path }) => path)
       .filter((path) => wanted(path) || rewritten.has(path));
     if (paths.length === 0) return [];
-    const refused = await commitOnly(tree.repo as Repo, paths, message, {
+    const refused = await commitOnly(repo, paths, message, {
       dir,
       signal,
       timeoutMs: input.checkTimeoutMs,
@@ -36,7 +39,10 @@ export async function commitChanges(
     const byHooks = await tree.changes(before.tree, (await tree.snapshot(input.base())).tree);
     if (byHooks.length > 0) {
       const failures = await checkAgain(input);
-      if (failures.length > 0) return failures;
+      if (failures.length > 0) {
+        await takeBack(repo, head);
+        return failures;
+      }
     }
     if (again || byHooks.length === 0) {
       if (!refused) return [];
@@ -73,6 +79,14 @@ export async function commitResult(input: GateInput, findings: Finding[]): Promi
   if (findings.length > 0)
     return { ...result, status: 'FAIL', affected: [...new Set(findings.flatMap(({ units }) => units))] };
   return { ...result, status: 'PASS', affected: [], commits: head ? { from: input.base().head, to: head } : undefined };
+}
+
+/** Takes back the commit that was just made. Its content stays in the working files. */
+async function takeBack(repo: Repo, to: string | null): Promise<void> {
+  const { head } = await readHead(repo);
+  if (!to || !head || head === to) return;
+  await moveHead(repo, head, to);
+  await unstageAll(repo);
 }
 
 async function checkAgain(input: GateInput): Promise<Finding[]> {

@@ -4,6 +4,7 @@ import { memoryOf } from '../../engine/state.ts';
 import { tripsBreaker } from '../../engine/step.ts';
 import { stillParked } from '../../engine/tidy.ts';
 import { dependentsOf } from '../../engine/waves.ts';
+import { unaccounted } from '../../gates/claims.ts';
 import type { BlockedTask, Ending } from '../../journal/endings.ts';
 import type { Parked } from '../../journal/records.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
@@ -56,6 +57,12 @@ export class Setbacks {
     const { parked } = memoryOf(this.run.state, plan.path);
     const isParked = (id: string): boolean => parked.has(id) && !this.retried.has(parked.get(id) as Parked);
     this.skipped.push(...ids.filter((id) => !state.units.has(id) && !isParked(id)));
+    // A waiver can pass a wave with a task that nobody did. Running its sprint again would never end.
+    const isUndone = (unit: Unit): boolean => {
+      const progress = state.units.get(unit.id);
+      return progress !== undefined && unaccounted({ unit, claim: progress.claim }).length > 0;
+    };
+    if (outcome === 'passed') this.skipped.push(...plan.units.filter(isUndone).map(({ id }) => id));
     if (outcome === 'parked') for (const id of ids) this.alone.add(id);
   }
 

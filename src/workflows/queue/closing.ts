@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import type { Run } from '../../engine/run.ts';
 import { uncommitted } from '../../engine/tidy.ts';
+import { changedTexts } from '../../gates/changed-texts.ts';
 import { commitChanges, commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
+import { Ownership } from '../../gates/ownership.ts';
+import { secretFindings } from '../../gates/secrets.ts';
 import { commitMessage, commitsSince, unstageAll } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { existsOnDisk } from '../../git/names.ts';
@@ -51,13 +54,13 @@ async function spoiledCommits(input: GateInput, trailer: string | null): Promise
   if ((await readHead(repo)).head === from) return [];
   if (!(await isAncestor(repo, from, 'HEAD')))
     return [commitFailure(input, 'history-rewritten', 'commits from before the task are no longer on the branch')];
-  const bare = (await commitsSince(repo, from)).filter(
-    ({ message }) => trailer && !message.toLowerCase().includes(trailer.toLowerCase()),
-  );
+  const commits = await commitsSince(repo, from);
+  const bare = commits.filter(({ message }) => trailer && !message.toLowerCase().includes(trailer.toLowerCase()));
   const unseen = (await sinceHead(input, (await input.tree.snapshot(input.base())).tree)).filter(
     ({ path, after }) => !after && existsOnDisk(repo.root, path),
   );
   return [
+    ...(await committedSecrets(input, commits)),
     ...bare.map(({ id }) =>
       commitFailure(input, 'no-trailer', `the commit ${id.slice(0, 7)} lacks the trailer "${trailer}"`),
     ),
@@ -69,6 +72,19 @@ async function spoiledCommits(input: GateInput, trailer: string | null): Promise
       ),
     ),
   ];
+}
+
+/** Verify sees only the net change, and a credential that a later commit removes is still in the history. */
+async function committedSecrets(input: GateInput, commits: { id: string }[]): Promise<Finding[]> {
+  const { tree, project, work, waived } = input;
+  const ownership = new Ownership(work, tree.root, project.appRoot);
+  const found: Finding[] = [];
+  for (const { id } of commits) {
+    found.push(
+      ...(await secretFindings(await changedTexts(tree.repo as Repo, await tree.changes(`${id}^`, id)), ownership)),
+    );
+  }
+  return found.filter(({ id }) => !waived.includes(id));
 }
 
 /** Files that were ignored when the task began, and that an edit to an ignore file has laid open. They are never committed. */

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { prepareAgents } from '../../engine/budget.ts';
 import { NO_CLAIM } from '../../engine/claims.ts';
-import { openWave, recoverPlan, refuseIfOpen, resumeWave, suspendWave, withUserEdits } from '../../engine/open.ts';
+import { openWave, recoverPlan, refuseIfOpen, resumeWave, suspendWave } from '../../engine/open.ts';
 import { unitsOf, type Wave, type WavePolicy } from '../../engine/policy.ts';
+import { record } from '../../engine/record.ts';
 import type { Run } from '../../engine/run.ts';
 import type { State } from '../../engine/state.ts';
 import { retryUpTo } from '../../engine/step.ts';
+import { withUserEdits } from '../../engine/user-edits.ts';
 import { runWave } from '../../engine/wave.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import { readHead } from '../../git/head.ts';
@@ -46,7 +48,7 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
       verifyGate({ review: run.settings.review, strict: options.strict, extraChecks: [], waveTest: false }),
     ],
     decide: retryUpTo(options.fix ? run.settings.maxAttempts : 1),
-    ticks: options.sync,
+    ticks: false,
     onlyLooks: !recorded,
   };
   const wave =
@@ -58,9 +60,11 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   }
   const outcome = await runWave(wave);
   if (outcome.kind === 'agent-failed') return outcome;
-  if (run.state.wave && outcome.kind === 'passed') await leave(wave);
   const status = outcome.kind === 'passed' ? (wave.state.gates.get('verify')?.result?.status ?? 'PARTIAL') : 'FAIL';
-  return { kind: 'verified', status, passed: status === 'PASS' || (status !== 'FAIL' && !options.strict) };
+  const passed = status === 'PASS' || (status !== 'FAIL' && !options.strict);
+  if (passed && options.sync) await record(wave);
+  else if (outcome.kind === 'passed') await leave(wave);
+  return { kind: 'verified', status, passed };
 }
 
 /** The open wave, if it is of exactly these units. */
