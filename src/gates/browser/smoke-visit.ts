@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from 'playwright-core';
+import type { CDPSession, Page } from 'playwright-core';
 import { errorMessage } from '../../system/errors.ts';
 import type { PageResult } from './page.ts';
 import { type Watch, watchPage } from './smoke-watch.ts';
@@ -14,6 +14,8 @@ const SETTLE_MS = 3000;
 const SLOW_MS = 15_000;
 const QUIET_MS = 100;
 const TALLEST = 4000;
+
+const sessions = new WeakMap<Page, CDPSession>();
 
 interface Look {
   blank: boolean;
@@ -109,10 +111,18 @@ function lookAt(page: Page): Promise<Look> {
   });
 }
 
-function capture(page: Page, { width, height }: Look, path: string): Promise<string | undefined> {
-  const clip = { x: 0, y: 0, width: Math.min(width, TALLEST), height: Math.min(height, TALLEST) };
-  return page.screenshot({ path, fullPage: true, clip, caret: 'initial', timeout: ANSWER_MS }).then(
-    () => path,
-    () => undefined,
-  );
+/** Straight through the protocol: Playwright's own screenshot takes several round trips and a second layout. */
+async function capture(page: Page, { width, height }: Look, path: string): Promise<string | undefined> {
+  const clip = { x: 0, y: 0, width: Math.min(width, TALLEST), height: Math.min(height, TALLEST), scale: 1 };
+  const view = page.viewportSize();
+  const captureBeyondViewport = !view || width > view.width || height > view.height;
+  const take = async (): Promise<string> => {
+    const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
+    sessions.set(page, session);
+    const area = captureBeyondViewport ? { clip, captureBeyondViewport } : {};
+    const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...area });
+    writeFileSync(path, data, 'base64');
+    return path;
+  };
+  return Promise.race([take().catch(() => undefined), sleep(ANSWER_MS, undefined, { ref: false })]);
 }
