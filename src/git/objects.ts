@@ -13,7 +13,7 @@ export const MAX_TEXT_BYTES = 4 * 2 ** 20;
 /** Reads objects named by id or as `tree:path`, in one call. Null for one that does not exist. */
 export async function readObjects(repo: Repo, names: string[]): Promise<(GitObject | null)[]> {
   if (names.length === 0) return [];
-  const out = await gitBytes(repo.root, ['cat-file', '--batch'], { input: lines(names) });
+  const out = await gitBytes(repo.root, ['cat-file', '--batch', '--buffer'], { input: lines(names) });
   let at = 0;
   return names.map(() => {
     const end = out.indexOf(10, at);
@@ -29,7 +29,7 @@ export async function readObjects(repo: Repo, names: string[]): Promise<(GitObje
 /** The size of each file; null for what is missing or is no file. */
 export async function fileSizes(repo: Repo, names: string[]): Promise<(number | null)[]> {
   if (names.length === 0) return [];
-  const out = await git(repo.root, ['cat-file', '--batch-check'], { input: lines(names) });
+  const out = await git(repo.root, ['cat-file', '--batch-check', '--buffer'], { input: lines(names) });
   return out.split('\n', names.length).map((line) => {
     const size = /^[0-9a-f]+ blob (\d+)$/.exec(line)?.[1];
     return size === undefined ? null : Number(size);

@@ -46,7 +46,7 @@ test('warns of what an open sprint lacks', () => {
 | Status | Task | Module | Reference |
 |-|-|-|-|
 | MANUAL | a |
-| — | b | ../shared/, ../../other/ | docs/api.md#errors, docs/gone.md, https://example.com/a.md, RFC 7519 |
+| — | b | ../common/, ../../other/ | docs/api.md#errors, docs/gone.md, https://example.com/a.md, RFC 7519 |
 
 **Done when:** it works`);
   const warnings = lintPlan(plan, { workspaceRoot: root, appRoot: join(root, 'app'), repoRoot: root });

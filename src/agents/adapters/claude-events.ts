@@ -5,6 +5,7 @@ import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 import { addUsage, type Spending, spending, spendingFields } from './claude-usage.ts';
 import { tail } from './process.ts';
+import { BY_STATUS } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
 // Fields come and go between versions, so one of an unexpected type counts as absent.
@@ -39,15 +40,6 @@ const BY_ERROR = new Map<string | undefined, FailureKind>([
   ['overloaded', 'overload'],
   ['server_error', 'overload'],
 ]);
-const BY_STATUS: Record<number, FailureKind> = {
-  401: 'login',
-  402: 'billing',
-  403: 'login',
-  404: 'model',
-  408: 'overload',
-  413: 'overflow',
-  429: 'overload',
-};
 /** The first retry may refresh a token. Left alone, the CLI would go on trying a bad key for three minutes. */
 const LOGIN_TRIES = 2;
 

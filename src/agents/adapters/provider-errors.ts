@@ -8,7 +8,7 @@ const BY_WORDING: [RegExp, FailureKind][] = [
   [/api.key (?:not valid|is missing|expired)|(?:invalid|incorrect).api.key|UNAUTHENTICATED/i, 'login'],
   [/ModelNotFound|model.not.found|models\/\S+ is not found/i, 'model'],
 ];
-const BY_STATUS: Record<number, FailureKind> = {
+export const BY_STATUS: Record<number, FailureKind> = {
   401: 'login',
   402: 'billing',
   403: 'login',

@@ -83,7 +83,11 @@ function endOfTest(lines: string[], start: number): number {
 }
 
 function isSelfContained(text: string): boolean {
-  const count = (mark: string): number => text.split(mark).length - 1;
+  const count = (mark: string): number => {
+    let found = 0;
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + mark.length)) found++;
+    return found;
+  };
   const isPaired = ['`', '"""', "'''"].every((quote) => count(quote) % 2 === 0);
   return isPaired && count('{') === count('}') && count('(') === count(')') && !UNSURE.test(text);
 }
