@@ -62,7 +62,10 @@ async function expectDemoToRun(rig: Rig, source: string) {
   const plan = rig.read(join(phases, readdirSync(phases).find((name) => name.endsWith('.md')) as string));
   expect(plan).toMatch(/^\| *x *\|/m);
   expect(plan).not.toMatch(/^\| *— *\|/m);
-  expect(readdirSync(join(user, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['phase-run']);
+  expect(readdirSync(join(user, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
+    'phase-run',
+    'playwright-core',
+  ]);
 }
 
 function npm(cwd: string, ...args: string[]) {
