@@ -9,7 +9,6 @@ import { changedTexts } from './changed-texts.ts';
 import { finding } from './findings.ts';
 import type { FileChange, Flag } from './integrity/flag.ts';
 import { integrityFlags } from './integrity/integrity.ts';
-import { warmParsers } from './integrity/tests/flags.ts';
 import type { Ownership } from './ownership.ts';
 import { sensitivity } from './scope/kinds.ts';
 import { scopeFindings } from './scope/scope.ts';
@@ -32,8 +31,7 @@ export async function mechanicalReview(input: MechanicalInput): Promise<Finding[
   const { project, tree, base, snapshot, changes, ownership, commands } = input;
   const { repo } = tree;
   if (!repo) return secretFindings(newFiles(tree.root, changes), ownership);
-  // The parsers load while git reads.
-  const [files] = await Promise.all([changedTexts(repo, changes), warmParsers(changes.map(({ path }) => path))]);
+  const files = await changedTexts(repo, changes);
   const appDir = relativePath(tree.root, project.appRoot);
   const flags = await integrityFlags({ repo, range: [base.tree, snapshot.tree], changes, files, commands, appDir });
   const findings = [

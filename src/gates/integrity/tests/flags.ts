@@ -32,15 +32,6 @@ export async function testFlags(files: FileChange[], around: Surroundings): Prom
   return full.every((reading, at) => reading === quick[at]) ? flags : flagsOf(full, around);
 }
 
-/** Loads the parsers that these paths will need by their names alone. */
-export async function warmParsers(paths: string[]): Promise<void> {
-  const grammars = paths.flatMap((path) => {
-    const language = languageOf(path);
-    return (language?.isCollected(path) && !VENDORED.test(path) && language.grammarFor(path)) || [];
-  });
-  for (const grammar of new Set(grammars)) await parserFor(grammar);
-}
-
 /** A file's tests before and after. */
 type Reading = (Side | undefined)[];
 
