@@ -20,7 +20,10 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'abandoned':
     case 'undone':
     case 'max-reached':
+    case 'groups-built':
       return 0;
+    case 'feature':
+      return ending.outcome === 'success' ? 0 : ending.outcome === 'manual-pending' ? 3 : 1;
     case 'stopped':
       return ending.anyParked ? 1 : 0;
     case 'verified':
@@ -37,6 +40,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'parked':
       return 1;
     case 'waiting':
+    case 'paused':
     case 'blocked':
     case 'agent-paused':
     case 'budget':

@@ -1,5 +1,6 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
 import type { DesignConflict } from './design.ts';
+import type { Conclusion } from './feature.ts';
 import type {
   AgentFailure,
   Budget,
@@ -50,6 +51,11 @@ export type Ending =
   | { kind: 'undo-refused'; units: string[]; paths: string[]; detail?: string }
   /** The verify gate ran on its own. */
   | { kind: 'verified'; status: GateStatus; passed: boolean }
+  | ({ kind: 'feature' } & Conclusion)
+  /** `--only-phases` built these groups. */
+  | { kind: 'groups-built'; units: string[] }
+  /** `--pause`, and nobody said to go on. */
+  | { kind: 'paused'; before: string }
   | { kind: 'red-baseline'; checks: CheckResult[] }
   | ({ kind: 'attempts-used' } & Escalation)
   | ({ kind: 'agent-failed' } & FailedAgent)
@@ -107,6 +113,8 @@ export type Question =
       patch: string;
       failure?: AgentFailure;
     }
+  /** `before` is a group's id, or the number of a fix cycle. */
+  | { kind: 'pause'; before: string }
   | { kind: 'next-phase'; phase: number; title: string };
 
 export interface Answers {
@@ -124,6 +132,8 @@ export interface Answers {
   'design-moved': 'go';
   /** `accept` is not offered after a `failure` of the agent. */
   approval: 'accept' | 'park';
+  /** `answer:` is followed by an instruction for the next prompt. */
+  pause: 'go' | `answer:${string}`;
   'next-phase': 'go';
 }
 

@@ -2,6 +2,7 @@ import type { Mark, UnitJson } from '../plans/unit.ts';
 import type { Problem } from '../system/errors.ts';
 import type { DesignConflict, DesignSync } from './design.ts';
 import type { Ending, FailedAgent, Question } from './endings.ts';
+import type { FeatureEvent, FeatureSchedule } from './feature.ts';
 import type { Notice } from './notices.ts';
 import type {
   AgentFailure,
@@ -22,7 +23,7 @@ import type {
 
 export const JOURNAL_VERSION = 1;
 
-export type Workflow = 'phase' | 'verify' | 'queue';
+export type Workflow = 'phase' | 'verify' | 'queue' | 'feature';
 
 export interface PlanRef {
   format: string;
@@ -70,6 +71,7 @@ export interface Schedule {
   routing?: Record<string, Routing>;
   /** The implementer's connected MCP servers, in a dry run that has an agent to ask. */
   mcpServers?: string[];
+  feature?: FeatureSchedule;
   warnings: Problem[];
 }
 
@@ -259,7 +261,8 @@ export type Event =
   /** Every gate has passed, on `tree`. From here a resume repeats only the sync. */
   | { type: 'sync.started'; marks: Mark[]; replaced?: Mark[]; tree: string; files: string[] }
   | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
-  | { type: 'sync.failed'; units: string[]; problems: Problem[] };
+  | { type: 'sync.failed'; units: string[]; problems: Problem[] }
+  | FeatureEvent;
 
 export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
 

@@ -122,7 +122,7 @@ export interface CheckResult {
   excerpt: string;
 }
 
-export type GateName = 'verify' | 'wave_test' | 'commit';
+export type GateName = 'verify' | 'wave_test' | 'commit' | 'evaluate';
 export type GateStatus = 'PASS' | 'PARTIAL' | 'WARN' | 'FAIL';
 
 export interface GateResult {

@@ -94,6 +94,8 @@ export interface PlanSource {
   mark(marks: Mark[]): number;
   /** The implementer is asked to mark its own unit done. */
   closedByAgent?: boolean;
+  /** No run marks it, so any change to its files during a call is put back. */
+  sealed?: boolean;
   /** For a plan in several files: the absolute paths of all that reading it or marking it touches, existing or not. */
   files?(): string[];
   /** Pure. `current` is null when the file is gone. Without it, a plan is put back whole or not at all. */
