@@ -1,0 +1,114 @@
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { unique } from '../system/text.ts';
+import type { CommitContext } from './commit.ts';
+import { abortMerge, mergeHead } from './merge.ts';
+import { diskPath, existsOnDisk, nulList } from './names.ts';
+import { readObjects } from './objects.ts';
+import type { Repo } from './repo.ts';
+import { git, gitLine, gitList } from './run.ts';
+import { GIT, supervised } from './supervised.ts';
+
+export type MergeStart =
+  { kind: 'merged' } | { kind: 'conflict'; conflicts: string[] } | { kind: 'refused'; said: string };
+
+const FIXED = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
+const FLAGS = [
+  '--no-ff',
+  '--commit',
+  '--no-edit',
+  '--no-squash',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+  '--no-stat',
+];
+/** A row of `=` is left out, since it also underlines a heading. */
+const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: .*)?$/gm;
+
+/** Merges a commit into the current branch, with the user's hooks. A conflict is left open; a refusal changes nothing. */
+export async function beginMerge(
+  repo: Repo,
+  commit: string,
+  message: string,
+  context: CommitContext,
+): Promise<MergeStart> {
+  if (mergeHead(repo)) return { kind: 'refused', said: 'Another merge is under way.' };
+  const [before, branch, staged] = await Promise.all([
+    headOf(repo),
+    gitLine(repo.root, ['branch', '--show-current']),
+    stagedPaths(repo),
+  ]);
+  if (staged.length > 0) return { kind: 'refused', said: `Changes are staged: ${staged.join(', ')}` };
+  // A branch's merge options may settle every conflict for one side. `-c` cannot name a key that holds `=`.
+  const options = branch && !branch.includes('=') ? ['-c', `branch.${branch}.mergeOptions=`] : [];
+  const command = [...GIT, ...FIXED, ...options, 'merge', ...FLAGS, '-m', message, '--end-of-options', commit];
+  const answer = await supervised(repo, command, context);
+  // A post-merge hook that hangs does so after the commit.
+  if ('value' in answer || (await headOf(repo)) !== before) return { kind: 'merged' };
+
+  const unmerged = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
+  const conflicts = unique(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  if (conflicts.length > 0 && mergeHead(repo)) return { kind: 'conflict', conflicts };
+  if (mergeHead(repo)) await abortMerge(repo);
+  // Ended during a hook, git has merged the files and has not yet written MERGE_HEAD.
+  else if ((await stagedPaths(repo)).length > 0) await git(repo.root, ['reset', '-q', '--merge']);
+  context.signal.throwIfAborted();
+  return { kind: 'refused', said: answer.refusal };
+}
+
+/** Stages these paths as they are on disk, and commits the open merge with the user's hooks. A refusal leaves it open. */
+export async function concludeMerge(
+  repo: Repo,
+  paths: string[],
+  context: CommitContext,
+): Promise<{ refusal: string } | null> {
+  if (!mergeHead(repo)) return { refusal: 'No merge is under way.' };
+  const before = await headOf(repo);
+  const isThere = (path: string): boolean =>
+    existsOnDisk(repo.root, path) || existsSync(diskPath(repo.root, `${path}/.git`));
+  const stage = (flags: string[], list: string[]): Promise<string> =>
+    git(repo.root, ['update-index', ...flags, '-z', '--stdin'], { input: nulList(list) });
+  // A plain --remove refuses a file whose place a folder has taken.
+  await stage(
+    ['--force-remove'],
+    paths.filter((path) => !isThere(path)),
+  );
+  await stage(['--add', '--replace'], paths.filter(isThere));
+  const answer = await supervised(repo, [...GIT, ...FIXED, 'commit', '-q', '--no-edit', '--cleanup=strip'], context);
+  if ('value' in answer || (await headOf(repo)) !== before) return null;
+  context.signal.throwIfAborted();
+  return answer;
+}
+
+/** Those of the paths that hold conflict markers which neither side had. The merge is open, or else is HEAD. */
+export async function withMarkers(repo: Repo, paths: string[]): Promise<string[]> {
+  const sides = mergeHead(repo) ? ['HEAD', 'MERGE_HEAD'] : ['HEAD^1', 'HEAD^2'];
+  const marked: string[] = [];
+  for (const path of paths) {
+    const file = diskPath(repo.root, path);
+    const now = existsOnDisk(repo.root, path) && lstatSync(file).isFile() ? markersIn(readFileSync(file)) : [];
+    if (now.length === 0) continue;
+    const objects = await readObjects(
+      repo,
+      sides.map((side) => `${side}:${path}`),
+    );
+    const earlier = objects.map((object) => (object ? markersIn(object.content) : []));
+    if (now.some((line) => earlier.every((side) => count(side, line) < count(now, line)))) marked.push(path);
+  }
+  return marked;
+}
+
+function markersIn(bytes: Buffer): string[] {
+  return bytes.toString('latin1').match(MARKER) ?? [];
+}
+
+function count(lines: string[], line: string): number {
+  return lines.filter((other) => other === line).length;
+}
+
+function headOf(repo: Repo): Promise<string> {
+  return gitLine(repo.root, ['rev-parse', '--verify', 'HEAD']);
+}
+
+function stagedPaths(repo: Repo): Promise<string[]> {
+  return gitList(repo.root, ['diff-index', '--cached', '-z', '--name-only', 'HEAD', '--']);
+}

@@ -1,0 +1,40 @@
+import { runProcess } from '../system/process/run.ts';
+import { plain } from '../system/text.ts';
+import type { CommitContext } from './commit.ts';
+import { OUR_REFLOG } from './head.ts';
+import type { Repo } from './repo.ts';
+import { REDIRECTING_VARIABLES } from './run.ts';
+
+/** What was asked for, or the words of the program that refused. */
+export type Answer<T> = { value: T } | { refusal: string };
+
+export const GIT = ['git', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
+
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GCM_INTERACTIVE: 'never',
+  GH_PROMPT_DISABLED: '1',
+  GH_NO_UPDATE_NOTIFIER: '1',
+  // Either would make gh colour its JSON.
+  GH_FORCE_TTY: undefined,
+  CLICOLOR_FORCE: undefined,
+};
+
+/** Runs a command that reaches the network or runs hooks, and so may hang. Its value is its stdout. */
+export async function supervised(repo: Repo, command: string[], context: CommitContext): Promise<Answer<string>> {
+  const result = await runProcess({
+    command,
+    cwd: repo.root,
+    env: {
+      ...Object.fromEntries(REDIRECTING_VARIABLES.map((name) => [name, undefined])),
+      ...NO_PROMPTS,
+      ...OUR_REFLOG,
+    },
+    timeoutMs: context.timeoutMs,
+    signal: context.signal,
+  });
+  if (result.end === 'exit' && result.exitCode === 0) return { value: result.stdout };
+  if (result.end === 'timeout') return { refusal: 'It timed out.' };
+  const said = plain(`${result.stdout}\n${result.stderr}`).replace(/(?<=:\/\/)[^\s/]+@/g, '');
+  return { refusal: said.trim().slice(-4000) || `It ended with ${result.signal ?? `exit code ${result.exitCode}`}.` };
+}
