@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { refStamp } from './ref-stamp.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine } from './run.ts';
 
@@ -22,9 +23,20 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
+/** Git's last answer for each repository, which holds for as long as the stamp does. */
+const answers = new WeakMap<Repo, { stamp: string; state: HeadState }>();
+
 export async function readHead(repo: Repo): Promise<HeadState> {
+  const stamp = refStamp(repo);
+  const last = answers.get(repo);
+  const state = last?.stamp === stamp ? last.state : await askForHead(repo);
+  if (stamp !== null && state !== last?.state && refStamp(repo) === stamp) answers.set(repo, { stamp, state });
+  return { ...state, remotes: new Map(state.remotes), operation: openOperation(repo) };
+}
+
+async function askForHead(repo: Repo): Promise<HeadState> {
   const format = '--format=%(HEAD)%(objectname) %(refname)';
-  const state: HeadState = { head: null, branch: null, remotes: new Map(), operation: openOperation(repo) };
+  const state: HeadState = { head: null, branch: null, remotes: new Map(), operation: null };
   for (const line of (await git(repo.root, ['for-each-ref', format, 'refs/heads', 'refs/remotes'])).split('\n')) {
     const [commit = '', ref = ''] = line.slice(1).split(' ');
     if (line.startsWith('*')) Object.assign(state, { head: commit, branch: ref.slice('refs/heads/'.length) });

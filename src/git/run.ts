@@ -1,6 +1,6 @@
-import { execa } from 'execa';
 import { UserError } from '../system/errors.ts';
 import { decodeNames, encodeNames } from './names.ts';
+import { spawnGit } from './spawn.ts';
 
 export interface GitOptions {
   input?: string;
@@ -56,28 +56,14 @@ export async function gitList(cwd: string, args: string[], options: GitOptions =
 }
 
 export async function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const result = await execa('git', [...FIXED_CONFIG, ...args], {
+  const { exitCode, stdout, said } = await spawnGit([...FIXED_CONFIG, ...args], {
     cwd,
     env: { ...environment(), ...(options.index ? { GIT_INDEX_FILE: options.index } : {}), ...options.env },
-    extendEnv: false,
-    ...(options.input === undefined ? { stdin: 'ignore' } : { input: encodeNames(options.input) }),
-    stdout: options.outputFile ? { file: options.outputFile } : 'pipe',
-    buffer: { stdout: !options.outputFile, stderr: true },
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: 2 ** 30,
-    // Outside the terminal's process group, a Ctrl-C cannot cut a ref update in half.
-    detached: process.platform !== 'win32',
-    reject: false,
+    input: options.input === undefined ? undefined : encodeNames(options.input),
+    outputFile: options.outputFile,
   });
-  if (result.failed && !options.allow?.includes(result.exitCode ?? -1)) {
-    const said = Buffer.from(result.stderr ?? [])
-      .toString()
-      .trim();
-    throw gitFailure(args, said || (result.originalMessage ?? `exit code ${result.exitCode}`));
-  }
-  const out = result.stdout as Uint8Array | undefined;
-  return out ? Buffer.from(out.buffer, out.byteOffset, out.byteLength) : Buffer.alloc(0);
+  if (exitCode !== 0 && !options.allow?.includes(exitCode ?? -1)) throw gitFailure(args, said);
+  return stdout;
 }
 
 export function gitFailure(args: string[], cause: string): UserError {
