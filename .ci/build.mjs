@@ -1,7 +1,7 @@
 // Bundles the CLI. `node .ci/build.mjs [OUT_DIR]`; the default is dist/.
 import { execSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 
@@ -13,30 +13,54 @@ const bins = join(root, 'src/cli/bin');
 if (!existsSync(join(root, 'node_modules/esbuild'))) {
   execSync('npm ci --global=false --prefix . --include=dev --ignore-scripts', { cwd: root, stdio: 'inherit' });
 }
-const { build } = await import('esbuild');
+const { build, transform } = await import('esbuild');
 
 rmSync(outdir, { recursive: true, force: true });
-await build({
+const common = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const minify = { minifyWhitespace: true, minifySyntax: true };
+const { outputFiles, metafile } = await build({
+  ...common,
+  ...minify,
   entryPoints: readdirSync(bins).map((name) => join(bins, name)),
   outdir,
-  absWorkingDir: root,
-  bundle: true,
   // Each lazy import becomes its own chunk, so `--help` loads none of the heavy libraries.
   splitting: true,
+  entryNames: 'chunks/[name]-[hash]',
   chunkNames: 'chunks/[name]-[hash]',
   // It finds its own files at run time, and is the package's one dependency.
   external: ['playwright-core'],
   format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  // CommonJS libraries call require(), which an ES module lacks.
-  banner: {
-    js: "import{createRequire as __require_for}from'node:module';const require=__require_for(import.meta.url);",
-  },
-  logLevel: 'warning',
+  write: false,
+  metafile: true,
 });
+
+// esbuild splits only ES modules, and src/cli/launch.ts can keep bytecode only for CommonJS.
+mkdirSync(join(outdir, 'chunks'), { recursive: true });
+writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n');
+await Promise.all(
+  outputFiles.map(async ({ path, text }) => {
+    const { code } = await transform(text.replace(/^#!.*/, ''), {
+      ...minify,
+      format: 'cjs',
+      target: 'node20',
+      supported: { 'dynamic-import': false },
+      define: { 'import.meta.url': '__fileUrl' },
+    });
+    const url = code.includes('__fileUrl') ? "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" : '';
+    writeFileSync(path, `'use strict';${url}${code}`);
+  }),
+);
+for (const [chunk, { entryPoint }] of Object.entries(metafile.outputs)) {
+  if (!entryPoint?.startsWith('src/cli/bin/')) continue;
+  await build({
+    ...common,
+    entryPoints: ['src/cli/launch.ts'],
+    outfile: join(outdir, `${basename(entryPoint, '.ts')}.js`),
+    format: 'cjs',
+    define: { ENTRY: JSON.stringify(`chunks/${basename(chunk)}`) },
+    banner: { js: '#!/usr/bin/env node' },
+  });
+}
 
 // The parsers for test files are WebAssembly, which is read when needed and so cannot be bundled.
 const grammars = join(outdir, 'grammars');

@@ -8,7 +8,8 @@ let root: string | undefined;
 export function packagePath(...parts: string[]): string {
   if (!root) {
     root = dirname(fileURLToPath(import.meta.url));
-    while (!existsSync(join(root, 'package.json')) && dirname(root) !== root) root = dirname(root);
+    // The bundle's folder has a package.json too.
+    while (!existsSync(join(root, 'phase-run.schema.json')) && dirname(root) !== root) root = dirname(root);
   }
   return join(root, ...parts);
 }

@@ -5,5 +5,6 @@ import { endFamily } from '../../system/process/terminate.ts';
 
 const GRACE_MS = 2000;
 
-const families = JSON.parse(await text(process.stdin)) as Family[];
-await Promise.all(families.map((family) => endFamily(family, { current: true }, GRACE_MS)));
+void text(process.stdin).then((input) =>
+  Promise.all((JSON.parse(input) as Family[]).map((family) => endFamily(family, { current: true }, GRACE_MS))),
+);

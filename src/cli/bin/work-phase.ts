@@ -2,4 +2,4 @@
 import { main } from '../main.ts';
 
 const argv = process.argv.slice(2);
-await main(['--version', '-V'].includes(argv[0] ?? '') ? argv : ['work', ...argv], 'work-phase');
+void main(['--version', '-V'].includes(argv[0] ?? '') ? argv : ['work', ...argv], 'work-phase');
