@@ -47,14 +47,14 @@ export class Rig {
   /** Where commands start. A test may change it, and `env`. */
   cwd = this.root;
   readonly env = clearedEnv(this.dir);
-  readonly agent = new ScriptedAgent(join(this.dir, 'agent.sock'));
+  readonly agent = new ScriptedAgent(join(this.dir, 'agent.address'));
   #processes: CliProcess[] = [];
   #terminals: Terminal[] = [];
 
   constructor({ phases = {}, files = {}, config, git = 'committed' }: RigOptions = {}) {
     onTestFinished(() => this.#close());
-    const stub = fileURLToPath(new URL('agent-stub.cjs', import.meta.url));
-    this.program(AGENT, `exec node ${quote(stub)} ${quote(join(this.dir, 'agent.sock'))}`);
+    const stub = fileURLToPath(new URL('agent-stub.bash', import.meta.url));
+    this.program(AGENT, `exec bash --norc ${quote(stub)} ${quote(join(this.dir, 'agent.address'))}`);
     for (const bin of ['phase-run', 'work-phase']) {
       this.program(bin, `exec node ${quote(join(process.env.TEST_BUILD as string, `${bin}.js`))} "$@"`);
     }

@@ -1,9 +1,11 @@
-import { rmSync } from 'node:fs';
-import { createServer, type Server, type Socket } from 'node:net';
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { constants } from 'node:os';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Role } from '../../src/journal/records.ts';
 import type { UnitJson } from '../../src/plans/unit.ts';
+import { AgentLink } from './agent-link.ts';
 import { type Claimed, sprintResult, verifyResult, workOf } from './answers.ts';
 import { type Files, within, writeFiles } from './scratch.ts';
 
@@ -48,6 +50,8 @@ export interface Step {
   exit?: number;
 }
 
+const SIGNALLED = [128 + constants.signals.SIGTERM, 128 + constants.signals.SIGKILL];
+
 type Script = Step | ((call: Call) => Step | undefined | Promise<Step | undefined>);
 
 /** An `--agent-command` agent whose every call is decided in the test's own process. */
@@ -60,15 +64,19 @@ export class ScriptedAgent {
   #sockets = new Set<Socket>();
   #server: Server;
 
-  constructor(socketPath: string) {
+  /** `addressFile` is written for the stub, which takes it as its argument. */
+  constructor(addressFile: string) {
+    const end = randomUUID();
     this.#server = createServer((socket) => {
       this.#sockets.add(socket);
       socket.on('error', () => socket.destroy());
-      this.#serve(socket).catch((fault) => {
+      this.#serve(socket, new AgentLink(socket, end)).catch((fault) => {
         this.faults.push(fault);
         socket.destroy();
       });
-    }).listen(socketPath);
+    }).listen(0, '127.0.0.1', () => {
+      writeFileSync(addressFile, `${(this.#server.address() as AddressInfo).port} ${end}\n`);
+    });
   }
 
   /** Steers the calls that match. The rule added last wins. */
@@ -114,12 +122,8 @@ export class ScriptedAgent {
     this.#server.close();
   }
 
-  async #serve(socket: Socket) {
-    const lines = createInterface({ input: socket })[Symbol.asyncIterator]();
-    const receive = async () => JSON.parse((await lines.next().catch(() => undefined))?.value ?? 'null');
-    const send = (order) => socket.write(`${JSON.stringify(order)}\n`);
-
-    const hello = await receive();
+  async #serve(socket: Socket, link: AgentLink) {
+    const hello = await link.hello();
     if (!hello) return;
     const { PHASE_RUN_ROLE: role, PHASE_RUN_UNITS: units, PHASE_RUN_ATTEMPT: attempt } = hello.env;
     const call: Call = { ...hello, role, units: units.split(','), attempt: Number(attempt) };
@@ -135,14 +139,14 @@ export class ScriptedAgent {
     writeFiles(call.cwd, step.write ?? {});
     for (const path of step.remove ?? []) rmSync(resolve(call.cwd, path), { recursive: true });
     if (step.sh) {
-      send({ sh: step.sh });
-      const outcome = await receive();
-      if (!outcome) return;
-      if (outcome.status) throw new Error(`The agent's shell line exited ${outcome.status}: ${step.sh}`);
+      const status = await link.sh(step.sh);
+      if (status === null) return;
+      // A shell that a signal ended was stopped by phase-run or by the test.
+      if (status && !SIGNALLED.includes(status)) throw new Error(`The agent's shell line exited ${status}: ${step.sh}`);
     }
     await step.wait?.(call);
     const stdout = step.answer ?? (step.exit ? '' : answerOf(call, step));
-    send({ stdout, stderr: step.stderr ?? '', exit: step.exit ?? 0 });
+    link.finish(stdout, step.stderr ?? '', step.exit ?? 0);
   }
 }
 
