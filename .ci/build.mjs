@@ -47,7 +47,9 @@ await Promise.all(
       define: { 'import.meta.url': '__fileUrl' },
     });
     const url = code.includes('__fileUrl') ? "const __fileUrl=require('node:url').pathToFileURL(__filename).href;" : '';
-    writeFileSync(path, `'use strict';${url}${code}`);
+    // esbuild turns import() into require() even where a library has a variable of that name.
+    const script = code.replaceAll('()=>__toESM(require(', '()=>__toESM(__requireLazily(');
+    writeFileSync(path, `'use strict';const __requireLazily=require;${url}${script}`);
   }),
 );
 for (const [chunk, { entryPoint }] of Object.entries(metafile.outputs)) {
