@@ -1,4 +1,5 @@
 import { basename, join, resolve } from 'node:path';
+import { findFeatures } from '../../plans/feature/find.ts';
 import { lintPlan } from '../../plans/lint.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
 import { findTaskLists } from '../../plans/tasks/find.ts';
@@ -7,6 +8,7 @@ import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
 import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
+import { unique } from '../../system/text.ts';
 import { checkText, type Lint } from '../../views/check.ts';
 import { sourceFor } from '../../workflows/sources.ts';
 
@@ -31,18 +33,28 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   if (files.length === 0) {
     const phases = findPhases(project.workspaceRoot);
     for (const phase of phases.keys()) await attempt(() => findPhaseFile(project.workspaceRoot, phase));
-    // Beside phase files, a PRD.md is more likely prose than a list, so only a list that reads is linted.
+    const features = unique([root, project.workspaceRoot].flatMap(findFeatures));
+    // Beside phase files or features, a PRD.md is more likely prose than a list, so only a list that reads is linted.
     const lists = findTaskLists(root).filter(
-      (path) => phases.size === 0 || basename(path) !== 'PRD.md' || readablePlan(sourceFor(path, root)),
+      (path) =>
+        phases.size + features.length === 0 || basename(path) !== 'PRD.md' || readablePlan(sourceFor(path, root)),
     );
-    paths.push(...[...phases.values()].flat(), ...lists);
+    paths.push(...[...phases.values()].flat(), ...lists, ...features);
     if (paths.length === 0) lint.errors.push(noPlans(project));
   }
+  const seen = new Set<string>();
   for (const path of paths) {
     lint.files.push(path);
-    if (basename(path) !== CONFIG_FILE)
-      lint.warnings.push(...((await attempt(() => lintOf(sourceFor(path, root).read(), project))) ?? []));
-    else if (path !== join(project.workspaceRoot, CONFIG_FILE)) await attempt(() => loadConfig(resolve(path, '..')));
+    if (basename(path) !== CONFIG_FILE) {
+      const warnings = await attempt(() => {
+        const source = sourceFor(path, root);
+        // Several files of one feature are one plan.
+        if (seen.has(source.path)) return [];
+        seen.add(source.path);
+        return lintOf(source.read(), project);
+      });
+      lint.warnings.push(...(warnings ?? []));
+    } else if (path !== join(project.workspaceRoot, CONFIG_FILE)) await attempt(() => loadConfig(resolve(path, '..')));
   }
   const status = lint.errors.length > 0 ? 'error' : 'ok';
   if (flags.json) process.stdout.write(`${JSON.stringify({ status, ...lint })}\n`);
