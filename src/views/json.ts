@@ -1,19 +1,21 @@
 import type { QueueReport } from '../journal/events.ts';
 import { type Finding, isFailure, type Parked } from '../journal/records.ts';
+import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { type Tally, tally, tallyByRole } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
 
 /** The one object that `--json` prints after a run. */
 export function runJson(summary: RunSummary): Record<string, unknown> {
-  const { exitCode, ending, plans, calls, report } = summary;
+  const { exitCode, ending, plans, calls, report, feature } = summary;
   return {
-    status: statusOf(exitCode),
+    status: ending?.kind === 'feature' ? ending.outcome : statusOf(exitCode),
     exitCode,
     ending,
     resume: exitCode === 0 ? null : summary.command,
     units: report?.units ?? plans.flatMap((plan) => (plan.checkpoint ?? plan.schedule)?.units ?? []),
     ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),
+    ...(feature && { feature: featureJson(feature) }),
     usage: {
       ...usageJson(tally(calls)),
       waitedMs: summary.waitedMs,

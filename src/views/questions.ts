@@ -7,9 +7,9 @@ import { promptFor } from './wording/questions.ts';
 export function terminalAsk(): Ask {
   return async <Q extends Question>(question: Q) => {
     const diff = question.kind === 'approval' ? await readFile(question.patch, 'utf8').catch(() => null) : null;
-    const { context, message, choices } = promptFor(question, process.cwd(), diff);
+    const { context, message, choices, empty } = promptFor(question, process.cwd(), diff);
     if (context.length) process.stderr.write(`\n${indent(context).join('\n')}\n`);
-    return ((await (choices.length ? choose(message, choices) : typed(message))) ?? 'stop') as
+    return ((await (choices.length ? choose(message, choices) : typed(message, empty))) ?? 'stop') as
       | Answers[Q['kind']]
       | 'stop';
   };
@@ -23,10 +23,11 @@ export function chooseAppRoot(candidates: string[]): Promise<string | null> {
   );
 }
 
-async function typed(message: string): Promise<string | null> {
-  const { text } = await import('@clack/prompts');
+async function typed(message: string, empty = 'stop'): Promise<string | null> {
+  const { isCancel, text } = await import('@clack/prompts');
   const answer = await text({ message, output: process.stderr });
-  return typeof answer === 'string' && answer.trim() ? `answer:${answer.trim()}` : null;
+  if (isCancel(answer)) return null;
+  return typeof answer === 'string' && answer.trim() ? `answer:${answer.trim()}` : empty;
 }
 
 async function choose(message: string, options: { value: string; label: string }[]): Promise<string | null> {

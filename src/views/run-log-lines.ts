@@ -89,7 +89,7 @@ function rowsOf(state: State, entry: Entry): Row[] {
       return entry.gate === 'verify' ? implementRows(state, entry) : [];
     case 'gate.finished': {
       const { gate } = entry.result;
-      if (gate === 'commit') return [];
+      if (gate === 'commit' || gate === 'evaluate') return [];
       return entry.units.map((sprint) => ({
         sprint,
         gate,
@@ -110,50 +110,7 @@ function rowsOf(state: State, entry: Entry): Row[] {
       const summary = entry.problems[0]?.message ?? '';
       return entry.units.map((sprint) => ({ sprint, gate: 'doc_sync', result: 'fail', attempt: 1, summary }));
     }
-    case 'run.ended':
-    case 'notice':
-    case 'question.asked':
-    case 'question.answered':
-    case 'plan.checkpoint':
-    case 'plan.edited':
-    case 'plan.accepted':
-    case 'baseline.started':
-    case 'baseline.finished':
-    case 'wave.suspended':
-    case 'wave.rebased':
-    case 'wave.tampered':
-    case 'wave.checks':
-    case 'wave.guarded':
-    case 'unit.adopted':
-    case 'agent.limited':
-    case 'wait.started':
-    case 'wait.finished':
-    case 'wave.undone':
-    case 'unit.retried':
-    case 'gate.broke':
-    case 'gate.idle':
-    case 'gate.exhausted':
-    case 'wave.closed':
-    case 'unit.implemented':
-    case 'unit.failed':
-    case 'unit.skipped':
-    case 'call.started':
-    case 'call.activity':
-    case 'design.copied':
-    case 'design.checked':
-    case 'design.accepted':
-    case 'call.finished':
-    case 'check.started':
-    case 'check.finished':
-    case 'gate.retried':
-    case 'gate.reset':
-    case 'gate.waived':
-    case 'gate.skipped':
-    case 'park.started':
-    case 'park.finished':
-    case 'task.completed':
-    case 'queue.reported':
-    case 'sync.started':
+    default:
       return [];
   }
 }

@@ -4,32 +4,22 @@ import type { UnitJson } from '../plans/unit.ts';
 import { isInside } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
 import { oneLine, plain, unique } from '../system/text.ts';
+import { featureLines, featureScheduleJson } from './feature/schedule.ts';
+import { featureName } from './feature/words.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
 import { nouns, planName, unitName } from './wording/names.ts';
 
-/** What a run will do, and why. It has no final newline. */
-export function scheduleText(schedule: Schedule, root: string, workflow: Workflow = 'phase'): string {
-  const { plan, waves, warnings } = schedule;
-  const units = new Map(schedule.units.map((unit) => [unit.id, unit]));
-  const queue = workflow === 'queue';
-  const body = queue
-    ? orderLines(schedule, units)
-    : waves.flatMap((wave, index) => [
-        `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
-        ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule, root))),
-      ]);
-  const lines = [
-    `${planName(plan)} (${shownPath(plan.path, root)})`,
-    ...indent([
-      ...skippedLines(schedule),
-      ...(waves.length
-        ? [...body, ...checkLines(schedule, nouns(workflow).wave), ...stepLines(schedule, root)]
-        : [`No ${nouns(workflow).unit} to run.`]),
-    ]),
-    ...warnings.map((warning) => problemText(warning, 'warning', root)),
-  ];
-  return plain(lines.join('\n'));
+/** What a run will do, and why. It has no final newline. `brief` leaves out a feature's steps, items and manifest. */
+export function scheduleText(schedule: Schedule, root: string, workflow: Workflow = 'phase', brief = false): string {
+  const { plan, feature, warnings } = schedule;
+  const head = feature
+    ? `${featureName(feature)} (${shownPath(dirname(plan.path), root)})`
+    : `${planName(plan)} (${shownPath(plan.path, root)})`;
+  const body = feature
+    ? [...featureLines(schedule, feature, root, brief), ...stepLines(schedule, root)]
+    : planLines(schedule, root, workflow);
+  return plain([head, ...indent(body), ...warnings.map((warning) => problemText(warning, 'warning', root))].join('\n'));
 }
 
 /** The same for `--json`. Several plans read as one. */
@@ -47,6 +37,7 @@ export function scheduleJson(schedules: Schedule[]): object {
     routing: Object.assign({}, ...schedules.map((schedule) => schedule.routing)),
     mcpServers: schedules[0]?.mcpServers ?? null,
     steps: distinct(schedules.flatMap((schedule) => schedule.steps)),
+    ...(schedules[0]?.feature && featureScheduleJson(schedules[0], schedules[0].feature)),
   };
 }
 
@@ -57,6 +48,24 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], string> = {
   parked: 'parked by an earlier run; --retry-parked tries again',
   waiting: 'waiting for a dependency that this run will not build',
 };
+
+function planLines(schedule: Schedule, root: string, workflow: Workflow): string[] {
+  const { waves } = schedule;
+  const units = new Map(schedule.units.map((unit) => [unit.id, unit]));
+  const queue = workflow === 'queue';
+  const body = queue
+    ? orderLines(schedule, units)
+    : waves.flatMap((wave, index) => [
+        `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
+        ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule, root))),
+      ]);
+  return [
+    ...skippedLines(schedule),
+    ...(waves.length
+      ? [...body, ...checkLines(schedule, nouns(workflow).wave), ...stepLines(schedule, root)]
+      : [`No ${nouns(workflow).unit} to run.`]),
+  ];
+}
 
 function skippedLines({ skipped }: Schedule): string[] {
   return unique(skipped.map(({ reason }) => reason)).map((reason) => {

@@ -2,6 +2,7 @@ import type { Ending } from '../journal/endings.ts';
 import type { Checkpoint, Entry, Listener, PlanRef, QueueReport, Schedule, Workflow } from '../journal/events.ts';
 import type { Notice } from '../journal/notices.ts';
 import type { Finding, GateName, GateResult, Parked, Verdict } from '../journal/records.ts';
+import { type FeatureSummary, foldFeature } from './feature/summary.ts';
 import type { CallSummary } from './usage.ts';
 
 export interface WaveSummary {
@@ -31,6 +32,7 @@ export interface RunSummary {
   command: string | null;
   flags?: string;
   root: string;
+  treeRoot?: string;
   maxAttempts: number;
   startedAt: string | null;
   endedAt: string | null;
@@ -44,6 +46,7 @@ export interface RunSummary {
   /** What this run parked. */
   parked: Parked[];
   report?: QueueReport;
+  feature?: FeatureSummary;
   /** Time spent waiting out limits and outages, and when the last wait ended. */
   waitedMs: number;
   waitedUntil: number;
@@ -109,10 +112,11 @@ export function unverifiedOf(plan: PlanSummary): Verdict[] {
 
 function fold(summary: RunSummary, entry: Entry): void {
   const wave = currentWave(summary);
+  summary.feature = foldFeature(summary.feature, entry);
   switch (entry.type) {
     case 'run.started': {
-      const { run, workflow, command, flags, root, maxAttempts, ts } = entry;
-      Object.assign(summary, { run, workflow, command, flags, root, maxAttempts, startedAt: ts });
+      const { run, workflow, command, flags, root, treeRoot, maxAttempts, ts } = entry;
+      Object.assign(summary, { run, workflow, command, flags, root, treeRoot, maxAttempts, startedAt: ts });
       return;
     }
     case 'run.ended':
@@ -164,7 +168,7 @@ function fold(summary: RunSummary, entry: Entry): void {
       const call: CallSummary = { id: entry.call, role, units, agent, ms: null, usage: null };
       summary.calls.push(call);
       summary.plans.at(-1)?.calls.push(call);
-      if (role === 'implement') for (const unit of units) summary.unitCalls.get(unit)?.push(call);
+      if (role === 'implement' || role === 'fix') for (const unit of units) summary.unitCalls.get(unit)?.push(call);
       return;
     }
     case 'call.finished': {
@@ -192,45 +196,8 @@ function fold(summary: RunSummary, entry: Entry): void {
     case 'gate.skipped':
       wave?.skippedGates.push(entry.gate);
       return;
-    case 'question.asked':
-    case 'question.answered':
-    case 'plan.edited':
-    case 'plan.accepted':
-    case 'design.copied':
-    case 'design.checked':
-    case 'design.accepted':
-    case 'baseline.started':
-    case 'baseline.finished':
-    case 'wave.suspended':
-    case 'wave.rebased':
-    case 'wave.tampered':
-    case 'wave.checks':
-    case 'wave.guarded':
-    case 'unit.adopted':
-    case 'agent.limited':
-    case 'wait.started':
-    case 'wave.undone':
-    case 'unit.retried':
-    case 'gate.broke':
-    case 'gate.idle':
-    case 'gate.exhausted':
-    case 'unit.implemented':
-    case 'unit.failed':
-    case 'task.progress':
-    case 'call.activity':
-    case 'gate.started':
-    case 'check.started':
-    case 'check.finished':
-    case 'gate.retried':
-    case 'gate.reset':
-    case 'park.started':
-    case 'task.completed':
-    case 'sync.started':
-    case 'sync.finished':
-    case 'sync.failed':
-      return;
     default:
-      entry satisfies never;
+      return;
   }
 }
 

@@ -36,7 +36,9 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
     } else if (entry.type === 'plan.scheduled') {
       report('full');
       if (!options.reportOnly)
-        screen.block([passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow))]);
+        screen.block([
+          passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow, !options.verbose)),
+        ]);
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
       if (summary.report) screen.block(queueReportPassages(summary.report, summary));

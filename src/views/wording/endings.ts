@@ -1,5 +1,6 @@
 import type { BudgetStop, Ending } from '../../journal/endings.ts';
 import { oneLine, plain } from '../../system/text.ts';
+import { featureEnding } from '../feature/ending.ts';
 import { compact, count, duration, list, money, quoted, shownPath, table } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
@@ -29,7 +30,11 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
   const { root } = summary;
   const queue = summary.workflow === 'queue';
   const { wave } = nouns(summary.workflow);
-  const unticked = queue ? 'The task stays open' : 'Nothing of this wave was ticked';
+  const unticked = summary.feature
+    ? 'The feature is not done'
+    : queue
+      ? 'The task stays open'
+      : 'Nothing of this wave was ticked';
   const abandon: Choice = ['phase-run abandon --keep', `give up the ${wave}, and keep its changes as your own`];
   const allowRed: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
   const next = (lead: string, choices: Choice[] = []): Passage[] => [
@@ -54,6 +59,10 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       return [undoPassage(ending)];
     case 'verified':
       return [];
+    case 'feature':
+    case 'groups-built':
+    case 'paused':
+      return featureEnding(ending, summary);
     case 'red-baseline':
       return [
         passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [

@@ -3,7 +3,12 @@ import type { GateName, GateResult, Role } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
 
-export const GATE_NAMES: Record<GateName, string> = { verify: 'Verify', wave_test: 'Wave test', commit: 'Commit' };
+export const GATE_NAMES: Record<GateName, string> = {
+  verify: 'Verify',
+  wave_test: 'Wave test',
+  commit: 'Commit',
+  evaluate: 'Evaluate',
+};
 
 export const ROLE_NAMES: Record<Role, string> = {
   implement: 'implementer',
@@ -29,6 +34,7 @@ export function unitName(plan: PlanRef | undefined, id: string, title = ''): str
 
 /** What a run calls one unit, and the units that pass or fail together. */
 export function nouns(workflow: Workflow): { unit: string; wave: string } {
+  if (workflow === 'feature') return { unit: 'group', wave: 'step' };
   return workflow === 'queue' ? { unit: 'task', wave: 'task' } : { unit: 'sprint', wave: 'wave' };
 }
 

@@ -1,5 +1,6 @@
 import type { Answers, Question } from '../../journal/endings.ts';
 import { oneLine } from '../../system/text.ts';
+import { pausePoint } from '../feature/words.ts';
 import { count, list, quoted } from '../format.ts';
 import { approvalLines } from './approval.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
@@ -16,6 +17,8 @@ export interface Prompt {
   context: string[];
   message: string;
   choices: Choice[];
+  /** What an empty typed answer means, where that is not `stop`. */
+  empty?: Choice['value'];
 }
 
 const STOP: Choice = { value: 'stop', label: 'Stop here' };
@@ -117,6 +120,13 @@ export function promptFor(question: Question, root: string, diff: string | null 
         ],
       };
     }
+    case 'pause':
+      return {
+        context: [],
+        message: `Paused before ${pausePoint(question.before)}. Enter goes on, Escape stops; or type an instruction for the next agent:`,
+        choices: [],
+        empty: 'go',
+      };
     case 'next-phase':
       return {
         context: [],

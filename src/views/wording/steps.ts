@@ -1,6 +1,7 @@
 import type { Entry, EventOf } from '../../journal/events.ts';
 import { isFailure } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
+import { featureStep } from '../feature/steps.ts';
 import { count, duration, list, moment } from '../format.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
@@ -15,6 +16,8 @@ import { costText } from './usage.ts';
 
 /** The line that an entry adds to a run's progress, if any. `summary` already holds the entry. */
 export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean): Passage | null {
+  const own = summary.feature && featureStep(entry, summary.feature, summary);
+  if (own !== undefined) return own;
   switch (entry.type) {
     case 'notice':
       return noticePassage(entry.notice, summary.root);
@@ -124,6 +127,12 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'unit.started':
     case 'call.finished':
     case 'sync.started':
+    case 'feature.started':
+    case 'feature.cycle':
+    case 'feature.merged':
+    case 'feature.concluded':
+    case 'feature.published':
+    case 'feature.kept':
       return null;
   }
 }
@@ -151,7 +160,7 @@ function callStarted({ role, units, agent, model }: EventOf<'call.started'>, sum
 function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Passage {
   const used = tally(summary.unitCalls.get(unit) ?? []);
   const facts = [
-    summary.workflow === 'queue' ? 'implemented' : count(claim.completed.length, 'task'),
+    summary.workflow === 'queue' ? 'implemented' : count(claim.completed.length, summary.feature ? 'step' : 'task'),
     claim.blocked.length && `${claim.blocked.length} blocked`,
     claim.manual.length && `${claim.manual.length} manual`,
     used.calls && duration(used.ms),

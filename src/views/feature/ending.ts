@@ -1,0 +1,157 @@
+import { resolve } from 'node:path';
+import type { Ending } from '../../journal/endings.ts';
+import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../journal/feature.ts';
+import { oneLine, plain, shellQuote } from '../../system/text.ts';
+import { count, duration, indent, list, quoted, shownPath, table } from '../format.ts';
+import type { RunSummary } from '../summary.ts';
+import { type Passage, passage, section } from '../wording/passage.ts';
+import { usageLines } from '../wording/usage.ts';
+import { verdictLines } from './steps.ts';
+import { lastEvaluation } from './summary.ts';
+import { criteriaCounts, itemCounts, outcomeReason, pausePoint, pullRequestText, undoneTasks } from './words.ts';
+
+const MAX_ITEMS = 20;
+const GOOD = ['good', '✓'] as const;
+const WARN = ['warn', '!'] as const;
+const BAD = ['bad', '✗'] as const;
+
+/** The closing report of a feature run. */
+export function featureEnding(
+  ending: Extract<Ending, { kind: 'feature' | 'groups-built' | 'paused' }>,
+  summary: RunSummary,
+): Passage[] {
+  const { feature } = summary;
+  const id = oneLine(feature?.schedule.id ?? 'The feature');
+  const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);
+  if (ending.kind === 'paused') {
+    const head = `! Paused before ${pausePoint(ending.before)}. The work so far is kept.`;
+    return [passage('warn', head, factLines(summary)), ...again('To go on:', summary)];
+  }
+  if (ending.kind === 'groups-built') {
+    const built = ending.units.length ? `Built ${list(ending.units)}` : 'The chosen groups are committed already';
+    const rest = feature ? [`phase-run feature ${shellQuote(id)}`] : [];
+    return [
+      passage('good', `✓ ${built}. Nothing was evaluated (--only-phases).`, factLines(summary)),
+      ...undone,
+      ...usage(summary),
+      ...section('heading', 'To build the rest and evaluate it:', rest),
+    ];
+  }
+  const { outcome } = ending;
+  const [tone, mark] = outcome === 'success' ? GOOD : outcome === 'manual-pending' ? WARN : BAD;
+  const items = (...statuses: ItemStatus[]): string[] =>
+    verdictLines(lastEvaluation(feature)?.items.filter(({ status }) => statuses.includes(status)) ?? [], MAX_ITEMS);
+  return [
+    passage(tone, `${mark} ${id}: ${outcome} — ${sentence(outcomeReason(ending))}`, factLines(summary, ending)),
+    ...section('bad', 'Failed and blocked items', items('FAIL', 'BLOCKED')),
+    ...section('warn', 'For you to judge', items('MANUAL')),
+    ...undone,
+    ...treePassages(ending),
+    ...keptPassages(feature?.environment),
+    ...usage(summary),
+    ...byHand(feature?.pullRequest),
+    ...nextStep(ending, summary),
+  ];
+}
+
+function sentence(text: string): string {
+  return /[.!?…]$/.test(text) ? text : `${text}.`;
+}
+
+function factLines({ feature, root, treeRoot }: RunSummary, conclusion?: Conclusion): string[] {
+  const last = lastEvaluation(feature);
+  const path = (file: string): string => shownPath(resolve(treeRoot ?? root, file), root);
+  const rows = [
+    conclusion && last && ['Fix cycles', String(conclusion.cycles)],
+    last && ['Items', itemCounts(last)],
+    last?.criteria.length && ['Criteria', criteriaCounts(last)],
+    last && ['Report', path(last.report)],
+    feature?.started && ['Journal', path(feature.started.journal)],
+    feature?.pullRequest && ['Pull request', pullRequestText(feature.pullRequest)],
+  ];
+  return table(rows.filter((row) => Array.isArray(row)));
+}
+
+function treePassages({ cause, uncommitted }: Conclusion): Passage[] {
+  if (cause?.kind !== 'merge') {
+    return section('warn', 'Left uncommitted by the last fix', uncommitted.length ? [list(uncommitted, 40)] : []);
+  }
+  const ref = oneLine(cause.ref);
+  const files = cause.files.length ? ['Files:', ...indent(cause.files.map((file) => oneLine(file, 500)))] : [];
+  const state = cause.open
+    ? [
+        "The feature's own commits are safe. Either finish the merge, or take it back:",
+        ...indent(
+          table([
+            ['git commit', 'once you have mended the files and run `git add` on them'],
+            ['git merge --abort', 'to return to the commit that passed'],
+          ]),
+        ),
+      ]
+    : [`The feature's own commits are safe. Remove the cause, or merge by hand: git merge ${shellQuote(ref)}`];
+  const head = cause.open ? `The merge of ${ref} is still open in the tree` : 'No merge is open in the tree';
+  return [passage('warn', `${head}, and nothing was pushed`, [...files, ...state])];
+}
+
+function keptPassages(environment: KeptEnvironment | undefined): Passage[] {
+  if (!environment) return [];
+  const { urls, stop, notes } = environment;
+  if (!stop) return [passage('warn', '! The environment could not be left running (--keep-env).', quoted(notes, 10))];
+  return [
+    passage('heading', 'The environment is left running (--keep-env)', [
+      ...urls.map((url) => oneLine(url, 1000)),
+      ...quoted(notes, 10),
+      `To stop it: ${plain(stop)}`,
+    ]),
+  ];
+}
+
+function usage({ calls, startedAt, endedAt }: RunSummary): Passage[] {
+  const took = startedAt && endedAt ? ` (${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all)` : '';
+  return section('heading', `Time and cost${took}`, usageLines(calls));
+}
+
+function byHand(pullRequest: PullRequest | undefined): Passage[] {
+  if (pullRequest?.status !== 'by-hand') return [];
+  const { detail, commands } = pullRequest;
+  return [
+    passage('warn', `! warning: the pull request was ${pullRequestText(pullRequest)}.`, quoted(detail, 10)),
+    ...section('heading', 'To open it by hand:', commands.map(plain)),
+  ];
+}
+
+function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[] {
+  const { feature } = summary;
+  const choice = (how: string, effect: string): Passage => passage('heading', 'Choices', table([[how, effect]]));
+  switch (outcome) {
+    case 'success': {
+      const opened = feature?.pullRequest && 'url' in feature.pullRequest ? feature.pullRequest.url : '';
+      return section(
+        'heading',
+        'To review it:',
+        opened ? [`gh pr view ${shellQuote(oneLine(opened, 1000))} --web`] : [],
+      );
+    }
+    case 'manual-pending': {
+      const manual = lastEvaluation(feature)?.items.filter(({ status }) => status === 'MANUAL').length ?? 0;
+      const lead = `Judge the ${count(manual, 'manual item')}. If all is well, open the pull request yourself:`;
+      return [passage('heading', lead, ['gh pr create'])];
+    }
+    case 'stuck':
+      return again('Read the report, mend the code or the contract and commit that, then run:', summary);
+    case 'exhausted':
+      return [
+        choice('--max-retries N', 'allow more fix cycles, or `unlimited`'),
+        ...again('To evaluate and fix again:', summary),
+      ];
+    case 'pr-blocked':
+      return again('Then run:', summary);
+    case 'aborted':
+      if (cause?.kind !== 'dependencies') return again('Once the cause is gone, run:', summary);
+      return [choice('--ignore-deps', 'build it all the same'), ...again('Once those are done, run:', summary)];
+  }
+}
+
+function again(lead: string, { command }: RunSummary): Passage[] {
+  return section('heading', lead, command ? [plain(command)] : []);
+}
