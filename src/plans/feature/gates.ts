@@ -1,6 +1,7 @@
 import { bareText, codeSpans, isPlaceholder, literalSpans, withoutNotes } from '../inline.ts';
 import type { Block } from '../markdown.ts';
 import type { QualityGate } from './feature.ts';
+import { gateName } from './gate-name.ts';
 import type { Findings } from './groups.ts';
 import { slug, tablesIn } from './outline.ts';
 
@@ -15,7 +16,7 @@ const RUNNABLE = new RegExp(
 export function readGates(blocks: Block[], file: string, found: Findings): QualityGate[] {
   const gates: QualityGate[] = [];
   const add = ({ label, command }: Picked): void => {
-    const base = slug(label).slice(0, 40).replace(/-$/, '') || slug(command).slice(0, 40).replace(/-$/, '') || 'gate';
+    const base = gateName(slug(label) ? label : command);
     let name = base;
     for (let n = 2; gates.some((gate) => gate.name === name); n++) name = `${base}-${n}`;
     gates.push({ name, command });

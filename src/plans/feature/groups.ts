@@ -84,7 +84,7 @@ function headsOf({ sections, file }: Outline, found: Findings): Head[] {
     const [, word = '', digits, part, title] = GROUP.exec(section.name) ?? [];
     const head = { ...section, word: word.toLowerCase(), number: Number(digits), title: title || section.name };
     const isTitle = section === sections[0] && section.heading.level === 1 && section.end === sections.at(-1)?.end;
-    if (isTitle && matching.length > 1) continue;
+    if (isTitle && matching.some((other) => GROUP.exec(other.name)?.[1]?.toLowerCase() !== head.word)) continue;
     const last = heads.at(-1);
     if (last && section.heading.start < last.end) {
       // "Phase 1 notes" and "Stage 2" under Phase 1 are its text; "Phase 2" there is a slip of the heading level.
@@ -108,7 +108,13 @@ function stepsIn(blocks: Block[]): Step[] {
   const listed = top.flatMap(({ number, text, line }) =>
     number === undefined ? [] : [{ n: number, text: flowText(text).replace(/^\[[ xX]\] /, ''), line }],
   );
-  const steps = [headed, written, listed].find((style) => style.length > 0) ?? [];
+  // Beside a numbered list, a plain paragraph that opens with a number is prose.
+  const marked = top.filter(
+    (block) => block.number === undefined && /^(?:\*\*|__|\[|step|passo|etapa)/im.test(block.text),
+  );
+  const emphasised = marked.some((block) => writtenSteps(block).length > 0);
+  const styles = emphasised ? [headed, written, listed] : [headed, listed, written];
+  const steps = styles.find((style) => style.length > 0) ?? [];
   // Markdown lets every item be "1.", and a second list starts again.
   const taken = new Set<number>();
   let highest = 0;

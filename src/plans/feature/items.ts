@@ -11,7 +11,7 @@ const CLAUSE = /^(?:e )?(?:given|when|then|dado|quando|então|entao)(?![\p{L}\d]
 const MODE = /^(?:verification(?: mode)?|mode|modo(?: de verificação)?)\s*:\s*/i;
 const NOTE = /^\(?(?:notes?|notas?|obs\.?|observaç\p{L}+|type|tags?|verification(?: mode)?|mode|review)\s*:\s*/iu;
 const SUBJECTIVE =
-  /\bsubje[c]?tiv[eoa]s?\b|\bmanual (?:review|check|verification) only\b|^manual(?: review| only)?\.?$/gi;
+  /\bsubjec?tiv[eoa]s?\b|\bmanual (?:review|check|verification) only\b|^manual(?: review| only)?\.?$/gi;
 const BROWSER = /\b(?:browser|navegador|playwright|cypress|DOM|clicks?|render the)\b/gi;
 const DENIED_BEFORE =
   /(?:\b(?:not|non|no|never|nothing|without|rather than|instead of|não|nao|sem)|n['’]t)[ -](?:\S+ ){0,2}$/i;
@@ -86,11 +86,12 @@ function isManual(title: string, blocks: Block[]): boolean {
     if (clauseDepth !== null && depth <= clauseDepth) clauseDepth = null;
     for (const [index, line] of wordsOf([block]).entries()) {
       if (CLAUSE.test(line) && (noteDepth === null || noteDepth === depth)) [clauseDepth, noteDepth] = [depth, null];
-      else if (NOTE.test(line) && (clauseDepth === null || clauseDepth === depth || /^not[ea]/i.test(line))) {
+      else if (NOTE.test(line) && ((clauseDepth ?? depth) === depth || (depth === 1 && /^not[ea]/i.test(line)))) {
         noteDepth = depth;
         notes.push(line.replace(NOTE, ''));
       } else if (noteDepth !== null) notes.push(index > 0 ? `${notes.pop() ?? ''} ${line}` : line);
-      else if (/^\(?subjec?tiv[eoa]\s*(?:$|[:;,.()–—-])/i.test(line)) notes.push(line);
+      else if ((clauseDepth ?? depth) === depth && /^\(?subjec?tiv[eoa]\s*(?:$|[:;,.()–—-])/i.test(line))
+        notes.push(line);
     }
   }
   return notes.some((note) => affirms(note, SUBJECTIVE));

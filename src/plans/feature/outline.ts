@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { decode, readPlanBytes } from '../document.ts';
 import { bareText } from '../inline.ts';
 import { type Line, splitLines, withLineFeeds } from '../lines.ts';
@@ -25,7 +26,8 @@ export interface Outline {
 }
 
 export function readOutline(file: string): Outline {
-  const text = withLineFeeds(decode(readPlanBytes(file), file).text);
+  // A colour code pasted in front of a heading would hide it.
+  const text = withLineFeeds(stripVTControlCharacters(decode(readPlanBytes(file), file).text));
   const blocks = parseMarkdown(text, file);
   const sections: Section[] = [];
   const open: Section[] = [];

@@ -128,7 +128,7 @@ function problemOf(error: unknown, file: string, verb: 'read' | 'write'): Proble
   if (problem)
     return {
       ...problem,
-      message: problem.message.replace(/(?<=^The |^Cannot read the )(?:plan|task list)/, 'progress file'),
+      message: oneLine(problem.message, 300).replace(/(?<=^The |^Cannot read the )(?:plan|task list)/, 'progress file'),
     };
   const message = `Cannot ${verb} the progress file: ${errorMessage(error)}.`;
   return { file, message, hint: 'Check the file, its permissions and the room on the disk.' };
