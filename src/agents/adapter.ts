@@ -16,6 +16,8 @@ export interface AgentCall {
   mayCommit?: boolean;
   /** MCP servers that this call is given, beside the user's own. */
   tools?: ToolServer[];
+  /** What it starts is left running. */
+  outlived?: boolean;
   /** Added to the environment. */
   env: Record<string, string>;
   /** An existing folder for this call's transcript and scratch files. */

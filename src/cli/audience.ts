@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import type { Run } from '../engine/run.ts';
 import { openDebugLog } from '../journal/debug-log.ts';
-import type { Listener, Workflow } from '../journal/events.ts';
+import type { Listener } from '../journal/events.ts';
 import type { Problem } from '../system/errors.ts';
 import { runJson } from '../views/json.ts';
 import { problemText } from '../views/problems.ts';
 import { runLogView } from '../views/run-log.ts';
-import { createSummary, type RunSummary } from '../views/summary.ts';
+import { createSummary } from '../views/summary.ts';
 import { terminalView } from '../views/terminal/lines.ts';
 import type { SharedFlags } from './flags.ts';
 import { printRunJson } from './held-json.ts';
 import { notifier } from './notify.ts';
+import type { Job } from './session.ts';
 
 /** Everything that follows a run's events. */
 export interface Audience {
@@ -19,11 +20,7 @@ export interface Audience {
   close(failure?: unknown): Promise<void>;
 }
 
-export function audienceFor(
-  run: Run,
-  flags: SharedFlags,
-  job: { workflow: Workflow; result?(summary: RunSummary): string },
-): Audience {
+export function audienceFor(run: Run, flags: SharedFlags, job: Pick<Job, 'workflow' | 'view' | 'result'>): Audience {
   const { workspaceRoot, config } = run.project;
   const log = openDebugLog(join(run.store.folder('runs', run.id), 'debug.log'));
   const { listen, summary } = createSummary();
@@ -38,6 +35,7 @@ export function audienceFor(
     listen,
     terminalView({ out, verbose: flags.verbose === true }),
     ...(job.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
+    ...(job.view ? [job.view(run, warn)] : []),
     ...(job.workflow === 'verify' ? [] : [notify.listen]),
   ];
   return {

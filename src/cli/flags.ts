@@ -68,6 +68,16 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
+export function retries(text: string): number | 'unlimited' {
+  if (text === 'unlimited' || /^\d+$/.test(text)) return text === 'unlimited' ? text : Number(text);
+  throw new InvalidArgumentError('Give a whole number, or "unlimited".');
+}
+
+export function numberList(text: string): number[] {
+  if (/^\d+(\s*,\s*\d+)*$/.test(text.trim())) return text.split(',').map(Number);
+  throw new InvalidArgumentError('Give numbers with commas between them, such as 1,2.');
+}
+
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { errorMessage, UserError } from '../system/errors.ts';
 import { nearest } from '../system/suggest.ts';
 import { shellQuote } from '../system/text.ts';
-import { givenFlags, wholeNumber, withSharedFlags } from './flags.ts';
+import { givenFlags, numberList, retries, wholeNumber, withSharedFlags } from './flags.ts';
 
 /** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function buildProgram(argv: string[], bin = 'phase-run'): Command {
@@ -78,6 +78,25 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
   withSharedFlags(work).action(async (max: number | undefined, flags) => {
     const line = commandLine.replace(/^phase-run work\b/, bin === 'work-phase' ? bin : '$&');
     process.exitCode = await (await import('./commands/work.ts')).work(max, { ...flags, commandLine: line });
+  });
+
+  const feature = program
+    .command('feature')
+    .summary('take a feature from its contract to a pull request')
+    .description('Implements a feature, evaluates it against its contract, fixes what fails and opens a pull request.')
+    .argument('<feature...>', 'an id such as F03, its folder, a file in it, or its name')
+    .option('--max-retries <n>', 'fix cycles allowed, or "unlimited"; 0 is none (default: 3)', retries)
+    .option('--pause', 'wait between plan groups and between cycles')
+    .option('--keep-env', 'if the run does not succeed, leave its environment running')
+    .option('--progress-path <file>', 'the progress file (default: the nearest prd_progress.json)')
+    .option('--only-phases <list>', 'build only these groups, such as 1,2, and do not evaluate', numberList)
+    .option('--no-pr', 'do not merge, push or open a pull request')
+    .option('--ignore-deps', 'start even if a feature that it depends on is not done');
+  withSharedFlags(feature).action(async (words: string[], flags) => {
+    process.exitCode = await (await import('./commands/feature.ts')).feature(words.join(' '), {
+      ...flags,
+      commandLine,
+    });
   });
 
   const verify = program

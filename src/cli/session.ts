@@ -20,6 +20,7 @@ import { relocate } from '../journal/relocate.ts';
 import { openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
 import { systemClock as clock } from '../system/clock.ts';
+import type { Problem } from '../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
 import type { RunSummary } from '../views/summary.ts';
 import { asker } from './asking.ts';
@@ -39,6 +40,8 @@ export interface Job {
   /** False keeps the run out of the journal, and pins nothing. */
   recorded?(state: State): boolean;
   work(run: Run): Promise<Ending>;
+  /** A view of its own, beside the usual ones. */
+  view?(run: Run, warn: (problem: Problem) => void): Listener;
   /** What to print on stdout at the end. Progress then goes to stderr. */
   result?(summary: RunSummary): string;
 }
@@ -102,7 +105,21 @@ async function openRun(
     agentsFrom(flags, project.config),
     asker(flags, emit, signal),
   ];
-  const run: Run = { id, project, tree, store, settings, skills, clock, state, signal, emit, ask, agentsFor };
+  const run: Run = {
+    id,
+    project,
+    tree,
+    store,
+    settings,
+    skills,
+    clock,
+    state,
+    signal,
+    emit,
+    ask,
+    agentsFor,
+    records: new Set(),
+  };
 
   await forgetCommittedLeftovers(run);
   const audience = audienceFor(run, flags, job);

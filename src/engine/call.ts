@@ -29,6 +29,10 @@ export interface Call {
   mayCommit?: boolean;
   env?: Record<string, string>;
   tools?: ToolServer[];
+  /** Further fields for its request file. */
+  details?: object;
+  /** What it starts is left running. */
+  outlived?: boolean;
 }
 
 /** What the call under this key gave, if it had its turn in this run or an earlier one. */
@@ -55,7 +59,10 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const mcpServers = call.tools && Object.fromEntries(call.tools.map(({ name, ...server }) => [name, server]));
   const request = join(dir, 'request.json');
   writeFileSync(join(dir, 'prompt.md'), mask(prompt));
-  writeFileSync(request, mask(JSON.stringify({ version: 1, role, attempt, units: call.units, mcpServers }, null, 2)));
+  writeFileSync(
+    request,
+    mask(JSON.stringify({ version: 1, role, attempt, units: call.units, mcpServers, ...call.details }, null, 2)),
+  );
 
   const { adapter, model } = agent;
   run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
@@ -99,6 +106,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
       maxCostUsd: call.maxCostUsd,
       mayCommit: call.mayCommit,
       tools: call.tools,
+      outlived: call.outlived,
     },
     { signal: run.signal, onActivity, onWrite, onTool },
   );

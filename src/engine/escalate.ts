@@ -3,7 +3,7 @@ import type { Ask, Ending, Escalation, FailedAgent } from '../journal/endings.ts
 import type { Event } from '../journal/events.ts';
 import { type AgentFailure, type GateName, type GateResult, isFailure, type Parked } from '../journal/records.ts';
 import { beginParking } from './park.ts';
-import type { Wave } from './policy.ts';
+import { type Wave, workerRole } from './policy.ts';
 import { Halt } from './run.ts';
 import { gateOf } from './wave-state.ts';
 
@@ -44,14 +44,9 @@ export async function escalate(wave: Wave, result: GateResult): Promise<WaveFail
 export async function implementerFailed(wave: Wave, unit: string): Promise<WaveFailure | null> {
   const { run, state } = wave;
   const failure = state.units.get(unit)?.failure as AgentFailure;
-  const failed: FailedAgent = {
-    role: 'implement',
-    units: [unit],
-    agent: run.agentsFor('implement')[0].adapter.name,
-    failure,
-  };
-  if (await parks(wave, [unit], { kind: 'agent', role: 'implement', failure }, [{ type: 'unit.retried', unit }]))
-    return null;
+  const role = workerRole(wave.policy);
+  const failed: FailedAgent = { role, units: [unit], agent: run.agentsFor(role)[0].adapter.name, failure };
+  if (await parks(wave, [unit], { kind: 'agent', role, failure }, [{ type: 'unit.retried', unit }])) return null;
   const answer = await askOn(wave)({ kind: 'agent-failed', ...failed });
   if (answer !== 'stop') {
     run.emit({ type: answer === 'skip' ? 'unit.skipped' : 'unit.retried', unit });

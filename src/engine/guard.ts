@@ -46,34 +46,33 @@ function settingsRoot({ guarded }: WaveState): string {
   return dirname(Object.keys(guarded).find((path) => basename(path) === CONFIG_FILE) ?? '');
 }
 
-/** The paths of the tree that hold the plan and phase-run's settings, and are no part of the work. */
-export function unjudgedPaths({ tree }: Run, wave: WaveState): string[] {
-  return Object.keys(wave.guarded)
-    .filter((path) => isInside(tree.root, path))
-    .map((path) => relativePath(tree.root, path));
+/** The paths of the tree that hold the plan and phase-run's settings and records, and are no part of the work. */
+export function unjudgedPaths({ tree, records }: Run, wave: WaveState): string[] {
+  const guarded = Object.keys(wave.guarded).filter((path) => isInside(tree.root, path));
+  return [...guarded.map((path) => relativePath(tree.root, path)), ...records];
 }
 
 /** Puts back the config and the prompt overrides. */
 export function guardSettings(context: GuardContext): Finding[] {
-  const { guarded, units } = context.wave;
-  const paths = unique([...Object.keys(guarded), ...settingsFiles(settingsRoot(context.wave))]);
+  const paths = unique([...Object.keys(context.wave.guarded), ...settingsFiles(settingsRoot(context.wave))]);
   return paths
     .filter((path) => isSetting(context.wave, path))
-    .flatMap((path) => {
-      const [now, copy] = [readIfExists(path), guarded[path]];
-      if ((now ? digest(now) : '') === (copy ?? '')) return [];
-      const found = report(
-        context,
-        path,
-        now,
-        'settings-edited',
-        [...units.keys()],
-        'was changed, which no agent may do',
-      );
-      if (copy) writeAtomic(path, context.store.load(copy));
-      else rmSync(path, { force: true });
-      return [found];
-    });
+    .flatMap((path) => putBack(context, path, 'settings-edited'));
+}
+
+/** Puts back every file of a plan that is never marked. */
+export function guardSealed(context: GuardContext, source: PlanSource): Finding[] {
+  return planFiles(source).flatMap((path) => putBack(context, path, 'plan-edited'));
+}
+
+function putBack(context: GuardContext, path: string, kind: string): Finding[] {
+  const { guarded, units } = context.wave;
+  const [now, copy] = [readIfExists(path), guarded[path]];
+  if ((now ? digest(now) : '') === (copy ?? '')) return [];
+  const found = report(context, path, now, kind, [...units.keys()], 'was changed, which no agent may do');
+  if (copy) writeAtomic(path, context.store.load(copy));
+  else rmSync(path, { force: true });
+  return [found];
 }
 
 /** Puts back every mark that changed, and the text of `ownUnits`. Other edits may be the user's, and stay. */

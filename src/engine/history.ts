@@ -29,6 +29,6 @@ export function pastWave(wave: WaveState, outcome: PastWave['outcome'], tree: st
     units: new Map([...wave.units].map(([id, unit]) => [id, unit.wrote])),
     guarded: Object.keys(wave.guarded),
     replaced: wave.sync?.replaced ?? [],
-    commits: wave.gates.get('commit')?.result?.commits,
+    commits: [...wave.gates.values()].findLast(({ result }) => result?.commits)?.result?.commits,
   };
 }

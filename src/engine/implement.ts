@@ -1,13 +1,14 @@
 import { parseSprintResult } from '../agents/blocks/sprint.ts';
 import { implementPrompt, type Retry, retryPrompt } from '../agents/prompts/implement.ts';
+import type { Claim } from '../journal/records.ts';
 import { isToDo, type Task, type Unit, unitJson, unitModules } from '../plans/unit.ts';
 import { routeUnit } from '../project/skills-routing.ts';
 import { watchGit } from './git-watch.ts';
 import { watchMain } from './leaks.ts';
 import { guardAll } from './open.ts';
-import { unitsOf, type Wave } from './policy.ts';
+import { unitsOf, type Wave, workerRole } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
-import { request } from './request.ts';
+import { type Reply, type Request, request } from './request.ts';
 import { connectedServers } from './servers.ts';
 import type { Errand } from './service.ts';
 import { memoryOf } from './state.ts';
@@ -33,34 +34,55 @@ export async function implementUnits(wave: Wave, ids: string[]): Promise<void> {
 }
 
 async function implement(wave: Wave, unit: Unit, batch: Errand['batch']): Promise<void> {
-  const { run, state } = wave;
+  const { run, state, policy } = wave;
   const progress = state.units.get(unit.id) as UnitProgress;
   const tasks = tasksFor(unit);
-  const numbers = tasks.map((task) => task.n);
+  const assignment = await policy.worker?.assign(progress.failures);
   const attempt = gateOf(state, 'verify').history.length + 1;
-  run.emit({ type: 'unit.started', unit: unit.id, title: unit.title, tasks: numbers, attempt });
+  run.emit({ type: 'unit.started', unit: unit.id, title: unit.title, tasks: tasks.map((task) => task.n), attempt });
 
+  const common = { key: `${unit.id} ${unit.digest} ${progress.round}`, units: [unitJson(unit, tasks)], batch };
+  const reply = assignment
+    ? await request(run, {
+        ...common,
+        role: workerRole(policy),
+        prompt: () => assignment.prompt,
+        extras: { details: assignment.details },
+        parse: assignment.parse,
+      })
+    : await askImplementer(wave, unit, progress, common);
+  if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });
+  const { value: claim, agent, conversation, continued } = reply;
+  run.emit({ type: 'unit.implemented', unit: unit.id, claim, agent, conversation, continued });
+}
+
+async function askImplementer(
+  wave: Wave,
+  unit: Unit,
+  progress: UnitProgress,
+  common: Pick<Request<Claim>, 'key' | 'units' | 'batch'>,
+): Promise<Reply<Claim>> {
+  const { run } = wave;
+  const tasks = tasksFor(unit);
+  const numbers = tasks.map((task) => task.n);
   const failures = progress.failures.map((item) => ({ line: `${unit.id}: ${item.message}`, detail: item.detail }));
   const { thread } = progress;
   const reply = await request(run, {
+    ...common,
     role: 'implement',
-    key: `${unit.id} ${unit.digest} ${progress.round}`,
-    units: [unitJson(unit, tasks)],
     prompt: () => fullPrompt(wave, unit, progress, failures),
     followUp:
       thread && thread.continued < MAX_CONTINUATIONS
         ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
         : undefined,
-    batch,
     extras: { mayCommit: wave.policy.closing !== undefined },
     parse: (text) => parseSprintResult(text, numbers),
   });
-  if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });
-  const { value, agent, conversation, continued } = reply;
-  if (value.unassigned.length > 0) {
-    run.emit({ type: 'notice', notice: { kind: 'unassigned-tasks', unit: unit.id, numbers: value.unassigned } });
-  }
-  run.emit({ type: 'unit.implemented', unit: unit.id, claim: value.claim, agent, conversation, continued });
+  if (!reply.ok) return reply;
+  const { claim, unassigned } = reply.value;
+  if (unassigned.length > 0)
+    run.emit({ type: 'notice', notice: { kind: 'unassigned-tasks', unit: unit.id, numbers: unassigned } });
+  return { ...reply, value: claim };
 }
 
 async function fullPrompt(
@@ -88,7 +110,7 @@ async function fullPrompt(
     mcpServers: await connectedServers(run),
     routing: routeUnit(run.project, unit, run.settings.skills),
     dependencyNotes: dependencyNotes(wave, unit),
-    notes: run.settings.notes,
+    notes: [...run.settings.notes, ...(wave.policy.notes ?? [])],
     closing: wave.policy.closing && { ...wave.policy.closing, listPath: plan.path, detailFile: unit.detailFile },
     earlier: progress.begun ? { failures, summary, completed } : undefined,
   });

@@ -8,7 +8,7 @@ import { UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
 import { checkBudget } from './budget.ts';
 import { haltIfMoved } from './git-watch.ts';
-import { type GuardContext, guardPlan, guardSettings, recordGuarded } from './guard.ts';
+import { type GuardContext, guardPlan, guardSealed, guardSettings, recordGuarded } from './guard.ts';
 import { guardWhole } from './guard-list.ts';
 import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
@@ -113,6 +113,14 @@ export async function suspendWave(wave: Wave): Promise<void> {
   run.emit({ type: 'wave.suspended', tree, hidden, nested, head });
 }
 
+/** Closes a wave that the engine does not tick. What it changed stays in the tree. */
+export async function closeWave(wave: Wave, outcome: 'passed' | 'abandoned'): Promise<void> {
+  const { run, state } = wave;
+  const { tree } = await run.tree.snapshot(state.base);
+  await run.tree.pin({ [`${state.id}/last`]: tree });
+  run.emit({ type: 'wave.closed', outcome, tree });
+}
+
 export function snapshotOf(wave: Wave): Promise<Snapshot> {
   const { run, state, policy } = wave;
   return policy.onlyLooks || state.sync || state.parking
@@ -131,6 +139,7 @@ export function guardAll(
 }
 
 function guardOf(source: PlanSource): typeof guardPlan {
+  if (source.sealed) return guardSealed;
   return source.reconcile ? guardPlan : guardWhole;
 }
 

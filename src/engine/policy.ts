@@ -1,6 +1,7 @@
+import type { Parsed } from '../agents/blocks/block.ts';
 import type { Gate } from '../gates/gate.ts';
 import type { PlanRef, Workflow } from '../journal/events.ts';
-import type { Parked } from '../journal/records.ts';
+import type { Claim, Finding, Parked, Role } from '../journal/records.ts';
 import type { Plan, PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import type { Run } from './run.ts';
 import type { Decide } from './step.ts';
@@ -14,6 +15,10 @@ export interface WavePolicy {
   /** The gates that these units must pass, in order. */
   gates(units: Unit[]): Gate[];
   decide: Decide;
+  /** From the user, for this wave's implementers alone. */
+  notes?: string[];
+  /** Does the work in the implementer's place. */
+  worker?: Worker;
   /** False leaves a wave that has passed open and unticked. */
   ticks?: boolean;
   /** No agent of this run has worked in the tree, so nothing in it is put back. */
@@ -26,6 +31,12 @@ export interface WavePolicy {
   closing?: { trailer: string | null };
   /** The status that a blocked task is given. */
   onBlocked?: TaskStatus;
+}
+
+/** An agent with a prompt and a result block of its own. Each of its turns is a fresh conversation. */
+export interface Worker {
+  role: Role;
+  assign(failures: Finding[]): Promise<{ prompt: string; details?: object; parse(text: string): Parsed<Claim> }>;
 }
 
 export interface ParkRule {
@@ -50,4 +61,8 @@ export interface Wave {
 /** The wave's units, in the plan's order. */
 export function unitsOf(wave: Wave): Unit[] {
   return wave.plan.units.filter((unit) => wave.state.units.has(unit.id));
+}
+
+export function workerRole(policy: WavePolicy): Role {
+  return policy.worker?.role ?? 'implement';
 }

@@ -17,7 +17,7 @@ export interface Request<T> {
   prompt(): Promise<string> | string;
   /** A conversation to go on in, and what to say there. */
   followUp?: { agent: string; conversation: Conversation; prompt: string };
-  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools'>;
+  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'outlived'>;
   batch?: Errand['batch'];
   parse(text: string): Parsed<T>;
 }

@@ -49,6 +49,8 @@ export interface Run {
   signal: AbortSignal;
   emit: Emit;
   ask: Ask;
+  /** Files of the tree that the run itself writes, which are no part of any work. */
+  records: Set<string>;
   /** The role's agent, then its fallbacks. */
   agentsFor(role: Role): [Agent, ...Agent[]];
 }

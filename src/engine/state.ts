@@ -1,8 +1,10 @@
 import type { DesignMove } from '../journal/design.ts';
 import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
+import type { Merge } from '../journal/feature.ts';
 import type { CheckResult, Claim, Parked } from '../journal/records.ts';
 import { type PastWave, pastWave } from './history.ts';
-import { applyToWave, openedWave, type WaveState } from './wave-state.ts';
+import { applyToWave } from './wave-fold.ts';
+import { openedWave, type WaveState } from './wave-state.ts';
 
 /** What the journal knows that the plan cannot. */
 export interface State {
@@ -27,6 +29,9 @@ export interface State {
   /** The screens that moved and are not yet settled, and the files that were synced since a wave last passed. */
   design: { moves: DesignMove[]; files: Set<string> };
   plans: Map<string, PlanMemory>;
+  /** A feature's latest merge of the default branch, and what its last failed fix left uncommitted. */
+  merge?: Merge;
+  failedFix?: { plan: string; paths: string[] };
 }
 
 export interface PlanMemory {
@@ -122,6 +127,14 @@ export function applyEntry(state: State, entry: Entry): void {
       for (const id of Object.keys(entry.parked.units))
         memoryOf(state, state.wave.plan.path).parked.set(id, entry.parked);
       break;
+    case 'feature.merged':
+      state.merge = entry.merge;
+      break;
+    case 'feature.concluded': {
+      const [plan, paths] = [state.past.at(-1)?.plan.path, entry.conclusion.uncommitted];
+      if (plan && state.waves > 0) state.failedFix = { plan, paths };
+      break;
+    }
     case 'agent.limited':
       state.limits.set(entry.agent, entry);
       break;

@@ -15,12 +15,15 @@ import { memoryOf, type State } from './state.ts';
 
 // What a run that commits or parks needs of the repository.
 
-/** What is uncommitted, but for the files that checks leave behind. */
+/** What is uncommitted, but for the run's own records and the files that checks leave behind. */
 export async function uncommitted({
   tree,
   state,
-}: Pick<Run, 'state'> & { tree: { repo: Repo | null } }): Promise<string[]> {
-  return tree.repo ? (await dirtyPaths(tree.repo)).filter((path) => !state.leftovers.has(path)) : [];
+  records,
+}: Pick<Run, 'state'> & Partial<Pick<Run, 'records'>> & { tree: { repo: Repo | null } }): Promise<string[]> {
+  return tree.repo
+    ? (await dirtyPaths(tree.repo)).filter((path) => !state.leftovers.has(path) && !records?.has(path))
+    : [];
 }
 
 /** A file that a check once left behind is source like any other from the day that it is committed. */

@@ -171,7 +171,7 @@ export function checksOf(input: GateInput, extra: string[] = []): Check[] {
 }
 
 /** Source that the checks rewrote joins the diff, and what they left behind moves into the base. */
-async function afterChecks(input: GateInput, before: Snapshot, worked: Change[]): Promise<Snapshot> {
+export async function afterChecks(input: GateInput, before: Snapshot, worked: Change[]): Promise<Snapshot> {
   input.guard();
   const snapshot = await input.snapshot();
   const byChecks = await input.tree.changes(before.tree, snapshot.tree);
@@ -180,7 +180,7 @@ async function afterChecks(input: GateInput, before: Snapshot, worked: Change[])
   return snapshot;
 }
 
-async function workChanges(input: GateInput, snapshot: Snapshot): Promise<Change[]> {
+export async function workChanges(input: GateInput, snapshot: Snapshot): Promise<Change[]> {
   const changes = await input.tree.changes(input.base().tree, snapshot.tree);
   return changes.filter((change) => !input.unjudged.includes(change.path));
 }

@@ -16,6 +16,7 @@ export function callSpec(call: AgentCall, hooks: CallHooks): Omit<ProcessSpec, '
     stderrFile: join(call.dir, 'stderr.log'),
     timeoutMs: call.timeoutMs,
     signal: hooks.signal,
+    outlived: call.outlived,
   };
 }
 

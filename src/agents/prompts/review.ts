@@ -69,6 +69,7 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
 function unitValues({ unit, judged, blocked }: ReviewBrief['units'][number]): Values {
   const manual = unit.tasks.filter((task) => task.status === 'manual' && !judged.some((one) => one.task.n === task.n));
   return {
+    nothingToJudge: unit.criteria.length + judged.length === 0,
     id: inline(unit.id),
     title: inline(unit.title),
     unitText: unit.text.trim(),

@@ -20,9 +20,9 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
           message: 'Outside git there is no branch to park on.',
           hint: 'Use `phase-run abandon --keep`.',
         });
-      const ownsTree = wave.workflow === 'queue';
+      const ownsTree = wave.workflow === 'queue' || wave.workflow === 'feature';
       return abandonParking(run, wave, source, {
-        prefix: ownsTree ? QUEUE_BRANCHES : PARKED_BRANCHES,
+        prefix: wave.workflow === 'queue' ? QUEUE_BRANCHES : PARKED_BRANCHES,
         ownsTree,
         trailer: trailerOf(run.project),
       });

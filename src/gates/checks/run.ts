@@ -12,6 +12,8 @@ export interface CheckContext {
   timeoutMs: number;
   signal: AbortSignal;
   emit: Emit;
+  /** Stop at the first that fails. */
+  bail?: boolean;
 }
 
 /** Runs each distinct command once, in order. One that is required anywhere is required. */
@@ -23,6 +25,7 @@ export async function runChecks(checks: Check[], context: CheckContext): Promise
     const result = await runCheck({ command, optional }, join(context.dir, `check-${results.length + 1}.log`), context);
     context.emit({ type: 'check.finished', result });
     results.push(result);
+    if (context.bail && !result.ok) break;
   }
   return results;
 }

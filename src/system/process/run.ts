@@ -77,7 +77,8 @@ async function supervise(child: Child, tracker: Tracker, spec: ProcessSpec, file
   const end = await endings.first;
   // A helper such as tee may still be passing on the last of the output.
   if (end === 'exit') await within(DRAIN_MS, closed);
-  await tracker.endAll(end === 'exit' ? LEFTOVER_GRACE_MS : GRACE_MS);
+  const spared = spec.outlived && (end === 'exit' || end === 'lingered');
+  if (!spared) await tracker.endAll(end === 'exit' ? LEFTOVER_GRACE_MS : GRACE_MS);
   // For a system whose processes cannot be listed.
   if (end !== 'exit') child.kill();
   const exit = (await within(GRACE_MS, child.exited)) ?? { exitCode: null, signal: null };

@@ -16,6 +16,8 @@ export interface ProcessSpec {
   /** The longest silence allowed. */
   idleMs?: number;
   signal?: AbortSignal;
+  /** If it ends in good order, the processes that it started are left running. */
+  outlived?: boolean;
 }
 
 export interface ProcessControl {

@@ -1,0 +1,91 @@
+import { resolve } from 'node:path';
+import { checkAgents } from '../../engine/budget.ts';
+import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
+import { readHead } from '../../git/head.ts';
+import { dirtyPaths } from '../../git/status.ts';
+import { checkFolderLock } from '../../journal/folder-lock.ts';
+import { findFeature } from '../../plans/feature/find.ts';
+import { readFeature } from '../../plans/feature/read.ts';
+import type { Project } from '../../project/project.ts';
+import { relativePath } from '../../system/files.ts';
+import { pullRequestBody } from '../../views/feature/pull-request.ts';
+import { failureReason } from '../../views/feature/reason.ts';
+import { featureRecords } from '../../views/feature/records.ts';
+import { committedGroups } from '../../workflows/feature/history.ts';
+import type { FeatureOrder } from '../../workflows/feature/job.ts';
+import { isRecord } from '../../workflows/feature/records.ts';
+import { runFeature } from '../../workflows/feature/run.ts';
+import { featureOutlook } from '../../workflows/feature/schedule.ts';
+import { agentsFrom } from '../casting.ts';
+import { printSchedules, stepsOf } from '../dry-run.ts';
+import type { SharedFlags } from '../flags.ts';
+import { findPlace, projectOptions, storedState } from '../place.ts';
+import { session } from '../session.ts';
+import { settingsFrom } from '../settings.ts';
+
+export interface FeatureFlags extends SharedFlags {
+  maxRetries?: number | 'unlimited';
+  pause?: boolean;
+  keepEnv?: boolean;
+  progressPath?: string;
+  onlyPhases?: number[];
+  pr?: boolean;
+  ignoreDeps?: boolean;
+}
+
+export async function feature(name: string, flags: FeatureFlags): Promise<number> {
+  if (flags.dryRun) return dryRun(name, flags);
+  return session(flags, {
+    workflow: 'feature',
+    async preflight(project, repo) {
+      const order = orderFrom(name, flags, project);
+      const { progress } = featureOutlook(project, readFeature(order.folder), order, new Set());
+      checkFolderLock(order.folder);
+      await requireCommittable(repo);
+      const own = repo && progress && relativePath(repo.root, progress);
+      refuseDirty(repo ? (await dirtyPaths(repo)).filter((path) => !isRecord(path) && path !== own) : []);
+      const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
+      checkAgents(
+        { agentsFor, settings },
+        order.steps.map(({ role }) => role),
+      );
+    },
+    view: (run, warn) => featureRecords(run.tree.root, warn),
+    work: (run) => runFeature(run, orderFrom(name, flags, run.project), { pullRequestBody, failureReason }),
+  });
+}
+
+async function dryRun(name: string, flags: FeatureFlags): Promise<number> {
+  const place = await findPlace(projectOptions(flags, false));
+  if (place.configError) throw place.configError;
+  const { project, repo } = place;
+  const order = orderFrom(name, flags, project);
+  const read = readFeature(order.folder);
+  const committed =
+    repo && (await readHead(repo)).head ? await committedGroups(repo, storedState(place), read) : new Set<string>();
+  const { schedule, warnings } = featureOutlook(project, read, order, committed);
+  return printSchedules([{ ...schedule, warnings: [...schedule.warnings, ...warnings] }], project, flags, 'feature');
+}
+
+function orderFrom(name: string, flags: FeatureFlags, project: Project): FeatureOrder {
+  const { maxRetries = 3, onlyPhases = null } = flags;
+  const pr = flags.pr !== false;
+  return {
+    folder: findFeature(project.repoRoot ?? project.workspaceRoot, name, process.cwd()),
+    options: {
+      maxRetries: maxRetries === 'unlimited' ? null : maxRetries,
+      pause: flags.pause === true,
+      keepEnv: flags.keepEnv === true,
+      onlyPhases,
+      pr,
+      ignoreDeps: flags.ignoreDeps === true,
+    },
+    progressPath: flags.progressPath && resolve(flags.progressPath),
+    check: flags.check,
+    steps: stepsOf(
+      flags,
+      project,
+      onlyPhases ? [] : ['evaluate', 'fix', ...(pr ? (['resolve-conflict'] as const) : [])],
+    ),
+  };
+}

@@ -1,0 +1,60 @@
+import type { Setting } from '../../agents/prompts/feature.ts';
+import type { Evaluation, ItemVerdict } from '../../journal/feature.ts';
+import { type CheckResult, type Finding, isFailure } from '../../journal/records.ts';
+import { gateName } from '../../plans/feature/gates.ts';
+import { unique } from '../../system/text.ts';
+import type { GateInput } from '../gate.ts';
+import { type Audit, auditFeature } from './audit.ts';
+import { runEvaluator } from './evaluator.ts';
+import { blocked, criterionMarks, evaluationStatus, itemVerdicts } from './verdicts.ts';
+
+export type Verdicts = Pick<Evaluation, 'status' | 'gates' | 'items' | 'abort' | 'criteria' | 'excused'>;
+
+export interface Sitting extends Pick<Audit, 'since' | 'review'> {
+  setting: Setting;
+  /** The quality gates, which have just run. */
+  checks: CheckResult[];
+  /** Failures from before this wave, which count as failed items too. */
+  earlier: Finding[];
+}
+
+/** Judges the feature as it stands in the tree. Code derives the status, and each criterion's mark. */
+export async function evaluateFeature(
+  input: GateInput,
+  sitting: Sitting,
+): Promise<{ verdicts: Verdicts; findings: Finding[] }> {
+  const { setting, checks, since } = sitting;
+  const { feature } = setting;
+  const { contract } = feature;
+  const gates = checks.map(({ command, ok, excerpt }) => {
+    const name = contract.gates.find((gate) => gate.command === command)?.name ?? gateName(command);
+    return { name, command, ok, excerpt };
+  });
+  const red = gates.find(({ ok }) => !ok);
+  const snapshot = await input.snapshot();
+  const audited = await auditFeature(input, { feature, since, snapshot, checks, review: sitting.review && !red });
+  const answer = red ? null : await runEvaluator(input, setting, snapshot);
+
+  // With no reviewer to excuse it, a flag waits until the gates pass.
+  const findings = [...sitting.earlier, ...input.tampered(), ...audited.filter(({ flag }) => !(red && flag))];
+  const failures = findings.filter(isFailure);
+  const failed = unique(failures.map(({ id }) => id)).map(
+    (id): ItemVerdict => ({ id, status: 'FAIL', evidence: failures.find((item) => item.id === id)?.message ?? '' }),
+  );
+  const abort = answer?.abort ?? null;
+  const own = answer
+    ? itemVerdicts(contract.items, answer.items, abort)
+    : contract.items.map(({ id }) => blocked(id, `fail-gate-${red?.name}`));
+  const items = [...own, ...failed];
+  const verdicts: Verdicts = {
+    status: red ? `fail-gate-${red.name}` : evaluationStatus(items, abort),
+    gates,
+    items,
+    abort,
+    criteria: criterionMarks(contract.manifest, own),
+    excused: findings.flatMap(({ message, excused }) =>
+      excused ? { message, reason: excused.reason || excused.by } : [],
+    ),
+  };
+  return { verdicts, findings };
+}

@@ -1,0 +1,57 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseEvalResult } from '../../agents/blocks/evaluate.ts';
+import { browserTool } from '../../agents/browser-tool.ts';
+import { evaluatePrompt, type Setting } from '../../agents/prompts/feature.ts';
+import type { Snapshot } from '../../git/work-tree.ts';
+import type { ItemVerdict } from '../../journal/feature.ts';
+import { digest } from '../../system/hash.ts';
+import { findBrowser } from '../browser/find.ts';
+import { GateAgentFailed, type GateInput } from '../gate.ts';
+import { Stillness } from '../review/stillness.ts';
+import { workChanges } from '../verify.ts';
+
+/** What a running app leaves behind. Any other new file could be the very thing that made an item pass. */
+const RUNTIME_FILE =
+  /(^|\/)(\.?te?mp|logs?|\.cache|uploads|test-results)\/|\.(log|out|pid|sock|tmp|db|sqlite3?|png|jpe?g|webm|har)(-wal|-shm|-journal)?$/i;
+
+/** Has a fresh agent exercise the contract's items. If the code changes under it, its verdict is void. */
+export async function runEvaluator(
+  input: GateInput,
+  setting: Setting,
+  ready: Snapshot,
+): Promise<{ items: ItemVerdict[]; abort: string | null }> {
+  const all = setting.feature.contract.items;
+  const items = all.filter(({ manual }) => !manual);
+  if (items.length === 0) return { items: [], abort: null };
+  const scratch = join(input.dir, 'evaluation');
+  mkdirSync(scratch, { recursive: true });
+  const browser = items.some(({ ui }) => ui) ? findBrowser(input.project.config.ui?.browser) : null;
+  const answer = await input.consult({
+    role: 'evaluate',
+    key: digest(JSON.stringify([await workChanges(input, ready), all.map(({ text }) => text)])),
+    units: input.work.map(({ unit }) => ({ unit, tasks: unit.tasks })),
+    prompt: evaluatePrompt(input.skills, setting, { items, browser: browser !== null, scratch }),
+    tools: browser ? [browserTool({ browser, dir: scratch })] : undefined,
+    details: { items: all.map(({ id, title, text, manual, ui }) => ({ id, title, text, manual, ui })) },
+    parse: parseEvalResult,
+  });
+  await requireUnchanged(input, ready);
+  return answer;
+}
+
+async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void> {
+  const moved = await new Stillness(input).changedSince(ready);
+  if (moved.length === 0) return;
+  const after = await input.snapshot();
+  const left = (await input.tree.changes(ready.tree, after.tree))
+    .filter(({ path, before }) => input.leftovers().has(path) || (!before && RUNTIME_FILE.test(path)))
+    .map(({ path }) => path);
+  await input.disown(left, after.tree, []);
+  const putBack = input.tampered().map(({ file }) => file);
+  const paths = moved.filter((path) => !left.includes(path) && !putBack.includes(path));
+  if (paths.length === 0) return;
+  input.emit({ type: 'notice', notice: { kind: 'review-void', paths } });
+  const detail = `The tree changed during the evaluation, so its verdict is void: ${paths.join(', ')}`;
+  throw new GateAgentFailed('evaluate', { kind: 'no-result', detail });
+}

@@ -1,0 +1,44 @@
+import type { Repo } from './repo.ts';
+import { gitLine, gitList } from './run.ts';
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  subject: string;
+}
+
+/** The commits of HEAD whose message holds this text, oldest first. */
+export function commitsWith(repo: Repo, text: string): Promise<Commit[]> {
+  return log(repo, ['--fixed-strings', `--grep=${text}`, 'HEAD']);
+}
+
+/** The merges made on this branch after a commit, oldest first. */
+export function mergesSince(repo: Repo, from: string): Promise<Commit[]> {
+  return log(repo, ['--first-parent', '--merges', 'HEAD', `^${from}`]);
+}
+
+/** The newest commit that all of these descend from. */
+export async function commonAncestor(repo: Repo, commits: string[]): Promise<string | null> {
+  return (await gitLine(repo.root, ['merge-base', '--octopus', ...commits], { allow: [1] })) || null;
+}
+
+/** False too for a commit that no longer exists. */
+export async function isOnBranch(repo: Repo, commit: string): Promise<boolean> {
+  return (await gitLine(repo.root, ['merge-base', commit, 'HEAD'], { allow: [1, 128] })) === commit;
+}
+
+async function log(repo: Repo, args: string[]): Promise<Commit[]> {
+  const fixed = [
+    'log',
+    '-z',
+    '--reverse',
+    '--topo-order',
+    '--no-show-signature',
+    '--encoding=UTF-8',
+    '--format=%H%n%P%n%s',
+  ];
+  return (await gitList(repo.root, [...fixed, ...args, '--'])).map((entry) => {
+    const [id = '', parents = '', subject = ''] = entry.split('\n');
+    return { id, parents: parents.split(' ').filter(Boolean), subject };
+  });
+}

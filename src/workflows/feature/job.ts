@@ -1,0 +1,74 @@
+import type { Setting } from '../../agents/prompts/feature.ts';
+import type { WavePolicy } from '../../engine/policy.ts';
+import { Halt, type Run } from '../../engine/run.ts';
+import type { Repo } from '../../git/repo.ts';
+import type { Ending } from '../../journal/endings.ts';
+import type { PlanRef, Schedule } from '../../journal/events.ts';
+import type { Evaluation, FeatureOptions } from '../../journal/feature.ts';
+import type { Finding } from '../../journal/records.ts';
+import type { Feature } from '../../plans/feature/feature.ts';
+import { featureSource } from '../../plans/feature/source.ts';
+
+/** What the user asked for. */
+export interface FeatureOrder {
+  /** Absolute. */
+  folder: string;
+  options: FeatureOptions;
+  progressPath?: string;
+  check?: string;
+  steps: Schedule['steps'];
+}
+
+export interface PullRequestFacts {
+  id: string;
+  title: string;
+  summary: string | null;
+  evaluation: Evaluation;
+  groups: number;
+  fixes: number;
+  documents: string[];
+  reports: string[];
+  closes?: number;
+  linkBase: string | null;
+}
+
+/** The words that a run writes into files, which are the views' business. */
+export interface Wording {
+  pullRequestBody(facts: PullRequestFacts): string;
+  failureReason(ending: Ending): string;
+}
+
+/** One run on one feature. */
+export interface FeatureJob {
+  run: Run;
+  repo: Repo;
+  branch: string;
+  setting: Setting;
+  options: FeatureOptions;
+  wording: Wording;
+  trailer: string | null;
+  /** Forbidden edits of cycle 0, for the first evaluation. */
+  tampered: Finding[];
+  /** The latest one. */
+  evaluation?: Evaluation;
+  /** The fix cycles spent. */
+  cycles: number;
+}
+
+export function featureRef({ plan: { format, path, title } }: Feature): PlanRef {
+  return { format, path, title };
+}
+
+/** What all of a feature's waves have in common. Each is closed by the workflow, as there is nothing to tick. */
+export function basePolicy({ setting: { feature } }: FeatureJob): Omit<WavePolicy, 'gates' | 'decide'> {
+  const source = featureSource(feature.folder);
+  return { workflow: 'feature', source, ref: featureRef(feature), ticks: false, unattended: true };
+}
+
+/** With `--pause`, waits for the user, and returns any instruction typed. A run that has only just begun does not wait. */
+export async function pause({ run, options }: FeatureJob, before: string): Promise<string> {
+  if (!options.pause || run.state.gates === 0) return '';
+  const answer = await run.ask({ kind: 'pause', before });
+  if (answer === 'stop') throw new Halt({ kind: 'paused', before });
+  return answer === 'go' ? '' : answer.slice('answer:'.length);
+}

@@ -1,0 +1,124 @@
+import { resolvePrompt } from '../../agents/prompts/feature.ts';
+import { closeWave, openWave, resumeWave } from '../../engine/open.ts';
+import type { WavePolicy } from '../../engine/policy.ts';
+import { runWave } from '../../engine/wave.ts';
+import { commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
+import { runQualityGates } from '../../gates/evaluate/quality.ts';
+import type { Gate, GateInput } from '../../gates/gate.ts';
+import { workChanges } from '../../gates/verify.ts';
+import { commitMessage } from '../../git/commit.ts';
+import { isAncestor, readHead } from '../../git/head.ts';
+import { mergeHead } from '../../git/merge.ts';
+import { beginMerge, concludeMerge, withMarkers } from '../../git/open-merge.ts';
+import type { Conclusion, Merge } from '../../journal/feature.ts';
+import type { Finding } from '../../journal/records.ts';
+import type { Feature } from '../../plans/feature/feature.ts';
+import type { Unit } from '../../plans/unit.ts';
+import { oneLine, unique } from '../../system/text.ts';
+import { basePolicy, type FeatureJob } from './job.ts';
+import { parseFixClaim, qualityCommands } from './loop.ts';
+import type { Upstream } from './publish.ts';
+import { commitRecords } from './records.ts';
+
+export function mergeUnitId({ id }: Feature): string {
+  return `${id}.merge`;
+}
+
+/** Merges the default branch in. Returns whether that changed any file, or why the pull request is blocked. */
+export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream): Promise<boolean | Conclusion> {
+  const { run, repo } = job;
+  const report = (merge: Omit<Merge, 'ref'>): void => run.emit({ type: 'feature.merged', merge: { ref, ...merge } });
+  if (await isAncestor(repo, commit, 'HEAD')) {
+    report({ status: 'up-to-date', conflicts: [] });
+    return false;
+  }
+  // The other side may have changed the progress file too, and git merges only what is committed.
+  await commitRecords(job, 'record the evaluation');
+  const before = (await readHead(repo)).head as string;
+  const context = {
+    dir: run.store.folder('runs', run.id, 'merge'),
+    timeoutMs: run.settings.checkTimeoutMs,
+    signal: run.signal,
+  };
+  const begun = await beginMerge(repo, commit, commitMessage(`Merge ${ref} into ${job.branch}`, job.trailer), context);
+  if (begun.kind === 'refused') return blocked(job, { ref, conflicts: [] }, begun.said);
+  if (begun.kind === 'conflict') {
+    report({ status: 'conflict', conflicts: begun.conflicts });
+    return (await resolveConflicts(job)) ?? true;
+  }
+  const head = (await readHead(repo)).head as string;
+  report({ status: 'merged', conflicts: [], commit: head });
+  return (await run.tree.changes(before, head)).length > 0;
+}
+
+/** Has an agent resolve the open merge, once. Null when it is committed. */
+export async function resolveConflicts(job: FeatureJob): Promise<Conclusion | null> {
+  const { run, repo, setting } = job;
+  const { feature } = setting;
+  const merge = run.state.merge as Merge;
+  const { ref, conflicts } = merge;
+  const whole = feature.plan.units.find(({ id }) => id === feature.id) as Unit;
+  const tasks = whole.tasks.map((task) => ({ ...task, text: `Resolve the conflicts with ${ref}` }));
+  const unit: Unit = { ...whole, id: mergeUnitId(feature), title: `Merge ${ref}`, tasks, criteria: [] };
+  const plan = { ...feature.plan, units: [unit] };
+  const prompt = resolvePrompt(run.skills, setting, { ref, conflicts, gates: qualityCommands(job) });
+  const policy: WavePolicy = {
+    ...basePolicy(job),
+    worker: {
+      role: 'resolve-conflict',
+      assign: async () => ({ prompt, details: { conflicts }, parse: parseFixClaim }),
+    },
+    gates: () => [mergeGate(job, merge)],
+    decide: () => 'escalate',
+    // All that differs from HEAD is git's own doing, so taking one side of a file wipes nobody's work.
+    onlyLooks: true,
+  };
+  const wave =
+    (run.state.wave && (await resumeWave(run, policy, plan, run.state.wave))) ||
+    (await openWave(run, policy, plan, [unit]));
+  const outcome = await runWave(wave);
+  // Never `passed`: `undo` cannot take a merge back.
+  await closeWave(wave, 'abandoned');
+  if (outcome.kind === 'attempts-used')
+    return blocked(job, merge, outcome.failures.map(({ message }) => message).join('; '));
+  if (outcome.kind === 'agent-failed') return blocked(job, merge, `the agent failed: ${outcome.failure.detail}`);
+  run.emit({
+    type: 'feature.merged',
+    merge: { ...merge, status: 'resolved', commit: (await readHead(repo)).head ?? undefined },
+  });
+  return null;
+}
+
+function mergeGate(job: FeatureJob, merge: Merge): Gate {
+  return { name: 'commit', run: async (input) => commitResult(input, await conclude(job, merge, input)) };
+}
+
+async function conclude({ repo }: FeatureJob, { conflicts }: Merge, input: GateInput): Promise<Finding[]> {
+  const fail = (kind: string, message: string): Finding[] => [commitFailure(input, kind, message)];
+  const gaveUp = input.work[0]?.claim.reasons[1];
+  if (gaveUp !== undefined) return fail('gave-up', `the agent gave up: ${gaveUp}`);
+  if (!mergeHead(repo)) return fail('merge-gone', 'the merge was ended during the call');
+  const snapshot = await input.snapshot();
+  const marked = await withMarkers(
+    repo,
+    unique([...conflicts, ...(await sinceHead(input, snapshot.tree)).map(({ path }) => path)]),
+  );
+  if (marked.length > 0) return fail('markers', `conflict markers remain in ${marked.join(', ')}`);
+  const { failures } = await runQualityGates(input);
+  if (failures.length > 0) return failures;
+  const edited = (await workChanges(input, await input.snapshot())).map(({ path }) => path);
+  const context = { dir: input.dir, timeoutMs: input.checkTimeoutMs, signal: input.signal };
+  const refused = await concludeMerge(repo, unique([...conflicts, ...edited]), context);
+  return refused
+    ? fail('commit-refused', `git refused the merge commit: ${oneLine(refused.refusal) || 'it gave no reason'}`)
+    : [];
+}
+
+function blocked(
+  { repo, cycles }: FeatureJob,
+  { ref, conflicts }: Pick<Merge, 'ref' | 'conflicts'>,
+  reason: string,
+): Conclusion {
+  const cause = { kind: 'merge', ref, files: conflicts, reason, open: mergeHead(repo) !== null } as const;
+  return { outcome: 'pr-blocked', cycles, cause, uncommitted: [] };
+}

@@ -1,0 +1,62 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { commitMessage, commitOnly } from '../../git/commit.ts';
+import { dirtyPaths } from '../../git/status.ts';
+import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
+import { relativePath } from '../../system/files.ts';
+import type { FeatureJob } from './job.ts';
+
+// The files that feature runs write into the tree. Paths are relative to the repository root.
+
+const REPORT = /^(eval-report|orchestration)-\d{4}-\d\d-\d\dT[\d-]+Z\.md$/;
+
+/** Whether runs of any feature write this file, so that it does not make the tree dirty. */
+export function isRecord(path: string): boolean {
+  const name = posix.basename(path);
+  return REPORT.test(name) || name === FOLDER_LOCK || name === 'prd_progress.json';
+}
+
+/** Names a report after the time, or the first later second that no other has. */
+export function newRecord(
+  { run, setting }: Pick<FeatureJob, 'run' | 'setting'>,
+  kind: 'eval-report' | 'orchestration',
+): { id: string; path: string } {
+  for (let time = run.clock.now(); ; time += 1000) {
+    const id = `${new Date(time).toISOString().slice(0, 19).replaceAll(':', '-')}Z`;
+    const file = join(setting.feature.folder, `${kind}-${id}.md`);
+    if (existsSync(file)) continue;
+    const path = relativePath(run.tree.root, file);
+    run.records.add(path);
+    return { id, path };
+  }
+}
+
+export function reportsIn(root: string, folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => REPORT.test(name));
+  return names.sort().map((name) => relativePath(root, join(folder, name)));
+}
+
+/** This feature's reports and the progress file, where they are not yet committed. */
+export async function uncommittedRecords({ run, repo, setting }: FeatureJob): Promise<string[]> {
+  const reports = reportsIn(repo.root, setting.feature.folder);
+  const isOthers = (path: string): boolean => REPORT.test(posix.basename(path)) && !reports.includes(path);
+  return (await dirtyPaths(repo)).filter(
+    (path) => run.records.has(path) && !isOthers(path) && !path.endsWith(FOLDER_LOCK),
+  );
+}
+
+/** Returns git's words if it refuses twice. A hook that formats the reports refuses once. */
+export async function commitRecords(job: FeatureJob, what: string): Promise<string | null> {
+  const { run, repo, setting, trailer } = job;
+  const message = commitMessage(`docs(${setting.feature.id}): ${what}`, trailer);
+  const context = {
+    dir: run.store.folder('runs', run.id, 'records'),
+    timeoutMs: run.settings.checkTimeoutMs,
+    signal: run.signal,
+  };
+  const attempt = async (): Promise<string | null> => {
+    const paths = await uncommittedRecords(job);
+    return paths.length > 0 ? ((await commitOnly(repo, paths, message, context))?.refusal ?? null) : null;
+  };
+  return (await attempt()) === null ? null : attempt();
+}

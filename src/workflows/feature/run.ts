@@ -1,0 +1,139 @@
+import { join } from 'node:path';
+import { abandonKeeping } from '../../engine/abandon.ts';
+import { prepareAgents } from '../../engine/budget.ts';
+import { recoverPlan, refuseIfOpen } from '../../engine/open.ts';
+import { Halt, type Run } from '../../engine/run.ts';
+import { refuseDirty, requireCommittable, uncommitted } from '../../engine/tidy.ts';
+import { readHead } from '../../git/head.ts';
+import { mergeHead } from '../../git/merge.ts';
+import type { Repo } from '../../git/repo.ts';
+import type { Ending } from '../../journal/endings.ts';
+import type { Conclusion } from '../../journal/feature.ts';
+import { FOLDER_LOCK, lockFolder } from '../../journal/folder-lock.ts';
+import type { Feature } from '../../plans/feature/feature.ts';
+import { readFeature } from '../../plans/feature/read.ts';
+import { featureSource } from '../../plans/feature/source.ts';
+import { trailerOf } from '../../project/trailer.ts';
+import type { Problem } from '../../system/errors.ts';
+import { relativePath } from '../../system/files.ts';
+import { buildGroups } from './groups.ts';
+import { committedGroups } from './history.ts';
+import type { FeatureJob, FeatureOrder, Wording } from './job.ts';
+import { keepEnvironment } from './keep-env.ts';
+import { evaluateAndFix } from './loop.ts';
+import { mergeUnitId, resolveConflicts } from './merge.ts';
+import { progressWriter, STATUS_AFTER } from './progress.ts';
+import { isRecord, newRecord, reportsIn } from './records.ts';
+import { featureOutlook, type Outlook } from './schedule.ts';
+import { evaluateMerged, ship } from './ship.ts';
+
+/** Endings after which the same command is not simply waiting to go on. */
+const FAILURES: Ending['kind'][] = ['agent-failed', 'attempts-used', 'git-moved'];
+
+/** Takes a feature from its documents to a verdict and a pull request. */
+export async function runFeature(run: Run, order: FeatureOrder, wording: Wording): Promise<Ending> {
+  const source = featureSource(order.folder);
+  if (run.state.wave?.plan.path !== source.path) refuseIfOpen(run);
+  recoverPlan(run, source);
+  const feature = readFeature(order.folder);
+  await settleOpenWave(run, feature);
+  if (!run.state.wave) await requireCommittable(run.tree.repo);
+  const repo = run.tree.repo as Repo;
+  const outlook = featureOutlook(run.project, feature, order, await committedGroups(repo, run.state, feature));
+  await requireClean(run, outlook);
+  prepareAgents(
+    run,
+    order.steps.map(({ role }) => role),
+  );
+
+  const branch = (await readHead(repo)).branch ?? '';
+  const { setting, schedule, warnings } = outlook;
+  const { id, path: journal } = newRecord({ run, setting }, 'orchestration');
+  const lock = lockFolder(feature.folder, id);
+  try {
+    run.emit({ type: 'plan.scheduled', schedule });
+    run.emit({ type: 'feature.started', id, journal, branch, notes: run.settings.notes });
+    if (lock.tookOverFrom)
+      warn(run, {
+        file: join(feature.folder, FOLDER_LOCK),
+        message: `Took over this stale lock from process ${lock.tookOverFrom}, which is gone.`,
+      });
+    for (const problem of warnings) warn(run, problem);
+    const trailer = trailerOf(run.project);
+    return await work(
+      { run, repo, branch, setting, options: order.options, wording, trailer, tampered: [], cycles: 0 },
+      outlook,
+    );
+  } finally {
+    lock.release();
+  }
+}
+
+async function work(job: FeatureJob, { schedule, progress: file }: Outlook): Promise<Ending> {
+  const { run, options, wording } = job;
+  const { feature } = job.setting;
+  const progress = progressWriter(job, file);
+  const conclude = (conclusion: Conclusion): void => {
+    const failureReason = conclusion.cause && wording.failureReason({ kind: 'feature', ...conclusion });
+    progress({ status: STATUS_AFTER[conclusion.outcome], failureReason });
+    if (options.keepEnv && conclusion.outcome === 'success')
+      warn(run, { message: '--keep-env is ignored, since the run succeeded.' });
+    run.emit({ type: 'feature.concluded', conclusion });
+  };
+  const waitsFor = options.ignoreDeps ? [] : (schedule.feature?.waitsFor ?? []);
+  const [open] = run.state.wave?.units.keys() ?? [];
+  const isMerging = open === mergeUnitId(feature);
+  try {
+    let conclusion: Conclusion | null = null;
+    if (waitsFor.length > 0)
+      conclusion = { outcome: 'aborted', cycles: 0, cause: { kind: 'dependencies', waitsFor }, uncommitted: [] };
+    else if (isMerging) conclusion = (await resolveConflicts(job)) ?? (await evaluateMerged(job));
+    else {
+      progress({ status: 'implementing', started: true });
+      const ids = open === feature.id ? [] : schedule.waves.flat();
+      // The group of an open wave comes first, even if its commit was made just before the stop.
+      const groups = [...new Set([open, ...ids])].flatMap(
+        (id) => feature.groups.find(({ unit }) => unit.id === id)?.unit ?? [],
+      );
+      conclusion = await buildGroups(job, groups);
+      if (!conclusion && options.onlyPhases) return { kind: 'groups-built', units: groups.map(({ id }) => id) };
+      if (!conclusion) progress({ status: 'implemented' });
+      conclusion ??= await evaluateAndFix(job, false);
+    }
+    if (conclusion.outcome === 'success') conclusion = await ship(job, conclusion, conclude);
+    else conclude(conclusion);
+    if (options.keepEnv && conclusion.outcome !== 'success' && job.evaluation) await keepEnvironment(job);
+    return { kind: 'feature', ...conclusion };
+  } catch (error) {
+    if (error instanceof Halt && FAILURES.includes(error.ending.kind))
+      progress({ status: 'fail', failureReason: wording.failureReason(error.ending) });
+    throw error;
+  }
+}
+
+/** Closes an open wave that cannot go on: its merge was ended by hand, or its group is no longer in the plan. */
+async function settleOpenWave(run: Run, feature: Feature): Promise<void> {
+  const { wave } = run.state;
+  if (!wave) return;
+  const goesOn = wave.units.has(mergeUnitId(feature))
+    ? run.tree.repo && mergeHead(run.tree.repo)
+    : feature.plan.units.some(({ id }) => wave.units.has(id));
+  if (!goesOn) await abandonKeeping(run, wave, featureSource(feature.folder));
+}
+
+/** Takes note of what earlier runs left, and refuses anything else that is uncommitted. */
+async function requireClean(run: Run, { setting: { feature }, progress }: Outlook): Promise<void> {
+  const { root } = run.tree;
+  const dirty = await uncommitted(run);
+  const own = [join(feature.folder, FOLDER_LOCK), ...(progress ? [progress] : [])].map((path) =>
+    relativePath(root, path),
+  );
+  for (const path of [...dirty.filter(isRecord), ...reportsIn(root, feature.folder), ...own]) run.records.add(path);
+  const { failedFix, wave } = run.state;
+  const left = failedFix?.plan === feature.plan.path ? failedFix.paths : [];
+  if (!wave) refuseDirty(dirty.filter((path) => !run.records.has(path) && !left.includes(path)));
+}
+
+function warn(run: Run, problem: Problem): void {
+  run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+}

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import type { Conclusion, Evaluation } from '../../journal/feature.ts';
+import { DOCUMENTS } from '../../plans/feature/feature.ts';
+import { prdSummary } from '../../plans/feature/prd.ts';
+import { readFeature } from '../../plans/feature/read.ts';
+import { relativePath } from '../../system/files.ts';
+import { countFixes } from './history.ts';
+import type { FeatureJob } from './job.ts';
+import { evaluateAndFix } from './loop.ts';
+import { mergeUpstream } from './merge.ts';
+import { findUpstream, publish, pushAgain, type Upstream } from './publish.ts';
+import { commitRecords, reportsIn, uncommittedRecords } from './records.ts';
+
+/** From a clean verdict to a pull request. `conclude` records the outcome, before the records are committed. */
+export async function ship(
+  job: FeatureJob,
+  clean: Conclusion,
+  conclude: (outcome: Conclusion) => void,
+): Promise<Conclusion> {
+  const { run, branch } = job;
+  const upstream = job.options.pr
+    ? await findUpstream(run, branch, { title: titleOf(job), records: await uncommittedRecords(job) })
+    : ({ status: 'not-asked' } as const);
+  if ('status' in upstream) {
+    conclude(clean);
+    run.emit({ type: 'feature.published', pullRequest: upstream });
+    return clean;
+  }
+  const merged = await mergeUpstream(job, upstream);
+  const conclusion = merged === true ? await evaluateMerged(job) : merged || clean;
+  conclude(conclusion);
+  if (conclusion.outcome === 'success') await openPullRequest(job, upstream);
+  return conclusion;
+}
+
+/** The merge may have changed the feature's documents too. */
+export function evaluateMerged(job: FeatureJob): Promise<Conclusion> {
+  job.setting = { ...job.setting, feature: readFeature(job.setting.feature.folder) };
+  return evaluateAndFix(job, true);
+}
+
+async function openPullRequest(job: FeatureJob, upstream: Upstream): Promise<void> {
+  const { run, repo, branch } = job;
+  const { feature, prd } = job.setting;
+  const { id, title, folder } = feature;
+  const facts = {
+    id,
+    title,
+    summary: prdSummary(prd, feature),
+    evaluation: job.evaluation as Evaluation,
+    groups: feature.groups.length,
+    fixes: await countFixes(repo, feature),
+    documents: DOCUMENTS.map((name) => relativePath(repo.root, join(folder, name))),
+    reports: reportsIn(repo.root, folder),
+  };
+  const pullRequest = await publish(run, upstream, branch, {
+    id,
+    title: titleOf(job),
+    body: (closes, linkBase) => job.wording.pullRequestBody({ ...facts, closes, linkBase }),
+    commitRecords: () => commitRecords(job, 'record the evaluation'),
+  });
+  run.emit({ type: 'feature.published', pullRequest });
+  if (!('url' in pullRequest)) return;
+  // The journal now names the pull request, and the tree is left clean.
+  const refusal = (await commitRecords(job, 'record the pull request')) ?? (await pushAgain(run, upstream, branch));
+  if (refusal === null) return;
+  const problem = {
+    message: `The last lines of the journal were not pushed: ${refusal}`,
+    hint: 'Commit and push them by hand.',
+  };
+  run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+}
+
+function titleOf({ setting: { feature } }: FeatureJob): string {
+  return `feat(${feature.id}): ${feature.title}`;
+}
