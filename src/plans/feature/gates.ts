@@ -83,8 +83,3 @@ function labelOf(before: string): string {
   const label = withoutNotes(bareText(bold ?? before)).split(/:(?: |$)| [–—-](?: |$)/)[0] ?? '';
   return /^run$/i.test(label) ? '' : label;
 }
-
-/** From the first of these that has any word in it. */
-export function gateName(...texts: string[]): string {
-  return texts.map((text) => slug(text).slice(0, 40).replace(/-$/, '')).find(Boolean) ?? 'gate';
-}

@@ -1,7 +1,7 @@
 import type { Setting } from '../../agents/prompts/feature.ts';
 import type { Schedule } from '../../journal/events.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
-import { gateName } from '../../plans/feature/gates.ts';
+import { gateName } from '../../plans/feature/gate-name.ts';
 import { findPrd } from '../../plans/feature/prd.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { unitJson } from '../../plans/unit.ts';
