@@ -10,7 +10,7 @@ export function text(value: string, prose: (part: string) => string = (part) => 
     prose(
       part
         .replace(/\\(?![\p{L}\p{N} ])|`|&(?=#?\w+;)/gu, (mark) => (mark === '&' ? '&amp;' : `\\${mark}`))
-        .replace(/<(?![ =\d])/g, '&lt;')
+        .replace(/<(?![ =\d])|<(?=\S*@)/g, '&lt;')
         .replace(/\[/g, linkLike ? '\\[' : '['),
     );
   let result = '';
@@ -23,7 +23,7 @@ export function text(value: string, prose: (part: string) => string = (part) => 
     from = index + span.length;
   }
   return (result + escaped(line.slice(from)))
-    .replace(/^(?:[>[]|#+(?= |$)|[-+*](?= |$)|[-*_=~]{3})/, '\\$&')
+    .replace(/^(?:[>[]|#+(?= |$)|[-+*](?= |$)|[-*_](?=[-*_ ]+$)|~~~)/, '\\$&')
     .replace(/^(\d+)([.)](?: |$))/, '$1\\$2');
 }
 
