@@ -37,7 +37,7 @@ export async function beginParking(wave: Wave, rule: ParkRule, ids: string[], ca
   if (unreadable.length > 0) throw new Halt({ kind: 'park-failed', units: ids, paths: unreadable, why: 'unreadable' });
 
   const everything = await withHidden(run, snapshot);
-  const kept = rule.ownsTree ? [] : unjudgedPaths(run, state);
+  const kept = rule.ownsTree ? [...run.records] : unjudgedPaths(run, state);
   const changed = (await tree.changes(state.base.start, everything))
     .map(({ path }) => path)
     .filter((path) => !kept.includes(path));

@@ -43,7 +43,8 @@ async function afterStop(
   const paths = (await run.tree.changes(stopped, now.tree))
     .map((change) => change.path)
     .filter((path) => !worked.has(path));
-  if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths } });
+  const shown = paths.filter((path) => !run.records.has(path));
+  if (shown.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths: shown } });
   return {
     ...(paths.length > 0 ? await rebased(run, wave, now.tree, paths) : wave.base),
     head: head === stop.head ? wave.base.head : head,

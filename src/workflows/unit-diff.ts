@@ -7,6 +7,7 @@ import type { WorkTree } from '../git/work-tree.ts';
 import { readablePlan } from '../plans/unit.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
+import { isRecord } from './feature/records.ts';
 import { sourceFor } from './sources.ts';
 
 export interface UnitDiff {
@@ -42,7 +43,8 @@ export async function unitDiff(state: State, tree: WorkTree, project: Project, w
   ownership.learn(paths);
   const makers = (path: string): string[] =>
     ownership.everyone.includes(unit) ? ownership.charged(path) : [...wave.units.keys()];
-  const own = paths.filter((path) => !wave.guarded.includes(join(tree.root, path)) && makers(path).includes(unit));
+  const isWork = (path: string): boolean => !wave.guarded.includes(join(tree.root, path)) && !isRecord(path);
+  const own = paths.filter((path) => isWork(path) && makers(path).includes(unit));
   return {
     unit,
     outcome: wave.outcome,

@@ -1,6 +1,8 @@
+import { dirname } from 'node:path';
 import { abandonKeeping, abandonParking } from '../../engine/abandon.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { UserError } from '../../system/errors.ts';
+import { noteRecords } from '../../workflows/feature/records.ts';
 import { PARKED_BRANCHES } from '../../workflows/phase/policy.ts';
 import { QUEUE_BRANCHES } from '../../workflows/queue/policy.ts';
 import { sourceFor } from '../../workflows/sources.ts';
@@ -14,6 +16,7 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
     async work(run) {
       const wave = run.state.wave ?? nothingOpen();
       const source = sourceFor(wave.plan.path, run.tree.root);
+      if (wave.workflow === 'feature') await noteRecords(run, dirname(wave.plan.path));
       if (flags.keep) return abandonKeeping(run, wave, source);
       if (!run.tree.repo)
         throw new UserError('usage', {

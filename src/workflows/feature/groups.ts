@@ -34,10 +34,10 @@ export async function buildGroups(job: FeatureJob, groups: Unit[]): Promise<Conc
     if (outcome.kind === 'attempts-used' || outcome.kind === 'agent-failed') throw new Halt(outcome);
     job.tampered.push(...wave.state.tampered);
     const { from, to } = wave.state.gates.get('commit')?.result?.commits ?? {};
-    await closeWave(wave, from === to ? 'abandoned' : 'passed');
-
     const claim = wave.state.units.get(unit.id)?.claim as Claim;
-    if (unit === groups[0] && from === to && isWhollyBlocked({ unit, claim, wrote: [], spans: [] })) {
+    const isBlocked = from === to && isWhollyBlocked({ unit, claim, wrote: [], spans: [] });
+    await closeWave(wave, isBlocked ? 'abandoned' : 'passed');
+    if (isBlocked && unit === groups[0]) {
       const reason = [...new Set(Object.values(claim.reasons))].join('; ') || claim.notes;
       return { outcome: 'aborted', cycles: 0, cause: { kind: 'blocked', reason }, uncommitted: [] };
     }

@@ -77,8 +77,7 @@ export async function resolveConflicts(job: FeatureJob): Promise<Conclusion | nu
     (run.state.wave && (await resumeWave(run, policy, plan, run.state.wave))) ||
     (await openWave(run, policy, plan, [unit]));
   const outcome = await runWave(wave);
-  // Never `passed`: `undo` cannot take a merge back.
-  await closeWave(wave, 'abandoned');
+  await closeWave(wave, outcome.kind === 'passed' ? 'passed' : 'abandoned');
   if (outcome.kind === 'attempts-used')
     return blocked(job, merge, outcome.failures.map(({ message }) => message).join('; '));
   if (outcome.kind === 'agent-failed') return blocked(job, merge, `the agent failed: ${outcome.failure.detail}`);

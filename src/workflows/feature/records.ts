@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import type { Run } from '../../engine/run.ts';
+import { uncommitted } from '../../engine/tidy.ts';
 import { commitMessage, commitOnly } from '../../git/commit.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
+import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
 import { relativePath } from '../../system/files.ts';
 import type { FeatureJob } from './job.ts';
 
@@ -13,7 +16,16 @@ const REPORT = /^(eval-report|orchestration)-\d{4}-\d\d-\d\dT[\d-]+Z\.md$/;
 /** Whether runs of any feature write this file, so that it does not make the tree dirty. */
 export function isRecord(path: string): boolean {
   const name = posix.basename(path);
-  return REPORT.test(name) || name === FOLDER_LOCK || name === 'prd_progress.json';
+  return REPORT.test(name) || name === FOLDER_LOCK || name === PROGRESS_FILE;
+}
+
+/** Takes note of the records that earlier runs left, and returns whatever else is uncommitted. */
+export async function noteRecords(run: Run, folder: string, progress: string | null = null): Promise<string[]> {
+  const { root } = run.tree;
+  const dirty = await uncommitted(run);
+  const own = [join(folder, FOLDER_LOCK), ...(progress ? [progress] : [])].map((path) => relativePath(root, path));
+  for (const path of [...dirty.filter(isRecord), ...reportsIn(root, folder), ...own]) run.records.add(path);
+  return dirty.filter((path) => !run.records.has(path));
 }
 
 /** Names a report after the time, or the first later second that no other has. */

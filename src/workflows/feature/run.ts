@@ -3,7 +3,7 @@ import { abandonKeeping } from '../../engine/abandon.ts';
 import { prepareAgents } from '../../engine/budget.ts';
 import { recoverPlan, refuseIfOpen } from '../../engine/open.ts';
 import { Halt, type Run } from '../../engine/run.ts';
-import { refuseDirty, requireCommittable, uncommitted } from '../../engine/tidy.ts';
+import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
 import { readHead } from '../../git/head.ts';
 import { mergeHead } from '../../git/merge.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -15,7 +15,6 @@ import { readFeature } from '../../plans/feature/read.ts';
 import { featureSource } from '../../plans/feature/source.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import type { Problem } from '../../system/errors.ts';
-import { relativePath } from '../../system/files.ts';
 import { buildGroups } from './groups.ts';
 import { committedGroups } from './history.ts';
 import type { FeatureJob, FeatureOrder, Wording } from './job.ts';
@@ -23,7 +22,7 @@ import { keepEnvironment } from './keep-env.ts';
 import { evaluateAndFix } from './loop.ts';
 import { mergeUnitId, resolveConflicts } from './merge.ts';
 import { progressWriter, STATUS_AFTER } from './progress.ts';
-import { isRecord, newRecord, reportsIn } from './records.ts';
+import { newRecord, noteRecords } from './records.ts';
 import { featureOutlook, type Outlook } from './schedule.ts';
 import { evaluateMerged, ship } from './ship.ts';
 
@@ -121,17 +120,12 @@ async function settleOpenWave(run: Run, feature: Feature): Promise<void> {
   if (!goesOn) await abandonKeeping(run, wave, featureSource(feature.folder));
 }
 
-/** Takes note of what earlier runs left, and refuses anything else that is uncommitted. */
+/** Only what the feature's own runs left may be uncommitted. */
 async function requireClean(run: Run, { setting: { feature }, progress }: Outlook): Promise<void> {
-  const { root } = run.tree;
-  const dirty = await uncommitted(run);
-  const own = [join(feature.folder, FOLDER_LOCK), ...(progress ? [progress] : [])].map((path) =>
-    relativePath(root, path),
-  );
-  for (const path of [...dirty.filter(isRecord), ...reportsIn(root, feature.folder), ...own]) run.records.add(path);
+  const dirty = await noteRecords(run, feature.folder, progress);
   const { failedFix, wave } = run.state;
   const left = failedFix?.plan === feature.plan.path ? failedFix.paths : [];
-  if (!wave) refuseDirty(dirty.filter((path) => !run.records.has(path) && !left.includes(path)));
+  if (!wave) refuseDirty(dirty.filter((path) => !left.includes(path)));
 }
 
 function warn(run: Run, problem: Problem): void {
