@@ -56,6 +56,7 @@ const looped = [
   { type: 'unit.implemented', unit: 'F03.2', claim: claim({ blocked: [2], reasons: { 2: 'no key' } }) },
   { ...gate('PASS', { gate: 'commit', commits: { from: '1111111a', to: '2222222b' } }), units: ['F03.2'] },
   wave('F03'),
+  { type: 'call.started', call: 'c1', role: 'evaluate', units: ['F03'], agent: 'claude' },
   cycle(evaluation(0, 'fail', ['FAIL', 'PASS'])),
   { ...gate('FAIL', { gate: 'evaluate' }, 3), units: ['F03'] },
   { type: 'gate.retried', gate: 'evaluate', units: ['F03'], attempt: 2 },
@@ -78,6 +79,7 @@ describe('the terminal', () => {
     const output = shown(looped);
     expectAll(output, [
       'Group 2 of 2: F03.2',
+      'exercising 1 item (claude)',
       '✗ Evaluate — cycle 0: fail (1 passed, 1 failed)',
       '✓ Fix — cycle 1 of 3: committed (3333333)',
       'Now passing: A-1',

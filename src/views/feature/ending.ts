@@ -29,12 +29,11 @@ export function featureEnding(
   }
   if (ending.kind === 'groups-built') {
     const built = ending.units.length ? `Built ${list(ending.units)}` : 'The chosen groups are committed already';
-    const rest = feature ? [`phase-run feature ${shellQuote(id)}`] : [];
     return [
       passage('good', `✓ ${built}. Nothing was evaluated (--only-phases).`, factLines(summary)),
       ...undone,
       ...usage(summary),
-      ...section('heading', 'To build the rest and evaluate it:', rest),
+      ...section('heading', 'To build the rest and evaluate it:', plainRun(summary)),
     ];
   }
   const { outcome } = ending;
@@ -60,6 +59,7 @@ function sentence(text: string): string {
 
 function factLines({ feature, root, treeRoot }: RunSummary, conclusion?: Conclusion): string[] {
   const last = lastEvaluation(feature);
+  const pullRequest = feature?.pullRequest;
   const path = (file: string): string => shownPath(resolve(treeRoot ?? root, file), root);
   const rows = [
     conclusion && last && ['Fix cycles', String(conclusion.cycles)],
@@ -67,7 +67,7 @@ function factLines({ feature, root, treeRoot }: RunSummary, conclusion?: Conclus
     last?.criteria.length && ['Criteria', criteriaCounts(last)],
     last && ['Report', path(last.report)],
     feature?.started && ['Journal', path(feature.started.journal)],
-    feature?.pullRequest && ['Pull request', pullRequestText(feature.pullRequest)],
+    pullRequest && pullRequest.status !== 'by-hand' && ['Pull request', pullRequestText(pullRequest)],
   ];
   return table(rows.filter((row) => Array.isArray(row)));
 }
@@ -125,6 +125,9 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
   const choice = (how: string, effect: string): Passage => passage('heading', 'Choices', table([[how, effect]]));
   switch (outcome) {
     case 'success': {
+      if (feature?.pullRequest?.status === 'not-asked') {
+        return section('heading', 'To evaluate it again and open a pull request:', plainRun(summary));
+      }
       const opened = feature?.pullRequest && 'url' in feature.pullRequest ? feature.pullRequest.url : '';
       return section(
         'heading',
@@ -134,7 +137,7 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
     }
     case 'manual-pending': {
       const manual = lastEvaluation(feature)?.items.filter(({ status }) => status === 'MANUAL').length ?? 0;
-      const lead = `Judge the ${count(manual, 'manual item')}. If all is well, open the pull request yourself:`;
+      const lead = `Judge the ${count(manual, 'manual item')}. If all is well, commit the reports and open the pull request:`;
       return [passage('heading', lead, ['gh pr create'])];
     }
     case 'stuck':
@@ -150,6 +153,11 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
       if (cause?.kind !== 'dependencies') return again('Once the cause is gone, run:', summary);
       return [choice('--ignore-deps', 'build it all the same'), ...again('Once those are done, run:', summary)];
   }
+}
+
+/** Without this run's flags, one of which held it back. */
+function plainRun({ feature }: RunSummary): string[] {
+  return feature ? [`phase-run feature ${shellQuote(oneLine(feature.schedule.id))}`] : [];
 }
 
 function again(lead: string, { command }: RunSummary): Passage[] {

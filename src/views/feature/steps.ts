@@ -75,7 +75,8 @@ function callStarted({ role, agent, model }: EventOf<'call.started'>, feature: F
   if (role === 'resolve-conflict') return passage('quiet', `… Merge — resolving the conflicts (${who})`);
   if (role !== 'evaluate') return undefined;
   if (feature.conclusion) return passage('quiet', `… Starting the environment, to leave it running (${who})`);
-  return passage('quiet', `… Evaluate — exercising ${count(feature.schedule.items.length, 'item')} (${who})`);
+  const exercised = feature.schedule.items.filter((item) => !item.manual);
+  return passage('quiet', `… Evaluate — exercising ${count(exercised.length, 'item')} (${who})`);
 }
 
 function evaluated(evaluation: Evaluation, feature: FeatureSummary): Passage {

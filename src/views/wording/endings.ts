@@ -13,6 +13,11 @@ import { undoPassage } from './undo.ts';
 
 type Choice = [how: string, effect: string];
 
+const ATTEMPT_CHOICES: Choice[] = [
+  ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
+  ['waive: [ID]', 'in phase-run.yaml, accept the finding with that id (in brackets above)'],
+];
+
 const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: (amount: number) => string]> = {
   costUsd: ['cost', '--max-cost USD', money],
   tokens: ['token', '--max-tokens N', compact],
@@ -76,8 +81,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       return [
         passage('bad', head, [...escalationLines(ending, checks, root), `${unticked}, and its work is left in place.`]),
         ...next('To resume (it verifies the tree as it stands, your own fixes included, then tries again):', [
-          ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
-          ['waive: [ID]', 'in phase-run.yaml, accept the finding with that id (in brackets above)'],
+          ...(summary.feature ? [] : ATTEMPT_CHOICES),
           abandon,
         ]),
       ];
@@ -86,7 +90,10 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       return [
         passage('bad', `✗ ${agentHeadline(ending)}. ${unticked}.`, agentLines(ending)),
         ...next('To try again (finished calls are not repeated):', [
-          [ending.role === 'review' ? '--gate-agent NAME' : '--agent NAME', 'use another agent'],
+          [
+            ending.role === 'review' || ending.role === 'evaluate' ? '--gate-agent NAME' : '--agent NAME',
+            'use another agent',
+          ],
           abandon,
         ]),
       ];
