@@ -19,8 +19,7 @@ export interface NewPullRequest {
   /** Without it, gh takes the repository's default branch. */
   base?: string;
   title: string;
-  /** Without it, gh makes a body from the commits. */
-  bodyFile?: string;
+  body: { file: string } | { line: string };
 }
 
 const PULLS = z.array(z.object({ url: z.string(), isCrossRepository: z.boolean() }));
@@ -92,13 +91,13 @@ export async function createPullRequest(
   return url ? { value: url } : { refusal: `gh printed no address: ${oneLine(created.value)}` };
 }
 
-export function createCommand(select: string[], { head, base, title, bodyFile }: NewPullRequest): string[] {
+export function createCommand(select: string[], { head, base, title, body }: NewPullRequest): string[] {
   return [
     ...['gh', 'pr', 'create', ...select],
     ...(base ? option('base', base) : []),
     ...option('head', head),
     ...option('title', title),
-    ...(bodyFile ? option('body-file', bodyFile) : ['--fill']),
+    ...('file' in body ? option('body-file', body.file) : option('body', body.line)),
   ];
 }
 

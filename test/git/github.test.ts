@@ -48,7 +48,7 @@ describe('gh', () => {
     expect(await findPullRequest(repo, hosted, 'up', context)).toEqual({ value: null });
     github.pulls.pop();
     writeFiles(rig.dir, { 'body.md': 'The `body`\n' });
-    const wanted = { head: 'up', base: 'main', title: '--web $(id)', bodyFile: join(rig.dir, 'body.md') };
+    const wanted = { head: 'up', base: 'main', title: '--web $(id)', body: { file: join(rig.dir, 'body.md') } };
     const url = 'http://github.localhost/acme/clips/pull/100';
     expect(await createPullRequest(repo, hosted, wanted, context)).toEqual({ value: url });
     expect(github.pulls).toMatchObject([{ baseRefName: 'main', title: '--web $(id)', body: 'The `body`\n' }]);

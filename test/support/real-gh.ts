@@ -25,7 +25,7 @@ export async function realGh(rig: Rig) {
 /** A bare repository that holds the rig's `main`, as `origin`. Its address is GitHub's kind; a stand-in for ssh leads to it. */
 export function addOrigin(rig: Rig) {
   const bare = join(rig.dir, 'acme', 'clips.git');
-  rig.git('clone', '-q', '--bare', '.', bare);
+  rig.git('clone', '-q', '--bare', '--single-branch', '--branch', 'main', '.', bare);
   rig.program('local-ssh', `cd ${quote(rig.dir)} && exec sh -c "$2"`);
   Object.assign(rig.env, { GIT_SSH_COMMAND: 'local-ssh', GIT_SSH_VARIANT: 'simple' });
   rig.git('remote', 'add', 'origin', `git@${HOST}:acme/clips.git`);

@@ -31,7 +31,8 @@ export function byHand(cause: ByHand['cause'], detail: string, wanted: Remaining
   const where = remote.startsWith('-') ? ['--', remote] : [remote];
   if (cause === 'fetch' && base) commands.push(['git', 'pull', '--no-rebase', '--no-edit', ...where, asRef(base)]);
   if (cause !== 'no-gh' && cause !== 'create') commands.push(['git', 'push', '-u', ...where, asRef(branch)]);
-  commands.push(createCommand(select, { head: branch, base, title, bodyFile }));
+  const body = bodyFile ? { file: bodyFile } : { line: 'Verified against its contract. See the evaluation report.' };
+  commands.push(createCommand(select, { head: branch, base, title, body }));
   return { status: 'by-hand', cause, detail, commands: commands.map((words) => words.map(shellQuote).join(' ')) };
 }
 

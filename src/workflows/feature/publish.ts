@@ -39,7 +39,7 @@ export interface Wanted {
   /** Such as `feat(F03): Video Upload`. */
   title: string;
   /** The paths that `commitRecords` commits, for the command to run if it is refused. */
-  records?: string[];
+  records: string[];
   /** `linkBase` is the web address, ending in a slash, under which a path of the repository is on this branch. */
   body(closes: number | undefined, linkBase: string | null): string;
   /** Returns git's words if it refuses. */
@@ -97,7 +97,7 @@ export async function publish(run: Run, upstream: Upstream, branch: string, want
 
   const uncommitted = await wanted.commitRecords();
   const leak = await credentialInHistory(run, remote, branch);
-  const records = uncommitted === null ? [] : (wanted.records ?? []);
+  const records = uncommitted === null ? [] : wanted.records;
   if (leak) return giveUp('secret', leak.detail, { records, first: leak.rewrite });
   if (uncommitted !== null) return giveUp('commit', uncommitted, { records });
   const unpushed = await pushBranch(repo, remote, branch, contextOf(run));
@@ -108,7 +108,8 @@ export async function publish(run: Run, upstream: Upstream, branch: string, want
   const existing = await findPullRequest(repo, hosted, branch, contextOf(run));
   if ('value' in existing && existing.value) return { status: 'existing', url: existing.value };
   const closes = await saveBody();
-  const created = await createPullRequest(repo, hosted, { head: branch, base, title, bodyFile }, contextOf(run));
+  const request = { head: branch, base, title, body: { file: bodyFile } };
+  const created = await createPullRequest(repo, hosted, request, contextOf(run));
   if ('refusal' in created) return byHand('create', created.refusal, left);
   return { status: 'created', url: created.value, ...(closes === undefined ? {} : { closes }) };
 }
@@ -147,7 +148,7 @@ async function credentialInHistory(
   }
   if (!from) return null;
   const more = places.length > 5 ? [`There are ${places.length - 5} more.`] : [];
-  const advice = 'Take it out of the history before you push, or pass --waive with its id if it is no secret.';
+  const advice = 'Take it out of the history first. If it is no secret, add its id to `waive` in the config.';
   return {
     detail: [...places.slice(0, 5), ...more, advice].join('\n'),
     rewrite: ['git', 'rebase', '--interactive', '--rebase-merges', from],

@@ -56,13 +56,17 @@ async function openPullRequest(job: FeatureJob, upstream: Upstream): Promise<voi
   const pullRequest = await publish(run, upstream, branch, {
     id,
     title: titleOf(job),
+    records: await uncommittedRecords(job),
     body: (closes, linkBase) => job.wording.pullRequestBody({ ...facts, closes, linkBase }),
     commitRecords: () => commitRecords(job, 'record the evaluation'),
   });
   run.emit({ type: 'feature.published', pullRequest });
-  if (!('url' in pullRequest)) return;
+  const stoppedAt = pullRequest.status === 'by-hand' ? pullRequest.cause : null;
+  if (stoppedAt === 'commit') return;
+  const isPushed = stoppedAt !== 'secret' && stoppedAt !== 'push';
   // The journal now names the pull request, and the tree is left clean.
-  const refusal = (await commitRecords(job, 'record the pull request')) ?? (await pushAgain(run, upstream, branch));
+  const refusal =
+    (await commitRecords(job, 'record the pull request')) ?? (isPushed ? await pushAgain(run, upstream, branch) : null);
   if (refusal === null) return;
   const problem = {
     message: `The last lines of the journal were not pushed: ${refusal}`,
