@@ -90,8 +90,8 @@ export interface PlanSource {
   path: string;
   /** Reads the file afresh. Throws a UserError with every problem in it. */
   read(): Plan;
-  /** Writes the marks and nothing else, all or none. Returns how many changed; throws a UserError. */
-  mark(marks: Mark[]): number;
+  /** Writes the marks, and the decisions if the plan has a ledger, all or none. Returns how many changed; throws a UserError. */
+  mark(marks: Mark[], decisions?: string[]): number;
   /** The implementer is asked to mark its own unit done. */
   closedByAgent?: boolean;
   /** No run marks it, so any change to its files during a call is put back. */
