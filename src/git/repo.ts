@@ -23,8 +23,15 @@ export async function openRepo(root: string): Promise<Repo> {
   return { root, gitDir, commonDir, excludeFiles: [resolve(root, personal), join(commonDir, 'info', 'exclude')] };
 }
 
+const trees = new Map<string, string>();
+
 /** The tree of a commit; with none, the empty tree. */
-export function treeOf(repo: Repo, commit: string | null): Promise<string> {
+export async function treeOf(repo: Repo, commit: string | null): Promise<string> {
   if (commit === null) return gitLine(repo.root, ['mktree'], { input: '' });
-  return gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]);
+  const key = `${commit} ${repo.commonDir}`;
+  const tree =
+    trees.get(key) ?? (await gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]));
+  // Only a whole id names the same commit for good.
+  if (commit.length === tree.length && /^[0-9a-f]+$/.test(commit)) trees.set(key, tree);
+  return tree;
 }
