@@ -9,6 +9,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 300_000,
     maxWorkers: 3,
+    isolate: false,
+    setupFiles: ['test/support/fresh-file.ts'],
     sequence: { sequencer: SlowFirst },
   },
 });

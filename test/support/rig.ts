@@ -122,7 +122,7 @@ export class Rig {
 
   commit(message: string) {
     this.git('add', '-A');
-    this.git('commit', '-q', '-m', message);
+    this.git('-c', 'maintenance.auto=false', 'commit', '-q', '-m', message);
   }
 
   path(name: string) {

@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -26,6 +26,8 @@ export function findProgram(name: string) {
     .map((folder) => resolve(folder, name))
     .find((path) => {
       try {
+        // An exception for each folder without it would slow down every rig.
+        if (!existsSync(path)) return false;
         accessSync(path, constants.X_OK);
         return true;
       } catch {

@@ -1,0 +1,15 @@
+// One worker process runs many test files, which spares most of a second for each. This keeps the files apart.
+import { afterAll, vi } from 'vitest';
+
+const env = { ...process.env };
+
+afterAll(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+  vi.unstubAllGlobals();
+  vi.unstubAllEnvs();
+  for (const name of Object.keys(process.env)) if (!(name in env)) delete process.env[name];
+  Object.assign(process.env, env);
+  // The next file gets modules of its own, with nothing cached in them.
+  vi.resetModules();
+});
