@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { featureFolderOf, featureSource, isFeatureOwn, isFeaturePath } from '../plans/feature/source.ts';
 import { phaseSource } from '../plans/phase/source.ts';
+import { isStepFile } from '../plans/steps/find.ts';
+import { stepSource } from '../plans/steps/source.ts';
 import { taskSource } from '../plans/tasks/source.ts';
 import { type PlanSource, readablePlan } from '../plans/unit.ts';
 import { readIfExists } from '../system/files.ts';
@@ -14,8 +16,13 @@ export function sourceFor(path: string, root: string): PlanSource {
 }
 
 function fileSource(path: string, root: string): PlanSource {
-  const isPhase =
-    /^phase[-_ ]?\d/i.test(basename(path)) ||
-    /^\W*#{1,4}\s+\W*sprint\s+\d+\./im.test(readIfExists(path)?.toString() ?? '');
-  return isPhase ? phaseSource(path) : taskSource(path, { root });
+  const text = readIfExists(path)?.toString() ?? '';
+  if (/^\W*#{1,4}\s+\W*sprint\s+\d+\./im.test(text)) return phaseSource(path);
+  if (!isTaskListName(path) && isStepFile(path)) return stepSource(path);
+  return /^phase[-_ ]?\d/i.test(basename(path)) ? phaseSource(path) : taskSource(path, { root });
+}
+
+/** A list of tasks, or one task's own file, may have a Steps section too. */
+function isTaskListName(path: string): boolean {
+  return /^(?:tasks|todo|prd|@?fix_plan)\.md$/i.test(basename(path)) || basename(dirname(path)) === 'tasks';
 }

@@ -2,6 +2,7 @@ import { basename, join, resolve } from 'node:path';
 import { findFeatures } from '../../plans/feature/find.ts';
 import { lintPlan } from '../../plans/lint.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
+import { findStepPlans } from '../../plans/steps/find.ts';
 import { findTaskLists } from '../../plans/tasks/find.ts';
 import { type Plan, readablePlan } from '../../plans/unit.ts';
 import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
@@ -34,12 +35,13 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
     const phases = findPhases(project.workspaceRoot);
     for (const phase of phases.keys()) await attempt(() => findPhaseFile(project.workspaceRoot, phase));
     const features = unique([root, project.workspaceRoot].flatMap(findFeatures));
-    // Beside phase files or features, a PRD.md is more likely prose than a list, so only a list that reads is linted.
+    const stepPlans = unique([root, project.workspaceRoot].flatMap(findStepPlans));
+    const others = phases.size + features.length + stepPlans.length;
+    // Beside other plans, a PRD.md is more likely prose than a list, so only a list that reads is linted.
     const lists = findTaskLists(root).filter(
-      (path) =>
-        phases.size + features.length === 0 || basename(path) !== 'PRD.md' || readablePlan(sourceFor(path, root)),
+      (path) => others === 0 || basename(path) !== 'PRD.md' || readablePlan(sourceFor(path, root)),
     );
-    paths.push(...[...phases.values()].flat(), ...lists, ...features);
+    paths.push(...[...phases.values()].flat(), ...lists, ...features, ...stepPlans);
     if (paths.length === 0) lint.errors.push(noPlans(project));
   }
   const seen = new Set<string>();

@@ -1,0 +1,80 @@
+import { type Problem, UserError } from '../../system/errors.ts';
+import { oneLine, unique } from '../../system/text.ts';
+import { type Edit, splice } from '../document.ts';
+import type { Mark } from '../unit.ts';
+import { tick } from './boxes.ts';
+import { appendToLedger, ledgerLine, setReport } from './edits.ts';
+import { setStatus } from './front-matter.ts';
+import { flat } from './outline.ts';
+import type { PlacedStep } from './phases.ts';
+import { readStepFile, type StepFile, sectionsOf } from './read.ts';
+import type { Finalizing } from './step-plan.ts';
+import { digestsOf } from './units.ts';
+
+/** The file's bytes with the marks and decisions written. Pure; throws if a step has gone or changed. */
+export function applyMarks(file: StepFile, marks: Mark[], decisions: string[]): { bytes: Buffer; changed: number } {
+  const wanted = new Map<PlacedStep, boolean>();
+  const problems: Problem[] = [];
+  for (const mark of marks.filter(({ status }) => status === 'done' || status === 'open')) {
+    const placed = file.phases.find(({ phase }) => phase.id === mark.unit)?.steps.find(({ step }) => step.n === mark.n);
+    if (placed?.task === mark.text) wanted.set(placed, mark.status === 'done');
+    else problems.push(refusal(file.path, mark, placed));
+  }
+  if (problems.length > 0) throw new UserError('plan', problems);
+  const markers = [...wanted].flatMap(([{ box }, done]): Edit[] =>
+    box.ticked && !done ? [{ start: box.start, end: box.end, text: '' }] : tick(box, done),
+  );
+  const known = new Set(file.model.decisions.map(flat));
+  const added = unique(decisions.map(ledgerLine)).filter((line) => line && !known.has(line));
+  const edits = [
+    ...(markers.length > 0 ? setStatus(file.document, file.front, 'in-progress') : []),
+    ...(added.length > 0 ? [appendToLedger(file, (bullet) => added.map((line) => `${bullet} ${line}`))] : []),
+    ...markers,
+  ];
+  const bytes = edited(file, edits, (after) => after.ledger.length === file.ledger.length + added.length);
+  return { bytes, changed: markers.length };
+}
+
+/** Pure. A tick for a criterion that is no longer there is refused, as the verdict was on other words. */
+export function applyFinalizing(file: StepFile, { status, ticks, report }: Finalizing): Buffer {
+  const gone = ticks.filter(({ text }) => !file.criteria.some((criterion) => criterion.text === text));
+  if (gone.length > 0) {
+    const hint = 'Nothing was written. Finalize again, to judge the criteria as they now stand.';
+    const message = (text: string): string => `The criterion "${oneLine(text, 60)}" has changed or is gone.`;
+    throw new UserError(
+      'plan',
+      gone.map(({ text }) => ({ file: file.path, message: message(text), hint })),
+    );
+  }
+  const boxes = file.criteria.flatMap(({ text, box }) => {
+    const verdicts = ticks.filter((other) => other.text === text).map((other) => other.ticked);
+    return verdicts.length > 0 ? tick(box, verdicts.every(Boolean)) : [];
+  });
+  const edits = [...setStatus(file.document, file.front, status), ...boxes, ...setReport(file, report)];
+  return edited(file, edits, (after) => sectionsOf(after, 'report').length === 1);
+}
+
+/** Makes the edits, and shows that they read back and leave every unit as it was. */
+function edited(file: StepFile, edits: Edit[], readsBack: (after: StepFile) => boolean): Buffer {
+  if (edits.length === 0) return file.document.bytes;
+  const bytes = splice(file.document, edits);
+  const after = readStepFile(bytes, file.path);
+  if (readsBack(after) && [...digestsOf(after)].join() === [...digestsOf(file)].join()) return bytes;
+  throw new UserError('plan', {
+    file: file.path,
+    message: 'What was to be written into the plan would not read back.',
+    hint: 'Nothing was written. Look for a code fence or a comment that is never closed.',
+  });
+}
+
+function refusal(file: string, mark: Mark, placed: PlacedStep | undefined): Problem {
+  const step = `Step ${mark.n} ("${oneLine(mark.text, 60)}")`;
+  return {
+    file,
+    ...(placed && { line: placed.step.line, column: 1 }),
+    message: placed
+      ? `${step} has changed: it now reads "${oneLine(placed.task, 60)}".`
+      : `${step} is gone from ${mark.unit}.`,
+    hint: 'Nothing was marked. Put the step back as it was, or run the phase again as it now stands.',
+  };
+}
