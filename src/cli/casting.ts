@@ -1,9 +1,11 @@
 import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
+import { checkAgents } from '../engine/budget.ts';
 import type { Agent, Run } from '../engine/run.ts';
 import type { Role } from '../journal/records.ts';
 import type { Config } from '../project/config.ts';
 import { UserError } from '../system/errors.ts';
 import type { SharedFlags } from './flags.ts';
+import { settingsFrom } from './settings.ts';
 
 const JUDGES: Role[] = ['review', 'wave-test', 'evaluate'];
 /** The name under which `--agent-command` runs. */
@@ -40,6 +42,15 @@ export function agentsFrom(flags: SharedFlags, config: Config): Run['agentsFor']
     const fallbacks = (config.fallback ?? []).filter((name) => name !== agent);
     return [{ adapter: adapter(agent), model }, ...fallbacks.map((name) => ({ adapter: adapter(name) }))];
   };
+}
+
+/** Throws unless the agents of these roles are there, and can be held to the budgets. */
+export function requireAgents(flags: SharedFlags, config: Config, steps: { role: Role }[]): void {
+  const run = { agentsFor: agentsFrom(flags, config), settings: settingsFrom(flags, config) };
+  checkAgents(
+    run,
+    steps.map(({ role }) => role),
+  );
 }
 
 function adapterFor(name: string | null, flags: SharedFlags, config: Config): Agent['adapter'] {

@@ -21,7 +21,10 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'undone':
     case 'max-reached':
     case 'groups-built':
+    case 'checkpoint':
       return 0;
+    case 'finalized':
+      return ending.completed ? 0 : 1;
     case 'feature':
       return ending.outcome === 'success' ? 0 : ending.outcome === 'manual-pending' ? 3 : 1;
     case 'stopped':
@@ -40,6 +43,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'parked':
       return 1;
     case 'waiting':
+    case 'steps-waiting':
     case 'paused':
     case 'blocked':
     case 'agent-paused':

@@ -99,6 +99,34 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     });
   });
 
+  const steps = program
+    .command('steps')
+    .summary('build a step plan, one checkpoint at a time')
+    .description('Builds a step plan from its first unmarked step to the end of that phase. Run it again to go on.')
+    .argument('<plan>', 'a markdown file with a Steps section')
+    .option('--continue', 'go past every checkpoint')
+    .addOption(
+      new Option('--finalize', 'only judge the acceptance criteria, and write the Completion Report').conflicts(
+        'continue',
+      ),
+    )
+    .option('--max-attempts <n>', 'failed verdicts allowed per phase; 0 is unlimited (default: 3)', wholeNumber(0))
+    .option('--commit', 'commit each phase that passes')
+    .option('--allow-red', 'start even if the checks already fail');
+  withSharedFlags(steps).action(async (plan: string, flags) => {
+    process.exitCode = await (await import('./commands/steps.ts')).steps(plan, { ...flags, commandLine });
+  });
+
+  program
+    .command('render')
+    .description('draw a step plan or a phase file as one HTML page')
+    .argument('<file>', 'the plan; or with --extract, the page')
+    .option('-o, --output <file>', 'where to write it; - is stdout (default: beside the plan)')
+    .option('--extract', "print a page's markdown again")
+    .action(async (file: string, flags) => {
+      process.exitCode = await (await import('./commands/render.ts')).render(file, flags);
+    });
+
   const verify = program
     .command('verify')
     .description('the verify gate alone, on work by anyone')

@@ -2,7 +2,14 @@ import { leftoversOf } from '../gates/checks/leftovers.ts';
 import { runChecks } from '../gates/checks/run.ts';
 import type { CheckResult } from '../journal/records.ts';
 import { currentChecks } from './project-checks.ts';
-import type { Run } from './run.ts';
+import { Halt, type Run } from './run.ts';
+
+/** A red baseline would burn every attempt, so it takes a yes to start on one. */
+export async function requireGreen(run: Run, allowRed: boolean): Promise<void> {
+  const checks = await runBaseline(run);
+  if (checks.length === 0 || allowRed) return;
+  if ((await run.ask({ kind: 'red-baseline', checks })) === 'stop') throw new Halt({ kind: 'red-baseline', checks });
+}
 
 /** Runs the project's own checks before any agent does anything. Returns the ones that failed. */
 export async function runBaseline(run: Run): Promise<CheckResult[]> {

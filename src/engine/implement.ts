@@ -67,14 +67,16 @@ async function askImplementer(
   const numbers = tasks.map((task) => task.n);
   const failures = progress.failures.map((item) => ({ line: `${unit.id}: ${item.message}`, detail: item.detail }));
   const { thread } = progress;
+  const prompt = (): Promise<string> => fullPrompt(wave, unit, progress, failures);
+  const inherited = progress.round === 0 ? wave.policy.thread : undefined;
   const reply = await request(run, {
     ...common,
     role: 'implement',
-    prompt: () => fullPrompt(wave, unit, progress, failures),
+    prompt,
     followUp:
       thread && thread.continued < MAX_CONTINUATIONS
         ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
-        : undefined,
+        : inherited && { ...inherited, prompt: await prompt() },
     extras: { mayCommit: wave.policy.closing !== undefined },
     parse: (text) => parseSprintResult(text, numbers),
   });
@@ -123,10 +125,13 @@ function tasksFor({ tasks }: Unit): Task[] {
 
 function dependencyNotes({ run, plan }: Wave, unit: Unit): { id: string; notes: string }[] {
   const previous = unit.followsPrevious ? plan.units[plan.units.indexOf(unit) - 1] : undefined;
-  const memories = [memoryOf(run.state, plan.path), ...run.state.plans.values()];
+  // Only a sprint's id means the same in another plan.
+  const memories = [memoryOf(run.state, plan.path), ...(plan.format === 'phase' ? run.state.plans.values() : [])];
   return [...unit.dependsOn, ...(previous ? [previous.id] : [])].flatMap((id) => {
     const claim = memories.find((memory) => memory.claims.has(id))?.claims.get(id);
-    const notes = claim && [claim.notes, ...claim.decisions].filter(Boolean).join('\n');
+    // A plan with a ledger has the decisions already.
+    const decisions = claim?.decisions.filter((decision) => !plan.context.includes(decision)) ?? [];
+    const notes = claim && [claim.notes, ...decisions].filter(Boolean).join('\n');
     return notes ? [{ id, notes }] : [];
   });
 }

@@ -76,7 +76,11 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
   const units = plan.units.filter(
     (unit) =>
       state.units.has(unit.id) &&
-      (state.sync || state.parking || state.workflow === 'verify' || unitState(unit) === 'open'),
+      (state.sync ||
+        state.parking ||
+        state.workflow === 'verify' ||
+        unit.tasks.length === 0 ||
+        unitState(unit) === 'open'),
   );
   declareSources(run, units);
   const snapshot = await run.tree.snapshot(state.base);

@@ -5,7 +5,7 @@ import type { Claim, Finding, Parked, Role } from '../journal/records.ts';
 import type { Plan, PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import type { Run } from './run.ts';
 import type { Decide } from './step.ts';
-import type { WaveState } from './wave-state.ts';
+import type { UnitProgress, WaveState } from './wave-state.ts';
 
 /** What a workflow tells the engine about the waves of one plan. */
 export interface WavePolicy {
@@ -17,6 +17,8 @@ export interface WavePolicy {
   decide: Decide;
   /** From the user, for this wave's implementers alone. */
   notes?: string[];
+  /** A conversation for the implementer to go on in, instead of a fresh one. */
+  thread?: UnitProgress['thread'];
   /** Does the work in the implementer's place. */
   worker?: Worker;
   /** False leaves a wave that has passed open and unticked. */

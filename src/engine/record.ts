@@ -14,7 +14,10 @@ export async function record(wave: Wave): Promise<Mark[]> {
   const marks = units.flatMap((unit) => marksFor(unit, state.units.get(unit.id)?.claim ?? NO_CLAIM, policy.onBlocked));
   const { tree, files } = state.sync ?? (await begin(wave, marks));
   try {
-    policy.source.mark(marks);
+    policy.source.mark(
+      marks,
+      ids.flatMap((id) => state.units.get(id)?.claim.decisions ?? []),
+    );
   } catch (error) {
     const problems =
       error instanceof UserError ? error.problems : [{ file: state.plan.path, message: errorMessage(error) }];

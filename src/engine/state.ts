@@ -1,7 +1,7 @@
 import type { DesignMove } from '../journal/design.ts';
 import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
-import type { Merge } from '../journal/feature.ts';
 import type { CheckResult, Claim, Parked } from '../journal/records.ts';
+import { applyToFeature, type FeatureMemory, noFeatureMemory } from './feature-memory.ts';
 import { type PastWave, pastWave } from './history.ts';
 import { applyToWave } from './wave-fold.ts';
 import { openedWave, type WaveState } from './wave-state.ts';
@@ -29,9 +29,8 @@ export interface State {
   /** The screens that moved and are not yet settled, and the files that were synced since a wave last passed. */
   design: { moves: DesignMove[]; files: Set<string> };
   plans: Map<string, PlanMemory>;
-  /** A feature's latest merge of the default branch, and what its last failed fix left uncommitted. */
-  merge?: Merge;
-  failedFix?: { plan: string; paths: string[] };
+  /** The plan of the feature that the latest run works on. */
+  feature?: string;
 }
 
 export interface PlanMemory {
@@ -42,6 +41,7 @@ export interface PlanMemory {
   parked: Map<string, Parked>;
   /** Units whose text changed during a call, with the digest that it then had. */
   edited: Map<string, string>;
+  feature: FeatureMemory;
 }
 
 export function foldState(entries: Entry[]): State {
@@ -61,7 +61,13 @@ export function foldState(entries: Entry[]): State {
 
 export function memoryOf(state: State, plan: string): PlanMemory {
   if (!state.plans.has(plan))
-    state.plans.set(plan, { claims: new Map(), passed: new Map(), parked: new Map(), edited: new Map() });
+    state.plans.set(plan, {
+      claims: new Map(),
+      passed: new Map(),
+      parked: new Map(),
+      edited: new Map(),
+      feature: noFeatureMemory(),
+    });
   return state.plans.get(plan) as PlanMemory;
 }
 
@@ -71,10 +77,15 @@ export function applyEntry(state: State, entry: Entry): void {
     state.past.push({ ...pastWave(state.wave, 'parked', ''), units, tree: entry.parked.commit });
   }
   if (state.wave) applyToWave(state.wave, entry);
+  const feature = state.wave?.workflow === 'feature' ? state.wave.plan.path : state.feature;
+  if (feature) applyToFeature(memoryOf(state, feature).feature, entry, state.wave);
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':
-      Object.assign(state, atStart(entry.command, Date.parse(entry.ts)));
+      Object.assign(state, atStart(entry.command, Date.parse(entry.ts)), { feature: undefined });
+      break;
+    case 'plan.scheduled':
+      if (entry.schedule.feature) state.feature = entry.schedule.plan.path;
       break;
     case 'baseline.finished':
       state.baseline = entry.checks;
@@ -127,14 +138,6 @@ export function applyEntry(state: State, entry: Entry): void {
       for (const id of Object.keys(entry.parked.units))
         memoryOf(state, state.wave.plan.path).parked.set(id, entry.parked);
       break;
-    case 'feature.merged':
-      state.merge = entry.merge;
-      break;
-    case 'feature.concluded': {
-      const [plan, paths] = [state.past.at(-1)?.plan.path, entry.conclusion.uncommitted];
-      if (plan && state.waves > 0) state.failedFix = { plan, paths };
-      break;
-    }
     case 'agent.limited':
       state.limits.set(entry.agent, entry);
       break;

@@ -67,7 +67,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'gate.finished': {
       const gate = gateOf(wave, entry.result.gate);
-      gate.result = entry.result;
+      gate.result = gate.last = entry.result;
       gate.consulted ||= entry.result.reviewed;
       if (entry.result.status === 'FAIL') gate.failed = entry.result.findings.filter(isFailure);
       if (entry.result.status === 'FAIL') gate.history.push(failureLines(entry.result.findings)[0] ?? '');

@@ -37,6 +37,8 @@ export interface GateProgress {
   history: string[];
   /** The verdict on the work as it stands; null when there was nothing to judge. */
   result?: GateResult | null;
+  /** Its latest verdict, even if that no longer stands. */
+  last?: GateResult;
   /** The failures of its last failed verdict, and whether a model has had a say in any verdict. */
   failed?: Finding[];
   consulted?: boolean;

@@ -23,6 +23,8 @@ export interface VerifyOptions {
   extraChecks: string[];
   /** Whether a wave test follows. */
   waveTest: boolean;
+  /** Later work is to make the checks pass, so a failing one is evidence for the reviewer rather than a failure. */
+  midway?: boolean;
   demands?: Demands;
 }
 
@@ -51,7 +53,7 @@ export function verifyGate(options: VerifyOptions): Gate {
         // It may have been the user who edited a file, so the tree as it now stands gets one more review.
         input.emit({ type: 'notice', notice: { kind: 'review-void', paths: result } });
         const detail = `The tree changed during two reviews in a row, so both are void: ${result.join(', ')}`;
-        if (again) throw new GateAgentFailed('review', { kind: 'no-result', detail });
+        if (again) throw new GateAgentFailed('review', { kind: 'void', detail });
       }
     },
   };
@@ -74,7 +76,10 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
   );
 
   const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit };
-  const checks = await runChecks(checksOf(input, options.extraChecks), context);
+  const wanted = checksOf(input, options.extraChecks).map((check) =>
+    options.midway ? { ...check, optional: true } : check,
+  );
+  const checks = await runChecks(wanted, context);
   const snapshot = checks.length > 0 ? await afterChecks(input, before, worked) : before;
   const changes = await workChanges(input, snapshot);
   const units = input.work.map((work) => work.unit);
@@ -122,7 +127,15 @@ async function conclude(
 
   let verdicts: Verdict[] = [];
   if (reviewed) {
-    const evidence = { work, tree: snapshot.tree, changed, checks, flags, waveTest: options.waveTest };
+    const evidence = {
+      work,
+      tree: snapshot.tree,
+      changed,
+      checks,
+      flags,
+      waveTest: options.waveTest,
+      midway: options.midway,
+    };
     stillness.mark();
     const judgement = await reviewWork(input, evidence);
     const moved = await stillness.changedSince(snapshot);

@@ -80,8 +80,8 @@ export async function concludeMerge(
 }
 
 /** Those of the paths that hold conflict markers which neither side had. The merge is open, or else is HEAD. */
-export async function withMarkers(repo: Repo, paths: string[]): Promise<string[]> {
-  const sides = mergeHead(repo) ? ['HEAD', 'MERGE_HEAD'] : ['HEAD^1', 'HEAD^2'];
+export async function withMarkers(repo: Repo, paths: string[], against?: string[]): Promise<string[]> {
+  const sides = against ?? (mergeHead(repo) ? ['HEAD', 'MERGE_HEAD'] : ['HEAD^1', 'HEAD^2']);
   const marked: string[] = [];
   for (const path of paths) {
     const file = diskPath(repo.root, path);

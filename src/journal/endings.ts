@@ -12,6 +12,7 @@ import type {
   Parked,
   Role,
 } from './records.ts';
+import type { Completion, WaitingStep } from './steps.ts';
 
 export interface BlockedTask {
   unit: string;
@@ -56,6 +57,10 @@ export type Ending =
   | { kind: 'groups-built'; units: string[] }
   /** `--pause`, and nobody said to go on. */
   | { kind: 'paused'; before: string }
+  /** A step plan stopped between two phases. */
+  | { kind: 'checkpoint'; after: string; next: string }
+  | { kind: 'steps-waiting'; phase: string; steps: WaitingStep[] }
+  | ({ kind: 'finalized' } & Completion)
   | { kind: 'red-baseline'; checks: CheckResult[] }
   | ({ kind: 'attempts-used' } & Escalation)
   | ({ kind: 'agent-failed' } & FailedAgent)
@@ -115,6 +120,8 @@ export type Question =
     }
   /** `before` is a group's id, or the number of a fix cycle. */
   | { kind: 'pause'; before: string }
+  /** `canContinue` is whether the agent's conversation can go on. */
+  | { kind: 'boundary'; after: string; next: string; canContinue: boolean }
   | { kind: 'next-phase'; phase: number; title: string };
 
 export interface Answers {
@@ -134,6 +141,7 @@ export interface Answers {
   approval: 'accept' | 'park';
   /** `answer:` is followed by an instruction for the next prompt. */
   pause: 'go' | `answer:${string}`;
+  boundary: 'fresh' | 'same';
   'next-phase': 'go';
 }
 

@@ -23,7 +23,7 @@ import type {
 
 export const JOURNAL_VERSION = 1;
 
-export type Workflow = 'phase' | 'verify' | 'queue' | 'feature';
+export type Workflow = 'phase' | 'verify' | 'queue' | 'feature' | 'steps';
 
 export interface PlanRef {
   format: string;
@@ -72,6 +72,8 @@ export interface Schedule {
   /** The implementer's connected MCP servers, in a dry run that has an agent to ask. */
   mcpServers?: string[];
   feature?: FeatureSchedule;
+  /** The unit after which the run stops, unless it is told to go on. */
+  stopsAfter?: string;
   warnings: Problem[];
 }
 

@@ -43,6 +43,8 @@ export type FailureKind =
   | 'timeout'
   | 'idle'
   | 'no-result'
+  /** The tree changed under an agent that only judges. */
+  | 'void'
   | 'interrupted';
 
 /** The agent failed, as opposed to its work. */

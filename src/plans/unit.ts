@@ -149,3 +149,8 @@ export function unitJson(unit: Unit, tasks: Task[] = unit.tasks): UnitJson {
     checks: unit.checks.map((check) => check.command),
   };
 }
+
+/** What names a plan in the journal. */
+export function planRef({ format, path, title }: Plan): Pick<Plan, 'format' | 'path' | 'title'> {
+  return { format, path, title };
+}

@@ -8,6 +8,7 @@ import { featureLines, featureScheduleJson } from './feature/schedule.ts';
 import { featureName } from './feature/words.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
+import { phaseLines } from './steps/wording.ts';
 import { nouns, planName, unitName } from './wording/names.ts';
 
 /** What a run will do, and why. It has no final newline. `brief` leaves out a feature's steps, items and manifest. */
@@ -33,6 +34,7 @@ export function scheduleJson(schedules: Schedule[]): object {
     skipped: schedules.flatMap((schedule) => schedule.skipped),
     waits: Object.fromEntries(waits.map(([id, wait]) => [id, { ...wait, reason: waitText(id, wait) }])),
     checks: distinct(schedules.flatMap((schedule) => schedule.checks)),
+    ...(schedules[0]?.stopsAfter && { stopsAfter: schedules[0].stopsAfter }),
     suite: schedules.find((schedule) => schedule.suite)?.suite ?? null,
     routing: Object.assign({}, ...schedules.map((schedule) => schedule.routing)),
     mcpServers: schedules[0]?.mcpServers ?? null,
@@ -52,19 +54,21 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], string> = {
 function planLines(schedule: Schedule, root: string, workflow: Workflow): string[] {
   const { waves } = schedule;
   const units = new Map(schedule.units.map((unit) => [unit.id, unit]));
-  const queue = workflow === 'queue';
-  const body = queue
-    ? orderLines(schedule, units)
-    : waves.flatMap((wave, index) => [
-        `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
-        ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule, root))),
-      ]);
+  const lines = { queue: orderLines, steps: phaseLines }[workflow as string] ?? waveLines;
+  const body = lines(schedule, units, root);
   return [
     ...skippedLines(schedule),
     ...(waves.length
       ? [...body, ...checkLines(schedule, nouns(workflow).wave), ...stepLines(schedule, root)]
       : [`No ${nouns(workflow).unit} to run.`]),
   ];
+}
+
+function waveLines(schedule: Schedule, units: Map<string, UnitJson>, root: string): string[] {
+  return schedule.waves.flatMap((wave, index) => [
+    `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
+    ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule, root))),
+  ]);
 }
 
 function skippedLines({ skipped }: Schedule): string[] {

@@ -85,8 +85,13 @@ export class Rig {
 
   /** Starts phase-run with the scripted agent, on a terminal. */
   terminal(...args: string[]) {
+    return this.terminalOf(...args, '--agent-command', AGENT);
+  }
+
+  /** Starts phase-run with these arguments alone, on a terminal. */
+  terminalOf(...args: string[]) {
     const socket = join(this.dir, `tmux-${this.#terminals.length}.sock`);
-    const terminal = new Terminal(['phase-run', ...args, '--agent-command', AGENT], this.cwd, this.env, socket);
+    const terminal = new Terminal(['phase-run', ...args], this.cwd, this.env, socket);
     this.#terminals.push(terminal);
     return terminal;
   }

@@ -18,6 +18,8 @@ export interface ReviewBrief {
   flags: { id: string; finding: Finding }[];
   /** Whether a browser gate follows. */
   waveTest: boolean;
+  /** Checks may fail on purpose at this point of the plan. */
+  midway?: boolean;
   /** What was missing or miscited in an earlier answer. */
   problems?: string[];
 }
@@ -35,12 +37,13 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
     repoRoot: inline(brief.repoRoot ?? ''),
     conventionFiles: commaList(brief.conventionFiles),
     waveTest: brief.waveTest,
+    mayBeRed: brief.midway === true && checks.some(({ ok }) => !ok),
     context: brief.context.trim(),
     units: brief.units.map(unitValues),
     checks: checks.map((check) => ({
       command: inline(check.command),
       ok: check.ok,
-      optional: check.optional,
+      optional: check.optional && !brief.midway,
       output: clip(check.excerpt, CHECK_OUTPUT_LENGTH / checks.length),
     })),
     flags: flags.map(({ id, finding }) => ({

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { checkAgents } from '../../engine/budget.ts';
 import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
 import { readHead } from '../../git/head.ts';
 import { dirtyPaths } from '../../git/status.ts';
@@ -16,12 +15,11 @@ import type { FeatureOrder } from '../../workflows/feature/job.ts';
 import { isRecord } from '../../workflows/feature/records.ts';
 import { runFeature } from '../../workflows/feature/run.ts';
 import { featureOutlook } from '../../workflows/feature/schedule.ts';
-import { agentsFrom } from '../casting.ts';
+import { requireAgents } from '../casting.ts';
 import { printSchedules, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
 import { findPlace, projectOptions, storedState } from '../place.ts';
 import { session } from '../session.ts';
-import { settingsFrom } from '../settings.ts';
 
 export interface FeatureFlags extends SharedFlags {
   maxRetries?: number | 'unlimited';
@@ -44,11 +42,7 @@ export async function feature(name: string, flags: FeatureFlags): Promise<number
       await requireCommittable(repo);
       const own = repo && progress && relativePath(repo.root, progress);
       refuseDirty(repo ? (await dirtyPaths(repo)).filter((path) => !isRecord(path) && path !== own) : []);
-      const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
-      checkAgents(
-        { agentsFor, settings },
-        order.steps.map(({ role }) => role),
-      );
+      requireAgents(flags, project.config, order.steps);
     },
     view: (run, warn) => featureRecords(run.tree.root, warn),
     work: (run) => runFeature(run, orderFrom(name, flags, run.project), { pullRequestBody, failureReason }),

@@ -1,4 +1,3 @@
-import { checkAgents } from '../../engine/budget.ts';
 import type { Schedule } from '../../journal/events.ts';
 import type { Role } from '../../journal/records.ts';
 import { publishedDesign } from '../../project/design.ts';
@@ -12,12 +11,11 @@ import { openUnits, schedulePhases, withoutHeld } from '../../workflows/phase/sc
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { Setbacks } from '../../workflows/phase/setbacks.ts';
 import { canAsk } from '../asking.ts';
-import { agentsFrom } from '../casting.ts';
+import { requireAgents } from '../casting.ts';
 import { printSchedules, serversOf, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
 import { findPlace, projectOptions, storedState } from '../place.ts';
 import { session } from '../session.ts';
-import { settingsFrom } from '../settings.ts';
 
 export interface PhaseFlags extends SharedFlags {
   from?: string;
@@ -61,10 +59,10 @@ function preflight(targets: string[], flags: PhaseFlags, project: Project): void
   const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
   refuseUnfinished(schedules, options);
   if (!schedules.some(({ schedule }) => schedule.waves.length > 0)) return;
-  const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
-  checkAgents(
-    { agentsFor, settings },
-    schedules.flatMap(({ schedule }) => schedule.steps.map(({ role }) => role)),
+  requireAgents(
+    flags,
+    project.config,
+    schedules.flatMap(({ schedule }) => schedule.steps),
   );
   const problem = missingBrowser(
     project,

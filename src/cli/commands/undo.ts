@@ -1,6 +1,7 @@
 import type { PastWave } from '../../engine/history.ts';
 import { refuseIfOpen } from '../../engine/open.ts';
 import { undoWave } from '../../engine/undo.ts';
+import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import { UserError } from '../../system/errors.ts';
 import { sourceFor } from '../../workflows/sources.ts';
 import type { SharedFlags } from '../flags.ts';
@@ -20,8 +21,9 @@ export function undo(flags: SharedFlags): Promise<number> {
   });
 }
 
-/** All of a feature's work is in its commits, and an evaluation alone makes none. */
-function canBeUndone({ outcome, plan, commits }: PastWave): boolean {
+/** A wave that only judged has nothing to take back: a feature's with no commit, or a step plan's acceptance. */
+function canBeUndone({ outcome, plan, commits, units }: PastWave): boolean {
+  if (plan.format === 'steps' && units.has(ACCEPTANCE)) return false;
   return outcome === 'passed' && (plan.format !== 'feature' || commits?.from !== commits?.to);
 }
 

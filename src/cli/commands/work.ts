@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { checkAgents } from '../../engine/budget.ts';
 import { refuseDirty, requireCommittable, stillParked } from '../../engine/tidy.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { findTaskList } from '../../plans/tasks/find.ts';
@@ -10,12 +9,11 @@ import type { QueueOptions } from '../../workflows/queue/options.ts';
 import { queueSchedule } from '../../workflows/queue/order.ts';
 import { runQueue } from '../../workflows/queue/run.ts';
 import { canAsk } from '../asking.ts';
-import { agentsFrom } from '../casting.ts';
+import { requireAgents } from '../casting.ts';
 import { printSchedules, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
 import { findPlace, projectOptions, storedState } from '../place.ts';
 import { session } from '../session.ts';
-import { settingsFrom } from '../settings.ts';
 
 export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'steps' | 'max'>> {
   tasks?: string;
@@ -39,12 +37,7 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
       const { waves } = queueSchedule(project, sourceIn(project, flags).read(), () => false, options);
       await requireCommittable(repo);
       refuseDirty(repo ? await dirtyPaths(repo) : []);
-      const [agentsFor, settings] = [agentsFrom(flags, project.config), settingsFrom(flags, project.config)];
-      if (waves.length > 0)
-        checkAgents(
-          { agentsFor, settings },
-          options.steps.map(({ role }) => role),
-        );
+      if (waves.length > 0) requireAgents(flags, project.config, options.steps);
     },
     async work(run) {
       // A killed worker may have removed the list, which only the open task's own path can then find.

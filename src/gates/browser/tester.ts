@@ -81,7 +81,7 @@ export async function runTester(input: GateInput, sitting: Sitting): Promise<Fin
   if (moved.length > 0) {
     input.emit({ type: 'notice', notice: { kind: 'review-void', paths: moved } });
     throw new GateAgentFailed('wave-test', {
-      kind: 'no-result',
+      kind: 'void',
       detail: `The tree changed during the test, so its verdict is void: ${moved.join(', ')}`,
     });
   }

@@ -13,7 +13,7 @@ import { workChanges } from '../verify.ts';
 
 /** What a running app leaves behind. Any other new file could be the very thing that made an item pass. */
 const RUNTIME_FILE =
-  /(^|\/)(\.?te?mp|logs?|\.cache|uploads|test-results)\/|\.(log|out|pid|sock|tmp|db|sqlite3?|png|jpe?g|webm|har)(-wal|-shm|-journal)?$/i;
+  /\.(log|out|pid|sock|tmp|bin|db|sqlite3?|png|jpe?g|gif|mp[34]|webm|pdf|har)(-wal|-shm|-journal)?$/i;
 
 /** Has a fresh agent exercise the contract's items. If the code changes under it, its verdict is void. */
 export async function runEvaluator(
@@ -53,5 +53,5 @@ async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void
   if (paths.length === 0) return;
   input.emit({ type: 'notice', notice: { kind: 'review-void', paths } });
   const detail = `The tree changed during the evaluation, so its verdict is void: ${paths.join(', ')}`;
-  throw new GateAgentFailed('evaluate', { kind: 'no-result', detail });
+  throw new GateAgentFailed('evaluate', { kind: 'void', detail });
 }

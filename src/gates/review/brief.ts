@@ -21,6 +21,7 @@ export interface Evidence {
   flags: Finding[];
   /** Whether a wave test follows. */
   waveTest: boolean;
+  midway?: boolean;
 }
 
 export async function reviewBrief(input: GateInput, evidence: Evidence): Promise<ReviewBrief> {
@@ -42,6 +43,7 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
     checks: evidence.checks,
     flags: evidence.flags.map((finding, at) => ({ id: flagId(at), finding })),
     waveTest: evidence.waveTest,
+    midway: evidence.midway,
   };
 }
 

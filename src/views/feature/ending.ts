@@ -33,7 +33,11 @@ export function featureEnding(
       passage('good', `✓ ${built}. Nothing was evaluated (--only-phases).`, factLines(summary)),
       ...undone,
       ...usage(summary),
-      ...section('heading', 'To build the rest and evaluate it:', plainRun(summary)),
+      ...section(
+        'heading',
+        'To build the rest and evaluate it:',
+        without(/ --only-phases[ =](?:'[^']*'|\S+)/, summary),
+      ),
     ];
   }
   const { outcome } = ending;
@@ -126,7 +130,7 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
   switch (outcome) {
     case 'success': {
       if (feature?.pullRequest?.status === 'not-asked') {
-        return section('heading', 'To evaluate it again and open a pull request:', plainRun(summary));
+        return section('heading', 'To evaluate it again and open a pull request:', without(/ --no-pr(?= |$)/, summary));
       }
       const opened = feature?.pullRequest && 'url' in feature.pullRequest ? feature.pullRequest.url : '';
       return section(
@@ -155,9 +159,9 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
   }
 }
 
-/** Without this run's flags, one of which held it back. */
-function plainRun({ feature }: RunSummary): string[] {
-  return feature ? [`phase-run feature ${shellQuote(oneLine(feature.schedule.id))}`] : [];
+/** This run's command, without the flag that held it back. */
+function without(flag: RegExp, { command }: RunSummary): string[] {
+  return command ? [plain(command.replace(flag, ''))] : [];
 }
 
 function again(lead: string, { command }: RunSummary): Passage[] {

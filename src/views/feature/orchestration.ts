@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { type Evaluation, idsWith } from '../../journal/feature.ts';
 import { unique } from '../../system/text.ts';
+import { bullets, code, fenced, grid, link, page, part, text } from '../markdown.ts';
 import { problemLine } from '../problems.ts';
 import type { RunSummary } from '../summary.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { commitRange } from '../wording/names.ts';
-import { bullets, code, fenced, grid, link, page, part, text } from './markdown.ts';
 import { type FeatureSummary, flips, type GroupSummary, lastEvaluation } from './summary.ts';
 import {
   criteriaCounts,

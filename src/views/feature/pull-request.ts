@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Evaluation } from '../../journal/feature.ts';
 import { oneLine } from '../../system/text.ts';
-import { bullets, code, link, page, part, text } from './markdown.ts';
+import { bullets, code, link, page, part, text } from '../markdown.ts';
 import { itemCounts, shortCommit } from './words.ts';
 
 export interface PullRequestFacts {

@@ -1,5 +1,5 @@
 import type { Evaluation } from '../../journal/feature.ts';
-import { bullets, code, fenced, grid, page, part, text } from './markdown.ts';
+import { bullets, code, fenced, grid, page, part, text } from '../markdown.ts';
 import { criteriaCounts, featureName, itemCounts } from './words.ts';
 
 const FORMAT = '<!-- phase-run eval-report, format 1 -->';

@@ -1,5 +1,6 @@
 import type { Listener } from '../../journal/events.ts';
 import { scheduleText } from '../schedule.ts';
+import { standingPassages } from '../steps/wording.ts';
 import { createSummary, type PlanSummary } from '../summary.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages } from '../wording/endings.ts';
@@ -17,7 +18,8 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
   // A report waits for what follows it, since its length depends on how the run ends.
   let waiting: PlanSummary | undefined;
   const report = (length: 'full' | 'short'): void => {
-    if (waiting) screen.block(checkpointPassages(waiting, length));
+    if (waiting)
+      screen.block(summary.workflow === 'steps' ? standingPassages(waiting) : checkpointPassages(waiting, length));
     waiting = undefined;
   };
 

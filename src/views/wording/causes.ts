@@ -19,6 +19,7 @@ export const FAILURE_WORDS: Record<FailureKind, string> = {
   timeout: 'timed out',
   idle: 'went silent for too long',
   'no-result': 'gave no valid result block',
+  void: 'judged a tree that changed meanwhile',
   interrupted: 'was interrupted',
 };
 
@@ -110,6 +111,8 @@ function agentFix(agent: string, { kind, resetAt }: AgentFailure): string {
       return 'Split the work, or use a model with a larger context.';
     case 'no-result':
       return 'Its final message must end in the result block that its prompt describes.';
+    case 'void':
+      return 'The changes are still there. Undo any that you do not want; the next run judges the rest afresh.';
     case 'crash':
     case 'lost-conversation':
     case 'interrupted':

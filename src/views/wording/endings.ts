@@ -3,6 +3,7 @@ import { oneLine, plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
 import { compact, count, duration, list, money, quoted, shownPath, table } from '../format.ts';
 import { problemText } from '../problems.ts';
+import { stepsEnding } from '../steps/wording.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
 import { conflictLines } from './design.ts';
@@ -39,7 +40,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
     ? 'The feature is not done'
     : queue
       ? 'The task stays open'
-      : 'Nothing of this wave was ticked';
+      : `Nothing of this ${wave} was ticked`;
   const abandon: Choice = ['phase-run abandon --keep', `give up the ${wave}, and keep its changes as your own`];
   const allowRed: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
   const next = (lead: string, choices: Choice[] = []): Passage[] => [
@@ -68,6 +69,10 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
     case 'groups-built':
     case 'paused':
       return featureEnding(ending, summary);
+    case 'checkpoint':
+    case 'steps-waiting':
+    case 'finalized':
+      return stepsEnding(ending, summary);
     case 'red-baseline':
       return [
         passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [

@@ -2,6 +2,7 @@ import type { PlanRef, Workflow } from '../../journal/events.ts';
 import type { GateName, GateResult, Role } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
+import { phaseName } from '../steps/names.ts';
 
 export const GATE_NAMES: Record<GateName, string> = {
   verify: 'Verify',
@@ -28,12 +29,14 @@ export function planName({ phase, title }: Pick<PlanRef, 'phase' | 'title'>): st
 }
 
 export function unitName(plan: PlanRef | undefined, id: string, title = ''): string {
+  if (plan?.format === 'steps') return phaseName(id);
   const name = plan && plan.phase === undefined ? oneLine(id) : `Sprint ${oneLine(id)}`;
   return title ? `${name} — ${oneLine(title, 100)}` : name;
 }
 
 /** What a run calls one unit, and the units that pass or fail together. */
 export function nouns(workflow: Workflow): { unit: string; wave: string } {
+  if (workflow === 'steps') return { unit: 'phase', wave: 'phase' };
   if (workflow === 'feature') return { unit: 'group', wave: 'step' };
   return workflow === 'queue' ? { unit: 'task', wave: 'task' } : { unit: 'sprint', wave: 'wave' };
 }

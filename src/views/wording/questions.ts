@@ -2,6 +2,7 @@ import type { Answers, Question } from '../../journal/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { pausePoint } from '../feature/words.ts';
 import { count, list, quoted } from '../format.ts';
+import { phaseName } from '../steps/names.ts';
 import { approvalLines } from './approval.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
 import { conflictLines } from './design.ts';
@@ -127,6 +128,14 @@ export function promptFor(question: Question, root: string, diff: string | null 
         choices: [],
         empty: 'go',
       };
+    case 'boundary': {
+      const same: Choice[] = question.canContinue ? [{ value: 'same', label: 'Go on in the same conversation' }] : [];
+      return {
+        context: [],
+        message: `${phaseName(question.after)} is done. Next is ${phaseName(question.next)}.`,
+        choices: [{ value: 'fresh', label: 'Go on in a fresh conversation' }, ...same, STOP],
+      };
+    }
     case 'next-phase':
       return {
         context: [],

@@ -1,5 +1,6 @@
 import type { Entry, EventOf } from '../../journal/events.ts';
 import { isFailure } from '../../journal/records.ts';
+import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import { oneLine } from '../../system/text.ts';
 import { featureStep } from '../feature/steps.ts';
 import { count, duration, list, moment } from '../format.ts';
@@ -78,7 +79,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'check.finished': {
       const { command, ok, optional, ms } = entry.result;
       if (ok && !verbose) return null;
-      const text = `Check — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? 'optional, ' : ''}${duration(ms)})`;
+      const text = `Check — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? (summary.workflow === 'steps' ? 'allowed before the last phase, ' : 'optional, ') : ''}${duration(ms)})`;
       return ok ? passage('good', `✓ ${text}`) : passage(optional ? 'warn' : 'bad', `✗ ${text}`);
     }
     case 'gate.finished':
@@ -95,7 +96,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
         `! ${GATE_NAMES[entry.gate]} is skipped: this ${nouns(summary.workflow).wave} did not pass it`,
       );
     case 'sync.finished':
-      return synced(entry);
+      return synced(entry, summary.workflow === 'steps');
     case 'sync.failed':
       return passage('bad', `✗ Plan — ${list(entry.units)} could not be updated`);
     case 'park.finished':
@@ -139,6 +140,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
 
 function waveName({ index, units }: EventOf<'wave.opened' | 'wave.resumed'>, summary: RunSummary): string {
   const ids = Object.keys(units);
+  if (summary.workflow === 'steps') return list(ids.map((id) => nameOf(id, summary)));
   if (summary.workflow === 'queue') return `Task ${list(ids.map((id) => nameOf(id, summary)))}`;
   return `Wave ${index} — ${list(ids)}`;
 }
@@ -160,7 +162,9 @@ function callStarted({ role, units, agent, model }: EventOf<'call.started'>, sum
 function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Passage {
   const used = tally(summary.unitCalls.get(unit) ?? []);
   const facts = [
-    summary.workflow === 'queue' ? 'implemented' : count(claim.completed.length, summary.feature ? 'step' : 'task'),
+    summary.workflow === 'queue'
+      ? 'implemented'
+      : count(claim.completed.length, summary.workflow === 'feature' || summary.workflow === 'steps' ? 'step' : 'task'),
     claim.blocked.length && `${claim.blocked.length} blocked`,
     claim.manual.length && `${claim.manual.length} manual`,
     used.calls && duration(used.ms),
@@ -174,6 +178,8 @@ function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunS
 function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summary: RunSummary): Passage | null {
   const gate = GATE_NAMES[result.gate];
   if (result.status === 'FAIL') {
+    // An acceptance is never tried again, and the ending says what it found.
+    if (summary.workflow === 'steps' && units.includes(ACCEPTANCE)) return null;
     // While attempts remain, the retry's line tells of the failure.
     if (!summary.maxAttempts || attempt < summary.maxAttempts) return null;
     const failures = count(result.findings.filter(isFailure).length, 'failure');
@@ -215,9 +221,11 @@ function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: Run
   return passage('warn', first ? `${head}: ${first}` : head, [...rest.slice(0, 5), ...more]);
 }
 
-function synced({ units, marks }: EventOf<'sync.finished'>): Passage {
+function synced({ units, marks: all }: EventOf<'sync.finished'>, isSteps: boolean): Passage {
+  // A step plan has no mark but the tick.
+  const marks = all.filter(({ status }) => !isSteps || status === 'done');
   const counts = [...new Set(marks.map((mark) => mark.status))].map((status) => {
-    const tasks = count(marks.filter((mark) => mark.status === status).length, 'task');
+    const tasks = count(marks.filter((mark) => mark.status === status).length, isSteps ? 'step' : 'task');
     return `${tasks} ${status === 'done' ? 'ticked' : status.toUpperCase()}`;
   });
   return passage('good', `✓ Plan — ${list(units)} (${counts.join(', ') || 'no change'})`);

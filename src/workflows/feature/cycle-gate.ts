@@ -1,6 +1,6 @@
 import type { WaveState } from '../../engine/wave-state.ts';
+import { runQualityGates } from '../../gates/checks/quality.ts';
 import { evaluateFeature } from '../../gates/evaluate/evaluate.ts';
-import { runQualityGates } from '../../gates/evaluate/quality.ts';
 import { finding } from '../../gates/findings.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
 import { readHead } from '../../git/head.ts';
@@ -56,9 +56,8 @@ export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
         checks,
         since: await treeWithout(job, state.base.head ?? commit),
         review: job.run.settings.review,
-        earlier: [...job.tampered, ...refused],
+        earlier: [...job.memory.tampered, ...refused],
       });
-      job.tampered = [];
       const report = newRecord(job, 'eval-report').path;
       const evaluation: Evaluation = {
         kind: 'evaluation',

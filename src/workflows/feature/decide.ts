@@ -26,6 +26,9 @@ function isStuck(previous: Evaluation, last: Evaluation): boolean {
 function goesInCircles(cycles: Cycle[], evaluations: Evaluation[]): boolean {
   // Fixes that the gates keep refusing are never evaluated, so nothing else would end them.
   if (cycles.length >= REPEATS && cycles.slice(-REPEATS).every(({ kind }) => kind === 'fix')) return true;
+  // Mending one item may break another, and mending that the first again.
+  const verdicts = evaluations.map(({ items }) => items.map(({ id, status }) => `${id} ${status}`).join());
+  if (verdicts.filter((one) => one === verdicts.at(-1)).length >= REPEATS) return true;
   const recent = evaluations.slice(-REPEATS);
   return recent.length === REPEATS && (isSameSet(recent, 'BLOCKED') || recent.every(({ abort }) => abort !== null));
 }

@@ -32,7 +32,6 @@ export async function buildGroups(job: FeatureJob, groups: Unit[]): Promise<Conc
     if (open) await refuseDirtyBeside(wave);
     const outcome = await runWave(wave);
     if (outcome.kind === 'attempts-used' || outcome.kind === 'agent-failed') throw new Halt(outcome);
-    job.tampered.push(...wave.state.tampered);
     const { from, to } = wave.state.gates.get('commit')?.result?.commits ?? {};
     const claim = wave.state.units.get(unit.id)?.claim as Claim;
     const isBlocked = from === to && isWhollyBlocked({ unit, claim, wrote: [], spans: [] });

@@ -1,4 +1,4 @@
-import type { State } from '../../engine/state.ts';
+import { memoryOf, type State } from '../../engine/state.ts';
 import { commitMessage } from '../../git/commit.ts';
 import { commitsWith, commonAncestor, isOnBranch, mergesSince } from '../../git/log.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
@@ -17,12 +17,13 @@ export async function committedGroups(repo: Repo, state: State, feature: Feature
   const subjects = (await commitsWith(repo, `feat(${feature.id}): `)).map(({ subject }) => subject);
   const times = (subject: string): number => subjects.filter((one) => one === subject).length;
   const own = await wavesOnBranch(repo, state, feature);
+  const { unchanged } = memoryOf(state, feature.plan.path).feature;
   const seen = new Map<string, number>();
   const committed = feature.groups.filter(({ unit }) => {
     // Of two groups with one title, the second is committed once there are two such commits.
     const subject = groupSubject(feature, unit);
     seen.set(subject, (seen.get(subject) ?? 0) + 1);
-    if (times(subject) === 0) return own.some(({ units }) => units.has(unit.id));
+    if (times(subject) === 0) return unchanged.has(unit.id) || own.some(({ units }) => units.has(unit.id));
     return times(subject) - times(`Revert "${subject}"`) + times(`Reapply "${subject}"`) >= (seen.get(subject) ?? 1);
   });
   return new Set(committed.map(({ unit }) => unit.id));

@@ -1,13 +1,13 @@
 import type { Setting } from '../../agents/prompts/feature.ts';
+import type { FeatureMemory } from '../../engine/feature-memory.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Ending } from '../../journal/endings.ts';
-import type { PlanRef, Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/events.ts';
 import type { Evaluation, FeatureOptions } from '../../journal/feature.ts';
-import type { Finding } from '../../journal/records.ts';
-import type { Feature } from '../../plans/feature/feature.ts';
 import { featureSource } from '../../plans/feature/source.ts';
+import { planRef } from '../../plans/unit.ts';
 
 /** What the user asked for. */
 export interface FeatureOrder {
@@ -47,22 +47,17 @@ export interface FeatureJob {
   options: FeatureOptions;
   wording: Wording;
   trailer: string | null;
-  /** Forbidden edits of cycle 0, for the first evaluation. */
-  tampered: Finding[];
+  memory: FeatureMemory;
   /** The latest one. */
   evaluation?: Evaluation;
   /** The fix cycles spent. */
   cycles: number;
 }
 
-export function featureRef({ plan: { format, path, title } }: Feature): PlanRef {
-  return { format, path, title };
-}
-
 /** What all of a feature's waves have in common. Each is closed by the workflow, as there is nothing to tick. */
 export function basePolicy({ setting: { feature } }: FeatureJob): Omit<WavePolicy, 'gates' | 'decide'> {
   const source = featureSource(feature.folder);
-  return { workflow: 'feature', source, ref: featureRef(feature), ticks: false, unattended: true };
+  return { workflow: 'feature', source, ref: planRef(feature.plan), ticks: false, unattended: true };
 }
 
 /** With `--pause`, waits for the user, and returns any instruction typed. A run that has only just begun does not wait. */

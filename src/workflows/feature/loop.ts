@@ -72,7 +72,7 @@ async function takeUp(job: FeatureJob, policy: WavePolicy): Promise<Wave> {
   else {
     // What a failed fix left is this wave's own work, for a fixer to keep or to undo.
     const { base } = await run.tree.openBase();
-    const left = run.state.failedFix?.plan === plan.path ? run.state.failedFix.paths : [];
+    const left = job.memory.failedFix;
     const tree = left.length > 0 ? await run.tree.overlay(base.tree, base.head as string, left) : base.tree;
     const units = plan.units.filter((unit) => unit.id === id);
     wave = await openWave(run, policy, plan, units, { ...base, tree, start: tree });

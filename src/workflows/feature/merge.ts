@@ -1,20 +1,25 @@
+import { join } from 'node:path';
 import { resolvePrompt } from '../../agents/prompts/feature.ts';
 import { closeWave, openWave, resumeWave } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
 import { runWave } from '../../engine/wave.ts';
+import { runQualityGates } from '../../gates/checks/quality.ts';
 import { commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
-import { runQualityGates } from '../../gates/evaluate/quality.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
 import { workChanges } from '../../gates/verify.ts';
 import { commitMessage } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
+import { mergesSince } from '../../git/log.ts';
 import { mergeHead } from '../../git/merge.ts';
 import { beginMerge, concludeMerge, withMarkers } from '../../git/open-merge.ts';
 import type { Conclusion, Merge } from '../../journal/feature.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
+import { DOCUMENTS } from '../../plans/feature/feature.ts';
 import type { Unit } from '../../plans/unit.ts';
+import { relativePath } from '../../system/files.ts';
 import { oneLine, unique } from '../../system/text.ts';
+import { commitWork, uncommittedWork } from './commit.ts';
 import { basePolicy, type FeatureJob } from './job.ts';
 import { parseFixClaim, qualityCommands } from './loop.ts';
 import type { Upstream } from './publish.ts';
@@ -28,6 +33,10 @@ export function mergeUnitId({ id }: Feature): string {
 export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream): Promise<boolean | Conclusion> {
   const { run, repo } = job;
   const report = (merge: Omit<Merge, 'ref'>): void => run.emit({ type: 'feature.merged', merge: { ref, ...merge } });
+  // A conflict that blocked an earlier run has been concluded by someone else since.
+  const { merge: earlier } = job.memory;
+  const marked = earlier?.status === 'conflict' ? await withMarkers(repo, earlier.conflicts, [commit]) : [];
+  if (marked.length > 0) return blocked(job, { ref, conflicts: marked }, 'conflict markers were committed');
   if (await isAncestor(repo, commit, 'HEAD')) {
     report({ status: 'up-to-date', conflicts: [] });
     return false;
@@ -55,8 +64,11 @@ export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream):
 export async function resolveConflicts(job: FeatureJob): Promise<Conclusion | null> {
   const { run, repo, setting } = job;
   const { feature } = setting;
-  const merge = run.state.merge as Merge;
+  const merge = job.memory.merge as Merge;
   const { ref, conflicts } = merge;
+  const documents = DOCUMENTS.map((name) => relativePath(repo.root, join(feature.folder, name)));
+  if (conflicts.some((path) => documents.includes(path)))
+    return blocked(job, merge, "the feature's own documents conflict, and no agent may edit those");
   const whole = feature.plan.units.find(({ id }) => id === feature.id) as Unit;
   const tasks = whole.tasks.map((task) => ({ ...task, text: `Resolve the conflicts with ${ref}` }));
   const unit: Unit = { ...whole, id: mergeUnitId(feature), title: `Merge ${ref}`, tasks, criteria: [] };
@@ -92,19 +104,24 @@ function mergeGate(job: FeatureJob, merge: Merge): Gate {
   return { name: 'commit', run: async (input) => commitResult(input, await conclude(job, merge, input)) };
 }
 
-async function conclude({ repo }: FeatureJob, { conflicts }: Merge, input: GateInput): Promise<Finding[]> {
+async function conclude(
+  { repo, trailer }: FeatureJob,
+  { ref, conflicts }: Merge,
+  input: GateInput,
+): Promise<Finding[]> {
   const fail = (kind: string, message: string): Finding[] => [commitFailure(input, kind, message)];
   const gaveUp = input.work[0]?.claim.reasons[1];
   if (gaveUp !== undefined) return fail('gave-up', `the agent gave up: ${gaveUp}`);
-  if (!mergeHead(repo)) return fail('merge-gone', 'the merge was ended during the call');
+  // The agent may have committed the merge itself.
+  const [made] = mergeHead(repo) ? [] : await mergesSince(repo, input.base().head as string);
+  if (!made && !mergeHead(repo)) return fail('merge-gone', 'the merge was given up during the call');
   const snapshot = await input.snapshot();
-  const marked = await withMarkers(
-    repo,
-    unique([...conflicts, ...(await sinceHead(input, snapshot.tree)).map(({ path }) => path)]),
-  );
+  const touched = (await sinceHead(input, snapshot.tree)).map(({ path }) => path);
+  const marked = await withMarkers(repo, unique([...conflicts, ...touched]), made?.parents);
   if (marked.length > 0) return fail('markers', `conflict markers remain in ${marked.join(', ')}`);
   const { failures } = await runQualityGates(input);
   if (failures.length > 0) return failures;
+  if (made) return commitWork(input, await uncommittedWork(input), `Finish the merge of ${ref}`, trailer);
   const edited = (await workChanges(input, await input.snapshot())).map(({ path }) => path);
   const context = { dir: input.dir, timeoutMs: input.checkTimeoutMs, signal: input.signal };
   const refused = await concludeMerge(repo, unique([...conflicts, ...edited]), context);

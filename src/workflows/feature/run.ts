@@ -3,7 +3,9 @@ import { abandonKeeping } from '../../engine/abandon.ts';
 import { prepareAgents } from '../../engine/budget.ts';
 import { recoverPlan, refuseIfOpen } from '../../engine/open.ts';
 import { Halt, type Run } from '../../engine/run.ts';
+import { memoryOf } from '../../engine/state.ts';
 import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
+import { excludeLocally } from '../../git/exclude.ts';
 import { readHead } from '../../git/head.ts';
 import { mergeHead } from '../../git/merge.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -11,10 +13,12 @@ import type { Ending } from '../../journal/endings.ts';
 import type { Conclusion } from '../../journal/feature.ts';
 import { FOLDER_LOCK, lockFolder } from '../../journal/folder-lock.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
+import { findProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { featureSource } from '../../plans/feature/source.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import type { Problem } from '../../system/errors.ts';
+import { relativePath } from '../../system/files.ts';
 import { buildGroups } from './groups.ts';
 import { committedGroups } from './history.ts';
 import type { FeatureJob, FeatureOrder, Wording } from './job.ts';
@@ -24,7 +28,7 @@ import { mergeUnitId, resolveConflicts } from './merge.ts';
 import { progressWriter, STATUS_AFTER } from './progress.ts';
 import { newRecord, noteRecords } from './records.ts';
 import { featureOutlook, type Outlook } from './schedule.ts';
-import { evaluateMerged, ship } from './ship.ts';
+import { evaluateMerged, ship, standingVerdict } from './ship.ts';
 
 /** Endings after which the same command is not simply waiting to go on. */
 const FAILURES: Ending['kind'][] = ['agent-failed', 'attempts-used', 'git-moved'];
@@ -36,10 +40,15 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   recoverPlan(run, source);
   const feature = readFeature(order.folder);
   await settleOpenWave(run, feature);
-  if (!run.state.wave) await requireCommittable(run.tree.repo);
+  const memory = memoryOf(run.state, source.path).feature;
   const repo = run.tree.repo as Repo;
+  const isMerging = memory.merging && repo !== null && mergeHead(repo) !== null;
+  if (!run.state.wave && !isMerging) await requireCommittable(repo);
   const outlook = featureOutlook(run.project, feature, order, await committedGroups(repo, run.state, feature));
-  await requireClean(run, outlook);
+  // In the middle of a merge the progress file may hold conflict markers for now.
+  if (isMerging) outlook.progress = findProgress(feature.folder, order.progressPath);
+  const dirty = await noteRecords(run, feature.folder, outlook.progress);
+  if (!run.state.wave && !isMerging) refuseDirty(dirty.filter((path) => !memory.failedFix.includes(path)));
   prepareAgents(
     run,
     order.steps.map(({ role }) => role),
@@ -48,27 +57,31 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const branch = (await readHead(repo)).branch ?? '';
   const { setting, schedule, warnings } = outlook;
   const { id, path: journal } = newRecord({ run, setting }, 'orchestration');
+  const lockFile = join(feature.folder, FOLDER_LOCK);
   const lock = lockFolder(feature.folder, id);
   try {
+    // An agent's `git add -A` must not pick it up.
+    excludeLocally(repo, relativePath(repo.root, lockFile));
     run.emit({ type: 'plan.scheduled', schedule });
     run.emit({ type: 'feature.started', id, journal, branch, notes: run.settings.notes });
     if (lock.tookOverFrom)
       warn(run, {
-        file: join(feature.folder, FOLDER_LOCK),
+        file: lockFile,
         message: `Took over this stale lock from process ${lock.tookOverFrom}, which is gone.`,
       });
     for (const problem of warnings) warn(run, problem);
     const trailer = trailerOf(run.project);
     return await work(
-      { run, repo, branch, setting, options: order.options, wording, trailer, tampered: [], cycles: 0 },
+      { run, repo, branch, setting, options: order.options, wording, trailer, memory, cycles: memory.cycles },
       outlook,
+      isMerging,
     );
   } finally {
     lock.release();
   }
 }
 
-async function work(job: FeatureJob, { schedule, progress: file }: Outlook): Promise<Ending> {
+async function work(job: FeatureJob, { schedule, progress: file }: Outlook, isMerging: boolean): Promise<Ending> {
   const { run, options, wording } = job;
   const { feature } = job.setting;
   const progress = progressWriter(job, file);
@@ -81,7 +94,6 @@ async function work(job: FeatureJob, { schedule, progress: file }: Outlook): Pro
   };
   const waitsFor = options.ignoreDeps ? [] : (schedule.feature?.waitsFor ?? []);
   const [open] = run.state.wave?.units.keys() ?? [];
-  const isMerging = open === mergeUnitId(feature);
   try {
     let conclusion: Conclusion | null = null;
     if (waitsFor.length > 0)
@@ -97,7 +109,7 @@ async function work(job: FeatureJob, { schedule, progress: file }: Outlook): Pro
       conclusion = await buildGroups(job, groups);
       if (!conclusion && options.onlyPhases) return { kind: 'groups-built', units: groups.map(({ id }) => id) };
       if (!conclusion) progress({ status: 'implemented' });
-      conclusion ??= await evaluateAndFix(job, false);
+      conclusion ??= (await standingVerdict(job)) ?? (await evaluateAndFix(job, false));
     }
     if (conclusion.outcome === 'success') conclusion = await ship(job, conclusion, conclude);
     else conclude(conclusion);
@@ -118,14 +130,6 @@ async function settleOpenWave(run: Run, feature: Feature): Promise<void> {
     ? run.tree.repo && mergeHead(run.tree.repo)
     : feature.plan.units.some(({ id }) => wave.units.has(id));
   if (!goesOn) await abandonKeeping(run, wave, featureSource(feature.folder));
-}
-
-/** Only what the feature's own runs left may be uncommitted. */
-async function requireClean(run: Run, { setting: { feature }, progress }: Outlook): Promise<void> {
-  const dirty = await noteRecords(run, feature.folder, progress);
-  const { failedFix, wave } = run.state;
-  const left = failedFix?.plan === feature.plan.path ? failedFix.paths : [];
-  if (!wave) refuseDirty(dirty.filter((path) => !left.includes(path)));
 }
 
 function warn(run: Run, problem: Problem): void {

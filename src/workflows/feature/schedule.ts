@@ -4,12 +4,12 @@ import type { Feature } from '../../plans/feature/feature.ts';
 import { gateName } from '../../plans/feature/gate-name.ts';
 import { findPrd } from '../../plans/feature/prd.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
-import { unitJson } from '../../plans/unit.ts';
+import { planRef, unitJson } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
-import { type FeatureOrder, featureRef } from './job.ts';
+import type { FeatureOrder } from './job.ts';
 
 const UNEXPECTED = ['done', 'pr-blocked', 'removed', 'implementing'];
 
@@ -50,7 +50,7 @@ export function featureOutlook(
   const own = contract.gates.map(({ command, name }) => ({ command, why: `the quality gate ${name}` }));
   const checks = own.length > 0 ? own : projectChecks(project, order.check);
   const schedule: Schedule = {
-    plan: featureRef(feature),
+    plan: planRef(plan),
     units: plan.units.map((unit) =>
       unitJson(
         committed.has(unit.id) ? { ...unit, tasks: unit.tasks.map((task) => ({ ...task, status: 'done' })) } : unit,

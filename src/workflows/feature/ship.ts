@@ -1,4 +1,7 @@
 import { join } from 'node:path';
+import { uncommitted } from '../../engine/tidy.ts';
+import { readHead } from '../../git/head.ts';
+import { isOnBranch } from '../../git/log.ts';
 import type { Conclusion, Evaluation } from '../../journal/feature.ts';
 import { DOCUMENTS } from '../../plans/feature/feature.ts';
 import { prdSummary } from '../../plans/feature/prd.ts';
@@ -31,6 +34,18 @@ export async function ship(
   conclude(conclusion);
   if (conclusion.outcome === 'success') await openPullRequest(job, upstream);
   return conclusion;
+}
+
+/** The clean verdict of a run that was stopped on its way to the pull request, if the code is still the same. */
+export async function standingVerdict(job: FeatureJob): Promise<Conclusion | null> {
+  const { run, repo, memory } = job;
+  const { verdict } = memory;
+  if (!verdict || run.state.wave || !(await isOnBranch(repo, verdict.commit))) return null;
+  const changes = await run.tree.changes(verdict.commit, (await readHead(repo)).head as string);
+  if (changes.some(({ path }) => !run.records.has(path)) || (await uncommitted(run)).length > 0) return null;
+  job.evaluation = verdict;
+  run.emit({ type: 'feature.cycle', cycle: verdict });
+  return { outcome: 'success', cycles: verdict.cycle, uncommitted: [] };
 }
 
 /** The merge may have changed the feature's documents too. */

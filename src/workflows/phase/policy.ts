@@ -1,13 +1,13 @@
 import { join } from 'node:path';
+import { commitGate } from '../../engine/committing.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
 import type { Run } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
 import { waveTestGate } from '../../gates/browser/gate.ts';
 import { verifyGate } from '../../gates/verify.ts';
-import type { Plan } from '../../plans/unit.ts';
+import type { Plan, Unit } from '../../plans/unit.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { STATUS_FOR } from './blockers.ts';
-import { commitGate } from './committing.ts';
 import type { PhaseOptions } from './options.ts';
 import { isOpen, planRef } from './schedule.ts';
 import type { Selection } from './selection.ts';
@@ -35,8 +35,14 @@ export function phasePolicy(run: Run, selection: Selection, plan: Plan, options:
       return [
         verifyGate({ review, strict, extraChecks, waveTest: hasUi }),
         ...(hasUi ? [waveTestGate({ plan: plan.units, screenshots, tester: review, strict, skills })] : []),
-        ...(options.commit ? [commitGate(selection.source, onBlocked, trailer, run.state.design.files)] : []),
+        ...(options.commit
+          ? [commitGate({ source: selection.source, subject, trailer, onBlocked, also: run.state.design.files })]
+          : []),
       ];
     },
   };
+}
+
+function subject(units: Unit[]): string {
+  return `Sprint ${units.map(({ id, title }) => `${id}: ${title}`).join('; ')}`;
 }

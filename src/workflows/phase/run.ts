@@ -1,4 +1,4 @@
-import { runBaseline } from '../../engine/baseline.ts';
+import { requireGreen } from '../../engine/baseline.ts';
 import { prepareAgents } from '../../engine/budget.ts';
 import { confirmEdits, openWave, recoverPlan, refuseIfOpen, resumeWave } from '../../engine/open.ts';
 import type { Wave } from '../../engine/policy.ts';
@@ -127,7 +127,7 @@ async function nextWave(
   refuseIfOpen(run);
   const units = plan.units.filter((unit) => ids.includes(unit.id));
   await confirmEdits(run, plan, units);
-  if (run.state.waves === 0) await checkBaseline(run, options);
+  if (run.state.waves === 0) await requireGreen(run, options.allowRed);
   if (run.state.waves === 0 && options.designCheck)
     await checkDesign(
       run,
@@ -135,11 +135,4 @@ async function nextWave(
       units,
     );
   return openWave(run, policy, plan, units);
-}
-
-/** A red baseline would burn every attempt. */
-async function checkBaseline(run: Run, options: PhaseOptions): Promise<void> {
-  const checks = await runBaseline(run);
-  if (checks.length === 0 || options.allowRed) return;
-  if ((await run.ask({ kind: 'red-baseline', checks })) === 'stop') throw new Halt({ kind: 'red-baseline', checks });
 }

@@ -1,5 +1,5 @@
-import type { PlanRef, Schedule } from '../../journal/events.ts';
-import { type Plan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import type { Schedule } from '../../journal/events.ts';
+import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 import type { QueueOptions } from './options.ts';
@@ -27,10 +27,6 @@ export function orderOf(plan: Plan, isParked: (id: string) => boolean): Order {
   }
 }
 
-export function listRef({ format, path, title }: Plan): PlanRef {
-  return { format, path, title };
-}
-
 export function queueSchedule(
   project: Project,
   plan: Plan,
@@ -46,7 +42,7 @@ export function queueSchedule(
   };
   const needs = (unit: Unit): string[] => unit.dependsOn.filter((id) => chosen.some((other) => other.id === id));
   return {
-    plan: listRef(plan),
+    plan: planRef(plan),
     units: plan.units.map((unit) => unitJson(unit)),
     waves: chosen.map((unit) => [unit.id]),
     waits: Object.fromEntries(

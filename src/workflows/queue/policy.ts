@@ -4,11 +4,11 @@ import { retryUpTo } from '../../engine/step.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
+import { planRef } from '../../plans/unit.ts';
 import { askApproval, withApproval } from './approval.ts';
 import { closingGate } from './closing.ts';
 import { queueDemands } from './demands.ts';
 import type { QueueOptions } from './options.ts';
-import { listRef } from './order.ts';
 
 export const QUEUE_BRANCHES = 'work-phase';
 
@@ -24,7 +24,7 @@ export function queuePolicy(
   return {
     workflow: 'queue',
     source,
-    ref: listRef(plan),
+    ref: planRef(plan),
     gates: (units) =>
       units.flatMap((unit) => [
         requireApproval ? withApproval(run, unit, verify) : verify,

@@ -3,8 +3,8 @@ import { memoryOf } from '../../engine/state.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
 import type { QueueReport } from '../../journal/events.ts';
 import type { GateResult, Parked } from '../../journal/records.ts';
-import { type Plan, type PlanSource, readablePlan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
-import { listRef, orderOf } from './order.ts';
+import { type Plan, type PlanSource, planRef, readablePlan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import { orderOf } from './order.ts';
 
 /** What one run of a task list has come to. */
 export class Night {
@@ -57,7 +57,7 @@ export class Night {
       .filter(({ id }) => !plan.units.some((unit) => unit.id === id))
       .map((unit) => ({ ...unit, tasks: unit.tasks.map((task) => ({ ...task, status: 'done' as const })) }));
     const report: QueueReport = {
-      plan: listRef(plan),
+      plan: planRef(plan),
       units: [...archived, ...plan.units].map((unit) => unitJson(unit)),
       completed: [...this.done.values()],
       parked: this.parkedIn(plan),

@@ -1,7 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { alsoIgnoring } from '../../git/ignore.ts';
+import { excludeLocally } from '../../git/exclude.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
 import { git, gitLine } from '../../git/run.ts';
 import { listWorktrees } from '../../git/worktrees.ts';
@@ -35,7 +35,7 @@ export async function ensureWorktree(site: Site, command: string): Promise<{ rec
     }
     if (made) mkdirSync(path, { recursive: true });
     const record = { ...site.record, path: realOrSame(path), installed: site.record.installed && !made };
-    exclude(repo, record.path);
+    if (isInside(repo.root, record.path)) excludeLocally(repo, `${relativePath(repo.root, record.path)}/`);
     writeWorktreeRecord(repo.commonDir, record);
     if (made) await add(repo, record, listed !== undefined);
     await completeCheckout(record.path);
@@ -54,16 +54,6 @@ async function waitForTurn(repo: Repo, command: string): Promise<Lock> {
       if (!(error instanceof UserError) || error.kind !== 'lock' || Date.now() > deadline) throw error;
     }
   }
-}
-
-function exclude(repo: Repo, path: string): void {
-  if (!isInside(repo.root, path)) return;
-  const file = join(repo.commonDir, 'info', 'exclude');
-  const text = readIfExists(file)?.toString() ?? '';
-  const rule = alsoIgnoring('', [`${relativePath(repo.root, path)}/`]).trim();
-  if (text.split(/\r?\n/).includes(rule)) return;
-  mkdirSync(dirname(file), { recursive: true });
-  appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${rule}\n`);
 }
 
 async function add(repo: Repo, { path, branch }: WorktreeRecord, registered: boolean): Promise<void> {

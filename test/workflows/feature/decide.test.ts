@@ -35,6 +35,8 @@ test.each([
   ['PB fix BB fix PB', null, 'fix'],
   ['PP! fix PP!', null, 'fix'],
   ['PP! fix PB! fix BB!', null, 'stuck'],
+  ['PF fix FP fix PF fix FP', null, 'fix'],
+  ['PF fix FP fix PF fix FP fix PF', null, 'stuck'],
   ['PF red', 3, 'fix'],
   ['PF red', 1, 'exhausted'],
   ['PF red red', null, 'fix'],

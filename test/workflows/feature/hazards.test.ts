@@ -41,10 +41,13 @@ test('an evaluator that echoes its prompt, or changes the code, gives no verdict
   const rig = new FeatureRig();
   rig.agent.on({ role: 'evaluate' }, ({ prompt }) => ({ answer: prompt }));
   expect(await rig.feature()).toExit(1);
-  rig.agent.on({ role: 'evaluate' }, { write: { 'missing.js': 'ok\n', 'server.log': 'up\n' }, answer: evalResult() });
+  rig.agent.on(
+    { role: 'evaluate' },
+    { write: { 'uploads/missing.js': 'ok\n', 'server.log': 'up\n' }, answer: evalResult() },
+  );
   const outcome = await rig.feature();
   expect(outcome).toExit(1);
-  expect(outcome.output).toMatch(/void: missing\.js$/m);
+  expect(outcome.output).toMatch(/void: uploads\/missing\.js$/m);
   expect(rig.records('eval-report')).toEqual([]);
   expect(rig.progress().status).toBe('fail');
 });
@@ -114,4 +117,13 @@ test("an evaluator's usage limit is waited out, and spends no cycle", async () =
   expect(rig.roles(2)).toEqual(['evaluate', 'evaluate']);
   expect(rig.journal().filter(({ type }) => type === 'wait.started')).toHaveLength(1);
   expect(rig.progress()).toMatchObject({ status: 'done', cycles: 0 });
+});
+
+test('a stop in cycle 0 forgets neither a group that changed nothing nor an edit to the contract', async () => {
+  const rig = new FeatureRig();
+  rig.agent.on({ unit: 'F03.1' }, { work: false, write: { [`${FEATURE_FOLDER}/contract.md`]: 'Anything goes.\n' } });
+  expect(await rig.feature('--pause')).toExit(3);
+  expect(await rig.feature('--max-retries', '0')).toExit(1);
+  expect(rig.agent.trace()).toEqual(['implement F03.1', 'implement F03.2', 'evaluate F03']);
+  expect(rig.records('eval-report')[0]).toContain('contract.md was changed');
 });

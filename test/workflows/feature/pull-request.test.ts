@@ -121,6 +121,38 @@ describe('a conflict with the default branch', () => {
     expect(github.pulls).toMatchObject([{ body: expect.not.stringContaining('Closes') }]);
   });
 
+  test('that the agent commits with its markers is never pushed, on a rerun either', async () => {
+    const { rig, origin } = await conflicting();
+    rig.agent.on({ role: 'resolve-conflict' }, { sh: 'git commit -qam Merged', answer: FIXED });
+    for (const outcome of [await rig.run('feature', 'F03'), await rig.run('feature', 'F03')]) {
+      expect(outcome).toExit(1);
+      expect(outcome.output).toMatch(/pr-blocked[\s\S]*markers/);
+    }
+    expect(origin.branches()).toEqual(['main']);
+  });
+
+  test('goes on after a kill in the resolution and another in the push, with no evaluation repeated', async () => {
+    const { rig, origin, github } = await conflicting();
+    const held = rig.agent.hold({ role: 'resolve-conflict' }, { answer: FIXED });
+    const first = rig.start('feature', 'F03');
+    await held.reached();
+    await first.kill('SIGKILL');
+    const resolution = {
+      write: { 'routes.txt': 'home\nlogin\nvideos\n' },
+      sh: 'git commit -qam Merged',
+      answer: FIXED,
+    };
+    rig.agent.on({ role: 'resolve-conflict' }, resolution);
+    const kill = `rm "$0"; kill -9 $(cut -d' ' -f1 ${FEATURE_FOLDER}/.orchestrate.lock); exit 1`;
+    rig.write({ '.git/hooks/pre-push': `#!/bin/sh\n${kill}\n` });
+    expect((await rig.run('feature', 'F03')).code).not.toBe(0);
+
+    expect(await rig.run('feature', 'F03')).toExit(0);
+    expect(rig.agent.find({ role: 'evaluate' })).toHaveLength(2);
+    expectAllPushed(rig, origin);
+    expect(github.pulls).toHaveLength(1);
+  });
+
   test('blocks the pull request if markers are left, whatever the agent says', async () => {
     const { rig, origin, github } = await conflicting();
     rig.agent.on({ role: 'resolve-conflict' }, { answer: FIXED });

@@ -1,16 +1,19 @@
 import type { CheckResult, Finding } from '../../journal/records.ts';
-import { checkFindings } from '../checks/failures.ts';
-import { runChecks } from '../checks/run.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
 import { afterChecks, checksOf, workChanges } from '../verify.ts';
+import { checkFindings } from './failures.ts';
+import { runChecks } from './run.ts';
 
-/** Runs the work's checks in order, up to the first that fails. What they leave behind is nobody's work. */
-export async function runQualityGates(input: GateInput): Promise<{ checks: CheckResult[]; failures: Finding[] }> {
+/** Runs the work's checks in order, by default up to the first that fails. What they leave behind is nobody's work. */
+export async function runQualityGates(
+  input: GateInput,
+  { bail } = { bail: true },
+): Promise<{ checks: CheckResult[]; failures: Finding[] }> {
   const { tree, project, dir, signal, emit, baseline } = input;
   const units = input.work.map(({ unit }) => unit);
   const before = await input.snapshot();
-  const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail: true };
+  const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
   const checks = await runChecks(checksOf(input), context);
   if (checks.length > 0) await afterChecks(input, before, await workChanges(input, before));
   else emit({ type: 'notice', notice: { kind: 'no-checks', units: units.map(({ id }) => id) } });

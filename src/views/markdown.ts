@@ -1,4 +1,4 @@
-import { oneLine, plain } from '../../system/text.ts';
+import { oneLine, plain } from '../system/text.ts';
 
 const CODE_SPAN = /(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g;
 

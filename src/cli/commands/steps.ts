@@ -1,0 +1,53 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
+import { dirtyPaths } from '../../git/status.ts';
+import type { Schedule } from '../../journal/events.ts';
+import { type StepSource, stepSource } from '../../plans/steps/source.ts';
+import type { Project } from '../../project/project.ts';
+import { relativePath } from '../../system/files.ts';
+import { completionReport } from '../../views/steps/report.ts';
+import { runSteps } from '../../workflows/steps/run.ts';
+import { type StepsOptions, stepsSchedule } from '../../workflows/steps/schedule.ts';
+import { requireAgents } from '../casting.ts';
+import { printSchedules, stepsOf } from '../dry-run.ts';
+import type { SharedFlags } from '../flags.ts';
+import { findPlace, projectOptions } from '../place.ts';
+import { session } from '../session.ts';
+
+export interface StepsFlags extends SharedFlags, Partial<Omit<StepsOptions, 'steps'>> {}
+
+export async function steps(file: string, flags: StepsFlags): Promise<number> {
+  const sourceIn = ({ workspaceRoot, appRoot }: Project): StepSource =>
+    stepSource(existsSync(file) ? realpathSync(file) : resolve(file), { appDir: relativePath(workspaceRoot, appRoot) });
+  const scheduleIn = (project: Project): Schedule => {
+    const source = sourceIn(project);
+    return stepsSchedule(project, source.read(), source.model().status === 'completed', optionsFrom(flags, project));
+  };
+  if (flags.dryRun) {
+    const { project, configError } = await findPlace(projectOptions(flags, false));
+    if (configError) throw configError;
+    return printSchedules([scheduleIn(project)], project, flags, 'steps');
+  }
+  return session(flags, {
+    workflow: 'steps',
+    async preflight(project, repo) {
+      const schedule = scheduleIn(project);
+      if (flags.commit) await requireCommittable(repo);
+      if (flags.commit && repo) refuseDirty(await dirtyPaths(repo));
+      if (schedule.waves.length > 0) requireAgents(flags, project.config, schedule.steps);
+    },
+    work: (run) => runSteps(run, sourceIn(run.project), optionsFrom(flags, run.project), completionReport),
+  });
+}
+
+function optionsFrom(flags: StepsFlags, project: Project): StepsOptions {
+  return {
+    continue: flags.continue === true,
+    finalize: flags.finalize === true,
+    commit: flags.commit === true,
+    allowRed: flags.allowRed === true,
+    check: flags.check,
+    steps: stepsOf(flags, project).filter(({ role }) => !flags.finalize || role !== 'implement'),
+  };
+}

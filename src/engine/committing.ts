@@ -1,0 +1,40 @@
+import { commitChanges, commitResult } from '../gates/commit/commit.ts';
+import type { Gate } from '../gates/gate.ts';
+import { commitMessage } from '../git/commit.ts';
+import type { PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
+import { relativePath } from '../system/files.ts';
+import { marksFor } from './claims.ts';
+
+export interface Committing {
+  source: PlanSource;
+  subject(units: Unit[]): string;
+  trailer: string | null;
+  onBlocked?: TaskStatus;
+  /** Further paths to commit. */
+  also?: ReadonlySet<string>;
+}
+
+/** Commits a wave that has passed, together with its ticks: only the paths that it changed. */
+export function commitGate({ source, subject, trailer, onBlocked, also }: Committing): Gate {
+  return {
+    name: 'commit',
+    async run(input) {
+      const { tree, work } = input;
+      const changes = await tree.changes(input.base().tree, (await input.snapshot()).tree);
+      const paths = new Set([
+        ...changes.map(({ path }) => path),
+        relativePath(tree.root, source.path),
+        ...(also ?? []),
+      ]);
+      const message = commitMessage(subject(work.map(({ unit }) => unit)), trailer);
+      source.mark(
+        work.flatMap(({ unit, claim }) => marksFor(unit, claim, onBlocked)),
+        work.flatMap(({ claim }) => claim.decisions),
+      );
+      const failures = await commitChanges(input, message, (path) => paths.has(path));
+      // Nothing stays ticked that is not committed.
+      if (failures.length > 0) input.guard();
+      return commitResult(input, failures);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type { Entry } from '../journal/events.ts';
+import type { Evaluation, Merge } from '../journal/feature.ts';
+import type { Finding } from '../journal/records.ts';
+import type { WaveState } from './wave-state.ts';
+
+/** What a feature's run must know from one wave to the next, and after a stop between two. */
+export interface FeatureMemory {
+  /** Groups that passed with nothing to commit, and the fix cycles spent, since a run last reached an outcome. */
+  unchanged: Set<string>;
+  cycles: number;
+  /** A clean verdict on which the pull request is still to follow. */
+  verdict?: Evaluation;
+  /** Forbidden edits of cycle 0, until an evaluation has counted them. */
+  tampered: Finding[];
+  /** The latest merge of the default branch, and whether its conflicts are the run's to resolve. */
+  merge?: Merge;
+  merging: boolean;
+  /** What the last failed fix left uncommitted. */
+  failedFix: string[];
+}
+
+export function noFeatureMemory(): FeatureMemory {
+  return { unchanged: new Set(), cycles: 0, tampered: [], merging: false, failedFix: [] };
+}
+
+/** `wave` is the one that was open when the entry was written. */
+export function applyToFeature(memory: FeatureMemory, entry: Entry, wave: WaveState | null): void {
+  switch (entry.type) {
+    case 'wave.closed': {
+      const commits = wave?.gates.get('commit')?.result?.commits;
+      const last = wave?.cycles.at(-1);
+      if (entry.outcome !== 'passed') Object.assign(memory, { cycles: 0, merging: false });
+      else if (last?.kind === 'evaluation' && last.status === 'clean') memory.verdict = last;
+      if (entry.outcome !== 'passed' || !wave || !commits) break;
+      memory.tampered.push(...wave.tampered);
+      if (commits.from === commits.to) for (const id of wave.units.keys()) memory.unchanged.add(id);
+      break;
+    }
+    case 'feature.cycle':
+      memory.cycles = entry.cycle.cycle;
+      if (wave) memory.verdict = undefined;
+      if (entry.cycle.kind === 'evaluation') memory.tampered = [];
+      break;
+    case 'feature.merged':
+      Object.assign(memory, { merge: entry.merge, merging: entry.merge.status === 'conflict' });
+      break;
+    case 'feature.concluded':
+      if (entry.conclusion.cause?.kind !== 'dependencies') memory.failedFix = entry.conclusion.uncommitted;
+      break;
+    case 'run.ended':
+      if (entry.ending.kind === 'feature')
+        Object.assign(memory, { unchanged: new Set(), cycles: 0, verdict: undefined, merging: false });
+      break;
+  }
+}

@@ -1,0 +1,62 @@
+import { type Base, isFailure, type Verdict } from '../journal/records.ts';
+import { runQualityGates } from './checks/quality.ts';
+import { finding, statusOf } from './findings.ts';
+import { type Gate, GateAgentFailed, type GateInput } from './gate.ts';
+import { reviewWork } from './review/review.ts';
+import { Stillness } from './review/stillness.ts';
+import { workChanges } from './verify.ts';
+
+/** The checks, and a verdict on each criterion, for work that has passed its gates piece by piece. `since` is where it began. */
+export function acceptanceGate(review: boolean, since: Pick<Base, 'tree' | 'confidence'>): Gate {
+  return {
+    name: 'verify',
+    async run(given) {
+      const { checks, failures } = await runQualityGates(given, { bail: false });
+      const input: GateInput = { ...given, base: () => ({ ...given.base(), ...since }) };
+      const snapshot = await input.snapshot();
+      const { work } = input;
+      const reviewed = review && work.some(({ unit }) => unit.criteria.length > 0);
+      let verdicts: Verdict[] = [];
+      if (reviewed) {
+        const changed = (await workChanges(input, snapshot)).map(({ path }) => path);
+        ({ verdicts } = await reviewWork(input, {
+          work,
+          tree: snapshot.tree,
+          changed,
+          checks,
+          flags: [],
+          waveTest: false,
+        }));
+        const moved = await new Stillness(input).changedSince(snapshot);
+        const detail = `The tree changed during the review, so it is void: ${moved.join(', ')}`;
+        if (moved.length > 0) throw new GateAgentFailed('review', { kind: 'void', detail });
+      }
+      const unmet = verdicts
+        .filter(({ verdict }) => verdict === 'NOT_MET')
+        .map(({ unit, text, evidence }) => {
+          const message = `"${text}" NOT_MET — ${evidence}`;
+          return finding(`${unit} criterion ${text}`, {
+            check: 'criterion',
+            kind: 'not-met',
+            blocking: true,
+            units: [unit],
+            message,
+          });
+        });
+      const findings = [...failures, ...unmet];
+      const affected = findings.some(isFailure) ? work.map(({ unit }) => unit.id) : [];
+      const status = statusOf(findings, verdicts);
+      return {
+        gate: 'verify',
+        status,
+        tree: snapshot.tree,
+        checks,
+        verdicts,
+        findings,
+        affected,
+        changed: [],
+        reviewed,
+      };
+    },
+  };
+}

@@ -1,0 +1,7 @@
+import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
+import { oneLine } from '../../system/text.ts';
+
+export function phaseName(id: string): string {
+  if (id === ACCEPTANCE) return 'Acceptance';
+  return id === ALL_STEPS ? 'Steps' : `Phase ${oneLine(id, 100)}`;
+}

@@ -1,0 +1,111 @@
+import type { Ending } from '../../journal/endings.ts';
+import type { Schedule } from '../../journal/events.ts';
+import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import type { UnitJson } from '../../plans/unit.ts';
+import { oneLine, plain } from '../../system/text.ts';
+import { count, list, quoted } from '../format.ts';
+import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../summary.ts';
+import { findingText } from '../wording/causes.ts';
+import { type Passage, passage, section } from '../wording/passage.ts';
+import { usageLines } from '../wording/usage.ts';
+import { phaseName } from './names.ts';
+import { criteriaMet } from './report.ts';
+
+/** The phases that are left, for a schedule. */
+export function phaseLines({ waves, units, stopsAfter }: Schedule): string[] {
+  return waves.flat().flatMap((id) => {
+    const unit = units.find((one) => one.id === id) as UnitJson;
+    if (id === ACCEPTANCE) return `Finalize: the checks, and ${unit.criteria.length} acceptance criteria`;
+    const open = unit.tasks.filter(({ status }) => status !== 'done').map(({ n }) => n);
+    const line = `${phaseName(id)} (${open.length === 1 ? 'step' : 'steps'} ${list(open, 30)})`;
+    return id === stopsAfter ? [line, '  then a checkpoint; --continue goes past it'] : line;
+  });
+}
+
+/** Where the plan stands when a run stops, what was left in doubt, and what it cost. */
+export function standingPassages(plan: PlanSummary): Passage[] {
+  const phases = (plan.checkpoint?.units ?? []).filter(({ id }) => id !== ACCEPTANCE);
+  const done = (units: UnitJson[]): number =>
+    units.flatMap(({ tasks }) => tasks).filter(({ status }) => status === 'done').length;
+  const lines = phases.map(
+    (unit) => `${unit.state === 'open' ? '○' : '✓'} ${phaseName(unit.id)} (${done([unit])}/${unit.tasks.length})`,
+  );
+  const built = {
+    ...plan,
+    waves: plan.waves.filter(({ units, outcome }) => outcome === 'passed' && !units.includes(ACCEPTANCE)),
+  };
+  const claims = built.waves.flatMap(({ units }) => units.flatMap((id) => plan.checkpoint?.claims[id] ?? []));
+  const notes = findingsOf(built).map(
+    (item) => findingText(item) + (item.excused ? ` (${item.excused.by}: ${oneLine(item.excused.reason)})` : ''),
+  );
+  const total = phases.flatMap(({ tasks }) => tasks).length;
+  return [
+    passage(
+      'heading',
+      `${oneLine(plan.plan.title)}: ${done(phases)} of ${count(total, 'step')} done`,
+      phases.length > 1 ? lines : [],
+    ),
+    ...section(
+      'plain',
+      'Decided',
+      claims.flatMap(({ decisions }) => decisions.map((text) => oneLine(text, 300))),
+    ),
+    ...section(
+      'warn',
+      'Not verified',
+      unverifiedOf(built).map(({ text, evidence }) => `${oneLine(text, 160)} — ${oneLine(evidence)}`),
+    ),
+    ...section('warn', 'Notes', notes),
+    ...section(
+      'plain',
+      'Follow-ups',
+      claims.flatMap(({ followUps }) => followUps.map((text) => oneLine(text, 300))),
+    ),
+    ...section('heading', 'Time and cost', usageLines(plan.calls)),
+  ];
+}
+
+export function stepsEnding(
+  ending: Extract<Ending, { kind: 'checkpoint' | 'steps-waiting' | 'finalized' }>,
+  { command }: RunSummary,
+): Passage[] {
+  const next = (lead: string, line = command ?? ''): Passage => passage('heading', lead, [plain(line)]);
+  if (ending.kind === 'checkpoint')
+    return [
+      passage('good', `✓ Checkpoint: ${phaseName(ending.after)} is done. Next is ${phaseName(ending.next)}.`),
+      next('To go on, in a fresh conversation (--continue stops at no checkpoint):'),
+    ];
+  if (ending.kind === 'steps-waiting') {
+    const lines = ending.steps.flatMap(({ n, text, blockedBy }) => [
+      `Step ${n}, ${blockedBy === null ? 'MANUAL' : 'BLOCKED'}: ${oneLine(text)}`,
+      ...quoted(blockedBy ?? ''),
+    ]);
+    return [
+      passage('warn', `! Paused: ${phaseName(ending.phase)} waits for you.`, lines),
+      next('Remove the cause, or do a step yourself and mark it with [x] after its number. Then run:'),
+    ];
+  }
+  const gaps = [
+    ...ending.unfinished.map(
+      ({ phase, steps }) => `${phaseName(phase)} is unfinished: step ${list(steps.map(({ n }) => n))}`,
+    ),
+    ...ending.checks
+      .filter(({ ok }) => !ok)
+      .flatMap(({ command, excerpt }) => [`${oneLine(command)} failed`, ...quoted(excerpt, 10)]),
+    ...ending.criteria
+      .filter(({ verdict }) => verdict !== 'MET')
+      .map(
+        ({ text, verdict, evidence }) =>
+          `${verdict ?? 'Not reviewed'}: ${oneLine(text)}${evidence ? ` — ${oneLine(evidence)}` : ''}`,
+      ),
+  ];
+  if (ending.completed)
+    return [passage('good', `✓ Completed: ${criteriaMet(ending)}. The Completion Report is in the plan.`, gaps)];
+  return [
+    passage('bad', '✗ Not completed. The status stays in-progress, and the Completion Report says why.', gaps),
+    next(
+      ending.unfinished.length > 0 ? 'To build the rest:' : 'Mend that, or add steps for it. Then run:',
+      command?.replace(/ --finalize(?= |$)/, ''),
+    ),
+  ];
+}

@@ -1,0 +1,134 @@
+import { abandonKeeping } from '../../engine/abandon.ts';
+import { NO_CLAIM } from '../../engine/claims.ts';
+import { closeWave, confirmEdits, openWave, resumeWave } from '../../engine/open.ts';
+import type { WavePolicy } from '../../engine/policy.ts';
+import { Halt, type Run } from '../../engine/run.ts';
+import { runWave } from '../../engine/wave.ts';
+import { gateOf } from '../../engine/wave-state.ts';
+import { acceptanceGate } from '../../gates/acceptance.ts';
+import { commitMessage, commitOnly } from '../../git/commit.ts';
+import { readHead } from '../../git/head.ts';
+import { readObjects } from '../../git/objects.ts';
+import { treeOf } from '../../git/repo.ts';
+import { dirtyPaths } from '../../git/status.ts';
+import type { Ending } from '../../journal/endings.ts';
+import type { Base, GateResult } from '../../journal/records.ts';
+import type { Completion } from '../../journal/steps.ts';
+import type { StepSource } from '../../plans/steps/source.ts';
+import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import { isToDo, type Plan, planRef, type Unit } from '../../plans/unit.ts';
+import { trailerOf } from '../../project/trailer.ts';
+import { relativePath } from '../../system/files.ts';
+import { mask } from '../../system/mask.ts';
+import { openPhases, type StepsOptions } from './schedule.ts';
+
+/** Words the Completion Report, as markdown. */
+export type Reporter = (completion: Completion) => string;
+
+/** Decides whether the plan is completed, and writes that into it with a report. */
+export async function finalize(run: Run, source: StepSource, options: StepsOptions, report: Reporter): Promise<Ending> {
+  const plan = source.read();
+  const write = (completion: Completion): Completion => {
+    const ticks = completion.criteria
+      .filter(({ verdict }) => verdict === 'MET' || verdict === 'NOT_MET')
+      .map(({ text, verdict }) => ({ text, ticked: verdict === 'MET' }));
+    source.finalize({
+      status: completion.completed ? 'completed' : 'in-progress',
+      ticks,
+      report: mask(report(completion)),
+    });
+    return completion;
+  };
+  const unfinished = openPhases(plan).map(({ id, tasks }) => ({
+    phase: id,
+    steps: tasks.filter(isToDo).map(({ n, text }) => ({ n, text })),
+  }));
+  const completion =
+    unfinished.length > 0
+      ? write({ completed: false, unfinished, checks: [], criteria: [] })
+      : await accept(run, source, plan, write);
+  if (options.commit && !run.state.wave) await commitPlan(run, plan);
+  return { kind: 'finalized', ...completion };
+}
+
+/** An acceptance that was cut short cannot go on once a step has been opened again. */
+export async function dropStaleAcceptance(run: Run, source: StepSource): Promise<void> {
+  const { wave } = run.state;
+  if (wave?.units.has(ACCEPTANCE) && openPhases(source.read()).length > 0) await abandonKeeping(run, wave, source);
+}
+
+async function accept(
+  run: Run,
+  source: StepSource,
+  plan: Plan,
+  write: (completion: Completion) => Completion,
+): Promise<Completion> {
+  const unit = plan.units.find(({ id }) => id === ACCEPTANCE) as Unit;
+  const gate = acceptanceGate(run.settings.review, await startOf(run, plan));
+  const policy: WavePolicy = {
+    workflow: 'steps',
+    source,
+    ref: planRef(plan),
+    gates: () => [gate],
+    decide: () => 'escalate',
+    ticks: false,
+    unattended: true,
+  };
+  const open = run.state.wave;
+  // Every step is marked, so a phase that is still open was finished by hand.
+  if (open && !open.units.has(ACCEPTANCE)) await abandonKeeping(run, open, source);
+  await confirmEdits(run, plan, [unit]);
+  const wave =
+    (run.state.wave && (await resumeWave(run, policy, plan, run.state.wave))) ||
+    (await openWave(run, policy, plan, [unit]));
+  if (wave.state.units.get(ACCEPTANCE)?.stage === 'due')
+    run.emit({ type: 'unit.adopted', unit: ACCEPTANCE, claim: NO_CLAIM });
+  const outcome = await runWave(wave);
+  if (outcome.kind === 'agent-failed') throw new Halt(outcome);
+  const { checks, verdicts } = gateOf(wave.state, 'verify').last as GateResult;
+  const completion = write({
+    completed: outcome.kind === 'passed',
+    unfinished: [],
+    checks: checks.map(({ command, ok, excerpt }) => ({ command, ok, excerpt })),
+    criteria: unit.criteria.map((text, at) => ({
+      text,
+      verdict: verdicts[at]?.verdict ?? null,
+      evidence: verdicts[at]?.evidence ?? '',
+    })),
+  });
+  await closeWave(wave, completion.completed ? 'passed' : 'abandoned');
+  return completion;
+}
+
+/** The tree before the plan's first phase, where the journal still has it; else HEAD, at low confidence. */
+async function startOf({ state, tree }: Run, plan: Plan): Promise<Pick<Base, 'tree' | 'confidence'>> {
+  const { repo } = tree;
+  if (!repo) return { tree: (await tree.openBase()).base.tree, confidence: 'low' };
+  const first = state.past.find((wave) => wave.plan.path === plan.path && wave.units.has(plan.units[0]?.id ?? ''));
+  const [kept] = first ? await readObjects(repo, [first.base.tree]) : [];
+  return first && kept
+    ? { tree: first.base.tree, confidence: 'high' }
+    : { tree: await treeOf(repo, (await readHead(repo)).head), confidence: 'low' };
+}
+
+async function commitPlan(run: Run, plan: Plan): Promise<void> {
+  const { repo, root } = run.tree;
+  const path = relativePath(root, plan.path);
+  if (!repo || !(await dirtyPaths(repo)).includes(path)) return;
+  const message = commitMessage(`${plan.title}: completion report`, trailerOf(run.project));
+  const context = {
+    dir: run.store.folder('runs', run.id, 'report'),
+    timeoutMs: run.settings.checkTimeoutMs,
+    signal: run.signal,
+  };
+  // A hook that formats the plan refuses once.
+  const refused =
+    (await commitOnly(repo, [path], message, context)) && (await commitOnly(repo, [path], message, context));
+  if (!refused) return;
+  const problem = {
+    file: plan.path,
+    message: `The report was not committed: ${refused.refusal || 'a git hook refused'}`,
+    hint: 'Commit it by hand.',
+  };
+  run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+}
