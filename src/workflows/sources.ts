@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { featureFolderOf, featureSource, isFeatureOwn, isFeaturePath } from '../plans/feature/source.ts';
+import { proseLines } from '../plans/lines.ts';
 import { phaseSource } from '../plans/phase/source.ts';
 import { isStepFile } from '../plans/steps/find.ts';
 import { stepSource } from '../plans/steps/source.ts';
 import { taskSource } from '../plans/tasks/source.ts';
 import { type PlanSource, readablePlan } from '../plans/unit.ts';
 import { readIfExists } from '../system/files.ts';
+
+const SPRINT = /^\W*#{1,4}\s+\W*sprint\s+\d+\./im;
 
 /** The reader for a plan of any format: a file, or a feature's folder. `root` is the repository's. */
 export function sourceFor(path: string, root: string): PlanSource {
@@ -17,9 +20,9 @@ export function sourceFor(path: string, root: string): PlanSource {
 
 function fileSource(path: string, root: string): PlanSource {
   const text = readIfExists(path)?.toString() ?? '';
-  if (/^\W*#{1,4}\s+\W*sprint\s+\d+\./im.test(text)) return phaseSource(path);
-  if (!isTaskListName(path) && isStepFile(path)) return stepSource(path);
-  return /^phase[-_ ]?\d/i.test(basename(path)) ? phaseSource(path) : taskSource(path, { root });
+  if (!isTaskListName(path) && isStepFile(path) && !proseLines(text).some((line) => SPRINT.test(line.text)))
+    return stepSource(path);
+  return /^phase[-_ ]?\d/i.test(basename(path)) || SPRINT.test(text) ? phaseSource(path) : taskSource(path, { root });
 }
 
 /** A list of tasks, or one task's own file, may have a Steps section too. */

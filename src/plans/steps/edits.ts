@@ -37,7 +37,7 @@ export function setReport(file: StepFile, report: string): Edit[] {
   const text = body && `\n\n${body}`.replaceAll('\n', eol);
   const [section, ...extra] = sectionsOf(file, 'report');
   if (!section) return [appendSection(file, `${'#'.repeat(file.level)} Completion Report${text}`)];
-  return [{ start: section.heading.end, end: section.end, text }, ...extra.map(removal)];
+  return [{ start: section.heading.end, end: section.end, text }, ...extra.map((other) => removal(file, other))];
 }
 
 export function appendSection({ document }: StepFile, markdown: string): Edit {
@@ -46,8 +46,13 @@ export function appendSection({ document }: StepFile, markdown: string): Edit {
   return insert(text.length, eol.repeat(Math.max(0, 2 - ends)) + markdown + eol);
 }
 
-export function removal(section: Section): Edit {
-  return { start: section.start, end: section.next, text: '' };
+/** The last section takes the blank line above it along. */
+export function removal(file: StepFile, section: Section): Edit {
+  const { text, eol } = file.document;
+  const above = file.sections.at(-2);
+  const isSpaced =
+    section.next === text.length && text.endsWith(eol + eol, section.start) && above?.kind !== section.kind;
+  return { start: section.start - (isSpaced ? eol.length : 0), end: section.next, text: '' };
 }
 
 export function insert(at: number, text: string | Buffer): Edit {

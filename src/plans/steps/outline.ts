@@ -47,13 +47,17 @@ export function outline({ text }: Document, blocks: Block[]): Outline {
     if (block === title || block.kind === 'front-matter') continue;
     const open = sections.at(-1);
     const isSection = block.kind === 'heading' && block.depth === 0 && block.level <= level;
-    if (isSection && !(open?.kind === 'steps' && phaseName(block) !== null)) {
+    // A step's last line with a rule right under it would be a heading, and cut off the steps after it.
+    const sentence = isSection && /^(?!#)(?:\W*(?:why|verify)\W*:.*|.*\.[ \t]*)(?=[\r\n]+ *-)/i.exec(block.text)?.[0];
+    if (sentence && open?.kind === 'steps') {
+      open.blocks.push({ ...block, kind: 'paragraph', level: 0, text: sentence, end: block.start + sentence.length });
+    } else if (isSection && !(open?.kind === 'steps' && phaseName(block) !== null)) {
       const start = lineStart(text, block.start);
       if (open) open.next = start;
       sections.push({ kind: kindOf(block.text), heading: block, blocks: [], start, end: start, next: text.length });
     } else (open?.blocks ?? preamble).push(block);
   }
-  for (const section of sections) section.end = endOf(text, [section.heading, ...section.blocks]);
+  for (const section of sections) section.end = sectionEnd(text, section);
   return { title: title ? flowText(headingText(title)).replace(/^plan\s*:\s*/i, '') : '', level, preamble, sections };
 }
 
@@ -69,7 +73,7 @@ export function kindOf(heading: string): SectionKind {
 export function phaseName(block: Block): string | null {
   if (block.kind !== 'heading') return null;
   const words = flowText(headingText(block))
-    .replace(/^[\p{Extended_Pictographic}\ufe0f\s]+/u, '')
+    .replace(/^(?:\p{Extended_Pictographic}|\ufe0f|\s)+/u, '')
     .replace(/^(\*\*|__|[*_])(phase.*?)\1/i, '$2');
   const match = /^(phase(?: ?\d[\d.]*[a-z]?| [a-z]| [ivx]+)??)(?: ?[:：—–]| -|\. |$) ?(.*)$/i.exec(words);
   if (!match) return null;
@@ -82,10 +86,15 @@ export function lineStart(text: string, offset: number): number {
 
 /** The end of the last line of the blocks. A rule that closes them only sets them off from what follows. */
 export function endOf(text: string, blocks: Block[]): number {
-  let end = blocks.findLast((block) => block.kind !== 'rule')?.end ?? 0;
-  while (end > 0 && /[\r\n]/.test(text[end - 1] ?? '')) end--;
-  while (end < text.length && !/[\r\n]/.test(text[end] ?? '')) end++;
-  return end;
+  const last = blocks.findLast((block) => block.kind !== 'rule');
+  return lineEnd(text, last ? last.start + last.text.trimEnd().length : 0);
+}
+
+/** The markdown under a section's heading. */
+export function bodyOf(text: string, { heading, end }: Section): string {
+  return withLineFeeds(text.slice(heading.end, end))
+    .replace(/^\s*\n/, '')
+    .trimEnd();
 }
 
 /** The markdown that a run of blocks covers. */
@@ -103,4 +112,20 @@ export function dedent(markdown: string, indent: number): string {
 
 export function flat(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
+}
+
+/** From the text, since a closing line such as `</details>` is in no block. */
+function sectionEnd(text: string, { blocks, next }: Section): number {
+  let end = text.slice(0, next).trimEnd().length;
+  for (const block of blocks.toReversed()) {
+    if (block.kind !== 'rule' || block.depth > 0 || block.end < end) break;
+    end = text.slice(0, block.start).trimEnd().length;
+  }
+  return lineEnd(text, end);
+}
+
+function lineEnd(text: string, offset: number): number {
+  let end = offset;
+  while (end < text.length && text[end] !== '\n' && text[end] !== '\r') end++;
+  return end;
 }

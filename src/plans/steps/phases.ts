@@ -1,7 +1,7 @@
 import type { Span } from '../document.ts';
 import { flowText, literalSpans } from '../inline.ts';
 import { columnAt, splitLines } from '../lines.ts';
-import type { Block } from '../markdown.ts';
+import { type Block, parseMarkdown } from '../markdown.ts';
 import { type Box, boxOf } from './boxes.ts';
 import { dedent, endOf, lineStart, markdownOf, phaseName, type Section } from './outline.ts';
 import { ACCEPTANCE, ALL_STEPS, type Phase, type Step } from './step-plan.ts';
@@ -23,9 +23,9 @@ export interface PlacedPhase extends Span {
 const LABEL = /(?<=^|\s)([*_]{0,3})(why|verify)(?:(:\1|\1:)|:)/gi;
 
 /** The phases of the Steps section, and the prose above the first of them where it leads to no step. */
-export function readPhases(text: string, section: Section): { phases: PlacedPhase[]; lead: string } {
+export function readPhases(text: string, section: Section, path: string): { phases: PlacedPhase[]; lead: string } {
   const groups: { name: string | null; blocks: Block[] }[] = [{ name: null, blocks: [] }];
-  for (const block of withSwallowedSteps(section.blocks)) {
+  for (const block of withSwallowedSteps(text, section, path)) {
     const name = phaseName(block);
     if (name === null) groups.at(-1)?.blocks.push(block);
     else groups.push({ name, blocks: [block] });
@@ -48,26 +48,28 @@ export function readPhases(text: string, section: Section): { phases: PlacedPhas
 }
 
 /** By CommonMark only a `1.` may interrupt a paragraph, so step 4 right under a line of prose would be prose. */
-function withSwallowedSteps(blocks: Block[]): Block[] {
-  let last = 0;
-  return blocks.flatMap((block) => {
-    if (block.depth === 0 && block.number !== undefined) last = block.number;
-    if (block.kind !== 'paragraph' || block.depth > 0) return [block];
-    const parts: Block[] = [];
-    for (const line of splitLines(block.text, block.start, block.line)) {
-      const marker = /^(\d{1,9})[.)][ \t]+/.exec(line.text);
-      const open = parts.at(-1);
-      if (marker && Number(marker[1]) === last + 1) {
-        const { length } = marker[0];
-        const item = { ...line, text: line.text.slice(length), start: line.start + length };
-        parts.push({ ...block, ...item, kind: 'item', number: ++last });
-      } else if (open) {
-        open.end = line.end;
-        open.text = block.text.slice(open.start - block.start, line.end - block.start);
-      } else parts.push({ ...block, ...line });
+function withSwallowedSteps(text: string, section: Section, path: string): Block[] {
+  const found: Block[] = [];
+  let rest = section.blocks.toReversed();
+  for (let block = rest.pop(); block; block = rest.pop()) {
+    const lines =
+      block.kind === 'paragraph' && block.depth === 0 ? splitLines(block.text, block.start, block.line) : [];
+    const index = lines.findIndex((line, at) => at > 0 && /^\d{1,3}[.)][ \t]+\S/.test(line.text));
+    const [above, step] = [lines[index - 1], lines[index]];
+    if (!above || !step) {
+      found.push(block);
+      continue;
     }
-    return parts;
-  });
+    found.push({ ...block, end: above.end, text: text.slice(block.start, above.end) });
+    const again = parseMarkdown(text.slice(step.start, section.next), path);
+    rest = again.toReversed().map((other) => ({
+      ...other,
+      start: other.start + step.start,
+      end: other.end + step.start,
+      line: other.line + step.line - 1,
+    }));
+  }
+  return found;
 }
 
 /** A step runs to the next step or heading, however its lines are indented. */

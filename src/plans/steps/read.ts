@@ -7,7 +7,7 @@ import { proseLines } from '../lines.ts';
 import { headingText, parseMarkdown } from '../markdown.ts';
 import { type FrontMatter, isStatus, readFrontMatter } from './front-matter.ts';
 import { type Criterion, type Entry, readCriteria, readFiles, readLedger } from './lists.ts';
-import { kindOf, markdownOf, outline, type Section, type SectionKind } from './outline.ts';
+import { bodyOf, kindOf, markdownOf, outline, type Section, type SectionKind } from './outline.ts';
 import { type PlacedPhase, readPhases } from './phases.ts';
 import type { StepPlan } from './step-plan.ts';
 
@@ -54,9 +54,9 @@ export function readStepFile(bytes: Buffer, path: string): StepFile {
   const { title, level, preamble, sections } = outline(document, blocks);
   const all = (kind: SectionKind): Section[] => sections.filter((section) => section.kind === kind);
   const blocksOf = (kind: SectionKind) => all(kind).flatMap((section) => section.blocks);
-  const proseOf = (kind: SectionKind): string[] => all(kind).map((section) => markdownOf(text, section.blocks));
+  const proseOf = (kind: SectionKind): string[] => all(kind).map((section) => bodyOf(text, section));
   const [steps] = all('steps');
-  const { phases, lead } = steps ? readPhases(text, steps) : { phases: [], lead: '' };
+  const { phases, lead } = steps ? readPhases(text, steps, path) : { phases: [], lead: '' };
   checkUnitCount(phases.length, path);
   const problems = problemsOf(all('steps'), phases).map((problem) => ({ file: path, column: 1, ...problem }));
   if (problems.length > 0) throw new UserError('plan', problems);
@@ -76,7 +76,7 @@ export function readStepFile(bytes: Buffer, path: string): StepFile {
     criteria: criteria.map((criterion) => ({ text: criterion.text, ticked: criterion.box.ticked })),
     sections: sections
       .filter((section) => !MODELLED.includes(section.kind))
-      .map((section) => ({ heading: flowText(headingText(section.heading)), text: markdownOf(text, section.blocks) })),
+      .map((section) => ({ heading: flowText(headingText(section.heading)), text: bodyOf(text, section) })),
   };
   return { path, document, model, front, level, sections, phases, criteria, ledger };
 }

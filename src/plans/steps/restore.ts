@@ -37,7 +37,7 @@ export function restoreSections(before: StepFile, now: StepFile, ...kinds: Secti
       const next = now.sections.find((other) => later.includes(other.heading.text));
       return [next ? insert(next.start, markdown + now.document.eol.repeat(2)) : appendSection(now, markdown)];
     });
-    return [...back, ...is.slice(was.length).map(removal)];
+    return [...back, ...is.slice(was.length).map((section) => removal(now, section))];
   });
 }
 
