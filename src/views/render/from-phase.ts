@@ -17,17 +17,19 @@ export function phaseOutline(file: PhaseFile): Outline {
   const tasks = plan.units.flatMap((unit) => unit.tasks);
   const started = tasks.some((task) => task.status === 'done' || task.status === 'active');
   const closed = plan.units.every((unit) => unitState(unit) === 'complete') ? 'completed' : 'manual';
+  const before = sectionsOf(file, front?.end ?? 0, sprints[0]?.start ?? 0, true);
+  const leads = sprints.map(({ start }, at) => withoutRules(document.text.slice(sprints[at - 1]?.end ?? start, start)));
+  // A heading with nothing under it but sprints is theirs.
+  if (before.at(-1)?.text === '') leads[0] = `# ${before.pop()?.heading}`;
   return {
     kind: number === null ? 'Phase' : `Phase ${number}`,
     noun: 'task',
     title: plan.title,
     status: tasks.some(isToDo) ? (started ? 'in-progress' : 'todo') : closed,
     facts,
-    before: sectionsOf(file, front?.end ?? 0, sprints[0]?.start ?? 0, true),
-    groups: sprints.map((sprint) => sprintGroup(sprint, blocks)),
-    after: sprints.flatMap(({ end }, at) =>
-      sectionsOf(file, end, sprints[at + 1]?.start ?? document.text.length, false),
-    ),
+    before,
+    groups: sprints.map((sprint, at) => ({ ...sprintGroup(sprint, blocks), lead: leads[at] })),
+    after: sectionsOf(file, sprints.at(-1)?.end ?? 0, document.text.length, false),
   };
 }
 

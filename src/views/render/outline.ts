@@ -19,14 +19,14 @@ export interface Section {
   role?: 'objective' | 'context' | 'decisions' | 'files' | 'criteria' | 'report';
   text?: string;
   items?: { text: string; ticked?: boolean }[];
-  /** Shown as typed, not as markdown. */
-  paths?: string[];
 }
 
 export interface Group {
   /** "Phase 1", "Sprint 2.1". Empty, like the name, for the steps of a plan that has no phases. */
   label: string;
   name: string;
+  /** What stands between it and the group before it. */
+  lead?: string;
   intro: string;
   cards: Card[];
   /** What follows its cards. */

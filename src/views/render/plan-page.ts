@@ -29,7 +29,7 @@ const STATUSES = new Map([
 export function planPage(outline: Outline, bytes: Buffer): string {
   const shown = (sections: Section[], prefix: string): [Section, string][] =>
     sections
-      .filter(({ role, text, items, paths }) => text?.trim() || items?.length || paths?.length || !role)
+      .filter(({ role, text, items }) => text?.trim() || items?.length || !role)
       .map((section, at) => [section, section.role ?? `${prefix}-${at + 1}`]);
   const [before, after] = [shown(outline.before, 'about'), shown(outline.after, 'section')];
   const heading = outline.noun === 'step' ? 'Steps' : 'Sprints';
@@ -66,15 +66,12 @@ ${facts.length > 0 && html`<dl class="facts">${pairs}</dl>`}
 </header>`;
 }
 
-function sectionOf([{ heading, role, text = '', items = [], paths = [] }, id]: [Section, string]): Html {
-  const rows = [
-    ...items.map(({ text, ticked }) =>
-      ticked === undefined
-        ? html`<li>${markdown(text)}</li>\n`
-        : html`<li class="task">${tick(ticked)}<div>${markdown(text)}</div></li>\n`,
-    ),
-    ...paths.map((path) => html`<li><code>${path}</code></li>\n`),
-  ];
+function sectionOf([{ heading, role, text = '', items = [] }, id]: [Section, string]): Html {
+  const rows = items.map(({ text, ticked }) =>
+    ticked === undefined
+      ? html`<li>${markdown(text)}</li>\n`
+      : html`<li class="task">${tick(ticked)}<div>${markdown(text)}</div></li>\n`,
+  );
   return html`<section id="${id}"${role && html` class="${role}"`}>
 <h2>${inlineMarkdown(heading)}</h2>
 ${markdown(text)}${rows.length > 0 && html`<ul>${rows}</ul>`}</section>\n`;
@@ -86,11 +83,11 @@ function groupEntry({ label, name, cards }: Group, at: number): Content {
   return label && html`<a class="within" href="#group-${at + 1}"><span>${bareText(name) || label}</span>${score}</a>\n`;
 }
 
-function groupOf({ label, name, intro, cards, rest }: Group, at: number): Html {
+function groupOf({ label, name, lead, intro, cards, rest }: Group, at: number): Html {
   const { done, total } = tally(cards);
   const header = html`<header><div>${label !== name && html`<div class="group-label">${label}</div>`}<h3>${inlineMarkdown(name)}</h3></div>
 ${total > 0 && html`<div class="group-tally">${done} of ${total}${bar(cards, label)}</div>`}</header>\n`;
-  return html`<section class="phase-group" id="group-${at + 1}" data-phase="${name}">
+  return html`${lead && html`<div class="group-lead">${markdown(lead)}</div>\n`}<section class="phase-group" id="group-${at + 1}" data-phase="${name}">
 ${label && header}${markdown(intro, 4)}${cards.map(cardOf)}${rest && html`<div class="group-rest">${markdown(rest, 4)}</div>`}</section>\n`;
 }
 

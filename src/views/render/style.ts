@@ -21,6 +21,8 @@ main > section > :last-child, .step-card :is(.step-text, dd) > :last-child { mar
 .phase-group > header { display: flex; align-items: flex-end; justify-content: space-between; gap: 1rem; margin: 1.25rem 0 .75rem; break-after: avoid; }
 .phase-group > header > div { min-width: 0; }
 .phase-group > header h3 { margin: 0; font-size: 1.15rem; }
+.phase-group + .group-lead { margin-top: 3rem; }
+.group-lead h3 { padding-bottom: .5rem; border-bottom: 1px solid var(--line); color: var(--muted); }
 .group-tally { flex: none; width: 5.5rem; color: var(--muted); font-size: .82rem; text-align: right; }
 .group-tally progress { height: .3rem; margin: .15rem 0 .3rem; }
 .group-rest { margin-top: 1.1rem; font-size: .93rem; }
