@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Run } from '../engine/run.ts';
+import { activityRecorder } from '../journal/activity.ts';
 import { openDebugLog } from '../journal/debug-log.ts';
 import type { Listener } from '../journal/events.ts';
 import type { Problem } from '../system/errors.ts';
@@ -33,6 +34,7 @@ export function audienceFor(run: Run, flags: SharedFlags, job: Pick<Job, 'workfl
   const listeners: Listener[] = [
     (entry) => entry.type !== 'call.activity' && log.event(entry),
     listen,
+    activityRecorder(),
     terminalView({ out, verbose: flags.verbose === true }),
     ...(job.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
     ...(job.view ? [job.view(run, warn)] : []),

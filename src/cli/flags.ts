@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../system/duration.ts';
 import { shellQuote } from '../system/text.ts';
 
@@ -59,6 +59,19 @@ export function withSharedFlags(command: Command): Command {
     .option('--yes', 'accept warnings; never skips a gate, merges or deletes')
     .option('--json', 'print one JSON object on stdout, and progress on stderr')
     .option('--verbose', 'stream what the agents do');
+}
+
+/** Those of the shared flags that a command needs which only calls an agent. */
+export function withAgentFlags(command: Command): Command {
+  const unused = /^(gate-|check|no-review|skill|dry-run|yes)/;
+  for (const option of withSharedFlags(new Command()).options)
+    if (!unused.test(option.name())) command.addOption(option);
+  return command;
+}
+
+export function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError('Give a port number, up to 65535.');
 }
 
 export function wholeNumber(least: number): (text: string) => number {

@@ -6,10 +6,7 @@ import { asUserError, unforeseen } from './endings.ts';
 
 /** Prints an error that came before any run began, and returns the exit code. */
 export function reportError(error: unknown, json: boolean): number {
-  const known =
-    error instanceof CommanderError
-      ? new UserError('usage', { message: error.message.replace(/^error: /, ''), hint: 'See `phase-run --help`.' })
-      : asUserError(error);
+  const known = error instanceof CommanderError ? usageError(error) : asUserError(error);
   const problems = known?.problems ?? [unforeseen(error)];
   const exitCode = known?.exitCode ?? 1;
   for (const problem of problems)
@@ -19,4 +16,12 @@ export function reportError(error: unknown, json: boolean): number {
     process.stdout.write(`${mask(JSON.stringify({ status, exitCode, errors: problems }))}\n`);
   }
   return exitCode;
+}
+
+function usageError(error: CommanderError & { command?: string }): UserError {
+  const [, cause = '', guess] = /^(?:error: )?([\s\S]*?)(?:\n\((Did you mean .*)\))?$/.exec(error.message) ?? [];
+  const help = `See \`${error.command ?? 'phase-run'} --help\`.`;
+  // Commander has printed the help of a command that needs a further word.
+  const message = error.code === 'commander.help' ? 'Name one of these commands.' : cause;
+  return new UserError('usage', { message, hint: guess ? `${guess}\n${help}` : help });
 }

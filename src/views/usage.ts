@@ -47,3 +47,24 @@ function amount(calls: CallSummary[], field: keyof Usage): Amount {
   const unknown = silent.some((call) => call.ms !== null && !call.failure);
   return { reported, exact: !silent.length, total: unknown ? null : reported };
 }
+
+/** A call for several units, such as a wave's review, counts towards each in equal parts, so that the rows add up. */
+export function tallyByUnit(calls: CallSummary[]): [string, Tally][] {
+  const shares = new Map<string, CallSummary[]>();
+  for (const call of calls) {
+    const part = (amount: number): number => amount / call.units.length;
+    const { ms, usage } = call;
+    const share: CallSummary = {
+      ...call,
+      ms: ms && part(ms),
+      usage: usage && {
+        inputTokens: part(usage.inputTokens),
+        cachedTokens: part(usage.cachedTokens),
+        outputTokens: part(usage.outputTokens),
+        costUsd: usage.costUsd && part(usage.costUsd),
+      },
+    };
+    for (const unit of call.units) if (!shares.get(unit)?.push(share)) shares.set(unit, [share]);
+  }
+  return [...shares].map(([unit, own]) => [unit, tally(own)]);
+}

@@ -1,0 +1,106 @@
+import { type Command, Option } from 'commander';
+import { UserError } from '../../system/errors.ts';
+import { nearest } from '../../system/suggest.ts';
+import { givenFlags, wholeNumber, withSharedFlags } from '../flags.ts';
+
+/** The commands that work on phase files. `commandLine` is the shell line that resumes a run. */
+export function declarePhases(program: Command, commandLine: string): void {
+  program.commandsGroup('Build a plan:');
+  const run = program
+    .command('run', { isDefault: true })
+    .summary('build phases or sprints (the default: `phase-run 4`)')
+    .description('Builds a phase, one sprint or several phases. Run it again to resume.')
+    .argument('[targets...]', 'phases such as 4, or sprints such as 4.2')
+    .option('--from <sprint>', 'start at this sprint')
+    .option('--to <sprint>', 'stop after this sprint')
+    .option('--strict', 'fail on warnings, and on notes that a retry could mend')
+    .option(
+      '--max-attempts <n>',
+      'failed verdicts allowed per gate and wave; 0 is unlimited (default: 3)',
+      wholeNumber(0),
+    )
+    .option('--parallel <n>', 'the most sprints in one wave (default: 3)', wholeNumber(1))
+    .addOption(new Option('--sequential', 'one sprint at a time').conflicts('parallel'))
+    .addOption(
+      new Option('--on-blocked <choice>', 'what to do with a blocked task').choices(['stop', 'defer', 'cut', 'manual']),
+    )
+    .option('--worktree', 'build the phase in a git worktree of its own, so that another can run beside it')
+    .option('--merge', 'with --worktree: merge the phase back once it has passed')
+    .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
+    .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
+    .option('--retry-parked', 'try parked sprints again')
+    .option('--commit', 'commit each wave that passes')
+    .option('--no-wave-test', 'do not test UI waves in a browser')
+    .option('--no-design-check', 'do not bring docs/design/ up to date with the published design')
+    .option('--allow-red', 'start even if the checks already fail')
+    .option('--ignore-deps', 'start even if a dependency is not finished')
+    .option('--continue', 'go on to the next phase without asking');
+  withSharedFlags(run).action(async (targets: string[], flags) => {
+    if (targets.length === 0) {
+      refuseBareFlags(run);
+      process.exitCode = await (await import('../commands/status.ts')).status(flags);
+      return;
+    }
+    refuseMistyped(program, targets[0] as string);
+    if ((flags.merge || flags.cleanup) && !flags.worktree)
+      throw new UserError('usage', {
+        message: `${flags.merge ? '--merge' : '--cleanup'} is for a run in a worktree.`,
+        hint: 'Add --worktree, or leave it out.',
+      });
+    const flagLine = givenFlags(run, ['from', 'to']);
+    process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, {
+      ...flags,
+      commandLine,
+      flagLine,
+    });
+  });
+
+  const verify = program
+    .command('verify')
+    .description('the verify gate alone, on work by anyone')
+    .argument('<sprints...>', 'sprints of one phase, such as 4.2')
+    .option('--base <ref>', "what to compare with (default: the open wave's base, else HEAD at low confidence)")
+    .option('--fix', 'let the implementer mend the failures, and verify again')
+    .option('--sync', 'tick the sprints if they pass')
+    .option('--strict', 'only PASS counts')
+    .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
+  withSharedFlags(verify).action(async (targets: string[], flags) => {
+    process.exitCode = await (await import('../commands/verify.ts')).verify(targets, { ...flags, commandLine });
+  });
+
+  const finish = program
+    .command('finish')
+    .description("commit a phase's worktree, and merge it back")
+    .argument('<phase>', 'a phase that was run with --worktree', wholeNumber(0))
+    .option('--cleanup', 'remove the worktree and its branch once they are merged');
+  // It takes a run's flags so that they can be repeated, and its help shows those that it uses.
+  for (const option of withSharedFlags(finish).option('--worktree').option('--merge').options)
+    option.hideHelp(!['cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()));
+  finish.action(async (phase: number, flags) => {
+    process.exitCode = await (await import('../commands/finish.ts')).finish(phase, { ...flags, commandLine });
+  });
+}
+
+/** With no phase, the command is `status`, which takes none of a run's flags. */
+function refuseBareFlags(run: Command): void {
+  const flags = givenFlags(run, ['json', 'C']);
+  if (flags)
+    throw new UserError('usage', {
+      message: 'Name the phase to build.',
+      hint: `For example: phase-run 1 ${flags}\n\`phase-run status\` lists the plans.`,
+    });
+}
+
+function refuseMistyped(program: Command, word: string): void {
+  const meant = /^\d/.test(word)
+    ? undefined
+    : nearest(
+        word,
+        program.commands.map((command) => command.name()),
+      );
+  if (meant)
+    throw new UserError('usage', {
+      message: `There is no command "${word}".`,
+      hint: `Did you mean \`phase-run ${meant}\`?`,
+    });
+}

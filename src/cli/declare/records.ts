@@ -1,0 +1,72 @@
+import { type Command, Option } from 'commander';
+import { port } from '../flags.ts';
+
+/** The commands that show what runs did, or take it back. */
+export function declareRecords(program: Command, commandLine: string): void {
+  program.commandsGroup('See and take back:');
+  program
+    .command('status')
+    .summary('where things stand (also: `phase-run` alone)')
+    .description('Shows the progress of every plan, live runs in all worktrees, parked work and what waits for you.')
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('../commands/status.ts')).status(flags);
+    });
+
+  program
+    .command('watch')
+    .summary('follow runs in a browser')
+    .description('Serves a live, read-only page on this machine, and prints its address. Ctrl-C stops it.')
+    .argument('[log]', "a run log to open instead of this project's records, such as phase-4.jsonl")
+    .option('--port <n>', 'the port (default: a free one)', port)
+    .action(async (log: string | undefined, flags) => {
+      process.exitCode = await (await import('../commands/watch.ts')).watch(log, flags);
+    });
+
+  program
+    .command('log')
+    .summary("the last run's timeline, or what a unit's agents did")
+    .description("Shows the last run's timeline; or, for a unit, what its agents were told and did.")
+    .argument('[unit]', 'a sprint such as 4.2, a task, a group or a phase of a step plan')
+    .option('-f, --follow', 'keep printing until the run ends')
+    .option('--prompt', 'print the prompts in full')
+    .action(async (unit: string | undefined, flags) => {
+      process.exitCode = await (await import('../commands/log.ts')).log(unit, flags);
+    });
+
+  program
+    .command('report')
+    .description("the last run's report, with time, tokens and cost")
+    .addOption(new Option('--markdown', 'print it as markdown').conflicts(['html', 'json']))
+    .addOption(new Option('--html <file>', 'write it as one page, with a timeline and screenshots').conflicts('json'))
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('../commands/report.ts')).report(flags);
+    });
+
+  program
+    .command('diff')
+    .description('show what a sprint or a task changed')
+    .argument('<unit>', 'a sprint such as 4.2, or a task')
+    .option('--stat', 'only the files and their sizes')
+    .action(async (unit: string, flags) => {
+      process.exitCode = await (await import('../commands/diff.ts')).diff(unit, flags);
+    });
+
+  program
+    .command('undo')
+    .description('take back the last wave, ticks included')
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('../commands/undo.ts')).undo({ ...flags, commandLine });
+    });
+
+  program
+    .command('abandon')
+    .description('give up the open wave, and park its changes on a branch')
+    .option('--keep', "leave the wave's changes in the tree, as your own")
+    .option('--json', 'print one JSON object')
+    .action(async (flags) => {
+      process.exitCode = await (await import('../commands/abandon.ts')).abandon({ ...flags, commandLine });
+    });
+}

@@ -1,0 +1,61 @@
+import { type Command, Option } from 'commander';
+import { numberList, retries, wholeNumber, withSharedFlags } from '../flags.ts';
+
+/** The commands that build task lists, features and step plans. */
+export function declareWorkflows(program: Command, commandLine: string, bin: string): void {
+  const work = program
+    .command('work')
+    .summary('work through a task list unattended (also: `work-phase`)')
+    .description('Works through a task list, one verified commit at a time. A task that fails is parked on a branch.')
+    .argument('[max]', 'the most tasks to try', wholeNumber(1))
+    .option('--keep-going', 'park a task that fails, and go on (the default)')
+    .addOption(new Option('--strict', 'stop at the first failure, and leave it as it is').conflicts('keepGoing'))
+    .option('--max-consecutive-failures <n>', 'stop after this many parked tasks in a row (default: 2)', wholeNumber(0))
+    .option('--require-approval', "you take the reviewer's place after every task")
+    .option('--max-attempts <n>', 'attempts per task; 0 is unlimited (default: 2, or 1 with --strict)', wholeNumber(0))
+    .option('--accept-unverified', 'commit a task even if the reviewer could not decide a criterion')
+    .option('--retry-parked', 'try parked tasks again')
+    .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
+    .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
+  withSharedFlags(work).action(async (max: number | undefined, flags) => {
+    const line = commandLine.replace(/^phase-run work\b/, bin === 'work-phase' ? bin : '$&');
+    process.exitCode = await (await import('../commands/work.ts')).work(max, { ...flags, commandLine: line });
+  });
+
+  const feature = program
+    .command('feature')
+    .summary('take a feature from its contract to a pull request')
+    .description('Implements a feature, evaluates it against its contract, fixes what fails and opens a pull request.')
+    .argument('<feature...>', 'an id such as F03, its folder, a file in it, or its name')
+    .option('--max-retries <n>', 'fix cycles allowed, or "unlimited"; 0 is none (default: 3)', retries)
+    .option('--pause', 'wait between plan groups and between cycles')
+    .option('--keep-env', 'if the run does not succeed, leave its environment running')
+    .option('--progress-path <file>', 'the progress file (default: the nearest prd_progress.json)')
+    .option('--only-phases <list>', 'build only these groups, such as 1,2, and do not evaluate', numberList)
+    .option('--no-pr', 'do not merge, push or open a pull request')
+    .option('--ignore-deps', 'start even if a feature that it depends on is not done');
+  withSharedFlags(feature).action(async (words: string[], flags) => {
+    process.exitCode = await (await import('../commands/feature.ts')).feature(words.join(' '), {
+      ...flags,
+      commandLine,
+    });
+  });
+
+  const steps = program
+    .command('steps')
+    .summary('build a step plan, one checkpoint at a time')
+    .description('Builds a step plan from its first unmarked step to the end of that phase. Run it again to go on.')
+    .argument('<plan>', 'a markdown file with a Steps section')
+    .option('--continue', 'go past every checkpoint')
+    .addOption(
+      new Option('--finalize', 'only judge the acceptance criteria, and write the Completion Report').conflicts(
+        'continue',
+      ),
+    )
+    .option('--max-attempts <n>', 'failed verdicts allowed per phase; 0 is unlimited (default: 3)', wholeNumber(0))
+    .option('--commit', 'commit each phase that passes')
+    .option('--allow-red', 'start even if the checks already fail');
+  withSharedFlags(steps).action(async (plan: string, flags) => {
+    process.exitCode = await (await import('../commands/steps.ts')).steps(plan, { ...flags, commandLine });
+  });
+}

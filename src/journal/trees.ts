@@ -1,0 +1,48 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { readIfExists } from '../system/files.ts';
+import { Store, storeFor } from './store.ts';
+
+/** A working tree in which phase-run has run. */
+export interface RecordedTree {
+  /** Its folder's name. No two of one repository have the same. */
+  name: string;
+  /** Null for a worktree that was merged and removed, whose records the main checkout keeps. */
+  root: string | null;
+  isMain: boolean;
+  store: Store;
+}
+
+/** Every working tree of a repository that has a journal, the main checkout first. It starts no process, so it can be polled. */
+export function recordedTrees(commonDir: string): RecordedTree[] {
+  const mainRoot = dirname(commonDir);
+  const main = storeFor(commonDir, mainRoot);
+  const linked = foldersIn(join(commonDir, 'worktrees')).flatMap((gitDir) => {
+    const pointer = readIfExists(join(gitDir, 'gitdir'))?.toString().trim();
+    const root = pointer && dirname(resolve(gitDir, pointer));
+    return root ? { name: basename(gitDir), root, isMain: false, store: storeFor(gitDir, root) } : [];
+  });
+  const removed = foldersIn(join(main.dir, 'finish', 'kept')).map((dir) => ({
+    name: basename(dir),
+    root: null,
+    isMain: false,
+    store: new Store(dir),
+  }));
+  const names = new Set<string>();
+  return [{ name: basename(mainRoot), root: mainRoot, isMain: true, store: main }, ...linked, ...removed]
+    .map((tree) => {
+      let { name } = tree;
+      for (let n = 2; names.has(name); n++) name = `${tree.name}-${n}`;
+      names.add(name);
+      return { ...tree, name };
+    })
+    .filter(({ store }) => existsSync(store.journal));
+}
+
+function foldersIn(folder: string): string[] {
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .sort()
+        .map((name) => join(folder, name))
+    : [];
+}
