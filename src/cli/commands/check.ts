@@ -1,16 +1,13 @@
 import { basename, join, resolve } from 'node:path';
-import { findFeatures } from '../../plans/feature/find.ts';
 import { lintPlan } from '../../plans/lint.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
-import { findStepPlans } from '../../plans/steps/find.ts';
-import { findTaskLists } from '../../plans/tasks/find.ts';
-import { type Plan, readablePlan } from '../../plans/unit.ts';
+import type { Plan } from '../../plans/unit.ts';
 import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
 import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
-import { unique } from '../../system/text.ts';
 import { checkText, type Lint } from '../../views/check.ts';
+import { findPlans } from '../../workflows/find-plans.ts';
 import { sourceFor } from '../../workflows/sources.ts';
 
 /** Reports every problem of the config and the plans at once. */
@@ -32,16 +29,9 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   const root = project.repoRoot ?? project.workspaceRoot;
   const paths = files.map((file) => resolve(file));
   if (files.length === 0) {
-    const phases = findPhases(project.workspaceRoot);
-    for (const phase of phases.keys()) await attempt(() => findPhaseFile(project.workspaceRoot, phase));
-    const features = unique([root, project.workspaceRoot].flatMap(findFeatures));
-    const stepPlans = unique([root, project.workspaceRoot].flatMap(findStepPlans));
-    const others = phases.size + features.length + stepPlans.length;
-    // Beside other plans, a PRD.md is more likely prose than a list, so only a list that reads is linted.
-    const lists = findTaskLists(root).filter(
-      (path) => others === 0 || basename(path) !== 'PRD.md' || readablePlan(sourceFor(path, root)),
-    );
-    paths.push(...[...phases.values()].flat(), ...lists, ...features, ...stepPlans);
+    for (const phase of findPhases(project.workspaceRoot).keys())
+      await attempt(() => findPhaseFile(project.workspaceRoot, phase));
+    paths.push(...findPlans(project));
     if (paths.length === 0) lint.errors.push(noPlans(project));
   }
   const seen = new Set<string>();
