@@ -35,7 +35,7 @@ export function audienceFor(run: Run, flags: SharedFlags, job: Pick<Job, 'workfl
     (entry) => entry.type !== 'call.activity' && log.event(entry),
     listen,
     activityRecorder(),
-    terminalView({ out, verbose: flags.verbose === true }),
+    terminalView({ out, verbose: flags.verbose === true, live: true }),
     ...(job.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
     ...(job.view ? [job.view(run, warn)] : []),
     ...(job.workflow === 'verify' ? [] : [notify.listen]),

@@ -32,6 +32,10 @@ export class Terminal {
     this.#send('send-keys', ...keys);
   }
 
+  resize(columns: number, rows = 60) {
+    this.#send('resize-window', '-x', String(columns), '-y', String(rows));
+  }
+
   waitFor(pattern: RegExp) {
     return this.#until(`${pattern}`, (screen) => pattern.test(screen) && screen);
   }

@@ -1,4 +1,4 @@
-import type { Listener } from '../../journal/events.ts';
+import type { Entry, Listener } from '../../journal/events.ts';
 import { scheduleText } from '../schedule.ts';
 import { standingPassages } from '../steps/wording.ts';
 import { createSummary, type PlanSummary } from '../summary.ts';
@@ -7,14 +7,22 @@ import { endingPassages } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
 import { stepPassage } from '../wording/steps.ts';
-import { createCountdown } from './countdown.ts';
+import { createLive } from './live.ts';
 import { createScreen } from './screen.ts';
 
+const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started']);
+
 /** A run as lines that scroll by: its schedule, its steps, its report and how it ended. Errors never go to stdout. */
-export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean; reportOnly?: boolean }): Listener {
-  const screen = createScreen(options.out);
-  const errors = options.out === process.stdout ? createScreen(process.stderr) : screen;
+export function terminalView(options: {
+  out: NodeJS.WriteStream;
+  verbose: boolean;
+  reportOnly?: boolean;
+  live?: boolean;
+}): Listener {
   const { listen, summary } = createSummary();
+  const live = options.live ? createLive(options.out, summary) : null;
+  const screen = createScreen(options.out, live?.clear);
+  const errors = options.out === process.stdout ? createScreen(process.stderr) : screen;
   // A report waits for what follows it, since its length depends on how the run ends.
   let waiting: PlanSummary | undefined;
   const report = (length: 'full' | 'short'): void => {
@@ -23,13 +31,11 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
     waiting = undefined;
   };
 
-  const countdown = createCountdown(options.out);
-
   return (entry) => {
+    live?.listen(entry);
     // A reader that has stalled must not make a talkative agent fill the memory.
     if (entry.type === 'call.activity' && (!options.verbose || options.out.writableLength > 2 ** 20)) return;
     listen(entry);
-    countdown.clear();
     if (entry.type === 'plan.checkpoint') {
       report('full');
       waiting = summary.plans.find((plan) => plan.checkpoint === entry.checkpoint);
@@ -47,9 +53,10 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
       if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
       else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
     } else if (!options.reportOnly) {
-      const step = stepPassage(entry, summary, options.verbose);
+      // What has only begun is in the live area, and gets its line when it is over.
+      const isLive = live && !options.verbose && BEGINNINGS.has(entry.type);
+      const step = isLive ? null : stepPassage(entry, summary, options.verbose);
       if (step) screen.step(step, entry.ts);
     }
-    if (!options.reportOnly) countdown.listen(entry);
   };
 }

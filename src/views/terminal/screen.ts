@@ -3,13 +3,14 @@ import { plain } from '../../system/text.ts';
 import { clock, indent } from '../format.ts';
 import type { Passage, Tone } from '../wording/passage.ts';
 
-const STYLES: Record<Tone, Parameters<typeof styleText>[0] | null> = {
+const STYLES: Record<Tone | 'busy', Parameters<typeof styleText>[0] | null> = {
   plain: null,
   quiet: 'dim',
   heading: 'bold',
   good: 'green',
   warn: 'yellow',
   bad: 'red',
+  busy: 'cyan',
 };
 
 export interface Screen {
@@ -20,20 +21,17 @@ export interface Screen {
 }
 
 /** All that a view prints passes through here, and so through `plain`. */
-export function createScreen(out: NodeJS.WriteStream): Screen {
-  const colour = out.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+export function createScreen(out: NodeJS.WriteStream, beforeWrite?: () => void): Screen {
+  const colour = painter(out);
   let last: 'nothing' | 'step' | 'block' = 'nothing';
   // A reader that has gone away must not end the run.
   out.on('error', () => {});
 
-  const paint = ({ tone, head }: Passage): string => {
-    const style = STYLES[tone];
-    // Left to itself, styleText asks whether stdout is a terminal, and `out` may be stderr.
-    return colour && style ? styleText(style, plain(head), { validateStream: false }) : plain(head);
-  };
+  const paint = ({ tone, head }: Passage): string => colour(tone, plain(head));
   const write = (kind: 'step' | 'block', lines: string[]): void => {
     const gap = last === 'block' || (last === 'step' && kind === 'block');
     last = kind;
+    beforeWrite?.();
     if (out.writable) out.write(`${gap ? '\n' : ''}${lines.join('\n')}\n`);
   };
   return {
@@ -47,5 +45,15 @@ export function createScreen(out: NodeJS.WriteStream): Screen {
     block(passages) {
       for (const passage of passages) write('block', [paint(passage), ...indent(passage.body.map(plain))]);
     },
+  };
+}
+
+/** Colours text, if this is a terminal on which colour is wanted. */
+export function painter(out: NodeJS.WriteStream): (tone: keyof typeof STYLES, text: string) => string {
+  const isWanted = out.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return (tone, text) => {
+    const style = STYLES[tone];
+    // Left to itself, styleText asks whether stdout is a terminal, and `out` may be stderr.
+    return isWanted && style && text ? styleText(style, text, { validateStream: false }) : text;
   };
 }

@@ -1,0 +1,61 @@
+import type { Entry } from '../../journal/events.ts';
+import type { RunSummary } from '../summary.ts';
+import { liveProgress, liveRow, liveSpending } from '../wording/live.ts';
+import { createArea, cutTo } from './area.ts';
+import { applyToNow, createNow, type Now } from './now.ts';
+import { painter } from './screen.ts';
+
+const FRAME_MS = 125;
+const SPINNER = [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'];
+
+export interface Live {
+  /** Takes an entry that `summary` already holds. */
+  listen(entry: Entry): void;
+  /** Call it before anything else is printed. The next frame draws the area again. */
+  clear(): void;
+}
+
+/** The area under a run's lines that shows what is happening now. Null where the output is no terminal that can show one. */
+export function createLive(out: NodeJS.WriteStream, summary: RunSummary): Live | null {
+  if (!out.isTTY || !out.columns || process.env.TERM === 'dumb') return null;
+  const area = createArea(out);
+  const now = createNow();
+  const draw = (): void => {
+    if (!now.isIdle && out.writable) area.draw(frame(out, summary, now, Date.now()));
+  };
+  const timer = setInterval(draw, FRAME_MS).unref();
+  // A second Ctrl-C exits with no further entry.
+  process.once('exit', area.clear);
+  return {
+    clear: area.clear,
+    listen(entry) {
+      applyToNow(now, entry);
+      if (now.isIdle) area.clear();
+      if (entry.type !== 'run.ended') return;
+      clearInterval(timer);
+      process.off('exit', area.clear);
+    },
+  };
+}
+
+function frame(out: NodeJS.WriteStream, summary: RunSummary, now: Now, time: number): string[] {
+  const paint = painter(out);
+  // The last column stays free, since erasing from it would take its character too.
+  const width = out.columns - 1;
+  const spinner = SPINNER[Math.floor(time / FRAME_MS) % SPINNER.length];
+  const rows = [...now.doing.values()].map((doing) => liveRow(doing, summary, time));
+  const room = Math.max(1, Math.floor((out.rows || 24) / 2) - 2);
+  const shown = rows.length > room ? rows.slice(0, room - 1) : rows;
+  const lines = shown.flatMap(({ text, time: since, detail }) => [
+    `${paint('busy', spinner ?? '')} ${cutTo(text, width - since.length - 4)}  ${paint('quiet', cutTo(since, width - 4))}`,
+    ...(detail && rows.length * 2 <= room ? [paint('quiet', cutTo(`    ${detail}`, width))] : []),
+  ]);
+  if (shown.length < rows.length) lines.push(paint('quiet', cutTo(`  and ${rows.length - shown.length} more`, width)));
+
+  const { done, total, noun } = liveProgress(summary);
+  const facts = [...(total > 0 ? [`${done}/${total} ${noun}`] : []), ...liveSpending(summary, now, time)].join(' · ');
+  const length = total > 0 ? Math.max(0, Math.min(24, width - facts.length - 1)) : 0;
+  const filled = Math.floor((length * done) / Math.max(total, 1));
+  const bar = length > 0 ? `${paint('good', '━'.repeat(filled))}${paint('quiet', '─'.repeat(length - filled))} ` : '';
+  return ['', ...lines, bar + cutTo(facts, width)];
+}

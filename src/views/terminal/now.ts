@@ -1,0 +1,68 @@
+import type { Entry } from '../../journal/events.ts';
+import type { Budget, Role } from '../../journal/records.ts';
+
+/** Something that is under way. `since` and `until` are epoch milliseconds. */
+export type Doing =
+  | { kind: 'call'; role: Role; units: string[]; agent: string; since: number; task?: number; action?: string }
+  | { kind: 'check'; command: string; since: number }
+  | { kind: 'wait'; units: string[]; agent: string; until: number };
+
+/** What a run is doing at this moment. */
+export interface Now {
+  doing: Map<string, Doing>;
+  budget: Budget;
+  /** A question is open, or the run is over: the terminal is not the view's to draw on. */
+  isIdle: boolean;
+}
+
+export function createNow(): Now {
+  return { doing: new Map(), budget: {}, isIdle: true };
+}
+
+export function applyToNow(now: Now, entry: Entry): void {
+  const since = Date.parse(entry.ts);
+  const { doing } = now;
+  switch (entry.type) {
+    case 'run.started':
+      now.budget = entry.budget ?? {};
+      break;
+    case 'plan.scheduled':
+    case 'question.answered':
+      now.isIdle = false;
+      break;
+    case 'question.asked':
+    case 'run.ended':
+      now.isIdle = true;
+      break;
+    case 'call.started':
+      doing.set(entry.call, { kind: 'call', role: entry.role, units: entry.units, agent: entry.agent, since });
+      now.isIdle = false;
+      break;
+    case 'call.activity':
+      Object.assign(
+        doing.get(entry.call) ?? {},
+        /^\W*TASK \d+ (START|DONE)\W*$/.test(entry.text) ? {} : { action: entry.text },
+      );
+      break;
+    case 'task.progress':
+      for (const one of doing.values())
+        if (one.kind === 'call' && one.units[0] === entry.unit && entry.state === 'start') one.task = entry.n;
+      break;
+    case 'call.finished':
+      doing.delete(entry.call);
+      break;
+    case 'check.started':
+      doing.set('check', { kind: 'check', command: entry.command, since });
+      now.isIdle = false;
+      break;
+    case 'check.finished':
+      doing.delete('check');
+      break;
+    case 'wait.started':
+      doing.set(`wait ${entry.units}`, { kind: 'wait', units: entry.units, agent: entry.agent, until: entry.until });
+      break;
+    case 'wait.finished':
+      doing.delete(`wait ${entry.units}`);
+      break;
+  }
+}

@@ -1,0 +1,65 @@
+import { oneLine } from '../../system/text.ts';
+import { compact, duration, list, money } from '../format.ts';
+import type { RunSummary } from '../summary.ts';
+import type { Doing, Now } from '../terminal/now.ts';
+import { tally } from '../usage.ts';
+import { nouns, ROLE_NAMES } from './names.ts';
+import { costText } from './usage.ts';
+
+/** One thing under way. `time` is kept whole when the rest is cut. */
+export interface LiveRow {
+  text: string;
+  time: string;
+  detail?: string;
+}
+
+/** How far the run is through what it set out to do. */
+export function liveProgress({ plans, workflow, feature }: RunSummary): { done: number; total: number; noun: string } {
+  const plan = plans.at(-1);
+  // A feature's evaluation is the last of its stages.
+  const planned = new Set([
+    ...(plan?.schedule?.waves.flat() ?? []),
+    ...(feature && !feature.schedule.options.onlyPhases ? [feature.schedule.id] : []),
+  ]);
+  const over = new Set(plan?.waves.flatMap(({ outcome, units }) => (outcome === 'open' ? [] : units)));
+  const noun = workflow === 'feature' || workflow === 'steps' ? 'stages' : `${nouns(workflow).unit}s`;
+  return { done: [...planned].filter((id) => over.has(id)).length, total: planned.size, noun };
+}
+
+/** The time and the cost so far, each against its budget. */
+export function liveSpending({ calls, startedAt }: RunSummary, { budget }: Now, time: number): string[] {
+  const used = tally(calls.filter(({ ms }) => ms !== null));
+  const tokens = [used.inputTokens, used.cachedTokens, used.outputTokens].reduce(
+    (sum, { reported }) => sum + (reported ?? 0),
+    0,
+  );
+  const of = (limit: number | undefined, show: (amount: number) => string): string =>
+    limit === undefined ? '' : ` of ${show(limit)}`;
+  return [
+    seconds(time - Date.parse(startedAt ?? '')) + of(budget.ms, duration),
+    ...(used.calls > 0 || budget.costUsd !== undefined ? [costText(used.costUsd) + of(budget.costUsd, money)] : []),
+    ...(budget.tokens === undefined ? [] : [`${compact(tokens)}${of(budget.tokens, compact)} tokens`]),
+  ];
+}
+
+export function liveRow(doing: Doing, { plans }: RunSummary, time: number): LiveRow {
+  if (doing.kind === 'check') return { text: `Check: ${oneLine(doing.command)}`, time: seconds(time - doing.since) };
+  if (doing.kind === 'wait') {
+    const text = `${list(doing.units)} waits for ${oneLine(doing.agent, 40)}`;
+    return { text, time: `going on in ${seconds(doing.until - time + 999)}`, detail: 'Ctrl-C stops safely' };
+  }
+  const { role, units, agent, task, action, since } = doing;
+  const unit = plans.at(-1)?.schedule?.units.find(({ id }) => id === units[0]);
+  const current = unit?.tasks.find(({ n }) => n === task);
+  const work = current ? `task ${current.n}: ${oneLine(current.text)}` : oneLine(unit?.title ?? '');
+  const what = role !== 'implement' ? `the ${ROLE_NAMES[role]} is at work` : work === units[0] ? 'implementing' : work;
+  return {
+    text: `${list(units)}${units.length > 0 ? ' — ' : ''}${what}`,
+    time: `${oneLine(agent, 16)} ${seconds(time - since)}`,
+    detail: action && oneLine(action, 400),
+  };
+}
+
+function seconds(ms: number): string {
+  return ms < 10_000 ? `${Math.max(0, Math.floor(ms / 1000))}s` : duration(Math.floor(ms / 1000) * 1000);
+}
