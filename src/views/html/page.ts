@@ -9,14 +9,18 @@ export interface Page {
   head?: Content;
   /** Rules to follow the theme's. Never text from a plan or an agent. */
   css?: string;
+  /** More directives for the policy, such as `img-src data:`. */
+  allow?: string;
+  /** Our own code, which the policy allows by its hash. */
+  script?: string;
 }
 
-/** A whole document. Its policy allows its one style sheet and nothing else: no script, request or `style` attribute. */
-export function page({ title, body, head, css = '' }: Page): string {
+/** A whole document. Unless it asks, its policy allows only its one style sheet: no script, request or `style` attribute. */
+export function page({ title, body, head, css = '', allow, script }: Page): string {
   // On one line, its hash outlives a checkout that changes the page's line ends.
   const style = (THEME + css).replace(/\s*\n\s*/g, ' ');
-  const hash = createHash('sha256').update(style).digest('base64');
-  const policy = new Html(`default-src 'none'; style-src 'sha256-${hash}'; base-uri 'none'; form-action 'none'`);
+  const more = [allow, script && `script-src ${hashOf(script)}`].map((rule) => (rule ? `; ${rule}` : '')).join('');
+  const policy = new Html(`default-src 'none'; style-src ${hashOf(style)}; base-uri 'none'; form-action 'none'${more}`);
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -30,8 +34,12 @@ ${head}
 <style>${new Html(style)}</style>
 </head>
 <body>
-${body}
+${body}${script && new Html(`<script>${script}</script>`)}
 </body>
 </html>
 `.markup;
+}
+
+function hashOf(source: string): string {
+  return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 }

@@ -1,0 +1,30 @@
+import type { Story, UnitStory } from './story.ts';
+
+export interface Column {
+  label: string;
+  units: UnitStory[];
+}
+
+/** Every unit once: those done before the run, each wave as it opened, the waves to come, and the rest. */
+export function columnsOf(story: Story): Column[] {
+  const { workflow } = story.summary;
+  const noun = workflow === 'phase' || workflow === 'verify' ? 'Wave' : 'Step';
+  const left = new Map(story.units);
+  const columns: Column[] = [];
+  const add = (label: string, ids: string[]): boolean => {
+    const units = ids.flatMap((id) => left.get(id) ?? []);
+    for (const id of ids) left.delete(id);
+    return units.length > 0 && columns.push({ label, units }) > 0;
+  };
+  const inRun = new Set([...story.opened.flatMap(({ units }) => units), ...story.planned.flat()]);
+  const before = [...left.values()].filter(({ id, stage }) => !inRun.has(id) && ['earlier', 'manual'].includes(stage));
+  add(
+    'Earlier',
+    before.map(({ id }) => id),
+  );
+  for (const { index, units } of story.opened) add(`${noun} ${index}`, units);
+  let index = story.opened.at(-1)?.index ?? 0;
+  for (const units of story.planned) if (add(`${noun} ${index + 1}`, units)) index++;
+  add(columns.length > 0 ? 'Not in this run' : '', [...left.keys()]);
+  return columns;
+}

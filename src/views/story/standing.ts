@@ -1,0 +1,112 @@
+import type { Ending } from '../../journal/endings.ts';
+import { oneLine, plain } from '../../system/text.ts';
+import { count, list } from '../format.ts';
+import { endingPassages } from '../wording/endings.ts';
+import { attemptText, planName } from '../wording/names.ts';
+import { type Passage, passage } from '../wording/passage.ts';
+import { promptFor } from '../wording/questions.ts';
+import type { Story, UnitStage, UnitStory } from './story.ts';
+
+/** A class of the theme, a sign and a word, so that no state is told by colour alone. */
+export interface Look {
+  tone: 'idle' | 'busy' | 'good' | 'warn' | 'bad';
+  sign: string;
+  word: string;
+}
+
+export interface Standing extends Look {
+  /** What is happening, in one sentence. */
+  says: string;
+  /** What a person should know or do now. */
+  next: Passage[];
+}
+
+const look = (tone: Look['tone'], sign: string, word: string): Look => ({ tone, sign, word });
+
+export const LOOKS: Record<UnitStage, Look> = {
+  waiting: look('idle', '○', 'To do'),
+  building: look('busy', '●', 'Building'),
+  built: look('busy', '◐', 'Built'),
+  checking: look('busy', '◎', 'Verifying'),
+  retrying: look('warn', '↻', 'Retrying'),
+  done: look('good', '✓', 'Done'),
+  earlier: look('good', '✓', 'Done earlier'),
+  manual: look('warn', '◆', 'Yours to finish'),
+  blocked: look('warn', '!', 'Blocked'),
+  failed: look('bad', '✗', 'Failed'),
+  parked: look('warn', '⚑', 'Parked'),
+  skipped: look('idle', '–', 'Skipped'),
+  stopped: look('idle', '■', 'Stopped'),
+};
+
+const UNDER_WAY: UnitStage[] = ['building', 'built', 'checking', 'retrying'];
+const PAUSES: Ending['kind'][] = ['checkpoint', 'paused', 'groups-built', 'max-reached', 'agent-paused', 'budget'];
+
+export function titleOf({ bare, summary }: Story): string {
+  const plan = summary.plans.at(-1)?.plan;
+  return bare ?? ((plan && planName(plan)) || 'A run');
+}
+
+/** Nothing is under way once the run's process is gone. */
+export function stageOf(story: Story, { stage }: UnitStory, live: boolean): UnitStage {
+  return !live && !story.bare && UNDER_WAY.includes(stage) ? 'stopped' : stage;
+}
+
+export function progressOf({ units }: Story): { done: number; total: number } {
+  const stages = [...units.values()].map(({ stage }) => stage);
+  const done = stages.filter((stage) => stage === 'done' || stage === 'earlier' || stage === 'manual').length;
+  return { done, total: stages.length };
+}
+
+/** `live` is whether the run's process still holds its lock. */
+export function standingOf(story: Story, live: boolean): Standing {
+  const { summary, question } = story;
+  if (story.bare) {
+    const last = story.lines.at(-1)?.passage.head ?? 'Nothing is logged yet.';
+    return { ...look('idle', '≡', 'Run log'), says: `Last logged: ${last}`, next: [] };
+  }
+  if (summary.ending) return ended(story, summary.ending);
+  if (!live) {
+    const next = summary.command ? [passage('heading', 'To resume:', [plain(summary.command)])] : [];
+    return { ...look('warn', '■', 'Interrupted'), says: 'Its process is gone, and it recorded no ending.', next };
+  }
+  if (question) {
+    const { message, context, choices } = promptFor(question, summary.root);
+    const body = [...context, ...choices.map(({ label }) => `○ ${label}`)];
+    const says = 'A question waits for your answer in the terminal.';
+    return { ...look('warn', '?', 'Needs you'), says, next: [passage('warn', message, body)] };
+  }
+  const open = [...story.open.values()];
+  const [wait] = open;
+  if (wait && open.every(({ kind }) => kind === 'wait'))
+    return { ...look('warn', '◔', 'Waiting'), says: `${wait.label}. The run goes on by itself.`, next: [] };
+  return { ...look('busy', '●', 'Running'), says: doing(story), next: [] };
+}
+
+function ended({ summary }: Story, ending: Ending): Standing {
+  const [first, ...rest] =
+    ending.kind === 'verified'
+      ? [passage(ending.passed ? 'good' : 'bad', `Verify: ${ending.status}`)]
+      : endingPassages(ending, summary);
+  const says = (first?.head ?? '').replace(/^[✓✗!•■] /, '');
+  const next = [...(first?.body.length ? [passage('plain', '', first.body)] : []), ...rest];
+  if (PAUSES.includes(ending.kind)) return { ...look('warn', '■', 'Paused'), says, next };
+  if (summary.exitCode === 0) return { ...look('good', '✓', 'Done'), says: says === 'Done.' ? '' : says, next };
+  return { ...(first?.tone === 'bad' ? look('bad', '✗', 'Failed') : look('warn', '■', 'Stopped')), says, next };
+}
+
+function doing({ units, opened, open, summary }: Story): string {
+  const wave = (opened.at(-1)?.units ?? []).flatMap((id) => units.get(id) ?? []);
+  const at = (stage: UnitStage): UnitStory[] => wave.filter((unit) => unit.stage === stage);
+  const names = (stage: UnitStage): string => list(at(stage).map(({ name }) => name));
+  const parts = [
+    at('building').length > 0 && `Building ${names('building')}.`,
+    ...at('retrying').map((unit) => `Retrying ${unit.name} (${attemptText(unit.attempt, summary.maxAttempts)}).`),
+    at('checking').length > 0 &&
+      (names('checking') === 'Evaluation' ? 'Evaluating.' : `Verifying ${names('checking')}.`),
+  ].filter(Boolean);
+  if (parts.length > 0) return oneLine(parts.join(' '), 300);
+  const checks = [...open.values()].filter(({ kind }) => kind === 'check').length;
+  if (opened.length > 0) return 'Between two steps.';
+  return checks ? `Running ${count(checks, 'check')} before any work begins.` : 'Getting ready.';
+}

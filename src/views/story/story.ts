@@ -1,0 +1,145 @@
+import type { PastWave } from '../../engine/history.ts';
+import type { Question } from '../../journal/endings.ts';
+import type { Entry } from '../../journal/events.ts';
+import type { AgentFailure, Budget, Claim, GateResult, Role } from '../../journal/records.ts';
+import type { UnitJson } from '../../plans/unit.ts';
+import { createSummary, type RunSummary } from '../summary.ts';
+import type { Passage } from '../wording/passage.ts';
+import { stepPassage } from '../wording/steps.ts';
+import { foldSpans } from './spans.ts';
+import { foldUnits } from './units.ts';
+
+export type UnitStage =
+  | 'waiting'
+  | 'building'
+  | 'built'
+  | 'checking'
+  | 'retrying'
+  | 'done'
+  | 'earlier'
+  | 'manual'
+  | 'blocked'
+  | 'failed'
+  | 'parked'
+  | 'skipped'
+  | 'stopped';
+
+/** One thing that befell a unit. A `line` is all that a bare run log tells. */
+export type Chapter = { at: number; attempt: number } & (
+  | { kind: 'claim'; claim: Claim }
+  | { kind: 'gate'; result: GateResult }
+  | { kind: 'failure'; failure: AgentFailure }
+  | { kind: 'line'; passage: Passage }
+);
+
+export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'criteria' | 'dependsOn'> {
+  name: string;
+  stage: UnitStage;
+  attempt: number;
+  /** Units that go first, though it does not declare that it needs them. */
+  follows: string[];
+  /** What its agent says of each task so far. Never evidence. */
+  progress: Map<number, 'start' | 'done'>;
+  chapters: Chapter[];
+  /** Its latest wave, whose `tree` is the last snapshot that the run recorded. */
+  wave?: PastWave;
+}
+
+export interface Span {
+  kind: 'build' | 'judge' | 'check' | 'wait' | 'retry';
+  lane: string;
+  label: string;
+  from: number;
+  /** Null while it goes on. */
+  to: number | null;
+  failed?: boolean;
+  /** When a wait is due to end. */
+  until?: number;
+  unit?: string;
+  call?: { role: Role; units: string[]; agent: string; dir: string; attempt: number };
+}
+
+/** What the pages show of one run. */
+export interface Story {
+  summary: RunSummary;
+  /** The file's title, when it is a bare run log, which knows no plan, cost or ending. */
+  bare?: string;
+  budget: Budget;
+  from: number;
+  /** The time of the last event. */
+  to: number;
+  units: Map<string, UnitStory>;
+  /** The waves that have opened, and all that were planned. */
+  opened: { index: number; units: string[] }[];
+  planned: string[][];
+  spans: Span[];
+  /** The spans that go on, by what will end them. */
+  open: Map<string, Span>;
+  retries: number;
+  question?: Question;
+  /** Absolute paths. The index is a screenshot's id. */
+  screenshots: string[];
+  lines: { n: number; at: number; passage: Passage }[];
+}
+
+/** Wording an entry costs more than the rest of the fold, so a long run keeps only its latest lines. */
+export const MAX_LINES = 2000;
+
+export function emptyStory(summary: RunSummary = createSummary().summary): Story {
+  return {
+    summary,
+    budget: {},
+    from: 0,
+    to: 0,
+    units: new Map(),
+    opened: [],
+    planned: [],
+    spans: [],
+    open: new Map(),
+    retries: 0,
+    screenshots: [],
+    lines: [],
+  };
+}
+
+/** The fold of one run. `add` updates `story` in place, and says how many entries it could not understand. */
+export function createStory(): { story: Story; add(entries: Entry[]): number } {
+  const { summary, listen } = createSummary();
+  const story = emptyStory(summary);
+  function add(entries: Entry[]): number {
+    let damaged = 0;
+    for (const [index, entry] of entries.entries()) {
+      try {
+        const at = Date.parse(entry.ts);
+        if (Number.isNaN(at)) throw new RangeError('No time');
+        listen(entry);
+        fold(story, entry, at);
+        const passage = entries.length - index <= MAX_LINES && stepPassage(entry, summary, false);
+        if (passage) addLine(story, at, passage);
+      } catch {
+        damaged++;
+      }
+    }
+    return damaged;
+  }
+  return { story, add };
+}
+
+export function addLine({ lines }: Story, at: number, passage: Passage): void {
+  if (lines.push({ n: (lines.at(-1)?.n ?? 0) + 1, at, passage }) > MAX_LINES) lines.shift();
+}
+
+function fold(story: Story, entry: Entry, at: number): void {
+  story.from ||= at;
+  story.to = Math.max(story.to, at);
+  if (entry.type === 'run.started') story.budget = entry.budget ?? {};
+  if (entry.type === 'question.asked') story.question = entry.question;
+  if (entry.type === 'question.answered' || entry.type === 'run.ended') story.question = undefined;
+  if (entry.type === 'gate.retried') story.retries++;
+  if (entry.type === 'gate.finished') {
+    for (const path of entry.result.browser?.screenshots ?? [])
+      if (!story.screenshots.includes(path)) story.screenshots.push(path);
+  }
+  foldUnits(story, entry, at);
+  foldSpans(story, entry, at);
+}

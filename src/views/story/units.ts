@@ -1,0 +1,191 @@
+import type { PastWave } from '../../engine/history.ts';
+import type { Entry, EventOf, Schedule } from '../../journal/events.ts';
+import type { GateResult } from '../../journal/records.ts';
+import type { UnitJson } from '../../plans/unit.ts';
+import { unitName } from '../wording/names.ts';
+import type { Story, UnitStage, UnitStory } from './story.ts';
+
+const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
+  complete: 'earlier',
+  manual: 'manual',
+  'not-selected': 'skipped',
+  parked: 'parked',
+  waiting: 'skipped',
+};
+
+export function foldUnits(story: Story, entry: Entry, at: number): void {
+  const members = (): UnitStory[] => (story.opened.at(-1)?.units ?? []).map((id) => unitOf(story, id));
+  const set = (ids: string[], stage: UnitStage): void => {
+    for (const id of ids) unitOf(story, id).stage = stage;
+  };
+  const snapshot = (tree: string): void => {
+    const wave = members()[0]?.wave;
+    if (wave) wave.tree = tree;
+  };
+  switch (entry.type) {
+    case 'plan.scheduled':
+      scheduled(story, entry.schedule);
+      break;
+    case 'wave.opened':
+    case 'wave.resumed':
+      opened(story, entry);
+      break;
+    case 'wave.rebased': {
+      const wave = members()[0]?.wave;
+      if (wave?.tree === wave?.base.tree) snapshot(entry.tree);
+      if (wave) wave.base = { tree: entry.tree, start: entry.start };
+      break;
+    }
+    case 'wave.suspended':
+    case 'park.started':
+      snapshot(entry.tree);
+      break;
+    case 'wave.closed':
+      // A parked wave closes on a tree from which its work is gone.
+      if (entry.outcome !== 'parked') snapshot(entry.tree);
+      for (const unit of members()) {
+        if (unit.stage === 'skipped' || unit.stage === 'parked') continue;
+        unit.stage = entry.outcome === 'passed' ? passed(unit) : entry.outcome === 'parked' ? 'parked' : 'stopped';
+      }
+      break;
+    case 'unit.started': {
+      const unit = unitOf(story, entry.unit);
+      unit.attempt = entry.attempt;
+      unit.stage = entry.attempt > 1 || unit.stage === 'retrying' ? 'retrying' : 'building';
+      unit.progress.clear();
+      break;
+    }
+    case 'task.progress':
+      unitOf(story, entry.unit).progress.set(entry.n, entry.state);
+      break;
+    case 'call.finished':
+      for (const id of story.open.get(entry.call)?.call?.units ?? []) {
+        const wave = story.units.get(id)?.wave;
+        if (entry.wrote) wave?.units.set(id, [...(wave.units.get(id) ?? []), ...entry.wrote]);
+      }
+      break;
+    case 'unit.implemented':
+    case 'unit.adopted': {
+      const unit = unitOf(story, entry.unit);
+      unit.stage = 'built';
+      unit.progress = new Map(entry.claim.completed.map((n) => [n, 'done']));
+      unit.chapters.push({ kind: 'claim', at, attempt: unit.attempt, claim: entry.claim });
+      break;
+    }
+    case 'unit.failed': {
+      const unit = unitOf(story, entry.unit);
+      unit.stage = entry.failure.kind === 'interrupted' ? 'stopped' : 'failed';
+      unit.chapters.push({ kind: 'failure', at, attempt: unit.attempt, failure: entry.failure });
+      break;
+    }
+    case 'unit.skipped':
+      set([entry.unit], 'skipped');
+      break;
+    case 'gate.started':
+      set(entry.units, 'checking');
+      break;
+    case 'gate.finished':
+      snapshot(entry.result.tree);
+      for (const id of entry.units) {
+        const unit = unitOf(story, id);
+        unit.stage = failedBy(entry.result, id) ? 'failed' : 'built';
+        unit.chapters.push({ kind: 'gate', at, attempt: entry.attempt, result: entry.result });
+      }
+      break;
+    case 'gate.retried':
+      set(entry.units, 'retrying');
+      break;
+    case 'sync.finished':
+      for (const mark of entry.marks) {
+        const task = story.units.get(mark.unit)?.tasks.find(({ n }) => n === mark.n);
+        if (task) task.status = mark.status;
+      }
+      break;
+    case 'sync.failed':
+      set(entry.units, 'failed');
+      break;
+    case 'park.finished':
+      set(Object.keys(entry.parked.units), 'parked');
+      break;
+    case 'plan.checkpoint':
+      for (const json of entry.checkpoint.units) {
+        const unit = story.units.get(json.id);
+        if (!unit) continue;
+        unit.tasks = json.tasks.map((task) => ({ ...task }));
+        if (unit.stage === 'blocked') unit.stage = passed(unit);
+      }
+      break;
+    case 'run.ended':
+      // The verify gate on its own closes no wave.
+      if (entry.ending.kind !== 'verified') break;
+      for (const unit of story.units.values()) if (unit.stage === 'built') unit.stage = 'done';
+      break;
+    default:
+      break;
+  }
+}
+
+/** A wave's failure is only that of the units that it names, if it names any. */
+export function failedBy({ status, affected }: GateResult, unit: string): boolean {
+  return status === 'FAIL' && (affected.length === 0 || affected.includes(unit));
+}
+
+export function unitOf(story: Story, id: string): UnitStory {
+  const known = story.units.get(id);
+  if (known) return known;
+  const { plans, feature } = story.summary;
+  const own = feature && { [feature.schedule.id]: 'Evaluation', [`${feature.schedule.id}.merge`]: 'Merge' }[id];
+  const unit: UnitStory = {
+    id,
+    name: typeof own === 'string' ? own : unitName(plans.at(-1)?.plan, id),
+    title: '',
+    tasks: [],
+    criteria: [],
+    dependsOn: [],
+    follows: [],
+    stage: 'waiting',
+    attempt: 1,
+    progress: new Map(),
+    chapters: [],
+  };
+  story.units.set(id, unit);
+  return unit;
+}
+
+function scheduled(story: Story, { units, waves, waits, skipped, feature }: Schedule): void {
+  const describe = ({ id, title, tasks, criteria, dependsOn }: UnitJson): UnitStory =>
+    Object.assign(unitOf(story, id), { title, criteria, dependsOn, tasks: tasks.map((task) => ({ ...task })) });
+  for (const json of units) if (json.id !== `${feature?.id}.merge`) describe(json);
+  for (const { unit, reason } of skipped) {
+    const known = story.units.get(unit);
+    if (known && !known.wave) known.stage = SKIPPED[reason];
+  }
+  for (const [id, wait] of Object.entries(waits)) {
+    const first = 'with' in wait ? [wait.with] : 'on' in wait ? [wait.on].flat() : [];
+    const unit = story.units.get(id);
+    if (unit) unit.follows = first.filter((other) => !unit.dependsOn.includes(other));
+  }
+  story.planned.push(...waves);
+  if (feature) story.planned.push([unitOf(story, feature.id).id]);
+}
+
+function opened(story: Story, entry: EventOf<'wave.opened' | 'wave.resumed'>): void {
+  const ids = Object.keys(entry.units);
+  const wave: PastWave = {
+    id: entry.wave,
+    plan: entry.plan,
+    outcome: 'open',
+    base: { tree: entry.base.tree, start: entry.base.start },
+    tree: (entry.type === 'wave.resumed' && entry.tree) || entry.base.tree,
+    units: new Map(ids.map((id) => [id, []])),
+    guarded: Object.keys(entry.guarded),
+    replaced: [],
+  };
+  story.opened.push({ index: entry.index, units: ids });
+  for (const id of ids) Object.assign(unitOf(story, id), { wave, stage: 'waiting' });
+}
+
+function passed({ tasks }: UnitStory): UnitStage {
+  if (tasks.some(({ status }) => status === 'blocked')) return 'blocked';
+  return tasks.some(({ status }) => status === 'manual') ? 'manual' : 'done';
+}

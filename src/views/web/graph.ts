@@ -1,0 +1,116 @@
+import { count, money } from '../format.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import { type Column, columnsOf } from '../story/columns.ts';
+import { capital } from '../story/spans.ts';
+import { LOOKS, stageOf } from '../story/standing.ts';
+import type { UnitStory } from '../story/story.ts';
+import { attemptText, nouns } from '../wording/names.ts';
+import { leftOut, panel, prose, type Scene } from './scene.ts';
+
+/** In pixels. The style sheet gives the cards these sizes, so that edges can be drawn with no script. */
+export const GRID = { head: 28, card: 84, row: 56, gap: 12, rail: 30, gutter: 0.18 };
+const MAX_COLUMNS = 5;
+const MAX_UNITS = 40;
+
+interface Spot {
+  unit: UnitStory;
+  column: number;
+  /** The middle of its card when waves are columns, and when they are one list. */
+  y: number;
+  listY: number;
+}
+
+/** The units by wave: in columns where they fit, or else as one list with its edges beside it. */
+export function graph(scene: Scene): Content {
+  const { story } = scene;
+  const columns = windowOf(columnsOf(story), scene);
+  if (columns.length === 0) return null;
+  const headed = story.summary.workflow === 'phase' || columns.some(({ units }) => units.length > 1);
+  const spots = new Map<string, Spot>();
+  let listHeight = 0;
+  for (const [column, { units }] of columns.entries()) {
+    listHeight += headed ? GRID.head : 0;
+    for (const [row, unit] of units.entries()) {
+      const y = (headed ? GRID.head : 0) + row * (GRID.card + GRID.gap) + GRID.card / 2;
+      spots.set(unit.id, { unit, column, y, listY: listHeight + GRID.row / 2 });
+      listHeight += GRID.row + GRID.gap;
+    }
+  }
+  const edges = [...spots.values()].flatMap((to) => {
+    const { dependsOn, follows } = to.unit;
+    const inTurn = story.summary.workflow === 'feature' || story.summary.workflow === 'steps';
+    const previous = inTurn && dependsOn.length + follows.length === 0 && columns[to.column - 1]?.units.at(-1);
+    return [...dependsOn, ...follows, ...(previous ? [previous.id] : [])].flatMap((id) => {
+      const from = spots.get(id);
+      if (!from || from.column >= to.column) return [];
+      const met = ['done', 'earlier', 'manual'].includes(from.unit.stage);
+      return { from, to, style: `${met ? 'met' : ''} ${dependsOn.includes(id) ? '' : 'order'}` };
+    });
+  });
+  const rows = Math.max(...columns.map(({ units }) => units.length));
+  const height = (headed ? GRID.head : 0) + rows * (GRID.card + GRID.gap);
+  const fits = columns.length <= MAX_COLUMNS;
+  const across = edges.map(({ from, to, style }) => html`<path class="${style}" d="${acrossPath(from, to)}"/>`);
+  const down = edges.map(({ from, to, style }) => html`<path class="${style}" d="${downPath(from, to)}"/>`);
+  const waves = columns.map(
+    ({ label, units }) =>
+      html`<li>${headed && html`<h3>${label}</h3>`}<ul>${units.map((unit) => card(unit, scene))}</ul></li>`,
+  );
+  const hidden = story.units.size - spots.size;
+  const noun = nouns(story.summary.workflow).unit;
+  const key = html`<p class="key">${edges.some(({ style }) => !style.includes('order')) && html`<span><i class="edge"></i>needs</span>`}${edges.some(({ style }) => style.includes('order')) && html`<span><i class="edge order"></i>runs after</span>`}</p>`;
+  return panel(
+    'graph',
+    capital(`${noun}s`),
+    html`<div class="graph ${fits && `fits-${Math.max(columns.length, 2)}`} ${edges.length > 0 && 'railed'}">
+${fits && html`<svg class="across" aria-hidden="true" width="100%" height="${height}" viewBox="0 0 ${(columns.length - GRID.gutter) * 100} ${height}" preserveAspectRatio="none">${across}</svg>`}
+<svg class="down" aria-hidden="true" width="${GRID.rail}" height="${listHeight}">${down}</svg>
+<ol>${waves}</ol></div>${hidden > 0 && leftOut(count(hidden, noun), scene)}`,
+    key,
+  );
+}
+
+/** Of a long plan, the part around the work. */
+function windowOf(columns: Column[], { story, whole, selected }: Scene): Column[] {
+  if (whole || story.units.size <= MAX_UNITS) return columns;
+  const all = columns.flatMap(({ units }) => units);
+  const focus = selected ?? story.opened.at(-1)?.units[0];
+  const at = all.findIndex(({ id }) => id === focus);
+  const first = Math.max(0, Math.min(at - MAX_UNITS / 4, all.length - MAX_UNITS));
+  const shown = new Set(all.slice(first, first + MAX_UNITS));
+  return columns
+    .map(({ label, units }) => ({ label, units: units.filter((unit) => shown.has(unit)) }))
+    .filter(({ units }) => units.length > 0);
+}
+
+/** An edge that passes a column runs between two rows, so that it does not seem to touch a card there. */
+function acrossPath(from: Spot, to: Spot): string {
+  const gutter = GRID.gutter * 100;
+  const [start, end] = [(from.column + 1) * 100 - gutter, to.column * 100];
+  const bend = (x: number, y1: number, y2: number): string =>
+    `C${x + gutter / 2} ${y1} ${x + gutter / 2} ${y2} ${x + gutter} ${y2}`;
+  if (to.column === from.column + 1) return `M${start} ${from.y}${bend(start, from.y, to.y)}`;
+  const lane = Math.min(from.y, to.y) + (GRID.card + GRID.gap) / 2;
+  return `M${start} ${from.y}${bend(start, from.y, lane)}H${end - gutter}${bend(end - gutter, lane, to.y)}`;
+}
+
+function downPath(from: Spot, to: Spot): string {
+  const x = Math.max(2, GRID.rail - 8 - Math.round((to.listY - from.listY) / 18));
+  const [top, bottom] = [from.listY + 8, to.listY - 8];
+  return `M${GRID.rail} ${top}H${x + 8}Q${x} ${top} ${x} ${top + 8}V${bottom - 8}Q${x} ${bottom} ${x + 8} ${bottom}H${GRID.rail}`;
+}
+
+function card(unit: UnitStory, scene: Scene): Html {
+  const stage = stageOf(scene.story, unit, scene.live);
+  const { tone, sign, word } = LOOKS[stage];
+  const cost = scene.used.get(unit.id)?.costUsd.reported;
+  const claimed = [...unit.progress.values()].filter((state) => state === 'done').length;
+  const detail =
+    (stage === 'building' && unit.tasks.length > 1 && `${claimed}/${unit.tasks.length} tasks`) ||
+    (unit.attempt > 1 && attemptText(unit.attempt, scene.story.summary.maxAttempts));
+  const needs = unit.dependsOn.length > 0 && html`<span class="unseen">Needs ${unit.dependsOn.join(', ')}</span>`;
+  return html`<li id="node-${encodeURIComponent(unit.id)}"><a class="node ${tone} is-${stage}" href="${scene.unitLink(unit.id)}" aria-current="${String(unit.id === scene.selected)}">
+<span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.name}</span>
+<span class="title" title="${unit.title}">${prose(unit.title)}</span>
+<span class="state"><b>${word}</b>${detail && ` · ${detail}`}</span><span class="cost">${cost ? money(cost) : null}</span>${needs}</a></li>`;
+}

@@ -1,0 +1,59 @@
+import { oneLine } from '../../system/text.ts';
+import { clock, count, duration, list } from '../format.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import type { Span } from '../story/story.ts';
+import { elapsed } from './hero.ts';
+import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
+
+const MAX_LINES = 60;
+
+/** The agents, checks and waits that are under way. */
+export function atWork(scene: Scene): Content {
+  if (!scene.live) return null;
+  const workers = [...scene.story.open].map(([key, span]) => worker(key, span, scene));
+  const body =
+    workers.length > 0 ? html`<ul class="workers">${workers}</ul>` : html`<p class="note">No agent is at work.</p>`;
+  return panel('now', 'Right now', body);
+}
+
+/** The lines that the terminal showed. The live page has the newest first. */
+export function feed(scene: Scene, order: 'newest' | 'oldest'): Content {
+  const all = scene.story.lines;
+  // What has begun is in the timeline, and what goes on is in the panel above.
+  const told = all.filter(({ passage }) => passage.tone !== 'quiet' || scene.story.bare);
+  const lines = scene.whole ? told : told.slice(-MAX_LINES);
+  if (lines.length === 0) return null;
+  const items = (order === 'newest' ? lines.toReversed() : lines).map(
+    ({ n, at, passage }) =>
+      html`<li id="line-${n}"><time datetime="${iso(at)}">${clock(iso(at))}</time><div>${signed(passage)}${passage.body.length > 0 && html`<p class="lines">${prose(passage.body.join('\n'))}</p>`}</div></li>`,
+  );
+  const hidden = told.length - lines.length;
+  return panel(
+    'feed',
+    'Log',
+    html`<div class="scroll" tabindex="0" role="group" aria-label="Log lines"><ol class="feed">${items}</ol></div>${hidden > 0 && leftOut(count(hidden, 'earlier line'), scene)}`,
+  );
+}
+
+function worker(key: string, span: Span, scene: Scene): Html {
+  const { call, until } = span;
+  const unit = span.unit ? scene.story.units.get(span.unit) : undefined;
+  const n = unit && [...unit.progress].findLast(([, state]) => state === 'start')?.[0];
+  const task = unit?.tasks.find((one) => one.n === n);
+  const tone = span.kind === 'wait' || unit?.stage === 'retrying' ? 'warn' : 'busy';
+  const name = unit
+    ? html`<a href="${scene.unitLink(unit.id)}">${unit.name}</a>`
+    : call
+      ? `${span.label} of ${list(call.units)}`
+      : span.kind === 'check'
+        ? html`<code>${span.label}</code>`
+        : span.label;
+  const time = until ? `${duration(until - scene.now)} left` : elapsed(scene.now - span.from, true);
+  const actions = scene
+    .activity(span)
+    .map(({ kind, text }) => html`<li class="${kind === 'tool' && 'tool'}">${oneLine(text, 240)}</li>`);
+  return html`<li class="${tone}" id="work-${encodeURIComponent(key)}"><p class="who"><i class="pulse"></i><b>${name}</b><span>${time}</span></p>
+${call && html`<p class="note">${unit && `${span.label} · `}${call.agent}${call.attempt > 1 && ` · attempt ${call.attempt}`}</p>`}
+${task && html`<p class="task">Task ${task.n}: ${prose(oneLine(task.text, 200))}</p>`}
+${actions.length > 0 && html`<ol class="actions">${actions}</ol>`}</li>`;
+}

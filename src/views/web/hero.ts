@@ -1,0 +1,114 @@
+import { compact, count, duration, money } from '../format.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import { LOOKS, progressOf, type Standing, stageOf, titleOf } from '../story/standing.ts';
+import type { Story } from '../story/story.ts';
+import { tally } from '../usage.ts';
+import { nouns } from '../wording/names.ts';
+import type { Passage } from '../wording/passage.ts';
+import { badge, dayAndTime, prose, type Scene, toneClass } from './scene.ts';
+
+const MAX_SEGMENTS = 40;
+const MAX_TASKS = 12;
+
+/** What is happening, what it cost, and what to do next. */
+export function hero(scene: Scene, standing: Standing): Html {
+  const { story } = scene;
+  const kind = !story.bare && `${story.summary.workflow} run · `;
+  return html`<section class="hero ${standing.tone}" id="hero">
+<div class="lead"><p class="eyebrow">${badge(standing)}<span>${kind}${story.from > 0 && dayAndTime(story.from)}</span></p>
+<h1>${titleOf(story)}</h1><p class="says">${prose(standing.says)}</p></div>
+<dl class="figures">${figures(scene)}</dl></section>${next(scene, standing)}`;
+}
+
+/** A segment for each unit, or one bar when they are too many. */
+export function progressBar(story: Story, live: boolean): Html {
+  const { done, total } = progressOf(story);
+  if (total > MAX_SEGMENTS) return html`<progress value="${done}" max="${total}" aria-label="Progress"></progress>`;
+  const segments = [...story.units.values()].map(
+    (unit) => html`<i class="${LOOKS[stageOf(story, unit, live)].tone}"></i>`,
+  );
+  return html`<span class="segments" aria-hidden="true">${segments}</span>`;
+}
+
+function figures({ story, live, now }: Scene): Content {
+  const { budget, summary } = story;
+  const { done, total } = progressOf(story);
+  const used = tally(summary.calls);
+  const tokens = [used.inputTokens, used.cachedTokens, used.outputTokens].reduce((n, t) => n + (t.reported ?? 0), 0);
+  const cost = used.costUsd;
+  const unknown = cost.total === null && cost.reported !== null;
+  const retries = story.retries === 1 ? '1 retry' : `${story.retries || 'no'} retries`;
+  const noun = summary.feature ? 'Steps' : `${nouns(summary.workflow).unit}s`;
+  const calls = count(used.calls, 'call');
+  return [
+    total > 0 && figure(noun, html`${done}<small> of ${total}</small>`, progressBar(story, live)),
+    !story.bare && [
+      figure(
+        'Cost',
+        html`${cost.reported === null ? '—' : money(cost.reported)}${unknown && html`<small> + unknown</small>`}${limit(budget.costUsd, money)}`,
+        gauge(cost.reported ?? 0, budget.costUsd) || (cost.reported === null ? 'not reported' : calls),
+      ),
+      figure(
+        'Tokens',
+        html`${used.inputTokens.reported === null ? '—' : compact(tokens)}${limit(budget.tokens, compact)}`,
+        gauge(tokens, budget.tokens) ||
+          (used.outputTokens.reported === null ? 'not reported' : `${compact(used.outputTokens.reported)} out`),
+      ),
+    ],
+    figure(
+      'Time',
+      html`${elapsed(now - story.from, live)}${limit(budget.ms, duration)}`,
+      gauge(now - story.from, budget.ms) || retries,
+    ),
+  ];
+}
+
+/** Tenths of a second would flicker on a clock that runs. */
+export function elapsed(ms: number, running: boolean): string {
+  return running && ms < 10_000 ? `${Math.max(0, Math.floor(ms / 1000))}s` : duration(ms);
+}
+
+function figure(name: string, value: Content, under: Content): Html {
+  return html`<div><dt>${name}</dt><dd class="value">${value}</dd><dd class="under">${under}</dd></div>`;
+}
+
+function limit(amount: number | undefined, show: (amount: number) => string): Content {
+  return amount !== undefined && html`<small> of ${show(amount)}</small>`;
+}
+
+function gauge(spent: number, budget: number | undefined): Html | false {
+  if (!budget) return false;
+  const tone = spent >= budget ? 'bad' : spent >= budget * 0.8 ? 'warn' : 'busy';
+  return html`<progress class="gauge ${tone}" value="${spent}" max="${budget}" aria-label="Budget used"></progress>`;
+}
+
+function next(scene: Scene, standing: Standing): Content {
+  const yours = [...scene.story.units.values()].flatMap((unit) =>
+    unit.stage === 'manual'
+      ? unit.tasks.filter(({ status }) => status === 'manual').map((task) => ({ unit, task }))
+      : [],
+  );
+  const tasks = scene.live ? [] : yours;
+  if (standing.next.length + tasks.length === 0) return null;
+  const items = tasks
+    .slice(0, MAX_TASKS)
+    .map(({ unit, task }) => html`<li><a href="${scene.unitLink(unit.id)}">${unit.name}</a>: ${prose(task.text)}</li>`);
+  return html`<section class="panel next ${standing.tone}" id="next"><header><h2>${scene.story.question && scene.live ? 'Answer in the terminal' : 'What next'}</h2></header>
+${standing.next.map(advice)}${
+  items.length > 0 &&
+  html`<h3>${count(tasks.length, 'task')} that only you can do</h3><ul>${items}${tasks.length > MAX_TASKS && html`<li>and ${tasks.length - MAX_TASKS} more</li>`}</ul>`
+}</section>`;
+}
+
+function advice({ tone, head, body }: Passage): Html {
+  const [only = ''] = body;
+  const isCommand = body.length === 1 && /^(?:phase-run|work-phase|cd) /.test(only);
+  const isAligned = body.some((line) => /^\s*│|\S {2,}\S/.test(line));
+  const text = body.join('\n');
+  return html`${head && html`<h3 class="${toneClass(tone)}">${prose(head)}</h3>`}${
+    body.length > 0 &&
+    (isCommand || isAligned
+      ? html`<pre class="${isCommand && 'command'}">${text}</pre>`
+      : html`<p class="lines">${prose(text)}</p>`)
+  }`;
+}

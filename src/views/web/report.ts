@@ -1,0 +1,48 @@
+import type { Entry } from '../../journal/events.ts';
+import { html } from '../html/html.ts';
+import { page } from '../html/page.ts';
+import { type Standing, standingOf, titleOf } from '../story/standing.ts';
+import { createStory } from '../story/story.ts';
+import { tallyByUnit } from '../usage.ts';
+import { costs } from './costs.ts';
+import { contract } from './feature.ts';
+import { graph } from './graph.ts';
+import { feed } from './happening.ts';
+import { hero } from './hero.ts';
+import { readScreenshot } from './records.ts';
+import type { Scene } from './scene.ts';
+import { STYLE } from './style.ts';
+import { timeline } from './timeline.ts';
+import { unitPanel } from './unit.ts';
+
+/** One run as a page that needs no other file and runs no script. */
+export function htmlReport(entries: Entry[]): string {
+  const { story, add } = createStory();
+  add(entries);
+  const { calls, root, treeRoot, ending } = story.summary;
+  const anchor = (id: string): string => `unit-${id.replace(/[^\w.]/g, (mark) => `-${mark.charCodeAt(0)}-`)}`;
+  const scene: Scene = {
+    story,
+    live: false,
+    now: story.to,
+    used: new Map(tallyByUnit(calls)),
+    whole: true,
+    unitLink: (id) => `#${anchor(id)}`,
+    activity: () => [],
+    screenshot(path) {
+      const bytes = readScreenshot(path, treeRoot ?? root);
+      return bytes && `data:image/png;base64,${bytes.toString('base64')}`;
+    },
+  };
+  // Its entries alone cannot tell a run that goes on from one that was killed.
+  const unended = { word: 'Unfinished', says: 'It had recorded no ending when this report was written.' };
+  const standing: Standing = { ...standingOf(story, false), ...(!ending && unended) };
+  const units = [...story.units.values()].map((unit) => unitPanel(unit, scene, anchor(unit.id)));
+  return page({
+    title: `${titleOf(story)} · phase-run report`,
+    css: STYLE,
+    allow: 'img-src data:',
+    body: html`<div class="frame report"><header class="bar"><span class="brand">phase-run</span><span>Report of run ${story.summary.run}</span></header>
+<main class="stack">${hero(scene, standing)}${graph(scene)}${contract(scene)}${timeline(scene)}${costs(scene)}${units}${feed(scene, 'oldest')}</main></div>`,
+  });
+}

@@ -1,0 +1,71 @@
+import type { Activity } from '../../journal/activity.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import type { Look } from '../story/standing.ts';
+import type { Span, Story } from '../story/story.ts';
+import type { Tally } from '../usage.ts';
+import type { Passage, Tone } from '../wording/passage.ts';
+
+/** A story, and what differs between the live page and the report. */
+export interface Scene {
+  story: Story;
+  live: boolean;
+  /** The present for a live run, or else the time of its last event. */
+  now: number;
+  /** Each unit's share of the calls. */
+  used: Map<string, Tally>;
+  /** Long lists are shown whole. */
+  whole: boolean;
+  /** Where to see them whole. */
+  wholeLink?: string;
+  selected?: string;
+  unitLink(id: string): string;
+  /** Null when the file is gone, or is not among the records. */
+  screenshot(path: string): string | null;
+  activity(span: Span): Activity[];
+}
+
+const TONES: Record<Tone, string> = {
+  plain: '',
+  quiet: 'quiet',
+  heading: 'heading',
+  good: 'good',
+  warn: 'warn',
+  bad: 'bad',
+};
+
+export function toneClass(tone: Tone): string {
+  return TONES[tone];
+}
+
+export function badge({ tone, sign, word }: Look): Html {
+  return html`<span class="badge ${tone}"><span aria-hidden="true">${sign}</span> ${word}</span>`;
+}
+
+export function panel(id: string, title: string, body: Content, aside?: Content): Html {
+  return html`<section class="panel" id="${id}"><header><h2>${title}</h2>${aside}</header>${body}</section>`;
+}
+
+/** Text in which a pair of backticks marks code. */
+export function prose(text: string): Content {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
+
+/** A line of the terminal's wording, with its leading sign set apart. */
+export function signed({ tone, head }: Passage): Html {
+  const [, sign = '', text = ''] = /^(?:([✓✗↻!•…]) )?(.*)$/s.exec(head) ?? [];
+  return html`<span class="signed ${toneClass(tone)}"><b aria-hidden="true">${sign === '…' ? '·' : sign}</b><span>${prose(text)}</span></span>`;
+}
+
+export function leftOut(what: string, { wholeLink }: Scene): Html {
+  return html`<p class="note">${what} not shown. ${wholeLink && html`<a href="${wholeLink}">Show all</a>`}</p>`;
+}
+
+export function iso(ms: number): string {
+  return new Date(ms).toISOString();
+}
+
+/** `25 Dec, 14:05`, in local time. */
+export function dayAndTime(ms: number): string {
+  const [, month, day, , time = ''] = new Date(ms).toString().split(' ');
+  return `${Number(day)} ${month}, ${time.slice(0, 5)}`;
+}

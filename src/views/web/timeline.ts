@@ -1,0 +1,59 @@
+import { clock, count, duration } from '../format.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import type { Span } from '../story/story.ts';
+import { iso, leftOut, panel, type Scene } from './scene.ts';
+
+const MAX_LANES = 10;
+const MAX_SPANS = 400;
+const KINDS = { build: 'building', judge: 'judging', check: 'check', wait: 'waiting' };
+
+/** Calls, checks, retries and waits against the clock: a lane for each unit, then one for each kind of the rest. */
+export function timeline(scene: Scene): Content {
+  const { story, now, live } = scene;
+  const spans = scene.whole ? story.spans : latest(story.spans);
+  const [first] = spans;
+  if (!first) return null;
+  const from = spans.reduce((earliest, span) => Math.min(earliest, span.from), first.from);
+  const length = Math.max(now - from, 1000);
+  const percent = (ms: number): number => Math.round((ms / length) * 1e4) / 100;
+  const lanes = new Map<string, Span[]>();
+  for (const span of spans.toSorted((a, b) => Number(!a.unit) - Number(!b.unit)))
+    if (!lanes.get(span.lane)?.push(span)) lanes.set(span.lane, [span]);
+
+  const bar = (span: Span): Html => {
+    const x = percent(span.from - from);
+    if (span.kind === 'retry')
+      return html`<svg x="${x}%" y="11" overflow="visible" class="retry"><title>${span.label}</title><circle r="8"/><text y="4">↻</text></svg>`;
+    const ms = (span.to ?? now) - span.from;
+    const width = Math.max(percent(ms), 0.4);
+    const style = `${span.kind} ${span.failed ? 'failed' : ''} ${span.to === null && live ? 'going' : ''}`;
+    return html`<rect class="${style}" x="${Math.min(x, 99.6)}%" y="4" width="${width}%" height="14" rx="4"><title>${span.label}: ${duration(ms)}${span.failed && ', failed'}</title></rect>${
+      span.failed && width > 2 && html`<text class="cross" x="${x + width / 2}%" y="15">✗</text>`
+    }`;
+  };
+  const rows = [...lanes].map(([lane, own]) => {
+    const unit = own[0]?.unit;
+    const ordered = own.toSorted((a, b) => Number(a.kind === 'retry') - Number(b.kind === 'retry'));
+    const total = own.reduce((sum, span) => sum + (span.to ?? now) - span.from, 0);
+    return html`<div class="lane">${unit ? html`<a href="${scene.unitLink(unit)}">${lane}</a>` : html`<span>${lane}</span>`}<svg width="100%" height="22" role="img" aria-label="${duration(total)} in all">${ordered.map(bar)}</svg></div>`;
+  });
+  const ticks = [0, 0.5, 1].map((part) => html`<span>${clock(iso(from + length * part))}</span>`);
+  const key = Object.entries(KINDS)
+    .filter(([kind]) => spans.some((span) => span.kind === kind))
+    .map(([kind, word]) => html`<span><i class="${kind}"></i>${word}</span>`);
+  const hidden = story.spans.length - spans.length;
+  return panel(
+    'timeline',
+    'Timeline',
+    html`${rows}<div class="lane"><span></span><div class="ticks">${ticks}</div></div>${hidden > 0 && leftOut(count(hidden, 'earlier step'), scene)}`,
+    html`<p class="key">${key}${spans.some(({ failed }) => failed) && html`<span><i class="failed"></i>failed</span>`}${spans.some(({ kind }) => kind === 'retry') && html`<span><b>↻</b>retry</span>`}</p>`,
+  );
+}
+
+function latest(spans: Span[]): Span[] {
+  const units = new Set<string>();
+  const cut = spans.findLastIndex(
+    ({ unit }, index) => (unit && units.add(unit).size > MAX_LANES) || spans.length - index > MAX_SPANS,
+  );
+  return spans.slice(cut + 1);
+}

@@ -1,0 +1,126 @@
+import { basename } from 'node:path';
+import type { GateResult, Verdict } from '../../journal/records.ts';
+import type { TaskStatus } from '../../plans/unit.ts';
+import { clock, count, duration, list } from '../format.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import { LOOKS, type Look, stageOf } from '../story/standing.ts';
+import type { Chapter, UnitStory } from '../story/story.ts';
+import { failedBy } from '../story/units.ts';
+import { FAILURE_WORDS } from '../wording/causes.ts';
+import { GATE_NAMES } from '../wording/names.ts';
+import { type Passage, passage } from '../wording/passage.ts';
+import { spent } from './costs.ts';
+import { checkRow, cited, findingRow, judged, judgedList, output, VERDICTS, verdictRow } from './evidence.ts';
+import { badge, iso, leftOut, prose, type Scene, signed } from './scene.ts';
+
+const MAX_CHAPTERS = 40;
+const TASKS: Record<TaskStatus | 'claimed' | 'working', Look> = {
+  open: LOOKS.waiting,
+  active: LOOKS.waiting,
+  working: { ...LOOKS.building, word: 'Working' },
+  claimed: { ...LOOKS.built, word: 'Claimed' },
+  done: LOOKS.done,
+  blocked: LOOKS.blocked,
+  manual: { ...LOOKS.manual, word: 'Manual' },
+  cut: { ...LOOKS.skipped, word: 'Cut' },
+  deferred: { ...LOOKS.skipped, word: 'Deferred' },
+};
+
+/** All that is known of one unit. `more` goes at its end, and `aside` beside its name. */
+export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Content, aside?: Content): Html {
+  const results = unit.chapters.flatMap((chapter) => (chapter.kind === 'gate' ? chapter.result : []));
+  const used = scene.used.get(unit.id);
+  const facts = [
+    used && count(used.calls, 'call'),
+    used?.ms && duration(used.ms),
+    used?.costUsd.reported && spent(used.costUsd),
+    unit.dependsOn.length > 0 && `needs ${list(unit.dependsOn)}`,
+  ];
+  const first = scene.whole ? 0 : Math.max(0, unit.chapters.length - MAX_CHAPTERS);
+  const history = unit.chapters.slice(first).map((one, index) => chapter(one, unit, `${id}-${first + index}`));
+  return html`<section class="panel unit" id="${id}" tabindex="-1"><header><h2>${unit.name}${unit.title && html` — ${prose(unit.title)}`}</h2>${aside}</header>
+<p class="eyebrow">${badge(LOOKS[stageOf(scene.story, unit, scene.live)])}<span>${facts.filter(Boolean).join(' · ')}</span></p>
+${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(criteria(unit, results)))}
+${part(id, 'Attempts', history.length > 0 && [first > 0 && leftOut(count(first, 'earlier step'), scene), history])}
+${part(id, 'Screenshots', screenshots(results, scene))}${more}</section>`;
+}
+
+export function part(id: string, title: string, body: Content): Content {
+  return body && html`<div id="${id}-${title.toLowerCase()}"><h3>${title}</h3>${body}</div>`;
+}
+
+function tasks(unit: UnitStory, { live, story }: Scene): Html[] {
+  const claim = unit.chapters.findLast((one) => one.kind === 'claim')?.claim;
+  return unit.tasks.map(({ n, text, status }) => {
+    const said = status === 'open' || status === 'active' ? unit.progress.get(n) : undefined;
+    const working = said === 'start' && (live || story.bare);
+    const state = said === 'done' ? (unit.stage === 'done' ? 'done' : 'claimed') : working ? 'working' : status;
+    return judged(TASKS[state], text, status !== 'done' && cited(claim?.reasons[n]));
+  });
+}
+
+/** The latest verdicts. An attempt that failed before its review leaves the work unjudged again. */
+function criteria(unit: UnitStory, results: GateResult[]): Html[] {
+  const since = results.findLastIndex(({ gate }) => gate === 'verify');
+  const latest = new Map<string, Verdict | null>(unit.criteria.map((text) => [text, null]));
+  for (const verdict of results.slice(Math.max(since, 0)).flatMap(({ verdicts }) => verdicts))
+    if (verdict.unit === unit.id && verdict.subject === 'criterion') latest.set(verdict.text, verdict);
+  return [...latest].map(([text, verdict]) => (verdict ? verdictRow(verdict) : judged(VERDICTS.none, text)));
+}
+
+function chapter(one: Chapter, unit: UnitStory, id: string): Html {
+  const [line, body] = told(one, unit.id);
+  const head = html`${signed(line)}<span class="when">attempt ${one.attempt} · ${clock(iso(one.at))}</span>`;
+  if (!body) return html`<div class="chapter" id="${id}"><div class="summary">${head}</div></div>`;
+  const open = line.tone === 'bad' && unit.stage !== 'done' && one === unit.chapters.at(-1);
+  return html`<details class="chapter" id="${id}" ${open && 'open'}><summary class="summary">${head}</summary><div class="body">${body}</div></details>`;
+}
+
+function told(one: Chapter, unit: string): [Passage, Content] {
+  switch (one.kind) {
+    case 'line':
+      return [one.passage, output(one.passage.body.join('\n'))];
+    case 'failure':
+      return [passage('bad', `✗ Its agent ${FAILURE_WORDS[one.failure.kind]}`), output(one.failure.detail)];
+    case 'claim': {
+      const { completed, blocked, notes, decisions, followUps } = one.claim;
+      const said = [notes, ...decisions.map((text) => `Decided: ${text}`), ...followUps.map((t) => `Follow up: ${t}`)];
+      const head = `• The agent claims ${count(completed.length, 'task')}${blocked.length ? `, and ${blocked.length} blocked` : ''}`;
+      const text = said.filter(Boolean).join('\n');
+      return [passage('plain', head), text && html`<p class="lines">${prose(text)}</p>`];
+    }
+    case 'gate': {
+      const { result } = one;
+      const findings = result.findings.filter(({ units }) => units.length === 0 || units.includes(unit));
+      const verdicts = result.verdicts.filter((verdict) => verdict.unit === unit);
+      const shown = findings.filter(({ check }) => check !== 'criterion' || verdicts.length === 0);
+      const rows = [...shown.map(findingRow), ...verdicts.map(verdictRow), ...result.checks.map(checkRow)];
+      return [
+        gateLine(result, unit, findings.find(({ blocking, excused }) => blocking && !excused)?.message),
+        judgedList(rows),
+      ];
+    }
+  }
+}
+
+function gateLine(result: GateResult, unit: string, failure?: string): Passage {
+  const name = GATE_NAMES[result.gate];
+  if (failedBy(result, unit)) return passage('bad', `✗ ${name} failed${failure ? `: ${failure}` : ''}`);
+  if (result.status === 'FAIL')
+    return passage('plain', `• ${name} sent back ${list(result.affected)}, but not this one`);
+  return result.status === 'PASS'
+    ? passage('good', `✓ ${name} passed`)
+    : passage('warn', `! ${name}: ${result.status}`);
+}
+
+/** Each attempt writes over the files of the one before, so only the last has any. */
+function screenshots(results: GateResult[], scene: Scene): Content {
+  const paths = results.findLast(({ browser }) => browser)?.browser?.screenshots ?? [];
+  const figures = paths.map((path) => {
+    const [source, name] = [scene.screenshot(path), basename(path)];
+    const image = source && html`<img src="${source}" alt="Screenshot ${name}">`;
+    const shown = source?.startsWith('data:') ? image : image && html`<a href="${source}">${image}</a>`;
+    return html`<figure>${shown ?? html`<p class="note">Not available</p>`}<figcaption>${name}</figcaption></figure>`;
+  });
+  return figures.length > 0 && html`<div class="shots">${figures}</div>`;
+}
