@@ -2,7 +2,7 @@ import type { QueueReport } from '../journal/events.ts';
 import { type Finding, isFailure, type Parked } from '../journal/records.ts';
 import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
-import { type Tally, tally, tallyByRole } from './usage.ts';
+import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
 
 /** The one object that `--json` prints after a run. */
@@ -20,6 +20,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
       ...usageJson(tally(calls)),
       waitedMs: summary.waitedMs,
       byRole: Object.fromEntries(tallyByRole(calls).map(([role, used]) => [role, usageJson(used)])),
+      byUnit: Object.fromEntries(tallyByUnit(calls).map(([unit, used]) => [unit, usageJson(used)])),
     },
     unverified: plans.map(withEarlierWaves).flatMap(unverifiedOf),
     findings: plans.flatMap(findingsOf).map(findingJson),
@@ -60,12 +61,14 @@ function statusOf(exitCode: number | null): string {
 }
 
 function usageJson(used: Tally): object {
+  // A unit's share of a call need not be a whole number.
+  const whole = (amount: number | null): number | null => amount && Math.round(amount);
   return {
     calls: used.calls,
-    ms: used.ms,
-    inputTokens: used.inputTokens.total,
-    cachedTokens: used.cachedTokens.total,
-    outputTokens: used.outputTokens.total,
+    ms: whole(used.ms),
+    inputTokens: whole(used.inputTokens.total),
+    cachedTokens: whole(used.cachedTokens.total),
+    outputTokens: whole(used.outputTokens.total),
     costUsd: used.costUsd.total,
   };
 }

@@ -1,0 +1,62 @@
+import type { Entry } from '../../journal/events.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
+import { resumeCommand } from '../../workflows/standing/commands.ts';
+import type { RecordedRun } from '../../workflows/standing/runs.ts';
+import { clock, shownPath } from '../format.ts';
+import { runHeading, unendedPassages } from '../report/run.ts';
+import { createSummary } from '../summary.ts';
+import { createScreen, type Screen } from '../terminal/screen.ts';
+import { endingPassages } from '../wording/endings.ts';
+import { planName } from '../wording/names.ts';
+import { type Passage, passage } from '../wording/passage.ts';
+import { promptFor } from '../wording/questions.ts';
+import { stepPassage } from '../wording/steps.ts';
+import { callFolder, promptLines } from './call-files.ts';
+
+/** A view of one run's entries, which may still be coming. */
+export interface LogView {
+  listen(entry: Entry): void;
+  /** Prints what has happened outside the journal. */
+  poll?(): void;
+  close(): void;
+}
+
+export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts: boolean): LogView {
+  const screen = timedScreen(out);
+  const { listen, summary } = createSummary();
+  screen.block([runHeading(run)]);
+  const stepOf = (entry: Entry): Passage | null => {
+    if (entry.type === 'plan.scheduled') {
+      const { plan } = entry.schedule;
+      return passage('heading', planName(plan) || shownPath(plan.path, summary.root));
+    }
+    if (entry.type === 'question.asked') return passage('warn', `? ${promptFor(entry.question, summary.root).message}`);
+    if (entry.type === 'question.answered') return passage('plain', `• The answer: ${oneLine(entry.answer)}`);
+    const step = stepPassage(entry, summary, false);
+    if (!step || entry.type !== 'call.started' || !prompts) return step;
+    return { ...step, body: promptLines(callFolder(run, entry.call)) };
+  };
+  return {
+    listen(entry) {
+      listen(entry);
+      const step = stepOf(entry);
+      if (step) screen.step(step, entry.ts);
+    },
+    close() {
+      const { ending, calls } = summary;
+      const unit = calls.findLast(({ units }) => units.length > 0)?.units[0];
+      const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : []), 'phase-run report'];
+      screen.block([
+        ...(ending ? endingPassages(ending, { ...summary, command: resumeCommand(run) }) : unendedPassages(run)),
+        ...(run.state === 'live' ? [] : [passage('heading', "To see a unit's calls, and the report:", more)]),
+      ]);
+    },
+  };
+}
+
+/** A run shows times only off a terminal. A log shows them everywhere. */
+export function timedScreen(out: NodeJS.WriteStream): Screen {
+  const screen = createScreen(out);
+  if (!out.isTTY) return screen;
+  return { ...screen, step: (step, ts) => screen.step({ ...step, head: `${clock(ts)} ${step.head}` }, ts) };
+}

@@ -1,0 +1,92 @@
+import { oneLine, shellQuote } from '../../system/text.ts';
+import { lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
+import { list } from '../format.ts';
+import { runJson } from '../json.ts';
+import { standingPassages } from '../steps/wording.ts';
+import type { PlanSummary, RunSummary } from '../summary.ts';
+import { verifyText } from '../verify.ts';
+import { checkpointPassages } from '../wording/checkpoint.ts';
+import { endingPassages } from '../wording/endings.ts';
+import { planName } from '../wording/names.ts';
+import { parkedLines } from '../wording/parked.ts';
+import { type Passage, passage, section } from '../wording/passage.ts';
+import { queueReportPassages } from '../wording/queue-report.ts';
+import { runHeading, summaryOf, unendedPassages } from './run.ts';
+import { type UsageTables, usageTables, usageText } from './usage.ts';
+
+/** A run's report. Its tables of time and cost stand between `before` and `after`. */
+export interface Report {
+  heading: Passage;
+  before: Passage[];
+  usage: UsageTables;
+  after: Passage[];
+}
+
+const WAVE_WORDS = { passed: 'passed', open: 'not finished', abandoned: 'given up', parked: 'parked' };
+
+/** `all` are the runs that `run` was chosen from. */
+export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
+  const summary = summaryOf(run);
+  const story = summary.plans.flatMap((plan) => planPassages(plan, summary));
+  const passages = [...story, ...closingPassages(run, summary)];
+  // The tables take the place of the shorter account that a run prints itself.
+  const isUsage = ({ head }: Passage): boolean => /^Time and cost(?: \([^()]*\))?$/.test(head);
+  const last = passages.findLastIndex(isUsage);
+  const at = last < 0 ? story.length : last;
+  const unit = summary.calls.findLast(({ units }) => units.length > 0)?.units[0];
+  const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : ['phase-run log']), 'phase-run status'];
+  return {
+    heading: runHeading(run, choiceNotes(run, all)),
+    before: passages.slice(0, at).filter((one) => !isUsage(one)),
+    usage: usageTables(summary, lastHeard(run)),
+    after: [
+      ...passages.slice(at).filter((one) => !isUsage(one)),
+      passage('heading', 'To see what the agents did, and what is next:', more),
+    ],
+  };
+}
+
+export function reportPassages({ heading, before, usage, after }: Report): Passage[] {
+  return [heading, ...before, passage('heading', usage.head, usageText(usage)), ...after];
+}
+
+export function reportJson(run: RecordedRun): object {
+  const { started, tree, state } = run;
+  return {
+    ...runJson(summaryOf(run)),
+    ...(state === 'killed' && { status: 'interrupted' }),
+    run: { id: started.run, command: started.command, startedAt: started.ts, worktree: tree.here ? null : tree.name },
+  };
+}
+
+function choiceNotes(run: RecordedRun, all: RecordedRun[]): string[] {
+  const live = all.filter((other) => other !== run && other.state === 'live');
+  const hasOwn = all.some(({ tree, state }) => tree.here && state !== 'live');
+  return [
+    ...(run.tree.here ? [] : [hasOwn ? "It is newer than this tree's last run." : 'No run has ended in this tree.']),
+    ...live.map(({ started }) => `Still running, and not in this report: ${oneLine(started.command)}`),
+  ];
+}
+
+function planPassages(plan: PlanSummary, summary: RunSummary): Passage[] {
+  if (plan.checkpoint && summary.workflow === 'steps') return standingPassages(plan);
+  const endedBadly = plan === summary.plans.at(-1) && summary.ending && summary.exitCode !== 0;
+  if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
+  if (summary.ending) return [];
+  const waves = plan.waves.map(
+    ({ units, outcome }) => `${outcome === 'passed' ? '✓' : '·'} ${list(units)}: ${WAVE_WORDS[outcome]}`,
+  );
+  return [passage('heading', planName(plan.plan) || 'Tasks', waves)];
+}
+
+function closingPassages(run: RecordedRun, summary: RunSummary): Passage[] {
+  const { ending, report, parked, workflow, root } = summary;
+  if (!ending)
+    return [...section('warn', 'Parked', parkedLines(parked, workflow === 'queue', root)), ...unendedPassages(run)];
+  const [verdict, ...lines] = verifyText(summary).trimEnd().split('\n');
+  return [
+    ...(verdict ? [passage('heading', verdict, lines)] : []),
+    ...(report ? queueReportPassages(report, summary) : []),
+    ...(!report || ending.kind === 'error' ? endingPassages(ending, summary) : []),
+  ];
+}

@@ -1,0 +1,139 @@
+import type { Problem } from '../../system/errors.ts';
+import { oneLine, plain, shellQuote } from '../../system/text.ts';
+import { resumeCommand } from '../../workflows/standing/commands.ts';
+import type { PlanStanding } from '../../workflows/standing/plans.ts';
+import { endOf, lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
+import type { Standing } from '../../workflows/standing/standing.ts';
+import { lastEvaluation } from '../feature/summary.ts';
+import { featureName } from '../feature/words.ts';
+import { list, shownPath } from '../format.ts';
+import { summaryOf, treeName } from '../report/run.ts';
+import { endingPassages } from '../wording/endings.ts';
+import { planName } from '../wording/names.ts';
+import { parkReason, recoverCommand } from '../wording/parked.ts';
+import { type LiveRun, liveRun } from './live.ts';
+
+export interface Waiting {
+  kind: 'manual' | 'blocked' | 'unverified' | 'manual-pending' | 'pr-blocked' | 'paused' | 'failed' | 'unreadable';
+  plan: string | null;
+  unit: string | null;
+  text: string;
+  detail: string[];
+  next: string | null;
+}
+
+/** What `status --json` prints, and what its text is drawn from. */
+export interface Status {
+  status: 'empty' | 'running' | 'waiting' | 'open' | 'done';
+  plans: (Omit<PlanStanding, 'tasks' | 'unverified'> & { name: string })[];
+  runs: LiveRun[];
+  worktrees: Standing['worktrees'];
+  open: { plan: string; units: string[]; where: string | null; cause: string; since: string; resume: string }[];
+  parked: { plan: string; units: string[]; branch: string; reason: string; recover: string }[];
+  waiting: Waiting[];
+}
+
+/** `root` is the folder that names are relative to. */
+export function statusOf(standing: Standing, root: string, config: Problem[], now: number): Status {
+  const plans = standing.plans.map(({ tasks, unverified, run, ...plan }) => ({ ...plan, name: nameOf(plan, root) }));
+  const runs = standing.live.map((run) => liveRun(run, now));
+  const open = standing.open.map(({ run, wave }) => ({
+    plan: wave.plan.path,
+    units: [...wave.units.keys()],
+    where: run.tree.here ? null : treeName(run.tree),
+    cause: causeOf(run).text,
+    since: lastHeard(run),
+    resume: plain(resumeCommand(run)),
+  }));
+  const parked = standing.parked.map(({ plan, parked, queue, tree }) => {
+    const top = tree.root ?? root;
+    return {
+      plan,
+      units: Object.keys(parked.units),
+      branch: parked.branch,
+      reason: parkReason(parked),
+      recover: `${top === process.cwd() ? '' : `cd ${shellQuote(top)} && `}${recoverCommand(parked, queue)}`,
+    };
+  });
+  const waiting = [
+    ...config.map((problem) => unreadable(problem, root, 'phase-run check')),
+    ...standing.problems.map((problem) => unreadable(problem, root, null)),
+    ...standing.plans.flatMap(waitingIn),
+  ];
+  const needsPerson =
+    open.length + parked.length + waiting.length > 0 || plans.some(({ state }) => state === 'waiting');
+  const idle = plans.length === 0 ? 'empty' : plans.every(({ state }) => state === 'done') ? 'done' : 'open';
+  const status = runs.length > 0 ? 'running' : needsPerson ? 'waiting' : idle;
+  return { status, plans, runs, worktrees: standing.worktrees, open, parked, waiting };
+}
+
+function nameOf(plan: Omit<PlanStanding, 'tasks' | 'unverified'>, root: string): string {
+  if (plan.feature) return featureName({ id: plan.feature.id, title: plan.title });
+  const path = shownPath(plan.path, root);
+  return plan.workflow === 'queue' ? path : planName(plan) || path;
+}
+
+function unreadable({ file, line, message, hint }: Problem, root: string, next: string | null): Waiting {
+  const text = `${file ? `${shownPath(file, root)}${line ? `:${line}` : ''}: ` : ''}${oneLine(message)}`;
+  return { kind: 'unreadable', plan: null, unit: null, text, detail: hint && !next ? [oneLine(hint, 500)] : [], next };
+}
+
+function waitingIn(plan: Standing['plans'][number]): Waiting[] {
+  const about = { plan: plan.path, next: null };
+  const detail = (text: string): string[] => (text ? [oneLine(text, 300)] : []);
+  const tasks = plan.tasks.map(
+    ({ unit, n, text, status, reason }): Waiting => ({
+      kind: status === 'manual' ? 'manual' : 'blocked',
+      ...about,
+      unit,
+      text: `${oneLine(unit)}${plan.workflow === 'queue' ? '' : ` task ${n}`}: ${oneLine(text, 300)}`,
+      detail: detail(reason),
+    }),
+  );
+  const unverified = plan.unverified.map(
+    ({ unit, subject, n, text, evidence }): Waiting => ({
+      kind: 'unverified',
+      ...about,
+      unit,
+      text: `${oneLine(unit)} ${subject} ${n}: ${oneLine(text, 300)}`,
+      detail: detail(evidence && `To decide it: ${evidence}`),
+    }),
+  );
+  return [...featureWaiting(plan), ...stopOf(plan), ...tasks, ...unverified];
+}
+
+function featureWaiting({ feature, run, path, state, next }: Standing['plans'][number]): Waiting[] {
+  if (!feature || state !== 'waiting') return [];
+  const about = { plan: path, unit: feature.id };
+  if (feature.status === 'pr-blocked') {
+    const text = `${oneLine(feature.id)} passed, but its pull request is blocked`;
+    return [{ kind: 'pr-blocked', ...about, text, detail: run ? [causeOf(run).text] : [], next }];
+  }
+  const items = lastEvaluation(run && summaryOf(run).feature)?.items.filter(({ status }) => status === 'MANUAL') ?? [];
+  const text = `${oneLine(feature.id)}: judge ${list(items.map(({ id }) => id)) || 'its manual items'}, then open its pull request`;
+  return [{ kind: 'manual-pending', ...about, text, detail: [], next: 'gh pr create' }];
+}
+
+/** Why the plan's last run stopped short, while that still matters. */
+function stopOf({ run, state, path }: Standing['plans'][number]): Waiting[] {
+  const end = run && endOf(run);
+  if (!run || !end || state !== 'open' || ![1, 3].includes(end.exitCode) || end.ending.kind === 'parked') return [];
+  const isLastPlan = summaryOf(run).plans.at(-1)?.plan.path === path;
+  const isGivenUp = run.tree.runs
+    .slice(run.tree.runs.indexOf(run))
+    .some((later) => endOf(later)?.ending.kind === 'abandoned');
+  if (!isLastPlan || isGivenUp) return [];
+  const kind = end.exitCode === 3 ? 'paused' : 'failed';
+  return [{ kind, plan: path, unit: null, ...causeOf(run), next: plain(resumeCommand(run)) }];
+}
+
+function causeOf(run: RecordedRun): { text: string; detail: string[] } {
+  const summary = summaryOf(run);
+  const [first] = summary.ending ? endingPassages(summary.ending, summary) : [];
+  if (!first) return { text: `Interrupted: its process (pid ${run.started.pid}) is gone.`, detail: [] };
+  const isForPerson = summary.exitCode === 3 && summary.ending?.kind !== 'blocked' && !summary.feature;
+  return {
+    text: plain(first.head).replace(/^[!✗✓] /, ''),
+    detail: isForPerson ? first.body.slice(0, 8).map(plain) : [],
+  };
+}

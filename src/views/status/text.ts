@@ -1,0 +1,162 @@
+import { oneLine } from '../../system/text.ts';
+import { count, duration, indent, list, money, shownPath, table } from '../format.ts';
+import { when, wrapped } from '../report/run.ts';
+import { ROLE_NAMES } from '../wording/names.ts';
+import { type Passage, passage, section } from '../wording/passage.ts';
+import type { LiveRun } from './live.ts';
+import type { Status, Waiting } from './model.ts';
+
+type Wrap = (text: string, depth?: number) => string[];
+
+const BAR = 10;
+const MOST_FINISHED = 3;
+const MOST_OF_A_KIND = 8;
+const COUNTED = { phase: 'sprint', verify: 'sprint', queue: 'task', feature: 'group', steps: 'step' };
+const LABELS: Partial<Record<Waiting['kind'], string>> = {
+  manual: 'MANUAL ',
+  blocked: 'BLOCKED ',
+  unverified: 'UNVERIFIED ',
+};
+const WORKTREE_WORDS = {
+  running: 'running',
+  unfinished: 'not finished',
+  ready: 'ready to merge',
+  merged: 'merged',
+  missing: 'its folder or plan is gone',
+};
+
+/** Prose is wrapped to `width`. A command stays on one line, so that it can be copied. */
+export function statusPassages(status: Status, root: string, width: number): Passage[] {
+  const wrap: Wrap = (text, depth = 0) => indent(wrapped(text, width - 2 - 2 * depth), '  '.repeat(depth));
+  const { plans, runs, worktrees, open, parked } = status;
+  const stopped = open.flatMap(({ plan, units, where, cause, since, resume }) => [
+    ...wrap(`${list(units)}, since ${when(since)}${where ? `, in ${where}` : ''}`),
+    ...[cause, ...(status.waiting.find((one) => isStop(one) && one.plan === plan)?.detail ?? [])].flatMap((line) =>
+      wrap(line, 1),
+    ),
+    `  Resume: ${resume}`,
+  ]);
+  const trees = worktrees.flatMap(({ phase, path, state, next }) => [
+    ...wrap(`Phase ${phase}, ${WORKTREE_WORDS[state]}: ${shownPath(path, root)}`),
+    ...(next ? [`  ${next}`] : []),
+  ]);
+  const setAside = parked.flatMap(({ units, branch, reason, recover }) => [
+    ...wrap(`${list(units)} (${reason}), on ${oneLine(branch, 500)}`),
+    `  Recover: ${recover}`,
+  ]);
+  const waiting = status.waiting.filter((one) => !isStop(one) || !open.some(({ plan }) => plan === one.plan));
+  return [
+    ...section('heading', 'Plans', planLines(plans, wrap)),
+    ...section(
+      'good',
+      'Running',
+      runs.flatMap((run) => runLines(run, wrap)),
+    ),
+    ...section('heading', 'Worktrees', trees),
+    ...section('warn', 'Stopped, with work in the tree', stopped),
+    ...section('warn', 'Parked', setAside),
+    ...section('warn', 'Waiting for you', waitingLines(waiting, wrap)),
+    plans.length + runs.length + open.length > 0 ? nextPassage(status) : welcome(),
+  ];
+}
+
+function isStop({ kind }: Waiting): boolean {
+  return kind === 'paused' || kind === 'failed';
+}
+
+function planLines(plans: Status['plans'], wrap: Wrap): string[] {
+  const finished = plans.filter(({ state }) => state === 'done');
+  const collapse = finished.length > MOST_FINISHED;
+  const names = finished.map(({ phase, feature, name }) =>
+    phase === undefined ? (feature?.id ?? name) : `Phase ${phase}`,
+  );
+  const lines = plans.flatMap(({ workflow, name, state, done, total, next, feature }) => {
+    if (state === 'done' && collapse) return [];
+    if (!workflow) return state === 'running' ? wrap(`… ${name}: running`) : [`✗ ${name} does not read: ${next}`];
+    const progress = `${done}/${count(total, COUNTED[workflow])}`;
+    if (state === 'done') return wrap(`✓ ${name} (${progress})`);
+    const notes = [
+      state === 'running' && 'running',
+      feature?.status && state !== 'running' && oneLine(feature.status, 40),
+      feature?.waitsFor.length && `waits for ${list(feature.waitsFor)}`,
+    ].filter(Boolean);
+    const line = `  ${bar(done, total)} ${[progress, ...notes].join(', ')}`;
+    const fits = next && line.length + next.length + 4 <= 60;
+    const mark = { running: '…', waiting: '!' }[state as string] ?? '·';
+    return [...wrap(`${mark} ${name}`), ...(fits ? [`${line}  ${next}`] : [line, ...(next ? [`  ${next}`] : [])])];
+  });
+  return [...(collapse ? wrap(`✓ ${finished.length} finished: ${list(names, 6)}`) : []), ...lines];
+}
+
+/** It is empty or full only when that is so. */
+function bar(done: number, total: number): string {
+  const rounded = Math.min(Math.max(Math.round((BAR * done) / total), 1), BAR - 1);
+  const full = done === 0 ? 0 : done >= total ? BAR : rounded;
+  return '█'.repeat(full) + '░'.repeat(BAR - full);
+}
+
+function runLines(run: LiveRun, wrap: Wrap): string[] {
+  const { command, pid, ms, costUsd, maxCostUsd, where, agents, check, wait, question } = run;
+  const cost = `${costUsd === null ? 'no cost reported' : money(costUsd)}${maxCostUsd ? ` of ${money(maxCostUsd)}` : ''}`;
+  const lines = [
+    [`pid ${pid}`, duration(ms), cost, ...(where ? [`in ${where}`] : [])].join(', '),
+    ...agents.map(({ role, agent, units, attempt, ms }) => {
+      const facts = [oneLine(agent, 60), ...(attempt > 1 ? [`attempt ${attempt}`] : []), duration(ms)];
+      return `… ${ROLE_NAMES[role]}${units.length > 0 ? ` on ${list(units)}` : ''} (${facts.join(', ')})`;
+    }),
+    ...(check ? [`… checking: ${check}`] : []),
+    ...(wait ? [`… waiting until ${when(wait.until)}: ${wait.cause}`] : []),
+    ...(question ? [`? It asks, in its terminal: ${question}`] : []),
+  ];
+  return [command, ...lines.flatMap((line) => wrap(line, 1))];
+}
+
+function waitingLines(waiting: Waiting[], wrap: Wrap): string[] {
+  const shown = new Map<Waiting['kind'], number>();
+  const lines = waiting.flatMap(({ kind, text, detail, next }) => {
+    shown.set(kind, (shown.get(kind) ?? 0) + 1);
+    if ((shown.get(kind) ?? 0) > MOST_OF_A_KIND) return [];
+    return [
+      ...wrap(`${LABELS[kind] ?? ''}${text}`),
+      ...detail.flatMap((line) => wrap(line, 1)),
+      ...(next ? [`  ${next}`] : []),
+    ];
+  });
+  const more = [...shown.values()].reduce((sum, n) => sum + Math.max(n - MOST_OF_A_KIND, 0), 0);
+  return more > 0 ? [...lines, `… and ${more} more, which --json lists`] : lines;
+}
+
+function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status): Passage {
+  const next = (command: string): Passage => passage('heading', `Next: ${command}`);
+  const asking = runs.find(({ question }) => question);
+  if (asking) return next(`answer the question of the run with pid ${asking.pid}.`);
+  if (runs.length > 0) return next('phase-run log --follow');
+  const isParked = (plan: Status['plans'][number]): boolean =>
+    parked.some((work) => work.plan === plan.path && work.reason !== 'by you');
+  const toDo = plans.filter(({ state, next, feature }) => state === 'open' && next && !feature?.waitsFor.length);
+  const plan = toDo.find((one) => !isParked(one)) ?? toDo[0];
+  const command =
+    waiting.find(({ kind }) => kind === 'unreadable')?.next ??
+    open[0]?.resume ??
+    worktrees.find(({ state }) => state === 'ready')?.next ??
+    waiting.find(isStop)?.next ??
+    (plan && `${plan.next}${isParked(plan) ? ' --retry-parked' : ''}`) ??
+    plans.find((one) => one.next)?.next;
+  if (command) return next(command);
+  if (waiting.some(({ kind }) => kind === 'manual')) return next('do the MANUAL tasks, and tick each in its plan.');
+  if (waiting.some(({ kind }) => kind !== 'unverified')) return next('see to what waits for you, above.');
+  return passage('good', '✓ Every plan is built. To draft the next:', ['phase-run new "what to build"']);
+}
+
+function welcome(): Passage {
+  return passage(
+    'heading',
+    'There is no plan here yet. To get started:',
+    table([
+      ['phase-run demo', 'watch a run; it needs no key'],
+      ['phase-run init', 'set this project up'],
+      ['phase-run new "an idea"', 'have an agent draft a plan'],
+      ['phase-run --help', 'see every command'],
+    ]),
+  );
+}
