@@ -2,7 +2,7 @@ import { commitChanges, commitResult } from '../gates/commit/commit.ts';
 import type { Gate } from '../gates/gate.ts';
 import { commitMessage } from '../git/commit.ts';
 import type { PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
-import { relativePath } from '../system/files.ts';
+import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
 import { marksFor } from './claims.ts';
 
 export interface Committing {
@@ -27,13 +27,18 @@ export function commitGate({ source, subject, trailer, onBlocked, also }: Commit
         ...(also ?? []),
       ]);
       const message = commitMessage(subject(work.map(({ unit }) => unit)), trailer);
+      const unmarked = readIfExists(source.path);
       source.mark(
         work.flatMap(({ unit, claim }) => marksFor(unit, claim, onBlocked)),
         work.flatMap(({ claim }) => claim.decisions),
       );
+      const marked = readIfExists(source.path);
       const failures = await commitChanges(input, message, (path) => paths.has(path));
-      // Nothing stays ticked that is not committed.
-      if (failures.length > 0) input.guard();
+      if (failures.length > 0) {
+        // Nothing stays ticked or decided that is not committed.
+        if (unmarked && marked && readIfExists(source.path)?.equals(marked)) writeAtomic(source.path, unmarked);
+        input.guard();
+      }
       return commitResult(input, failures);
     },
   };

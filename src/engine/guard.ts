@@ -83,13 +83,16 @@ export function guardPlan(context: GuardContext, source: PlanSource, ownUnits: s
   if (!copy || !source.reconcile || (now && digest(now) === copy)) return [];
   const { bytes, marks, restored, edited } = source.reconcile(store.load(copy), now, ownUnits);
   const what = `had the text of ${restored.join(', ')} changed, which no agent may do`;
-  const found = restored.length > 0 ? [report(context, path, now, 'plan-edited', restored, what)] : [];
+  const own = restored.filter((id) => wave.units.has(id));
+  const charged = own.length > 0 ? own : [...wave.units.keys()];
+  const found = restored.length > 0 ? [report(context, path, now, 'plan-edited', charged, what)] : [];
   if (!now?.equals(bytes)) writeAtomic(path, bytes);
   if (marks.length > 0) emit({ type: 'notice', notice: { kind: 'marks-restored', marks } });
   const others = edited.filter((id) => !wave.units.has(id));
   if (others.length > 0) {
     const digests = new Map(source.read().units.map((unit) => [unit.id, unit.digest]));
-    emit({ type: 'plan.edited', path, units: Object.fromEntries(others.map((id) => [id, digests.get(id) ?? ''])) });
+    const units = Object.fromEntries(others.map((id) => [id, digests.get(id) ?? '']));
+    emit({ type: 'plan.edited', path, units, before: keepCopy(context, path, store.load(copy)) ?? undefined });
   }
   if (digest(bytes) !== copy) emit({ type: 'wave.guarded', guarded: { ...wave.guarded, [path]: store.save(bytes) } });
   return found;

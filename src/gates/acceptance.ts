@@ -1,4 +1,4 @@
-import { type Base, isFailure, type Verdict } from '../journal/records.ts';
+import { type Base, type Finding, isFailure, type Verdict } from '../journal/records.ts';
 import { runQualityGates } from './checks/quality.ts';
 import { finding, statusOf } from './findings.ts';
 import { type Gate, GateAgentFailed, type GateInput } from './gate.ts';
@@ -7,11 +7,16 @@ import { Stillness } from './review/stillness.ts';
 import { workChanges } from './verify.ts';
 
 /** The checks, and a verdict on each criterion, for work that has passed its gates piece by piece. `since` is where it began. */
-export function acceptanceGate(review: boolean, since: Pick<Base, 'tree' | 'confidence'>): Gate {
+export function acceptanceGate(options: {
+  review: boolean;
+  since: Pick<Base, 'tree' | 'confidence'>;
+  extraChecks: string[];
+}): Gate {
+  const { review, since, extraChecks } = options;
   return {
     name: 'verify',
     async run(given) {
-      const { checks, failures } = await runQualityGates(given, { bail: false });
+      const { checks, failures } = await runQualityGates(given, { bail: false, extraChecks });
       const input: GateInput = { ...given, base: () => ({ ...given.base(), ...since }) };
       const snapshot = await input.snapshot();
       const { work } = input;
@@ -43,7 +48,7 @@ export function acceptanceGate(review: boolean, since: Pick<Base, 'tree' | 'conf
             message,
           });
         });
-      const findings = [...failures, ...unmet];
+      const findings = [...failures, ...unmet, ...nothingShown(verdicts)];
       const affected = findings.some(isFailure) ? work.map(({ unit }) => unit.id) : [];
       const status = statusOf(findings, verdicts);
       return {
@@ -59,4 +64,17 @@ export function acceptanceGate(review: boolean, since: Pick<Base, 'tree' | 'conf
       };
     },
   };
+}
+
+/** A reviewer that decides nothing has passed nothing, unless every criterion waits for a person. */
+function nothingShown(verdicts: Verdict[]): Finding[] {
+  const [first] = verdicts;
+  if (
+    !first ||
+    verdicts.some(({ verdict }) => verdict !== 'UNVERIFIED') ||
+    verdicts.every(({ tag }) => tag === 'manual')
+  )
+    return [];
+  const message = 'no criterion is shown to be MET';
+  return [finding('', { check: 'criterion', kind: 'nothing-met', blocking: true, units: [first.unit], message })];
 }

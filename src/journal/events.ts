@@ -138,8 +138,8 @@ export type Event =
   | { type: 'question.answered'; kind: Question['kind']; answer: string }
   | { type: 'plan.scheduled'; schedule: Schedule }
   | { type: 'plan.checkpoint'; checkpoint: Checkpoint }
-  /** The text of these units changed during an agent's call; a person must see it before they start. */
-  | { type: 'plan.edited'; path: string; units: Record<string, string> }
+  /** The text of these units changed during an agent's call; a person must see it before they start. `before` is a copy. */
+  | { type: 'plan.edited'; path: string; units: Record<string, string>; before?: string }
   | { type: 'plan.accepted'; path: string; units: string[] }
   /** The design check changed these paths of the tree. */
   | { type: 'design.copied'; files: string[] }

@@ -173,7 +173,7 @@ describe('reconciling', () => {
     ['Four.', 'Four.\n5. [x] Five.', { ...marks('B', 5), edited: ['B'] }, 'Four.\n5. Five.'],
     ['more things', 'more good things', { edited: ['B'] }, 'more good things'],
     ['[x] Three more things', '[x] Else', { ...marks('B', 3), edited: ['B'] }, 'Else'],
-    [B, '', { edited: ['B'] }, ''],
+    [B, '', { restored: ['B'] }, B],
     ['[ ] Works', '[x] Runs', { ...marks('acceptance', 1), edited: ['acceptance'] }, '[ ] Runs'],
   ])('%j made %j, beside an edit that stays', (from, to, expected, kept) => {
     const base = PLAN.replace('Old.', 'New.');

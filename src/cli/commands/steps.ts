@@ -34,7 +34,8 @@ export async function steps(file: string, flags: StepsFlags): Promise<number> {
     async preflight(project, repo) {
       const schedule = scheduleIn(project);
       if (flags.commit) await requireCommittable(repo);
-      if (flags.commit && repo) refuseDirty(await dirtyPaths(repo));
+      if (flags.commit && repo)
+        refuseDirty((await dirtyPaths(repo)).filter((path) => resolve(repo.root, path) !== schedule.plan.path));
       if (schedule.waves.length > 0) requireAgents(flags, project.config, schedule.steps);
     },
     work: (run) => runSteps(run, sourceIn(run.project), optionsFrom(flags, run.project), completionReport),

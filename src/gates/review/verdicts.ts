@@ -38,7 +38,8 @@ export function verdictOn(subject: Subject, review: Review): Verdict | undefined
 }
 
 export function sameUnit(a: string, b: string): boolean {
-  return normalizeId(a).toLowerCase() === normalizeId(b).toLowerCase();
+  const bare = (id: string): string => normalizeId(id.replace(/^(sprint|phase:?)\s+/i, '')).toLowerCase();
+  return bare(a) === bare(b);
 }
 
 function isAbout(answer: Answer, subject: Subject): boolean {

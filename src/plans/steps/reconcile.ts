@@ -9,6 +9,9 @@ import { restoreLedger, restorePhases, restoreSections, restoreStatus, textOf } 
 import { ACCEPTANCE } from './step-plan.ts';
 import { digestsOf } from './units.ts';
 
+/** What every implementer is told. These may be edited, but not removed. */
+const BRIEF = ['files', 'context', 'objective'] as const;
+
 interface Marked {
   unit: string;
   n: number;
@@ -31,7 +34,9 @@ export function reconcileSteps(path: string, recorded: Buffer, current: Buffer |
 function merge(before: StepFile, after: StepFile, own: string[]): Reconciled | null {
   const [was, is] = [digestsOf(before), digestsOf(after)];
   const changed = unique([...was.keys(), ...is.keys()]).filter((id) => was.get(id) !== is.get(id));
-  const restored = changed.filter((id) => own.includes(id) && was.has(id));
+  // Nobody would be asked about a phase that is gone. One that was only renamed is asked about under its new name.
+  const isRenamed = changed.some((id) => !was.has(id));
+  const restored = changed.filter((id) => was.has(id) && (own.includes(id) || !(is.has(id) || isRenamed)));
   const edited = changed.filter((id) => !restored.includes(id));
   const marks = corrections(before, after).map(({ unit, n }) => ({ unit, n }));
   const report = (file: StepFile): string => sectionsOf(file, 'report').map(textOf(file)).join();
@@ -46,6 +51,9 @@ function merge(before: StepFile, after: StepFile, own: string[]): Reconciled | n
     (now) => (whole.has(ACCEPTANCE) ? restoreSections(before, now, 'criteria', 'proof') : []),
     (now) => corrections(before, now).flatMap(({ edits }) => edits),
     (now) => restoreSections(before, now, 'report'),
+    ...BRIEF.map(
+      (kind) => (now: StepFile) => (sectionsOf(now, kind).length > 0 ? [] : restoreSections(before, now, kind)),
+    ),
     (now) => restoreLedger(before, now),
     (now) => restoreStatus(before, now),
   ];

@@ -3,5 +3,5 @@ import { oneLine } from '../../system/text.ts';
 
 export function phaseName(id: string): string {
   if (id === ACCEPTANCE) return 'Acceptance';
-  return id === ALL_STEPS ? 'Steps' : `Phase ${oneLine(id, 100)}`;
+  return id === ALL_STEPS ? 'The plan' : `Phase ${oneLine(id, 100)}`;
 }

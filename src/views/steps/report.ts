@@ -1,4 +1,5 @@
 import type { Completion } from '../../journal/steps.ts';
+import { ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
 import { bullets, code, page, text } from '../markdown.ts';
@@ -8,7 +9,10 @@ export function completionReport(completion: Completion): string {
   const { completed, unfinished, checks, criteria } = completion;
   if (unfinished.length > 0) {
     const steps = unfinished.flatMap(({ phase, steps }) =>
-      steps.map(({ n, text: words }) => `Phase ${text(phase)}, step ${n}: ${text(oneLine(words, 160))}`),
+      steps.map(
+        ({ n, text: words }) =>
+          `${phase === ALL_STEPS ? 'Step' : `Phase ${text(phase)}, step`} ${n}: ${text(oneLine(words, 160))}`,
+      ),
     );
     return page(`Not completed: ${count(steps.length, 'step')} unmarked.`, bullets(steps));
   }

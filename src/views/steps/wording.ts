@@ -102,7 +102,7 @@ export function stepsEnding(
   if (ending.completed)
     return [passage('good', `✓ Completed: ${criteriaMet(ending)}. The Completion Report is in the plan.`, gaps)];
   return [
-    passage('bad', '✗ Not completed. The status stays in-progress, and the Completion Report says why.', gaps),
+    passage('bad', '✗ Not completed. The status is in-progress, and the Completion Report says why.', gaps),
     next(
       ending.unfinished.length > 0 ? 'To build the rest:' : 'Mend that, or add steps for it. Then run:',
       command?.replace(/ --finalize(?= |$)/, ''),

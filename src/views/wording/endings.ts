@@ -3,6 +3,7 @@ import { oneLine, plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
 import { compact, count, duration, list, money, quoted, shownPath, table } from '../format.ts';
 import { problemText } from '../problems.ts';
+import { draftEnding, draftFailure } from '../start/draft.ts';
 import { stepsEnding } from '../steps/wording.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
@@ -51,6 +52,12 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
     case 'done':
       return [passage('good', '✓ Done.', nextCommand(summary))];
     case 'nothing-open':
+      if (summary.workflow === 'steps')
+        return [
+          passage('good', '✓ Nothing to do: the plan is completed.', [
+            '--finalize judges its acceptance criteria again.',
+          ]),
+        ];
       return [passage('good', '✓ Nothing to do: no task is open.', nextCommand(summary))];
     case 'abandoned':
       return [
@@ -73,6 +80,8 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
     case 'steps-waiting':
     case 'finalized':
       return stepsEnding(ending, summary);
+    case 'drafted':
+      return draftEnding(ending, summary);
     case 'red-baseline':
       return [
         passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [
@@ -92,6 +101,8 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       ];
     }
     case 'agent-failed':
+      if (ending.role === 'plan')
+        return [draftFailure(ending), ...next('To try again:', [['--agent NAME', 'use another agent']])];
       return [
         passage('bad', `✗ ${agentHeadline(ending)}. ${unticked}.`, agentLines(ending)),
         ...next('To try again (finished calls are not repeated):', [
@@ -136,7 +147,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
       const [what, fix] = GIT_MOVES[ending.how];
       return [
         passage('bad', `✗ ${what}, so the run stopped and left git alone.`, [...quoted(ending.detail), fix]),
-        ...next('To resume:', [abandon]),
+        ...next('To resume:', summary.plans.length ? [abandon] : []),
       ];
     }
     case 'blocked':
@@ -191,7 +202,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
         passage('warn', `! Paused: ${ending.count} new files, most of them in ${shownPath(ending.folder, root)}.`, [
           'That is too many to review. If they are generated, remove them or have git ignore them.',
         ]),
-        ...next('To resume:', [abandon]),
+        ...next('To resume:', summary.plans.length ? [abandon] : []),
       ];
     case 'signal':
       return [

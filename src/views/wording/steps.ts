@@ -40,6 +40,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
       return passage(
         'warn',
         `! The plan text of ${list(Object.keys(entry.units))} was changed or removed during a call`,
+        entry.before ? [`The plan as it was: ${oneLine(entry.before, 4096)}`] : [],
       );
     case 'wait.started': {
       const wait = `${duration(entry.until - Date.parse(entry.ts))}, until ${moment(entry.until, entry.ts)}`;

@@ -64,7 +64,12 @@ async function accept(
   write: (completion: Completion) => Completion,
 ): Promise<Completion> {
   const unit = plan.units.find(({ id }) => id === ACCEPTANCE) as Unit;
-  const gate = acceptanceGate(run.settings.review, await startOf(run, plan));
+  const { suite } = run.project.config;
+  const gate = acceptanceGate({
+    review: run.settings.review,
+    since: await startOf(run, plan),
+    extraChecks: suite ? [suite] : [],
+  });
   const policy: WavePolicy = {
     workflow: 'steps',
     source,
@@ -85,6 +90,10 @@ async function accept(
     run.emit({ type: 'unit.adopted', unit: ACCEPTANCE, claim: NO_CLAIM });
   const outcome = await runWave(wave);
   if (outcome.kind === 'agent-failed') throw new Halt(outcome);
+  if (digestsOf(source.read()) !== digestsOf(plan)) {
+    await closeWave(wave, 'abandoned');
+    throw new Halt({ kind: 'plan-edited', units: [ACCEPTANCE] });
+  }
   const { checks, verdicts } = gateOf(wave.state, 'verify').last as GateResult;
   const completion = write({
     completed: outcome.kind === 'passed',
@@ -98,6 +107,10 @@ async function accept(
   });
   await closeWave(wave, completion.completed ? 'passed' : 'abandoned');
   return completion;
+}
+
+function digestsOf({ units }: Plan): string {
+  return units.map(({ digest }) => digest).join();
 }
 
 /** The tree before the plan's first phase, where the journal still has it; else HEAD, at low confidence. */

@@ -16,6 +16,7 @@ import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { isToDo, type Plan, planRef, readablePlan, type Unit, unitJson } from '../../plans/unit.ts';
 import { trailerOf } from '../../project/trailer.ts';
+import { relativePath } from '../../system/files.ts';
 import { dropStaleAcceptance, finalize, type Reporter } from './finalize.ts';
 import { openPhases, type StepsOptions, stepsSchedule } from './schedule.ts';
 
@@ -26,7 +27,9 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
   await dropStaleAcceptance(run, source);
   const schedule = stepsSchedule(run.project, source.read(), source.model().status === 'completed', options);
   if (options.commit) await requireCommittable(run.tree.repo);
-  if (options.commit && !run.state.wave) refuseDirty(await uncommitted(run));
+  // The plan is committed with the next phase, so a step that was marked by hand does not count.
+  const own = relativePath(run.tree.root, source.path);
+  if (options.commit && !run.state.wave) refuseDirty((await uncommitted(run)).filter((path) => path !== own));
   if (schedule.waves.length > 0)
     prepareAgents(
       run,

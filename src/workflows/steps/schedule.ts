@@ -31,6 +31,7 @@ export function stepsSchedule(project: Project, plan: Plan, completed: boolean, 
       .filter((unit) => unit.id !== ACCEPTANCE && !phases.includes(unit))
       .map((unit) => ({ unit: unit.id, reason: open.includes(unit) ? 'not-selected' : 'complete' })),
     checks: projectChecks(project, options.check),
+    suite: project.config.suite,
     steps: options.steps,
     warnings: plan.warnings,
     stopsAfter: options.continue || phases.length < 2 ? undefined : phases[0]?.id,

@@ -220,3 +220,35 @@ test('on a terminal, a checkpoint offers the same conversation, a fresh one, or 
   ).toEqual([false, true, false]);
   expect(marked(rig)).toEqual([1, 2, 3, 4]);
 });
+
+test('a later phase or the objective that an agent deletes comes back, whatever the phases are called', async () => {
+  const plan = PLAN.replace('Phase: Index', 'Phase: Sprint zero');
+  const rig = project(plan);
+  const cut = plan.replace(/### Phase: Green[^#]*/, '').replace(/## Objective[^#]*/, '');
+  rig.agent.on({ role: 'implement', times: 1 }, { write: { [PATH]: cut } });
+  expect(await rig.run('steps', PATH)).toExit(0);
+  expect(rig.read(PATH)).toBe(
+    plan.replace('status: todo', 'status: in-progress').replace(/^([12])\. (?!\[)/gm, '$1. [x] '),
+  );
+});
+
+test('nothing is completed on no verdict, on a red suite, or on a plan that grew during the review', async () => {
+  const rig = project(allMarked);
+  rig.agent.on({ times: 1 }, { verdicts: { '*': 'UNVERIFIED | who knows' } });
+  expect(await rig.run('steps', PATH)).toExit(1);
+  rig.agent.on({ times: 1 }, () => ({
+    write: { [PATH]: rig.read(PATH).replace('\n## Acceptance', '5. More.\n\n## Acceptance') },
+  }));
+  expect(await rig.run('steps', PATH)).toExit(3);
+  rig.write({ [PATH]: allMarked, 'phase-run.yaml': 'check: "true"\nsuite: "false"\n' });
+  expect(await rig.run('steps', PATH)).toExit(1);
+  expect(status(rig)).toBe('in-progress');
+});
+
+test('a commit that is refused leaves no marker and no decision', async () => {
+  const rig = project();
+  rig.write({ '.git/hooks/pre-commit': '#!/bin/sh\nexit 1\n' });
+  rig.agent.on({ role: 'implement' }, { answer: 'SPRINT RESULT:\nCOMPLETED: 1, 2\nDECISIONS:\n- Use SQLite\n' });
+  expect(await rig.run('steps', PATH, '--commit', '--max-attempts', '1')).toExit(1);
+  expect(rig.read(PATH)).toBe(PLAN);
+});
