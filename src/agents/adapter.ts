@@ -1,4 +1,5 @@
 import type { AgentFailure, Conversation, Role, Usage } from '../journal/records.ts';
+import type { CheckUp } from './check-up.ts';
 
 /** One call of an agent, as plain data. */
 export interface AgentCall {
@@ -70,4 +71,6 @@ export interface Adapter {
   call(call: AgentCall, hooks: CallHooks): Promise<CallOutcome>;
   /** Spends no tokens. Empty when it cannot be found out. */
   mcpServers(cwd: string, signal: AbortSignal): Promise<McpServer[]>;
+  /** Its version and login, for `doctor`. Spends no tokens. */
+  checkUp?(cwd: string): Promise<CheckUp>;
 }

@@ -23,6 +23,8 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'groups-built':
     case 'checkpoint':
       return 0;
+    case 'drafted':
+      return ending.errors.length > 0 ? 1 : 0;
     case 'finalized':
       return ending.completed ? 0 : 1;
     case 'feature':

@@ -1,5 +1,6 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
 import type { DesignConflict } from './design.ts';
+import type { Drafted } from './draft.ts';
 import type { Conclusion } from './feature.ts';
 import type {
   AgentFailure,
@@ -61,6 +62,7 @@ export type Ending =
   | { kind: 'checkpoint'; after: string; next: string }
   | { kind: 'steps-waiting'; phase: string; steps: WaitingStep[] }
   | ({ kind: 'finalized' } & Completion)
+  | ({ kind: 'drafted' } & Drafted)
   | { kind: 'red-baseline'; checks: CheckResult[] }
   | ({ kind: 'attempts-used' } & Escalation)
   | ({ kind: 'agent-failed' } & FailedAgent)

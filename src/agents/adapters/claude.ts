@@ -2,6 +2,8 @@ import { isInside } from '../../system/files.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import { isRecord, parseJson } from '../blocks/json.ts';
+import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { claudeReader } from './claude-events.ts';
 import type { AgentOptions } from './options.ts';
@@ -38,6 +40,7 @@ export function claudeAdapter(options: AgentOptions): Adapter {
     continues: true,
     reportsCost: true,
     mcpServers,
+    checkUp: (cwd) => checkUp(program, cwd, 'Run `claude auth login`, or set ANTHROPIC_API_KEY.', login),
     async call(call, hooks) {
       const readOnly = ROLE_ACCESS[call.role] === 'read';
       const servers = readOnly ? [] : await (lookUps.get(call.cwd) ?? mcpServers(call.cwd, hooks.signal));
@@ -117,4 +120,11 @@ function readMcpList(stdout: string): McpServer[] {
     name,
     connected: /^\W*connected\b/i.test(status),
   }));
+}
+
+async function login(probe: Probe): Promise<Login> {
+  const status = parseJson((await probe(['auth', 'status'])).stdout);
+  if (!isRecord(status) || typeof status.loggedIn !== 'boolean') return NO_ANSWER;
+  if (!status.loggedIn) return { state: 'no', detail: 'by `claude auth status`' };
+  return { state: 'yes', detail: String(status.apiKeySource ?? status.authMethod ?? 'by `claude auth status`') };
 }

@@ -1,11 +1,14 @@
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { gitLine } from '../../git/run.ts';
+import { readText } from '../../project/decode.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer, ToolServer } from '../adapter.ts';
 import { parseJson } from '../blocks/json.ts';
+import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { givenTools, mayCommit, ROLE_ACCESS } from './access.ts';
 import { codexReader } from './codex-events.ts';
 import type { AgentOptions } from './options.ts';
@@ -48,6 +51,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
     continues: true,
     reportsCost: false,
     mcpServers: async (cwd, signal) => (await lookUp(cwd, signal)).servers ?? [],
+    checkUp: (cwd) => checkUp(program, cwd, 'Run `codex login`, or set CODEX_API_KEY.', (probe) => login(probe, args)),
     async call(call, hooks) {
       const readOnly = ROLE_ACCESS[call.role] === 'read';
       const { servers, result } = await lookUp(call.cwd, hooks.signal, readOnly ? UNCONFINED_OFF : []);
@@ -136,4 +140,19 @@ function splitFlags(args: string[], names: string[]): { found: string[]; rest: s
 
 function config(settings: string[]): string[] {
   return settings.flatMap((setting) => ['-c', setting]);
+}
+
+/** `login status` knows only of a stored login: not of a key in the environment, nor of a provider that needs none. */
+async function login(probe: Probe, args: string[]): Promise<Login> {
+  if (process.env.CODEX_API_KEY) return { state: 'yes', detail: 'CODEX_API_KEY' };
+  const { exitCode, stdout, stderr } = await probe(['login', 'status']);
+  const said = stdout + stderr;
+  if (exitCode === 0 && /^logged in/im.test(said)) return { state: 'yes', detail: 'by `codex login status`' };
+  if (!/^not logged in/im.test(said)) return NO_ANSWER;
+  const settings = readText(join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml'));
+  if (/^\s*model_provider\s*=/m.test(settings) || args.some((arg) => /^(?:-p|--profile|--oss)|provider/.test(arg)))
+    return { state: 'unknown', detail: 'none is stored, but its provider may need none' };
+  if (process.env.OPENAI_API_KEY)
+    return { state: 'unknown', detail: 'none is stored, and it may not use OPENAI_API_KEY' };
+  return { state: 'no', detail: 'by `codex login status`' };
 }

@@ -1,14 +1,19 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { stringify } from 'smol-toml';
+import * as z from 'zod';
+import { readText } from '../../project/decode.ts';
+import { ancestors } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import { checkUp, type Login } from '../check-up.ts';
 import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { withReadableCopies } from './gemini-copies.ts';
 import { geminiReader } from './gemini-events.ts';
 import { geminiHome, withToolSettings } from './gemini-home.ts';
+import { parseJsonc } from './jsonc.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
 
@@ -16,6 +21,16 @@ const READ_TOOLS = ['read_file', 'read_many_files', 'glob', 'grep_search', 'list
 const EDIT_TOOLS = ['write_file', 'replace'];
 const UNATTENDED_DENIED = ['ask_user', 'enter_plan_mode', 'exit_plan_mode', 'save_memory'];
 const MCP_LIST_TIMEOUT_MS = 45_000;
+const AUTH_VARIABLES = [
+  'GOOGLE_GENAI_USE_GCA',
+  'GOOGLE_GENAI_USE_VERTEXAI',
+  'GOOGLE_GEMINI_BASE_URL',
+  'GEMINI_CLI_USE_COMPUTE_ADC',
+  'CLOUD_SHELL',
+];
+const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiCli', 'C:/ProgramData/gemini-cli'];
+
+const authSettings = z.object({ security: z.object({ auth: z.object({ selectedType: z.string() }) }) });
 
 export function geminiAdapter(options: AgentOptions): Adapter {
   const program = [...(options.wrap ?? []), 'gemini'];
@@ -23,6 +38,7 @@ export function geminiAdapter(options: AgentOptions): Adapter {
     name: 'gemini',
     continues: true,
     reportsCost: false,
+    checkUp: (cwd) => checkUp(program, cwd, 'Run `gemini` once and sign in, or set GEMINI_API_KEY.', () => login(cwd)),
     call: (asked, hooks) =>
       withReadableCopies(asked, async (call) => {
         const access = ROLE_ACCESS[call.role];
@@ -112,4 +128,29 @@ function readMcpList(output: string): McpServer[] {
   return [...plain(output).matchAll(/^[^\w\s]+ (.+?)(?: \(from .*?\))?: .* - (\w.*)$/gmu)].map(
     ([, name = '', status]) => ({ name, connected: status === 'Connected' }),
   );
+}
+
+/** The CLI has no command for this. A method in its settings beats the environment, and a keychain may hold the secret. */
+function login(cwd: string): Login {
+  const { env } = process;
+  const home = geminiHome();
+  const method = [cwd, home]
+    .map((folder) => authSettings.safeParse(parseJsonc(readText(join(folder, '.gemini', 'settings.json')))).data)
+    .find(Boolean)?.security.auth.selectedType;
+  const other = AUTH_VARIABLES.find((name) => env[name]);
+  if (env.GEMINI_API_KEY && (method ? method === 'gemini-api-key' : !other))
+    return { state: 'yes', detail: 'GEMINI_API_KEY' };
+  if (method === 'oauth-personal' && existsSync(join(home, '.gemini', 'oauth_creds.json')))
+    return { state: 'yes', detail: 'a stored Google sign-in' };
+  if (method ?? other)
+    return { state: 'unknown', detail: `it is set up by ${method ?? other}, which only a call can test` };
+  const envFiles = [...ancestors(cwd), home].flatMap((folder) => [
+    join(folder, '.gemini', '.env'),
+    join(folder, '.env'),
+  ]);
+  const elsewhere =
+    envFiles.find((file) => /^(?:export )?\s*(?:GEMINI|GOOGLE)_/m.test(readText(file))) ??
+    (env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_FOLDERS.find((folder) => existsSync(folder)));
+  if (elsewhere) return { state: 'unknown', detail: `${elsewhere} may set one up` };
+  return { state: 'no', detail: 'no key is set, and its settings name no way to sign in' };
 }

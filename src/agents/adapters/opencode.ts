@@ -5,6 +5,7 @@ import { runProcess } from '../../system/process/run.ts';
 import { plain } from '../../system/text.ts';
 import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
 import { isRecord } from '../blocks/json.ts';
+import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { parseJsonc } from './jsonc.ts';
 import { opencodeReader } from './opencode-events.ts';
@@ -29,6 +30,7 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
     name: 'opencode',
     continues: true,
     reportsCost: true,
+    checkUp: (cwd) => checkUp(program, cwd, "Run `opencode auth login`, or set a provider's API key.", login),
     async call(call, hooks) {
       const agents = {
         ...(isRecord(config.agent) ? config.agent : {}),
@@ -98,4 +100,14 @@ function readMcpList(stdout: string): McpServer[] {
   return [...plain(stdout).matchAll(/[✓✗○⚠] (.+?) (connected|failed|disabled|needs|not initialized)\b/gu)].map(
     ([, name = '', status]) => ({ name, connected: status === 'connected' }),
   );
+}
+
+/** The list ends its parts with `0 credentials` and `1 environment variable`. It leaves out a provider in a config file. */
+async function login(probe: Probe): Promise<Login> {
+  const { stdout, stderr } = await probe(['auth', 'list'], { OPENCODE_DISABLE_MODELS_FETCH: '1' });
+  const counts = plain(stdout + stderr).match(/\b\d+ (?:credential|environment variable)s?/g);
+  if (!counts) return NO_ANSWER;
+  const found = counts.filter((count) => !count.startsWith('0 '));
+  if (found.length > 0) return { state: 'yes', detail: found.join(', ') };
+  return { state: 'unknown', detail: 'it lists no credentials, but its model may need none' };
 }

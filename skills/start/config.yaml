@@ -1,0 +1,16 @@
+# Every key is optional, and flags beat this file. What is commented out is detected on each run.
+# `phase-run doctor` shows what is in force.
+
+# agent: {{agent}}
+# roles:
+#   review: { agent: {{reviewer}} }  # another agent or model can judge the work
+
+# The folder where agents and checks run:
+{{^pinned}}# {{/pinned}}app_root: {{appRoot}}
+
+# What must pass before a task is ticked:
+# check: {{check}}
+
+# parallel: 3  # sprints at once
+# max_attempts: 3
+# budget: { time: 8h }  # for one invocation; also cost (US dollars) and tokens

@@ -1,0 +1,41 @@
+import { runProcess } from '../system/process/run.ts';
+import type { ProcessResult } from '../system/process/spec.ts';
+import { plain } from '../system/text.ts';
+
+const TIMEOUT_MS = 15_000;
+
+/** `yes` means that a login or key is there. Only a paid call would show that it is accepted. */
+export interface Login {
+  state: 'yes' | 'no' | 'unknown';
+  /** What that rests on. It never holds a key. */
+  detail: string;
+}
+
+export interface CheckUp {
+  /** Null when the program did not say. */
+  version: string | null;
+  login: Login;
+  howToLogIn: string;
+}
+
+/** Runs the agent's program with these arguments. */
+export type Probe = (args: string[], env?: Record<string, string>) => Promise<ProcessResult>;
+
+export const NO_ANSWER: Login = { state: 'unknown', detail: 'it did not say' };
+
+export async function checkUp(
+  program: string[],
+  cwd: string,
+  howToLogIn: string,
+  readLogin: (probe: Probe) => Login | Promise<Login>,
+): Promise<CheckUp> {
+  const probe: Probe = (args, env) => runProcess({ command: [...program, ...args], cwd, env, timeoutMs: TIMEOUT_MS });
+  const [{ exitCode, stdout }, login] = await Promise.all([probe(['--version']), readLogin(probe)]);
+  const version = exitCode === 0 ? /\d+\.\d+[\w.+-]*/.exec(plain(stdout))?.[0] : undefined;
+  const hidden = program.length > 1 && login.state === 'no';
+  return {
+    version: version ?? null,
+    login: hidden ? { state: 'unknown', detail: 'none was found, but its wrapper may bring one' } : login,
+    howToLogIn,
+  };
+}

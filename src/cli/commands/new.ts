@@ -1,0 +1,92 @@
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Wish } from '../../agents/prompts/plan.ts';
+import { decodeText } from '../../project/decode.ts';
+import type { Project } from '../../project/project.ts';
+import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
+import { mask } from '../../system/mask.ts';
+import { shellQuote } from '../../system/text.ts';
+import { draftJson } from '../../views/start/draft.ts';
+import { runDraft } from '../../workflows/draft/run.ts';
+import type { PhaseOptions } from '../../workflows/phase/options.ts';
+import { requireAgents } from '../casting.ts';
+import { stepsOf } from '../dry-run.ts';
+import type { SharedFlags } from '../flags.ts';
+import { session } from '../session.ts';
+
+const MAX_SOURCE_BYTES = 2 * 2 ** 20;
+
+export async function draftPhase(what: string, flags: SharedFlags & { from?: string }): Promise<number> {
+  const wish: Wish = {
+    description: what.trim(),
+    source: flags.from === undefined ? undefined : readSource(flags.from),
+  };
+  if (!wish.description && !wish.source) {
+    throw new UserError('usage', {
+      message: 'Say what to build.',
+      hint: 'For example: phase-run new "export invoices as CSV"\nOr name a document: phase-run new --from docs/idea.md',
+    });
+  }
+  return session(flags, {
+    workflow: 'phase',
+    preflight: ({ config }) => requireAgents(flags, config, [{ role: 'plan' }]),
+    work: (run) =>
+      runDraft(run, { wish, phase: plainRun(flags, run.project), buildCommand: (phase) => buildCommand(phase, flags) }),
+    result: flags.json ? (summary) => `${mask(JSON.stringify(draftJson(summary)))}\n` : undefined,
+  }).catch((error: unknown) => {
+    if (!(error instanceof UserError) || error.kind !== 'lock') throw error;
+    // A phase run's hint offers --worktree, which this command does not take.
+    const hint = 'Wait for it to end, then run this again. `phase-run status` shows how far it is.';
+    throw new UserError(
+      'lock',
+      error.problems.map((problem) => ({ ...problem, hint })),
+    );
+  });
+}
+
+function readSource(name: string): Wish['source'] {
+  const path = resolve(name);
+  const refusal = (message: string): UserError =>
+    new UserError('usage', { file: path, message, hint: 'Give --from a text file that says what to build.' });
+  let bytes: Buffer | null;
+  try {
+    bytes = statSync(path).size > MAX_SOURCE_BYTES ? null : readFileSync(path);
+  } catch (error) {
+    throw refusal(
+      errorCode(error) === 'ENOENT' ? 'There is no such file.' : `It cannot be read: ${errorMessage(error)}`,
+    );
+  }
+  if (!bytes) throw refusal('This file is larger than 2 MB.');
+  const text = decodeText(bytes).trim();
+  if (!text || text.includes('\0')) throw refusal(text ? 'This is not a text file.' : 'This file is empty.');
+  return { path, text };
+}
+
+/** What `phase-run N` would do with no further flag. */
+function plainRun(flags: SharedFlags, project: Project): PhaseOptions {
+  return {
+    parallel: project.config.parallel ?? 3,
+    strict: false,
+    allowRed: false,
+    waveTest: true,
+    keepGoing: false,
+    retryParked: false,
+    commit: false,
+    ignoreDeps: false,
+    continue: false,
+    designCheck: false,
+    skills: [],
+    steps: stepsOf(flags, project, ['wave-test']),
+  };
+}
+
+function buildCommand(phase: number, flags: SharedFlags): string {
+  const given = {
+    '-C': process.argv.some((word) => word.startsWith('-C')) ? process.cwd() : undefined,
+    '--agent': flags.agent,
+    '--model': flags.model,
+    '--agent-command': flags.agentCommand,
+  };
+  const words = Object.entries(given).flatMap(([flag, value]) => (value === undefined ? [] : [flag, value]));
+  return ['phase-run', String(phase), ...words].map(shellQuote).join(' ');
+}

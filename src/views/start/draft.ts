@@ -1,0 +1,73 @@
+import type { Drafted } from '../../journal/draft.ts';
+import type { FailedAgent } from '../../journal/endings.ts';
+import { shellQuote, unique } from '../../system/text.ts';
+import { count, list, quoted, shownPath } from '../format.ts';
+import { runJson } from '../json.ts';
+import { problemLine, problemText } from '../problems.ts';
+import { scheduleJson, scheduleText } from '../schedule.ts';
+import type { RunSummary } from '../summary.ts';
+import { agentHeadline, agentLines } from '../wording/causes.ts';
+import { type Passage, passage, section } from '../wording/passage.ts';
+import { usageLines } from '../wording/usage.ts';
+
+export function draftEnding(drafted: Drafted, { root, calls, command }: RunSummary): Passage[] {
+  const { phase, rounds, errors, schedule, changed, build } = drafted;
+  const path = shownPath(drafted.path, root);
+  const others = changed.map((file) => shownPath(file.path, root) + (file.putBack ? ' (put back)' : ''));
+  const account = [
+    ...section('warn', '! Other files changed too; see the warnings above.', others.length ? [list(others)] : []),
+    ...section('heading', 'Usage', usageLines(calls)),
+  ];
+  if (!schedule) {
+    const head = `✗ The draft still has ${count(errors.length, 'error')} after ${count(rounds, 'round')}. It is kept in ${path}.`;
+    return [
+      passage(
+        'bad',
+        head,
+        errors.flatMap((problem) => problemText(problem, 'error', root).split('\n')),
+      ),
+      ...account,
+      passage('heading', 'Mend it by hand, then run:', [
+        `phase-run check ${shellQuote(shownPath(drafted.path, process.cwd()))}`,
+      ]),
+      ...section('heading', 'Or have the planner go on with it:', command ? [command] : []),
+    ];
+  }
+  const warnings = warningsOf(drafted);
+  const left = warnings.length ? `, with ${count(warnings.length, 'warning')}` : '';
+  return [
+    passage('plain', scheduleText({ ...schedule, warnings }, root)),
+    ...account,
+    passage(left ? 'warn' : 'good', `✓ Drafted phase ${phase} in ${path}${left}. Nothing was built.`),
+    passage('heading', 'Read it and edit it as you like. To build it:', [build]),
+  ];
+}
+
+export function draftFailure(failed: FailedAgent): Passage {
+  if (failed.failure.kind !== 'no-result') return passage('bad', `✗ ${agentHeadline(failed)}.`, agentLines(failed));
+  return passage('bad', '✗ The planner wrote no phase file.', [
+    ...quoted(failed.failure.detail),
+    'It must write the file that its prompt names, or give the whole plan as its answer.',
+  ]);
+}
+
+/** A run's object, with the draft's place and what `--dry-run --json` says of it. */
+export function draftJson(summary: RunSummary): object {
+  const { ending, root } = summary;
+  if (ending?.kind !== 'drafted') return runJson(summary);
+  const { phase, path, rounds, errors, schedule, changed, build } = ending;
+  return {
+    ...runJson(summary),
+    ...scheduleJson(schedule ? [schedule] : []),
+    ending: { kind: ending.kind },
+    ...{ phase, path, rounds, errors, changed, build },
+    warnings: warningsOf(ending).map((problem) => problemLine(problem, root)),
+  };
+}
+
+/** A schedule repeats `check`'s warnings, and adds those of a run. */
+function warningsOf({ warnings, schedule }: Drafted): Drafted['warnings'] {
+  return unique([...warnings, ...(schedule?.warnings ?? [])].map((problem) => JSON.stringify(problem))).map((text) =>
+    JSON.parse(text),
+  );
+}

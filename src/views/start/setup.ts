@@ -1,0 +1,83 @@
+import { oneLine } from '../../system/text.ts';
+import type { Placed } from '../../workflows/setup/files.ts';
+import type { Setup } from '../../workflows/setup/init.ts';
+import { list, shownPath, table } from '../format.ts';
+import { type Passage, passage } from '../wording/passage.ts';
+
+export function initPassages(setup: Setup, cwd: string): Passage[] {
+  const { stacks, checks, agents, agent, plans, files } = setup;
+  const found = table([
+    ['stack', list(stacks) || 'none yet; the first sprint can create the project'],
+    [
+      'app root',
+      oneLine(setup.appRoot) +
+        (setup.appRootUnsaved ? ' (set it as app_root in phase-run.yaml, or runs will ask again)' : ''),
+    ],
+    [
+      'check',
+      list(checks.map(({ command, why }) => `${command} (${why})`)) ||
+        'none; set "check" in phase-run.yaml, or have the first sprint add tests',
+    ],
+    [
+      'agents',
+      agent
+        ? `${list(agents) || 'none on PATH'}; runs use ${oneLine(agent)}`
+        : 'none on PATH; `phase-run doctor` says how to get one',
+    ],
+    ...(setup.git ? [] : [['git', 'no repository; run `git init` for diffs, commits and undo']]),
+  ]);
+  const template = files[1]?.outcome === 'written' ? shownPath(files[1].path, cwd) : null;
+  const done = [
+    ...files.map(({ path, outcome }) =>
+      outcome === 'kept' ? `• Kept ${shownPath(path, cwd)} as it is` : `✓ Wrote ${shownPath(path, cwd)}`,
+    ),
+    ...(plans.length
+      ? [
+          `• Kept your plans, and wrote no template: ${list(
+            plans.map((path) => shownPath(path, cwd)),
+            5,
+          )}`,
+        ]
+      : []),
+  ];
+  const next = table([
+    ['phase-run doctor', 'checks the agents, their logins and the rest'],
+    ['phase-run new "what to build"', 'has an agent draft a phase'],
+    template
+      ? ['phase-run 1 --dry-run', 'or fill in the template yourself, and see its waves']
+      : ['phase-run status', 'shows the plans, and what to run'],
+  ]);
+  return [
+    passage('heading', `Found in ${oneLine(setup.root, 4096)}`, found),
+    passage('plain', done.join('\n')),
+    passage('heading', 'Next', next),
+  ];
+}
+
+export function installPassages(files: Placed[], cwd: string): Passage[] {
+  const lines = files.map(({ path, outcome }) => {
+    const name = shownPath(path, cwd);
+    return {
+      written: `✓ Wrote ${name}`,
+      updated: `✓ Updated ${name}`,
+      current: `✓ ${name} is up to date`,
+      kept: `• Kept ${name}, which has been edited. For a fresh copy, move it away and run this again.`,
+    }[outcome];
+  });
+  return [
+    passage('plain', lines.join('\n')),
+    passage('heading', 'Next', [
+      'Start your agent in this project, and ask it to plan a phase with phase-run.',
+      'Commit the skill to share it.',
+    ]),
+  ];
+}
+
+export function ejectPassages(role: string, path: string, cwd: string): Passage[] {
+  return [
+    passage('good', `✓ Wrote ${shownPath(path, cwd)}`, [
+      `Edit it: runs now use it in place of the built-in ${role} prompt. Delete it to go back.`,
+      'The assignment and the form of the result are still added after it.',
+    ]),
+  ];
+}

@@ -1,0 +1,32 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { errorCode, UserError } from '../../system/errors.ts';
+import { writeAtomic } from '../../system/files.ts';
+import { packagePath } from '../../system/package.ts';
+
+export interface Placed {
+  path: string;
+  /** `current` is what would have been written; `kept` is the user's own. */
+  outcome: 'written' | 'updated' | 'current' | 'kept';
+}
+
+/** Writes a file unless anything has its name, even a link that leads nowhere. */
+export function placeFile(path: string, text: string): Placed {
+  try {
+    if (lstatSync(path, { throwIfNoEntry: false })) return { path, outcome: 'kept' };
+    writeAtomic(path, text);
+    return { path, outcome: 'written' };
+  } catch (cause) {
+    if (!['ENOTDIR', 'EEXIST'].includes(errorCode(cause) ?? '')) throw cause;
+    const hint = 'Move that file away, then run this again.';
+    throw new UserError(
+      'usage',
+      { file: path, message: 'A file is in the place of one of its folders.', hint },
+      { cause },
+    );
+  }
+}
+
+/** A file of the package's `skills/` folder, whole. */
+export function shipped(...name: string[]): string {
+  return readFileSync(packagePath('skills', ...name), 'utf8').replaceAll('\r\n', '\n');
+}

@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { fill } from '../../agents/prompts/template.ts';
+import { BUILT_IN_AGENTS, isInstalled } from '../../agents/registry.ts';
+import { projectChecks } from '../../project/checks.ts';
+import { CONFIG_FILE } from '../../project/config.ts';
+import { namesIn } from '../../project/folders.ts';
+import type { Project, ProjectCheck } from '../../project/project.ts';
+import { relativePath } from '../../system/files.ts';
+import { oneLine } from '../../system/text.ts';
+import { findPlans } from '../find-plans.ts';
+import { type Placed, placeFile, shipped } from './files.ts';
+
+const STACKS: Record<string, RegExp> = {
+  Node: /^package\.json$/,
+  Deno: /^deno\.jsonc?$/,
+  Python: /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile)$/,
+  Rust: /^Cargo\.toml$/,
+  Go: /^go\.(?:mod|work)$/,
+  JVM: /^(?:pom\.xml|(?:build|settings)\.gradle(?:\.kts)?)$/,
+  Ruby: /^Gemfile$/,
+  PHP: /^composer\.json$/,
+  Elixir: /^mix\.exs$/,
+  Dart: /^pubspec\.yaml$/,
+  Swift: /^Package\.swift$/,
+  CMake: /^CMakeLists\.txt$/,
+  '.NET': /\.(?:slnx?|csproj|fsproj)$/,
+};
+
+export interface Setup {
+  root: string;
+  /** Relative to `root`. */
+  appRoot: string;
+  /** The user picked the app root, and the config that was kept does not say so. */
+  appRootUnsaved: boolean;
+  git: boolean;
+  stacks: string[];
+  checks: ProjectCheck[];
+  /** Those on PATH. */
+  agents: string[];
+  /** The one that a run would use. */
+  agent: string | null;
+  /** Those that were there before. */
+  plans: string[];
+  files: Placed[];
+}
+
+/** `chosen` is whether the user picked the app root among several, which is the only setting that is pinned. */
+export function setUp(project: Project, chosen: boolean): Setup {
+  const { workspaceRoot: root } = project;
+  const appRoot = relativePath(root, project.appRoot) || '.';
+  const names = namesIn(project.appRoot);
+  const stacks = Object.entries(STACKS).flatMap(([stack, manifest]) =>
+    names.some((name) => manifest.test(name)) ? stack : [],
+  );
+  const checks = projectChecks(project);
+  const agents = BUILT_IN_AGENTS.filter((name) => isInstalled(name, {}));
+  const plans = findPlans(project);
+  const [first = '', second = ''] = [...agents, ...BUILT_IN_AGENTS.filter((name) => !agents.includes(name))];
+  const text = fill(shipped('start', 'config.yaml'), {
+    agent: first,
+    reviewer: second,
+    pinned: chosen,
+    appRoot: scalar(appRoot),
+    check: scalar(oneLine(checks.map(({ command }) => command).join(' && '), Infinity) || 'make test'),
+  });
+  const config = placeFile(join(root, CONFIG_FILE), text);
+  const template = join(root, 'docs', 'phases', 'Phase-1-First-Steps.md');
+  const files = [config, ...(plans.length === 0 ? [placeFile(template, shipped('start', 'phase.md'))] : [])];
+  const agent = project.config.agent ?? agents[0] ?? null;
+  const appRootUnsaved = chosen && config.outcome === 'kept';
+  return { root, appRoot, appRootUnsaved, git: project.repoRoot !== null, stacks, checks, agents, agent, plans, files };
+}
+
+/** Quoted unless YAML is sure to read it as this text. */
+function scalar(text: string): string {
+  const isPlain = /^(?:\.|[a-z][\w ./&=-]*\w)$/i.test(text) && !/^(?:true|false|null)$/i.test(text);
+  return isPlain ? text : JSON.stringify(text);
+}
