@@ -18,6 +18,10 @@ const { build, transform } = await import('esbuild');
 rmSync(outdir, { recursive: true, force: true });
 const common = { absWorkingDir: root, bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 const minify = { minifyWhitespace: true, minifySyntax: true };
+const viewer = await transform(readFileSync(join(root, 'src/views/web/client.js'), 'utf8'), {
+  minify: true,
+  format: 'iife',
+});
 const { outputFiles, metafile } = await build({
   ...common,
   ...minify,
@@ -29,6 +33,7 @@ const { outputFiles, metafile } = await build({
   chunkNames: 'chunks/[name]-[hash]',
   // It finds its own files at run time, and is the package's one dependency.
   external: ['playwright-core'],
+  define: { VIEWER_SCRIPT: JSON.stringify(viewer.code) },
   format: 'esm',
   write: false,
   metafile: true,

@@ -1,0 +1,132 @@
+import { count } from '../format.ts';
+import { type Content, type Html, html } from '../html/html.ts';
+import { page } from '../html/page.ts';
+import { LOOKS, type Look, progressOf, standingOf, titleOf } from '../story/standing.ts';
+import { tally } from '../usage.ts';
+import { costs, spent } from './costs.ts';
+import { contract } from './feature.ts';
+import { graph } from './graph.ts';
+import { atWork, feed } from './happening.ts';
+import { hero, progressBar } from './hero.ts';
+import { badge, dayAndTime, type Scene } from './scene.ts';
+import type { Run, Source } from './source.ts';
+import { STYLE } from './style.ts';
+import { timeline } from './timeline.ts';
+import { part, unitPanel } from './unit.ts';
+
+/** client.js, which the build puts here. */
+declare const VIEWER_SCRIPT: string;
+
+/** What a page shows. With no `run` it follows the latest. */
+export type Where = Partial<Record<'tree' | 'run' | 'unit' | 'all', string>>;
+
+interface View {
+  name: string;
+  sources: Source[];
+  source: Source;
+  run: Run | undefined;
+  scene: Scene;
+  here: Where;
+  diff: Content;
+}
+
+const MAX_RUNS = 30;
+const COLOURS: Record<Look['tone'], string> = {
+  idle: '#6b7280',
+  busy: '#3b6fe0',
+  good: '#1f9558',
+  warn: '#c27c00',
+  bad: '#d13b30',
+};
+
+/** A relative address, so that it keeps the token without the page holding it. */
+export function href(where: Where): string {
+  return `?${new URLSearchParams(Object.entries(where).filter(([, value]) => value))}`;
+}
+
+export function viewerPage(view: View): string {
+  const { scene, here } = view;
+  const { story } = scene;
+  const standing = standingOf(story, scene.live);
+  const unit = story.units.get(here.unit ?? '');
+  const back = html`<a href="${href({ ...here, unit: '' })}">Back to the run</a>`;
+  const detail = unit
+    ? unitPanel(unit, scene, 'unit', part('unit', 'Changes', view.diff), back)
+    : [contract(scene), timeline(scene), costs(scene)];
+  const { done, total } = progressOf(story);
+  const title = `${standing.sign} ${standing.word}${total ? ` ${done}/${total}` : ''} · ${titleOf(story)}`;
+  const split = html`<div class="split" id="split"><div class="stack">${graph(scene)}${detail}</div><div class="stack">${atWork(scene)}${feed(scene, 'newest')}</div></div>`;
+  return shell(view.name, title, standing, [trees(view), notices(view), hero(scene, standing), split], runs(view));
+}
+
+export function emptyPage(name: string): string {
+  const body = html`<section class="panel empty"><h1>Nothing has run here yet</h1>
+<p>Leave this page open. It fills in as soon as a run starts.</p>
+<h3>Build a phase of your plan</h3><pre class="command">phase-run 1</pre>
+<h3>No plan yet? Start one</h3><pre class="command">phase-run init</pre>
+<h3>Or see a whole run, with no agent and no cost</h3><pre class="command">phase-run demo</pre></section>`;
+  return shell(name, 'No runs yet', LOOKS.waiting, body);
+}
+
+export function missingPage(name: string): string {
+  const body = html`<section class="panel empty"><h1>That run is not in the records</h1>
+<p>Its worktree may have been removed. <a href="./">See the latest run</a>.</p></section>`;
+  return shell(name, 'No such run', LOOKS.waiting, body);
+}
+
+function shell(name: string, title: string, { tone, sign }: Look, main: Content, picker?: Content): string {
+  const icon = html`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="${COLOURS[tone]}"/><text x="16" y="24" font-size="22" font-family="sans-serif" font-weight="700" text-anchor="middle" fill="#fff">${sign}</text></svg>`;
+  return page({
+    title: `${title} · ${name}`,
+    head: html`<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(icon.markup)}">`,
+    css: STYLE,
+    allow: "img-src 'self' data:; connect-src 'self'",
+    script: VIEWER_SCRIPT,
+    body: html`<div class="frame" id="app"><header class="bar"><a class="brand" href="./">phase-run</a><span>${name}</span>${picker}</header>
+<main class="stack">${main}</main></div>
+<p class="notice" id="gone" role="alert" hidden><b>The viewer has stopped,</b> so this page is out of date. Runs go on without it. Start it again with <code>phase-run watch</code>.</p>`,
+  });
+}
+
+function trees({ sources, source: shown }: View): Content {
+  if (sources.length < 2) return null;
+  const cards = sources.map((source) => {
+    const run = source.runs.at(-1);
+    const story = run?.story() ?? source.log?.story;
+    if (!story) return null;
+    const { name } = source.origin;
+    const live = run?.live ?? false;
+    const { done, total } = progressOf(story);
+    const cost = tally(story.summary.calls).costUsd;
+    return html`<li id="tree-${encodeURIComponent(name)}"><a href="${href({ tree: name })}" aria-current="${String(source === shown)}">
+<span class="row"><b>${titleOf(story)}</b>${badge(standingOf(story, live))}</span>${progressBar(story, live)}
+<span class="row note"><span>${name}</span><span>${done} of ${total}${cost.reported ? ` · ${spent(cost)}` : null}</span></span></a></li>`;
+  });
+  return html`<nav id="trees" aria-label="Working trees"><ul class="trees">${cards}</ul></nav>`;
+}
+
+function runs({ source, run: shown, here }: View): Content {
+  const all = source.runs;
+  if (all.length < 2 || !shown) return null;
+  const listed = (here.all ? all : all.slice(-MAX_RUNS)).toReversed();
+  const items = listed.map((run) => {
+    const story = run.outline();
+    const address = href({ tree: here.tree, run: run === all.at(-1) ? '' : run.id });
+    return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(standingOf(story, run.live))}<span>${titleOf(story)}</span><span class="note">${dayAndTime(story.from)}</span></a></li>`;
+  });
+  const more = all.length > listed.length && html`<li><a href="${href({ ...here, all: '1' })}">List all</a></li>`;
+  return html`<details class="runs" id="runs"><summary>Run ${all.indexOf(shown) + 1} of ${all.length}</summary><ol>${items}${more}</ol></details>`;
+}
+
+function notices({ source, run, here }: View): Content {
+  const notice = (id: string, text: Content): Html => html`<p class="notice" id="${id}">${text}</p>`;
+  const damaged = source.damaged + (run?.damaged ?? 0);
+  return [
+    run !== source.runs.at(-1) &&
+      notice('earlier', html`This is an earlier run. <a href="${href({ tree: here.tree })}">Follow the latest</a>`),
+    damaged > 0 &&
+      notice('damaged', `Passed over ${count(damaged, 'line')} of ${source.origin.file} that could not be read.`),
+    source.newer &&
+      notice('newer', 'A newer phase-run wrote this journal, so some of it may be missing. Upgrade to see all.'),
+  ];
+}

@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { dirname } from 'node:path';
+import type { Story, UnitStory } from '../story/story.ts';
+import { tallyByUnit } from '../usage.ts';
+import { diffView, type Patch } from './diff.ts';
+import { emptyPage, href, missingPage, viewerPage, type Where } from './pages.ts';
+import { readActivity, readScreenshot } from './records.ts';
+import type { Scene } from './scene.ts';
+import { type Origin, type Run, Source } from './source.ts';
+
+export interface SiteOptions {
+  /** The project's name, or the file's. */
+  name: string;
+  /** Asked on each request, since worktrees come and go. */
+  origins(): Origin[];
+  /** Files that have been read already. */
+  read?: Source[];
+  /** Absent where there is no repository to ask. */
+  patch?(origin: Origin, unit: UnitStory): Promise<Patch>;
+}
+
+export interface Reply {
+  status: number;
+  type?: string;
+  body?: string | Buffer;
+  tag?: string;
+}
+
+/** `path` is what follows the token, and `known` the tag of the page that the browser has. */
+export type Site = (path: string, query: URLSearchParams, known?: string) => Promise<Reply>;
+
+const HTML = 'text/html; charset=utf-8';
+const NOT_FOUND: Reply = { status: 404, body: 'There is no such record.\n' };
+
+/** The viewer's two addresses: the page, and a screenshot by its id. No part of a request is ever used as a path. */
+export function createSite(options: SiteOptions): Site {
+  const key = ({ name, file }: Origin): string => `${name}\n${file}`;
+  let known = new Map(options.read?.map((source) => [key(source.origin), source]));
+  const refreshed = (): Source[] => {
+    known = new Map(options.origins().map((origin) => [key(origin), known.get(key(origin)) ?? new Source(origin)]));
+    for (const source of known.values()) source.refresh();
+    return [...known.values()].filter(({ runs, log }) => log || runs.length > 0);
+  };
+
+  return async (path, query, knownTag) => {
+    if (path !== '' && path !== 'screenshot') return NOT_FOUND;
+    const sources = refreshed();
+    const where: Where = Object.fromEntries(['tree', 'run', 'unit', 'all'].map((key) => [key, query.get(key) ?? '']));
+    const source = where.tree ? sources.find(({ origin }) => origin.name === where.tree) : liveliest(sources);
+    const run = where.run ? source?.runs.find(({ id }) => id === where.run) : source?.runs.at(-1);
+    const story = run?.story() ?? source?.log?.story;
+
+    if (path === 'screenshot') {
+      const file = /^\d+$/.test(query.get('id') ?? '') && story?.screenshots[Number(query.get('id'))];
+      const body = source && story && file && readScreenshot(file, rootOf(source, story));
+      return body ? { status: 200, type: 'image/png', body } : NOT_FOUND;
+    }
+    // A live page changes with the clock, and with its agents' activity.
+    const ticking = sources.some(({ runs }) => runs.at(-1)?.live) && Date.now();
+    const state = JSON.stringify([ticking, sources.map(({ origin, version }) => [origin.name, version])]);
+    const tag = `"${createHash('sha256').update(state).digest('base64url')}"`;
+    if (tag === knownTag) return { status: 304, tag };
+    if (sources.length === 0) return { status: 200, type: HTML, tag, body: emptyPage(options.name) };
+    if (!source || !story) return { status: 404, type: HTML, tag, body: missingPage(options.name) };
+
+    const unit = story.units.get(where.unit ?? '');
+    const diff = unit?.wave && options.patch && diffView(await options.patch(source.origin, unit), unit);
+    const here = { ...where, tree: source.origin.name };
+    const scene = sceneOf(story, source, run, here);
+    return {
+      status: 200,
+      type: HTML,
+      tag,
+      body: viewerPage({ name: options.name, sources, source, run, scene, here, diff }),
+    };
+  };
+}
+
+/** The first that runs, or else the one that began a run last. It does not change with each event. */
+function liveliest(sources: Source[]): Source | undefined {
+  const began = ({ runs, log }: Source): number => log?.story.from ?? Date.parse(runs.at(-1)?.entries[0]?.ts ?? '');
+  return sources.find(({ runs }) => runs.at(-1)?.live) ?? sources.toSorted((a, b) => began(b) - began(a))[0];
+}
+
+function rootOf({ origin }: Source, { summary }: Story): string {
+  return origin.root ?? summary.treeRoot ?? summary.root;
+}
+
+function sceneOf(story: Story, source: Source, run: Run | undefined, here: Where): Scene {
+  const live = run?.live ?? false;
+  return {
+    story,
+    live,
+    now: live ? Math.max(Date.now(), story.to) : story.to,
+    used: new Map(tallyByUnit(story.summary.calls)),
+    whole: Boolean(here.all),
+    wholeLink: href({ ...here, all: '1' }),
+    selected: here.unit || undefined,
+    unitLink: (unit) => `${href({ ...here, unit })}#unit`,
+    activity: ({ call }) => (call ? readActivity(call.dir, dirname(source.origin.file)) : []),
+    screenshot(path) {
+      if (!readScreenshot(path, rootOf(source, story), 8)) return null;
+      // A retry writes the same file anew, and the count makes the browser ask again.
+      const id = `id=${story.screenshots.indexOf(path)}&retries=${story.retries}`;
+      return `screenshot${href({ tree: here.tree, run: run?.id })}&${id}`;
+    },
+  };
+}

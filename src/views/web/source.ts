@@ -1,0 +1,113 @@
+import { basename, dirname } from 'node:path';
+import { type Entry, JOURNAL_VERSION } from '../../journal/events.ts';
+import { readLock } from '../../journal/lock.ts';
+import { relocate } from '../../journal/relocate.ts';
+import { type Appended, tail } from '../../journal/tail.ts';
+import { createLogStory } from '../story/run-log.ts';
+import { createStory, type Story } from '../story/story.ts';
+
+/** A file to follow: a working tree's journal, or a bare run log. */
+export interface Origin {
+  name: string;
+  file: string;
+  /** The working tree that it tells of, where that is known and still there. */
+  root: string | null;
+}
+
+/** One run of a journal. It is folded only when it is looked at. */
+export class Run {
+  readonly id: string;
+  readonly entries: Entry[] = [];
+  live = false;
+  damaged = 0;
+  readonly #root: string | null;
+  #fold: ReturnType<typeof createStory> | undefined;
+  #folded = 0;
+
+  constructor(id: string, root: string | null) {
+    this.id = id;
+    this.#root = root;
+  }
+
+  story(): Story {
+    this.#fold ??= createStory();
+    if (this.#folded < this.entries.length) {
+      // The first entry says where the project was at the time.
+      const batch = [...this.entries.slice(0, 1), ...this.entries.slice(this.#folded)];
+      this.damaged += this.#fold.add((this.#root ? relocate(batch, this.#root) : batch).slice(1));
+      this.#folded = this.entries.length;
+    }
+    return this.#fold.story;
+  }
+
+  /** Enough of its story to name it, and to say how it ended. */
+  outline(): Story {
+    if (this.#fold) return this.story();
+    const { story, add } = createStory();
+    add(this.entries.filter(({ type }) => type === 'run.started' || type === 'plan.scheduled' || type === 'run.ended'));
+    return story;
+  }
+}
+
+/** What a file holds so far. `refresh` reads what was appended since. */
+export class Source {
+  readonly origin: Origin;
+  /** Oldest first. None in a bare run log. */
+  runs: Run[] = [];
+  log: ReturnType<typeof createLogStory> | undefined;
+  damaged = 0;
+  /** A later version of phase-run wrote some of it. */
+  newer = false;
+  /** Changes whenever something was read. */
+  version = 0;
+  readonly #read: () => Appended<Partial<Entry>>;
+
+  constructor(origin: Origin) {
+    this.origin = origin;
+    this.#read = tail(origin.file);
+  }
+
+  refresh(): void {
+    this.#take();
+    const last = this.runs.at(-1);
+    if (!last) return;
+    const [first] = last.entries;
+    const isOpen = (): boolean => last.entries.at(-1)?.type !== 'run.ended';
+    const live = isOpen() && first?.type === 'run.started' && readLock(dirname(this.origin.file))?.pid === first.pid;
+    // It may have ended in good order between the read and the look at its lock.
+    if (!live && isOpen()) this.#take();
+    if (live !== last.live) this.version++;
+    last.live = live;
+    if (last !== this.runs.at(-1)) this.refresh();
+  }
+
+  #take(): void {
+    const { values, damaged, restarted } = this.#read();
+    if (restarted) Object.assign(this, { runs: [], log: undefined, damaged: 0, newer: false });
+    if (restarted || values.length + damaged > 0) this.version++;
+    this.damaged += damaged;
+    if (!this.log && this.runs.length === 0 && values.length > 0 && !values.some(isEntry))
+      this.log = createLogStory(basename(this.origin.file));
+    if (this.log) this.damaged += this.log.add(values);
+    else for (const value of values) this.#file(value);
+  }
+
+  #file(value: Partial<Entry>): void {
+    if (!isEntry(value)) {
+      this.damaged++;
+      return;
+    }
+    this.newer ||= value.v > JOURNAL_VERSION;
+    let run = this.runs.at(-1);
+    if (run?.id !== value.run) {
+      if (run) run.live = false;
+      run = new Run(value.run, this.origin.root);
+      this.runs.push(run);
+    }
+    run.entries.push(value);
+  }
+}
+
+function isEntry(value: Partial<Entry>): value is Entry {
+  return typeof value.type === 'string' && typeof value.run === 'string' && !('sprint' in value);
+}
