@@ -44,7 +44,11 @@ export function draftEnding(drafted: Drafted, { root, calls, command }: RunSumma
 }
 
 export function draftFailure(failed: FailedAgent): Passage {
-  if (failed.failure.kind !== 'no-result') return passage('bad', `✗ ${agentHeadline(failed)}.`, agentLines(failed));
+  if (failed.failure.kind !== 'no-result')
+    return passage('bad', `✗ ${agentHeadline(failed)}.`, [
+      ...agentLines(failed),
+      'Any draft so far is kept, and the same command goes on with it.',
+    ]);
   return passage('bad', '✗ The planner wrote no phase file.', [
     ...quoted(failed.failure.detail),
     'It must write the file that its prompt names, or give the whole plan as its answer.',

@@ -44,7 +44,7 @@ export function initPassages(setup: Setup, cwd: string): Passage[] {
     ['phase-run doctor', 'checks the agents, their logins and the rest'],
     ['phase-run new "what to build"', 'has an agent draft a phase'],
     template
-      ? ['phase-run 1 --dry-run', 'or fill in the template yourself, and see its waves']
+      ? ['phase-run 1 --dry-run', 'shows the waves, if you fill in the template instead']
       : ['phase-run status', 'shows the plans, and what to run'],
   ]);
   return [
