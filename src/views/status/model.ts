@@ -35,7 +35,10 @@ export interface Status {
 
 /** `root` is the folder that names are relative to. */
 export function statusOf(standing: Standing, root: string, config: Problem[], now: number): Status {
-  const plans = standing.plans.map(({ tasks, unverified, run, ...plan }) => ({ ...plan, name: nameOf(plan, root) }));
+  const plans = standing.plans.map((whole) => {
+    const { tasks, unverified, run, ...plan } = whole;
+    return { ...plan, name: nameOf(plan, root), next: stopOf(whole)[0]?.next ?? plan.next };
+  });
   const runs = standing.live.map((run) => liveRun(run, now));
   const open = standing.open.map(({ run, wave }) => ({
     plan: wave.plan.path,
