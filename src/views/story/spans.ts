@@ -26,7 +26,7 @@ export function foldSpans(story: Story, entry: Entry, at: number): void {
       const label = capital(ROLE_NAMES[role]);
       begin(entry.call, {
         kind: unit ? 'build' : 'judge',
-        lane: unit ? unitOf(story, unit).name : label,
+        lane: unit ? laneOf(story, unit) : label,
         label,
         unit,
         call: { role, units, agent: model ? `${agent}, ${model}` : agent, dir, attempt },
@@ -70,7 +70,7 @@ export function foldSpans(story: Story, entry: Entry, at: number): void {
     case 'gate.retried':
       for (const unit of entry.units) {
         const label = `${GATE_NAMES[entry.gate]} sent it back for attempt ${entry.attempt}`;
-        story.spans.push({ kind: 'retry', lane: unitOf(story, unit).name, unit, label, from: at, to: at });
+        story.spans.push({ kind: 'retry', lane: laneOf(story, unit), unit, label, from: at, to: at });
       }
       break;
     case 'run.ended':
@@ -79,6 +79,10 @@ export function foldSpans(story: Story, entry: Entry, at: number): void {
     default:
       break;
   }
+}
+
+function laneOf(story: Story, unit: string): string {
+  return unit === story.summary.feature?.schedule.id ? 'Fixer' : unitOf(story, unit).name;
 }
 
 export function capital(text: string): string {

@@ -84,15 +84,25 @@ export function standingOf(story: Story, live: boolean): Standing {
 }
 
 function ended({ summary }: Story, ending: Ending): Standing {
-  const [first, ...rest] =
-    ending.kind === 'verified'
-      ? [passage(ending.passed ? 'good' : 'bad', `Verify: ${ending.status}`)]
-      : endingPassages(ending, summary);
+  // The page has a table of its own for these.
+  const [first, ...rest] = passagesOf(ending, summary).filter(({ head }) => !head.startsWith('Time and cost'));
   const says = (first?.head ?? '').replace(/^[✓✗!•■] /, '');
   const next = [...(first?.body.length ? [passage('plain', '', first.body)] : []), ...rest];
   if (PAUSES.includes(ending.kind)) return { ...look('warn', '■', 'Paused'), says, next };
-  if (summary.exitCode === 0) return { ...look('good', '✓', 'Done'), says: says === 'Done.' ? '' : says, next };
+  if (ending.kind === 'feature' && ending.outcome === 'manual-pending') return { ...LOOKS.manual, says, next };
+  if (summary.exitCode === 0)
+    return { ...look('good', '✓', 'Done'), says: says === 'Done.' ? 'The run reached its end.' : says, next };
   return { ...(first?.tone === 'bad' ? look('bad', '✗', 'Failed') : look('warn', '■', 'Stopped')), says, next };
+}
+
+function passagesOf(ending: Ending, summary: Story['summary']): Passage[] {
+  if (ending.kind === 'verified') return [passage(ending.passed ? 'good' : 'bad', `Verify: ${ending.status}`)];
+  try {
+    return [...endingPassages(ending, summary)];
+  } catch {
+    // One ending from another version must not take the list of runs with it.
+    return [passage('warn', `It ended with exit code ${summary.exitCode}.`)];
+  }
 }
 
 function doing({ units, opened, open, summary }: Story): string {

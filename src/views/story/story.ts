@@ -41,6 +41,8 @@ export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cr
   /** What its agent says of each task so far. Never evidence. */
   progress: Map<number, 'start' | 'done'>;
   chapters: Chapter[];
+  /** A person let it go on without passing a gate. */
+  unproven?: boolean;
   /** Its latest wave, whose `tree` is the last snapshot that the run recorded. */
   wave?: PastWave;
 }

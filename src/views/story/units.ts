@@ -1,8 +1,11 @@
 import type { PastWave } from '../../engine/history.ts';
+import type { Ending } from '../../journal/endings.ts';
 import type { Entry, EventOf, Schedule } from '../../journal/events.ts';
 import type { GateResult } from '../../journal/records.ts';
+import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { UnitJson } from '../../plans/unit.ts';
-import { unitName } from '../wording/names.ts';
+import { GATE_NAMES, unitName } from '../wording/names.ts';
+import { passage } from '../wording/passage.ts';
 import type { Story, UnitStage, UnitStory } from './story.ts';
 
 const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
@@ -52,12 +55,15 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       const unit = unitOf(story, entry.unit);
       unit.attempt = entry.attempt;
       unit.stage = entry.attempt > 1 || unit.stage === 'retrying' ? 'retrying' : 'building';
-      unit.progress.clear();
       break;
     }
-    case 'task.progress':
-      unitOf(story, entry.unit).progress.set(entry.n, entry.state);
+    case 'task.progress': {
+      // The last in the map is the task that it is on.
+      const { progress } = unitOf(story, entry.unit);
+      progress.delete(entry.n);
+      progress.set(entry.n, entry.state);
       break;
+    }
     case 'call.finished':
       for (const id of story.open.get(entry.call)?.call?.units ?? []) {
         const wave = story.units.get(id)?.wave;
@@ -68,7 +74,8 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
     case 'unit.adopted': {
       const unit = unitOf(story, entry.unit);
       unit.stage = 'built';
-      unit.progress = new Map(entry.claim.completed.map((n) => [n, 'done']));
+      for (const [n, state] of unit.progress) if (state === 'start') unit.progress.delete(n);
+      for (const n of entry.claim.completed) unit.progress.set(n, 'done');
       unit.chapters.push({ kind: 'claim', at, attempt: unit.attempt, claim: entry.claim });
       break;
     }
@@ -95,6 +102,13 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
     case 'gate.retried':
       set(entry.units, 'retrying');
       break;
+    case 'gate.skipped':
+      for (const unit of members()) {
+        const line = passage('warn', `! ${GATE_NAMES[entry.gate]} was skipped, not passed`);
+        unit.chapters.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+        unit.unproven = true;
+      }
+      break;
     case 'sync.finished':
       for (const mark of entry.marks) {
         const task = story.units.get(mark.unit)?.tasks.find(({ n }) => n === mark.n);
@@ -116,9 +130,7 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       }
       break;
     case 'run.ended':
-      // The verify gate on its own closes no wave.
-      if (entry.ending.kind !== 'verified') break;
-      for (const unit of story.units.values()) if (unit.stage === 'built') unit.stage = 'done';
+      ended(story, entry.ending);
       break;
     default:
       break;
@@ -152,9 +164,16 @@ export function unitOf(story: Story, id: string): UnitStory {
   return unit;
 }
 
-function scheduled(story: Story, { units, waves, waits, skipped, feature }: Schedule): void {
+function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }: Schedule): void {
   const describe = ({ id, title, tasks, criteria, dependsOn }: UnitJson): UnitStory =>
-    Object.assign(unitOf(story, id), { title, criteria, dependsOn, tasks: tasks.map((task) => ({ ...task })) });
+    Object.assign(unitOf(story, id), {
+      // A step plan's phase is named by its title.
+      title: plan.format === 'steps' ? '' : title,
+      criteria,
+      // The evaluation needs every group, which the edge from the last one says.
+      dependsOn: id === feature?.id ? dependsOn.slice(-1) : dependsOn,
+      tasks: tasks.map((task) => ({ ...task })),
+    });
   for (const json of units) if (json.id !== `${feature?.id}.merge`) describe(json);
   for (const { unit, reason } of skipped) {
     const known = story.units.get(unit);
@@ -183,6 +202,18 @@ function opened(story: Story, entry: EventOf<'wave.opened' | 'wave.resumed'>): v
   };
   story.opened.push({ index: entry.index, units: ids });
   for (const id of ids) Object.assign(unitOf(story, id), { wave, stage: 'waiting' });
+}
+
+/** A verdict on the whole plan is in the ending, however its wave closed. */
+function ended({ units, summary }: Story, ending: Ending): void {
+  const judge = (id: string | undefined, stage: UnitStage): void => {
+    const unit = units.get(id ?? '');
+    if (unit?.wave) unit.stage = stage;
+  };
+  if (ending.kind === 'finalized') judge(ACCEPTANCE, ending.completed ? 'done' : 'failed');
+  if (ending.kind === 'feature' && ending.outcome !== 'success' && ending.outcome !== 'pr-blocked')
+    judge(summary.feature?.schedule.id, ending.outcome === 'manual-pending' ? 'manual' : 'failed');
+  if (ending.kind === 'verified') for (const unit of units.values()) if (unit.stage === 'built') unit.stage = 'done';
 }
 
 function passed({ tasks }: UnitStory): UnitStage {

@@ -57,7 +57,17 @@ function keyed(parent) {
   );
 }
 
+/** Once it shows a live run the page stays with that tree, or the run's ending would give way to another tree's run. */
+function stay() {
+  const address = new URL(location.href);
+  const tree = document.getElementById('split')?.dataset.stay;
+  if (!tree || address.searchParams.has('tree')) return;
+  address.searchParams.set('tree', tree);
+  history.replaceState(null, '', address);
+}
+
 async function follow() {
+  stay();
   const reached = await refresh().then(
     () => true,
     () => false,

@@ -21,6 +21,7 @@ export function diffView(patch: Patch, unit: UnitStory): Content {
     if (line.startsWith('diff --git ')) files.push([]);
     files.at(-1)?.push(line);
   }
+  const cut = patch.cut || all.length > MAX_LINES;
   const notes = [
     files.length + patch.withheld.length === 0 && 'No change is recorded. One shows here once a gate has looked at it.',
     patch.withheld.length > 0 && `Not shown, since a secret was found there: ${list(patch.withheld)}.`,
@@ -28,18 +29,19 @@ export function diffView(patch: Patch, unit: UnitStory): Content {
   ];
   return [
     notes.map((note) => note && html`<p class="note">${note}</p>`),
-    files.map(file),
-    (patch.cut || all.length > MAX_LINES) &&
+    files.map((lines) => file(lines, cut && lines === files.at(-1))),
+    cut &&
       html`<p class="note">The diff is cut short here. <code>phase-run diff ${unit.id}</code> prints all of it.</p>`,
   ];
 }
 
-function file(lines: string[]): Html {
+function file(lines: string[], cut: boolean): Html {
   const start = lines.findIndex((line) => line.startsWith('@@'));
   const [header, body] = start < 0 ? [lines, lines.slice(1)] : [lines.slice(0, start), lines.slice(start)];
   const name = /^.* "?b\/(.*?)"?$/s.exec(lines[0] ?? '')?.[1] ?? '';
   const how = header.map((line) => /^(new|deleted) file|^rename (from .*)/.exec(line)).find(Boolean);
   const [added, removed] = ['+', '-'].map((sign) => body.filter((line) => line.startsWith(sign)).length);
+  const counts = html`<span class="plus">+${added}</span> <span class="minus">−${removed}</span>`;
   const rows = body.map((line) => {
     const whole = plain(line).replace(/\n/g, '');
     const text =
@@ -50,5 +52,5 @@ function file(lines: string[]): Html {
     if (line.startsWith('-')) return html`<del>${text}</del>`;
     return html`<span class="${line.startsWith('@@') && 'hunk'}">${text}</span>`;
   });
-  return html`<details class="file" id="file-${encodeURIComponent(name)}" ${body.length <= OPEN_LINES && 'open'}><summary>${name} <span class="note">${how?.[1] ?? how?.[2]}</span> <span class="plus">+${added}</span> <span class="minus">−${removed}</span></summary><pre>${rows}</pre></details>`;
+  return html`<details class="file" id="file-${encodeURIComponent(name)}" ${body.length <= OPEN_LINES && 'open'}><summary>${name} <span class="note">${how?.[1] ?? how?.[2]}</span> ${cut ? '(in part)' : counts}</summary><pre>${rows}</pre></details>`;
 }

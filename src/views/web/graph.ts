@@ -62,7 +62,7 @@ export function graph(scene: Scene): Content {
   return panel(
     'graph',
     capital(`${noun}s`),
-    html`<div class="graph ${fits && `fits-${Math.max(columns.length, 2)}`} ${edges.length > 0 && 'railed'}">
+    html`<div class="graph ${fits && `fits-${columns.length}`} ${edges.length > 0 && 'railed'}">
 ${fits && html`<svg class="across" aria-hidden="true" width="100%" height="${height}" viewBox="0 0 ${(columns.length - GRID.gutter) * 100} ${height}" preserveAspectRatio="none">${across}</svg>`}
 <svg class="down" aria-hidden="true" width="${GRID.rail}" height="${listHeight}">${down}</svg>
 <ol>${waves}</ol></div>${hidden > 0 && leftOut(count(hidden, noun), scene)}`,
@@ -106,11 +106,12 @@ function card(unit: UnitStory, scene: Scene): Html {
   const cost = scene.used.get(unit.id)?.costUsd.reported;
   const claimed = [...unit.progress.values()].filter((state) => state === 'done').length;
   const detail =
+    (unit.unproven && 'gate skipped') ||
     (stage === 'building' && unit.tasks.length > 1 && `${claimed}/${unit.tasks.length} tasks`) ||
     (unit.attempt > 1 && attemptText(unit.attempt, scene.story.summary.maxAttempts));
   const needs = unit.dependsOn.length > 0 && html`<span class="unseen">Needs ${unit.dependsOn.join(', ')}</span>`;
   return html`<li id="node-${encodeURIComponent(unit.id)}"><a class="node ${tone} is-${stage}" href="${scene.unitLink(unit.id)}" aria-current="${String(unit.id === scene.selected)}">
-<span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.name}</span>
-<span class="title" title="${unit.title}">${prose(unit.title)}</span>
+<span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.title && unit.name}</span>
+<span class="title" title="${unit.title}">${prose(unit.title || unit.name)}</span>
 <span class="state"><b>${word}</b>${detail && ` · ${detail}`}</span><span class="cost">${cost ? money(cost) : null}</span>${needs}</a></li>`;
 }

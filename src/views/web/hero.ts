@@ -25,7 +25,7 @@ export function progressBar(story: Story, live: boolean): Html {
   const { done, total } = progressOf(story);
   if (total > MAX_SEGMENTS) return html`<progress value="${done}" max="${total}" aria-label="Progress"></progress>`;
   const segments = [...story.units.values()].map(
-    (unit) => html`<i class="${LOOKS[stageOf(story, unit, live)].tone}"></i>`,
+    (unit) => html`<i class="${LOOKS[stageOf(story, unit, live)].tone} at-${unit.stage}"></i>`,
   );
   return html`<span class="segments" aria-hidden="true">${segments}</span>`;
 }
@@ -101,8 +101,7 @@ ${standing.next.map(advice)}${
 }
 
 function advice({ tone, head, body }: Passage): Html {
-  const [only = ''] = body;
-  const isCommand = body.length === 1 && /^(?:phase-run|work-phase|cd) /.test(only);
+  const isCommand = body.every((line) => /^(?:phase-run|work-phase|cd|git|gh) /.test(line));
   const isAligned = body.some((line) => /^\s*│|\S {2,}\S/.test(line));
   const text = body.join('\n');
   return html`${head && html`<h3 class="${toneClass(tone)}">${prose(head)}</h3>`}${

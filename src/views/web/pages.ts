@@ -55,7 +55,7 @@ export function viewerPage(view: View): string {
     : [contract(scene), timeline(scene), costs(scene)];
   const { done, total } = progressOf(story);
   const title = `${standing.sign} ${standing.word}${total ? ` ${done}/${total}` : ''} · ${titleOf(story)}`;
-  const split = html`<div class="split" id="split"><div class="stack">${graph(scene)}${detail}</div><div class="stack">${atWork(scene)}${feed(scene, 'newest')}</div></div>`;
+  const split = html`<div class="split" id="split" data-stay="${scene.live && here.tree}"><div class="stack">${graph(scene)}${detail}</div><div class="stack">${atWork(scene)}${feed(scene, 'newest')}</div></div>`;
   return shell(view.name, title, standing, [trees(view), notices(view), hero(scene, standing), split], runs(view));
 }
 

@@ -4,7 +4,7 @@ import { PARTS } from './style-parts.ts';
 /** Waves stand side by side once each has this many pixels. */
 const COLUMN = 190;
 
-const columns = [2, 3, 4, 5].map(
+const columns = [1, 2, 3, 4, 5].map(
   (n) => `
 @container (min-width: ${n * COLUMN + 20}px) {
   .graph.fits-${n} { padding-left: 0; max-width: ${n * 380}px; }
@@ -15,6 +15,8 @@ const columns = [2, 3, 4, 5].map(
   .fits-${n} .node {
     height: ${GRID.card}px; grid-template: "sign name cost" "title title title" "state state state" / auto 1fr auto; row-gap: 3px;
   }
+  .fits-${n} .node:has(.name:empty) { grid-template: "sign title title" "state state cost" / auto 1fr auto; row-gap: 8px; }
+  .fits-${n} .name:empty { display: none; }
   .fits-${n} .sign { width: 18px; height: 18px; font-size: 11px; }
 }`,
 );
@@ -68,6 +70,7 @@ body { font-size: .9rem; line-height: 1.5; overflow-wrap: anywhere; font-variant
 .under { display: flex; align-items: center; height: 20px; color: var(--muted); font-size: .78rem; }
 .segments { display: flex; gap: 2px; width: 100%; }
 .segments i { flex: 1; height: 6px; border-radius: 3px; background: var(--tone); }
+.at-building, .at-built, .at-checking, .at-retrying { opacity: .45; }
 .segments .idle { background: var(--line); }
 progress { height: 6px; width: 100%; }
 .gauge::-webkit-progress-value { background: var(--tone); }
@@ -109,6 +112,7 @@ progress { height: 6px; width: 100%; }
 }
 .idle > .sign { color: var(--muted); background: var(--inset); }
 .node .name { grid-area: name; color: var(--muted); font-size: .78rem; }
+.node .name:empty { margin-left: -8px; }
 .node .title { grid-area: title; font-weight: 600; }
 .node .state { grid-area: state; color: var(--muted); font-size: .76rem; }
 .node .state b { color: var(--tone); font-weight: 600; }
@@ -117,7 +121,7 @@ ${columns.join('')}
 
 .build { --fill: var(--accent); } .judge { --fill: var(--judge); } .check { --fill: var(--check); }
 .wait { --fill: var(--edge); } .failed { --fill: var(--bad); }
-.lane { display: grid; grid-template-columns: 96px minmax(0, 1fr); align-items: center; gap: 10px; margin: 3px 0; font-size: .78rem; }
+.lane { display: grid; grid-template-columns: 112px minmax(0, 1fr); align-items: center; gap: 10px; margin: 3px 0; font-size: .78rem; }
 .lane > :first-child { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; color: var(--muted); text-decoration: none; }
 .lane > a:first-child { color: var(--text); }
 .lane > svg { overflow: visible; background: linear-gradient(var(--line), var(--line)) center / 100% 1px no-repeat; }
@@ -138,7 +142,7 @@ ${PARTS}
   .panel, .hero { padding: 14px; }
   .figures { display: grid; grid-template-columns: 1fr 1fr; width: 100%; }
   .lane { grid-template-columns: 72px minmax(0, 1fr); }
-  .wide, .when { display: none; }
+  .wide, .when time { display: none; }
   .judged > li { grid-template-columns: minmax(0, 1fr); gap: 3px; }
 }
 @media print { .lane, .node, .judged > li { break-inside: avoid; } }

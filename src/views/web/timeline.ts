@@ -13,7 +13,10 @@ export function timeline(scene: Scene): Content {
   const spans = scene.whole ? story.spans : latest(story.spans);
   const [first] = spans;
   if (!first) return null;
-  const from = spans.reduce((earliest, span) => Math.min(earliest, span.from), first.from);
+  const from = spans.reduce(
+    (earliest, span) => Math.min(earliest, span.from),
+    spans.length < story.spans.length ? first.from : story.from,
+  );
   const length = Math.max(now - from, 1000);
   const percent = (ms: number): number => Math.round((ms / length) * 1e4) / 100;
   const lanes = new Map<string, Span[]>();

@@ -65,12 +65,21 @@ function criteria(unit: UnitStory, results: GateResult[]): Html[] {
   const latest = new Map<string, Verdict | null>(unit.criteria.map((text) => [text, null]));
   for (const verdict of results.slice(Math.max(since, 0)).flatMap(({ verdicts }) => verdicts))
     if (verdict.unit === unit.id && verdict.subject === 'criterion') latest.set(verdict.text, verdict);
-  return [...latest].map(([text, verdict]) => (verdict ? verdictRow(verdict) : judged(VERDICTS.none, text)));
+  const tested = results
+    .slice(since + 1)
+    .some(({ browser, reviewed, status }) => browser && reviewed && status !== 'FAIL');
+  return [...latest].map(([text, verdict]) => {
+    if (!verdict) return judged(VERDICTS.none, text);
+    const decided = tested && verdict.verdict === 'UNVERIFIED' && verdict.tag === 'wave-test';
+    return decided
+      ? judged({ ...VERDICTS.MET, word: 'Tested' }, text, cited('Left to the wave test, which passed.'))
+      : verdictRow(verdict);
+  });
 }
 
 function chapter(one: Chapter, unit: UnitStory, id: string): Html {
   const [line, body] = told(one, unit.id);
-  const head = html`${signed(line)}<span class="when">attempt ${one.attempt} · ${clock(iso(one.at))}</span>`;
+  const head = html`${signed(line)}<span class="when">attempt ${one.attempt}<time> · ${clock(iso(one.at))}</time></span>`;
   if (!body) return html`<div class="chapter" id="${id}"><div class="summary">${head}</div></div>`;
   const open = line.tone === 'bad' && unit.stage !== 'done' && one === unit.chapters.at(-1);
   return html`<details class="chapter" id="${id}" ${open && 'open'}><summary class="summary">${head}</summary><div class="body">${body}</div></details>`;
