@@ -4,17 +4,28 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { buildSync } from 'esbuild';
 import { chromium } from 'playwright-core';
-import { bundle } from './support.mjs';
 
 const EVENTS = 100_000;
 const ROUNDS = 3;
 const LIMIT_MS = 2000;
 
-const built = await bundle(['find', 'launch'].map((name) => `src/gates/browser/${name}.ts`));
-const { findBrowser, QUIET_FLAGS } = await import(built);
-const cli = fileURLToPath(new URL('phase-run.js', built));
+const checkout = fileURLToPath(new URL('..', import.meta.url));
+const built = join(checkout, 'node_modules', '.cache', `bench-viewer-${process.pid}`);
+process.on('exit', () => rmSync(built, { recursive: true, force: true }));
+execFileSync(process.execPath, [join(checkout, '.ci', 'build.mjs'), built], { stdio: 'inherit' });
+const cli = join(built, 'phase-run.js');
+const outfile = join(built, 'find.mjs');
+buildSync({
+  entryPoints: [join(checkout, 'src/gates/browser/find.ts')],
+  outfile,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+});
+const { findBrowser } = await import(pathToFileURL(outfile).href);
 const executablePath = findBrowser();
 if (!executablePath) throw new Error('This benchmark needs Chrome or Chromium.');
 const root = mkdtempSync(join(tmpdir(), 'bench-viewer-'));
@@ -104,7 +115,7 @@ async function open(browser, sprints) {
   }
 }
 
-const browser = await chromium.launch({ executablePath, args: QUIET_FLAGS });
+const browser = await chromium.launch({ executablePath });
 try {
   for (const runs of [1, 500]) {
     const { events, sprints } = writeJournal(runs);

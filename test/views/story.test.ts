@@ -72,6 +72,8 @@ test('a task list shows what was done, parked and left', async () => {
 
   const story = told(rig.journal());
   expect(stages(story)).toEqual(['T001: done', 'T002: parked', 'T003: waiting']);
+  expect(standingOf(story, false).word).toBe('Parked');
+  expect(words(rig.journal())).toMatch(/What next\s+⚠ T002 — parked.*work-phase\/T002/);
   const { wave } = story.units.get('T002');
   expect(rig.git('diff', '--name-only', wave.base.tree, wave.tree)).toContain('broken.txt');
 });
@@ -82,6 +84,7 @@ test('a feature shows its groups, items and cycles', async () => {
   expect(await rig.feature()).toExit(0);
 
   expect(stages(told(rig.journal()))).toEqual(['F03.1: done', 'F03.2: done', 'Evaluation: done']);
+  expect(words(rig.journal())).toContain('✓ MetA user can upload a videoAPI-UPLOAD-01');
   expect(words(rig.journal())).toMatch(
     /PassedAPI-UPLOAD-02 An empty file is refused.*Evaluation: fail \(1 passed, 1 failed\).*Fix: committed.*Evaluation: clean/s,
   );

@@ -243,3 +243,15 @@ test('it serves only its own page and screenshots, to whoever has its address', 
     expect(refused.stderr).toContain(message);
   }
 });
+
+test('a file in which the gate found a secret is left out of the diff', async () => {
+  const key = `ghp_${'k3Xq9Zt7Lm2Vb8Rw4Yc6Hn1Jd5Fg0Ps3Ae7U'}`;
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/key.js': `export const key = '${key}';\n` } });
+  expect(await rig.run('4', '--max-attempts', '1')).toExit(1);
+
+  const page = await (await fetch(`${(await watch(rig)).url}?unit=4.1`)).text();
+  expect(page).toContain('a secret was found there: src/4.1/key.js');
+  expect(page).toContain('<ins>+work of 4.1, task 1</ins>');
+  expect(page).not.toContain(key);
+});

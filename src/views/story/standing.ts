@@ -3,7 +3,8 @@ import { oneLine, plain } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { attemptText, planName } from '../wording/names.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { parkedDetail, parkedLine } from '../wording/parked.ts';
+import { type Passage, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
 import type { Story, UnitStage, UnitStory } from './story.ts';
 
@@ -87,12 +88,23 @@ function ended({ summary }: Story, ending: Ending): Standing {
   // The page has a table of its own for these.
   const [first, ...rest] = passagesOf(ending, summary).filter(({ head }) => !head.startsWith('Time and cost'));
   const says = (first?.head ?? '').replace(/^[✓✗!•■] /, '');
-  const next = [...(first?.body.length ? [passage('plain', '', first.body)] : []), ...rest];
+  const next = [...(first?.body.length ? [passage('plain', '', first.body)] : []), ...leftToDo(summary), ...rest];
   if (PAUSES.includes(ending.kind)) return { ...look('warn', '■', 'Paused'), says, next };
   if (ending.kind === 'feature' && ending.outcome === 'manual-pending') return { ...LOOKS.manual, says, next };
+  if (ending.kind === 'parked' && !ending.breaker) return { ...LOOKS.parked, says, next };
   if (summary.exitCode === 0)
     return { ...look('good', '✓', 'Done'), says: says === 'Done.' ? 'The run reached its end.' : says, next };
   return { ...(first?.tone === 'bad' ? look('bad', '✗', 'Failed') : look('warn', '■', 'Stopped')), says, next };
+}
+
+/** A task list's ending leaves these to its report. */
+function leftToDo({ report, root }: Story['summary']): Passage[] {
+  if (!report) return [];
+  const followUps = report.followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 500)}`);
+  return [
+    ...report.parked.map(({ parked }) => passage('warn', parkedLine(parked), parkedDetail(parked, true, root))),
+    ...section('heading', 'Follow-ups', followUps),
+  ];
 }
 
 function passagesOf(ending: Ending, summary: Story['summary']): Passage[] {

@@ -5,6 +5,7 @@ import type { GateResult } from '../../journal/records.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { UnitJson } from '../../plans/unit.ts';
 import { GATE_NAMES, unitName } from '../wording/names.ts';
+import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
 import type { Story, UnitStage, UnitStory } from './story.ts';
 
@@ -76,6 +77,8 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       unit.stage = 'built';
       for (const [n, state] of unit.progress) if (state === 'start') unit.progress.delete(n);
       for (const n of entry.claim.completed) unit.progress.set(n, 'done');
+      // A unit that only goes to its gates has nothing to claim.
+      if (entry.type === 'unit.adopted' && entry.claim.completed.length === 0) break;
       unit.chapters.push({ kind: 'claim', at, attempt: unit.attempt, claim: entry.claim });
       break;
     }
@@ -119,7 +122,12 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       set(entry.units, 'failed');
       break;
     case 'park.finished':
-      set(Object.keys(entry.parked.units), 'parked');
+      for (const id of Object.keys(entry.parked.units)) {
+        const unit = unitOf(story, id);
+        const line = passage('warn', parkedLine(entry.parked));
+        unit.stage = 'parked';
+        unit.chapters.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+      }
       break;
     case 'plan.checkpoint':
       for (const json of entry.checkpoint.units) {

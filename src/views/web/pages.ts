@@ -64,7 +64,7 @@ export function emptyPage(name: string): string {
 <p>Leave this page open. It fills in as soon as a run starts.</p>
 <h3>Build a phase of your plan</h3><pre class="command">phase-run 1</pre>
 <h3>No plan yet? Start one</h3><pre class="command">phase-run init</pre>
-<h3>Or see a whole run, with no agent and no cost</h3><pre class="command">phase-run demo</pre></section>`;
+<h3>Or try a free demo run in your terminal</h3><pre class="command">phase-run demo</pre></section>`;
   return shell(name, 'No runs yet', LOOKS.waiting, body);
 }
 

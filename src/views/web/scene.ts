@@ -52,7 +52,7 @@ export function prose(text: string): Content {
 
 /** A line of the terminal's wording, with its leading sign set apart. */
 export function signed({ tone, head }: Passage): Html {
-  const [, sign = '', text = ''] = /^(?:([✓✗↻!•…]) )?(.*)$/s.exec(head) ?? [];
+  const [, sign = '', text = ''] = /^(?:([✓✗↻!⚠•…]) )?(.*)$/s.exec(head) ?? [];
   return html`<span class="signed ${toneClass(tone)}"><b aria-hidden="true">${sign === '…' ? '·' : sign}</b><span>${prose(text)}</span></span>`;
 }
 

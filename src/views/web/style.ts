@@ -46,6 +46,7 @@ body { font-size: .9rem; line-height: 1.5; overflow-wrap: anywhere; font-variant
 .key { display: flex; flex-wrap: wrap; gap: 2px 12px; }
 .key i { display: inline-block; width: 9px; height: 9px; margin-right: 5px; border-radius: 3px; background: var(--fill); }
 .key b { margin-right: 4px; color: var(--warn); }
+.key .bad { color: var(--bad); }
 .key .edge { width: 18px; height: 4px; border-top: 2px solid var(--edge); border-radius: 0; }
 .key .order { border-top-style: dashed; }
 .unseen, .skip:not(:focus) { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
@@ -128,6 +129,7 @@ ${columns.join('')}
 .lane rect { fill: var(--fill); stroke: var(--card); }
 .lane text { text-anchor: middle; font-size: 11px; font-weight: 700; fill: var(--card); pointer-events: none; }
 .retry circle { fill: var(--warn); stroke: var(--card); stroke-width: 2; }
+.cross circle { fill: var(--bad); }
 .ticks { display: flex; justify-content: space-between; color: var(--muted); font-size: .72rem; }
 @media (prefers-reduced-motion: no-preference) { .pulse, .going { animation: pulse 2s steps(12) infinite; } }
 @keyframes pulse { 50% { opacity: .5; } }

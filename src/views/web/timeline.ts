@@ -31,7 +31,8 @@ export function timeline(scene: Scene): Content {
     const width = Math.max(percent(ms), 0.4);
     const style = `${span.kind} ${span.failed ? 'failed' : ''} ${span.to === null && live ? 'going' : ''}`;
     return html`<rect class="${style}" x="${Math.min(x, 99.6)}%" y="4" width="${width}%" height="14" rx="4"><title>${span.label}: ${duration(ms)}${span.failed && ', failed'}</title></rect>${
-      span.failed && width > 2 && html`<text class="cross" x="${x + width / 2}%" y="15">✗</text>`
+      span.failed &&
+      html`<svg x="${x + width / 2}%" y="11" overflow="visible" class="cross"><title>${span.label}: failed</title><circle r="7"/><text y="4">✗</text></svg>`
     }`;
   };
   const rows = [...lanes].map(([lane, own]) => {
@@ -49,7 +50,7 @@ export function timeline(scene: Scene): Content {
     'timeline',
     'Timeline',
     html`${rows}<div class="lane"><span></span><div class="ticks">${ticks}</div></div>${hidden > 0 && leftOut(count(hidden, 'earlier step'), scene)}`,
-    html`<p class="key">${key}${spans.some(({ failed }) => failed) && html`<span><i class="failed"></i>failed</span>`}${spans.some(({ kind }) => kind === 'retry') && html`<span><b>↻</b>retry</span>`}</p>`,
+    html`<p class="key">${key}${spans.some(({ failed }) => failed) && html`<span><b class="bad">✗</b>failed</span>`}${spans.some(({ kind }) => kind === 'retry') && html`<span><b>↻</b>retry</span>`}</p>`,
   );
 }
 

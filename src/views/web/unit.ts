@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { GateResult, Verdict } from '../../journal/records.ts';
 import type { TaskStatus } from '../../plans/unit.ts';
+import { lastEvaluation } from '../feature/summary.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { LOOKS, type Look, stageOf } from '../story/standing.ts';
@@ -40,7 +41,7 @@ export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Cont
   const history = unit.chapters.slice(first).map((one, index) => chapter(one, unit, `${id}-${first + index}`));
   return html`<section class="panel unit" id="${id}" tabindex="-1"><header><h2>${unit.name}${unit.title && html` — ${prose(unit.title)}`}</h2>${aside}</header>
 <p class="eyebrow">${badge(LOOKS[stageOf(scene.story, unit, scene.live)])}<span>${facts.filter(Boolean).join(' · ')}</span></p>
-${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(criteria(unit, results)))}
+${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(evaluated(unit, scene) ?? criteria(unit, results)))}
 ${part(id, 'Attempts', history.length > 0 && [first > 0 && leftOut(count(first, 'earlier step'), scene), history])}
 ${part(id, 'Screenshots', screenshots(results, scene))}${more}</section>`;
 }
@@ -57,6 +58,16 @@ function tasks(unit: UnitStory, { live, story }: Scene): Html[] {
     const state = said === 'done' ? (unit.stage === 'done' ? 'done' : 'claimed') : working ? 'working' : status;
     return judged(TASKS[state], text, status !== 'done' && cited(claim?.reasons[n]));
   });
+}
+
+/** A feature's criteria are decided by the items that cover them. */
+function evaluated(unit: UnitStory, { story }: Scene): Html[] | undefined {
+  const { feature } = story.summary;
+  if (unit.id !== feature?.schedule.id) return undefined;
+  const looks = { verified: VERDICTS.MET, failed: VERDICTS.NOT_MET, undetermined: VERDICTS.UNVERIFIED };
+  return lastEvaluation(feature)?.criteria.map(({ text, items, mark }) =>
+    judged(looks[mark], text, cited(list(items))),
+  );
 }
 
 /** The latest verdicts. An attempt that failed before its review leaves the work unjudged again. */
