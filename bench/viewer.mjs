@@ -17,15 +17,11 @@ const built = join(checkout, 'node_modules', '.cache', `bench-viewer-${process.p
 process.on('exit', () => rmSync(built, { recursive: true, force: true }));
 execFileSync(process.execPath, [join(checkout, '.ci', 'build.mjs'), built], { stdio: 'inherit' });
 const cli = join(built, 'phase-run.js');
-const outfile = join(built, 'find.mjs');
-buildSync({
-  entryPoints: [join(checkout, 'src/gates/browser/find.ts')],
-  outfile,
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-});
-const { findBrowser } = await import(pathToFileURL(outfile).href);
+const outfile = join(built, 'browser.cjs');
+const contents = "export { findBrowser } from './find.ts'; export { QUIET_FLAGS } from './launch.ts';";
+const stdin = { contents, resolveDir: join(checkout, 'src/gates/browser') };
+buildSync({ stdin, outfile, bundle: true, platform: 'node', external: ['playwright-core'], logLevel: 'error' });
+const { findBrowser, QUIET_FLAGS } = (await import(pathToFileURL(outfile).href)).default;
 const executablePath = findBrowser();
 if (!executablePath) throw new Error('This benchmark needs Chrome or Chromium.');
 const root = mkdtempSync(join(tmpdir(), 'bench-viewer-'));
@@ -115,7 +111,7 @@ async function open(browser, sprints) {
   }
 }
 
-const browser = await chromium.launch({ executablePath });
+const browser = await chromium.launch({ executablePath, args: QUIET_FLAGS });
 try {
   for (const runs of [1, 500]) {
     const { events, sprints } = writeJournal(runs);

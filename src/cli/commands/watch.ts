@@ -10,11 +10,14 @@ import { findPlace, type Place, projectOptions } from '../place.ts';
 /** Serves the viewer until a signal ends it. It takes no lock, so it works beside a run. */
 export async function watch(log: string | undefined, flags: { port?: number }): Promise<number> {
   const options = log === undefined ? ofProject(await findPlace(projectOptions({}, true))) : ofFile(resolve(log));
-  const url = await serve(createSite(options), flags.port);
+  const site = createSite(options);
+  const url = await serve(site, flags.port);
   // Nothing needs saving, and a browser's open connection must not hold it up.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => process.exit(0));
   process.stdout.write(`${url}\n`);
   process.stderr.write('Open that address in a browser on this machine. Ctrl-C stops the viewer, and no run.\n');
+  // The journal is read while the browser is on its way. A fault shows on the page that it asks for.
+  setImmediate(() => site('', new URLSearchParams()).catch(() => {}));
   return new Promise(() => {});
 }
 

@@ -73,9 +73,13 @@ export function standingOf(story: Story, live: boolean): Standing {
   }
   if (question) {
     const { message, context, choices } = promptFor(question, summary.root);
-    const body = [...context, ...choices.map(({ label }) => `○ ${label}`)];
+    const answers = section(
+      'heading',
+      'Its choices',
+      choices.map(({ label }) => `• ${label}`),
+    );
     const says = 'A question waits for your answer in the terminal.';
-    return { ...look('warn', '?', 'Needs you'), says, next: [passage('warn', message, body)] };
+    return { ...look('warn', '?', 'Needs you'), says, next: [passage('warn', message, context), ...answers] };
   }
   const open = [...story.open.values()];
   const [wait] = open;

@@ -4,9 +4,11 @@ import type { Entry } from '../../journal/events.ts';
 import type { AgentFailure, Budget, Claim, GateResult, Role } from '../../journal/records.ts';
 import type { UnitJson } from '../../plans/unit.ts';
 import { createSummary, type RunSummary } from '../summary.ts';
+import type { CallSummary } from '../usage.ts';
 import type { Passage } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { foldSpans } from './spans.ts';
+import type { Spending } from './spending.ts';
 import { foldUnits } from './units.ts';
 
 export type UnitStage =
@@ -41,6 +43,7 @@ export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cr
   /** What its agent says of each task so far. Never evidence. */
   progress: Map<number, 'start' | 'done'>;
   chapters: Chapter[];
+  calls: CallSummary[];
   /** A person let it go on without passing a gate. */
   unproven?: boolean;
   /** Its latest wave, whose `tree` is the last snapshot that the run recorded. */
@@ -78,6 +81,8 @@ export interface Story {
   /** The spans that go on, by what will end them. */
   open: Map<string, Span>;
   retries: number;
+  /** Kept until a call begins or ends. */
+  spending?: Spending;
   question?: Question;
   /** Absolute paths. The index is a screenshot's id. */
   screenshots: string[];
@@ -85,7 +90,9 @@ export interface Story {
 }
 
 /** Wording an entry costs more than the rest of the fold, so a long run keeps only its latest lines. */
-export const MAX_LINES = 2000;
+const MAX_LINES = 2000;
+/** A timeline of more events than this is too dense to read. */
+const MAX_TIMED = 10_000;
 
 export function emptyStory(summary: RunSummary = createSummary().summary): Story {
   return {
@@ -110,13 +117,16 @@ export function createStory(): { story: Story; add(entries: Entry[]): number } {
   const story = emptyStory(summary);
   function add(entries: Entry[]): number {
     let damaged = 0;
-    for (const [index, entry] of entries.entries()) {
+    let left = entries.length;
+    for (const entry of entries) {
+      left--;
       try {
         const at = Date.parse(entry.ts);
         if (Number.isNaN(at)) throw new RangeError('No time');
         listen(entry);
         fold(story, entry, at);
-        const passage = entries.length - index <= MAX_LINES && stepPassage(entry, summary, false);
+        if (left < MAX_TIMED) foldSpans(story, entry, at);
+        const passage = left < MAX_LINES && stepPassage(entry, summary, false);
         if (passage) addLine(story, at, passage);
       } catch {
         damaged++;
@@ -137,11 +147,11 @@ function fold(story: Story, entry: Entry, at: number): void {
   if (entry.type === 'run.started') story.budget = entry.budget ?? {};
   if (entry.type === 'question.asked') story.question = entry.question;
   if (entry.type === 'question.answered' || entry.type === 'run.ended') story.question = undefined;
+  if (entry.type === 'call.started' || entry.type === 'call.finished') story.spending = undefined;
   if (entry.type === 'gate.retried') story.retries++;
   if (entry.type === 'gate.finished') {
     for (const path of entry.result.browser?.screenshots ?? [])
       if (!story.screenshots.includes(path)) story.screenshots.push(path);
   }
   foldUnits(story, entry, at);
-  foldSpans(story, entry, at);
 }

@@ -18,14 +18,6 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
 };
 
 export function foldUnits(story: Story, entry: Entry, at: number): void {
-  const members = (): UnitStory[] => (story.opened.at(-1)?.units ?? []).map((id) => unitOf(story, id));
-  const set = (ids: string[], stage: UnitStage): void => {
-    for (const id of ids) unitOf(story, id).stage = stage;
-  };
-  const snapshot = (tree: string): void => {
-    const wave = members()[0]?.wave;
-    if (wave) wave.tree = tree;
-  };
   switch (entry.type) {
     case 'plan.scheduled':
       scheduled(story, entry.schedule);
@@ -35,19 +27,19 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       opened(story, entry);
       break;
     case 'wave.rebased': {
-      const wave = members()[0]?.wave;
-      if (wave?.tree === wave?.base.tree) snapshot(entry.tree);
+      const wave = members(story)[0]?.wave;
+      if (wave?.tree === wave?.base.tree) snapshot(story, entry.tree);
       if (wave) wave.base = { tree: entry.tree, start: entry.start };
       break;
     }
     case 'wave.suspended':
     case 'park.started':
-      snapshot(entry.tree);
+      snapshot(story, entry.tree);
       break;
     case 'wave.closed':
       // A parked wave closes on a tree from which its work is gone.
-      if (entry.outcome !== 'parked') snapshot(entry.tree);
-      for (const unit of members()) {
+      if (entry.outcome !== 'parked') snapshot(story, entry.tree);
+      for (const unit of members(story)) {
         if (unit.stage === 'skipped' || unit.stage === 'parked') continue;
         unit.stage = entry.outcome === 'passed' ? passed(unit) : entry.outcome === 'parked' ? 'parked' : 'stopped';
       }
@@ -65,10 +57,14 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       progress.set(entry.n, entry.state);
       break;
     }
+    case 'call.started':
+      for (const id of entry.units) story.units.get(id)?.calls.push(...story.summary.calls.slice(-1));
+      break;
     case 'call.finished':
-      for (const id of story.open.get(entry.call)?.call?.units ?? []) {
+      if (!entry.wrote) break;
+      for (const id of story.summary.calls.findLast((call) => call.id === entry.call)?.units ?? []) {
         const wave = story.units.get(id)?.wave;
-        if (entry.wrote) wave?.units.set(id, [...(wave.units.get(id) ?? []), ...entry.wrote]);
+        wave?.units.set(id, [...(wave.units.get(id) ?? []), ...entry.wrote]);
       }
       break;
     case 'unit.implemented':
@@ -89,13 +85,13 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       break;
     }
     case 'unit.skipped':
-      set([entry.unit], 'skipped');
+      set(story, [entry.unit], 'skipped');
       break;
     case 'gate.started':
-      set(entry.units, 'checking');
+      set(story, entry.units, 'checking');
       break;
     case 'gate.finished':
-      snapshot(entry.result.tree);
+      snapshot(story, entry.result.tree);
       for (const id of entry.units) {
         const unit = unitOf(story, id);
         unit.stage = failedBy(entry.result, id) ? 'failed' : 'built';
@@ -103,10 +99,10 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       }
       break;
     case 'gate.retried':
-      set(entry.units, 'retrying');
+      set(story, entry.units, 'retrying');
       break;
     case 'gate.skipped':
-      for (const unit of members()) {
+      for (const unit of members(story)) {
         const line = passage('warn', `! ${GATE_NAMES[entry.gate]} was skipped, not passed`);
         unit.chapters.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
         unit.unproven = true;
@@ -119,7 +115,7 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       }
       break;
     case 'sync.failed':
-      set(entry.units, 'failed');
+      set(story, entry.units, 'failed');
       break;
     case 'park.finished':
       for (const id of Object.keys(entry.parked.units)) {
@@ -167,6 +163,7 @@ export function unitOf(story: Story, id: string): UnitStory {
     attempt: 1,
     progress: new Map(),
     chapters: [],
+    calls: [],
   };
   story.units.set(id, unit);
   return unit;
@@ -227,4 +224,17 @@ function ended({ units, summary }: Story, ending: Ending): void {
 function passed({ tasks }: UnitStory): UnitStage {
   if (tasks.some(({ status }) => status === 'blocked')) return 'blocked';
   return tasks.some(({ status }) => status === 'manual') ? 'manual' : 'done';
+}
+
+function members(story: Story): UnitStory[] {
+  return (story.opened.at(-1)?.units ?? []).map((id) => unitOf(story, id));
+}
+
+function set(story: Story, ids: string[], stage: UnitStage): void {
+  for (const id of ids) unitOf(story, id).stage = stage;
+}
+
+function snapshot(story: Story, tree: string): void {
+  const wave = members(story)[0]?.wave;
+  if (wave) wave.tree = tree;
 }

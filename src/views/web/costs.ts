@@ -1,7 +1,8 @@
 import { compact, count, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { capital } from '../story/spans.ts';
-import { type Amount, type Tally, tally, tallyByRole } from '../usage.ts';
+import { spendingOf, usedBy } from '../story/spending.ts';
+import type { Amount, Tally } from '../usage.ts';
 import { nouns, ROLE_NAMES } from '../wording/names.ts';
 import { costText } from '../wording/usage.ts';
 import { leftOut, panel, type Scene } from './scene.ts';
@@ -12,16 +13,18 @@ const MAX_ROWS = 20;
 export function costs(scene: Scene): Content {
   const { calls, workflow } = scene.story.summary;
   if (calls.length === 0) return null;
-  const all = [...scene.used];
-  const units = (scene.whole ? all : all.slice(-MAX_ROWS)).map(([id, used]) =>
-    row(html`<a href="${scene.unitLink(id)}">${scene.story.units.get(id)?.name ?? id}</a>`, used),
-  );
-  const roles = tallyByRole(calls).map(([role, used]) => row(capital(ROLE_NAMES[role]), used));
+  const spending = spendingOf(scene.story);
+  const all = [...scene.story.units.values()].filter((unit) => unit.calls.length > 0);
+  const units = (scene.whole ? all : all.slice(-MAX_ROWS)).map((unit) => {
+    const used = usedBy(unit);
+    return used && row(html`<a href="${scene.unitLink(unit.id)}">${unit.name}</a>`, used);
+  });
+  const roles = spending.roles.map(([role, used]) => row(capital(ROLE_NAMES[role]), used));
   const noun = nouns(workflow).unit;
   return panel(
     'costs',
     'Cost',
-    html`<div class="table"><table class="costs"><tbody>${heading(`By ${noun}`)}${units}</tbody><tbody>${heading('By role')}${roles}</tbody><tfoot>${row('Total', tally(calls))}</tfoot></table></div>
+    html`<div class="table"><table class="costs"><tbody>${heading(`By ${noun}`)}${units}</tbody><tbody>${heading('By role')}${roles}</tbody><tfoot>${row('Total', spending.total)}</tfoot></table></div>
 ${all.length > units.length && leftOut(count(all.length - units.length, `earlier ${noun}`), scene)}`,
     html`<p class="key">A shared call is split evenly</p>`,
   );

@@ -2,6 +2,7 @@ import { count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { type Column, columnsOf } from '../story/columns.ts';
 import { capital } from '../story/spans.ts';
+import { usedBy } from '../story/spending.ts';
 import { LOOKS, stageOf } from '../story/standing.ts';
 import type { UnitStory } from '../story/story.ts';
 import { attemptText, nouns } from '../wording/names.ts';
@@ -103,7 +104,7 @@ function downPath(from: Spot, to: Spot): string {
 function card(unit: UnitStory, scene: Scene): Html {
   const stage = stageOf(scene.story, unit, scene.live);
   const { tone, sign, word } = LOOKS[stage];
-  const cost = scene.used.get(unit.id)?.costUsd.reported;
+  const cost = usedBy(unit)?.costUsd.reported;
   const claimed = [...unit.progress.values()].filter((state) => state === 'done').length;
   const detail =
     (unit.unproven && 'gate skipped') ||

@@ -1,8 +1,8 @@
 import { compact, count, duration, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { spendingOf } from '../story/spending.ts';
 import { LOOKS, progressOf, type Standing, stageOf, titleOf } from '../story/standing.ts';
 import type { Story } from '../story/story.ts';
-import { tally } from '../usage.ts';
 import { nouns } from '../wording/names.ts';
 import type { Passage } from '../wording/passage.ts';
 import { badge, dayAndTime, prose, type Scene, toneClass } from './scene.ts';
@@ -33,7 +33,7 @@ export function progressBar(story: Story, live: boolean): Html {
 function figures({ story, live, now }: Scene): Content {
   const { budget, summary } = story;
   const { done, total } = progressOf(story);
-  const used = tally(summary.calls);
+  const used = spendingOf(story).total;
   const tokens = [used.inputTokens, used.cachedTokens, used.outputTokens].reduce((n, t) => n + (t.reported ?? 0), 0);
   const cost = used.costUsd;
   const unknown = cost.total === null && cost.reported !== null;

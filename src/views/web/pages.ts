@@ -1,8 +1,8 @@
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { page } from '../html/page.ts';
+import { spendingOf } from '../story/spending.ts';
 import { LOOKS, type Look, progressOf, standingOf, titleOf } from '../story/standing.ts';
-import { tally } from '../usage.ts';
 import { costs, spent } from './costs.ts';
 import { contract } from './feature.ts';
 import { graph } from './graph.ts';
@@ -97,7 +97,7 @@ function trees({ sources, source: shown }: View): Content {
     const { name } = source.origin;
     const live = run?.live ?? false;
     const { done, total } = progressOf(story);
-    const cost = tally(story.summary.calls).costUsd;
+    const cost = spendingOf(story).total.costUsd;
     return html`<li id="tree-${encodeURIComponent(name)}"><a href="${href({ tree: name })}" aria-current="${String(source === shown)}">
 <span class="row"><b>${titleOf(story)}</b>${badge(standingOf(story, live))}</span>${progressBar(story, live)}
 <span class="row note"><span>${name}</span><span>${done} of ${total}${cost.reported ? ` · ${spent(cost)}` : null}</span></span></a></li>`;

@@ -3,7 +3,6 @@ import { html } from '../html/html.ts';
 import { page } from '../html/page.ts';
 import { type Standing, standingOf, titleOf } from '../story/standing.ts';
 import { createStory } from '../story/story.ts';
-import { tallyByUnit } from '../usage.ts';
 import { costs } from './costs.ts';
 import { contract } from './feature.ts';
 import { graph } from './graph.ts';
@@ -19,13 +18,12 @@ import { unitPanel } from './unit.ts';
 export function htmlReport(entries: Entry[]): string {
   const { story, add } = createStory();
   add(entries);
-  const { calls, root, treeRoot, ending } = story.summary;
+  const { root, treeRoot, ending } = story.summary;
   const anchor = (id: string): string => `unit-${id.replace(/[^\w.]/g, (mark) => `-${mark.charCodeAt(0)}-`)}`;
   const scene: Scene = {
     story,
     live: false,
     now: story.to,
-    used: new Map(tallyByUnit(calls)),
     whole: true,
     unitLink: (id) => `#${anchor(id)}`,
     activity: () => [],

@@ -2,7 +2,6 @@ import type { Activity } from '../../journal/activity.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Look } from '../story/standing.ts';
 import type { Span, Story } from '../story/story.ts';
-import type { Tally } from '../usage.ts';
 import type { Passage, Tone } from '../wording/passage.ts';
 
 /** A story, and what differs between the live page and the report. */
@@ -11,8 +10,6 @@ export interface Scene {
   live: boolean;
   /** The present for a live run, or else the time of its last event. */
   now: number;
-  /** Each unit's share of the calls. */
-  used: Map<string, Tally>;
   /** Long lists are shown whole. */
   whole: boolean;
   /** Where to see them whole. */

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import type { Story, UnitStory } from '../story/story.ts';
-import { tallyByUnit } from '../usage.ts';
 import { diffView, type Patch } from './diff.ts';
 import { emptyPage, href, missingPage, viewerPage, type Where } from './pages.ts';
 import { readActivity, readScreenshot } from './records.ts';
@@ -92,7 +91,6 @@ function sceneOf(story: Story, source: Source, run: Run | undefined, here: Where
     story,
     live,
     now: live ? Math.max(Date.now(), story.to) : story.to,
-    used: new Map(tallyByUnit(story.summary.calls)),
     whole: Boolean(here.all),
     wholeLink: href({ ...here, all: '1' }),
     selected: here.unit || undefined,

@@ -32,9 +32,11 @@ export class Run {
   story(): Story {
     this.#fold ??= createStory();
     if (this.#folded < this.entries.length) {
-      // The first entry says where the project was at the time.
-      const batch = [...this.entries.slice(0, 1), ...this.entries.slice(this.#folded)];
-      this.damaged += this.#fold.add((this.#root ? relocate(batch, this.#root) : batch).slice(1));
+      const [first] = this.entries;
+      const fresh = this.entries.slice(this.#folded);
+      const root = this.#root;
+      const moved = root && first?.type === 'run.started' && (first.treeRoot ?? root) !== root;
+      this.damaged += this.#fold.add(moved ? relocate([first, ...fresh], root).slice(1) : fresh);
       this.#folded = this.entries.length;
     }
     return this.#fold.story;

@@ -1,4 +1,4 @@
-import { clock, count, duration } from '../format.ts';
+import { clock, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Span } from '../story/story.ts';
 import { iso, leftOut, panel, type Scene } from './scene.ts';
@@ -45,11 +45,10 @@ export function timeline(scene: Scene): Content {
   const key = Object.entries(KINDS)
     .filter(([kind]) => spans.some((span) => span.kind === kind))
     .map(([kind, word]) => html`<span><i class="${kind}"></i>${word}</span>`);
-  const hidden = story.spans.length - spans.length;
   return panel(
     'timeline',
     'Timeline',
-    html`${rows}<div class="lane"><span></span><div class="ticks">${ticks}</div></div>${hidden > 0 && leftOut(count(hidden, 'earlier step'), scene)}`,
+    html`${rows}<div class="lane"><span></span><div class="ticks">${ticks}</div></div>${spans.length < story.spans.length && leftOut('Earlier steps are', scene)}`,
     html`<p class="key">${key}${spans.some(({ failed }) => failed) && html`<span><b class="bad">✗</b>failed</span>`}${spans.some(({ kind }) => kind === 'retry') && html`<span><b>↻</b>retry</span>`}</p>`,
   );
 }

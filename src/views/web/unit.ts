@@ -4,6 +4,7 @@ import type { TaskStatus } from '../../plans/unit.ts';
 import { lastEvaluation } from '../feature/summary.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { usedBy } from '../story/spending.ts';
 import { LOOKS, type Look, stageOf } from '../story/standing.ts';
 import type { Chapter, UnitStory } from '../story/story.ts';
 import { failedBy } from '../story/units.ts';
@@ -30,7 +31,7 @@ const TASKS: Record<TaskStatus | 'claimed' | 'working', Look> = {
 /** All that is known of one unit. `more` goes at its end, and `aside` beside its name. */
 export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Content, aside?: Content): Html {
   const results = unit.chapters.flatMap((chapter) => (chapter.kind === 'gate' ? chapter.result : []));
-  const used = scene.used.get(unit.id);
+  const used = usedBy(unit);
   const facts = [
     used && count(used.calls, 'call'),
     used?.ms && duration(used.ms),
