@@ -22,6 +22,16 @@ const viewer = await transform(readFileSync(join(root, 'src/views/web/client.js'
   minify: true,
   format: 'iife',
 });
+// Commander loads node:child_process, and with it all of the network code, for a feature that this CLI does not use.
+const withoutSubprocesses = {
+  name: 'commander-without-subprocesses',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path: 'unused', namespace: 'empty' } : undefined,
+    );
+    onLoad({ filter: /^unused$/, namespace: 'empty' }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
 const { outputFiles, metafile } = await build({
   ...common,
   ...minify,
@@ -33,6 +43,7 @@ const { outputFiles, metafile } = await build({
   chunkNames: 'chunks/[name]-[hash]',
   // It finds its own files at run time, and is the package's one dependency.
   external: ['playwright-core'],
+  plugins: [withoutSubprocesses],
   define: { VIEWER_SCRIPT: JSON.stringify(viewer.code) },
   format: 'esm',
   write: false,

@@ -1,7 +1,6 @@
 // Each command in dist/ is this file. It loads the bundle's chunks, and keeps V8's bytecode for them in dist/cache/,
 // since compiling them costs more than all the rest of a short run. Node 20 offers that only for scripts.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -15,10 +14,14 @@ interface Chunk {
   cachedBytes: number;
 }
 
+// Starting a process copies this one's page tables, so a young heap that stays small makes every git call cheaper.
+// Help starts none, and would only pay for loading node:v8. Bytecode is valid for one set of flags.
+const isHelp = process.argv.some((word) => /^(--help|-h|--version|-V)$/.test(word));
+if (!isHelp) require('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
+
 // V8 checks only the length of a source against its bytecode. A chunk's name holds a hash of the rest.
-const CACHE = join(__dirname, 'cache', `${process.versions.v8}-${process.arch}`);
+const CACHE = join(__dirname, 'cache', `${process.versions.v8}-${process.arch}${isHelp ? '-help' : ''}`);
 const chunks = new Map<string, Chunk>();
-const requirePackage = createRequire(__filename);
 
 process.once('exit', (code) => {
   // Whoever sent a signal is waiting.
@@ -34,9 +37,9 @@ function load(file: string): unknown {
   const script = new Script(source, { filename: file, cachedData });
   const module = { exports: {} };
   chunks.set(file, { module, script, cachedBytes: cachedData && !script.cachedDataRejected ? cachedData.length : 0 });
-  const require = (name: string): unknown =>
-    name.startsWith('.') ? load(join(dirname(file), name)) : requirePackage(name);
-  script.runInThisContext()(module, module.exports, require, file);
+  const requireChunk = (name: string): unknown =>
+    name.startsWith('.') ? load(join(dirname(file), name)) : require(name);
+  script.runInThisContext()(module, module.exports, requireChunk, file);
   return module.exports;
 }
 

@@ -3,20 +3,24 @@ import { buildProgram } from './program.ts';
 
 /** Runs one command line, and sets the exit code. */
 export async function main(argv: string[], bin?: string): Promise<void> {
-  // A closed pipe or a terminal that has gone does not end a run.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   // Should node run out of things to wait for before the command is over, that is no success.
   const unfinished = (): void => {
     process.exitCode ??= 13;
   };
   process.once('beforeExit', unfinished);
   try {
-    await buildProgram(argv, bin).parseAsync(argv, { from: 'user' });
+    await buildProgram(argv, bin).hook('preAction', ignoreClosedOutput).parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
+    ignoreClosedOutput();
     const { reportError } = await import('./report-error.ts');
     process.exitCode = reportError(error, argv.includes('--json'));
   } finally {
     process.off('beforeExit', unfinished);
   }
+}
+
+/** A closed pipe or a terminal that has gone does not end a run. */
+function ignoreClosedOutput(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 }

@@ -1,6 +1,7 @@
-import { Command } from 'commander';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { Command, type OutputConfiguration } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { errorMessage, UserError } from '../system/errors.ts';
+import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 import { shellQuote } from '../system/text.ts';
 import { EXAMPLES } from './declare/examples.ts';
 import { declarePhases } from './declare/phases.ts';
@@ -17,7 +18,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .version(manifest.version)
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: () => {} });
+    .configureOutput({ outputError: () => {}, ...helpOutput() });
   declarePhases(program, commandLine);
   declareWorkflows(program, commandLine, bin);
   declareRecords(program, commandLine);
@@ -44,6 +45,18 @@ export function allCommands(command: Command): Command[] {
 
 export function fullName(command: Command): string {
   return command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
+}
+
+/** Opening `process.stdout` on a pipe loads Node's streams and network code, which takes as long as all the rest of `--help`. */
+function helpOutput(): OutputConfiguration {
+  const writeOut = (text: string): void => {
+    try {
+      writeFileSync(1, text);
+    } catch (error) {
+      if (errorCode(error) !== 'EPIPE') process.stdout.write(text);
+    }
+  };
+  return fstatSync(1).isCharacterDevice() ? {} : { writeOut, getOutHelpWidth: () => 80, getOutHasColors: () => false };
 }
 
 function examplesText(name: string): string {

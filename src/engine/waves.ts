@@ -48,6 +48,12 @@ export function planWaves(units: Unit[], options: WaveOptions): Waves {
   return { waves: waves.map((wave) => wave.map((node) => node.id)), waits: Object.fromEntries(waits) };
 }
 
+/** The first of `planWaves`, without planning the rest. */
+export function firstWave(units: Unit[], options: WaveOptions): string[] {
+  const open = graphOf(units, new Set(options.selected));
+  return open.length > 0 ? nextWave(open, Math.max(1, options.parallel)).map((node) => node.id) : [];
+}
+
 /** The open units that cannot run without `ids`, directly or through others, in plan order. */
 export function dependentsOf(units: Unit[], ids: string[]): string[] {
   const given = new Set(ids);

@@ -1,15 +1,16 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { nulList } from './names.ts';
+import { endsWith } from './batch.ts';
+import { decodeNames, nulList } from './names.ts';
+import { treeIds } from './objects.ts';
 import type { Repo } from './repo.ts';
-import { git, gitLine, gitList } from './run.ts';
+import { git, gitBatch, gitLine, gitList } from './run.ts';
 import type { Change, TreeEntry } from './work-tree.ts';
 
 const NO_FILE = '000000';
 
 export async function listChanges(repo: Repo, from: string, to: string): Promise<Change[]> {
-  const args = ['diff-tree', '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none', from, to];
-  const fields = await gitList(repo.root, args);
+  const fields = await rawDiff(repo, from, to);
   const changes: Change[] = [];
   for (let at = 0; at < fields.length; at += 2) {
     const [oldMode = '', newMode = '', oldId = '', newId = ''] = (fields[at] as string).slice(1).split(' ');
@@ -58,6 +59,18 @@ export async function overlayTree(repo: Repo, index: string, onto: string, chang
     .map(({ path, after }) => `${after?.mode ?? 0} ${after?.id ?? '0'.repeat(onto.length)}\t${path}`);
   await git(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
   return gitLine(repo.root, ['write-tree'], { index });
+}
+
+async function rawDiff(repo: Repo, from: string, to: string): Promise<string[]> {
+  const args = ['diff-tree', '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
+  const trees = await treeIds(repo, [from, to]);
+  if (trees.includes(null)) return gitList(repo.root, [...args, from, to]);
+  // Git repeats the request, gives the changes, and then echoes a line that names no object. No path holds a `//`.
+  const [request, end] = [`${trees.join(' ')}\n`, '//end\n'];
+  const out = await gitBatch(repo.root, [...args, '--stdin'], request + end, endsWith(end));
+  const text = decodeNames(out);
+  if (!text.startsWith(request)) return gitList(repo.root, [...args, from, to]);
+  return text.slice(request.length, -end.length).split('\0').filter(Boolean);
 }
 
 function entry(mode: string, id: string): TreeEntry | null {

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import type { Base } from '../journal/records.ts';
 import { listChanges, overlayTree } from './diff.ts';
 import { readHead } from './head.ts';
-import { buildFolders, freezeRules } from './ignore.ts';
+import { buildFolders, freezeRules, mayHideIgnoreFiles } from './ignore.ts';
 import { nulList } from './names.ts';
 import { pin } from './pins.ts';
 import { PrivateIndex } from './private-index.ts';
 import type { Repo } from './repo.ts';
-import { gitList } from './run.ts';
+import { closeBatches, gitList } from './run.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
 import { isLinkedWorktree } from './worktrees.ts';
 
@@ -25,6 +25,11 @@ export class GitTree implements WorkTree {
   /** Paths that left the index since the base. One that comes back is captured even if it is ignored. */
   private removed = new Set<string>();
 
+  /** The rules in the exclude file. */
+  private written: string | null = null;
+  /** The ignore files that the last base found, their rules, and the user's index as it then was. */
+  private seeded: { ignoreFiles: string[]; rules: string; index: string } | null = null;
+
   constructor(repo: Repo, scratch: string) {
     this.root = repo.root;
     this.repo = repo;
@@ -34,11 +39,10 @@ export class GitTree implements WorkTree {
   }
 
   async openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }> {
-    const [ignoreFiles, { head, branch, operation }] = await Promise.all([this.index.seed(), readHead(this.repo)]);
-    this.current = null;
-    const ignoreRules = await freezeRules(this.repo, ignoreFiles, rulesFrom);
-    this.removed.clear();
-    const snapshot = await this.capture(ignoreRules, rulesFrom !== undefined);
+    const [[snapshot, ignoreRules], { head, branch, operation }] = await Promise.all([
+      this.captureBase(rulesFrom),
+      readHead(this.repo),
+    ]);
     this.removed.clear();
     const { tree, nested } = snapshot;
     return { base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested }, snapshot };
@@ -71,20 +75,48 @@ export class GitTree implements WorkTree {
   }
 
   close(): void {
+    closeBatches(this.root);
     rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  private async captureBase(rulesFrom?: string): Promise<[Snapshot, rules: string]> {
+    const { seeded } = this;
+    // Starting afresh walks the tree twice and hashes every uncommitted file again. Only new rules or staging call for that.
+    if (seeded && !rulesFrom && seeded.index === this.index.userIndexStamp()) {
+      const snapshot = (await this.rulesHold(seeded.rules)) && (await this.capture(seeded.rules, true));
+      if (snapshot && this.seeded) return [snapshot, seeded.rules];
+    }
+    const index = this.index.userIndexStamp();
+    const ignoreFiles = await this.index.seed();
+    const rules = await freezeRules(this.repo, ignoreFiles, rulesFrom);
+    Object.assign(this, { current: null, seeded: null });
+    this.removed.clear();
+    const snapshot = await this.capture(rules, rulesFrom !== undefined);
+    if (!rulesFrom && !mayHideIgnoreFiles(rules)) this.seeded = { ignoreFiles, rules, index };
+    return [snapshot, rules];
+  }
+
+  /** Whether these frozen rules are still the ones on disk, going by the ignore files that are known. */
+  private async rulesHold(rules: string): Promise<boolean> {
+    return this.seeded?.rules === rules && (await freezeRules(this.repo, this.seeded.ignoreFiles)) === rules;
   }
 
   private async capture(rules: string, sinceBase: boolean): Promise<Snapshot> {
     const excludeFile = join(this.scratch, 'exclude');
-    writeFileSync(excludeFile, `${rules}\n`);
+    if (rules !== this.written) writeFileSync(excludeFile, `${rules}\n`);
+    this.written = rules;
     const { changed, untracked } = await this.index.differences(excludeFile);
     const nested = untracked
       .filter((path) => path.endsWith('/') && !isLinkedWorktree(this.repo, path))
       .map((path) => path.slice(0, -1));
     const fresh = await this.withoutBuildOutput(untracked.filter((path) => !path.endsWith('/')));
-    const hidden = sinceBase
-      ? await this.ignoredNow(fresh.filter((path) => !this.removed.has(path)))
-      : new Set<string>();
+    const isNewIgnoreFile = (path: string): boolean =>
+      /(^|\/)\.gitignore$/.test(path) && !this.seeded?.ignoreFiles.includes(path);
+    if (untracked.some(isNewIgnoreFile) || (fresh.length > 0 && !(await this.rulesHold(rules)))) this.seeded = null;
+    const hidden =
+      sinceBase && !this.seeded
+        ? await this.ignoredNow(fresh.filter((path) => !this.removed.has(path)))
+        : new Set<string>();
     const added = new Set(fresh.filter((path) => !hidden.has(path)));
     if (added.size > MAX_NEW_FILES) throw new TooManyFiles(fullestFolder([...added]), added.size);
     for (const path of this.removed) if (this.index.exists(path) && this.removed.delete(path)) added.add(path);

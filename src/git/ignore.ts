@@ -60,6 +60,20 @@ export async function freezeRules(repo: Repo, ignoreFiles: string[], rulesFrom?:
   ].join('\n');
 }
 
+/** Whether a new `.gitignore` could go unseen under these frozen rules. A tool's dot-folder that ignores itself does not count. */
+export function mayHideIgnoreFiles(rules: string): boolean {
+  return rules.split('\n').some((rule) => {
+    if (rule.startsWith('!') || /(^|\/)\.[\w-]+\/./.test(rule)) return false;
+    const name = rule.trimEnd().split('/').at(-1) as string;
+    const pattern = name
+      .replace(/\[.*\]|\\/g, '*')
+      .replace(/[^\w*?]/g, '\\$&')
+      .replace(/\*+/g, '.*')
+      .replaceAll('?', '.');
+    return new RegExp(`^${pattern}$`, 'i').test('.gitignore');
+  });
+}
+
 /** The frozen rules, with these very paths ignored too. */
 export function alsoIgnoring(rules: string, paths: string[]): string {
   return [rules, ...paths.map((path) => `/${literal(path).replace(/ $/, '\\ ')}`)].join('\n');

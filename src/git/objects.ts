@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Repo } from './repo.ts';
-import { git, gitBytes, gitList } from './run.ts';
+import { gitBatch, gitBytes, gitList } from './run.ts';
 
 export interface GitObject {
   type: string;
@@ -13,7 +13,7 @@ export const MAX_TEXT_BYTES = 4 * 2 ** 20;
 /** Reads objects named by id or as `tree:path`, in one call. Null for one that does not exist. */
 export async function readObjects(repo: Repo, names: string[]): Promise<(GitObject | null)[]> {
   if (names.length === 0) return [];
-  const out = await gitBytes(repo.root, ['cat-file', '--batch', '--buffer'], { input: lines(names) });
+  const out = await catFile(repo, '--batch', names);
   let at = 0;
   return names.map(() => {
     const end = out.indexOf(10, at);
@@ -29,11 +29,24 @@ export async function readObjects(repo: Repo, names: string[]): Promise<(GitObje
 /** The size of each file; null for what is missing or is no file. */
 export async function fileSizes(repo: Repo, names: string[]): Promise<(number | null)[]> {
   if (names.length === 0) return [];
-  const out = await git(repo.root, ['cat-file', '--batch-check', '--buffer'], { input: lines(names) });
+  const out = (await catFile(repo, '--batch-check', names)).toString('latin1');
   return out.split('\n', names.length).map((line) => {
     const size = /^[0-9a-f]+ blob (\d+)$/.exec(line)?.[1];
     return size === undefined ? null : Number(size);
   });
+}
+
+/** The tree that each tree or commit stands for; null for one that does not exist. */
+export async function treeIds(repo: Repo, names: string[]): Promise<(string | null)[]> {
+  const out = await catFile(
+    repo,
+    '--batch-check',
+    names.map((name) => `${name}^{tree}`),
+  );
+  return out
+    .toString('latin1')
+    .split('\n', names.length)
+    .map((line) => /^([0-9a-f]+) tree \d+$/.exec(line)?.[1] ?? null);
 }
 
 /** Null for a file that is missing, binary or huge. */
@@ -57,6 +70,18 @@ function asText(bytes: Buffer | undefined): string | null {
   return bytes.toString().replace(/^\ufeff/, '');
 }
 
-function lines(names: string[]): string {
-  return names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
+function catFile(repo: Repo, mode: '--batch' | '--batch-check', names: string[]): Promise<Buffer> {
+  const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
+  // A git that keeps running may remember where a ref pointed. An id always means the same.
+  if (!names.every((name) => /^[0-9a-f]{40}/.test(name))) return gitBytes(repo.root, ['cat-file', mode], { input });
+  let [at, left] = [0, names.length];
+  return gitBatch(repo.root, ['cat-file', mode], input, (output) => {
+    for (let end = output.indexOf(10, at); left > 0 && end >= 0; end = output.indexOf(10, at)) {
+      const size =
+        mode === '--batch' ? /^[0-9a-f]+ \w+ (\d+)$/.exec(output.toString('latin1', at, end))?.[1] : undefined;
+      at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
+      left--;
+    }
+    return left === 0 && at <= output.length ? at : null;
+  });
 }

@@ -1,5 +1,6 @@
+import { endsWith } from './batch.ts';
 import type { Repo } from './repo.ts';
-import { git } from './run.ts';
+import { git, gitBatch } from './run.ts';
 
 const PINS = 'refs/phase-run';
 
@@ -21,5 +22,20 @@ export async function unpin(repo: Repo, runs: string[]): Promise<void> {
 }
 
 async function updateRefs(repo: Repo, commands: string[]): Promise<void> {
-  await git(repo.root, ['update-ref', '--stdin'], { input: commands.map((command) => `${command}\n`).join('') });
+  const input = commands.map((command) => `${command}\n`).join('');
+  const args = ['update-ref', '--stdin'];
+  if (await answersTransactions(repo))
+    await gitBatch(repo.root, args, `start\n${input}commit\n`, endsWith('commit: ok\n'));
+  else await git(repo.root, args, { input });
+}
+
+let isRecent: Promise<boolean> | undefined;
+
+/** An older git holds its answer back until its input closes. */
+function answersTransactions(repo: Repo): Promise<boolean> {
+  isRecent ??= git(repo.root, ['version']).then((text) => {
+    const [major = 0, minor = 0] = text.match(/\d+/g)?.map(Number) ?? [];
+    return major > 2 || minor >= 34;
+  });
+  return isRecent;
 }

@@ -73,6 +73,12 @@ export class PrivateIndex {
     return gitLine(this.repo.root, ['write-tree'], { index: this.index });
   }
 
+  /** Changes whenever the user's index is written, since git replaces the file. */
+  userIndexStamp(): string {
+    const stats = statSync(join(this.repo.gitDir, 'index'), { bigint: true, throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}` : '';
+  }
+
   exists(path: string): boolean {
     return existsOnDisk(this.repo.root, path);
   }

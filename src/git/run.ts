@@ -1,4 +1,5 @@
 import { UserError } from '../system/errors.ts';
+import { Batch, type Framing } from './batch.ts';
 import { decodeNames, encodeNames } from './names.ts';
 import { spawnGit } from './spawn.ts';
 
@@ -64,6 +65,22 @@ export async function gitBytes(cwd: string, args: string[], options: GitOptions 
   });
   if (exitCode !== 0 && !options.allow?.includes(exitCode ?? -1)) throw gitFailure(args, said);
   return stdout;
+}
+
+const batches = new Map<string, Batch>();
+
+/** Like `gitBytes`, for a command that reads requests from its input. It is kept running for the next one. */
+export async function gitBatch(cwd: string, args: string[], input: string, framing: Framing): Promise<Buffer> {
+  const key = [cwd, ...args].join('\0');
+  let batch = batches.get(key);
+  if (!batch?.isOpen) batch = new Batch([...FIXED_CONFIG, ...args], cwd, environment());
+  batches.set(key, batch);
+  // A run of its own gives git's words for what went wrong.
+  return (await batch.ask(encodeNames(input), framing)) ?? gitBytes(cwd, args, { input });
+}
+
+export function closeBatches(cwd: string): void {
+  for (const [key, batch] of batches) if (key.startsWith(`${cwd}\0`) && batches.delete(key)) batch.close();
 }
 
 export function gitFailure(args: string[], cause: string): UserError {

@@ -15,7 +15,8 @@ export function openDebugLog(path: string): DebugLog {
   const logger = pino({ base: { format: 1 }, hooks: { streamWrite: mask } }, destination);
   logger.info({ node: process.version, platform: process.platform, argv: process.argv.slice(2) }, 'started');
   return {
-    event: (entry) => logger.info({ rssMb: Math.round(process.memoryUsage.rss() / 2 ** 20) }, entry.type),
+    event: ({ type }) =>
+      logger.info(type === 'wave.closed' ? { rssMb: Math.round(process.memoryUsage.rss() / 2 ** 20) } : {}, type),
     error: (err) => logger.error({ err }, 'failed'),
   };
 }

@@ -88,7 +88,7 @@ export interface Reconciled {
 /** How the engine reaches a plan, whatever its format. */
 export interface PlanSource {
   path: string;
-  /** Reads the file afresh. Throws a UserError with every problem in it. */
+  /** Reads the file afresh; what has not changed may be shared with an earlier reading, so it is never modified. Throws a UserError with every problem in it. */
   read(): Plan;
   /** Writes the marks, and the decisions if the plan has a ledger, all or none. Returns how many changed; throws a UserError. */
   mark(marks: Mark[], decisions?: string[]): number;

@@ -31,8 +31,8 @@ export function routeSkills(
   const byName = (name: string): Installed | undefined =>
     installed.find(({ names }) => names.includes(name.toLowerCase().replace(/^[/$]/, '')));
   const names = unique([...unit.ui.skills, ...named]);
-  const words = unitKeywords(unit);
-  const matches = installed.filter((skill) => clearlyMatches(skill, words)).slice(0, MAX_MATCHES);
+  const words = installed.length > 0 && unitKeywords(unit);
+  const matches = installed.filter((skill) => words && clearlyMatches(skill, words)).slice(0, MAX_MATCHES);
   const routed = unique([...names.flatMap((name) => byName(name) ?? []), ...matches]);
   return {
     implement: routed.filter((skill) => !isForTesting(skill)).map(({ path }) => path),

@@ -1,6 +1,5 @@
 import { createReadStream, createWriteStream, existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 
 const MASK = '[masked]';
 const SHORTEST = 8;
@@ -64,6 +63,8 @@ export async function maskFile(path: string): Promise<void> {
     for await (const chunk of chunks) yield masker.push(chunk);
     yield masker.flush();
   }
+  // Loaded here, since `--help` needs this file and no streams.
+  const { pipeline } = await import('node:stream/promises');
   await pipeline(createReadStream(path), masked, createWriteStream(`${path}.masked`));
   renameSync(`${path}.masked`, path);
 }

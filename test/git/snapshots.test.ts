@@ -146,3 +146,29 @@ test('any bytes survive as a file name', () => {
     { seed: 1 },
   );
 });
+
+test('a base that goes on from the last one is the base that a fresh start would take', async () => {
+  const path = fc.constantFrom('a.txt', 'b.log', 'lib/c.txt', 'lib/d.log', 'lib/deep/e.txt');
+  const ignoreFile = fc.constantFrom('.gitignore', 'lib/.gitignore', '.git/info/exclude');
+  const change = fc.oneof(
+    path.map((name) => `mkdir -p lib/deep; echo more >> ${name}`),
+    fc.oneof(path, ignoreFile).map((name) => `rm -f ${name}`),
+    fc
+      .tuple(ignoreFile, fc.constantFrom('*.log', '*', 'deep/', ''))
+      .map(([name, rule]) => `mkdir -p lib .git/info; echo '${rule}' > ${name}`),
+    fc.constant('git add -A'),
+  );
+  const rig = new Rig({ files: { 'a.txt': 'one\n', 'b.log': 'tracked\n' } });
+  const { tree } = await watch(rig);
+  let { base } = await tree.openBase();
+  for (const [at, changes] of fc
+    .sample(fc.array(change, { minLength: 1, maxLength: 2 }), { numRuns: 60, seed: 11 })
+    .entries()) {
+    expect(await rig.sh(changes.join('; '))).toExit(0);
+    if (at % 2) await tree.snapshot(base);
+    ({ base } = await tree.openBase());
+    const fresh = await watch(rig, `fresh-${at}`);
+    expect([changes, await tree.changes(fresh.base.tree, base.tree)]).toEqual([changes, []]);
+    expect(base.ignoreRules).toBe(fresh.base.ignoreRules);
+  }
+});

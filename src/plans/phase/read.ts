@@ -29,8 +29,16 @@ export function readPhase(bytes: Buffer, path: string): PhaseFile {
   return file;
 }
 
+let last: PhaseFile | undefined;
+
 /** Reads what it can and lists the errors. Throws only for a file that is past a limit or is not text. */
 export function parsePhase(bytes: Buffer, path: string): PhaseFile {
+  // A wave reads the same bytes several times.
+  if (last?.plan.path !== path || !last.document.bytes.equals(bytes)) last = parseAfresh(bytes, path);
+  return last;
+}
+
+function parseAfresh(bytes: Buffer, path: string): PhaseFile {
   const document = decode(bytes, path);
   const { text } = document;
   refuseTooManySprints(text, path);

@@ -9,8 +9,7 @@ export function phaseSource(path: string): PlanSource {
   const file = resolve(path);
   return {
     path: file,
-    // Units are shared between reads, so the caller gets its own.
-    read: () => structuredClone(readPhase(readPlanBytes(file), file).plan),
+    read: () => readPhase(readPlanBytes(file), file).plan,
     mark(marks) {
       const { bytes, changed } = applyMarks(readPhase(readPlanBytes(file), file), marks);
       if (changed > 0) writePlanBytes(file, bytes);

@@ -5,7 +5,7 @@ import type { Wave } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { refuseDirty, refuseDirtyBeside, requireCommittable, uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
-import { planWaves } from '../../engine/waves.ts';
+import { firstWave } from '../../engine/waves.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { UserError } from '../../system/errors.ts';
@@ -92,7 +92,7 @@ async function runPhase(
     }
     const selected = open.map((unit) => unit.id).filter((id) => !held.all.has(id));
     if (selected.length > 0 && setbacks.isBroken) throw new Halt(setbacks.ending(true) as Ending);
-    const [ids = []] = planWaves(plan.units, { selected, parallel: options.parallel }).waves;
+    const ids = firstWave(plan.units, { selected, parallel: options.parallel });
     const alone = ids.find((id) => setbacks.alone.has(id));
     const wave = await nextWave(run, selection, queue, plan, alone ? [alone] : ids, options);
     if (!wave) return;
