@@ -18,6 +18,7 @@ export async function bundle(sources) {
     stdin: { contents: sources.map((source) => `export * from './${source}';`).join('\n'), resolveDir: root },
     outdir,
     entryNames: 'bench',
+    outExtension: { '.js': '.mjs' },
     chunkNames: 'bench-[hash]',
     bundle: true,
     external: ['playwright-core'],
@@ -28,5 +29,5 @@ export async function bundle(sources) {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
   });
-  return pathToFileURL(join(outdir, 'bench.js')).href;
+  return pathToFileURL(join(outdir, 'bench.mjs')).href;
 }

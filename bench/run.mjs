@@ -1,0 +1,173 @@
+// `npm run bench`: what phase-run adds to its agents' time, beside ralphy-cli, which verifies nothing.
+// `npm run bench -- help sequence` measures only those rows.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { journalOf, PLAN, peerFiles, phaseFiles, repository, time, write } from './projects.mjs';
+
+const PEER = 'ralphy-cli@4.7.2';
+/** With the start of its own process, a call of the agent takes about 15 ms. */
+const QUICK = { BENCH_DELAY: '0.01' };
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const cache = join(root, 'node_modules', '.cache', 'bench');
+const us = ['node', join(root, 'dist', 'phase-run.js')];
+const peer = ['node', join(cache, 'node_modules', 'ralphy-cli', 'bin.js')];
+
+const ROWS = {
+  help() {
+    const [node, ours, theirs] = medians(
+      21,
+      [
+        ['node', '-e', '0'],
+        [...us, '--help'],
+        [...peer, '--help'],
+      ].map((command) => () => time(command)),
+    );
+    return [ratio('`--help` against bare node', ours, node, 1.3), ratio('`--help` against the peer', ours, theirs, 1)];
+  },
+  parallel() {
+    const [ours, theirs] = medians(5, [
+      () => phase(20, false).ms,
+      () => peerRun(['--parallel', '--max-parallel', '3'], { BENCH_COMMIT: '1' }),
+    ]);
+    return [ratio('20 independent units, 3 at a time, against the peer', ours, theirs, 0.5)];
+  },
+  sequence() {
+    const [ours, theirs] = medians(5, [() => phase(20, true).ms, () => peerRun([])]);
+    return [ratio('20 units in sequence, against the peer', ours, theirs, 3)];
+  },
+  large() {
+    const files = Array.from({ length: 50_000 }, (_, at) => [
+      `lib/${at % 50}/${at % 1000}/file-${at}.js`,
+      `// ${at}\n`,
+    ]);
+    const project = repository({ ...Object.fromEntries(files), ...phaseFiles(8, true) });
+    // Git reads again every file that is as young as its index.
+    time(['sleep', '1.1']);
+    time(['git', 'status'], project);
+    const [status] = medians(9, [() => time(['git', 'status'], project)]);
+    time([...us, '1'], project, QUICK);
+    const journal = journalOf(project);
+    const ends = journal.flatMap(({ type }, at) => (type === 'wave.closed' ? at : []));
+    const own = ends.slice(1).map((end, wave) => {
+      const others = journal
+        .slice(ends[wave], end)
+        .map(({ type, ms, result }) => ({ 'call.finished': ms, 'check.finished': result?.ms })[type] ?? 0);
+      return between(journal[ends[wave]], journal[end]) - sum(others);
+    });
+    return [ratio('Own time per wave on 50,000 files, against `git status`', median(own), status, 7)];
+  },
+  slow() {
+    const { ms, journal } = phase(20, false, { BENCH_DELAY: '2' });
+    const starts = journal.flatMap(({ type }, at) => (type === 'wave.opened' ? at : []));
+    const needed = starts.map((start, wave) => {
+      const of = (type) => journal.slice(start, starts[wave + 1]).filter((entry) => entry.type === type);
+      const agents = of('call.finished').filter(({ call }) => call.endsWith('implement'));
+      return Math.max(...agents.map((call) => call.ms)) + between(of('gate.started')[0], of('gate.finished').at(-1));
+    });
+    return [ratio("A phase with 2 s agents, against each wave's slowest agent and gates", ms, sum(needed), 1.05)];
+  },
+  scale() {
+    const few = [phase(20, true), phase(20, true), phase(20, true)].sort((a, b) => a.ms - b.ms)[1];
+    const many = phase(200, true);
+    const largest = ({ journal }) =>
+      Math.max(...calls(journal).map(({ dir }) => statSync(join(dir, 'prompt.md')).size));
+    return [
+      ratio('Time per sprint, 200 sprints against 20', many.ms / 200, few.ms / 20, 1.2),
+      ratio('Largest prompt, 200 sprints against 20', largest(many), largest(few), 1.2, 'bytes'),
+      ['Peak memory with 200 sprints', `${many.peakMb} MB`, '', '', 'under 150 MB', many.peakMb < 150],
+    ];
+  },
+  calls() {
+    const { project, journal } = phase(20, false);
+    const waves = journal.filter(({ type }) => type === 'wave.opened').length;
+    const sprints = readFileSync(join(project, PLAN), 'utf8').split(/^(?=# Sprint )/m);
+    const added = calls(journal).map(({ dir, units }) => {
+      const prompt = readFileSync(join(dir, 'prompt.md'), 'utf8');
+      const own = sprints
+        .filter((text) => units.includes(text.split(' ')[2]))
+        .join('')
+        .trim();
+      const diff = /^```\ndiff --git[\s\S]*?^```$/m.exec(prompt)?.[0] ?? '';
+      return Buffer.byteLength(prompt) - Buffer.byteLength(own + diff);
+    });
+    const [made, most] = [calls(journal).length, Math.max(...added)];
+    return [
+      [`Model calls for 20 sprints in ${waves} waves`, `${made}`, '', '', `S + W = ${20 + waves}`, made === 20 + waves],
+      ["Most prompt bytes beyond the plan's text and the diff", `${most} bytes`, '', '', 'under 6 KB', most < 6000],
+    ];
+  },
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
+if (wanted.some((name) => !(name in ROWS))) throw new Error(`The rows are: ${Object.keys(ROWS).join(', ')}`);
+execFileSync(process.execPath, [join(root, '.ci', 'build.mjs')], { stdio: 'inherit' });
+if (!existsSync(peer[1]))
+  execFileSync('npm', ['install', '--prefix', cache, '--ignore-scripts', '--silent', PEER], { stdio: 'inherit' });
+// The first run of an installation compiles it.
+phase(2, true);
+
+console.log(`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.versions.node}, ${PEER}\n`);
+console.log('| Row | phase-run | Against | Ratio | Target | Holds |\n|---|---|---|---|---|---|');
+for (const name of wanted)
+  for (const row of ROWS[name]()) console.log(`| ${[...row.slice(0, -1), row.at(-1) ? 'yes' : 'NO'].join(' | ')} |`);
+
+/** Builds a phase with every gate on, and shows that it was built. */
+function phase(count, chained, env = QUICK) {
+  const project = repository(phaseFiles(count, chained));
+  const [probe, peak] = ['probe.cjs', 'peak'].map((name) => join(project, '.git', name));
+  write(project, {
+    '.git/probe.cjs': `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
+  });
+  const ms = time([us[0], '-r', probe, us[1], '1'], project, env);
+  const journal = journalOf(project);
+  const passed = journal.filter(
+    ({ type, result }) => type === 'gate.finished' && result.status === 'PASS' && result.reviewed,
+  );
+  if (passed.flatMap(({ units }) => units).length !== count) throw new Error(`Not every sprint passed in ${project}.`);
+  return { ms, project, journal, peakMb: Math.round(Number(readFileSync(peak, 'utf8')) / 1024) };
+}
+
+function peerRun(flags, env) {
+  const project = repository(peerFiles(20));
+  const ms = time([...peer, ...flags], project, { ...QUICK, ...env });
+  if (readdirSync(join(project, 'src')).length !== 21)
+    throw new Error(`The peer did not build every task in ${project}.`);
+  return ms;
+}
+
+/** The measurements take turns, so that a busy moment falls on all of them. */
+function medians(rounds, measurements) {
+  const results = Array.from({ length: rounds }, () => measurements.map((measure) => measure()));
+  return measurements.map((_, at) => median(results.map((round) => round[at])));
+}
+
+function ratio(name, ours, other, most, unit = 'ms') {
+  return [
+    name,
+    `${Math.round(ours)} ${unit}`,
+    `${Math.round(other)} ${unit}`,
+    (ours / other).toFixed(2),
+    `at most ${most}`,
+    ours / other <= most,
+  ];
+}
+
+function calls(journal) {
+  return journal.filter(({ type }) => type === 'call.started');
+}
+
+function between(first, last) {
+  return Date.parse(last.ts) - Date.parse(first.ts);
+}
+
+function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+function sum(values) {
+  return values.reduce((total, value) => total + value, 0);
+}
