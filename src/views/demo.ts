@@ -18,10 +18,11 @@ export function demoIntro(dir: string, agent: string | undefined): Passage[] {
 export function demoOutro(dir: string, exitCode: number): Passage[] {
   const look = passage('heading', 'See the code and the plan, which are left uncommitted:', [
     `cd ${shellQuote(dir)} && git status --short && git diff`,
+    'There, `phase-run watch` shows this run in a browser.',
   ]);
   const start = passage('heading', 'To start on your own project:', [
-    '1. Write docs/phases/Phase-1-Name.md, like the one in the demo.',
-    '2. phase-run check         finds mistakes in the plan',
+    '1. phase-run init          writes a config and a plan template',
+    '2. phase-run new "…"       has your agent draft a phase, or write one like the demo\'s',
     '3. phase-run 1 --dry-run   shows the waves, checks and agent',
     '4. phase-run 1             builds it with the coding agent you have',
   ]);
