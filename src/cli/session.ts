@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
 import { guardSettings } from '../engine/guard.ts';
-import { wasKilled } from '../engine/open.ts';
+import { wasKilled } from '../engine/guard-wave.ts';
 import { prune } from '../engine/prune.ts';
 import { newRunId, recorder } from '../engine/recorder.ts';
 import type { Run } from '../engine/run.ts';

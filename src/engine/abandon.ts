@@ -1,6 +1,7 @@
 import type { Ending } from '../journal/endings.ts';
 import type { PlanSource } from '../plans/unit.ts';
-import { recoverPlan, resumeWave, wasKilled } from './open.ts';
+import { recoverPlan, wasKilled } from './guard-wave.ts';
+import { resumeWave } from './open.ts';
 import { beginParking, finishParking } from './park.ts';
 import type { ParkRule, WavePolicy } from './policy.ts';
 import type { Run } from './run.ts';

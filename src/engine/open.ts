@@ -3,13 +3,13 @@ import { readHead } from '../git/head.ts';
 import { treeOf } from '../git/repo.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
-import { type Plan, type PlanSource, readablePlan, type Unit, unitModules, unitState } from '../plans/unit.ts';
+import { type Plan, type Unit, unitModules, unitState } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
 import { checkBudget } from './budget.ts';
 import { haltIfMoved } from './git-watch.ts';
-import { type GuardContext, guardPlan, guardSealed, guardSettings, recordGuarded } from './guard.ts';
-import { guardWhole } from './guard-list.ts';
+import { recordGuarded } from './guard.ts';
+import { guardAll } from './guard-wave.ts';
 import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { Halt, type Run } from './run.ts';
@@ -51,24 +51,6 @@ export async function confirmEdits(run: Run, plan: Plan, units: Unit[]): Promise
     throw new Halt({ kind: 'plan-edited', units: ids });
   }
   run.emit({ type: 'plan.accepted', path: plan.path, units: ids });
-}
-
-/** After a kill, undoes what the broken call did to the plan. It must come before the plan is read. */
-export function recoverPlan(run: Run, source: PlanSource): void {
-  const { wave } = run.state;
-  if (wave?.plan.path !== source.path || wave.parking) return;
-  // A task that its worker closed is not done until it is verified, so it is opened again after any kind of stop.
-  const isClosed = (): boolean =>
-    !readablePlan(source)?.units.some((unit) => wave.units.has(unit.id) && unitState(unit) === 'open');
-  if (!wasKilled(wave) && !(source.closedByAgent && isClosed())) return;
-  guardOf(source)(guardContext(run, wave), Object.create(source, { closedByAgent: { value: false } }), [
-    ...wave.units.keys(),
-  ]);
-}
-
-/** Whether an agent may have been at work since anything was last checked. */
-export function wasKilled(wave: WaveState): boolean {
-  return wave.suspended === null && wave.sync === null && wave.parking === null;
 }
 
 /** Takes up the open wave of an earlier run. Null if the user has since closed all of its units in the plan. */
@@ -130,25 +112,6 @@ export function snapshotOf(wave: Wave): Promise<Snapshot> {
   return policy.onlyLooks || state.sync || state.parking
     ? run.tree.snapshot(state.base)
     : snapshotUnwiped(run, state, unitsOf(wave));
-}
-
-export function guardAll(
-  run: Run,
-  wave: WaveState,
-  source: PlanSource,
-  ownUnits: string[],
-): ReturnType<typeof guardPlan> {
-  const context = guardContext(run, wave);
-  return [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
-}
-
-function guardOf(source: PlanSource): typeof guardPlan {
-  if (source.sealed) return guardSealed;
-  return source.reconcile ? guardPlan : guardWhole;
-}
-
-function guardContext(run: Run, wave: WaveState): GuardContext {
-  return { store: run.store, emit: run.emit, treeRoot: run.tree.root, wave };
 }
 
 async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {

@@ -1,8 +1,9 @@
 import { groupContext } from '../../agents/prompts/feature.ts';
-import { closeWave, openWave, resumeWave } from '../../engine/open.ts';
+import { closeWave } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
 import { Halt } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
 import { refuseDirtyBeside } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import { isWhollyBlocked } from '../../gates/claims.ts';
@@ -28,7 +29,7 @@ export async function buildGroups(job: FeatureJob, groups: Unit[]): Promise<Conc
       gates: () => [groupGate(job, unit)],
       decide: retryUpTo(run.settings.maxAttempts),
     };
-    const wave = (open && (await resumeWave(run, policy, plan, open))) || (await openWave(run, policy, plan, [unit]));
+    const wave = await takeUpWave(run, policy, plan, { next: () => ({ units: [unit] }) });
     if (open) await refuseDirtyBeside(wave);
     const outcome = await runWave(wave);
     if (outcome.kind === 'attempts-used' || outcome.kind === 'agent-failed') throw new Halt(outcome);

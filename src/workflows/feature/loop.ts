@@ -3,11 +3,12 @@ import type { Parsed } from '../../agents/blocks/block.ts';
 import { parseFixResult } from '../../agents/blocks/fix.ts';
 import { fixPrompt } from '../../agents/prompts/feature.ts';
 import { NO_CLAIM } from '../../engine/claims.ts';
-import { closeWave, openWave, resumeWave } from '../../engine/open.ts';
+import { closeWave } from '../../engine/open.ts';
 import type { Wave, WavePolicy, Worker } from '../../engine/policy.ts';
 import { currentChecks } from '../../engine/project-checks.ts';
 import { Halt } from '../../engine/run.ts';
-import { refuseDirtyBeside, uncommitted } from '../../engine/tidy.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
+import { uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import { type Conclusion, type Cycle, type Evaluation, idsWith } from '../../journal/feature.ts';
 import type { Claim } from '../../journal/records.ts';
@@ -67,16 +68,16 @@ export function qualityCommands({ run, setting }: FeatureJob): string[] {
 async function takeUp(job: FeatureJob, policy: WavePolicy): Promise<Wave> {
   const { run } = job;
   const { id, plan } = job.setting.feature;
-  let wave = run.state.wave && (await resumeWave(run, policy, plan, run.state.wave));
-  if (wave) await refuseDirtyBeside(wave);
-  else {
-    // What a failed fix left is this wave's own work, for a fixer to keep or to undo.
-    const { base } = await run.tree.openBase();
-    const left = job.memory.failedFix;
-    const tree = left.length > 0 ? await run.tree.overlay(base.tree, base.head as string, left) : base.tree;
-    const units = plan.units.filter((unit) => unit.id === id);
-    wave = await openWave(run, policy, plan, units, { ...base, tree, start: tree });
-  }
+  const wave = await takeUpWave(run, policy, plan, {
+    commits: true,
+    async next() {
+      // What a failed fix left is this wave's own work, for a fixer to keep or to undo.
+      const { base } = await run.tree.openBase();
+      const left = job.memory.failedFix;
+      const tree = left.length > 0 ? await run.tree.overlay(base.tree, base.head as string, left) : base.tree;
+      return { units: plan.units.filter((unit) => unit.id === id), base: { ...base, tree, start: tree } };
+    },
+  });
   if (wave.state.units.get(id)?.round === 0) run.emit({ type: 'unit.adopted', unit: id, claim: NO_CLAIM });
   return wave;
 }

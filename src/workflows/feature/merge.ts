@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { resolvePrompt } from '../../agents/prompts/feature.ts';
-import { closeWave, openWave, resumeWave } from '../../engine/open.ts';
+import { closeWave } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
 import { runQualityGates } from '../../gates/checks/quality.ts';
 import { commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
@@ -85,9 +86,7 @@ export async function resolveConflicts(job: FeatureJob): Promise<Conclusion | nu
     // All that differs from HEAD is git's own doing, so taking one side of a file wipes nobody's work.
     onlyLooks: true,
   };
-  const wave =
-    (run.state.wave && (await resumeWave(run, policy, plan, run.state.wave))) ||
-    (await openWave(run, policy, plan, [unit]));
+  const wave = await takeUpWave(run, policy, plan, { next: () => ({ units: [unit] }) });
   const outcome = await runWave(wave);
   await closeWave(wave, outcome.kind === 'passed' ? 'passed' : 'abandoned');
   if (outcome.kind === 'attempts-used')

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { abandonKeeping } from '../../engine/abandon.ts';
 import { prepareAgents } from '../../engine/budget.ts';
-import { recoverPlan, refuseIfOpen } from '../../engine/open.ts';
+import { recoverPlan } from '../../engine/guard-wave.ts';
+import { refuseIfOpen } from '../../engine/open.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
 import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';

@@ -1,9 +1,11 @@
 import { requireGreen } from '../../engine/baseline.ts';
 import { prepareAgents } from '../../engine/budget.ts';
-import { confirmEdits, openWave, recoverPlan, refuseIfOpen, resumeWave } from '../../engine/open.ts';
+import { recoverPlan } from '../../engine/guard-wave.ts';
+import { confirmEdits, refuseIfOpen } from '../../engine/open.ts';
 import type { Wave } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
-import { refuseDirty, refuseDirtyBeside, requireCommittable, uncommitted } from '../../engine/tidy.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
+import { refuseDirty, requireCommittable, uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import { firstWave } from '../../engine/waves.ts';
 import type { Ending } from '../../journal/endings.ts';
@@ -119,20 +121,20 @@ async function nextWave(
   if (open?.plan.path === plan.path) {
     const chosen = selectedUnits(selection, plan);
     if (plan.units.some((unit) => open.units.has(unit.id) && !chosen.includes(unit))) refuseIfOpen(run);
-    const resumed = await resumeWave(run, policy, plan, open);
-    if (resumed && options.commit) await refuseDirtyBeside(resumed);
-    if (resumed) return resumed;
   }
-  if (ids.length === 0) return null;
-  refuseIfOpen(run);
-  const units = plan.units.filter((unit) => ids.includes(unit.id));
-  await confirmEdits(run, plan, units);
-  if (run.state.waves === 0) await requireGreen(run, options.allowRed);
-  if (run.state.waves === 0 && options.designCheck)
-    await checkDesign(
-      run,
-      queue.map(({ source }) => source.read()),
-      units,
-    );
-  return openWave(run, policy, plan, units);
+  return takeUpWave(run, policy, plan, {
+    commits: options.commit,
+    async next() {
+      if (ids.length === 0) return null;
+      refuseIfOpen(run);
+      const units = plan.units.filter((unit) => ids.includes(unit.id));
+      await confirmEdits(run, plan, units);
+      if (run.state.waves === 0) await requireGreen(run, options.allowRed);
+      if (run.state.waves === 0 && options.designCheck) {
+        const plans = queue.map(({ source }) => source.read());
+        await checkDesign(run, plans, units);
+      }
+      return { units };
+    },
+  });
 }

@@ -1,10 +1,12 @@
 import { runBaseline } from '../../engine/baseline.ts';
 import { prepareAgents } from '../../engine/budget.ts';
-import { confirmEdits, openWave, recoverPlan, refuseIfOpen, resumeWave } from '../../engine/open.ts';
+import { recoverPlan } from '../../engine/guard-wave.ts';
+import { confirmEdits, refuseIfOpen } from '../../engine/open.ts';
 import { unitsOf, type Wave } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { tripsBreaker } from '../../engine/step.ts';
-import { refuseDirty, refuseDirtyBeside, requireCommittable, stillParked, uncommitted } from '../../engine/tidy.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
+import { refuseDirty, requireCommittable, stillParked, uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
@@ -73,21 +75,21 @@ async function takeUp(
   run: Run,
   source: TaskSource,
   plan: Plan,
-  next: Unit | undefined,
+  task: Unit | undefined,
   options: Options,
 ): Promise<Wave | null> {
-  const policy = queuePolicy(run, source, plan, options);
-  if (run.state.wave) {
-    const resumed = await resumeWave(run, policy, plan, run.state.wave);
-    if (resumed) await refuseDirtyBeside(resumed);
-    return resumed;
-  }
-  const units = next ? [next] : [];
-  await confirmEdits(run, plan, units);
-  if (run.state.waves === 0) {
-    const checks = await runBaseline(run);
-    if (checks.length > 0) throw new Halt({ kind: 'red-baseline', checks });
-  }
-  refuseDirty(await uncommitted(run));
-  return openWave(run, policy, plan, units, (await run.tree.openBase()).base);
+  const wasOpen = run.state.wave !== null;
+  return takeUpWave(run, queuePolicy(run, source, plan, options), plan, {
+    commits: true,
+    async next() {
+      if (wasOpen || !task) return null;
+      await confirmEdits(run, plan, [task]);
+      if (run.state.waves === 0) {
+        const checks = await runBaseline(run);
+        if (checks.length > 0) throw new Halt({ kind: 'red-baseline', checks });
+      }
+      refuseDirty(await uncommitted(run));
+      return { units: [task], base: (await run.tree.openBase()).base };
+    },
+  });
 }

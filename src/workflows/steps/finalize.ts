@@ -1,8 +1,9 @@
 import { abandonKeeping } from '../../engine/abandon.ts';
 import { NO_CLAIM } from '../../engine/claims.ts';
-import { closeWave, confirmEdits, openWave, resumeWave } from '../../engine/open.ts';
+import { closeWave, confirmEdits } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
 import { gateOf } from '../../engine/wave-state.ts';
 import { acceptanceGate } from '../../gates/acceptance.ts';
@@ -83,9 +84,7 @@ async function accept(
   // Every step is marked, so a phase that is still open was finished by hand.
   if (open && !open.units.has(ACCEPTANCE)) await abandonKeeping(run, open, source);
   await confirmEdits(run, plan, [unit]);
-  const wave =
-    (run.state.wave && (await resumeWave(run, policy, plan, run.state.wave))) ||
-    (await openWave(run, policy, plan, [unit]));
+  const wave = await takeUpWave(run, policy, plan, { next: () => ({ units: [unit] }) });
   if (wave.state.units.get(ACCEPTANCE)?.stage === 'due')
     run.emit({ type: 'unit.adopted', unit: ACCEPTANCE, claim: NO_CLAIM });
   const outcome = await runWave(wave);

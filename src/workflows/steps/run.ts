@@ -1,12 +1,14 @@
 import { requireGreen } from '../../engine/baseline.ts';
 import { prepareAgents } from '../../engine/budget.ts';
 import { commitGate } from '../../engine/committing.ts';
-import { confirmEdits, openWave, recoverPlan, refuseIfOpen, resumeWave } from '../../engine/open.ts';
+import { recoverPlan } from '../../engine/guard-wave.ts';
+import { confirmEdits, refuseIfOpen } from '../../engine/open.ts';
 import { unitsOf, type Wave, type WavePolicy } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
 import { retryUpTo } from '../../engine/step.ts';
-import { refuseDirty, refuseDirtyBeside, requireCommittable, uncommitted } from '../../engine/tidy.ts';
+import { takeUpWave } from '../../engine/take-up.ts';
+import { refuseDirty, requireCommittable, uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import type { UnitProgress } from '../../engine/wave-state.ts';
 import { verifyGate } from '../../gates/verify.ts';
@@ -84,17 +86,18 @@ async function takeUp(
 ): Promise<Wave | null> {
   const plan = source.read();
   const policy = { ...phasePolicy(run, source, plan, options), thread };
-  const open = run.state.wave;
-  if (open?.units.has(ACCEPTANCE)) return null;
-  const resumed = open && (await resumeWave(run, policy, plan, open));
-  if (resumed && options.commit) await refuseDirtyBeside(resumed);
-  if (resumed) return resumed;
-  const [unit] = openPhases(plan);
-  if (!unit) return null;
-  await confirmEdits(run, plan, [unit]);
-  // Once a step is marked, the checks may be red on purpose.
-  if (plan.units.every(({ tasks }) => tasks.every(isToDo))) await requireGreen(run, options.allowRed);
-  return openWave(run, policy, plan, [unit]);
+  if (run.state.wave?.units.has(ACCEPTANCE)) return null;
+  return takeUpWave(run, policy, plan, {
+    commits: options.commit,
+    async next() {
+      const [unit] = openPhases(plan);
+      if (!unit) return null;
+      await confirmEdits(run, plan, [unit]);
+      // Once a step is marked, the checks may be red on purpose.
+      if (plan.units.every(({ tasks }) => tasks.every(isToDo))) await requireGreen(run, options.allowRed);
+      return { units: [unit] };
+    },
+  });
 }
 
 function phasePolicy(run: Run, source: StepSource, plan: Plan, options: StepsOptions): WavePolicy {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { prepareAgents } from '../../engine/budget.ts';
 import { NO_CLAIM } from '../../engine/claims.ts';
-import { openWave, recoverPlan, refuseIfOpen, resumeWave, suspendWave } from '../../engine/open.ts';
+import { recoverPlan } from '../../engine/guard-wave.ts';
+import { openWave, refuseIfOpen, resumeWave, suspendWave } from '../../engine/open.ts';
 import { unitsOf, type Wave, type WavePolicy } from '../../engine/policy.ts';
 import { record } from '../../engine/record.ts';
 import type { Run } from '../../engine/run.ts';
