@@ -1,10 +1,10 @@
 import { type Base, type Finding, isFailure, type Verdict } from '../journal/records.ts';
 import { runQualityGates } from './checks/quality.ts';
 import { finding, statusOf } from './findings.ts';
-import { type Gate, GateAgentFailed, type GateInput } from './gate.ts';
+import type { Gate, GateInput } from './gate.ts';
 import { reviewWork } from './review/review.ts';
-import { Stillness } from './review/stillness.ts';
-import { workChanges } from './verify.ts';
+import { Stillness, voidIfMoved } from './review/stillness.ts';
+import { workChanges } from './work.ts';
 
 /** The checks, and a verdict on each criterion, for work that has passed its gates piece by piece. `since` is where it began. */
 export function acceptanceGate(options: {
@@ -32,9 +32,7 @@ export function acceptanceGate(options: {
           flags: [],
           waveTest: false,
         }));
-        const moved = await new Stillness(input).changedSince(snapshot);
-        const detail = `The tree changed during the review, so it is void: ${moved.join(', ')}`;
-        if (moved.length > 0) throw new GateAgentFailed('review', { kind: 'void', detail });
+        voidIfMoved(input, 'review', await new Stillness(input).changedSince(snapshot));
       }
       const unmet = verdicts
         .filter(({ verdict }) => verdict === 'NOT_MET')

@@ -1,20 +1,19 @@
 import type { Change, Snapshot } from '../git/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../journal/records.ts';
-import type { Check } from '../plans/unit.ts';
 import { specsThatRan } from './checks/end-to-end.ts';
 import { checkFindings } from './checks/failures.ts';
-import { leftoversOf } from './checks/leftovers.ts';
 import { runChecks } from './checks/run.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
 import { finding, settle, statusOf } from './findings.ts';
-import { type Gate, GateAgentFailed, type GateInput, type Work } from './gate.ts';
+import type { Gate, GateInput, Work } from './gate.ts';
 import { mechanicalReview } from './mechanical.ts';
 import { Ownership } from './ownership.ts';
 import { reviewOutcome } from './review/outcome.ts';
 import { reviewWork } from './review/review.ts';
-import { Stillness } from './review/stillness.ts';
+import { Stillness, voidIfMoved } from './review/stillness.ts';
 import { sharedFindings } from './scope/shared.ts';
+import { afterChecks, checksOf, workChanges } from './work.ts';
 
 export interface VerifyOptions {
   review: boolean;
@@ -51,9 +50,7 @@ export function verifyGate(options: VerifyOptions): Gate {
         const result = facts && (await conclude(input, options, facts, ownership, stillness));
         if (!Array.isArray(result)) return result;
         // It may have been the user who edited a file, so the tree as it now stands gets one more review.
-        input.emit({ type: 'notice', notice: { kind: 'review-void', paths: result } });
-        const detail = `The tree changed during two reviews in a row, so both are void: ${result.join(', ')}`;
-        if (again) throw new GateAgentFailed('review', { kind: 'void', detail });
+        voidIfMoved(input, 'review', result, again ? 'second' : 'first');
       }
     },
   };
@@ -173,29 +170,6 @@ async function conclude(
     // Nobody can tell who wrote a file outside the Module cells, unless the agents' tool calls say so.
     serial: all.some(({ kind, units }) => kind === 'shared-file' || (kind === 'out-of-scope' && units.length > 1)),
   };
-}
-
-export function checksOf(input: GateInput, extra: string[] = []): Check[] {
-  const required = (command: string): Check => ({ command, optional: false });
-  return [
-    ...input.work.flatMap(({ unit }) => (unit.checks.length > 0 ? unit.checks : input.projectChecks().map(required))),
-    ...extra.map(required),
-  ];
-}
-
-/** Source that the checks rewrote joins the diff, and what they left behind moves into the base. */
-export async function afterChecks(input: GateInput, before: Snapshot, worked: Change[]): Promise<Snapshot> {
-  input.guard();
-  const snapshot = await input.snapshot();
-  const byChecks = await input.tree.changes(before.tree, snapshot.tree);
-  const hidden = snapshot.hidden.filter((path) => !before.hidden.includes(path));
-  await input.disown(leftoversOf(byChecks, worked, input.leftovers()), snapshot.tree, hidden);
-  return snapshot;
-}
-
-export async function workChanges(input: GateInput, snapshot: Snapshot): Promise<Change[]> {
-  const changes = await input.tree.changes(input.base().tree, snapshot.tree);
-  return changes.filter((change) => !input.unjudged.includes(change.path));
 }
 
 function noChecks(input: GateInput, checks: CheckResult[]): Finding[] {

@@ -88,7 +88,7 @@ async function test(
       hint: 'Install one, set ui.browser, or add --no-wave-test.',
     });
   }
-  const [{ serveApp }, { smokePass }, { runTester }] = await Promise.all([
+  const [{ appOutput, serveApp }, { smokePass }, { runTester }] = await Promise.all([
     import('./serve.ts'),
     import('./smoke.ts'),
     import('./tester.ts'),
@@ -102,22 +102,14 @@ async function test(
   });
   if (!app.ok) {
     await settleTree();
-    const everyone = input.work.map(({ unit }) => unit.id);
-    const fields = {
-      kind: 'app-not-started',
-      blocking: true,
-      units: everyone,
-      message: app.message,
-      detail: app.output,
-    };
-    return { findings: [finding('', { check: 'browser', ...fields })], pages: [], reviewed: false };
+    return { findings: [appFailure(input, 'app-not-started', app.message, app.output)], pages: [], reviewed: false };
   }
   try {
     const screenshots = join(options.screenshots, `wave-${input.index}`);
     const pages = await smokePass({ browser, url: app.url, routes, viewports, screenshots, signal });
     const ready = await settleTree();
     const findings = smokeFindings(pages, units);
-    const reviewed = options.tester && findings.every(({ id }) => input.waived.includes(id));
+    const reviewed = options.tester && app.isUp() && findings.every(({ id }) => input.waived.includes(id));
     if (reviewed)
       findings.push(
         ...(await runTester(input, {
@@ -131,10 +123,23 @@ async function test(
           skills: options.skills,
         })),
       );
+    if (!app.isUp()) findings.push(appFailure(input, 'app-died', 'The app died during the test.', appOutput(dir)));
     return { findings, pages, reviewed };
   } finally {
     await app.stop();
   }
+}
+
+/** Any unit may have broken the app, so all are charged. */
+function appFailure({ work }: GateInput, kind: string, message: string, detail: string): Finding {
+  return finding('', {
+    check: 'browser',
+    kind,
+    blocking: true,
+    units: work.map(({ unit }) => unit.id),
+    message,
+    detail,
+  });
 }
 
 /** One finding for each fault of a route, with the widths at which it showed. */

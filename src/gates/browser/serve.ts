@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { packageManager, readManifest } from '../../project/checks-node.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
+import { readIfExists } from '../../system/files.ts';
 import { freePort } from '../../system/ports.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
@@ -11,6 +12,7 @@ import { oneLine, plain } from '../../system/text.ts';
 import { announcedUrl, answers } from './serve-probe.ts';
 import { type RunningApp, serveFiles } from './static.ts';
 
+const LOG = 'serve.log';
 const POLL_MS = 50;
 /** How long PORT has to answer before an address that the app printed is tried. */
 const PORT_FIRST_MS = 1000;
@@ -41,6 +43,11 @@ export async function serveApp(options: ServeOptions): Promise<Served> {
   );
 }
 
+/** The end of what the app that was served with this `dir` has printed. */
+export function appOutput(dir: string): string {
+  return plain(readIfExists(join(dir, LOG))?.subarray(-OUTPUT_CHARS).toString() ?? '').trim();
+}
+
 function scriptCommand(project: Project): string | undefined {
   const file = join(project.appRoot, 'package.json');
   const manifest = existsSync(file) ? readManifest(file) : null;
@@ -65,7 +72,7 @@ async function serveCommand(command: string, { project, dir, timeoutMs, signal }
   }
 
   mkdirSync(dir, { recursive: true });
-  const log = join(dir, 'serve.log');
+  const log = join(dir, LOG);
   const announced = new Map<string, number>();
   const onLine = (line: string): void => {
     const found = configured ? null : announcedUrl(line);

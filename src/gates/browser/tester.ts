@@ -11,8 +11,8 @@ import { isInside, relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { finding } from '../findings.ts';
-import { GateAgentFailed, type GateInput } from '../gate.ts';
-import { Stillness } from '../review/stillness.ts';
+import type { GateInput } from '../gate.ts';
+import { Stillness, voidIfMoved } from '../review/stillness.ts';
 import { HARNESS_DOC } from '../scope/kinds.ts';
 import type { PageResult } from './page.ts';
 import { routesOf, type Tier } from './tier.ts';
@@ -78,13 +78,7 @@ export async function runTester(input: GateInput, sitting: Sitting): Promise<Fin
     parse: parseWaveTestResult,
   });
   const moved = (await new Stillness(input).changedSince(ready)).filter((path) => !isMoot(path));
-  if (moved.length > 0) {
-    input.emit({ type: 'notice', notice: { kind: 'review-void', paths: moved } });
-    throw new GateAgentFailed('wave-test', {
-      kind: 'void',
-      detail: `The tree changed during the test, so its verdict is void: ${moved.join(', ')}`,
-    });
-  }
+  voidIfMoved(input, 'wave-test', moved);
   return findingsOf(
     answer,
     input.work.map(({ unit }) => unit.id),

@@ -1,7 +1,7 @@
 import type { CheckResult, Finding } from '../../journal/records.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
-import { afterChecks, checksOf, workChanges } from '../verify.ts';
+import { afterChecks, checksOf, workChanges } from '../work.ts';
 import { checkFindings } from './failures.ts';
 import { runChecks } from './run.ts';
 

@@ -10,7 +10,7 @@ import { runChecks } from '../checks/run.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
-import { checksOf } from '../verify.ts';
+import { checksOf } from '../work.ts';
 
 /**
  * Commits the uncommitted paths that `wanted` picks. If a hook rewrites files, the checks run again and the commit is

@@ -7,7 +7,7 @@ import type { GateInput, Work } from '../gate.ts';
 import { mechanicalReview } from '../mechanical.ts';
 import { Ownership } from '../ownership.ts';
 import { reviewWork } from '../review/review.ts';
-import { workChanges } from '../verify.ts';
+import { workChanges } from '../work.ts';
 
 /** A feature's plan declares no paths, so deleting a few files is ordinary work. */
 const ORDINARY_DELETIONS = 5;

@@ -7,9 +7,9 @@ import type { Snapshot } from '../../git/work-tree.ts';
 import type { ItemVerdict } from '../../journal/feature.ts';
 import { digest } from '../../system/hash.ts';
 import { findBrowser } from '../browser/find.ts';
-import { GateAgentFailed, type GateInput } from '../gate.ts';
-import { Stillness } from '../review/stillness.ts';
-import { workChanges } from '../verify.ts';
+import type { GateInput } from '../gate.ts';
+import { Stillness, voidIfMoved } from '../review/stillness.ts';
+import { workChanges } from '../work.ts';
 
 /** What a running app leaves behind. Any other new file could be the very thing that made an item pass. */
 const RUNTIME_FILE =
@@ -50,8 +50,5 @@ async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void
   await input.disown(left, after.tree, []);
   const putBack = input.tampered().map(({ file }) => file);
   const paths = moved.filter((path) => !left.includes(path) && !putBack.includes(path));
-  if (paths.length === 0) return;
-  input.emit({ type: 'notice', notice: { kind: 'review-void', paths } });
-  const detail = `The tree changed during the evaluation, so its verdict is void: ${paths.join(', ')}`;
-  throw new GateAgentFailed('evaluate', { kind: 'void', detail });
+  voidIfMoved(input, 'evaluate', paths);
 }

@@ -2,7 +2,29 @@ import { lstatSync } from 'node:fs';
 import { diskPath } from '../../git/names.ts';
 import type { Snapshot } from '../../git/work-tree.ts';
 import { unique } from '../../system/text.ts';
-import type { GateInput } from '../gate.ts';
+import { GateAgentFailed, type GateInput } from '../gate.ts';
+
+const LOOKS = { review: 'review', evaluate: 'evaluation', 'wave-test': 'test' };
+
+/**
+ * Voids a judge's verdict if any path moved under it, which ends the gate. A gate that allows a second look
+ * says which `look` this was, and goes on after the first.
+ */
+export function voidIfMoved(
+  input: GateInput,
+  role: keyof typeof LOOKS,
+  paths: string[],
+  look?: 'first' | 'second',
+): void {
+  if (paths.length === 0) return;
+  input.emit({ type: 'notice', notice: { kind: 'review-void', paths } });
+  if (look === 'first') return;
+  const during = look ? `two ${LOOKS[role]}s in a row, so both are` : `the ${LOOKS[role]}, so its verdict is`;
+  throw new GateAgentFailed(role, {
+    kind: 'void',
+    detail: `The tree changed during ${during} void: ${paths.join(', ')}`,
+  });
+}
 
 /** Tells whether the tree stayed still while an agent that may not write looked at it. */
 export class Stillness {

@@ -1,6 +1,6 @@
 import { commitChanges, sinceHead } from '../../gates/commit/commit.ts';
 import type { GateInput } from '../../gates/gate.ts';
-import { workChanges } from '../../gates/verify.ts';
+import { workChanges } from '../../gates/work.ts';
 import { commitMessage } from '../../git/commit.ts';
 import type { Finding } from '../../journal/records.ts';
 

@@ -7,7 +7,7 @@ import { runWave } from '../../engine/wave.ts';
 import { runQualityGates } from '../../gates/checks/quality.ts';
 import { commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
-import { workChanges } from '../../gates/verify.ts';
+import { workChanges } from '../../gates/work.ts';
 import { commitMessage } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { mergesSince } from '../../git/log.ts';

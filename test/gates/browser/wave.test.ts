@@ -86,6 +86,20 @@ browserTest(
   },
 );
 
+browserTest('an app that dies during the test fails it, whatever the tester says', async () => {
+  const rig = webRig();
+  rig.agent.on({ role: 'wave-test', times: 1 }, async ({ env }) => {
+    const pid = Number((await fetch(`${env.PHASE_RUN_URL}/shelf`)).headers.get('x-pid'));
+    await fetch(`${env.PHASE_RUN_URL}/fall`).catch(() => {});
+    await until(() => !isRunning(pid));
+    return { answer: PASS };
+  });
+
+  expect(await rig.run('4')).toExit(0);
+  expect(waveTests(rig).map(({ result }) => result)).toEqual(['fail', 'pass']);
+  expect(rig.agent.find({ role: 'implement' })[1].prompt).toMatch(/The app died during the test[\s\S]*A book fell off/);
+});
+
 browserTest("a tester's WARN fails under --strict", async () => {
   const rig = webRig();
   rig.agent.on(

@@ -11,12 +11,13 @@ export function page(body: string) {
 
 export const GOOD = page('<h1>Shelf</h1><p>Three books.</p><button>Add a book</button>');
 
-/** It serves web/shelf.html, and takes that file's first word as an order to fail. */
+/** It serves web/shelf.html, and takes that file's first word as an order to fail. Asking for /fall ends it. */
 export const SERVER = `const { readFileSync } = require('node:fs');
 const read = () => readFileSync('web/shelf.html', 'utf8');
 if (read().startsWith('CRASH')) throw new Error('The shelf fell over');
 require('node:http')
   .createServer((request, response) => {
+    if (request.url === '/fall') throw new Error('A book fell off');
     const status = read().startsWith('BROKEN') ? 500 : 200;
     response.writeHead(status, { 'content-type': 'text/html', 'x-pid': process.pid }).end(read());
   })
