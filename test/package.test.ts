@@ -47,25 +47,40 @@ function copyOfCheckout() {
   return rig;
 }
 
+/** Installs the package globally, under a prefix of its own, and runs both of its commands. */
 async function expectDemoToRun(rig: Rig, source: string) {
   const user = join(rig.dir, 'user');
   mkdirSync(user);
-  npm(user, 'install', '--prefix', user, '--prefer-offline', '--no-audit', '--no-fund', source);
+  npm(
+    user,
+    'install',
+    '-g',
+    '--install-links',
+    '--prefix',
+    user,
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    source,
+  );
   rmSync(rig.root, { recursive: true });
   rmSync(join(rig.dir, 'bin/phase-run'));
   rig.cwd = user;
 
-  const demo = await rig.spawn([join(user, 'node_modules/.bin/phase-run'), 'demo', 'shown']).ended();
+  const demo = await rig.spawn([join(user, 'bin/phase-run'), 'demo', 'shown']).ended();
 
   expect(demo).toExit(0);
   const phases = join(user, 'shown/docs/phases');
   const plan = rig.read(join(phases, readdirSync(phases).find((name) => name.endsWith('.md')) as string));
   expect(plan).toMatch(/^\| *x *\|/m);
   expect(plan).not.toMatch(/^\| *— *\|/m);
-  expect(readdirSync(join(user, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
-    'phase-run',
-    'playwright-core',
-  ]);
+  const beside = readdirSync(join(user, 'lib/node_modules/phase-run/node_modules'));
+  expect(beside.filter((name) => !name.startsWith('.'))).toEqual(['playwright-core']);
+
+  rig.write({ '../user/shown/tasks.md': '- [ ] Print the date\n' });
+  const queue = await rig.spawn([join(user, 'bin/work-phase'), '-C', 'shown', '--dry-run']).ended();
+  expect(queue).toExit(0);
+  expect(queue.stdout).toContain('Print the date');
 }
 
 function npm(cwd: string, ...args: string[]) {

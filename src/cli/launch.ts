@@ -14,8 +14,8 @@ interface Chunk {
   cachedBytes: number;
 }
 
-// Starting a process copies this one's page tables, so a young heap that stays small makes every git call cheaper.
-// Help starts none, and would only pay for loading node:v8. Bytecode is valid for one set of flags.
+// Left to itself, V8 grows the young heap of a long run by some 50 MB, for no gain in speed.
+// Help would only pay for loading node:v8. Bytecode is valid for one set of flags.
 const isHelp = process.argv.some((word) => /^(--help|-h|--version|-V)$/.test(word));
 if (!isHelp) require('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
 

@@ -25,7 +25,7 @@ const agent = z.strictObject({
 });
 
 export const configSchema = z.strictObject({
-  agent: option(text, 'The agent for every role that does not name its own.'),
+  agent: option(text, 'The agent for every role that does not name its own. Default: the first built-in one on PATH.'),
   model: option(text, 'The model for every role that does not name its own.'),
   fallback: option(z.array(text), 'Agents that take over while one is at its usage limit.'),
   roles: option(
@@ -33,20 +33,23 @@ export const configSchema = z.strictObject({
     'The agent and model of single roles.',
   ),
   agents: option(z.record(z.string(), agent), 'Settings for the built-in agents, and agents of your own, by name.'),
-  app_root: option(text, 'The folder where agents and checks run, relative to this file.'),
-  check: option(text, "The project's check command."),
-  suite: option(text, "An extra check on a phase's last wave."),
-  max_attempts: option(z.int().min(0), 'Failed verdicts allowed for each gate of a wave; 0 is unlimited.'),
-  parallel: option(z.int().min(1), 'The most sprints in one wave.'),
+  app_root: option(text, 'The folder where agents and checks run, relative to this file. Default: detected.'),
+  check: option(text, "The project's check command. Default: detected."),
+  suite: option(text, "An extra check on a phase's last wave, and at the end of a step plan."),
+  max_attempts: option(
+    z.int().min(0),
+    'Failed verdicts allowed for each gate of a wave; 0 is unlimited. Default: 3, or 2 for a task list.',
+  ),
+  parallel: option(z.int().min(1), 'The most sprints in one wave. Default: 3.'),
   budget: option(
     z.strictObject({
-      cost: option(z.number().positive(), 'In US dollars.'),
-      tokens: option(z.int().min(1), 'A number of tokens.'),
-      time: option(duration, 'A duration such as 8h or 1h30m.'),
+      cost: option(z.number().positive(), 'The most that one invocation may cost, in US dollars.'),
+      tokens: option(z.int().min(1), 'The most tokens that one invocation may use.'),
+      time: option(duration, 'The longest that one invocation may run, such as 8h or 1h30m.'),
     }),
     'Limits for one invocation.',
   ),
-  trailer: option(text, 'A trailer for every commit.'),
+  trailer: option(text, 'A trailer for every commit. Default: a Co-Authored-By line in a convention file.'),
   notify: option(text, 'A command to run when a run ends, pauses, asks or waits. It gets the event as JSON on stdin.'),
   scope: option(
     z.strictObject({
@@ -58,22 +61,24 @@ export const configSchema = z.strictObject({
   waive: option(z.array(text), 'The ids of findings to excuse.'),
   ui: option(
     z.strictObject({
-      serve: option(text, 'The command that starts the app on $PORT.'),
-      url: option(text, 'Where the app answers; $PORT is filled in.'),
-      browser: option(text, 'The path of Chrome or Chromium.'),
+      serve: option(text, 'The command that starts the app on $PORT. Default: the dev or start script.'),
+      url: option(text, 'Where the app answers; $PORT is filled in. Default: http://localhost:$PORT.'),
+      browser: option(text, 'The path of Chrome or Chromium. Default: detected.'),
     }),
     'How UI waves are tested.',
   ),
   worktree: option(
     z.strictObject({
-      dir: option(text, 'The folder that holds the worktrees.'),
-      install: option(text, 'The command that installs dependencies in a new worktree.'),
+      dir: option(text, 'The folder that holds the worktrees. Default: .claude/worktrees.'),
+      install: option(text, 'The command that installs dependencies in a new worktree. Default: by lockfile.'),
       copy: option(z.array(text), 'Untracked files to copy into a new worktree.'),
     }),
     'How worktree runs are set up.',
   ),
   queue: option(
-    z.strictObject({ close: option(z.enum(['runner', 'agent']), 'Who commits and closes a finished task.') }),
+    z.strictObject({
+      close: option(z.enum(['runner', 'agent']), 'Who commits and closes a finished task. Default: runner.'),
+    }),
     'How a task list is worked through.',
   ),
 });
