@@ -44,3 +44,14 @@ test('only src/system and src/git start processes', () => {
   expect(spawners).not.toEqual([]);
   expect(spawners.filter(({ file }) => !/^(system|git)\//.test(file))).toEqual([]);
 });
+
+test('only src/git runs git by its arguments', () => {
+  const raw = imports.filter(
+    ({ file, specifier }) =>
+      specifier.startsWith('.') &&
+      /^git\/(run|porcelain|spawn|batch|supervised)\.ts$/.test(posix.join(posix.dirname(file), specifier)),
+  );
+
+  expect(raw).not.toEqual([]);
+  expect(raw.filter(({ file }) => !file.startsWith('git/'))).toEqual([]);
+});

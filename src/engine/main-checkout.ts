@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { listBranches } from '../git/branches.ts';
 import { listChanges } from '../git/diff.ts';
 import { GitTree } from '../git/git-tree.ts';
+import { readHead } from '../git/head.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
-import { git, gitLine } from '../git/run.ts';
 import { readLock } from '../journal/lock.ts';
 import { storeFor } from '../journal/store.ts';
 import type { WorktreeRecord } from '../journal/worktrees.ts';
@@ -42,10 +43,9 @@ export async function unexplained(main: Repo, ownBranch: string, before: Reading
   let paths = [...(await between(before.tree, now.tree))];
   if (paths.length === 0) return paths;
   // While a merge is in flight, the files are those of the phase's branch and HEAD has yet to move.
-  const refs = await git(main.root, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads/phase']);
-  const tips = refs.split('\n').filter((line) => line && !line.endsWith(` refs/heads/${ownBranch}`));
-  const head = await gitLine(main.root, ['rev-parse', '-q', '--verify', 'HEAD'], { allow: [1] });
-  for (const commit of unique([head, now.head, ...tips.map((line) => line.split(' ')[0])])) {
+  const others = [...(await listBranches(main))].filter(([name]) => name.startsWith('phase/') && name !== ownBranch);
+  const { head } = await readHead(main);
+  for (const commit of unique([head, now.head, ...others.map(([, tip]) => tip)])) {
     if (!commit || commit === before.head || paths.length === 0) continue;
     const tree = await treeOf(main, commit);
     const [brought, differing] = [await between(await treeOf(main, before.head), tree), await between(tree, now.tree)];

@@ -10,6 +10,7 @@ export type Framing = (output: Buffer) => number | null;
  */
 export class Batch {
   private readonly child: ChildProcess;
+  private readonly exited: Promise<unknown>;
   private turn: Promise<unknown> = Promise.resolve();
   private take: ((chunk: Buffer | null) => void) | null = null;
   isOpen = true;
@@ -17,6 +18,7 @@ export class Batch {
   constructor(args: string[], cwd: string, env: Record<string, string | undefined>) {
     const detached = process.platform !== 'win32';
     this.child = spawn('git', args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'], detached, windowsHide: true });
+    this.exited = new Promise((resolve) => this.child.on('exit', resolve).on('error', resolve));
     const ended = (): void => {
       this.isOpen = false;
       this.take?.(null);
@@ -40,6 +42,13 @@ export class Batch {
   close(): void {
     this.isOpen = false;
     this.child.stdin?.end();
+  }
+
+  /** Closes it, and waits until git has gone. */
+  async end(): Promise<void> {
+    this.close();
+    this.child.ref();
+    await this.exited;
   }
 
   private get output(): Socket | null {

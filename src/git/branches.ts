@@ -44,6 +44,11 @@ export async function createBranch(repo: Repo, name: string, commit: string): Pr
   await git(repo.root, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${commit}\n` });
 }
 
+/** Fails if the branch is no longer at `tip`. */
+export async function deleteBranch(repo: Repo, name: string, tip: string): Promise<void> {
+  await git(repo.root, ['update-ref', '-d', `refs/heads/${name}`, tip]);
+}
+
 /** Moves the current branch, if it is still at `from`. */
 export async function moveHead(repo: Repo, from: string, to: string): Promise<void> {
   await git(repo.root, ['update-ref', '-m', 'phase-run: back', 'HEAD', to, from]);

@@ -13,14 +13,20 @@ export interface Repo {
 }
 
 export async function openRepo(root: string): Promise<Repo> {
-  const [dirs, configured] = await Promise.all([
-    git(root, ['rev-parse', '--absolute-git-dir', '--git-common-dir']),
+  const [[gitDir, commonDir], configured] = await Promise.all([
+    gitDirectories(root),
     gitLine(root, ['config', '--path', '--get', 'core.excludesFile'], { allow: [1] }),
   ]);
-  const [gitDir = '', common = ''] = dirs.split('\n');
-  const commonDir = resolve(root, common);
   const personal = configured || join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
   return { root, gitDir, commonDir, excludeFiles: [resolve(root, personal), join(commonDir, 'info', 'exclude')] };
+}
+
+/** In a linked worktree, the index is in the first and the objects and branches are in the second. */
+export async function gitDirectories(cwd: string): Promise<[gitDir: string, commonDir: string]> {
+  const [gitDir = '', common = ''] = (await git(cwd, ['rev-parse', '--absolute-git-dir', '--git-common-dir'])).split(
+    '\n',
+  );
+  return [gitDir, resolve(cwd, common)];
 }
 
 const trees = new Map<string, string>();

@@ -80,7 +80,16 @@ export async function gitBatch(cwd: string, args: string[], input: string, frami
 }
 
 export function closeBatches(cwd: string): void {
-  for (const [key, batch] of batches) if (key.startsWith(`${cwd}\0`) && batches.delete(key)) batch.close();
+  for (const batch of batchesIn(cwd)) batch.close();
+}
+
+/** To be awaited before a tree is renamed or removed. Windows refuses both while it is a process's folder. */
+export async function endBatches(cwd: string): Promise<void> {
+  await Promise.all(batchesIn(cwd).map((batch) => batch.end()));
+}
+
+function batchesIn(cwd: string): Batch[] {
+  return [...batches].filter(([key]) => key.startsWith(`${cwd}\0`)).map(([, batch]) => batch);
 }
 
 export function gitFailure(args: string[], cause: string): UserError {

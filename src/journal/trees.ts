@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { readIfExists } from '../system/files.ts';
+import { basename, dirname, join } from 'node:path';
+import { linkedTrees } from '../git/linked.ts';
 import { Store, storeFor } from './store.ts';
 
 /** A working tree in which phase-run has run. */
@@ -17,11 +17,12 @@ export interface RecordedTree {
 export function recordedTrees(commonDir: string): RecordedTree[] {
   const mainRoot = dirname(commonDir);
   const main = storeFor(commonDir, mainRoot);
-  const linked = foldersIn(join(commonDir, 'worktrees')).flatMap((gitDir) => {
-    const pointer = readIfExists(join(gitDir, 'gitdir'))?.toString().trim();
-    const root = pointer && dirname(resolve(gitDir, pointer));
-    return root ? { name: basename(gitDir), root, isMain: false, store: storeFor(gitDir, root) } : [];
-  });
+  const linked = linkedTrees(commonDir).map(({ gitDir, root }) => ({
+    name: basename(gitDir),
+    root,
+    isMain: false,
+    store: storeFor(gitDir, root),
+  }));
   const removed = foldersIn(join(main.dir, 'finish', 'kept')).map((dir) => ({
     name: basename(dir),
     root: null,

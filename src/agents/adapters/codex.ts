@@ -1,21 +1,20 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
-import { gitLine } from '../../git/run.ts';
+import { gitDirectories } from '../../git/repo.ts';
 import { readText } from '../../project/decode.ts';
-import { runProcess } from '../../system/process/run.ts';
+import { parseJson } from '../../system/json.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';
-import type { Adapter, AgentCall, McpServer, ToolServer } from '../adapter.ts';
-import { parseJson } from '../blocks/json.ts';
+import type { Adapter, AgentCall, BuiltInAgent, McpServer, ToolServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { givenTools, mayCommit, ROLE_ACCESS } from './access.ts';
 import { codexReader } from './codex-events.ts';
+import { listMcp } from './mcp.ts';
 import type { AgentOptions } from './options.ts';
 import { processFailure } from './process.ts';
 import { streamCall } from './stream.ts';
 
-const MCP_LIST_TIMEOUT_MS = 45_000;
 /** What acts outside the sandbox, and so could write for a reviewer. */
 const UNCONFINED_OFF = [
   ...['hooks', 'plugins', 'apps', 'computer_use', 'browser_use'].map((name) => `features.${name}=false`),
@@ -27,6 +26,14 @@ const mcpList = z.array(
   z.object({ name: z.string(), enabled: z.boolean().catch(true), auth_status: z.unknown().optional() }),
 );
 
+export const codex: BuiltInAgent = {
+  name: 'codex',
+  howToLogIn: 'Run `codex login`, or set CODEX_API_KEY.',
+  settings: /(^|\/)\.codex\/(config\.toml$|hooks\.json$|rules\/)/,
+  reads: { skills: ['.agents/skills', '.codex/skills'] },
+  create: codexAdapter,
+};
+
 export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOptions): Adapter {
   const program = [...wrap, 'codex'];
   const profile = splitFlags(args, ['-p', '--profile']).found;
@@ -36,8 +43,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
     signal: AbortSignal,
     settings: string[] = [],
   ): Promise<{ servers?: McpServer[]; result: ProcessResult }> {
-    const command = [...program, ...profile, 'mcp', 'list', '--json', ...config(settings)];
-    const result = await runProcess({ command, cwd, signal, timeoutMs: MCP_LIST_TIMEOUT_MS });
+    const result = await listMcp([...program, ...profile], { cwd, signal, args: ['--json', ...config(settings)] });
     // The list starts no server, so it cannot show that one is broken.
     const servers = mcpList.safeParse(parseJson(result.stdout)).data?.map(({ name, enabled, auth_status }) => ({
       name,
@@ -51,7 +57,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
     continues: true,
     reportsCost: false,
     mcpServers: async (cwd, signal) => (await lookUp(cwd, signal)).servers ?? [],
-    checkUp: (cwd) => checkUp(program, cwd, 'Run `codex login`, or set CODEX_API_KEY.', (probe) => login(probe, args)),
+    checkUp: (cwd) => checkUp(program, cwd, (probe) => login(probe, args)),
     async call(call, hooks) {
       const readOnly = ROLE_ACCESS[call.role] === 'read';
       const { servers, result } = await lookUp(call.cwd, hooks.signal, readOnly ? UNCONFINED_OFF : []);
@@ -110,15 +116,6 @@ function toolFlags({ name, command, args }: ToolServer, theirs: McpServer[]): st
   const settings = { command, args, required: true, startup_timeout_sec: 60, default_tools_approval_mode: 'approve' };
   return config(
     Object.entries(settings).map(([field, value]) => `mcp_servers.${key}.${field}=${JSON.stringify(value)}`),
-  );
-}
-
-/** In a linked worktree, the index is in one and the objects and branches are in the other. */
-function gitDirectories(cwd: string): Promise<string[]> {
-  return Promise.all(
-    ['--absolute-git-dir', '--git-common-dir'].map(async (flag) =>
-      resolve(cwd, await gitLine(cwd, ['rev-parse', flag])),
-    ),
   );
 }
 

@@ -3,7 +3,7 @@ import { requireCommittable } from '../../engine/tidy.ts';
 import { findBrowser } from '../../gates/browser/find.ts';
 import { hasGh } from '../../git/github.ts';
 import { openRepo } from '../../git/repo.ts';
-import { gitLine } from '../../git/run.ts';
+import { gitVersion } from '../../git/version.ts';
 import { type Plan, unitJson } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
@@ -24,7 +24,7 @@ export async function examineGit({ repoRoot, appRoot }: Project, open: Plan[]): 
     return [{ name, status: repoRoot ? 'fail' : severity, detail: 'it is not on PATH', fix: 'Install git.' }];
   const found: Diagnosis[] = [];
   try {
-    const version = (await gitLine(appRoot, ['version'])).replace('git version ', '');
+    const version = await gitVersion(appRoot);
     if (!repoRoot) {
       const detail = `${version}, but this is no repository, so a run has no diffs, commits or undo`;
       return [{ name, status: severity, detail, fix: 'Run `git init`, and commit your files.' }];

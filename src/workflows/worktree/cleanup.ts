@@ -1,11 +1,11 @@
-import { cpSync, existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { listBranches } from '../../git/branches.ts';
+import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { deleteBranch, listBranches } from '../../git/branches.ts';
+import { nestedRepositories, untrackedEnvFiles } from '../../git/files.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
-import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
+import { linkedTrees, lockReason } from '../../git/linked.ts';
 import { unpin } from '../../git/pins.ts';
-import { git, gitList } from '../../git/run.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
+import { forgetWorktree, listWorktrees, moveFolderAway } from '../../git/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { storeFor } from '../../journal/store.ts';
 import { removeWorktreeRecord } from '../../journal/worktrees.ts';
@@ -19,17 +19,18 @@ import { type Finishing, namedCopies, sortDirty } from './finish-work.ts';
 /** Removes a worktree and its branch, unless that would lose something. */
 export async function removeWorktree(finish: Finishing): Promise<Removal> {
   const { tree, main, record } = finish;
-  if (existsSync(join(tree.gitDir, 'locked'))) return { removed: false, why: 'locked' };
+  if (lockReason(tree.gitDir) !== null) return { removed: false, why: 'locked' };
   const { head } = await readHead(tree);
   if (!head || !(await isAncestor(main, head, `refs/heads/${record.startedFrom}`)))
     return { removed: false, why: 'unmerged' };
   const { work, leftOut } = await sortDirty(finish);
   if (work.length > 0) return { removed: false, why: 'uncommitted', files: work };
+  // Their commits may exist nowhere else.
   const nested = await nestedRepositories(tree.root);
   if (nested.length > 0) return { removed: false, why: 'nested', files: nested };
 
   const folder = join(archiveOf(finish, head), 'files');
-  const local = [...leftOut, ...(await envFiles(tree.root)), ...(await namedCopies(finish, tree.root))];
+  const local = [...leftOut, ...(await untrackedEnvFiles(tree.root)), ...(await namedCopies(finish, tree.root))];
   const own = unique(local).filter((path) => !isCopy(finish, path));
   const saved = saveFiles(tree.root, own, folder);
   keepRunLogs(finish);
@@ -39,10 +40,10 @@ export async function removeWorktree(finish: Finishing): Promise<Removal> {
   const [trash, sameDisk] = trashFolders(finish);
   for (const path of [trash, sameDisk]) rmSync(path, { recursive: true, force: true });
   try {
-    renameSync(record.path, trash);
+    await moveFolderAway(record.path, trash);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
-    renameSync(record.path, sameDisk);
+    await moveFolderAway(record.path, sameDisk);
   }
   const removal = await removeRemains(finish, head);
   return removal.removed ? { ...removal, saved } : removal;
@@ -54,20 +55,18 @@ export async function removeRemains(finish: Finish, tip: string): Promise<Remova
   if (existsSync(record.path)) return { removed: false, why: 'stray' };
   remember(finish, { removed: tip, leftovers: undefined, unchecked: undefined, checked: undefined });
   const archive = archiveOf(finish, tip);
-  const gitDir = gitDirOf(finish);
+  const gitDir = linkedTrees(main.commonDir).find(({ root }) => root === record.path)?.gitDir;
   if (gitDir) {
-    if (existsSync(join(gitDir, 'locked'))) return { removed: false, why: 'locked' };
+    if (lockReason(gitDir) !== null) return { removed: false, why: 'locked' };
     const store = storeFor(gitDir, record.path);
     saveFiles(store.dir, ['journal.jsonl', 'runs'], archive);
     await unpin(main, [...namesIn(join(store.dir, 'runs')), ...readJournal(store.journal).map(({ run }) => run)]);
-    await git(main.root, ['worktree', 'remove', record.path]);
+    await forgetWorktree(main, record.path);
   }
   for (const path of trashFolders(finish)) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   if ((await listWorktrees(main)).some(({ branch }) => branch === record.branch))
     return { removed: false, why: 'in-use' };
-  // It fails if the branch has moved since the proof.
-  if ((await listBranches(main)).has(record.branch))
-    await git(main.root, ['update-ref', '-d', `refs/heads/${record.branch}`, tip]);
+  if ((await listBranches(main)).has(record.branch)) await deleteBranch(main, record.branch, tip);
   removeWorktreeRecord(main.commonDir, record.phase);
   return { removed: true, logs: existsSync(archive) ? archive : null, saved: [] };
 }
@@ -96,32 +95,9 @@ function keepRunLogs({ record, main }: Finish): void {
   }
 }
 
-function envFiles(root: string): Promise<string[]> {
-  const excludes = DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`);
-  return gitList(root, ['ls-files', '-z', '--others', ...excludes, '--', ':(glob)**/.env', ':(glob)**/.env.*']);
-}
-
 function isCopy({ record, main }: Finish, path: string): boolean {
   const original = readIfExists(join(main.root, path));
   return original !== null && readIfExists(join(record.path, path))?.equals(original) === true;
-}
-
-/** Their commits may exist nowhere else. */
-async function nestedRepositories(root: string): Promise<string[]> {
-  return (await gitList(root, ['ls-files', '-z', '--stage']))
-    .filter((entry) => entry.startsWith('160000'))
-    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
-    .filter((path) => existsSync(join(root, path, '.git')));
-}
-
-/** The worktree's git directory, which outlives its folder. */
-function gitDirOf({ main, record }: Finish): string | undefined {
-  const all = join(main.commonDir, 'worktrees');
-  return namesIn(all)
-    .map((name) => join(all, name))
-    .find(
-      (dir) => resolve(dir, readIfExists(join(dir, 'gitdir'))?.toString().trim() ?? '') === join(record.path, '.git'),
-    );
 }
 
 function archiveOf({ main, record }: Finish, tip: string): string {

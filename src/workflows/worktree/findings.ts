@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { foldState } from '../../engine/state.ts';
+import { changedSinceFork } from '../../git/files.ts';
 import { openRepo } from '../../git/repo.ts';
-import { git } from '../../git/run.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { listWorktrees, type Worktree } from '../../git/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';
@@ -69,8 +69,7 @@ async function worksOnSchema({ repo }: Site, tree: Worktree): Promise<boolean> {
   const phase = /^phase\/(\d+)$/.exec(tree.branch ?? '')?.[1];
   const record = phase ? readWorktreeRecord(repo.commonDir, Number(phase)) : null;
   if (record && involvesSchema(readablePlan(phaseSource(join(tree.path, record.plan))))) return true;
-  const changed = await git(repo.root, ['diff', '--name-only', '-z', `HEAD...${tree.head}`, '--'], { allow: [128] });
-  return changed.split('\0').some(isSchema);
+  return (await changedSinceFork(repo.root, tree.head)).some(isSchema);
 }
 
 function involvesSchema(plan: Plan | null): boolean {

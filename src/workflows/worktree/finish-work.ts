@@ -2,21 +2,20 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { runChecks } from '../../gates/checks/run.ts';
 import { commitMessage, commitOnly, unstageAll } from '../../git/commit.ts';
+import { ignoredAmong, notInHead, untrackedFiles } from '../../git/files.ts';
 import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
-import { nulList } from '../../git/names.ts';
 import type { Repo } from '../../git/repo.ts';
-import { gitList } from '../../git/run.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import type { Emit } from '../../journal/events.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { loadConfig } from '../../project/config.ts';
-import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { readIfExists } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
+import { openProject } from '../open-project.ts';
 import { isOpen } from '../phase/schedule.ts';
 import { type Failure, type Finish, finishStore, readMemo, remember } from './finish-state.ts';
 
@@ -52,12 +51,10 @@ export async function commitWork(finish: Finishing): Promise<Failure | null> {
 export async function sortDirty(finish: Finishing): Promise<{ work: string[]; leftOut: string[] }> {
   const { tree, main, record } = finish;
   const dirty = unique(await dirtyPaths(tree));
-  const fresh = await notInHead(tree, dirty);
+  const fresh = await notInHead(tree.root, dirty);
   // The phase may have changed .gitignore, so the main checkout says which env files are copies.
   const envFiles = fresh.filter((path) => isEnvFile(path) && existsSync(join(main.root, path)));
-  const input = nulList(envFiles);
-  const copies = input ? await gitList(main.root, ['check-ignore', '-z', '--stdin'], { input, allow: [1] }) : [];
-  copies.push(...(await namedCopies(finish, main.root)));
+  const copies = [...(await ignoredAmong(main.root, envFiles)), ...(await namedCopies(finish, main.root))];
   const never = new Set([...copies, ...finish.leftovers, ...(readMemo(main.commonDir, record.phase).leftovers ?? [])]);
   const leftOut = new Set(
     fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
@@ -91,7 +88,7 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
 
 /** All work was committed before the checks began, so a new file is theirs. */
 export async function noteLeftovers(finish: Finishing): Promise<void> {
-  const files = await notInHead(finish.tree, (await sortDirty(finish)).work);
+  const files = await notInHead(finish.tree.root, (await sortDirty(finish)).work);
   leaveOut(finish, files);
   remember(finish, { checking: false });
   if (files.length > 0) finish.tell({ kind: 'left-out', files });
@@ -100,8 +97,7 @@ export async function noteLeftovers(finish: Finishing): Promise<void> {
 /** The untracked files under `root` that `worktree.copy` names. */
 export async function namedCopies({ main, record }: Finish, root: string): Promise<string[]> {
   const { worktree } = await loadConfig(join(main.root, dirname(record.plan), '..', '..'));
-  const globs = (worktree?.copy ?? []).map((glob) => `:(glob)${glob}`);
-  return globs.length > 0 ? gitList(root, ['ls-files', '-z', '--others', '--', ...globs]) : [];
+  return untrackedFiles(root, worktree?.copy ?? []);
 }
 
 function leaveOut(finish: Finish, paths: string[]): void {
@@ -111,12 +107,6 @@ function leaveOut(finish: Finish, paths: string[]): void {
 
 function isEnvFile(path: string): boolean {
   return /^\.env(\.|$)/.test(posix.basename(path));
-}
-
-async function notInHead(repo: Repo, paths: string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const committed = new Set(await gitList(repo.root, ['ls-tree', '-r', '-z', '--name-only', 'HEAD']));
-  return paths.filter((path) => !committed.has(path));
 }
 
 function contents(repo: Repo, paths: string[]): string {

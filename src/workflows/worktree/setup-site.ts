@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
+import { isInCommit } from '../../git/files.ts';
 import { readHead } from '../../git/head.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
-import { gitList } from '../../git/run.ts';
 import { listWorktrees } from '../../git/worktrees.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
 import type { Plan } from '../../plans/unit.ts';
@@ -46,7 +46,7 @@ export async function findSite(repo: Repo, project: Project, phase: number, plan
 
   const file = relativePath(repo.root, plan.path);
   const { head, branch: startedFrom } = await readHead(repo);
-  if (!head || (await gitList(repo.root, ['ls-tree', '-z', head, '--', `:(literal)${file}`])).length === 0) {
+  if (!head || !(await isInCommit(repo.root, head, file))) {
     throw new UserError('usage', {
       file: plan.path,
       message: 'Git does not track this plan, so a worktree would not have it.',

@@ -2,14 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { excludeLocally } from '../../git/exclude.ts';
-import { openRepo, type Repo } from '../../git/repo.ts';
-import { git, gitLine } from '../../git/run.ts';
-import { listWorktrees } from '../../git/worktrees.ts';
+import type { Repo } from '../../git/repo.ts';
+import { addWorktree, completeCheckout, listWorktrees } from '../../git/worktrees.ts';
 import { acquireLock, type Lock } from '../../journal/lock.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../../journal/worktrees.ts';
 import { namesIn, realOrSame } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
-import { isInside, readIfExists, relativePath } from '../../system/files.ts';
+import { isInside, relativePath } from '../../system/files.ts';
 import type { Site } from './setup-site.ts';
 
 const TURN_WAIT_MS = 10 * 60_000;
@@ -37,7 +36,7 @@ export async function ensureWorktree(site: Site, command: string): Promise<{ rec
     const record = { ...site.record, path: realOrSame(path), installed: site.record.installed && !made };
     if (isInside(repo.root, record.path)) excludeLocally(repo, `${relativePath(repo.root, record.path)}/`);
     writeWorktreeRecord(repo.commonDir, record);
-    if (made) await add(repo, record, listed !== undefined);
+    if (made) await addWorktree(repo, record.path, branch, listed !== undefined);
     await completeCheckout(record.path);
     return { record, made };
   } finally {
@@ -54,25 +53,6 @@ async function waitForTurn(repo: Repo, command: string): Promise<Lock> {
       if (!(error instanceof UserError) || error.kind !== 'lock' || Date.now() > deadline) throw error;
     }
   }
-}
-
-async function add(repo: Repo, { path, branch }: WorktreeRecord, registered: boolean): Promise<void> {
-  const exists = await gitLine(repo.root, ['rev-parse', '-q', '--verify', `refs/heads/${branch}`], { allow: [1] });
-  const target = exists ? [path, branch] : ['--no-track', '-b', branch, path, 'HEAD'];
-  // Twice --force takes over the entry of a worktree whose folder is gone, even one that git left locked.
-  await git(repo.root, ['worktree', 'add', '--quiet', ...(registered ? ['--force', '--force'] : []), ...target]);
-}
-
-/** Git writes the index last, so a worktree without one was cut off while it was being filled. */
-async function completeCheckout(path: string): Promise<void> {
-  const { gitDir } = await openRepo(path);
-  if (!existsSync(join(gitDir, 'index'))) {
-    await git(path, ['read-tree', 'HEAD'], { index: join(gitDir, 'index.fill') });
-    await git(path, ['checkout-index', '--all', '--quiet'], { index: join(gitDir, 'index.fill'), allow: [1] });
-    await git(path, ['read-tree', 'HEAD']);
-  }
-  if (readIfExists(join(gitDir, 'locked'))?.toString().trim() === 'initializing')
-    await git(path, ['worktree', 'unlock', path], { allow: [128] });
 }
 
 function inTheWay(path: string, why: string, hint: string): UserError {
