@@ -2,8 +2,8 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Halt } from '../engine/run.ts';
 import { acquireLock } from '../journal/lock.ts';
+import { SharedStore } from '../journal/shared-store.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../journal/worktrees.ts';
-import { openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
 import { type Problem, UserError } from '../system/errors.ts';
 import { isInside, relativePath } from '../system/files.ts';
@@ -12,6 +12,7 @@ import { oneLine, unique } from '../system/text.ts';
 import { list } from '../views/format.ts';
 import { problemText } from '../views/problems.ts';
 import { setupWarnings, withheldWarning } from '../views/wording/worktree.ts';
+import { openProject } from '../workflows/open-project.ts';
 import { type Selection, select } from '../workflows/phase/selection.ts';
 import { copyLocalFiles } from '../workflows/worktree/env-files.ts';
 import { inspect } from '../workflows/worktree/findings.ts';
@@ -105,7 +106,7 @@ async function setUp(
   workspaceIn: (root: string) => string,
 ): Promise<WorktreeRecord> {
   const command = flags.commandLine ?? 'phase-run';
-  const dir = join(site.repo.commonDir, 'phase-run', 'setup', `phase-${site.record.phase}`);
+  const dir = new SharedStore(site.repo.commonDir).setupOf(site.record.phase).dir;
   const lock = acquireLock(dir, { command });
   try {
     const { record, made } = await ensureWorktree(site, command);

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { linkedTrees } from '../git/linked.ts';
+import { SharedStore } from './shared-store.ts';
 import { Store, storeFor } from './store.ts';
 
 /** A working tree in which phase-run has run. */
@@ -23,7 +24,7 @@ export function recordedTrees(commonDir: string): RecordedTree[] {
     isMain: false,
     store: storeFor(gitDir, root),
   }));
-  const removed = foldersIn(join(main.dir, 'finish', 'kept')).map((dir) => ({
+  const removed = new SharedStore(commonDir).archives().map((dir) => ({
     name: basename(dir),
     root: null,
     isMain: false,
@@ -38,12 +39,4 @@ export function recordedTrees(commonDir: string): RecordedTree[] {
       return { ...tree, name };
     })
     .filter(({ store }) => existsSync(store.journal));
-}
-
-function foldersIn(folder: string): string[] {
-  return existsSync(folder)
-    ? readdirSync(folder)
-        .sort()
-        .map((name) => join(folder, name))
-    : [];
 }

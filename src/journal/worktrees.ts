@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { UserError } from '../system/errors.ts';
-import { readIfExists, writeAtomic } from '../system/files.ts';
+import { dirname } from 'node:path';
+import { writeAtomic } from '../system/files.ts';
+import { SharedStore } from './shared-store.ts';
+import { readStored } from './stored.ts';
 
 /** A phase's worktree, as its set-up made it. It is written before the worktree exists. */
 export interface WorktreeRecord {
@@ -19,20 +20,12 @@ export interface WorktreeRecord {
 }
 
 export function readWorktreeRecord(commonDir: string, phase: number): WorktreeRecord | null {
-  const file = recordFile(commonDir, phase);
-  const text = readIfExists(file)?.toString();
-  if (text === undefined) return null;
-  try {
-    const record = JSON.parse(text) as WorktreeRecord;
-    if (record.version === 1 && typeof record.path === 'string') return record;
-  } catch {
-    // The error below says what to do.
-  }
-  throw new UserError('usage', {
-    file,
-    message: `The record of phase ${phase}'s worktree is damaged, or comes from a newer phase-run.`,
-    hint: `Update phase-run, or delete this file and run \`phase-run ${phase} --worktree\`. The worktree keeps its work.`,
-  });
+  return readStored<WorktreeRecord>(
+    recordFile(commonDir, phase),
+    (record) => record.version === 1 && typeof record.path === 'string',
+    `The record of phase ${phase}'s worktree`,
+    `Update phase-run, or delete this file and run \`phase-run ${phase} --worktree\`. The worktree keeps its work.`,
+  );
 }
 
 export function writeWorktreeRecord(commonDir: string, record: WorktreeRecord): void {
@@ -46,5 +39,5 @@ export function removeWorktreeRecord(commonDir: string, phase: number): void {
 }
 
 function recordFile(commonDir: string, phase: number): string {
-  return join(commonDir, 'phase-run', 'worktrees', `phase-${phase}.json`);
+  return new SharedStore(commonDir).record(phase);
 }

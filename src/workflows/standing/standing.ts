@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { foldState, type State } from '../../engine/state.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
 import { listBranches } from '../../git/branches.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
-import { namesIn } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { findPlans } from '../find-plans.ts';
@@ -117,19 +117,13 @@ function workedOn(run: RecordedRun, plan: string): boolean {
 }
 
 function worktreeRecords(commonDir: string, problems: Problem[]): WorktreeRecord[] {
-  const phases = namesIn(join(commonDir, 'phase-run', 'worktrees')).flatMap(
-    (name) => /^phase-(\d+)\.json$/.exec(name)?.[1] ?? [],
-  );
-  return phases
-    .map(Number)
-    .sort((a, b) => a - b)
-    .flatMap((phase) => {
-      try {
-        return readWorktreeRecord(commonDir, phase) ?? [];
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        problems.push(...error.problems);
-        return [];
-      }
-    });
+  return new SharedStore(commonDir).phases().flatMap((phase) => {
+    try {
+      return readWorktreeRecord(commonDir, phase) ?? [];
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      problems.push(...error.problems);
+      return [];
+    }
+  });
 }

@@ -7,13 +7,14 @@ import { linkedTrees, lockReason } from '../../git/linked.ts';
 import { unpin } from '../../git/pins.ts';
 import { forgetWorktree, listWorktrees, moveFolderAway } from '../../git/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
 import { storeFor } from '../../journal/store.ts';
 import { removeWorktreeRecord } from '../../journal/worktrees.ts';
 import { namesIn } from '../../project/folders.ts';
 import { errorCode } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
-import { type Finish, finishStore, type Removal, remember } from './finish-state.ts';
+import { type Finish, type Removal, remember } from './finish-state.ts';
 import { type Finishing, namedCopies, sortDirty } from './finish-work.ts';
 
 /** Removes a worktree and its branch, unless that would lose something. */
@@ -101,9 +102,9 @@ function isCopy({ record, main }: Finish, path: string): boolean {
 }
 
 function archiveOf({ main, record }: Finish, tip: string): string {
-  return join(finishStore(main.commonDir).dir, 'kept', `phase-${record.phase}-${tip.slice(0, 8)}`);
+  return new SharedStore(main.commonDir).archive(record.phase, tip);
 }
 
 function trashFolders({ main, record }: Finish): [string, string] {
-  return [join(finishStore(main.commonDir).dir, `trash-${record.phase}`), `${record.path}.removed`];
+  return [new SharedStore(main.commonDir).trash(record.phase), `${record.path}.removed`];
 }

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import type { Repo } from '../../git/repo.ts';
 import type { CheckResult } from '../../journal/records.ts';
-import { Store } from '../../journal/store.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
 import type { WorktreeRecord } from '../../journal/worktrees.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 
@@ -62,20 +61,11 @@ export interface Memo {
   removed?: string;
 }
 
-/** Holds the finish lock, the memos and the checks' output. */
-export function finishStore(commonDir: string): Store {
-  return new Store(join(commonDir, 'phase-run', 'finish'));
-}
-
 export function readMemo(commonDir: string, phase: number): Memo {
-  return JSON.parse(readIfExists(memoFile(commonDir, phase))?.toString() ?? '{}') as Memo;
+  return JSON.parse(readIfExists(new SharedStore(commonDir).memo(phase))?.toString() ?? '{}') as Memo;
 }
 
 export function remember({ main, record }: Finish, changes: Memo): void {
   const memo = { ...readMemo(main.commonDir, record.phase), ...changes };
-  writeAtomic(memoFile(main.commonDir, record.phase), JSON.stringify(memo));
-}
-
-function memoFile(commonDir: string, phase: number): string {
-  return join(finishStore(commonDir).dir, `phase-${phase}.json`);
+  writeAtomic(new SharedStore(main.commonDir).memo(record.phase), JSON.stringify(memo));
 }

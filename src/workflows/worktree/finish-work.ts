@@ -7,6 +7,7 @@ import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
 import type { Repo } from '../../git/repo.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import type { Emit } from '../../journal/events.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { loadConfig } from '../../project/config.ts';
@@ -17,7 +18,7 @@ import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { openProject } from '../open-project.ts';
 import { isOpen } from '../phase/schedule.ts';
-import { type Failure, type Finish, finishStore, readMemo, remember } from './finish-state.ts';
+import { type Failure, type Finish, readMemo, remember } from './finish-state.ts';
 
 /** A finish whose worktree is there, and locked. */
 export interface Finishing extends Finish {
@@ -29,7 +30,7 @@ export interface Finishing extends Finish {
 /** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try. */
 export async function commitWork(finish: Finishing): Promise<Failure | null> {
   const { tree, record, timeoutMs, signal } = finish;
-  const context = { dir: finishStore(tree.commonDir).folder(`phase-${record.phase}`), timeoutMs, signal };
+  const context = { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
   let { work, leftOut } = await sortDirty(finish);
   // Once the phase's .gitignore is merged, the main checkout may no longer tell which env files are copies.
   leaveOut(finish, leftOut.filter(isEnvFile));
@@ -73,7 +74,7 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
     ...projectChecks(project, finish.check).map(({ command }) => ({ command, optional: false })),
     ...built.flatMap((unit) => unit.checks),
   ];
-  const dir = finishStore(tree.commonDir).folder(`phase-${record.phase}`);
+  const dir = new SharedStore(tree.commonDir).finishOf(record.phase).folder();
   const emit: Emit = (event) => {
     if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
   };

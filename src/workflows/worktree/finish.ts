@@ -9,12 +9,13 @@ import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead, mergeOrAbort }
 import { openRepo, type Repo } from '../../git/repo.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { acquireLock, type Lock, readLock } from '../../journal/lock.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
 import { storeFor } from '../../journal/store.ts';
 import { UserError } from '../../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
 import { shellQuote } from '../../system/text.ts';
 import { removeRemains, removeWorktree, saveFiles } from './cleanup.ts';
-import { type Failure, type Finish, finishStore, type Outcome, readMemo, remember } from './finish-state.ts';
+import { type Failure, type Finish, type Outcome, readMemo, remember } from './finish-state.ts';
 import { checkWork, commitWork, type Finishing, noteLeftovers, sortDirty } from './finish-work.ts';
 
 /** How often to start over because someone committed in the main checkout meanwhile. */
@@ -48,7 +49,7 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
 
 /** Waits for the repository's one finish lock, and ends what a killed finish left running. */
 export async function takeTurn(commonDir: string, { signal, tell }: Pick<Finish, 'signal' | 'tell'>): Promise<Lock> {
-  const store = finishStore(commonDir);
+  const store = new SharedStore(commonDir).finish;
   let lock: Lock | undefined;
   for (let told = false; !lock; ) {
     signal.throwIfAborted();
@@ -98,7 +99,7 @@ async function recover(finish: Finishing): Promise<void> {
   const { merging, checking } = readMemo(tree.commonDir, record.phase);
   if (merging && mergeHead(tree) === merging) {
     // Someone may have begun to resolve it.
-    const saved = finishStore(tree.commonDir).folder(`phase-${record.phase}`, `merge-${Date.now()}`);
+    const saved = new SharedStore(tree.commonDir).finishOf(record.phase).folder(`merge-${Date.now()}`);
     saveFiles(tree.root, (await sortDirty(finish)).work, saved);
     await abortMerge(tree);
     finish.tell({ kind: 'merge-redone', saved });

@@ -5,6 +5,7 @@ import { excludeLocally } from '../../git/exclude.ts';
 import type { Repo } from '../../git/repo.ts';
 import { addWorktree, completeCheckout, listWorktrees } from '../../git/worktrees.ts';
 import { acquireLock, type Lock } from '../../journal/lock.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../../journal/worktrees.ts';
 import { namesIn, realOrSame } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
@@ -48,7 +49,7 @@ export async function ensureWorktree(site: Site, command: string): Promise<{ rec
 async function waitForTurn(repo: Repo, command: string): Promise<Lock> {
   for (const deadline = Date.now() + TURN_WAIT_MS; ; await sleep(100)) {
     try {
-      return acquireLock(join(repo.commonDir, 'phase-run', 'setup'), { command });
+      return acquireLock(new SharedStore(repo.commonDir).setup.dir, { command });
     } catch (error) {
       if (!(error instanceof UserError) || error.kind !== 'lock' || Date.now() > deadline) throw error;
     }
