@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { systemClock } from '../system/clock.ts';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import { isAlive, type Owner, thisProcess } from '../system/process/owner.ts';
@@ -10,6 +11,7 @@ import { oneLine } from '../system/text.ts';
 // while it is empty or missing, and a contender that is slow to remove a dead holder's file cannot hit a new one's.
 const LOCK = 'lock';
 const TRIES = 50;
+const POLL_MS = 100;
 
 /** Later versions keep these fields, so that any version can tell whether the holder lives. */
 export interface LockHolder extends Owner {
@@ -49,6 +51,30 @@ export function acquireLock(dir: string, holder: { command: string }, alternativ
       { file: lock, message: `Cannot take the lock: ${errorMessage(cause)}`, hint },
       { cause },
     );
+  }
+}
+
+export interface Waiting {
+  signal: AbortSignal;
+  /** In epoch milliseconds. After it, the error names the holder. */
+  deadline?: number;
+  /** Called once, if there is a wait. */
+  onWait?(holder: LockHolder): void;
+}
+
+/** Like `acquireLock`, but waits for a live holder to let go. */
+export async function waitForLock(dir: string, holder: { command: string }, waiting: Waiting): Promise<Lock> {
+  const { signal, deadline = Number.POSITIVE_INFINITY, onWait } = waiting;
+  for (let other: LockHolder | null = null; ; await systemClock.sleep(POLL_MS, signal)) {
+    signal.throwIfAborted();
+    try {
+      return acquireLock(dir, holder);
+    } catch (error) {
+      if (!(error instanceof UserError) || error.kind !== 'lock' || Date.now() > deadline) throw error;
+    }
+    if (other) continue;
+    other = readLock(dir);
+    if (other) onWait?.(other);
   }
 }
 

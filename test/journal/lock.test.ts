@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { acquireLock, readLock } from '../../src/journal/lock.ts';
+import { acquireLock, readLock, waitForLock } from '../../src/journal/lock.ts';
 import { thisProcess } from '../../src/system/process/owner.ts';
 import { livingProcess } from '../../src/system/process/table.ts';
 import { bundle, folderWith } from '../system/support.ts';
@@ -65,4 +65,16 @@ test('of several contenders for a dead lock, exactly one wins', async () => {
     const answers = await Promise.all(contenders.map(({ nextLine }) => nextLine()));
     expect(answers.sort()).toEqual(['lock', 'lock', 'lock', 'won']);
   }
+});
+
+test('a wait for the lock ends with its release, a signal or the deadline', async () => {
+  const [dir, me] = [folderWith(), { command: 'second' }];
+  const first = acquireLock(dir, { command: 'first' });
+  const { signal } = new AbortController();
+  await expect(waitForLock(dir, me, { signal, deadline: Date.now() + 50 })).rejects.toThrow('`first`');
+  const stop = new AbortController();
+  const onWait = () => stop.abort(new Error('stopped'));
+  await expect(waitForLock(dir, me, { signal: stop.signal, onWait })).rejects.toThrow('stopped');
+  await waitForLock(dir, me, { signal, onWait: () => first.release() });
+  expect(readLock(dir).command).toBe('second');
 });

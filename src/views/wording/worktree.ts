@@ -1,13 +1,56 @@
+import type { WorktreeRecord } from '../../journal/worktrees.ts';
 import type { Problem } from '../../system/errors.ts';
+import { oneLine } from '../../system/text.ts';
+import type { Findings } from '../../workflows/worktree/findings.ts';
+import type { SetupStep } from '../../workflows/worktree/prepare.ts';
 import { list } from '../format.ts';
+import { problemText } from '../problems.ts';
 
-interface SetupFindings {
-  dirty: string[];
-  pickups: { file: string; tool: string; line: string }[];
-  sharedDatabase: string[];
+/** Shows the steps of a set-up. They go to stderr, as the run's own output may be JSON. */
+export function showSetup(record: WorktreeRecord, step: SetupStep): void {
+  if (step.kind === 'withheld') showWarning(withheldWarning(step.files));
+  else process.stderr.write(`• ${oneLine(stepText(record, step), 4096)}\n`);
 }
 
-export function setupWarnings({ dirty, pickups, sharedDatabase }: SetupFindings, phase: number): Problem[] {
+export function showFindings(findings: Findings, phase: number): void {
+  setupWarnings(findings, phase).forEach(showWarning);
+}
+
+export async function askToMake(): Promise<boolean> {
+  const { confirm } = await import('@clack/prompts');
+  return (
+    (await confirm({ message: 'Make the worktree all the same?', initialValue: false, output: process.stderr })) ===
+    true
+  );
+}
+
+function stepText({ path, branch }: WorktreeRecord, step: Exclude<SetupStep, { kind: 'withheld' }>): string {
+  const worktree = `the worktree ${path}, on the branch ${branch}.`;
+  switch (step.kind) {
+    case 'waiting':
+      return `Waiting for another set-up in this repository (pid ${step.pid})`;
+    case 'made':
+      return `Made ${worktree}`;
+    case 'found':
+      return `Going on in ${worktree}`;
+    case 'would-make':
+      return `Would make ${worktree}`;
+    case 'would-find':
+      return `Would go on in ${worktree}`;
+    case 'copied':
+      return `Copied ${list(step.files)}`;
+    case 'install':
+      return `Installing: ${step.command}`;
+    case 'interrupted':
+      return 'The set-up was interrupted. The same command goes on with it.';
+  }
+}
+
+function showWarning(problem: Problem): void {
+  process.stderr.write(`${problemText(problem, 'warning', process.cwd())}\n`);
+}
+
+function setupWarnings({ dirty, pickups, sharedDatabase }: Findings, phase: number): Problem[] {
   const uncommitted = {
     message: `Phase ${phase} will not see the uncommitted work in the main checkout: ${list(dirty)}`,
     hint: 'Commit it first if the phase needs it.',
@@ -26,7 +69,7 @@ export function setupWarnings({ dirty, pickups, sharedDatabase }: SetupFindings,
   ];
 }
 
-export function withheldWarning(files: string[]): Problem {
+function withheldWarning(files: string[]): Problem {
   return {
     message: `Not copied, because git would not ignore them in the worktree: ${list(files)}`,
     hint: "Add them to the worktree's .gitignore, then run the same command again.",

@@ -43,6 +43,11 @@ export async function inspect(site: Site, project: Project, plan: Plan): Promise
   };
 }
 
+/** A shared database is only a warning. */
+export function needsConsent({ dirty, pickups }: Findings): boolean {
+  return dirty.length + pickups.length > 0;
+}
+
 async function refuseIfUnderWay({ record, resumed }: Site, tree: Worktree, plan: Plan): Promise<void> {
   const refusal = (why: string, hint: string): UserError =>
     new UserError('tree', { message: `Phase ${record.phase} is under way in ${tree.path}: ${why}.`, hint });

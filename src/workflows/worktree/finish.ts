@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { foldState } from '../../engine/state.ts';
 import { requireCommittable } from '../../engine/tidy.ts';
 import { listBranches } from '../../git/branches.ts';
@@ -8,7 +7,7 @@ import { isAncestor, readHead } from '../../git/head.ts';
 import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead, mergeOrAbort } from '../../git/merge.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
 import { readJournal } from '../../journal/journal.ts';
-import { acquireLock, type Lock, readLock } from '../../journal/lock.ts';
+import { acquireLock, type Lock, readLock, waitForLock } from '../../journal/lock.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { storeFor } from '../../journal/store.ts';
 import { UserError } from '../../system/errors.ts';
@@ -50,19 +49,11 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
 /** Waits for the repository's one finish lock, and ends what a killed finish left running. */
 export async function takeTurn(commonDir: string, { signal, tell }: Pick<Finish, 'signal' | 'tell'>): Promise<Lock> {
   const store = new SharedStore(commonDir).finish;
-  let lock: Lock | undefined;
-  for (let told = false; !lock; ) {
-    signal.throwIfAborted();
-    try {
-      lock = acquireLock(store.folder(), { command: 'phase-run finish' });
-    } catch (error) {
-      if (!(error instanceof UserError) || error.kind !== 'lock') throw error;
-      const holder = readLock(store.dir);
-      if (holder && !told) tell({ kind: 'waiting', pid: holder.pid });
-      told = true;
-      await sleep(100);
-    }
-  }
+  const lock = await waitForLock(
+    store.folder(),
+    { command: 'phase-run finish' },
+    { signal, onWait: ({ pid }) => tell({ kind: 'waiting', pid }) },
+  );
   await endSurvivors(store.folder('processes'));
   recordProcessesIn(store.folder('processes'));
   return lock;

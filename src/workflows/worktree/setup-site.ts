@@ -6,6 +6,7 @@ import { listWorktrees } from '../../git/worktrees.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { realOrSame } from '../../project/folders.ts';
+import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
@@ -31,8 +32,22 @@ export async function repoOf({ repoRoot, workspaceRoot }: Project): Promise<Repo
   return openRepo(repoRoot);
 }
 
+/** The project as the main checkout has it, even when the command was started in a phase's worktree. */
+export async function mainProject(options: Parameters<typeof openProject>[0]): Promise<Project> {
+  const here = await openProject(options);
+  const repo = await repoOf(here);
+  const mainRoot = await mainRootOf(repo);
+  if (mainRoot === repo.root) return here;
+  return openProject({ ...options, cwd: join(mainRoot, relativePath(repo.root, here.workspaceRoot)) });
+}
+
+/** Where a folder of the main checkout is in the worktree. */
+export function counterpart({ mainRoot, path }: WorktreeRecord, folder: string): string {
+  return join(path, relativePath(mainRoot, folder));
+}
+
 /** The checkout that this one was made from, if it is the worktree of some phase. */
-export async function mainRootOf(repo: Repo): Promise<string> {
+async function mainRootOf(repo: Repo): Promise<string> {
   const phase = /^phase\/(\d+)$/.exec((await readHead(repo)).branch ?? '')?.[1];
   const record = phase ? readWorktreeRecord(repo.commonDir, Number(phase)) : null;
   return record?.path === repo.root ? record.mainRoot : repo.root;

@@ -1,10 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { excludeLocally } from '../../git/exclude.ts';
-import type { Repo } from '../../git/repo.ts';
 import { addWorktree, completeCheckout, listWorktrees } from '../../git/worktrees.ts';
-import { acquireLock, type Lock } from '../../journal/lock.ts';
+import { type Waiting, waitForLock } from '../../journal/lock.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../../journal/worktrees.ts';
 import { namesIn, realOrSame } from '../../project/folders.ts';
@@ -15,10 +13,16 @@ import type { Site } from './setup-site.ts';
 const TURN_WAIT_MS = 10 * 60_000;
 
 /** Makes whatever is missing of the worktree, and deletes nothing. Every step can be repeated after a kill. */
-export async function ensureWorktree(site: Site, command: string): Promise<{ record: WorktreeRecord; made: boolean }> {
+export async function ensureWorktree(
+  site: Site,
+  command: string,
+  waiting: Waiting,
+): Promise<{ record: WorktreeRecord; made: boolean }> {
   const { repo } = site;
   const { path, branch } = site.record;
-  const turn = await waitForTurn(repo, command);
+  // Git does not guard one `worktree add` against another.
+  const { dir } = new SharedStore(repo.commonDir).setup;
+  const turn = await waitForLock(dir, { command }, { deadline: Date.now() + TURN_WAIT_MS, ...waiting });
   try {
     const trees = await listWorktrees(repo);
     const listed = trees.find((tree) => tree.path === realOrSame(path));
@@ -42,17 +46,6 @@ export async function ensureWorktree(site: Site, command: string): Promise<{ rec
     return { record, made };
   } finally {
     turn.release();
-  }
-}
-
-/** Git does not guard one `worktree add` against another. */
-async function waitForTurn(repo: Repo, command: string): Promise<Lock> {
-  for (const deadline = Date.now() + TURN_WAIT_MS; ; await sleep(100)) {
-    try {
-      return acquireLock(new SharedStore(repo.commonDir).setup.dir, { command });
-    } catch (error) {
-      if (!(error instanceof UserError) || error.kind !== 'lock' || Date.now() > deadline) throw error;
-    }
   }
 }
 

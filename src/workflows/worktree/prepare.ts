@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { acquireLock } from '../../journal/lock.ts';
+import { SharedStore } from '../../journal/shared-store.ts';
+import type { Store } from '../../journal/store.ts';
+import { type WorktreeRecord, writeWorktreeRecord } from '../../journal/worktrees.ts';
+import type { Project } from '../../project/project.ts';
+import { UserError } from '../../system/errors.ts';
+import { isInside } from '../../system/files.ts';
+import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
+import { copyLocalFiles } from './env-files.ts';
+import { installsFor, runInstall } from './install.ts';
+import { ensureWorktree } from './setup.ts';
+import { counterpart, type Site } from './setup-site.ts';
+
+export type SetupStep =
+  | { kind: 'waiting'; pid: number }
+  | { kind: 'made' | 'found' | 'would-make' | 'would-find' | 'interrupted' }
+  | { kind: 'copied'; files: string[] }
+  | { kind: 'withheld'; files: string[] }
+  | { kind: 'install'; command: string };
+
+export interface Preparing {
+  /** What the locks name as their holder. */
+  command: string;
+  signal: AbortSignal;
+  tell(step: SetupStep): void;
+}
+
+/** Makes a phase's worktree ready for a run: checked out, with its local files, and installed. `main` is the main checkout's. */
+export async function prepareWorktree(site: Site, main: Project, preparing: Preparing): Promise<WorktreeRecord> {
+  const { command, signal, tell } = preparing;
+  const store = new SharedStore(site.repo.commonDir).setupOf(site.record.phase);
+  const lock = acquireLock(store.dir, { command });
+  try {
+    const { record, made } = await ensureWorktree(site, command, {
+      signal,
+      onWait: ({ pid }) => tell({ kind: 'waiting', pid }),
+    });
+    tell({ kind: made ? 'made' : 'found' });
+    signal.throwIfAborted();
+    const { copied, withheld } = await copyLocalFiles(record, main.config.worktree?.copy ?? []);
+    if (copied.length > 0) tell({ kind: 'copied', files: copied });
+    if (withheld.length > 0) tell({ kind: 'withheld', files: withheld });
+
+    refuseStray(main, record);
+    // Only the run may read the worktree's own config, which a killed agent may have left broken.
+    const project = { ...main, repoRoot: record.path, appRoot: counterpart(record, main.appRoot) };
+    if (!record.installed) await install(project, store, preparing);
+    const ready = { ...record, installed: true };
+    writeWorktreeRecord(site.repo.commonDir, ready);
+    signal.throwIfAborted();
+    return ready;
+  } finally {
+    lock.release();
+  }
+}
+
+function refuseStray({ config, workspaceRoot }: Project, record: WorktreeRecord): void {
+  const workspace = counterpart(record, workspaceRoot);
+  if (!existsSync(join(workspace, 'docs', 'phases'))) {
+    throw new UserError('tree', {
+      message: `The worktree ${record.path} has no ${record.plan}.`,
+      hint: `Put it back there, or merge ${record.startedFrom} into ${record.branch}.`,
+    });
+  }
+  if (isInside(record.path, resolve(workspace, config.app_root ?? '.'))) return;
+  throw new UserError('config', {
+    file: join(workspaceRoot, 'phase-run.yaml'),
+    message: 'app_root leads out of the worktree.',
+    hint: 'Give it as a path relative to this file, and commit that.',
+  });
+}
+
+async function install(project: Project, store: Store, { signal, tell }: Preparing): Promise<void> {
+  const installs = installsFor(project);
+  if (installs.length === 0) return;
+  await endSurvivors(store.folder('processes'));
+  recordProcessesIn(store.folder('processes'));
+  for (const [at, step] of installs.entries()) {
+    tell({ kind: 'install', command: step.command });
+    await runInstall(step, join(store.dir, `install-${at + 1}.log`), signal);
+  }
+}
