@@ -7,26 +7,9 @@ import { TooManyFiles } from '../git/work-tree.ts';
 import type { Finding } from '../journal/records.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../journal/worktrees.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
-import { readIfExists, writeAtomic } from '../system/files.ts';
+import { type Ledger, readLedger, type Stretch, writeLedger } from './leak-ledger.ts';
 import { placesNamed, type Reading, readMain, unexplained } from './main-checkout.ts';
 import type { Run } from './run.ts';
-
-/** One stretch of time in which implementers ran. */
-interface Stretch {
-  units: string[];
-  before: Reading;
-  /** The places in the main checkout that their tool calls named. */
-  named: string[];
-  /** One of them does not stream its tool calls. */
-  blind: boolean;
-}
-
-/** What a wave knows of the main checkout. It is kept on disk, so that neither a retry nor a kill loses a leak. */
-interface Ledger {
-  wave: string;
-  open?: Stretch;
-  closed: (Stretch & { leaks: string[]; notes: string[] })[];
-}
 
 interface Watch {
   run: Run;
@@ -97,8 +80,7 @@ async function openWatch(run: Run): Promise<Watch | null> {
   const record = readWorktreeRecord(repo.commonDir, wave.plan.phase);
   if (record?.path !== repo.root) return null;
   const file = join(run.store.dir, 'leaks.json');
-  const stored = JSON.parse(readIfExists(file)?.toString() ?? 'null') as Ledger | null;
-  const ledger = stored?.wave === wave.id ? stored : { wave: wave.id, closed: [] };
+  const ledger = readLedger(file, wave.id);
   const watch = { run, record, main: await openRepo(record.mainRoot), file, ledger };
   if (ledger.open) await close(watch, statSync(file).mtimeMs + AFTERLIFE_MS);
   return watch;
@@ -141,7 +123,7 @@ function read({ run, main }: Watch): Promise<Reading> {
 }
 
 function save({ file, ledger }: Watch): void {
-  writeAtomic(file, JSON.stringify(ledger));
+  writeLedger(file, ledger);
 }
 
 /** Trouble in the main checkout is not the worktree's, so it does not stop the run. */

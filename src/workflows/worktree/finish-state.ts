@@ -1,8 +1,10 @@
+import * as z from 'zod';
 import type { Repo } from '../../git/repo.ts';
 import type { CheckResult } from '../../journal/records.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
+import { readStored } from '../../journal/stored.ts';
 import type { WorktreeRecord } from '../../journal/worktrees.ts';
-import { readIfExists, writeAtomic } from '../../system/files.ts';
+import { writeAtomic } from '../../system/files.ts';
 
 /** One finish under way. Its caller holds the repository's finish lock. */
 export interface Finish {
@@ -47,25 +49,35 @@ export type Removal =
 export type Outcome = Failure | { status: 'MERGED'; commit: string; already: boolean; cleanup: Removal };
 
 /** What a finish must know of the one before it, which may have been killed. */
-export interface Memo {
-  /** The commit that is being merged into the worktree. */
-  merging?: string;
-  /** Changes came in that no check has passed yet. */
-  unchecked?: boolean;
-  /** Checks are running, so a new file is theirs. */
-  checking?: boolean;
-  /** The commit on which the checks passed. */
-  checked?: string;
-  leftovers?: string[];
-  /** The merged tip, once its removal has begun. */
-  removed?: string;
-}
+const MEMO = z
+  .object({
+    /** The first memos had none. */
+    version: z.literal(1),
+    /** The commit that is being merged into the worktree. */
+    merging: z.string(),
+    /** Changes came in that no check has passed yet. */
+    unchecked: z.boolean(),
+    /** Checks are running, so a new file is theirs. */
+    checking: z.boolean(),
+    /** The commit on which the checks passed. */
+    checked: z.string(),
+    leftovers: z.array(z.string()),
+    /** The merged tip, once its removal has begun. */
+    removed: z.string(),
+  })
+  .partial();
+
+export type Memo = z.infer<typeof MEMO>;
 
 export function readMemo(commonDir: string, phase: number): Memo {
-  return JSON.parse(readIfExists(new SharedStore(commonDir).memo(phase))?.toString() ?? '{}') as Memo;
+  const hint = `Update phase-run, or delete this file. Then run the checks in the worktree, and clear away what does not belong in a commit, before \`phase-run finish ${phase}\`.`;
+  const fits = (memo: Memo): boolean => MEMO.safeParse(memo).success;
+  return (
+    readStored(new SharedStore(commonDir).memo(phase), fits, `The record of phase ${phase}'s last finish`, hint) ?? {}
+  );
 }
 
 export function remember({ main, record }: Finish, changes: Memo): void {
-  const memo = { ...readMemo(main.commonDir, record.phase), ...changes };
+  const memo = { ...readMemo(main.commonDir, record.phase), ...changes, version: 1 };
   writeAtomic(new SharedStore(main.commonDir).memo(record.phase), JSON.stringify(memo));
 }

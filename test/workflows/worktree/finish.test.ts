@@ -113,3 +113,18 @@ test('cleanup from inside the worktree keeps logs and a changed env file, and ca
   expect(await rig.cli('finish', '5')).toExit(2);
   expect(await rig.run('4', '--merge')).toExit(2);
 });
+
+test('a damaged or newer memo is named and changes nothing, and one with no version is read', async () => {
+  const { rig, expectWhole } = built();
+  const memo = '.git/phase-run/finish/phase-4.json';
+  for (const text of ['{"unchec', '{"leftovers":3}', '{"version":2}']) {
+    rig.write({ [memo]: text });
+    const refused = await rig.cli('finish', '4');
+    expect(refused).toExit(2);
+    expect(refused.stderr).toMatch(/phase-4\.json.*is damaged/s);
+    expectWhole();
+  }
+  rig.write({ [memo]: '{"unchecked":true}' });
+  expect((await rig.cli('finish', '4', '--check', 'false')).stdout).toContain('CHECK_FAILED');
+  expect(JSON.parse(rig.read(memo)).version).toBe(1);
+});

@@ -26,7 +26,7 @@ describe('the leak check', () => {
     expect(await rig.follow(failed, /--worktree/)).toExit(0);
   });
 
-  it('remembers a leak through a kill', async () => {
+  it('remembers a leak through a kill, and does not pass on a damaged record', async () => {
     const rig = new Rig({ phases });
     rig.agent.on({ times: 1 }, { write: { '../../../README.md': 'leaked\n' }, wait: () => new Promise(() => {}) });
     const first = rig.start(...RUN);
@@ -35,6 +35,13 @@ describe('the leak check', () => {
     const second = await rig.run(...RUN, '--max-attempts', '1');
     expect(second).toExit(1);
     expect(second.output).toContain(`README.md ${LEAK}`);
+
+    const ledger = '.git/worktrees/phase-4/phase-run/leaks.json';
+    expect(JSON.parse(rig.read(ledger)).version).toBe(1);
+    rig.write({ [ledger]: '{"wave":' });
+    const damaged = await rig.run(...RUN);
+    expect(damaged).toExit(2);
+    expect(damaged.output).toMatch(/leaks\.json.*is damaged/s);
   });
 
   it("takes a merge for no leak, even one that has yet to move the main checkout's HEAD", async () => {
