@@ -1,5 +1,19 @@
 import type { AgentFailure, Conversation, Role, Usage } from '../journal/records.ts';
+import type { ToolFiles } from '../project/tools.ts';
+import type { AgentOptions } from './adapters/options.ts';
 import type { CheckUp } from './check-up.ts';
+
+/** All that phase-run knows of an agent CLI. Its adapter's file exports one, and registry.ts lists it. */
+export interface BuiltInAgent {
+  /** Also the name of its program. */
+  name: string;
+  /** One sentence, for `doctor` and for a run that pauses. */
+  howToLogIn: string;
+  /** Matches the lower-case paths of a project's files that set its permissions, hooks or MCP servers. */
+  settings: RegExp;
+  reads: ToolFiles;
+  create(options: AgentOptions): Adapter;
+}
 
 /** One call of an agent, as plain data. */
 export interface AgentCall {

@@ -15,7 +15,6 @@ export interface CheckUp {
   /** Null when the program did not say. */
   version: string | null;
   login: Login;
-  howToLogIn: string;
 }
 
 /** Runs the agent's program with these arguments. */
@@ -26,7 +25,6 @@ export const NO_ANSWER: Login = { state: 'unknown', detail: 'it did not say' };
 export async function checkUp(
   program: string[],
   cwd: string,
-  howToLogIn: string,
   readLogin: (probe: Probe) => Login | Promise<Login>,
 ): Promise<CheckUp> {
   const probe: Probe = (args, env) => runProcess({ command: [...program, ...args], cwd, env, timeoutMs: TIMEOUT_MS });
@@ -36,6 +34,5 @@ export async function checkUp(
   return {
     version: version ?? null,
     login: hidden ? { state: 'unknown', detail: 'none was found, but its wrapper may bring one' } : login,
-    howToLogIn,
   };
 }

@@ -1,25 +1,19 @@
 import { UserError } from '../system/errors.ts';
 import { findProgram } from '../system/programs.ts';
-import type { Adapter } from './adapter.ts';
-import { claudeAdapter } from './adapters/claude.ts';
-import { codexAdapter } from './adapters/codex.ts';
+import type { Adapter, BuiltInAgent } from './adapter.ts';
+import { claude } from './adapters/claude.ts';
+import { codex } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
-import { geminiAdapter } from './adapters/gemini.ts';
-import { opencodeAdapter } from './adapters/opencode.ts';
+import { gemini } from './adapters/gemini.ts';
+import { opencode } from './adapters/opencode.ts';
 import type { AgentOptions } from './adapters/options.ts';
 
 export type { AgentOptions };
 
-/** Each name is also the name of its program. */
-const BUILT_IN = new Map<string, (options: AgentOptions) => Adapter>([
-  ['claude', claudeAdapter],
-  ['codex', codexAdapter],
-  ['gemini', geminiAdapter],
-  ['opencode', opencodeAdapter],
-]);
-
 /** In the order in which a default is looked for. */
-export const BUILT_IN_AGENTS: string[] = [...BUILT_IN.keys()];
+export const AGENTS: BuiltInAgent[] = [claude, codex, gemini, opencode];
+
+export const BUILT_IN_AGENTS: string[] = AGENTS.map(({ name }) => name);
 
 export function createAdapter(name: string, options: AgentOptions): Adapter {
   if (options.command !== undefined) {
@@ -37,8 +31,8 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
     }
     return commandAdapter(name, options.command, options);
   }
-  const create = BUILT_IN.get(name);
-  if (create) return create(options);
+  const agent = builtIn(name);
+  if (agent) return agent.create(options);
   throw new UserError('agent', {
     message: `Unknown agent "${name}". Built in: ${BUILT_IN_AGENTS.join(', ')}.`,
     hint: `Use one of those, or set agents.${name}.command in phase-run.yaml.`,
@@ -47,7 +41,7 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
 
 /** Only running a shell line shows whether it works, and a wrapper may bring the agent along, as a container does. */
 export function isInstalled(name: string, options: AgentOptions): boolean {
-  if (options.command === undefined && !BUILT_IN.has(name)) return false;
+  if (options.command === undefined && !builtIn(name)) return false;
   const wrapper = options.wrap?.[0];
   // A relative path is resolved in the folder of each call.
   if (wrapper !== undefined) return /^[^/\\].*[/\\]/.test(wrapper) || findProgram(wrapper) !== null;
@@ -56,4 +50,12 @@ export function isInstalled(name: string, options: AgentOptions): boolean {
 
 export function defaultAgent(): string | null {
   return BUILT_IN_AGENTS.find((name) => findProgram(name) !== null) ?? null;
+}
+
+export function howToLogIn(name: string): string {
+  return builtIn(name)?.howToLogIn ?? 'Log the agent in, or set its API key.';
+}
+
+function builtIn(name: string): BuiltInAgent | undefined {
+  return AGENTS.find((agent) => agent.name === name);
 }

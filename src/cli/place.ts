@@ -5,10 +5,10 @@ import type { Entry } from '../journal/events.ts';
 import { readJournal } from '../journal/journal.ts';
 import { relocate } from '../journal/relocate.ts';
 import { type Store, storeFor } from '../journal/store.ts';
-import { type OpenOptions, openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { chooseAppRoot } from '../views/questions.ts';
+import { type OpenOptions, openProject } from '../workflows/open-project.ts';
 import { canAsk } from './asking.ts';
 import type { SharedFlags } from './flags.ts';
 

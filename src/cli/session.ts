@@ -17,12 +17,12 @@ import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import { openJournal } from '../journal/journal.ts';
 import { acquireLock } from '../journal/lock.ts';
 import { relocate } from '../journal/relocate.ts';
-import { openProject } from '../project/layout.ts';
 import type { Project } from '../project/project.ts';
 import { systemClock as clock } from '../system/clock.ts';
 import type { Problem } from '../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
 import type { RunSummary } from '../views/summary.ts';
+import { openProject } from '../workflows/open-project.ts';
 import { asker } from './asking.ts';
 import { audienceFor } from './audience.ts';
 import { agentsFrom } from './casting.ts';
@@ -152,5 +152,5 @@ async function openRun(
 }
 
 function hasPhases({ workflow }: Job): boolean {
-  return workflow === 'phase' || workflow === 'verify';
+  return workflow === 'phase' || workflow === 'verify' || workflow === 'draft';
 }

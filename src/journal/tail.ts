@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { errorCode } from '../system/errors.ts';
+import { isRecord, parseJson } from '../system/json.ts';
 
 export interface Appended<T> {
   values: T[];
@@ -26,8 +27,8 @@ export function tail<T extends object>(path: string): () => Appended<T> {
       let at = 0;
       for (let end = bytes.indexOf(10); end >= 0; at = end + 1, end = bytes.indexOf(10, at)) {
         const line = bytes.toString('utf8', at, end).trim();
-        const value = line ? parse<T>(line) : undefined;
-        if (value) appended.values.push(value);
+        const value = line ? parseJson(line) : undefined;
+        if (isRecord(value)) appended.values.push(value as T);
         else if (line) appended.damaged++;
       }
       offset += at;
@@ -44,14 +45,5 @@ function open(path: string): number | null {
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) return null;
     throw error;
-  }
-}
-
-function parse<T>(line: string): T | undefined {
-  try {
-    const value = JSON.parse(line);
-    return typeof value === 'object' && !Array.isArray(value) ? (value ?? undefined) : undefined;
-  } catch {
-    return undefined;
   }
 }

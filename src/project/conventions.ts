@@ -4,27 +4,17 @@ import { unique } from '../system/text.ts';
 import { readText } from './decode.ts';
 import { ancestors, homeFolder, isFile, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
 import type { Project } from './project.ts';
+import type { ToolFiles } from './tools.ts';
 
-const FILES = [
-  'AGENTS.md',
-  'CLAUDE.md',
-  'GEMINI.md',
-  'CONTRIBUTING.md',
-  '.claude/CLAUDE.md',
-  '.github/CONTRIBUTING.md',
-  'docs/CONTRIBUTING.md',
-  '.github/copilot-instructions.md',
-  '.cursorrules',
-  '.windsurfrules',
-  '.clinerules',
-];
-const RULES_FOLDERS = ['.claude/rules', '.cursor/rules', '.github/instructions', '.windsurf/rules', '.clinerules'];
 const RULES_DEPTH = 3;
 
 type Roots = Pick<Project, 'workspaceRoot' | 'appRoot' | 'repoRoot'>;
 
 /** The files that say how work is done in this project, nearest to the app root first. */
-export function findConventionFiles({ workspaceRoot, appRoot, repoRoot }: Roots): string[] {
+export function findConventionFiles(
+  { workspaceRoot, appRoot, repoRoot }: Roots,
+  { conventions, rules }: Required<ToolFiles>,
+): string[] {
   const home = homeFolder();
   const main = repoRoot && mainCheckout(repoRoot);
   // A worktree inside the main checkout has its own copy of those files.
@@ -35,7 +25,7 @@ export function findConventionFiles({ workspaceRoot, appRoot, repoRoot }: Roots)
     // The dot folders of a home are the settings of its tools, whatever the project.
     const inFolder = (names: string[]): string[] =>
       names.filter((name) => folder !== home || !name.startsWith('.')).map((name) => join(folder, name));
-    return [...inFolder(FILES).filter(isFile), ...inFolder(RULES_FOLDERS).flatMap((rules) => ruleFiles(rules, 1))];
+    return [...inFolder(conventions).filter(isFile), ...inFolder(rules).flatMap((path) => ruleFiles(path, 1))];
   });
   return unique(files.map(realOrSame));
 }

@@ -6,6 +6,7 @@ import { CONFIG_FILE, loadConfig } from './config.ts';
 import { findConventionFiles } from './conventions.ts';
 import { ancestors, findRepoRoot, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
 import type { Project } from './project.ts';
+import { allToolFiles, type ToolFiles } from './tools.ts';
 
 const MANIFEST =
   /^(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile|Cargo\.toml|go\.(?:mod|work)|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|.+\.(?:slnx?|csproj|fsproj))$/;
@@ -23,7 +24,7 @@ export interface OpenOptions {
 }
 
 /** Finds the project around a folder and reads its config. It runs no process and writes nothing. */
-export async function openProject(options: OpenOptions): Promise<Project> {
+export async function readProject(options: OpenOptions, agents: ToolFiles[]): Promise<Project> {
   const cwd = realOrSame(resolve(options.cwd));
   if (!isFolder(cwd)) throw new UserError('usage', { message: `There is no folder ${cwd}.` });
   const repo = findRepoRoot(cwd);
@@ -33,7 +34,8 @@ export async function openProject(options: OpenOptions): Promise<Project> {
     ? configuredAppRoot(workspaceRoot, config.app_root)
     : await findAppRoot(workspaceRoot, options.chooseAppRoot);
   const roots = { workspaceRoot, appRoot, repoRoot: findRepoRoot(appRoot) };
-  return { ...roots, config, conventionFiles: findConventionFiles(roots) };
+  const tools = allToolFiles(agents);
+  return { ...roots, config, conventionFiles: findConventionFiles(roots, tools), skillFolders: tools.skills };
 }
 
 function findWorkspace(cwd: string, repo: string | null): string | undefined {

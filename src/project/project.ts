@@ -1,6 +1,6 @@
 import type { Config } from './config.ts';
 
-/** Where things are in the user's project. Every path is absolute and real. */
+/** Where things are in the user's project. Its roots and files are absolute and real. */
 export interface Project {
   /** Holds `docs/phases/` and `phase-run.yaml`. */
   workspaceRoot: string;
@@ -11,6 +11,8 @@ export interface Project {
   config: Config;
   /** `AGENTS.md` and the like, for agents to read. */
   conventionFiles: string[];
+  /** Where skills may be, relative to each root and to the home folder. */
+  skillFolders: string[];
 }
 
 export interface ProjectCheck {

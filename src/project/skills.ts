@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Unit } from '../plans/unit.ts';
 import { unique } from '../system/text.ts';
 import { keywords, unitKeywords } from './design-words.ts';
+import { namesIn } from './folders.ts';
 import type { Project } from './project.ts';
 
 interface Installed {
@@ -13,7 +14,6 @@ interface Installed {
   description: string;
 }
 
-const HOMES = ['.claude', '.agents', '.codex', '.gemini', '.opencode', '.config/opencode', '.cursor', '.github'];
 const MAX_MATCHES = 3;
 const TESTING_NAME = /(?:^|[\W_])(?:tests?|testing|tester|qa|e2e|playwright|cypress)(?:$|[\W_])/i;
 const TESTING_PURPOSE = /^(?:\S+\s+){0,3}?(?:tests?|testing|qa)\b.*\b(?:browser|web|ui|end-to-end|e2e)\b/i;
@@ -42,11 +42,11 @@ export function routeSkills(
 }
 
 /** Of two skills with one name, the project's wins over the home folder's. */
-function discover({ appRoot, workspaceRoot, repoRoot }: Project): Installed[] {
+function discover({ appRoot, workspaceRoot, repoRoot, skillFolders }: Project): Installed[] {
   const found = new Map<string, Installed>();
   for (const root of unique([appRoot, workspaceRoot, repoRoot ?? appRoot, homedir()])) {
-    for (const folder of HOMES.map((home) => join(root, home, 'skills'))) {
-      for (const name of orNothing(() => readdirSync(folder).sort()) ?? []) {
+    for (const folder of skillFolders.map((name) => join(root, name))) {
+      for (const name of namesIn(folder)) {
         const path = join(folder, name, 'SKILL.md');
         const text = found.has(name) ? undefined : orNothing(() => readFileSync(path, 'utf8'));
         if (text === undefined) continue;

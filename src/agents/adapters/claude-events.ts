@@ -4,14 +4,13 @@ import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 import { addUsage, type Spending, spending, spendingFields } from './claude-usage.ts';
+import { fields, text } from './fields.ts';
 import { tail } from './process.ts';
 import { BY_STATUS } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
-// Fields come and go between versions, so one of an unexpected type counts as absent.
-const text = z.string().optional().catch(undefined);
 const number = z.number().optional().catch(undefined);
-const content = z.object({ type: text, text, name: text, input: z.record(z.string(), z.unknown()).catch({}) });
+const content = z.object({ type: text, text, name: text, input: fields });
 const eventSchema = z.object({
   type: text,
   subtype: text,

@@ -1,8 +1,6 @@
 import * as z from 'zod';
 import type { Usage } from '../../journal/records.ts';
-
-const count = z.number().nonnegative().catch(0);
-const cost = z.number().nonnegative().nullable().catch(null);
+import { cost, count } from './fields.ts';
 
 const perModel = z
   .record(

@@ -1,20 +1,27 @@
 import { isInside } from '../../system/files.ts';
-import { runProcess } from '../../system/process/run.ts';
+import { isRecord, parseJson } from '../../system/json.ts';
 import { plain, unique } from '../../system/text.ts';
-import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { isRecord, parseJson } from '../blocks/json.ts';
+import type { Adapter, AgentCall, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { claudeReader } from './claude-events.ts';
+import { listMcp } from './mcp.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
 
 const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
-const MCP_LIST_TIMEOUT_MS = 45_000;
 // Without failIfUnavailable, a machine that lacks the sandbox's programs only gets a warning.
 const SANDBOX = JSON.stringify({
   sandbox: { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false },
 });
+
+export const claude: BuiltInAgent = {
+  name: 'claude',
+  howToLogIn: 'Run `claude auth login`, or set ANTHROPIC_API_KEY.',
+  settings: /(^|\/)(\.claude\/settings[^/]*|\.mcp)\.json$/,
+  reads: { skills: ['.claude/skills'], conventions: ['CLAUDE.md', '.claude/CLAUDE.md'], rules: ['.claude/rules'] },
+  create: claudeAdapter,
+};
 
 export function claudeAdapter(options: AgentOptions): Adapter {
   const program = [...(options.wrap ?? []), 'claude'];
@@ -22,12 +29,7 @@ export function claudeAdapter(options: AgentOptions): Adapter {
   const lookUps = new Map<string, Promise<McpServer[]>>();
 
   async function mcpServers(cwd: string, signal: AbortSignal): Promise<McpServer[]> {
-    const lookUp = runProcess({
-      command: [...program, 'mcp', 'list'],
-      cwd,
-      signal,
-      timeoutMs: MCP_LIST_TIMEOUT_MS,
-    }).then((result) => {
+    const lookUp = listMcp(program, { cwd, signal }).then((result) => {
       if (result.end !== 'exit') lookUps.delete(cwd);
       return readMcpList(result.stdout);
     });
@@ -40,7 +42,7 @@ export function claudeAdapter(options: AgentOptions): Adapter {
     continues: true,
     reportsCost: true,
     mcpServers,
-    checkUp: (cwd) => checkUp(program, cwd, 'Run `claude auth login`, or set ANTHROPIC_API_KEY.', login),
+    checkUp: (cwd) => checkUp(program, cwd, login),
     async call(call, hooks) {
       const readOnly = ROLE_ACCESS[call.role] === 'read';
       const servers = readOnly ? [] : await (lookUps.get(call.cwd) ?? mcpServers(call.cwd, hooks.signal));

@@ -1,8 +1,8 @@
 import type { AgentFailure, FailureKind } from '../../journal/records.ts';
+import { UNIT_MS } from '../../system/duration.ts';
 import { tail } from './process.ts';
 
 const MINUTE_MS = 60_000;
-const UNIT_MS: Record<string, number> = { day: 86_400_000, hour: 3_600_000, minute: MINUTE_MS, second: 1000 };
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const RESET_AT = /try again at (?:([a-z]{3})[a-z]* (\d+)(?:st|nd|rd|th)?, (\d{4}),? )?(\d\d?):(\d\d)(?:\s*([ap])m)?/;
 
@@ -30,7 +30,7 @@ function resetTime(message: string, now: number): number | undefined {
   if (wait.startsWith('less than a minute')) return now + MINUTE_MS;
   const parts = [...wait.matchAll(/(\d{1,6}) (day|hour|minute|second)/g)];
   if (parts.length > 0)
-    return parts.reduce((at, [, n, unit = '']) => at + Number(n) * (UNIT_MS[unit] ?? 0), now + MINUTE_MS);
+    return parts.reduce((at, [, n, unit = '']) => at + Number(n) * (UNIT_MS[unit.charAt(0)] ?? 0), now + MINUTE_MS);
 
   const match = RESET_AT.exec(message);
   if (!match) return undefined;

@@ -4,12 +4,10 @@ import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 import { classifyCodexError } from './codex-errors.ts';
+import { count, text } from './fields.ts';
 import { tail } from './process.ts';
 import type { StreamReader } from './stream.ts';
 
-// Fields come and go between versions, so one of an unexpected type counts as absent.
-const text = z.string().optional().catch(undefined);
-const count = z.number().nonnegative().catch(0);
 const itemSchema = z.object({
   id: text,
   type: text,

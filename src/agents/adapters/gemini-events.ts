@@ -4,19 +4,18 @@ import { isInside, relativePath } from '../../system/files.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
+import { count, fields, text } from './fields.ts';
 import { tail } from './process.ts';
 import { providerFailure } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
-const text = z.string().optional().catch(undefined);
-const count = z.number().nonnegative().catch(0);
 const eventSchema = z.object({
   type: text,
   session_id: text,
   role: text,
   content: text,
   tool_name: text,
-  parameters: z.record(z.string(), z.unknown()).catch({}),
+  parameters: fields,
   message: text,
   status: text,
   error: z.object({ type: text, message: text }).catch({}),

@@ -11,8 +11,8 @@ import {
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../system/errors.ts';
+import { isRecord } from '../../system/json.ts';
 import type { ToolServer } from '../adapter.ts';
-import { isRecord } from '../blocks/json.ts';
 import { parseJsonc } from './jsonc.ts';
 
 const SETTINGS = 'settings.json';

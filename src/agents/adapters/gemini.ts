@@ -5,22 +5,21 @@ import * as z from 'zod';
 import { readText } from '../../project/decode.ts';
 import { ancestors } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
-import { runProcess } from '../../system/process/run.ts';
 import { plain, unique } from '../../system/text.ts';
-import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
+import type { Adapter, AgentCall, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login } from '../check-up.ts';
 import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { withReadableCopies } from './gemini-copies.ts';
 import { geminiReader } from './gemini-events.ts';
 import { geminiHome, withToolSettings } from './gemini-home.ts';
 import { parseJsonc } from './jsonc.ts';
+import { listMcp } from './mcp.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
 
 const READ_TOOLS = ['read_file', 'read_many_files', 'glob', 'grep_search', 'list_directory'];
 const EDIT_TOOLS = ['write_file', 'replace'];
 const UNATTENDED_DENIED = ['ask_user', 'enter_plan_mode', 'exit_plan_mode', 'save_memory'];
-const MCP_LIST_TIMEOUT_MS = 45_000;
 const AUTH_VARIABLES = [
   'GOOGLE_GENAI_USE_GCA',
   'GOOGLE_GENAI_USE_VERTEXAI',
@@ -32,13 +31,21 @@ const SYSTEM_FOLDERS = ['/etc/gemini-cli', '/Library/Application Support/GeminiC
 
 const authSettings = z.object({ security: z.object({ auth: z.object({ selectedType: z.string() }) }) });
 
+export const gemini: BuiltInAgent = {
+  name: 'gemini',
+  howToLogIn: 'Run `gemini` once and sign in, or set GEMINI_API_KEY.',
+  settings: /(^|\/)\.gemini\/(settings\.json$|policies\/)/,
+  reads: { skills: ['.agents/skills', '.gemini/skills'], conventions: ['GEMINI.md'] },
+  create: geminiAdapter,
+};
+
 export function geminiAdapter(options: AgentOptions): Adapter {
   const program = [...(options.wrap ?? []), 'gemini'];
   return {
     name: 'gemini',
     continues: true,
     reportsCost: false,
-    checkUp: (cwd) => checkUp(program, cwd, 'Run `gemini` once and sign in, or set GEMINI_API_KEY.', () => login(cwd)),
+    checkUp: (cwd) => checkUp(program, cwd, () => login(cwd)),
     call: (asked, hooks) =>
       withReadableCopies(asked, async (call) => {
         const access = ROLE_ACCESS[call.role];
@@ -68,14 +75,9 @@ export function geminiAdapter(options: AgentOptions): Adapter {
         );
       }),
     async mcpServers(cwd, signal) {
-      const { stdout, stderr } = await runProcess({
-        command: [...program, 'mcp', 'list'],
-        cwd,
-        // As under --skip-trust, which this command does not take.
-        env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-        signal,
-        timeoutMs: MCP_LIST_TIMEOUT_MS,
-      });
+      // As under --skip-trust, which this command does not take.
+      const env = { GEMINI_CLI_TRUST_WORKSPACE: 'true' };
+      const { stdout, stderr } = await listMcp(program, { cwd, signal, env });
       return readMcpList(`${stdout}\n${stderr}`);
     },
   };

@@ -1,4 +1,4 @@
-import { parseJson } from '../blocks/json.ts';
+import { parseJson } from '../../system/json.ts';
 
 /** JSON that may have comments and trailing commas. */
 export function parseJsonc(text: string): unknown {

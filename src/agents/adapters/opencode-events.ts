@@ -4,13 +4,11 @@ import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 import { addUsage } from './claude-usage.ts';
+import { cost, count, fields, text } from './fields.ts';
 import { tail } from './process.ts';
 import { providerFailure } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
-const text = z.string().optional().catch(undefined);
-const count = z.number().nonnegative().catch(0);
-const fields = z.record(z.string(), z.unknown()).catch({});
 const lenient = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.preprocess((value) => fields.parse(value), z.object(shape));
 const eventSchema = z.object({
@@ -22,7 +20,7 @@ const eventSchema = z.object({
     tool: text,
     state: lenient({ status: text, input: fields }),
     reason: text,
-    cost: z.number().nonnegative().nullable().catch(null),
+    cost,
     tokens: lenient({ input: count, output: count, reasoning: count, cache: lenient({ read: count, write: count }) }),
   }),
   error: lenient({ name: text, data: lenient({ message: text, statusCode: count, responseBody: text }) }),

@@ -1,19 +1,26 @@
 import { randomBytes } from 'node:crypto';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
-import { runProcess } from '../../system/process/run.ts';
+import { isRecord } from '../../system/json.ts';
 import { plain } from '../../system/text.ts';
-import type { Adapter, AgentCall, McpServer } from '../adapter.ts';
-import { isRecord } from '../blocks/json.ts';
+import type { Adapter, AgentCall, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { parseJsonc } from './jsonc.ts';
+import { listMcp } from './mcp.ts';
 import { opencodeReader } from './opencode-events.ts';
 import type { AgentOptions } from './options.ts';
 import { type Launch, streamCall } from './stream.ts';
 
-const MCP_LIST_TIMEOUT_MS = 45_000;
 const TOOL_TIMEOUT_MS = 90_000;
+
+export const opencode: BuiltInAgent = {
+  name: 'opencode',
+  howToLogIn: "Run `opencode auth login`, or set a provider's API key.",
+  settings: /(^|\/)(opencode\.jsonc?$|\.opencode\/(agent|plugin|tool)s?\/)/,
+  reads: { skills: ['.agents/skills', '.opencode/skills', '.config/opencode/skills'] },
+  create: opencodeAdapter,
+};
 
 export function opencodeAdapter(options: AgentOptions): Adapter {
   if (options.sandbox) {
@@ -30,7 +37,7 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
     name: 'opencode',
     continues: true,
     reportsCost: true,
-    checkUp: (cwd) => checkUp(program, cwd, "Run `opencode auth login`, or set a provider's API key.", login),
+    checkUp: (cwd) => checkUp(program, cwd, login),
     async call(call, hooks) {
       const agents = {
         ...(isRecord(config.agent) ? config.agent : {}),
@@ -57,10 +64,7 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
       };
       return streamCall(call, hooks, launch, opencodeReader(call, hooks));
     },
-    async mcpServers(cwd, signal) {
-      const command = [...program, 'mcp', 'list'];
-      return readMcpList((await runProcess({ command, cwd, signal, timeoutMs: MCP_LIST_TIMEOUT_MS })).stdout);
-    },
+    mcpServers: async (cwd, signal) => readMcpList((await listMcp(program, { cwd, signal })).stdout),
   };
 }
 

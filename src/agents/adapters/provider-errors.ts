@@ -1,4 +1,5 @@
 import type { AgentFailure, FailureKind } from '../../journal/records.ts';
+import { UNIT_MS } from '../../system/duration.ts';
 import { tail } from './process.ts';
 
 const BY_WORDING: [RegExp, FailureKind][] = [
@@ -18,7 +19,6 @@ export const BY_STATUS: Record<number, FailureKind> = {
   429: 'overload',
 };
 const UNREACHABLE = /fetch failed|ECONN|ENOTFOUND|ETIMEDOUT|EAI_AGAIN|(?:cannot|unable to) connect|terminated/i;
-const UNIT_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 
 /** A model provider's error, as a CLI passes it on. `evidence` is more of the same error, never the model's prose. */
 export function providerFailure(message: string, status = 0, evidence = ''): AgentFailure {

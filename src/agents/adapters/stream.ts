@@ -1,8 +1,8 @@
 import type { AgentFailure, Conversation, Usage } from '../../journal/records.ts';
+import { isRecord, parseJson } from '../../system/json.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessControl, ProcessResult } from '../../system/process/spec.ts';
 import type { AgentCall, CallHooks, CallOutcome } from '../adapter.ts';
-import { isRecord, parseJson } from '../blocks/json.ts';
 import { callSpec, processFailure } from './process.ts';
 
 export interface Launch {

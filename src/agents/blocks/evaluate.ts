@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { ItemStatus, ItemVerdict, KeptEnvironment } from '../../journal/feature.ts';
+import { isRecord } from '../../system/json.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';
 import { FENCE, isNone, unwrap } from './decoration.ts';
 import { asText, cells, freeText, itemList } from './fields.ts';
-import { isRecord } from './json.ts';
 
 export interface EvalAnswer {
   /** As answered: an item may be missing, unknown, repeated or without evidence. */

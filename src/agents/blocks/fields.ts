@@ -1,8 +1,8 @@
 // Schemas for the kinds of field that result blocks share. Each takes a field's text, or its JSON value.
 import * as z from 'zod';
+import { isRecord } from '../../system/json.ts';
 import { oneLine, plain, unique } from '../../system/text.ts';
 import { BULLET, FENCE, isNone } from './decoration.ts';
-import { isRecord } from './json.ts';
 
 const LONGEST_RANGE = 1000;
 

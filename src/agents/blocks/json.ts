@@ -1,3 +1,4 @@
+import { isRecord, parseJson } from '../../system/json.ts';
 import type { BlockShape, Fields, Found } from './block.ts';
 import { FENCE, matchKey } from './decoration.ts';
 
@@ -15,18 +16,6 @@ export function lastJsonBlock(lines: string[], shape: BlockShape): Found | null 
     line = end;
   }
   return found;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function blockFields(value: unknown, shape: BlockShape): Fields | null {

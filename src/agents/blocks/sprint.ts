@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Claim } from '../../journal/records.ts';
+import { isRecord } from '../../system/json.ts';
 import { unique } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';
 import { asText, freeText, itemList, numberList } from './fields.ts';
-import { isRecord } from './json.ts';
 
 const SHAPE: BlockShape = {
   title: 'SPRINT RESULT',

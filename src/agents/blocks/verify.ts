@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { VerdictTag, VerdictValue } from '../../journal/records.ts';
+import { isRecord } from '../../system/json.ts';
 import { oneLine } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';
 import { unwrap } from './decoration.ts';
 import { asText, cells, itemList } from './fields.ts';
-import { isRecord } from './json.ts';
 
 export interface Review {
   verdicts: {

@@ -3,11 +3,11 @@ import { lintPlan } from '../../plans/lint.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
-import { openProject } from '../../project/layout.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { checkText, type Lint } from '../../views/check.ts';
 import { findPlans } from '../../workflows/find-plans.ts';
+import { openProject } from '../../workflows/open-project.ts';
 import { sourceFor } from '../../workflows/sources.ts';
 
 /** Reports every problem of the config and the plans at once. */

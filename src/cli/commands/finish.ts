@@ -3,12 +3,12 @@
 import { Halt } from '../../engine/run.ts';
 import { openRepo } from '../../git/repo.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
-import { openProject } from '../../project/layout.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { shellQuote } from '../../system/text.ts';
 import { decide, keptText, outcomeText, stepText } from '../../views/finish.ts';
+import { openProject } from '../../workflows/open-project.ts';
 import { finishPhase, takeTurn } from '../../workflows/worktree/finish.ts';
 import { readMemo, type Step } from '../../workflows/worktree/finish-state.ts';
 import { canAsk } from '../asking.ts';

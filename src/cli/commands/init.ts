@@ -1,7 +1,7 @@
-import { openProject } from '../../project/layout.ts';
 import { mask } from '../../system/mask.ts';
 import { initPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
+import { openProject } from '../../workflows/open-project.ts';
 import { setUp } from '../../workflows/setup/init.ts';
 import { projectOptions } from '../place.ts';
 

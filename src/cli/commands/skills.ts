@@ -1,6 +1,6 @@
-import { openProject } from '../../project/layout.ts';
 import { ejectPassages, installPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
+import { openProject } from '../../workflows/open-project.ts';
 import { ejectSkill, installSkill } from '../../workflows/setup/skills.ts';
 
 export async function install(): Promise<number> {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { AGENTS } from '../../agents/registry.ts';
 import type { Change } from '../../git/work-tree.ts';
 import { isManifest } from '../../plans/modules.ts';
 import type { FileChange } from '../integrity/flag.ts';
@@ -27,7 +28,8 @@ const SENSITIVE: [what: string, pattern: RegExp][] = [
         String.raw`(^|/)(config|settings|initializers)/([^/]+/)?(o?auth\w*|security|cors|devise|content_security_policy|permissions)(\.\w+$|/)`,
         `(^|/)(o?auth|security|cors|rbac|iam|secrets|credentials|permissions)(/[^/]+)?${CONFIG}$`,
         String.raw`(^|/)(\.htaccess|\.htpasswd|\.npmrc|\.pypirc|\.netrc|codeowners|authorized_keys|\.snyk|\.gitleaks\.toml|\.secretlint\w*(\.\w+)?|(firestore|storage)\.rules|\w*securityconfig\w*\.\w+)$`,
-        String.raw`\.(pem|key|p12|pfx|jks|keystore)$|(^|/)\.claude/settings[^/]*\.json$|(^|/)\.mcp\.json$`,
+        String.raw`\.(pem|key|p12|pfx|jks|keystore)$`,
+        ...AGENTS.map(({ settings }) => settings.source),
       ].join('|'),
     ),
   ],

@@ -1,3 +1,4 @@
+import { howToLogIn } from '../../agents/registry.ts';
 import type { BlockedTask, Escalation, FailedAgent } from '../../journal/endings.ts';
 import type { AgentFailure, CheckResult, FailureKind, Finding } from '../../journal/records.ts';
 import { oneLine, unique } from '../../system/text.ts';
@@ -22,13 +23,6 @@ export const FAILURE_WORDS: Record<FailureKind, string> = {
   void: 'judged a tree that changed meanwhile',
   interrupted: 'was interrupted',
 };
-
-const LOGINS = new Map([
-  ['claude', 'Run `claude` and type /login, or set ANTHROPIC_API_KEY.'],
-  ['codex', 'Run `codex login`.'],
-  ['gemini', 'Run `gemini` and sign in, or set GEMINI_API_KEY.'],
-  ['opencode', 'Run `opencode auth login`.'],
-]);
 
 /** A finding's message, with its place where the message does not give it. */
 export function findingText({ message, file, line }: Finding): string {
@@ -90,7 +84,7 @@ export function agentLines({ agent, failure }: FailedAgent): string[] {
 function agentFix(agent: string, { kind, resetAt }: AgentFailure): string {
   switch (kind) {
     case 'login':
-      return LOGINS.get(agent) ?? 'Log the agent in, or set its API key.';
+      return howToLogIn(agent);
     case 'billing':
       return "Check the account's credit or plan, or use another agent with --agent NAME.";
     case 'model':

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJson } from '../../agents/blocks/json.ts';
 import type { Store } from '../../journal/store.ts';
 import { readText } from '../../project/decode.ts';
 import { writeAtomic } from '../../system/files.ts';
+import { parseJson } from '../../system/json.ts';
 
 const FILE = 'draft.json';
 

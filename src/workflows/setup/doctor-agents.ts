@@ -1,5 +1,5 @@
 import type { Adapter } from '../../agents/adapter.ts';
-import { BUILT_IN_AGENTS, createAdapter, isInstalled } from '../../agents/registry.ts';
+import { BUILT_IN_AGENTS, createAdapter, howToLogIn, isInstalled } from '../../agents/registry.ts';
 import { ROLES, type Role } from '../../journal/records.ts';
 import { CONFIG_FILE, type Config } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
@@ -73,11 +73,11 @@ async function examineAgent({ config, appRoot }: Project, name: string, roles: R
   }
   if (!adapter.checkUp) return said('ok', 'a command of your own, which was not run');
 
-  const { version, login, howToLogIn } = await adapter.checkUp(appRoot);
+  const { version, login } = await adapter.checkUp(appRoot);
   const detail = `${version ?? 'version unknown'}, ${LOGIN_WORDS[login.state]} (${login.detail})`;
-  if (login.state === 'no') return said(roles.length > 0 ? 'fail' : 'warn', detail, howToLogIn);
+  if (login.state === 'no') return said(roles.length > 0 ? 'fail' : 'warn', detail, howToLogIn(name));
   if (!version) return said('warn', detail, `See whether \`${name} --version\` works, and reinstall it if not.`);
   return login.state === 'yes'
     ? said('ok', detail)
-    : said('note', detail, `If a run pauses for a login: ${howToLogIn}`);
+    : said('note', detail, `If a run pauses for a login: ${howToLogIn(name)}`);
 }

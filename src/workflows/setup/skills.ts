@@ -1,24 +1,23 @@
 import { join } from 'node:path';
 import { fill } from '../../agents/prompts/template.ts';
+import { AGENTS } from '../../agents/registry.ts';
 import { ROLES } from '../../journal/records.ts';
 import { readText } from '../../project/decode.ts';
 import { UserError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { nearest } from '../../system/suggest.ts';
-import { oneLine } from '../../system/text.ts';
+import { oneLine, unique } from '../../system/text.ts';
 import { type Placed, placeFile, shipped } from './files.ts';
 
-/** Claude Code reads the first; Codex, Gemini CLI and OpenCode read the second. */
-const HOMES = ['.claude', '.agents'];
 const EJECTABLE = [...ROLES, 'implement-ui'];
 
 /** A copy that an older version wrote is brought up to date, unless it has been edited. */
 export function installSkill(root: string): Placed[] {
   const format = shipped('shared', 'phase-format.md').trim();
   const text = stamped(fill(shipped('start', 'agent-skill.md'), { format }));
-  return HOMES.map((home) => {
-    const path = join(root, home, 'skills', 'phase-run', 'SKILL.md');
+  return unique(AGENTS.flatMap(({ reads }) => reads.skills[0] ?? [])).map((folder) => {
+    const path = join(root, folder, 'phase-run', 'SKILL.md');
     const old = readText(path).replaceAll('\r\n', '\n');
     if (old === text) return { path, outcome: 'current' };
     if (old !== stamped(old.replace(/\n<!-- .* -->\n$/, ''))) return placeFile(path, text);
