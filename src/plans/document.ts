@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
-import { writeAtomic } from '../system/files.ts';
+import { onDisk, writeAtomic } from '../system/files.ts';
 import { checkSize } from './limits.ts';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
@@ -81,14 +81,11 @@ export function readPlanBytes(file: string): Buffer {
 
 /** Replaces the file in one step, and proves by reading it back that it holds `bytes`. */
 export function writePlanBytes(file: string, bytes: Buffer): void {
-  try {
+  const hint = 'Check that the folder is writable and the disk has room, then run the command again.';
+  onDisk(file, { verb: 'write the plan', hint }, () => {
     writeAtomic(file, bytes);
     if (!readFileSync(file).equals(bytes)) throw new Error('another program changed it at the same moment');
-  } catch (error) {
-    const hint = 'Check that the folder is writable and the disk has room, then run the command again.';
-    const problem = { file, message: `Cannot write the plan: ${errorMessage(error)}.`, hint };
-    throw new UserError('disk', problem, { cause: error });
-  }
+  });
 }
 
 type Decoded = Pick<Document, 'text' | 'encoding' | 'byteAt'>;

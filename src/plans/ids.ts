@@ -1,3 +1,5 @@
+import { namesIn } from '../project/folders.ts';
+
 /** Orders ids part by part, so that 1.2 comes before 1.10 and 1.5 before 1.5b. */
 export function compareIds(a: string, b: string): number {
   const [left, right] = [parts(a), parts(b)];
@@ -9,6 +11,11 @@ export function compareIds(a: string, b: string): number {
     return x < y ? -1 : 1;
   }
   return left.length - right.length;
+}
+
+/** The names in a folder, with 2 before 10. */
+export function namesInOrder(folder: string): string[] {
+  return namesIn(folder).sort(compareIds);
 }
 
 /** One spelling for an id: lower case, and no zeros in front of a number. */

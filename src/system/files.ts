@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import { errorCode } from './errors.ts';
+import { errorCode, errorMessage, UserError } from './errors.ts';
 
 /** Ends the name of a file that is still being written. The name is fixed, so the next write clears up after a kill. */
 export const DRAFT_SUFFIX = '.phase-run-draft';
@@ -33,6 +33,15 @@ export function readIfExists(path: string): Buffer | null {
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error) ?? '')) return null;
     throw error;
+  }
+}
+
+/** Runs `act` on a file, and makes any failure a disk error that reads "Cannot <verb>: <cause>." */
+export function onDisk<T>(file: string, { verb, hint }: { verb: string; hint: string }, act: () => T): T {
+  try {
+    return act();
+  } catch (cause) {
+    throw new UserError('disk', { file, message: `Cannot ${verb}: ${errorMessage(cause)}.`, hint }, { cause });
   }
 }
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isStepPlan, parseStepPlan, readStepFile } from '../../src/plans/steps/read.ts';
+import { isStepPlan, readStepFile } from '../../src/plans/steps/read.ts';
 import { planOf } from '../../src/plans/steps/units.ts';
 import { stepPlans } from '../support/step-plan.ts';
 
-const parse = (text: string) => parseStepPlan(Buffer.from(text), '/p/notes.md');
+const parse = (text: string) => readStepFile(Buffer.from(text), '/p/notes.md').model;
 const plan = (text: string, appDir?: string) => planOf(readStepFile(Buffer.from(text), '/p/notes.md'), appDir);
 const steps = (body: string) => parse(`## Steps\n${body}`).phases.flatMap((phase) => phase.steps);
 const ONE = '## Steps\n1. Go. Verify: gone.\n';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseStepPlan, readStepFile } from '../../src/plans/steps/read.ts';
+import { readStepFile } from '../../src/plans/steps/read.ts';
 import { reconcileSteps } from '../../src/plans/steps/reconcile.ts';
 import type { Finalizing, StepPlan } from '../../src/plans/steps/step-plan.ts';
 import { planOf } from '../../src/plans/steps/units.ts';
@@ -107,7 +107,7 @@ test('writing changes only what it is asked to, can be repeated, and is undone b
     const written = finalize(mark(markdown, marks, decisions), finalizing);
     expect(finalize(mark(written, marks, decisions), finalizing)).toBe(written);
 
-    const after = parseStepPlan(Buffer.from(written), 'p.md');
+    const after = readStepFile(Buffer.from(written), 'p.md').model;
     const rest = (plan: StepPlan) => ({
       ...plan,
       status: null,

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { QUIET_FLAGS } from '../../src/gates/browser/launch.ts';
-import { parseStepPlan, readStepFile } from '../../src/plans/steps/read.ts';
+import { readStepFile } from '../../src/plans/steps/read.ts';
 import { html } from '../../src/views/html/html.ts';
 import { inlineMarkdown, markdown } from '../../src/views/html/markdown.ts';
 import { stepOutline } from '../../src/views/render/from-steps.ts';
@@ -203,13 +203,13 @@ test('any step plan survives render and extract, and its cards are its steps', (
   const words = (text: string) => text.match(/[a-z]{3,}/gi) ?? [];
   const property = fc.property(stepPlans, ({ markdown: text }) => {
     const bytes = Buffer.from(text);
-    const plan = parseStepPlan(bytes, 'plan.md');
+    const plan = readStepFile(bytes, 'plan.md').model;
 
     const page = planPage(stepOutline(readStepFile(bytes, 'plan.md')), bytes);
 
     const extracted = extractPlan(page, 'plan.html');
     expect(extracted.equals(bytes)).toBe(true);
-    expect(parseStepPlan(extracted, 'plan.md')).toEqual(plan);
+    expect(readStepFile(extracted, 'plan.md').model).toEqual(plan);
     expect(statesOf(page)).toEqual(
       plan.phases.map(({ name, steps }) => [
         html`${name}`.markup,

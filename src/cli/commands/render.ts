@@ -7,7 +7,7 @@ import { parsePhase } from '../../plans/phase/read.ts';
 import { isStepPlan, readStepFile } from '../../plans/steps/read.ts';
 import { readablePlan } from '../../plans/unit.ts';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
-import { readIfExists, writeAtomic } from '../../system/files.ts';
+import { onDisk, readIfExists, writeAtomic } from '../../system/files.ts';
 import { shownPath } from '../../views/format.ts';
 import { phaseOutline } from '../../views/render/from-phase.ts';
 import { stepOutline } from '../../views/render/from-steps.ts';
@@ -17,6 +17,11 @@ import { planPage } from '../../views/render/plan-page.ts';
 import { sourceFor } from '../../workflows/sources.ts';
 
 const MAX_PAGE_BYTES = 256 * 1024 * 1024;
+
+const WRITING = {
+  verb: 'write the file',
+  hint: 'Check that the folder is writable and the disk has room, or name another file with -o.',
+};
 
 /** Writes a plan as a page, or with `extract` gives back the plan that a page carries. */
 export async function render(file: string, flags: { output?: string; extract?: boolean }): Promise<number> {
@@ -34,19 +39,19 @@ export async function render(file: string, flags: { output?: string; extract?: b
   const refuse = (message: string): never => {
     throw new UserError('usage', { file: target, message, hint: 'Name another file with -o, or print with -o -.' });
   };
-  const existing = onDisk(target, () => statSync(target, { throwIfNoEntry: false }));
+  const existing = onDisk(target, WRITING, () => statSync(target, { throwIfNoEntry: false }));
   if (existing) {
     const source = statSync(path);
     if (!existing.isFile()) refuse('This is not a regular file, so it cannot be written.');
     if (existing.dev === source.dev && existing.ino === source.ino) {
       refuse(`This is the ${flags.extract ? 'page' : 'plan'} itself, and it is never overwritten.`);
     }
-    const old = (): Buffer => onDisk(target, () => readIfExists(target)) ?? Buffer.of();
+    const old = (): Buffer => onDisk(target, WRITING, () => readIfExists(target)) ?? Buffer.of();
     if (flags.extract && !old().equals(content)) refuse('This file exists, and differs from the plan in the page.');
     if (!flags.output && !isPlanPage(old().toString()))
       refuse('This file exists, and `phase-run render` did not write it.');
   }
-  if (!(flags.extract && existing)) onDisk(target, () => writeAtomic(target, content));
+  if (!(flags.extract && existing)) onDisk(target, WRITING, () => writeAtomic(target, content));
   process.stdout.write(`${shownPath(target, process.cwd())}\n`);
   return 0;
 }
@@ -93,18 +98,5 @@ function readPage(file: string): string {
     const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : errorMessage(error);
     const problem = { file, message: `Cannot read the page: ${cause}.`, hint: 'Check the path and its permissions.' };
     throw new UserError('plan', problem, { cause: error });
-  }
-}
-
-function onDisk<T>(file: string, act: () => T): T {
-  try {
-    return act();
-  } catch (error) {
-    const hint = 'Check that the folder is writable and the disk has room, or name another file with -o.';
-    throw new UserError(
-      'disk',
-      { file, message: `Cannot write the file: ${errorMessage(error)}.`, hint },
-      { cause: error },
-    );
   }
 }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isFolder } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { shellQuote, unique } from '../../system/text.ts';
-import { namesIn } from '../tasks/folder.ts';
-import { isFolder } from '../tasks/formats.ts';
+import { namesInOrder } from '../ids.ts';
 import { DOCUMENTS } from './feature.ts';
 import { idNumber, idOfFolder } from './names.ts';
 import { slug } from './outline.ts';
@@ -76,11 +76,11 @@ function hasAny(folder: string): boolean {
 }
 
 function foldersIn(folder: string): string[] {
-  const names = namesIn(folder).filter((name) => !name.startsWith('.') && !NOT_APPS.includes(name));
+  const names = namesInOrder(folder).filter((name) => !name.startsWith('.') && !NOT_APPS.includes(name));
   return names.map((name) => join(folder, name)).filter(isFolder);
 }
 
 function foldersNamed(folder: string, wanted: string[]): string[] {
-  const names = namesIn(folder).filter((name) => wanted.includes(name.toLowerCase()));
+  const names = namesInOrder(folder).filter((name) => wanted.includes(name.toLowerCase()));
   return names.map((name) => join(folder, name));
 }

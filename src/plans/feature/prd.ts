@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { isFolder } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
+import { namesInOrder } from '../ids.ts';
 import { bareText } from '../inline.ts';
 import type { Block } from '../markdown.ts';
-import { namesIn } from '../tasks/folder.ts';
-import { isFolder } from '../tasks/formats.ts';
 import type { Feature } from './feature.ts';
 import { idNumber } from './names.ts';
 import { blocksUnder, type Outline, readOutline, type Section, slug } from './outline.ts';
@@ -29,7 +29,7 @@ export function findPrd(
   const places = [resolve(folder)];
   for (let at = dirname(resolve(folder)); isInside(root, at) && !places.includes(at); at = dirname(at)) places.push(at);
   const near = [...places, resolve(root, 'docs')].flatMap((place) => {
-    const names = namesIn(place).filter((name) => /^prd.*\.md$/i.test(name));
+    const names = namesInOrder(place).filter((name) => /^prd.*\.md$/i.test(name));
     return names.toSorted((a, b) => a.length - b.length).map((name) => join(place, name));
   });
   return near.find(isFile) ?? null;

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { isFolder } from '../tasks/formats.ts';
+import { isFolder } from '../../project/folders.ts';
 import type { PlanSource } from '../unit.ts';
 import { DOCUMENTS } from './feature.ts';
 import { isFeatureFolder } from './find.ts';

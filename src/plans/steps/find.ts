@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
+import { namesIn } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { decode, readPlanBytes } from '../document.ts';
-import { namesIn } from '../tasks/folder.ts';
 import { isStepPlan } from './read.ts';
 
 const HOMES = ['docs/plans', 'doc/plans', 'plans', '.claude/plans'];
@@ -11,7 +11,6 @@ export function findStepPlans(root: string): string[] {
   const named = (folder: string, pattern: RegExp): string[] =>
     namesIn(folder)
       .filter((name) => pattern.test(name))
-      .sort()
       .map((name) => join(folder, name));
   const files = HOMES.flatMap((home) => named(resolve(root, home), /\.(?:md|markdown)$/i));
   return [...files, ...named(resolve(root), /^plan\.md$/i)].filter(isStepFile);

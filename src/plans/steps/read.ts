@@ -27,11 +27,6 @@ export interface StepFile {
 
 const MODELLED: SectionKind[] = ['objective', 'context', 'decisions', 'files', 'steps', 'criteria'];
 
-/** Throws a UserError with every problem in it. */
-export function parseStepPlan(bytes: Buffer, path: string): StepPlan {
-  return readStepFile(bytes, path).model;
-}
-
 /** It has a Steps section with a numbered step or a phase. A task's own `### Steps` in a list of tasks is none. */
 export function isStepPlan(text: string): boolean {
   if (!/steps/i.test(text)) return false;
@@ -47,6 +42,7 @@ export function isStepPlan(text: string): boolean {
   return false;
 }
 
+/** Throws a UserError with every problem in it. */
 export function readStepFile(bytes: Buffer, path: string): StepFile {
   const document = decode(bytes, path);
   const { text } = document;

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { errorMessage, UserError } from '../../system/errors.ts';
-import { relativePath } from '../../system/files.ts';
+import { UserError } from '../../system/errors.ts';
+import { onDisk, relativePath } from '../../system/files.ts';
 import { type Edit, splice, writePlanBytes } from '../document.ts';
 import { withLineFeeds } from '../lines.ts';
 import { archivePath, archiveText, readArchive, withArchived } from './archive.ts';
@@ -9,6 +9,11 @@ import { isPending } from './entry.ts';
 import type { OpenList } from './formats.ts';
 import { identify, type Known } from './identify.ts';
 import { idKey } from './names.ts';
+
+const ARCHIVING = {
+  verb: 'archive the task',
+  hint: 'Check that the folder is writable, then run the command again.',
+};
 
 /** The task, or null where only the archive has it. */
 export function findTask(list: OpenList, id: string): Known | null {
@@ -44,23 +49,10 @@ export function closeTask(list: OpenList, id: string): boolean {
   const archive = archivePath(list.root);
   if (!unfinished) {
     const record = { id, title: entry.title, file: relativePath(list.root, detail.path) };
-    onDisk(archive, () => mkdirSync(dirname(archive), { recursive: true }));
+    onDisk(archive, ARCHIVING, () => mkdirSync(dirname(archive), { recursive: true }));
     writePlanBytes(archive, withArchived(list.root, record, detail.document));
   }
   if (entry.span) editList([{ ...entry.span, text: '' }]);
-  onDisk(detail.path, () => rmSync(detail.path));
+  onDisk(detail.path, ARCHIVING, () => rmSync(detail.path));
   return true;
-}
-
-function onDisk(file: string, change: () => void): void {
-  try {
-    change();
-  } catch (error) {
-    const hint = 'Check that the folder is writable, then run the command again.';
-    throw new UserError(
-      'disk',
-      { file, message: `Cannot archive the task: ${errorMessage(error)}.`, hint },
-      { cause: error },
-    );
-  }
 }

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { isFolder } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { shellQuote } from '../../system/text.ts';
+import { namesInOrder } from '../ids.ts';
 import { archivePath } from './archive.ts';
-import { namesIn, taskFiles } from './folder.ts';
-import { isFolder, openList } from './formats.ts';
+import { taskFiles } from './folder.ts';
+import { openList } from './formats.ts';
 import { idOfFile } from './names.ts';
 
 const INDEXES = ['tasks.md', 'README.md', '00-index.md'];
@@ -82,7 +84,7 @@ function isProse(file: string, root: string): boolean {
 function filesAt(root: string, pattern: string): string[] {
   const step = (folders: string[], part: string): string[] =>
     folders.flatMap((folder) => {
-      const names = namesIn(folder).filter((name) => part === '*' || name.toLowerCase() === part.toLowerCase());
+      const names = namesInOrder(folder).filter((name) => part === '*' || name.toLowerCase() === part.toLowerCase());
       return (names.includes(part) ? [part] : names).map((name) => join(folder, name));
     });
   return pattern

@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { compareIds } from '../ids.ts';
+import { namesInOrder } from '../ids.ts';
 import { readDetail } from './detail.ts';
 import { type Format, newEntry } from './entry.ts';
 import { isFileIn } from './links.ts';
@@ -28,7 +27,7 @@ export const folder: Format = {
 
 /** The files in a folder that can be tasks, in name order. */
 export function taskFiles(path: string, root: string): string[] {
-  return namesIn(path)
+  return namesInOrder(path)
     .filter(
       (name) =>
         /\.(?:md|markdown)$/i.test(name) &&
@@ -36,12 +35,4 @@ export function taskFiles(path: string, root: string): string[] {
     )
     .map((name) => join(path, name))
     .filter((file) => isFileIn(root, file));
-}
-
-export function namesIn(path: string): string[] {
-  try {
-    return readdirSync(path).sort().sort(compareIds);
-  } catch {
-    return [];
-  }
 }

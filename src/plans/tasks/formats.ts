@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { isFolder } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { decode, readPlanBytes } from '../document.ts';
 import { checkUnitCount } from '../limits.ts';
@@ -33,12 +33,4 @@ export function openList(path: string, root: string, phase?: string): OpenList {
     message: 'This JSON is not a task list.',
     hint: `Give Task Master's file, with "tasks", or Ralph's, with "userStories".`,
   });
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -1,10 +1,11 @@
 import { join, resolve } from 'node:path';
+import { isFolder } from '../../project/folders.ts';
 import { unique } from '../../system/text.ts';
 import type { PlanSource } from '../unit.ts';
 import { archivePath } from './archive.ts';
 import { closeTask, findTask } from './close.ts';
 import { taskFiles } from './folder.ts';
-import { isFolder, type OpenList, openList } from './formats.ts';
+import { type OpenList, openList } from './formats.ts';
 import { detailPaths } from './identify.ts';
 import { readTasks } from './read.ts';
 

@@ -1,6 +1,11 @@
 import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { errorMessage, UserError } from '../errors.ts';
+import { onDisk } from '../files.ts';
+
+const WRITING = {
+  verb: "write a command's output",
+  hint: 'Free some disk space or make the folder writable, then run the same command again.',
+};
 
 export interface OutputFile {
   write(data: Buffer): void;
@@ -9,7 +14,7 @@ export interface OutputFile {
 
 /** Starts a file afresh, for the user's eyes only. Writes block, so a slow disk slows the child and fills no memory. */
 export function openOutputFile(path: string): OutputFile {
-  const fd = onDisk(path, () => {
+  const fd = onDisk(path, WRITING, () => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const opened = openSync(path, 'w', 0o600);
     const stats = fstatSync(opened);
@@ -17,8 +22,8 @@ export function openOutputFile(path: string): OutputFile {
     return opened;
   });
   return {
-    write: (data) => onDisk(path, () => writeFileSync(fd, data)),
-    close: () => onDisk(path, () => closeSync(fd)),
+    write: (data) => onDisk(path, WRITING, () => writeFileSync(fd, data)),
+    close: () => onDisk(path, WRITING, () => closeSync(fd)),
   };
 }
 
@@ -27,15 +32,5 @@ function tighten(fd: number): void {
     fchmodSync(fd, 0o600);
   } catch {
     // Some file systems have no modes.
-  }
-}
-
-function onDisk<T>(file: string, action: () => T): T {
-  try {
-    return action();
-  } catch (cause) {
-    const message = `Cannot write a command's output: ${errorMessage(cause)}`;
-    const hint = 'Free some disk space or make the folder writable, then run the same command again.';
-    throw new UserError('disk', { file, message, hint }, { cause });
   }
 }
