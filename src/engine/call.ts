@@ -33,6 +33,10 @@ export interface Call {
   details?: object;
   /** What it starts is left running. */
   outlived?: boolean;
+  /** Its number, where there is no wave to count by. */
+  attempt?: number;
+  /** Its result is a file, so ending without a word is no failure. */
+  mayBeSilent?: boolean;
 }
 
 /** What the call under this key gave, if it had its turn in this run or an earlier one. */
@@ -52,7 +56,8 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const { role, key, prompt, conversation } = call;
   const { project, settings } = run;
   const units = call.units.map((unit) => unit.id);
-  const attempt = 1 + Math.max(0, ...units.map((id) => run.state.wave?.attempts.get(`${role} ${id}`) ?? 0));
+  const attempt =
+    call.attempt ?? 1 + Math.max(0, ...units.map((id) => run.state.wave?.attempts.get(`${role} ${id}`) ?? 0));
   const name = `${String(run.state.calls + 1).padStart(3, '0')}-${role}`;
   const id = `${run.id}/${name}`;
   const dir = run.store.folder('runs', run.id, name);
@@ -79,7 +84,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     active ||= kind === 'tool';
     report(kind, text);
   };
-  const outcome = await adapter.call(
+  const given = await adapter.call(
     {
       role,
       cwd: project.appRoot,
@@ -110,6 +115,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     },
     { signal: run.signal, onActivity, onWrite, onTool },
   );
+  const outcome = call.mayBeSilent ? acceptSilence(given) : given;
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
   run.emit({
     type: 'call.finished',
@@ -122,6 +128,11 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     active: active || undefined,
   });
   return outcome;
+}
+
+function acceptSilence(outcome: CallOutcome): CallOutcome {
+  if (outcome.ok || outcome.failure.kind !== 'no-result') return outcome;
+  return { ok: true, text: '', usage: outcome.usage, conversation: outcome.conversation };
 }
 
 function activityReporter(run: Run, id: string, call: Call): (kind: 'text' | 'tool', text: string) => void {

@@ -62,13 +62,7 @@ export async function beginParking(wave: Wave, rule: ParkRule, ids: string[], ca
     from: rule.ownsTree ? state.base.head : parent,
     cause,
   };
-  if (!rule.ownsTree && head !== state.base.head) {
-    const problem = {
-      message: 'Commits were made during this wave. They stay on your branch, although the work did not pass.',
-      hint: 'Look at `git log`.',
-    };
-    run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
-  }
+  if (!rule.ownsTree && head !== state.base.head) run.emit({ type: 'notice', notice: { kind: 'commits-stay' } });
   run.emit({
     type: 'park.started',
     parked,

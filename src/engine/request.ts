@@ -17,13 +17,15 @@ export interface Request<T> {
   prompt(): Promise<string> | string;
   /** A conversation to go on in, and what to say there. */
   followUp?: { agent: string; conversation: Conversation; prompt: string };
-  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'outlived'>;
+  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'outlived' | 'mayBeSilent'>;
+  /** The number of its first call, where there is no wave to count by. */
+  attempt?: number;
   batch?: Errand['batch'];
   parse(text: string): Parsed<T>;
 }
 
 export type Reply<T> =
-  | { ok: true; value: T; agent: string; conversation?: Conversation; continued: boolean }
+  | { ok: true; value: T; agent: string; conversation?: Conversation; continued: boolean; calls: number }
   | { ok: false; failure: AgentFailure };
 
 /** What to send next: more in a conversation, or the whole prompt, perhaps with a word on the last answer. */
@@ -41,6 +43,7 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
   let continued = wanted.followUp !== undefined;
   for (;;) {
     const key = `${role} ${wanted.key} ${failures.length}`;
+    const attempt = wanted.attempt && wanted.attempt + failures.length;
     const recorded = recordedOutcome(run, key);
     const outcome =
       recorded ??
@@ -48,11 +51,12 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
         role,
         units,
         batch,
-        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), ...wanted.extras }),
+        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), ...wanted.extras, attempt }),
       }));
     const { agent, conversation } = outcome;
     const parsed = outcome.ok ? wanted.parse(outcome.text) : undefined;
-    if (parsed?.ok) return { ok: true, value: parsed.value, agent, conversation, continued };
+    if (parsed?.ok)
+      return { ok: true, value: parsed.value, agent, conversation, continued, calls: failures.length + 1 };
 
     const failure: AgentFailure = outcome.ok ? { kind: 'no-result', detail: parsed?.problem ?? '' } : outcome.failure;
     failures.push(failure.kind);

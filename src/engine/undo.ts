@@ -28,7 +28,7 @@ export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Pr
     const { from, to } = wave.commits;
     await requireCommittable(repo);
     if (!(await isAncestor(repo, to, 'HEAD')))
-      return { kind: 'undo-refused', units, paths: [], detail: 'Its commits are not on this branch.' };
+      return { kind: 'undo-refused', units, paths: [], cause: 'not-on-branch' };
     await save();
     const detail = await revertRange(repo, from, to);
     if (detail !== null) return { kind: 'undo-refused', units, paths: [], detail };

@@ -23,7 +23,7 @@ import type {
 
 export const JOURNAL_VERSION = 1;
 
-export type Workflow = 'phase' | 'verify' | 'queue' | 'feature' | 'steps';
+export type Workflow = 'phase' | 'verify' | 'queue' | 'feature' | 'steps' | 'draft';
 
 export interface PlanRef {
   format: string;

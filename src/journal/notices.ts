@@ -3,7 +3,7 @@ import type { AgentFailure, Role } from './records.ts';
 
 /** Something a person should know that changes nothing about what happens next. */
 export type Notice =
-  | { kind: 'warning'; problem: Problem }
+  | Warning
   | { kind: 'lock-taken-over'; pid: number }
   | { kind: 'outside-git' }
   /** The base is HEAD, because the unit was begun elsewhere or no snapshot could be made. */
@@ -21,3 +21,23 @@ export type Notice =
   | { kind: 'tokens-unknown'; agent: string }
   | { kind: 'verdicts-asked-again'; problems: string[] }
   | { kind: 'review-void'; paths: string[] };
+
+/** The notices that are shown as warnings, and that a feature's journal lists as soft failures. */
+export type Warning =
+  /** A problem that was worded where it arose, such as in a plan. */
+  | { kind: 'warning'; problem: Problem }
+  /** A wave was parked, and the commits that were made during it stay on the user's branch. */
+  | { kind: 'commits-stay' }
+  | { kind: 'server-not-connected'; name: string }
+  | { kind: 'config-differs'; file: string }
+  | { kind: 'plan-not-committed'; what: 'report' | 'status'; file: string; refusal: string }
+  | { kind: 'folder-lock-taken-over'; file: string; pid: number }
+  | { kind: 'keep-env-ignored' }
+  | { kind: 'several-issues'; feature: string; numbers: number[] }
+  | { kind: 'journal-not-pushed'; refusal: string }
+  /** The planner is asked to mend `problem`, and `more` others. */
+  | { kind: 'draft-mending'; problem: Problem; more: number; round: number }
+  /** `copy` holds the changed version, unless the file was deleted. */
+  | { kind: 'stray-put-back'; file: string; copy?: string }
+  /** `names` are the first of `count` files. `snapshot` has them as they were, where git can restore from it. */
+  | { kind: 'strays-left'; by: 'planner' | 'killed-planner'; names: string[]; count: number; snapshot?: string };

@@ -9,7 +9,8 @@ import { featureName } from './feature/words.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
 import { phaseLines } from './steps/wording.ts';
-import { nouns, planName, unitName } from './wording/names.ts';
+import { planName, unitName } from './wording/names.ts';
+import { wordsOf } from './wording/workflows.ts';
 
 /** What a run will do, and why. It has no final newline. `brief` leaves out a feature's steps, items and manifest. */
 export function scheduleText(schedule: Schedule, root: string, workflow: Workflow = 'phase', brief = false): string {
@@ -53,14 +54,13 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], string> = {
 
 function planLines(schedule: Schedule, root: string, workflow: Workflow): string[] {
   const { waves } = schedule;
-  const units = new Map(schedule.units.map((unit) => [unit.id, unit]));
-  const lines = { queue: orderLines, steps: phaseLines }[workflow as string] ?? waveLines;
+  const units = new Map(schedule.units.map((one) => [one.id, one]));
+  const { layout, unit, wave } = wordsOf(workflow);
+  const lines = { waves: waveLines, list: orderLines, phases: phaseLines }[layout];
   const body = lines(schedule, units, root);
   return [
     ...skippedLines(schedule),
-    ...(waves.length
-      ? [...body, ...checkLines(schedule, nouns(workflow).wave), ...stepLines(schedule, root)]
-      : [`No ${nouns(workflow).unit} to run.`]),
+    ...(waves.length ? [...body, ...checkLines(schedule, wave), ...stepLines(schedule, root)] : [`No ${unit} to run.`]),
   ];
 }
 

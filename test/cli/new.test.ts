@@ -134,6 +134,24 @@ test.each(['SIGINT', 'SIGKILL'] as const)('it holds the lock, and after %s nothi
   expect(rig.plan(1)).toBe(CLEAN);
 });
 
+test('its report tells of time and cost once, and it is journalled as no phase run', async () => {
+  const rig = new Rig();
+  rig.agent.on(PLAN, writing(CLEAN));
+  expect(await rig.run('new', 'work')).toExit(0);
+
+  const { stdout } = await rig.cli('report');
+  expect(stdout).toContain('Drafted phase 1');
+  expect(stdout.match(/^(?:Usage|Time and cost)/gm)).toEqual(['Time and cost']);
+  expect(await rig.cli('report', '--html', `${rig.dir}/report.html`)).toExit(0);
+  expect(readFileSync(`${rig.dir}/report.html`, 'utf8')).toMatch(/draft run[\s\S]*A draft of a new phase/);
+  expect((await rig.cli('log')).stdout).toContain('The planner is at work');
+  expect(JSON.parse((await rig.cli('status', '--json')).stdout)).toMatchObject({
+    status: 'open',
+    open: [],
+    waiting: [],
+  });
+});
+
 test('a budget pauses it between rounds', async () => {
   const rig = new Rig();
   fakeClaude(rig, 2);

@@ -158,6 +158,13 @@ const NOTICES = [
   { kind: 'call-repeated', role: 'review', units: ['4.1'], failure: { kind: 'crash', detail: HOSTILE }, how: 'fresh' },
   { kind: 'verdicts-asked-again', problems: [HOSTILE] },
   { kind: 'review-void', paths: [HOSTILE] },
+  { kind: 'server-not-connected', name: HOSTILE },
+  { kind: 'plan-not-committed', what: 'report', file: HOSTILE, refusal: HOSTILE },
+  { kind: 'several-issues', feature: HOSTILE, numbers: [1, 2] },
+  { kind: 'journal-not-pushed', refusal: HOSTILE },
+  { kind: 'draft-mending', problem: { message: HOSTILE }, more: 1, round: 2 },
+  { kind: 'stray-put-back', file: HOSTILE, copy: HOSTILE },
+  { kind: 'strays-left', by: 'planner', names: [HOSTILE], count: 2, snapshot: HOSTILE },
 ];
 
 test.each([

@@ -28,19 +28,11 @@ export async function draftPhase(what: string, flags: SharedFlags & { from?: str
     });
   }
   return session(flags, {
-    workflow: 'phase',
+    workflow: 'draft',
     preflight: ({ config }) => requireAgents(flags, config, [{ role: 'plan' }]),
     work: (run) =>
       runDraft(run, { wish, phase: plainRun(flags, run.project), buildCommand: (phase) => buildCommand(phase, flags) }),
     result: flags.json ? (summary) => `${mask(JSON.stringify(draftJson(summary)))}\n` : undefined,
-  }).catch((error: unknown) => {
-    if (!(error instanceof UserError) || error.kind !== 'lock') throw error;
-    // A phase run's hint offers --worktree, which this command does not take.
-    const hint = 'Wait for it to end, then run this again. `phase-run status` shows how far it is.';
-    throw new UserError(
-      'lock',
-      error.problems.map((problem) => ({ ...problem, hint })),
-    );
   });
 }
 

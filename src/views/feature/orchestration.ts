@@ -6,6 +6,7 @@ import { problemLine } from '../problems.ts';
 import type { RunSummary } from '../summary.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { commitRange } from '../wording/names.ts';
+import { isWarning, warningProblem } from '../wording/warnings.ts';
 import { type FeatureSummary, flips, type GroupSummary, lastEvaluation } from './summary.ts';
 import {
   criteriaCounts,
@@ -30,9 +31,7 @@ type Step = FeatureSummary['cycles'][number];
 export function orchestrationJournal(feature: FeatureSummary, summary: RunSummary): string {
   const { schedule, started, conclusion, merge } = feature;
   const treeRoot = summary.treeRoot ?? summary.root;
-  const warnings = summary.notices.flatMap((notice) =>
-    notice.kind === 'warning' ? problemLine(notice.problem, treeRoot) : [],
-  );
+  const warnings = summary.notices.filter(isWarning).map((warning) => problemLine(warningProblem(warning), treeRoot));
   const status = conclusion?.outcome ?? summary.ending?.kind ?? 'running';
   return page(
     FORMAT,

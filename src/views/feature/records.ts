@@ -3,6 +3,7 @@ import type { Entry, Listener } from '../../journal/events.ts';
 import { errorMessage, type Problem } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { createSummary } from '../summary.ts';
+import { isWarning } from '../wording/warnings.ts';
 import { orchestrationJournal } from './orchestration.ts';
 import { evaluationReport } from './report.ts';
 
@@ -35,6 +36,6 @@ export function featureRecords(treeRoot: string, warn: (problem: Problem) => voi
 }
 
 function isStep(entry: Entry): boolean {
-  if (entry.type === 'notice') return entry.notice.kind === 'warning';
+  if (entry.type === 'notice') return isWarning(entry.notice);
   return entry.type.startsWith('feature.') || entry.type === 'unit.implemented' || entry.type === 'gate.finished';
 }

@@ -11,6 +11,7 @@ import { planName } from '../wording/names.ts';
 import { parkedLines } from '../wording/parked.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import { runHeading, summaryOf, unendedPassages } from './run.ts';
 import { type UsageTables, usageTables, usageText } from './usage.ts';
 
@@ -30,7 +31,7 @@ export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
   const story = summary.plans.flatMap((plan) => planPassages(plan, summary));
   const passages = [...story, ...closingPassages(run, summary)];
   // The tables take the place of the shorter account that a run prints itself.
-  const isUsage = ({ head }: Passage): boolean => /^Time and cost(?: \([^()]*\))?$/.test(head);
+  const isUsage = ({ head }: Passage): boolean => /^(?:Usage|Time and cost(?: \([^()]*\))?)$/.test(head);
   const last = passages.findLastIndex(isUsage);
   const at = last < 0 ? story.length : last;
   const unit = summary.calls.findLast(({ units }) => units.length > 0)?.units[0];
@@ -69,7 +70,7 @@ function choiceNotes(run: RecordedRun, all: RecordedRun[]): string[] {
 }
 
 function planPassages(plan: PlanSummary, summary: RunSummary): Passage[] {
-  if (plan.checkpoint && summary.workflow === 'steps') return standingPassages(plan);
+  if (plan.checkpoint && wordsOf(summary.workflow).layout === 'phases') return standingPassages(plan);
   const endedBadly = plan === summary.plans.at(-1) && summary.ending && summary.exitCode !== 0;
   if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
   if (summary.ending) return [];
@@ -82,7 +83,10 @@ function planPassages(plan: PlanSummary, summary: RunSummary): Passage[] {
 function closingPassages(run: RecordedRun, summary: RunSummary): Passage[] {
   const { ending, report, parked, workflow, root } = summary;
   if (!ending)
-    return [...section('warn', 'Parked', parkedLines(parked, workflow === 'queue', root)), ...unendedPassages(run)];
+    return [
+      ...section('warn', 'Parked', parkedLines(parked, wordsOf(workflow).layout === 'list', root)),
+      ...unendedPassages(run),
+    ];
   const [verdict, ...lines] = verifyText(summary).trimEnd().split('\n');
   return [
     ...(verdict ? [passage('heading', verdict, lines)] : []),

@@ -11,6 +11,7 @@ import { summaryOf, treeName } from '../report/run.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { parkReason, recoverCommand } from '../wording/parked.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import { type LiveRun, liveRun } from './live.ts';
 
 export interface Waiting {
@@ -73,7 +74,11 @@ export function statusOf(standing: Standing, root: string, config: Problem[], no
 function nameOf(plan: Omit<PlanStanding, 'tasks' | 'unverified'>, root: string): string {
   if (plan.feature) return featureName({ id: plan.feature.id, title: plan.title });
   const path = shownPath(plan.path, root);
-  return plan.workflow === 'queue' ? path : planName(plan) || path;
+  return isList(plan) ? path : planName(plan) || path;
+}
+
+function isList({ workflow }: Pick<PlanStanding, 'workflow'>): boolean {
+  return workflow !== null && wordsOf(workflow).layout === 'list';
 }
 
 function unreadable({ file, line, message, hint }: Problem, root: string, next: string | null): Waiting {
@@ -89,7 +94,7 @@ function waitingIn(plan: Standing['plans'][number]): Waiting[] {
       kind: status === 'manual' ? 'manual' : 'blocked',
       ...about,
       unit,
-      text: `${oneLine(unit)}${plan.workflow === 'queue' ? '' : ` task ${n}`}: ${oneLine(text, 300)}`,
+      text: `${oneLine(unit)}${isList(plan) ? '' : ` task ${n}`}: ${oneLine(text, 300)}`,
       detail: detail(reason),
     }),
   );

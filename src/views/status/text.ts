@@ -3,6 +3,7 @@ import { count, duration, indent, list, money, shownPath, table } from '../forma
 import { when, wrapped } from '../report/run.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import type { LiveRun } from './live.ts';
 import type { Status, Waiting } from './model.ts';
 
@@ -11,7 +12,6 @@ type Wrap = (text: string, depth?: number) => string[];
 const BAR = 10;
 const MOST_FINISHED = 3;
 const MOST_OF_A_KIND = 8;
-const COUNTED = { phase: 'sprint', verify: 'sprint', queue: 'task', feature: 'group', steps: 'step' };
 const LABELS: Partial<Record<Waiting['kind'], string>> = {
   manual: 'MANUAL ',
   blocked: 'BLOCKED ',
@@ -73,7 +73,7 @@ function planLines(plans: Status['plans'], wrap: Wrap): string[] {
   const lines = plans.flatMap(({ workflow, name, state, done, total, next, feature }) => {
     if (state === 'done' && collapse) return [];
     if (!workflow) return state === 'running' ? wrap(`… ${name}: running`) : [`✗ ${name} does not read: ${next}`];
-    const progress = `${done}/${count(total, COUNTED[workflow])}`;
+    const progress = `${done}/${count(total, wordsOf(workflow).counted)}`;
     if (state === 'done') return wrap(`✓ ${name} (${progress})`);
     const notes = [
       state === 'running' && 'running',

@@ -1,3 +1,4 @@
+import { wordsOf } from '../wording/workflows.ts';
 import type { Story, UnitStory } from './story.ts';
 
 export interface Column {
@@ -7,8 +8,7 @@ export interface Column {
 
 /** Every unit once: those done before the run, each wave as it opened, the waves to come, and the rest. */
 export function columnsOf(story: Story): Column[] {
-  const { workflow } = story.summary;
-  const noun = workflow === 'phase' || workflow === 'verify' ? 'Wave' : 'Step';
+  const noun = wordsOf(story.summary.workflow).column;
   const left = new Map(story.units);
   const columns: Column[] = [];
   const add = (label: string, ids: string[]): boolean => {

@@ -6,6 +6,7 @@ import { attemptText, planName } from '../wording/names.ts';
 import { parkedDetail, parkedLine } from '../wording/parked.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import type { Story, UnitStage, UnitStory } from './story.ts';
 
 /** A class of the theme, a sign and a word, so that no state is told by colour alone. */
@@ -45,7 +46,7 @@ const PAUSES: Ending['kind'][] = ['checkpoint', 'paused', 'groups-built', 'max-r
 
 export function titleOf({ bare, summary }: Story): string {
   const plan = summary.plans.at(-1)?.plan;
-  return bare ?? ((plan && planName(plan)) || 'A run');
+  return bare ?? ((plan && planName(plan)) || wordsOf(summary.workflow).untitled);
 }
 
 /** Nothing is under way once the run's process is gone. */

@@ -7,18 +7,14 @@ import { endingPassages } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
 import { stepPassage } from '../wording/steps.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import { createLive } from './live.ts';
 import { createScreen } from './screen.ts';
 
 const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started']);
 
 /** A run as lines that scroll by: its schedule, its steps, its report and how it ended. Errors never go to stdout. */
-export function terminalView(options: {
-  out: NodeJS.WriteStream;
-  verbose: boolean;
-  reportOnly?: boolean;
-  live?: boolean;
-}): Listener {
+export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean; live?: boolean }): Listener {
   const { listen, summary } = createSummary();
   const live = options.live ? createLive(options.out, summary) : null;
   const screen = createScreen(options.out, live?.clear);
@@ -27,7 +23,9 @@ export function terminalView(options: {
   let waiting: PlanSummary | undefined;
   const report = (length: 'full' | 'short'): void => {
     if (waiting)
-      screen.block(summary.workflow === 'steps' ? standingPassages(waiting) : checkpointPassages(waiting, length));
+      screen.block(
+        wordsOf(summary.workflow).layout === 'phases' ? standingPassages(waiting) : checkpointPassages(waiting, length),
+      );
     waiting = undefined;
   };
 
@@ -43,16 +41,13 @@ export function terminalView(options: {
       report('full');
     } else if (entry.type === 'plan.scheduled') {
       report('full');
-      if (!options.reportOnly)
-        screen.block([
-          passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow, !options.verbose)),
-        ]);
+      screen.block([passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow, !options.verbose))]);
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
       if (summary.report) screen.block(queueReportPassages(summary.report, summary));
       if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
       else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
-    } else if (!options.reportOnly) {
+    } else {
       // What has only begun is in the live area, and gets its line when it is over.
       const isLive = live && !options.verbose && BEGINNINGS.has(entry.type);
       const step = isLive ? null : stepPassage(entry, summary, options.verbose);

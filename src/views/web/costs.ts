@@ -3,8 +3,9 @@ import { type Content, type Html, html } from '../html/html.ts';
 import { capital } from '../story/spans.ts';
 import { spendingOf, usedBy } from '../story/spending.ts';
 import type { Amount, Tally } from '../usage.ts';
-import { nouns, ROLE_NAMES } from '../wording/names.ts';
+import { ROLE_NAMES } from '../wording/names.ts';
 import { costText } from '../wording/usage.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, type Scene } from './scene.ts';
 
 const MAX_ROWS = 20;
@@ -20,7 +21,7 @@ export function costs(scene: Scene): Content {
     return used && row(html`<a href="${scene.unitLink(unit.id)}">${unit.name}</a>`, used);
   });
   const roles = spending.roles.map(([role, used]) => row(capital(ROLE_NAMES[role]), used));
-  const noun = nouns(workflow).unit;
+  const noun = wordsOf(workflow).unit;
   return panel(
     'costs',
     'Cost',

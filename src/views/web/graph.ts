@@ -5,7 +5,8 @@ import { capital } from '../story/spans.ts';
 import { usedBy } from '../story/spending.ts';
 import { LOOKS, stageOf } from '../story/standing.ts';
 import type { UnitStory } from '../story/story.ts';
-import { attemptText, nouns } from '../wording/names.ts';
+import { attemptText } from '../wording/names.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, prose, type Scene } from './scene.ts';
 
 /** In pixels. The style sheet gives the cards these sizes, so that edges can be drawn with no script. */
@@ -26,7 +27,8 @@ export function graph(scene: Scene): Content {
   const { story } = scene;
   const columns = windowOf(columnsOf(story), scene);
   if (columns.length === 0) return null;
-  const headed = story.summary.workflow === 'phase' || columns.some(({ units }) => units.length > 1);
+  const { order, unit: noun } = wordsOf(story.summary.workflow);
+  const headed = order === 'waves' || columns.some(({ units }) => units.length > 1);
   const spots = new Map<string, Spot>();
   let listHeight = 0;
   for (const [column, { units }] of columns.entries()) {
@@ -39,8 +41,8 @@ export function graph(scene: Scene): Content {
   }
   const edges = [...spots.values()].flatMap((to) => {
     const { dependsOn, follows } = to.unit;
-    const inTurn = story.summary.workflow === 'feature' || story.summary.workflow === 'steps';
-    const previous = inTurn && dependsOn.length + follows.length === 0 && columns[to.column - 1]?.units.at(-1);
+    const previous =
+      order === 'in-turn' && dependsOn.length + follows.length === 0 && columns[to.column - 1]?.units.at(-1);
     return [...dependsOn, ...follows, ...(previous ? [previous.id] : [])].flatMap((id) => {
       const from = spots.get(id);
       if (!from || from.column >= to.column) return [];
@@ -58,7 +60,6 @@ export function graph(scene: Scene): Content {
       html`<li>${headed && html`<h3>${label}</h3>`}<ul>${units.map((unit) => card(unit, scene))}</ul></li>`,
   );
   const hidden = story.units.size - spots.size;
-  const noun = nouns(story.summary.workflow).unit;
   const key = html`<p class="key">${edges.some(({ style }) => !style.includes('order')) && html`<span><i class="edge"></i>needs</span>`}${edges.some(({ style }) => style.includes('order')) && html`<span><i class="edge order"></i>runs after</span>`}</p>`;
   return panel(
     'graph',

@@ -3,8 +3,8 @@ import { type Content, type Html, html } from '../html/html.ts';
 import { spendingOf } from '../story/spending.ts';
 import { LOOKS, progressOf, type Standing, stageOf, titleOf } from '../story/standing.ts';
 import type { Story } from '../story/story.ts';
-import { nouns } from '../wording/names.ts';
 import type { Passage } from '../wording/passage.ts';
+import { wordsOf } from '../wording/workflows.ts';
 import { badge, dayAndTime, prose, type Scene, toneClass } from './scene.ts';
 
 const MAX_SEGMENTS = 40;
@@ -38,7 +38,7 @@ function figures({ story, live, now }: Scene): Content {
   const cost = used.costUsd;
   const unknown = cost.total === null && cost.reported !== null;
   const retries = story.retries === 1 ? '1 retry' : `${story.retries || 'no'} retries`;
-  const noun = summary.feature ? 'Steps' : `${nouns(summary.workflow).unit}s`;
+  const noun = summary.feature ? 'Steps' : `${wordsOf(summary.workflow).unit}s`;
   const calls = count(used.calls, 'call');
   return [
     total > 0 && figure(noun, html`${done}<small> of ${total}</small>`, progressBar(story, live)),

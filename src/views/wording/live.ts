@@ -3,8 +3,9 @@ import { compact, duration, list, money } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import type { Doing, Now } from '../terminal/now.ts';
 import { tally } from '../usage.ts';
-import { nouns, ROLE_NAMES } from './names.ts';
+import { ROLE_NAMES } from './names.ts';
 import { costText } from './usage.ts';
+import { wordsOf } from './workflows.ts';
 
 /** One thing under way. `time` is kept whole when the rest is cut. */
 export interface LiveRow {
@@ -22,7 +23,7 @@ export function liveProgress({ plans, workflow, feature }: RunSummary): { done: 
     ...(feature && !feature.schedule.options.onlyPhases ? [feature.schedule.id] : []),
   ]);
   const over = new Set(plan?.waves.flatMap(({ outcome, units }) => (outcome === 'open' ? [] : units)));
-  const noun = workflow === 'feature' || workflow === 'steps' ? 'stages' : `${nouns(workflow).unit}s`;
+  const noun = `${wordsOf(workflow).stage}s`;
   return { done: [...planned].filter((id) => over.has(id)).length, total: planned.size, noun };
 }
 

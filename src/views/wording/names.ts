@@ -1,4 +1,4 @@
-import type { PlanRef, Workflow } from '../../journal/events.ts';
+import type { PlanRef } from '../../journal/events.ts';
 import type { GateName, GateResult, Role } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
@@ -32,13 +32,6 @@ export function unitName(plan: PlanRef | undefined, id: string, title = ''): str
   if (plan?.format === 'steps') return phaseName(id);
   const name = plan && plan.phase === undefined ? oneLine(id) : `Sprint ${oneLine(id)}`;
   return title ? `${name} — ${oneLine(title, 100)}` : name;
-}
-
-/** What a run calls one unit, and the units that pass or fail together. */
-export function nouns(workflow: Workflow): { unit: string; wave: string } {
-  if (workflow === 'steps') return { unit: 'phase', wave: 'phase' };
-  if (workflow === 'feature') return { unit: 'group', wave: 'step' };
-  return workflow === 'queue' ? { unit: 'task', wave: 'task' } : { unit: 'sprint', wave: 'wave' };
 }
 
 export function commitRange({ from, to }: { from: string | null; to: string }): string {

@@ -5,17 +5,18 @@ import { problemText } from '../problems.ts';
 import { FAILURE_WORDS } from './causes.ts';
 import { ROLE_NAMES } from './names.ts';
 import { type Passage, passage } from './passage.ts';
+import { isWarning, warningProblem } from './warnings.ts';
 
 export function noticePassage(notice: Notice, root: string): Passage {
   const paths = (all: string[]): string => list(all.map((path) => shownPath(path, root)));
+  if (isWarning(notice)) {
+    const [head = '', ...body] = problemText(warningProblem(notice), 'warning', root).split('\n');
+    return warning(
+      head,
+      body.map((line) => line.slice(2)),
+    );
+  }
   switch (notice.kind) {
-    case 'warning': {
-      const [head = '', ...body] = problemText(notice.problem, 'warning', root).split('\n');
-      return warning(
-        head,
-        body.map((line) => line.slice(2)),
-      );
-    }
     case 'lock-taken-over':
       return note(`An earlier run (pid ${notice.pid}) ended without releasing its lock; this run took it over.`);
     case 'outside-git':

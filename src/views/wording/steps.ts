@@ -8,12 +8,13 @@ import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
 import { conflictLines, designPassage } from './design.ts';
-import { attemptText, commitRange, coverage, GATE_NAMES, nouns, ROLE_NAMES, unitName } from './names.ts';
+import { attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
 import { type Passage, passage } from './passage.ts';
 import { completedLine } from './queue-report.ts';
 import { costText } from './usage.ts';
+import { wordsOf } from './workflows.ts';
 
 /** The line that an entry adds to a run's progress, if any. `summary` already holds the entry. */
 export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean): Passage | null {
@@ -80,7 +81,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'check.finished': {
       const { command, ok, optional, ms } = entry.result;
       if (ok && !verbose) return null;
-      const text = `Check — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? (summary.workflow === 'steps' ? 'allowed before the last phase, ' : 'optional, ') : ''}${duration(ms)})`;
+      const text = `Check — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? `${wordsOf(summary.workflow).optional}, ` : ''}${duration(ms)})`;
       return ok ? passage('good', `✓ ${text}`) : passage(optional ? 'warn' : 'bad', `✗ ${text}`);
     }
     case 'gate.finished':
@@ -94,10 +95,10 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'gate.skipped':
       return passage(
         'warn',
-        `! ${GATE_NAMES[entry.gate]} is skipped: this ${nouns(summary.workflow).wave} did not pass it`,
+        `! ${GATE_NAMES[entry.gate]} is skipped: this ${wordsOf(summary.workflow).wave} did not pass it`,
       );
     case 'sync.finished':
-      return synced(entry, summary.workflow === 'steps');
+      return synced(entry, summary);
     case 'sync.failed':
       return passage('bad', `✗ Plan — ${list(entry.units)} could not be updated`);
     case 'park.finished':
@@ -141,8 +142,9 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
 
 function waveName({ index, units }: EventOf<'wave.opened' | 'wave.resumed'>, summary: RunSummary): string {
   const ids = Object.keys(units);
-  if (summary.workflow === 'steps') return list(ids.map((id) => nameOf(id, summary)));
-  if (summary.workflow === 'queue') return `Task ${list(ids.map((id) => nameOf(id, summary)))}`;
+  const { layout } = wordsOf(summary.workflow);
+  if (layout === 'phases') return list(ids.map((id) => nameOf(id, summary)));
+  if (layout === 'list') return `Task ${list(ids.map((id) => nameOf(id, summary)))}`;
   return `Wave ${index} — ${list(ids)}`;
 }
 
@@ -161,11 +163,10 @@ function callStarted({ role, units, agent, model }: EventOf<'call.started'>, sum
 }
 
 function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Passage {
+  const { task } = wordsOf(summary.workflow);
   const used = tally(summary.unitCalls.get(unit) ?? []);
   const facts = [
-    summary.workflow === 'queue'
-      ? 'implemented'
-      : count(claim.completed.length, summary.workflow === 'feature' || summary.workflow === 'steps' ? 'step' : 'task'),
+    task ? count(claim.completed.length, task) : 'implemented',
     claim.blocked.length && `${claim.blocked.length} blocked`,
     claim.manual.length && `${claim.manual.length} manual`,
     used.calls && duration(used.ms),
@@ -178,9 +179,10 @@ function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunS
 
 function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summary: RunSummary): Passage | null {
   const gate = GATE_NAMES[result.gate];
+  const { layout } = wordsOf(summary.workflow);
   if (result.status === 'FAIL') {
     // An acceptance is never tried again, and the ending says what it found.
-    if (summary.workflow === 'steps' && units.includes(ACCEPTANCE)) return null;
+    if (layout === 'phases' && units.includes(ACCEPTANCE)) return null;
     // While attempts remain, the retry's line tells of the failure.
     if (!summary.maxAttempts || attempt < summary.maxAttempts) return null;
     const failures = count(result.findings.filter(isFailure).length, 'failure');
@@ -191,7 +193,7 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   }
   if (result.gate === 'commit') {
     // A task's own line names its commits.
-    if (summary.workflow === 'queue') return null;
+    if (layout === 'list') return null;
     return passage('good', `✓ ${gate} — ${list(units)}${result.commits ? ` (${commitRange(result.commits)})` : ''}`);
   }
   if (result.browser) {
@@ -222,11 +224,12 @@ function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: Run
   return passage('warn', first ? `${head}: ${first}` : head, [...rest.slice(0, 5), ...more]);
 }
 
-function synced({ units, marks: all }: EventOf<'sync.finished'>, isSteps: boolean): Passage {
+function synced({ units, marks: all }: EventOf<'sync.finished'>, { workflow }: RunSummary): Passage {
+  const { layout, task } = wordsOf(workflow);
   // A step plan has no mark but the tick.
-  const marks = all.filter(({ status }) => !isSteps || status === 'done');
+  const marks = all.filter(({ status }) => layout !== 'phases' || status === 'done');
   const counts = [...new Set(marks.map((mark) => mark.status))].map((status) => {
-    const tasks = count(marks.filter((mark) => mark.status === status).length, isSteps ? 'step' : 'task');
+    const tasks = count(marks.filter((mark) => mark.status === status).length, task ?? 'task');
     return `${tasks} ${status === 'done' ? 'ticked' : status.toUpperCase()}`;
   });
   return passage('good', `✓ Plan — ${list(units)} (${counts.join(', ') || 'no change'})`);

@@ -7,6 +7,7 @@ export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-ref
   if (ending.kind === 'undo-refused') {
     return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
       ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),
+      ...(ending.cause === 'not-on-branch' ? ['Its commits are not on this branch.'] : []),
       ...quoted(ending.detail ?? ''),
       `Set those edits aside, or take the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
     ]);

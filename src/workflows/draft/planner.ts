@@ -1,9 +1,7 @@
-import type { Adapter } from '../../agents/adapter.ts';
 import type { Parsed } from '../../agents/blocks/block.ts';
 import { planInAnswer } from '../../agents/blocks/plan.ts';
 import { mendPlanPrompt, type PlanFindings, planPrompt } from '../../agents/prompts/plan.ts';
 import { compose } from '../../agents/prompts/skills.ts';
-import { countsAsCall } from '../../engine/recovery.ts';
 import { type Request, request } from '../../engine/request.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Ending } from '../../journal/endings.ts';
@@ -18,35 +16,16 @@ export function planner(run: Run, draft: Draft): (findings: PlanFindings) => Pro
   const { project, skills } = run;
   const { phase, wish, earlier } = draft;
   const unit = unitOf(draft);
-  const details = {
-    attempt: 1,
-    phase,
-    path: draft.path,
-    description: wish.description,
-    from: wish.source?.path ?? null,
-  };
-  const [first, ...fallbacks] = run.agentsFor('plan');
-  const agentsFor: Run['agentsFor'] = () => [
-    { ...first, adapter: asPlanner(first.adapter, details) },
-    ...fallbacks.map((agent) => ({ ...agent, adapter: asPlanner(agent.adapter, details) })),
-  ];
   const file = (): string => draftFiles(draft)[0] ?? draft.path;
   let thread: Omit<NonNullable<Request<null>['followUp']>, 'prompt'> | undefined;
   let round = 0;
+  let attempt = 1;
 
   return async (findings) => {
     const [path, before] = [file(), readIfExists(file())];
-    Object.assign(details, { path, round: ++round, findings });
-    const problems = [...findings.errors, ...findings.warnings];
-    if (problems[0]) {
-      const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : '';
-      const problem = {
-        ...problems[0],
-        message: problems[0].message + more,
-        hint: `The planner is asked to mend it (round ${round}).`,
-      };
-      run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
-    }
+    round++;
+    const [problem, ...others] = [...findings.errors, ...findings.warnings];
+    if (problem) run.emit({ type: 'notice', notice: { kind: 'draft-mending', problem, more: others.length, round } });
     const parse = (answer: string): Parsed<null> => {
       const now = readIfExists(file());
       const wroteNone = !now || before?.equals(now);
@@ -59,44 +38,28 @@ export function planner(run: Run, draft: Draft): (findings: PlanFindings) => Pro
     const { appRoot, conventionFiles } = project;
     const checks = projectChecks(project).map(({ command }) => command);
     const brief = { wish, phase, earlier, appRoot, conventionFiles, checks, notes: run.settings.notes };
-    const reply = await request(
-      { ...run, agentsFor },
-      {
-        role: 'plan',
-        key: `round ${round}`,
-        units: [unit],
-        prompt: () => planPrompt(skills, { ...brief, path: file(), begun: draftFiles(draft).length > 0 }, findings),
-        followUp: thread && { ...thread, prompt: mendPlanPrompt(skills, path, findings) },
-        extras: { details },
-        parse,
-      },
-    );
+    const details = { phase, path, description: wish.description, from: wish.source?.path ?? null, round, findings };
+    const reply = await request(run, {
+      role: 'plan',
+      key: `round ${round}`,
+      units: [unit],
+      prompt: () => planPrompt(skills, { ...brief, path: file(), begun: draftFiles(draft).length > 0 }, findings),
+      followUp: thread && { ...thread, prompt: mendPlanPrompt(skills, path, findings) },
+      attempt,
+      extras: { details, mayBeSilent: true },
+      parse,
+    });
     if (!reply.ok)
       return {
         kind: 'agent-failed',
         role: 'plan',
         units: [unit.id],
-        agent: first.adapter.name,
+        agent: run.agentsFor('plan')[0].adapter.name,
         failure: reply.failure,
       };
+    attempt += reply.calls;
     thread = reply.conversation && { agent: reply.agent, conversation: reply.conversation };
     return null;
-  };
-}
-
-/** The engine counts attempts by wave, and a draft has none. And its result is a file, so it may end without a word. */
-function asPlanner(adapter: Adapter, count: { attempt: number }): Adapter {
-  return {
-    ...adapter,
-    async call(call, hooks) {
-      const outcome = await adapter.call(
-        { ...call, env: { ...call.env, PHASE_RUN_ATTEMPT: String(count.attempt) } },
-        hooks,
-      );
-      if (outcome.ok || countsAsCall(outcome.failure)) count.attempt++;
-      if (outcome.ok || outcome.failure.kind !== 'no-result') return outcome;
-      return { ok: true, text: '', usage: outcome.usage, conversation: outcome.conversation };
-    },
   };
 }
 

@@ -1,12 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { watchEdits } from '../../engine/edit-watch.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Drafted } from '../../journal/draft.ts';
 import { findPhases } from '../../plans/phase/find.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
-import type { Problem } from '../../system/errors.ts';
-import { readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
-import { shellQuote } from '../../system/text.ts';
+import { relativePath, writeAtomic } from '../../system/files.ts';
 
 const NAMED = 20;
 
@@ -24,47 +23,40 @@ export interface Strays {
  */
 export async function watchStrays(run: Run, own: () => string[], unreported: string | undefined): Promise<Strays> {
   const { tree, store, project } = run;
-  const warn = (problem: Problem): void => run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
-  const { base } = await tree.openBase();
-  await tree.pin({ [`${run.id}/draft`]: base.tree });
-  const changedBetween = async (from: string, to: string): Promise<string[]> => {
-    const ours = own();
-    return (await tree.changes(from, to))
-      .map(({ path }) => join(tree.root, path))
-      .filter((path) => !ours.includes(path));
+  const tellOf = (by: 'planner' | 'killed-planner', paths: string[], before: string): void => {
+    if (paths.length === 0) return;
+    const names = paths.slice(0, NAMED).map((path) => relativePath(project.workspaceRoot, path));
+    const snapshot = tree.repo ? before : undefined;
+    run.emit({ type: 'notice', notice: { kind: 'strays-left', by, names, count: paths.length, snapshot } });
   };
+  const besideOwn = (paths: string[]): string[] => {
+    const ours = own();
+    return paths.filter((path) => !ours.includes(path));
+  };
+  const trusted = trustedFiles(run, own());
+  const { base, edited, changed } = await watchEdits(run, () => trusted);
+  await tree.pin({ [`${run.id}/draft`]: base.tree });
   if (unreported) {
     // That snapshot may have been pruned since.
-    const paths = await changedBetween(unreported, base.tree).catch((): string[] => []);
-    if (paths.length > 0) warn(leftInPlace(run, 'Changed since an earlier planner was killed', paths, unreported));
+    const changes = await tree.changes(unreported, base.tree).catch(() => []);
+    tellOf('killed-planner', besideOwn(changes.map(({ path }) => join(tree.root, path))), unreported);
   }
 
-  const before = new Map(trustedFiles(run, own()).map((path) => [path, readIfExists(path)]));
   const found: Strays['found'] = [];
   const settle = async (): Promise<void> => {
-    for (const [at, [path, bytes]] of [...before].entries()) {
-      const now = readIfExists(path);
-      if (now === bytes || (now && bytes?.equals(now))) continue;
-      const name = `${at}-${relativePath(project.workspaceRoot, path).replaceAll('/', '-')}`;
+    for (const { path, before, now } of edited()) {
+      const name = `${trusted.indexOf(path)}-${relativePath(project.workspaceRoot, path).replaceAll('/', '-')}`;
       const copy = join(store.folder('runs', run.id, 'put-back'), name);
       if (now) writeAtomic(copy, now);
-      if (bytes) writeAtomic(path, bytes);
+      if (before) writeAtomic(path, before);
       else rmSync(path);
       found.push({ path, putBack: true });
-      warn({
-        file: path,
-        message: `This file was ${now ? 'changed' : 'deleted'} while the planner worked, and has been put back.`,
-        hint: now
-          ? `To have the change after all: cp ${shellQuote(copy)} ${shellQuote(path)}`
-          : 'Delete it again if that was you.',
-      });
+      run.emit({ type: 'notice', notice: { kind: 'stray-put-back', file: path, copy: now ? copy : undefined } });
     }
-    const after = await tree.snapshot(base);
-    const unseen = [...after.hidden, ...after.nested.filter((path) => !base.nested.includes(path))];
-    const paths = [...(await changedBetween(base.tree, after.tree)), ...unseen.map((path) => join(tree.root, path))];
-    const left = paths.filter((path) => !before.has(path));
+    const { paths, unseen } = await changed();
+    const left = [...besideOwn(paths), ...unseen].filter((path) => !trusted.includes(path));
     found.push(...left.map((path) => ({ path, putBack: false })));
-    if (left.length > 0) warn(leftInPlace(run, 'Changed beside the draft while the planner worked', left, base.tree));
+    tellOf('planner', left, base.tree);
   };
   return { tree: base.tree, found, settle };
 }
@@ -78,16 +70,4 @@ function trustedFiles({ project: { workspaceRoot }, skills }: Run, own: string[]
       .filter((name) => name.endsWith('/SKILL.md'))
       .map((name) => join(workspaceRoot, '.phase-run', 'skills', name)),
   ];
-}
-
-function leftInPlace({ tree, project }: Run, lead: string, paths: string[], snapshot: string): Problem {
-  const names = paths.slice(0, NAMED).map((path) => relativePath(project.workspaceRoot, path));
-  const more = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : '';
-  const undo = tree.repo
-    ? `\nTo put one back: git restore --source=${snapshot.slice(0, 12)} -- FILE (or delete it, if it is new)`
-    : '';
-  return {
-    message: `${lead}, and left so: ${names.join(', ')}${more}.`,
-    hint: `Look at them before you build.${undo}`,
-  };
 }

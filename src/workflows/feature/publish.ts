@@ -158,11 +158,7 @@ async function credentialInHistory(
 async function issueToClose(run: Run, hosted: Hosted, id: string): Promise<number | undefined> {
   const issues = await findIssues(run.tree.repo as Repo, hosted, id, contextOf(run));
   const numbers = 'value' in issues ? issues.value : [];
-  if (numbers.length > 1) {
-    const all = numbers.map((number) => `#${number}`).join(', ');
-    const message = `Several open issues have [${id}] in their titles (${all}). The pull request closes #${numbers[0]}.`;
-    run.emit({ type: 'notice', notice: { kind: 'warning', problem: { message } } });
-  }
+  if (numbers.length > 1) run.emit({ type: 'notice', notice: { kind: 'several-issues', feature: id, numbers } });
   return numbers[0];
 }
 

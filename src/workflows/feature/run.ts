@@ -18,7 +18,6 @@ import { findProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { featureSource } from '../../plans/feature/source.ts';
 import { trailerOf } from '../../project/trailer.ts';
-import type { Problem } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { buildGroups } from './groups.ts';
 import { committedGroups } from './history.ts';
@@ -66,11 +65,8 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
     run.emit({ type: 'plan.scheduled', schedule });
     run.emit({ type: 'feature.started', id, journal, branch, notes: run.settings.notes });
     if (lock.tookOverFrom)
-      warn(run, {
-        file: lockFile,
-        message: `Took over this stale lock from process ${lock.tookOverFrom}, which is gone.`,
-      });
-    for (const problem of warnings) warn(run, problem);
+      run.emit({ type: 'notice', notice: { kind: 'folder-lock-taken-over', file: lockFile, pid: lock.tookOverFrom } });
+    for (const problem of warnings) run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
     const trailer = trailerOf(run.project);
     return await work(
       { run, repo, branch, setting, options: order.options, wording, trailer, memory, cycles: memory.cycles },
@@ -90,7 +86,7 @@ async function work(job: FeatureJob, { schedule, progress: file }: Outlook, isMe
     const failureReason = conclusion.cause && wording.failureReason({ kind: 'feature', ...conclusion });
     progress({ status: STATUS_AFTER[conclusion.outcome], failureReason });
     if (options.keepEnv && conclusion.outcome === 'success')
-      warn(run, { message: '--keep-env is ignored, since the run succeeded.' });
+      run.emit({ type: 'notice', notice: { kind: 'keep-env-ignored' } });
     run.emit({ type: 'feature.concluded', conclusion });
   };
   const waitsFor = options.ignoreDeps ? [] : (schedule.feature?.waitsFor ?? []);
@@ -131,8 +127,4 @@ async function settleOpenWave(run: Run, feature: Feature): Promise<void> {
     ? run.tree.repo && mergeHead(run.tree.repo)
     : feature.plan.units.some(({ id }) => wave.units.has(id));
   if (!goesOn) await abandonKeeping(run, wave, featureSource(feature.folder));
-}
-
-function warn(run: Run, problem: Problem): void {
-  run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
 }

@@ -82,12 +82,7 @@ async function openPullRequest(job: FeatureJob, upstream: Upstream): Promise<voi
   // The journal now names the pull request, and the tree is left clean.
   const refusal =
     (await commitRecords(job, 'record the pull request')) ?? (isPushed ? await pushAgain(run, upstream, branch) : null);
-  if (refusal === null) return;
-  const problem = {
-    message: `The last lines of the journal were not pushed: ${refusal}`,
-    hint: 'Commit and push them by hand.',
-  };
-  run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+  if (refusal !== null) run.emit({ type: 'notice', notice: { kind: 'journal-not-pushed', refusal } });
 }
 
 function titleOf({ setting: { feature } }: FeatureJob): string {

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDesignResult } from '../../agents/blocks/design.ts';
 import { type DesignBrief, designCheckPrompt } from '../../agents/prompts/design-check.ts';
+import { watchEdits } from '../../engine/edit-watch.ts';
 import { watchGit } from '../../engine/git-watch.ts';
 import { request } from '../../engine/request.ts';
 import { Halt, type Run } from '../../engine/run.ts';
@@ -10,7 +10,7 @@ import type { DesignSync } from '../../journal/design.ts';
 import { type Plan, type Unit, unitJson } from '../../plans/unit.ts';
 import { designFolder, publishedDesign } from '../../project/design.ts';
 import { UserError } from '../../system/errors.ts';
-import { isInside, readIfExists, relativePath } from '../../system/files.ts';
+import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { designConflicts } from './design-check-conflicts.ts';
 
@@ -37,12 +37,10 @@ export async function checkDesign(run: Run, plans: Plan[], units: Unit[]): Promi
 async function sync(run: Run, brief: DesignBrief, plans: Plan[], units: Unit[]): Promise<DesignSync> {
   const { tree } = run;
   const checkGit = await watchGit(run);
-  const { base } = await tree.openBase();
-  // Read from the disk, since git may ignore the folder and the plans, or not hold them at all.
-  const watched = (): Map<string, string> => digests([...filesIn(brief.folder), ...plans.map(({ path }) => path)]);
-  const before = watched();
+  const { edited, changed } = await watchEdits(run, () => [...filesIn(brief.folder), ...plans.map(({ path }) => path)]);
+  const inFolder = (path: string): boolean => isInside(brief.folder, path);
+  const inTree = (path: string): string => relativePath(tree.root, path);
   let touched: string[] = [];
-  const inFolder = (path: string): boolean => isInside(brief.folder, join(tree.root, path));
   const reply = await request(run, {
     role: 'design-check',
     key: String(brief.answers.length),
@@ -50,19 +48,17 @@ async function sync(run: Run, brief: DesignBrief, plans: Plan[], units: Unit[]):
     prompt: () => designCheckPrompt(run.skills, brief),
     parse: parseDesignResult,
   }).finally(() => {
-    const after = watched();
-    touched = unique([...before.keys(), ...after.keys()])
-      .filter((path) => before.get(path) !== after.get(path))
-      .map((path) => relativePath(tree.root, path));
-    if (touched.some(inFolder)) run.emit({ type: 'design.copied', files: touched.filter(inFolder).sort() });
+    touched = edited().map(({ path }) => path);
+    if (touched.some(inFolder)) run.emit({ type: 'design.copied', files: touched.filter(inFolder).map(inTree).sort() });
   });
   if (reply.ok) {
     const planned = Object.fromEntries(plans.flatMap((plan) => plan.units).map((unit) => [unit.id, unit.digest]));
     run.emit({ type: 'design.checked', result: reply.value, digests: planned });
   }
   await checkGit();
-  const changes = await tree.changes(base.tree, (await tree.snapshot(base)).tree);
-  const strays = unique([...touched, ...changes.map(({ path }) => path)]).filter((path) => !inFolder(path));
+  const strays = unique([...touched, ...(await changed()).paths])
+    .filter((path) => !inFolder(path))
+    .map(inTree);
   if (strays.length > 0)
     throw new UserError('agent', {
       message: `The design check may write only docs/design/, and these changed while it ran: ${strays.join(', ')}.`,
@@ -81,9 +77,4 @@ function filesIn(folder: string): string[] {
     const path = join(folder, entry.name);
     return entry.isDirectory() ? filesIn(path) : entry.isFile() ? [path] : [];
   });
-}
-
-function digests(paths: string[]): Map<string, string> {
-  const digest = (bytes: Buffer | null): string => (bytes ? createHash('sha256').update(bytes).digest('hex') : '');
-  return new Map(paths.map((path) => [path, digest(readIfExists(path))]));
 }

@@ -5,7 +5,7 @@ import type { Schedule } from '../../journal/events.ts';
 import type { Project } from '../../project/project.ts';
 import type { Problem } from '../../system/errors.ts';
 import { findProgram } from '../../system/programs.ts';
-import { oneLine, unique } from '../../system/text.ts';
+import { unique } from '../../system/text.ts';
 import type { PhaseOptions } from './options.ts';
 
 const SHELL_WORDS = new Set(
@@ -57,10 +57,6 @@ export function missingPrograms(commands: string[]): Problem[] {
 
 export async function warnOfServers(run: Run): Promise<void> {
   for (const { name } of (await knownServers(run)).filter(({ connected }) => !connected)) {
-    const problem = {
-      message: `The MCP server "${oneLine(name)}" is not connected.`,
-      hint: 'The run goes on without it, and a task that needs it may end BLOCKED.',
-    };
-    run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+    run.emit({ type: 'notice', notice: { kind: 'server-not-connected', name } });
   }
 }

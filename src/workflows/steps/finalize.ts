@@ -1,5 +1,6 @@
 import { abandonKeeping } from '../../engine/abandon.ts';
 import { NO_CLAIM } from '../../engine/claims.ts';
+import { commitPlan } from '../../engine/commit-plan.ts';
 import { closeWave, confirmEdits } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
@@ -7,19 +8,15 @@ import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
 import { gateOf } from '../../engine/wave-state.ts';
 import { acceptanceGate } from '../../gates/acceptance.ts';
-import { commitMessage, commitOnly } from '../../git/commit.ts';
 import { readHead } from '../../git/head.ts';
 import { readObjects } from '../../git/objects.ts';
 import { treeOf } from '../../git/repo.ts';
-import { dirtyPaths } from '../../git/status.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Base, GateResult } from '../../journal/records.ts';
 import type { Completion } from '../../journal/steps.ts';
 import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import { isToDo, type Plan, planRef, type Unit } from '../../plans/unit.ts';
-import { trailerOf } from '../../project/trailer.ts';
-import { relativePath } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { openPhases, type StepsOptions } from './schedule.ts';
 
@@ -48,7 +45,7 @@ export async function finalize(run: Run, source: StepSource, options: StepsOptio
     unfinished.length > 0
       ? write({ completed: false, unfinished, checks: [], criteria: [] })
       : await accept(run, source, plan, write);
-  if (options.commit && !run.state.wave) await commitPlan(run, plan);
+  if (options.commit && !run.state.wave) await commitPlan(run, plan, 'report');
   return { kind: 'finalized', ...completion };
 }
 
@@ -121,26 +118,4 @@ async function startOf({ state, tree }: Run, plan: Plan): Promise<Pick<Base, 'tr
   return first && kept
     ? { tree: first.base.tree, confidence: 'high' }
     : { tree: await treeOf(repo, (await readHead(repo)).head), confidence: 'low' };
-}
-
-async function commitPlan(run: Run, plan: Plan): Promise<void> {
-  const { repo, root } = run.tree;
-  const path = relativePath(root, plan.path);
-  if (!repo || !(await dirtyPaths(repo)).includes(path)) return;
-  const message = commitMessage(`${plan.title}: completion report`, trailerOf(run.project));
-  const context = {
-    dir: run.store.folder('runs', run.id, 'report'),
-    timeoutMs: run.settings.checkTimeoutMs,
-    signal: run.signal,
-  };
-  // A hook that formats the plan refuses once.
-  const refused =
-    (await commitOnly(repo, [path], message, context)) && (await commitOnly(repo, [path], message, context));
-  if (!refused) return;
-  const problem = {
-    file: plan.path,
-    message: `The report was not committed: ${refused.refusal || 'a git hook refused'}`,
-    hint: 'Commit it by hand.',
-  };
-  run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
 }

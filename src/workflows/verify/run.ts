@@ -113,8 +113,7 @@ async function baseFor(run: Run, plan: Plan, options: VerifyOptions): Promise<Ba
   const { base } = await tree.openBase(against);
   const config = join(run.project.workspaceRoot, CONFIG_FILE);
   if ((await tree.changes(against, base.start)).some(({ path }) => join(tree.root, path) === config)) {
-    const problem = { file: config, message: 'The config differs from the base, and this verify goes by the new one.' };
-    run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+    run.emit({ type: 'notice', notice: { kind: 'config-differs', file: config } });
   }
   return { ...base, tree: against, confidence: options.base === undefined ? 'low' : 'high' };
 }

@@ -1,0 +1,139 @@
+import type { Ending } from '../../journal/endings.ts';
+import { count, list, quoted } from '../format.ts';
+import { problemText } from '../problems.ts';
+import { draftFailure } from '../start/draft.ts';
+import { currentWave, type RunSummary } from '../summary.ts';
+import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
+import { abandonChoice, type Choice, goOn } from './go-on.ts';
+import { GATE_NAMES } from './names.ts';
+import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
+import { type Passage, passage, section } from './passage.ts';
+import { wordsOf } from './workflows.ts';
+
+const ATTEMPT_CHOICES: Choice[] = [
+  ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
+  ['waive: [ID]', 'in phase-run.yaml, accept the finding with that id (in brackets above)'],
+];
+
+const ALLOW_RED: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
+
+const GIT_MOVES: Record<Extract<Ending, { kind: 'git-moved' }>['how'], [what: string, fix: string]> = {
+  pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],
+  'switched-branch': ['The branch changed under the run', 'Switch back to the branch that the work began on.'],
+  'operation-open': ['A merge or rebase was left open', 'Finish or abort it; `git status` says how.'],
+};
+
+type Failure = Extract<
+  Ending,
+  {
+    kind:
+      | 'red-baseline'
+      | 'attempts-used'
+      | 'agent-failed'
+      | 'parked'
+      | 'park-failed'
+      | 'skipped'
+      | 'sync-failed'
+      | 'git-moved'
+      | 'error';
+  }
+>;
+
+/** The endings in which something went wrong. */
+export function failurePassages(ending: Failure, summary: RunSummary): Passage[] {
+  const { root } = summary;
+  const { unticked, allowsRed } = wordsOf(summary.workflow);
+  switch (ending.kind) {
+    case 'red-baseline':
+      return [
+        passage('bad', '✗ The checks fail before any work has begun (a red baseline), so no agent was started.', [
+          ...failedCheckLines(ending.checks, root),
+        ]),
+        ...goOn(summary, 'Fix them, then run:', [
+          ...(allowsRed ? [ALLOW_RED] : []),
+          ['--check "CMD"', 'use another check command'],
+        ]),
+      ];
+    case 'attempts-used': {
+      const checks = currentWave(summary)?.gates[ending.gate]?.checks ?? [];
+      const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and its attempts are used up.`;
+      return [
+        passage('bad', head, [...escalationLines(ending, checks, root), `${unticked}, and its work is left in place.`]),
+        ...goOn(summary, 'To resume (it verifies the tree as it stands, your own fixes included, then tries again):', [
+          ...(summary.feature ? [] : ATTEMPT_CHOICES),
+          abandonChoice(summary),
+        ]),
+      ];
+    }
+    case 'agent-failed':
+      if (ending.role === 'plan')
+        return [draftFailure(ending), ...goOn(summary, 'To try again:', [['--agent NAME', 'use another agent']])];
+      return [
+        passage('bad', `✗ ${agentHeadline(ending)}. ${unticked}.`, agentLines(ending)),
+        ...goOn(summary, 'To try again (finished calls are not repeated):', [
+          [
+            ending.role === 'review' || ending.role === 'evaluate' ? '--gate-agent NAME' : '--agent NAME',
+            'use another agent',
+          ],
+          abandonChoice(summary),
+        ]),
+      ];
+    case 'parked':
+      return [
+        ...parkedPassages(ending, summary),
+        ...goOn(summary, 'To go on:', [['--retry-parked', 'try what is parked again']]),
+      ];
+    case 'park-failed':
+      return [parkFailedPassage(ending), ...goOn(summary, 'Then run:', [abandonChoice(summary)])];
+    case 'skipped':
+      return [
+        passage('bad', `✗ You skipped ${list(ending.units)}, so the plan is not built.`),
+        ...goOn(summary, 'To resume:'),
+      ];
+    case 'sync-failed':
+      return [
+        passage(
+          'bad',
+          '✗ The work passed its gates, but the plan could not be updated.',
+          ending.problems.flatMap((problem) => problemText(problem, 'error', root).split('\n')),
+        ),
+        ...goOn(summary, 'Fix that, then run this (it repeats only the update):', [abandonChoice(summary)]),
+      ];
+    case 'git-moved': {
+      const [what, fix] = GIT_MOVES[ending.how];
+      return [
+        passage('bad', `✗ ${what}, so the run stopped and left git alone.`, [...quoted(ending.detail), fix]),
+        ...goOn(summary, 'To resume:', summary.plans.length ? [abandonChoice(summary)] : []),
+      ];
+    }
+    case 'error': {
+      const problems = ending.problems.map((problem) => {
+        const [head = '', ...body] = problemText(problem, 'error', root).split('\n');
+        return passage(
+          'bad',
+          head,
+          body.map((line) => line.slice(2)),
+        );
+      });
+      if (ending.error === 'internal') problems.push(passage('plain', 'This is a fault in phase-run itself.'));
+      return [...problems, ...(summary.plans.length ? goOn(summary, 'To resume:') : [])];
+    }
+  }
+}
+
+function parkedPassages(
+  { parked, breaker, blocked = [] }: Extract<Ending, { kind: 'parked' }>,
+  summary: RunSummary,
+): Passage[] {
+  const { workflow, report, root } = summary;
+  const { wave, layout } = wordsOf(workflow);
+  const ids = list(parked.flatMap(({ units }) => Object.keys(units)));
+  const head = breaker
+    ? `✗ The breaker stopped the run: ${count(breaker, wave)} parked in a row. Parked: ${ids}.`
+    : `✗ The run ended with work parked: ${ids}.`;
+  return [
+    // A task list's report has told of each already.
+    passage('bad', head, report ? [] : [...parkedLines(parked, layout === 'list', root), RETRY_PARKED]),
+    ...section('warn', `${count(blocked.length, 'task')} BLOCKED`, blockedLines(blocked)),
+  ];
+}

@@ -1,0 +1,19 @@
+import { plain } from '../../system/text.ts';
+import { table } from '../format.ts';
+import type { RunSummary } from '../summary.ts';
+import { type Passage, passage, section } from './passage.ts';
+import { wordsOf } from './workflows.ts';
+
+export type Choice = [how: string, effect: string];
+
+/** The close of an ending: the choices, and under `lead` the command that resumes. */
+export function goOn({ command }: RunSummary, lead: string, choices: Choice[] = []): Passage[] {
+  return [
+    ...section('heading', 'Choices', table(choices)),
+    ...(command ? [passage('heading', lead, [plain(command)])] : []),
+  ];
+}
+
+export function abandonChoice({ workflow }: RunSummary): Choice {
+  return ['phase-run abandon --keep', `give up the ${wordsOf(workflow).wave}, and keep its changes as your own`];
+}

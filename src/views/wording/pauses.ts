@@ -1,0 +1,113 @@
+import type { BudgetStop, Ending } from '../../journal/endings.ts';
+import { oneLine } from '../../system/text.ts';
+import { compact, count, duration, list, money, quoted, shownPath } from '../format.ts';
+import type { RunSummary } from '../summary.ts';
+import { agentHeadline, agentLines, blockedLines } from './causes.ts';
+import { conflictLines } from './design.ts';
+import { abandonChoice, goOn } from './go-on.ts';
+import { type Passage, passage } from './passage.ts';
+
+const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: (amount: number) => string]> = {
+  costUsd: ['cost', '--max-cost USD', money],
+  tokens: ['token', '--max-tokens N', compact],
+  ms: ['time', '--max-time 6h', duration],
+};
+
+type Pause = Extract<
+  Ending,
+  {
+    kind:
+      | 'max-reached'
+      | 'waiting'
+      | 'stopped'
+      | 'blocked'
+      | 'agent-paused'
+      | 'budget'
+      | 'plan-edited'
+      | 'design-question'
+      | 'design-moved'
+      | 'too-many-files'
+      | 'signal';
+  }
+>;
+
+/** The endings after which the same command goes on. */
+export function pausePassages(ending: Pause, summary: RunSummary): Passage[] {
+  const { root } = summary;
+  switch (ending.kind) {
+    case 'max-reached':
+      return [
+        passage('good', `✓ Stopped after ${count(ending.max, 'task')}, as asked.`),
+        ...goOn(summary, 'To go on:'),
+      ];
+    case 'waiting':
+      return [
+        passage('warn', `! What is left waits for tasks that this run cannot do: ${list(ending.units)}.`),
+        ...goOn(summary, 'Once those are done, run:'),
+      ];
+    case 'stopped':
+      return [
+        passage('warn', `! You stopped the run at ${list(ending.units)}. Its work is left in place.`),
+        ...goOn(summary, 'To resume:', [abandonChoice(summary)]),
+      ];
+    case 'blocked':
+      return [
+        passage('warn', `! Paused: ${count(ending.tasks.length, 'task')} BLOCKED.`, blockedLines(ending.tasks)),
+        ...goOn(summary, 'Once the cause is gone, run this to try the blocked tasks again:', [
+          ['--on-blocked defer', 'mark them DEFERRED and go on'],
+          ['--on-blocked cut', 'mark them CUT and go on'],
+          ['--on-blocked manual', 'mark them MANUAL, for you to do, and go on'],
+        ]),
+      ];
+    case 'agent-paused':
+      return [
+        passage('warn', `! Paused. ${agentHeadline(ending)}. No attempt was used.`, [
+          ...agentLines(ending),
+          ...(ending.beyondBudget ? ['Waiting for it would pass --max-time.'] : []),
+        ]),
+        ...goOn(summary, 'To resume:'),
+      ];
+    case 'budget': {
+      const [name, flag, show] = BUDGETS[ending.measure];
+      return [
+        passage(
+          'warn',
+          `! Paused: the ${name} budget of ${show(ending.limit)} is reached (${show(ending.spent)} used). The work so far is kept.`,
+        ),
+        ...goOn(summary, 'To resume, with the same budget again:', [[flag, 'set another']]),
+      ];
+    }
+    case 'plan-edited':
+      return [
+        passage('warn', `! Paused: the plan text of ${list(ending.units)} changed during an agent's call.`, [
+          'Read it before an agent builds it: the edit may not be yours.',
+        ]),
+        ...goOn(summary, 'To resume:', [['--yes', 'accept the text as it is now']]),
+      ];
+    case 'design-question':
+      return [
+        passage('warn', '! Paused: the design check has a question.', quoted(ending.question)),
+        ...goOn(summary, 'To resume:', [
+          ['--note "ANSWER"', 'answer it'],
+          ['--no-design-check', 'build from the local copy'],
+        ]),
+      ];
+    case 'design-moved':
+      return [
+        passage('warn', '! Paused: the design has moved since the plan was written.', conflictLines(ending.conflicts)),
+        ...goOn(summary, 'Update the plan, then run:', [['--yes', 'build as planned']]),
+      ];
+    case 'too-many-files':
+      return [
+        passage('warn', `! Paused: ${ending.count} new files, most of them in ${shownPath(ending.folder, root)}.`, [
+          'That is too many to review. If they are generated, remove them or have git ignore them.',
+        ]),
+        ...goOn(summary, 'To resume:', summary.plans.length ? [abandonChoice(summary)] : []),
+      ];
+    case 'signal':
+      return [
+        passage('warn', `! Stopped by ${oneLine(ending.signal)}. The work so far is kept.`),
+        ...goOn(summary, 'To resume:'),
+      ];
+  }
+}

@@ -1,0 +1,70 @@
+import type { Notice, Warning } from '../../journal/notices.ts';
+import type { Problem } from '../../system/errors.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
+
+const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }>) => Problem } = {
+  warning: ({ problem }) => problem,
+  'commits-stay': () => ({
+    message: 'Commits were made during this wave. They stay on your branch, although the work did not pass.',
+    hint: 'Look at `git log`.',
+  }),
+  'server-not-connected': ({ name }) => ({
+    message: `The MCP server "${oneLine(name)}" is not connected.`,
+    hint: 'The run goes on without it, and a task that needs it may end BLOCKED.',
+  }),
+  'config-differs': ({ file }) => ({
+    file,
+    message: 'The config differs from the base, and this verify goes by the new one.',
+  }),
+  'plan-not-committed': ({ what, file, refusal }) => ({
+    file,
+    message: `The ${what} was not committed: ${refusal || 'a git hook refused'}`,
+    hint: 'Commit it by hand.',
+  }),
+  'folder-lock-taken-over': ({ file, pid }) => ({
+    file,
+    message: `Took over this stale lock from process ${pid}, which is gone.`,
+  }),
+  'keep-env-ignored': () => ({ message: '--keep-env is ignored, since the run succeeded.' }),
+  'several-issues': ({ feature, numbers }) => {
+    const all = numbers.map((number) => `#${number}`).join(', ');
+    return {
+      message: `Several open issues have [${feature}] in their titles (${all}). The pull request closes #${numbers[0]}.`,
+    };
+  },
+  'journal-not-pushed': ({ refusal }) => ({
+    message: `The last lines of the journal were not pushed: ${refusal}`,
+    hint: 'Commit and push them by hand.',
+  }),
+  'draft-mending': ({ problem, more, round }) => ({
+    ...problem,
+    message: problem.message + (more > 0 ? ` (and ${more} more)` : ''),
+    hint: `The planner is asked to mend it (round ${round}).`,
+  }),
+  'stray-put-back': ({ file, copy }) => ({
+    file,
+    message: `This file was ${copy ? 'changed' : 'deleted'} while the planner worked, and has been put back.`,
+    hint: copy
+      ? `To have the change after all: cp ${shellQuote(copy)} ${shellQuote(file)}`
+      : 'Delete it again if that was you.',
+  }),
+  'strays-left': ({ by, names, count, snapshot }) => {
+    const when = by === 'planner' ? 'beside the draft while the planner worked' : 'since an earlier planner was killed';
+    const more = count > names.length ? ` and ${count - names.length} more` : '';
+    const undo = snapshot
+      ? `\nTo put one back: git restore --source=${snapshot.slice(0, 12)} -- FILE (or delete it, if it is new)`
+      : '';
+    return {
+      message: `Changed ${when}, and left so: ${names.join(', ')}${more}.`,
+      hint: `Look at them before you build.${undo}`,
+    };
+  },
+};
+
+export function isWarning(notice: Notice): notice is Warning {
+  return Object.hasOwn(WARNINGS, notice.kind);
+}
+
+export function warningProblem(warning: Warning): Problem {
+  return (WARNINGS[warning.kind] as (warning: Warning) => Problem)(warning);
+}
