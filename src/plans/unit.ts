@@ -1,4 +1,5 @@
 import { type Problem, UserError } from '../system/errors.ts';
+import type { FormatName } from './formats.ts';
 
 export type TaskStatus = 'open' | 'active' | 'done' | 'blocked' | 'manual' | 'cut' | 'deferred';
 export type UnitState = 'open' | 'complete' | 'manual';
@@ -54,7 +55,7 @@ export interface Unit {
 }
 
 export interface Plan {
-  format: string;
+  format: FormatName;
   /** Absolute. */
   path: string;
   title: string;

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { errorCode, errorMessage, UserError } from './errors.ts';
+import { shellQuote } from './text.ts';
 
 /** Ends the name of a file that is still being written. The name is fixed, so the next write clears up after a kill. */
 export const DRAFT_SUFFIX = '.phase-run-draft';
@@ -53,4 +54,9 @@ export function relativePath(from: string, path: string): string {
 export function isInside(folder: string, path: string): boolean {
   const rest = relativePath(folder, path);
   return rest !== '..' && !rest.startsWith('../') && !isAbsolute(rest);
+}
+
+/** A path as one word of a command. */
+export function typedPath(path: string, cwd = process.cwd()): string {
+  return shellQuote((relativePath(cwd, path) || '.').replace(/^-/, './-'));
 }

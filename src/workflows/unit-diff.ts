@@ -4,11 +4,11 @@ import type { State } from '../engine/state.ts';
 import { Ownership } from '../gates/ownership.ts';
 import { sameUnit } from '../gates/review/verdicts.ts';
 import type { WorkTree } from '../git/work-tree.ts';
+import { sourceFor } from '../plans/formats.ts';
 import { readablePlan } from '../plans/unit.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { isRecord } from './feature/records.ts';
-import { sourceFor } from './sources.ts';
 
 export interface UnitDiff {
   unit: string;

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { findFeature, findFeatures } from '../../src/plans/feature/find.ts';
 import { readFeature } from '../../src/plans/feature/read.ts';
 import { featureSource } from '../../src/plans/feature/source.ts';
-import { sourceFor } from '../../src/workflows/sources.ts';
+import { sourceFor } from '../../src/plans/formats.ts';
 import { FEATURE_FOLDER, featureFiles } from '../support/feature.ts';
 import { problemsOf, workspace } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lintPlan } from '../../src/plans/lint.ts';
+import { lintPlan } from '../../src/plans/formats.ts';
 import { findPhaseFile, findPhases } from '../../src/plans/phase/find.ts';
 import { outsideDependency } from '../../src/plans/phase/outside.ts';
 import { phaseSource } from '../../src/plans/phase/source.ts';

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { abandonKeeping, abandonParking } from '../../engine/abandon.ts';
+import { sourceFor } from '../../plans/formats.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { UserError } from '../../system/errors.ts';
 import { noteRecords } from '../../workflows/feature/records.ts';
 import { PARKED_BRANCHES } from '../../workflows/phase/policy.ts';
 import { QUEUE_BRANCHES } from '../../workflows/queue/policy.ts';
-import { sourceFor } from '../../workflows/sources.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
 

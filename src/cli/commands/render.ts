@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { decode, readPlanBytes } from '../../plans/document.ts';
 import { isFeatureOwn, isFeaturePath } from '../../plans/feature/source.ts';
+import { sourceFor } from '../../plans/formats.ts';
 import { phaseNumberOf } from '../../plans/phase/find.ts';
 import { parsePhase } from '../../plans/phase/read.ts';
 import { isStepPlan, readStepFile } from '../../plans/steps/read.ts';
@@ -14,7 +15,6 @@ import { stepOutline } from '../../views/render/from-steps.ts';
 import type { Outline } from '../../views/render/outline.ts';
 import { extractPlan, isPlanPage } from '../../views/render/payload.ts';
 import { planPage } from '../../views/render/plan-page.ts';
-import { sourceFor } from '../../workflows/sources.ts';
 
 const MAX_PAGE_BYTES = 256 * 1024 * 1024;
 

@@ -1,9 +1,9 @@
 import type { PastWave } from '../../engine/history.ts';
 import { refuseIfOpen } from '../../engine/open.ts';
 import { undoWave } from '../../engine/undo.ts';
+import { sourceFor } from '../../plans/formats.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import { UserError } from '../../system/errors.ts';
-import { sourceFor } from '../../workflows/sources.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Problem, UserError } from '../../system/errors.ts';
-import type { Unit } from '../unit.ts';
+import type { Plan, Unit } from '../unit.ts';
 import { readContract } from './contract.ts';
 import { DOCUMENTS, type Feature } from './feature.ts';
 import { type Findings, readGroups, unitOf } from './groups.ts';
@@ -30,7 +30,7 @@ export function readFeature(path: string): Feature {
     followsPrevious: false,
   };
   const units = [...groups.map((group) => group.unit), whole];
-  const plan = { format: 'feature', path: planFile.file, title, context, units, warnings: found.warnings };
+  const plan: Plan = { format: 'feature', path: planFile.file, title, context, units, warnings: found.warnings };
   return { id, title, folder, groups, contract, plan };
 }
 

@@ -6,8 +6,8 @@ import { type Edit, splice, writePlanBytes } from '../document.ts';
 import { withLineFeeds } from '../lines.ts';
 import { archivePath, archiveText, readArchive, withArchived } from './archive.ts';
 import { isPending } from './entry.ts';
-import type { OpenList } from './formats.ts';
 import { identify, type Known } from './identify.ts';
+import type { OpenList } from './lists.ts';
 import { idKey } from './names.ts';
 
 const ARCHIVING = {

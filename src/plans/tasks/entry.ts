@@ -65,8 +65,13 @@ export interface ListFile {
   document: Document | null;
 }
 
-export interface Format {
-  name: string;
+/** One kind of task list. lists.ts has the table of them. */
+export interface Format<Name extends string> {
+  name: Name;
+  /** Where its tool keeps it, from the root, in any case. `*` stands for any one name. */
+  places: string[];
+  /** Set for a format that reads JSON, and only JSON: how an error describes its file. */
+  json?: string;
   /** Its entries may have detail files, and tasks/_done.md belongs to it. */
   archives: boolean;
   /** Null where the list is in another format. */

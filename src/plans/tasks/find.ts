@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../project/folders.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
@@ -7,23 +7,11 @@ import { shellQuote } from '../../system/text.ts';
 import { namesInOrder } from '../ids.ts';
 import { archivePath } from './archive.ts';
 import { taskFiles } from './folder.ts';
-import { openList } from './formats.ts';
+import { LIST_PLACES, openList } from './lists.ts';
 import { idOfFile } from './names.ts';
 
 const INDEXES = ['tasks.md', 'README.md', '00-index.md'];
-const OTHER_LISTS = [
-  'PRD.md',
-  'fix_plan.md',
-  '@fix_plan.md',
-  '.ralph/fix_plan.md',
-  'specs/*/tasks.md',
-  '.kiro/specs/*/tasks.md',
-  '.taskmaster/tasks/tasks.json',
-  'tasks/tasks.json',
-  'prd.json',
-  'ralph/prd.json',
-  'scripts/ralph/prd.json',
-];
+const NAMES = new Set(['tasks.md', 'todo.md', ...LIST_PLACES.map((place) => basename(place).toLowerCase())]);
 
 /** The project's own list, else every list of another tool. */
 export function findTaskLists(workspaceRoot: string): string[] {
@@ -34,7 +22,7 @@ export function findTaskLists(workspaceRoot: string): string[] {
   if (index) return [index];
   if (files.some(idOfFile)) return [folder];
   // Other tools keep their notes in tasks/ too, so files with no ids come last.
-  const others = OTHER_LISTS.flatMap((pattern) => filesAt(root, pattern));
+  const others = LIST_PLACES.flatMap((pattern) => filesAt(root, pattern));
   const lists = others.filter((file) => !isProse(file, root));
   if (lists.length > 0) return lists;
   return files.length > 0 || existsSync(archivePath(root)) ? [folder] : others;
@@ -60,9 +48,14 @@ export function findTaskList(root: string, given?: string): string {
     });
   }
   throw new UserError('plan', {
-    message: `There is no task list in ${root}. Looked for tasks.md, tasks/, ${OTHER_LISTS.join(', ')}.`,
+    message: `There is no task list in ${root}. Looked for tasks.md, tasks/, ${LIST_PLACES.join(', ')}.`,
     hint: 'Write tasks.md with lines such as "- [ ] T-001 Add a login page", or name a list with --tasks.',
   });
+}
+
+/** It is named as some list is, or lies among the tasks' own files. */
+export function isTaskListName(path: string): boolean {
+  return NAMES.has(basename(path).toLowerCase()) || basename(dirname(path)) === 'tasks';
 }
 
 /** A README that only describes the folder is not its index. */

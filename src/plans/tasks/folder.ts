@@ -6,8 +6,9 @@ import { isFileIn } from './links.ts';
 import { idOfFile, splitId, stemOf } from './names.ts';
 
 /** A folder with no index: each file is a task. */
-export const folder: Format = {
+export const folder: Format<'task-folder'> = {
   name: 'task-folder',
+  places: [],
   archives: true,
   read({ path, root, document }) {
     if (document) return null;

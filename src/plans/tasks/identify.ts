@@ -7,8 +7,8 @@ import type { Archived } from './archive.ts';
 import { type Detail, readDetail } from './detail.ts';
 import { type Entry, isPending } from './entry.ts';
 import { taskFiles } from './folder.ts';
-import type { OpenList } from './formats.ts';
 import { isFileIn } from './links.ts';
+import type { OpenList } from './lists.ts';
 import { idKey, idOfFile, slug } from './names.ts';
 
 /** An entry with its id, its detail file, and the status that all of them together give it. */

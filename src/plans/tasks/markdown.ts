@@ -15,13 +15,18 @@ import { storyEntries } from './stories.ts';
 
 const CONTEXT_CHARACTERS = 2000;
 
-export const specKit = checkboxFormat('spec-kit', /^specs\/[^/]+\/tasks\.md$/i);
-export const kiro = checkboxFormat('kiro', /(?:^|\/)\.kiro\/specs\/[^/]+\/tasks\.md$/i);
-export const checklist = checkboxFormat('checklist', /(?:^|\/)(?:prd|@?fix_plan)\.md$/i);
+export const specKit = checkboxFormat('spec-kit', ['specs/*/tasks.md'], /^specs\/[^/]+\/tasks\.md$/i);
+export const kiro = checkboxFormat('kiro', ['.kiro/specs/*/tasks.md'], /(?:^|\/)\.kiro\/specs\/[^/]+\/tasks\.md$/i);
+export const checklist = checkboxFormat(
+  'checklist',
+  ['PRD.md', 'fix_plan.md', '@fix_plan.md', '.ralph/fix_plan.md'],
+  /(?:^|\/)(?:prd|@?fix_plan)\.md$/i,
+);
 
 /** List items or table rows, which may have detail files. */
-export const index: Format = {
+export const index: Format<'task-index'> = {
   name: 'task-index',
+  places: [],
   archives: true,
   read(list) {
     const { document } = list;
@@ -51,14 +56,15 @@ export const index: Format = {
   },
 };
 
-/** Another tool's list, known by its place: only boxes are tasks, and only boxes change. */
-function checkboxFormat(name: string, place: RegExp): Format {
+/** Another tool's list, known by its path from the root: only boxes are tasks, and only boxes change. */
+function checkboxFormat<Name extends string>(name: Name, places: string[], path: RegExp): Format<Name> {
   return {
     name,
+    places,
     archives: false,
     read(list) {
       const { document } = list;
-      if (!document || !place.test(relativePath(list.root, list.path))) return null;
+      if (!document || !path.test(relativePath(list.root, list.path))) return null;
       const blocks = outline(document, list.path);
       const entries = [...itemEntries(blocks, list, document, 'none'), ...storyEntries(blocks, list.path, document)];
       return listing(blocks, entries, list, document, []);

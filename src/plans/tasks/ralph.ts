@@ -21,8 +21,10 @@ const stories = z.array(
     .refine((story) => story.title || story.description, 'A story needs a title or a description'),
 );
 
-export const ralph: Format = {
+export const ralph: Format<'ralph'> = {
   name: 'ralph',
+  places: ['prd.json', 'ralph/prd.json', 'scripts/ralph/prd.json'],
+  json: `Ralph's, with "userStories"`,
   archives: false,
   read(list) {
     const json = jsonOf(list);

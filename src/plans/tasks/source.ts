@@ -5,8 +5,8 @@ import type { PlanSource } from '../unit.ts';
 import { archivePath } from './archive.ts';
 import { closeTask, findTask } from './close.ts';
 import { taskFiles } from './folder.ts';
-import { type OpenList, openList } from './formats.ts';
 import { detailPaths } from './identify.ts';
+import { type OpenList, openList } from './lists.ts';
 import { readTasks } from './read.ts';
 
 export interface TaskSource extends PlanSource {

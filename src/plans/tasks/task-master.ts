@@ -23,8 +23,10 @@ const item = z.object({
 const tasks = z.array(item.extend({ subtasks: z.array(item).nullish() }));
 type Item = z.infer<typeof item>;
 
-export const taskMaster: Format = {
+export const taskMaster: Format<'task-master'> = {
   name: 'task-master',
+  places: ['.taskmaster/tasks/tasks.json', 'tasks/tasks.json'],
+  json: `Task Master's file, with "tasks"`,
   archives: false,
   read(list) {
     const json = jsonOf(list);

@@ -1,6 +1,6 @@
 import { dirname, join, parse } from 'node:path';
 import type { PlanFindings, Wish } from '../../agents/prompts/plan.ts';
-import { lintPlan } from '../../plans/lint.ts';
+import { lintPlan } from '../../plans/formats.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { type Plan, readablePlan, unitState } from '../../plans/unit.ts';

@@ -1,8 +1,8 @@
 import { planWaves } from '../../engine/waves.ts';
-import type { PlanRef, Schedule } from '../../journal/events.ts';
-import { lintPlan } from '../../plans/lint.ts';
+import type { PlanRef, Schedule } from '../../journal/payloads.ts';
+import { lintPlan } from '../../plans/formats.ts';
 import { outsideDependency } from '../../plans/phase/outside.ts';
-import { type Plan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 import type { Problem } from '../../system/errors.ts';
@@ -36,7 +36,7 @@ export function schedulePhases(project: Project, selections: Selection[], option
       project.config.suite ?? '',
     ]);
     const schedule: Schedule = {
-      plan: planRef(selection, plan),
+      plan: phaseRef(selection, plan),
       units: plan.units.map((unit) => unitJson(unit)),
       ...planWaves(plan.units, { selected: open.map((unit) => unit.id), parallel: options.parallel }),
       skipped: left.map((unit) => {
@@ -82,8 +82,8 @@ export function isOpen(unit: Unit): boolean {
   return unitState(unit) === 'open';
 }
 
-export function planRef({ phase }: Selection, { format, path, title }: Plan): PlanRef {
-  return { format, path, title, phase };
+export function phaseRef({ phase }: Selection, plan: Plan): PlanRef {
+  return { ...planRef(plan), phase };
 }
 
 function dependencyProblems(

@@ -4,6 +4,7 @@ import { findBrowser } from '../../gates/browser/find.ts';
 import { hasGh } from '../../git/github.ts';
 import { openRepo } from '../../git/repo.ts';
 import { gitVersion } from '../../git/version.ts';
+import { formatOf } from '../../plans/formats.ts';
 import { type Plan, unitJson } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
@@ -16,9 +17,9 @@ import type { Diagnosis } from './diagnosis.ts';
 
 const GH_TIMEOUT_MS = 5000;
 
-/** `open` holds the plans with work left. Phases and step plans commit only when asked to; the others always do. */
+/** `open` holds the plans with work left. */
 export async function examineGit({ repoRoot, appRoot }: Project, open: Plan[]): Promise<Diagnosis[]> {
-  const severity = open.some(({ format }) => format !== 'phase' && format !== 'steps') ? 'fail' : 'warn';
+  const severity = open.some((plan) => formatOf(plan).needs.includes('commits')) ? 'fail' : 'warn';
   const name = 'git';
   if (!findProgram('git'))
     return [{ name, status: repoRoot ? 'fail' : severity, detail: 'it is not on PATH', fix: 'Install git.' }];
@@ -86,7 +87,7 @@ export function examineBrowser({ config }: Project, open: Plan[]): Diagnosis {
   if (needing.length === 0) return { name, status: 'note', detail: `${cause}; no plan has UI work that needs one` };
   return {
     name,
-    status: needing.some(({ format }) => format === 'phase') ? 'fail' : 'warn',
+    status: needing.some((unit) => formatOf(unit).needs.includes('browser')) ? 'fail' : 'warn',
     detail: `${cause}, and there is UI work in ${needing
       .slice(0, 10)
       .map(({ id }) => id)
@@ -97,7 +98,7 @@ export function examineBrowser({ config }: Project, open: Plan[]): Diagnosis {
 
 export async function examineGh({ appRoot }: Project, plans: Plan[]): Promise<Diagnosis[]> {
   const name = 'gh';
-  if (!plans.some(({ format }) => format === 'feature')) return [];
+  if (!plans.some((plan) => formatOf(plan).needs.includes('gh'))) return [];
   const effect = 'so a feature cannot open its pull request';
   if (!hasGh())
     return [

@@ -1,19 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../../agents/prompts/skills.ts';
-import { lintPlan } from '../../plans/lint.ts';
-import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
 import { type Plan, unitState } from '../../plans/unit.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
-import { type Problem, UserError } from '../../system/errors.ts';
+import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
-import { findPlans } from '../find-plans.ts';
 import { openProject } from '../open-project.ts';
-import { sourceFor } from '../sources.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { type Casting, examineAgents } from './doctor-agents.ts';
 import { examineBrowser, examineChecks, examineGh, examineGit } from './doctor-tools.ts';
+import { readPlans } from './read-plans.ts';
 
 /** Looks at all that a run needs. It calls no model, runs no check and writes nothing. */
 export async function examine(cwd: string, casting: Casting): Promise<Diagnosis[]> {
@@ -50,23 +47,7 @@ async function examineConfig(cwd: string): Promise<{ project: Project; config: D
 }
 
 function examinePlans(project: Project): { plans: Plan[]; diagnosis: Diagnosis } {
-  const { workspaceRoot, repoRoot } = project;
-  const errors: Problem[] = [];
-  const attempt = <T>(read: () => T[]): T[] => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      errors.push(...error.problems);
-      return [];
-    }
-  };
-  for (const phase of attempt(() => [...findPhases(workspaceRoot).keys()]))
-    attempt(() => [findPhaseFile(workspaceRoot, phase)]);
-  const plans = attempt(() => findPlans(project)).flatMap((path) =>
-    attempt(() => [sourceFor(path, repoRoot ?? workspaceRoot).read()]),
-  );
-  const warnings = plans.flatMap((plan) => (plan.format === 'phase' ? lintPlan(plan, project) : plan.warnings));
+  const { plans, errors, warnings } = readPlans(project);
   const said = (status: Diagnosis['status'], detail: string, rest?: Partial<Diagnosis>) => ({
     plans,
     diagnosis: { name: 'plans', status, detail, ...rest },

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { fill } from '../../agents/prompts/template.ts';
 import { BUILT_IN_AGENTS, isInstalled } from '../../agents/registry.ts';
+import { findPlans } from '../../plans/formats.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import { namesIn } from '../../project/folders.ts';
 import type { Project, ProjectCheck } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
-import { findPlans } from '../find-plans.ts';
 import { type Placed, placeFile, shipped } from './files.ts';
 
 const STACKS: Record<string, RegExp> = {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { relativePath } from '../../system/files.ts';
+import { typedPath } from '../../system/files.ts';
 import { shellQuote } from '../../system/text.ts';
 import type { RecordedRun } from './runs.ts';
 
@@ -22,9 +22,4 @@ export function resumeCommand({ started, entries, tree }: RecordedRun): string {
       return path ? typedPath(path, cwd) : word;
     });
   return `${isElsewhere ? `cd ${shellQuote(cwd)} && ` : ''}${words.join(' ')}`;
-}
-
-/** A path as one word of a command. */
-export function typedPath(path: string, cwd = process.cwd()): string {
-  return shellQuote((relativePath(cwd, path) || '.').replace(/^-/, './-'));
 }

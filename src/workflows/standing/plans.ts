@@ -2,23 +2,19 @@ import { dirname } from 'node:path';
 import type { State } from '../../engine/state.ts';
 import { readHead } from '../../git/head.ts';
 import type { Repo } from '../../git/repo.ts';
-import type { PassedWave, Workflow } from '../../journal/events.ts';
+import type { Workflow } from '../../journal/events.ts';
+import type { PassedWave } from '../../journal/payloads.ts';
 import type { Claim, Verdict } from '../../journal/records.ts';
-import { findFeatures } from '../../plans/feature/find.ts';
-import { idOfFolder } from '../../plans/feature/names.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
-import { phaseNumberOf } from '../../plans/phase/find.ts';
-import { stepSource } from '../../plans/steps/source.ts';
-import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
-import { findTaskLists } from '../../plans/tasks/find.ts';
-import { isToDo, type Plan, type Task, unitState } from '../../plans/unit.ts';
+import { topRoot } from '../../plans/format.ts';
+import { formatOf, sourceFor } from '../../plans/formats.ts';
+import { type Plan, type Task, unitState } from '../../plans/unit.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
-import { shellQuote, unique } from '../../system/text.ts';
+import { typedPath } from '../../system/files.ts';
+import { unique } from '../../system/text.ts';
 import { committedGroups } from '../feature/history.ts';
-import { sourceFor } from '../sources.ts';
-import { typedPath } from './commands.ts';
 import { endOf, type RecordedRun } from './runs.ts';
 
 export interface PlanStanding {
@@ -54,19 +50,20 @@ export interface Setting {
 export async function planStanding(path: string, setting: Setting): Promise<PlanStanding> {
   const { project, states } = setting;
   try {
-    const plan = sourceFor(path, project.repoRoot ?? project.workspaceRoot).read();
+    const plan = sourceFor(path, topRoot(project)).read();
     const memories = states.flatMap((state) => state.plans.get(plan.path) ?? []);
     const left = plan.units.filter((unit) => unitState(unit) === 'open').map(({ id }) => id);
     const passed = new Map(memories.toReversed().flatMap((memory) => [...memory.passed]));
     const claims = new Map(memories.toReversed().flatMap((memory) => [...memory.claims]));
+    const format = formatOf(plan);
     const standing: PlanStanding = {
-      workflow: 'phase',
+      workflow: format.workflow,
       path: plan.path,
       title: plan.title,
       state: left.length > 0 ? 'open' : 'done',
       done: plan.units.length - left.length,
       total: plan.units.length,
-      next: null,
+      next: format.command(plan, project),
       left,
       tasks: plan.units.flatMap(({ id, tasks }) =>
         tasks
@@ -77,7 +74,11 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
         .flatMap((wave) => undecided(wave).filter(({ unit }) => passed.get(unit) === wave))
         .filter(({ unit }) => !left.includes(unit)),
     };
-    const whole = { ...standing, ...(await byFormat(plan, standing, [...passed.keys()], setting)) };
+    const whole = {
+      ...standing,
+      ...format.progress?.(plan, standing, [...passed.keys()]),
+      ...(plan.format === 'feature' && (await featureStanding(plan, setting))),
+    };
     return whole.state === 'done' ? { ...whole, next: null } : whole;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -87,43 +88,9 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
   }
 }
 
-async function byFormat(
-  plan: Plan,
-  standing: PlanStanding,
-  passed: string[],
-  setting: Setting,
-): Promise<Partial<PlanStanding>> {
-  if (plan.format === 'feature') return featureStanding(plan, setting);
-  if (plan.format === 'phase') {
-    const phase = phaseNumberOf(plan.path) ?? undefined;
-    return { phase, next: phase === undefined ? null : `phase-run ${phase}` };
-  }
-  if (plan.format === 'steps') {
-    const steps = plan.units.filter(({ id }) => id !== ACCEPTANCE).flatMap(({ tasks }) => tasks);
-    return {
-      workflow: 'steps',
-      state: stepSource(plan.path).model().status === 'completed' ? 'done' : 'open',
-      done: steps.filter((step) => !isToDo(step)).length,
-      total: steps.length,
-      next: `phase-run steps ${typedPath(plan.path)}`,
-    };
-  }
-  // A task that is closed may have left the list for the archive.
-  const listed = new Set(plan.units.map(({ id }) => id));
-  const archived = passed.filter((id) => !listed.has(id)).length;
-  const { repoRoot, workspaceRoot } = setting.project;
-  const lists = findTaskLists(repoRoot ?? workspaceRoot);
-  const isDefault = lists.length === 1 && lists[0] === plan.path;
-  return {
-    workflow: 'queue',
-    done: standing.done + archived,
-    total: standing.total + archived,
-    next: `phase-run work${isDefault ? '' : ` --tasks ${typedPath(plan.path)}`}`,
-  };
-}
-
+/** A feature's documents are never marked, so its progress is in git and the journal. */
 async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<PlanStanding>> {
-  const { project, repo, states } = setting;
+  const { repo, states } = setting;
   const feature = readFeature(dirname(plan.path));
   const { id, folder, groups } = feature;
   const run = setting.lastRun(plan.path);
@@ -135,17 +102,14 @@ async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<Pl
   const committed =
     status !== 'done' && repo && (await readHead(repo)).head ? await committedGroups(repo, states[0], feature) : null;
   const left = groups.map(({ unit }) => unit.id).filter((group) => status !== 'done' && !committed?.has(group));
-  const namesakes = findFeatures(project.repoRoot ?? project.workspaceRoot).filter((one) => idOfFolder(one) === id);
-  const isNamed = namesakes.length === 1 && namesakes[0] === folder;
   const isPending = status === 'manual-pending';
   return {
-    workflow: 'feature',
     title: feature.title,
     state: status === 'done' ? 'done' : isPending || status === 'pr-blocked' ? 'waiting' : 'open',
     done: groups.length - left.length,
     total: groups.length,
     left: status === 'done' ? [] : [...left, id],
-    next: isPending ? null : `phase-run feature ${isNamed ? shellQuote(id) : typedPath(folder)}`,
+    ...(isPending && { next: null }),
     feature: { id, status, waitsFor: progress.ok ? progress.waitsFor.map((other) => other.id) : [] },
   };
 }

@@ -9,20 +9,23 @@ import { checklist, index, kiro, specKit } from './markdown.ts';
 import { ralph } from './ralph.ts';
 import { taskMaster } from './task-master.ts';
 
-/** The first that takes a list reads it. */
-const FORMATS: Record<'json' | 'other', Format[]> = {
-  json: [ralph, taskMaster],
-  other: [folder, kiro, specKit, checklist, index],
-};
+/** The first that takes a list reads it, so a format comes before any that is less particular. */
+export const LIST_FORMATS = [folder, ralph, taskMaster, kiro, specKit, checklist, index];
+
+export type ListName = (typeof LIST_FORMATS)[number]['name'];
+
+/** Where other tools keep their lists, the plainest first. */
+export const LIST_PLACES: string[] = LIST_FORMATS.toReversed().flatMap(({ places }) => places);
 
 export interface OpenList extends ListFile {
-  format: Format;
+  format: Format<ListName>;
   listing: Listing;
 }
 
 export function openList(path: string, root: string, phase?: string): OpenList {
   const list = { root, path, phase, document: isFolder(path) ? null : decode(readPlanBytes(path), path) };
-  for (const format of FORMATS[jsonOf(list) ? 'json' : 'other']) {
+  const isJson = jsonOf(list) !== null;
+  for (const format of LIST_FORMATS.filter(({ json }) => (json !== undefined) === isJson)) {
     const listing = format.read(list);
     if (!listing) continue;
     checkUnitCount(listing.entries.length, path);
@@ -31,6 +34,8 @@ export function openList(path: string, root: string, phase?: string): OpenList {
   throw new UserError('plan', {
     file: path,
     message: 'This JSON is not a task list.',
-    hint: `Give Task Master's file, with "tasks", or Ralph's, with "userStories".`,
+    hint: `Give ${LIST_FORMATS.toReversed()
+      .flatMap(({ json }) => json ?? [])
+      .join(', or ')}.`,
   });
 }

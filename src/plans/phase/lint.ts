@@ -1,23 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Problem } from '../system/errors.ts';
-import { isInside } from '../system/files.ts';
-import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from './unit.ts';
+import type { Problem } from '../../system/errors.ts';
+import { isInside } from '../../system/files.ts';
+import type { PlanRoots } from '../format.ts';
+import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from '../unit.ts';
 
-export interface LintRoots {
-  workspaceRoot: string;
-  appRoot: string;
-  repoRoot: string | null;
-}
-
-/** What is worth a warning in a plan that reads without errors. Finished units are left alone. */
-export function lintPlan(plan: Plan, roots: LintRoots): Problem[] {
+/** What is worth a warning in a phase file. Finished sprints are left alone. */
+export function lintSprints(plan: Plan, roots: PlanRoots): Problem[] {
   const open = plan.units.filter((unit) => unitState(unit) === 'open');
-  return [...plan.warnings, ...open.flatMap((unit) => lintUnit(plan, unit, roots))];
+  return open.flatMap((unit) => lintUnit(plan, unit, roots));
 }
 
-function lintUnit(plan: Plan, unit: Unit, roots: LintRoots): Problem[] {
-  const name = plan.format === 'phase' ? `Sprint ${unit.id}` : unit.id;
+function lintUnit(plan: Plan, unit: Unit, roots: PlanRoots): Problem[] {
+  const name = `Sprint ${unit.id}`;
   const problems: Problem[] = [];
   const warn = (line: number, message: string, hint: string): void => {
     problems.push({ file: plan.path, line, column: 1, message, hint });
@@ -25,7 +20,7 @@ function lintUnit(plan: Plan, unit: Unit, roots: LintRoots): Problem[] {
   if (unit.criteria.length === 0) {
     warn(unit.line, `${name} has no acceptance criteria.`, 'List what must be true when it is done.');
   }
-  if (plan.format === 'phase' && unitModules(unit).length === 0) {
+  if (unitModules(unit).length === 0) {
     const hint = 'Name the files or folders it may touch; until then it runs alone and has no scope to keep to.';
     warn(unit.line, `${name} has no Module cells.`, hint);
   }
@@ -61,7 +56,7 @@ function isMissing(reference: string, folders: string[]): boolean {
   return !folders.some((folder) => names.some((name) => existsSync(resolve(folder, name))));
 }
 
-function isOutside(module: string, { appRoot, repoRoot, workspaceRoot }: LintRoots): boolean {
+function isOutside(module: string, { appRoot, repoRoot, workspaceRoot }: PlanRoots): boolean {
   if (/^(?:~|[a-z]:)\//i.test(module)) return true;
   const path = resolve(appRoot, module);
   return !isInside(appRoot, path) && !isInside(repoRoot ?? workspaceRoot, path);

@@ -1,0 +1,33 @@
+import { readIfExists, typedPath } from '../../system/files.ts';
+import { unique } from '../../system/text.ts';
+import { type PlanFormat, topRoot } from '../format.ts';
+import { proseLines } from '../lines.ts';
+import { SPRINT_HEADING } from '../phase/format.ts';
+import { isTaskListName } from '../tasks/find.ts';
+import { isToDo } from '../unit.ts';
+import { findStepPlans, isStepFile } from './find.ts';
+import { stepSource } from './source.ts';
+import { ACCEPTANCE } from './step-plan.ts';
+
+export const stepFormat: PlanFormat<'steps'> = {
+  names: ['steps'],
+  find: (roots) => unique([topRoot(roots), roots.workspaceRoot].flatMap(findStepPlans)),
+  // A list of tasks, one task's own file or a phase file may have a Steps section too.
+  claim: (path) => (!isTaskListName(path) && isStepFile(path) && !hasSprints(path) ? 'certain' : null),
+  open: (path) => stepSource(path),
+  needs: [],
+  workflow: 'steps',
+  command: ({ path }) => `phase-run steps ${typedPath(path)}`,
+  progress({ path, units }) {
+    const steps = units.filter(({ id }) => id !== ACCEPTANCE).flatMap(({ tasks }) => tasks);
+    return {
+      state: stepSource(path).model().status === 'completed' ? 'done' : 'open',
+      done: steps.filter((step) => !isToDo(step)).length,
+      total: steps.length,
+    };
+  },
+};
+
+function hasSprints(path: string): boolean {
+  return proseLines(readIfExists(path)?.toString() ?? '').some((line) => SPRINT_HEADING.test(line.text));
+}
