@@ -5,11 +5,11 @@ import { openRepo, type Repo } from '../../git/repo.ts';
 import { listWorktrees } from '../../git/worktrees.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
 import type { Plan } from '../../plans/unit.ts';
-import { openProject } from '../../project/';
 import { realOrSame } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
+import { openProject } from '../open-project.ts';
 
 /** Where a phase's worktree is, or is to be. */
 export interface Site {
