@@ -1,5 +1,6 @@
 import { loadSkills, skillPath } from '../agents/prompts/skills.ts';
-import type { Schedule, Workflow } from '../journal/events.ts';
+import type { Workflow } from '../journal/events.ts';
+import type { Schedule } from '../journal/payloads.ts';
 import type { Role } from '../journal/records.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';

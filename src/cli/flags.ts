@@ -91,7 +91,7 @@ export function numberList(text: string): number[] {
   throw new InvalidArgumentError('Give numbers with commas between them, such as 1,2.');
 }
 
-export function collect(value: string, earlier: string[] = []): string[] {
+function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 

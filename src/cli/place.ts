@@ -57,7 +57,7 @@ async function placeOf(project: Project): Promise<Place> {
 }
 
 /** What the journal says, for a command that only looks and so takes no lock. */
-export function storedEntries({ store, treeRoot }: Place): Entry[] {
+function storedEntries({ store, treeRoot }: Place): Entry[] {
   return relocate(readJournal(store.journal), treeRoot);
 }
 

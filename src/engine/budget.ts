@@ -4,7 +4,7 @@ import { UserError } from '../system/errors.ts';
 import { Halt, type Run } from './run.ts';
 
 /** The first budget that is used up, if any. */
-export function usedUp(budget: Budget, spent: Required<Budget>): BudgetStop | null {
+function usedUp(budget: Budget, spent: Required<Budget>): BudgetStop | null {
   for (const measure of ['costUsd', 'tokens', 'ms'] as const) {
     const limit = budget[measure];
     if (limit !== undefined && spent[measure] >= limit) return { measure, limit, spent: spent[measure] };
@@ -12,7 +12,7 @@ export function usedUp(budget: Budget, spent: Required<Budget>): BudgetStop | nu
   return null;
 }
 
-export function spentBy({ state, clock }: Run): Required<Budget> {
+function spentBy({ state, clock }: Run): Required<Budget> {
   return { ...state.spent, ms: clock.now() - state.startedAt };
 }
 

@@ -1,6 +1,6 @@
 import { commitMessage, commitOnly } from '../git/commit.ts';
 import { dirtyPaths } from '../git/status.ts';
-import type { PlanRef } from '../journal/events.ts';
+import type { PlanRef } from '../journal/payloads.ts';
 import { trailerOf } from '../project/trailer.ts';
 import { relativePath } from '../system/files.ts';
 import type { Run } from './run.ts';

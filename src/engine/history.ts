@@ -1,4 +1,5 @@
-import type { EventOf, PlanRef } from '../journal/events.ts';
+import type { EventOf } from '../journal/events.ts';
+import type { PlanRef } from '../journal/payloads.ts';
 import type { Base, GateResult } from '../journal/records.ts';
 import type { Mark } from '../plans/unit.ts';
 import type { WaveState } from './wave-state.ts';

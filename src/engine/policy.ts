@@ -1,6 +1,7 @@
 import type { Parsed } from '../agents/blocks/block.ts';
 import type { Gate } from '../gates/gate.ts';
-import type { PlanRef, Workflow } from '../journal/events.ts';
+import type { Workflow } from '../journal/events.ts';
+import type { PlanRef } from '../journal/payloads.ts';
 import type { Claim, Finding, Parked, Role } from '../journal/records.ts';
 import type { Plan, PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import type { Run } from './run.ts';

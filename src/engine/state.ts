@@ -1,5 +1,6 @@
 import type { DesignMove } from '../journal/design.ts';
-import type { Entry, EventOf, PassedWave } from '../journal/events.ts';
+import type { Entry, EventOf } from '../journal/events.ts';
+import type { PassedWave } from '../journal/payloads.ts';
 import type { CheckResult, Claim, Parked } from '../journal/records.ts';
 import { applyToFeature, type FeatureMemory, noFeatureMemory } from './feature-memory.ts';
 import { type PastWave, pastWave } from './history.ts';

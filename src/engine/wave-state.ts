@@ -1,5 +1,6 @@
-import type { EventOf, PlanRef, Workflow } from '../journal/events.ts';
+import type { EventOf, Workflow } from '../journal/events.ts';
 import type { Cycle } from '../journal/feature.ts';
+import type { PlanRef } from '../journal/payloads.ts';
 import type {
   AgentFailure,
   Base,

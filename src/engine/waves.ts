@@ -1,4 +1,4 @@
-import type { Wait } from '../journal/events.ts';
+import type { Wait } from '../journal/payloads.ts';
 import { isManifest, isSchema, modulesOverlap } from '../plans/modules.ts';
 import { type Unit, unitModules, unitState } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';

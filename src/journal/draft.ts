@@ -1,5 +1,5 @@
 import type { Problem } from '../system/errors.ts';
-import type { Schedule } from './events.ts';
+import type { Schedule } from './payloads.ts';
 
 /** A phase file that the planner drafted, and what `check` last found in it. */
 export interface Drafted {

@@ -114,6 +114,22 @@ export interface Conclusion {
   uncommitted: string[];
 }
 
+/** What a pull request's body is written from. */
+export interface PullRequestFacts {
+  id: string;
+  title: string;
+  summary: string | null;
+  evaluation: Evaluation;
+  groups: number;
+  fixes: number;
+  /** Like `reports`, relative to the repository. */
+  documents: string[];
+  reports: string[];
+  closes?: number;
+  /** The address that a path is appended to. Without one, paths are not links. */
+  linkBase: string | null;
+}
+
 export type FeatureEvent =
   /** `id` is the run's name in the feature's folder, and `journal` the path of its orchestration journal. */
   | { type: 'feature.started'; id: string; journal: string; branch: string; notes: string[] }
@@ -125,4 +141,8 @@ export type FeatureEvent =
 
 export function idsWith(evaluation: Evaluation, status: ItemStatus): string[] {
   return evaluation.items.filter((item) => item.status === status).map(({ id }) => id);
+}
+
+export function lastEvaluation(holder: { cycles: Cycle[] } | null | undefined): Evaluation | undefined {
+  return holder?.cycles.findLast((cycle) => cycle.kind === 'evaluation');
 }

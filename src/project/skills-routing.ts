@@ -1,4 +1,4 @@
-import type { Routing } from '../journal/events.ts';
+import type { Routing } from '../journal/payloads.ts';
 import { mostlyInterface } from '../plans/phase/routing.ts';
 import { type Unit, unitModules } from '../plans/unit.ts';
 import { designSections } from './design.ts';

@@ -1,4 +1,4 @@
-import type { QueueReport } from '../journal/events.ts';
+import type { QueueReport } from '../journal/payloads.ts';
 import { type Finding, isFailure, type Parked } from '../journal/records.ts';
 import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';

@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute } from 'node:path';
-import type { Routing, Schedule, Wait, Workflow } from '../journal/events.ts';
+import type { Workflow } from '../journal/events.ts';
+import type { Routing, Schedule, Wait } from '../journal/payloads.ts';
 import type { UnitJson } from '../plans/unit.ts';
 import { isInside } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';

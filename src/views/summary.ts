@@ -1,6 +1,7 @@
 import type { Ending } from '../journal/endings.ts';
-import type { Checkpoint, Entry, Listener, PlanRef, QueueReport, Schedule, Workflow } from '../journal/events.ts';
+import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import type { Notice } from '../journal/notices.ts';
+import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../journal/payloads.ts';
 import type { Finding, GateName, GateResult, Parked, Verdict } from '../journal/records.ts';
 import { type FeatureSummary, foldFeature } from './feature/summary.ts';
 import type { CallSummary } from './usage.ts';

@@ -1,4 +1,4 @@
-import type { Routing } from '../../journal/events.ts';
+import type { Routing } from '../../journal/payloads.ts';
 import { type Task, type Unit, unitModules } from '../../plans/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';

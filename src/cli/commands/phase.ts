@@ -1,4 +1,4 @@
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import type { Role } from '../../journal/records.ts';
 import { publishedDesign } from '../../project/design.ts';
 import type { Project } from '../../project/project.ts';

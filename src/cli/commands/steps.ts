@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
 import { dirtyPaths } from '../../git/status.ts';
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import { type StepSource, stepSource } from '../../plans/steps/source.ts';
 import type { Project } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';

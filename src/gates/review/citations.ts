@@ -4,7 +4,7 @@ import { readObjects } from '../../git/objects.ts';
 import type { WorkTree } from '../../git/work-tree.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 
-export interface Citation {
+interface Citation {
   path: string;
   line?: number;
 }
@@ -39,7 +39,7 @@ export async function checkCitation(evidence: string, context: CitationContext):
 }
 
 /** Every reading of the evidence as a place. Where it gives a line, a bare path beside it does not count. */
-export function citationsIn(evidence: string): Citation[] {
+function citationsIn(evidence: string): Citation[] {
   const text = evidence.slice(0, 2000).replace(/[`*"“”]/g, ' ');
   const withLines = [...text.matchAll(/(?<=\S)(?::L?|#L)(\d+)|,? \(?lines? (\d+)/g)].flatMap((match) => {
     // A name may hold spaces, so try the last word before the line, the last two, and so on.

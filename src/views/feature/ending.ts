@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Ending } from '../../journal/endings.ts';
 import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../journal/feature.ts';
+import { lastEvaluation } from '../../journal/feature.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, duration, indent, list, quoted, shownPath, table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
 import { usageLines } from '../wording/usage.ts';
 import { verdictLines } from './steps.ts';
-import { lastEvaluation } from './summary.ts';
 import { criteriaCounts, itemCounts, outcomeReason, pausePoint, pullRequestText, undoneTasks } from './words.ts';
 
 const MAX_ITEMS = 20;

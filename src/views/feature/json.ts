@@ -1,4 +1,5 @@
-import { type FeatureSummary, lastEvaluation } from './summary.ts';
+import { lastEvaluation } from '../../journal/feature.ts';
+import type { FeatureSummary } from './summary.ts';
 
 /** The `feature` field of a run's JSON. Its paths are relative to the repository root. */
 export function featureJson(feature: FeatureSummary): object {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Evaluation, idsWith } from '../../journal/feature.ts';
+import { type Evaluation, idsWith, lastEvaluation } from '../../journal/feature.ts';
 import { unique } from '../../system/text.ts';
 import { bullets, code, fenced, grid, link, page, part, text } from '../markdown.ts';
 import { problemLine } from '../problems.ts';
@@ -7,7 +7,7 @@ import type { RunSummary } from '../summary.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { commitRange } from '../wording/names.ts';
 import { isWarning, warningProblem } from '../wording/warnings.ts';
-import { type FeatureSummary, flips, type GroupSummary, lastEvaluation } from './summary.ts';
+import { type FeatureSummary, flips, type GroupSummary } from './summary.ts';
 import {
   criteriaCounts,
   FIX_WORDS,

@@ -1,23 +1,8 @@
 import { posix } from 'node:path';
-import type { Evaluation } from '../../journal/feature.ts';
+import type { PullRequestFacts } from '../../journal/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import { bullets, code, link, page, part, text } from '../markdown.ts';
 import { itemCounts, shortCommit } from './words.ts';
-
-export interface PullRequestFacts {
-  id: string;
-  title: string;
-  summary: string | null;
-  evaluation: Evaluation;
-  groups: number;
-  fixes: number;
-  /** Like `reports`, relative to the repository. */
-  documents: string[];
-  reports: string[];
-  closes?: number;
-  /** The address that a path is appended to. Without one, paths are not links. */
-  linkBase: string | null;
-}
 
 const SUMMARY_LENGTH = 1500;
 const CLOSING =

@@ -1,5 +1,5 @@
-import type { Schedule } from '../../journal/events.ts';
 import type { FeatureSchedule } from '../../journal/feature.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, indent, list, shownPath, table } from '../format.ts';
 import { groupsOf } from './summary.ts';

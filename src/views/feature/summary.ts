@@ -1,4 +1,4 @@
-import type { Entry, Schedule } from '../../journal/events.ts';
+import type { Entry } from '../../journal/events.ts';
 import type {
   Conclusion,
   Cycle,
@@ -9,6 +9,7 @@ import type {
   Merge,
   PullRequest,
 } from '../../journal/feature.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import type { Claim, GateResult } from '../../journal/records.ts';
 import type { UnitJson } from '../../plans/unit.ts';
 
@@ -53,12 +54,8 @@ export function groupsOf({ units, skipped, feature }: Schedule): GroupSummary[] 
     });
 }
 
-export function evaluations({ cycles }: FeatureSummary): Evaluation[] {
+function evaluations({ cycles }: FeatureSummary): Evaluation[] {
   return cycles.filter((cycle) => cycle.kind === 'evaluation');
-}
-
-export function lastEvaluation(feature: FeatureSummary | undefined): Evaluation | undefined {
-  return feature && evaluations(feature).at(-1);
 }
 
 /** The items that began or ceased to pass since the evaluation before. */

@@ -1,10 +1,10 @@
+import { lastEvaluation } from '../../journal/feature.ts';
 import type { Problem } from '../../system/errors.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { resumeCommand } from '../../workflows/standing/commands.ts';
 import type { PlanStanding } from '../../workflows/standing/plans.ts';
 import { endOf, lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
 import type { Standing } from '../../workflows/standing/standing.ts';
-import { lastEvaluation } from '../feature/summary.ts';
 import { featureName } from '../feature/words.ts';
 import { list, shownPath } from '../format.ts';
 import { summaryOf, treeName } from '../report/run.ts';

@@ -1,5 +1,5 @@
 import type { Ending } from '../../journal/endings.ts';
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { UnitJson } from '../../plans/unit.ts';
 import { oneLine, plain } from '../../system/text.ts';

@@ -1,6 +1,7 @@
 import type { PastWave } from '../../engine/history.ts';
 import type { Ending } from '../../journal/endings.ts';
-import type { Entry, EventOf, Schedule } from '../../journal/events.ts';
+import type { Entry, EventOf } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import type { GateResult } from '../../journal/records.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { UnitJson } from '../../plans/unit.ts';

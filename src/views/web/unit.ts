@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
+import { lastEvaluation } from '../../journal/feature.ts';
 import type { GateResult, Verdict } from '../../journal/records.ts';
 import type { TaskStatus } from '../../plans/unit.ts';
-import { lastEvaluation } from '../feature/summary.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { usedBy } from '../story/spending.ts';

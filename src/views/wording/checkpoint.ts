@@ -1,4 +1,4 @@
-import type { Checkpoint } from '../../journal/events.ts';
+import type { Checkpoint } from '../../journal/payloads.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { TaskStatus } from '../../plans/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';

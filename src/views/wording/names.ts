@@ -1,4 +1,4 @@
-import type { PlanRef } from '../../journal/events.ts';
+import type { PlanRef } from '../../journal/payloads.ts';
 import type { GateName, GateResult, Role } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';

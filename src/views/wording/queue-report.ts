@@ -1,4 +1,4 @@
-import type { QueueReport } from '../../journal/events.ts';
+import type { QueueReport } from '../../journal/payloads.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { duration, indent, list } from '../format.ts';
 import type { RunSummary } from '../summary.ts';

@@ -4,8 +4,8 @@ import type { WavePolicy } from '../../engine/policy.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Ending } from '../../journal/endings.ts';
-import type { Schedule } from '../../journal/events.ts';
-import type { Evaluation, FeatureOptions } from '../../journal/feature.ts';
+import type { Evaluation, FeatureOptions, PullRequestFacts } from '../../journal/feature.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import { featureSource } from '../../plans/feature/source.ts';
 import { planRef } from '../../plans/unit.ts';
 
@@ -17,19 +17,6 @@ export interface FeatureOrder {
   progressPath?: string;
   check?: string;
   steps: Schedule['steps'];
-}
-
-export interface PullRequestFacts {
-  id: string;
-  title: string;
-  summary: string | null;
-  evaluation: Evaluation;
-  groups: number;
-  fixes: number;
-  documents: string[];
-  reports: string[];
-  closes?: number;
-  linkBase: string | null;
 }
 
 /** The words that a run writes into files, which are the views' business. */

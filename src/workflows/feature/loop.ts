@@ -10,7 +10,7 @@ import { Halt } from '../../engine/run.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
 import { uncommitted } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
-import { type Conclusion, type Cycle, type Evaluation, idsWith } from '../../journal/feature.ts';
+import { type Conclusion, type Cycle, type Evaluation, idsWith, lastEvaluation } from '../../journal/feature.ts';
 import type { Claim } from '../../journal/records.ts';
 import { cycleGate, toFix } from './cycle-gate.ts';
 import { decide } from './decide.ts';
@@ -27,7 +27,7 @@ export async function evaluateAndFix(job: FeatureJob, afterMerge: boolean): Prom
     decide: () => (decide(cycles(), options.maxRetries) === 'fix' ? 'retry' : 'escalate'),
   });
   const result = await runWave(wave).finally(() => {
-    job.evaluation = lastEvaluation(wave.state.cycles);
+    job.evaluation = lastEvaluation(wave.state);
     job.cycles = wave.state.cycles.at(-1)?.cycle ?? job.cycles;
   });
   if (result.kind === 'agent-failed') throw new Halt(result);
@@ -88,7 +88,7 @@ function fixer(job: FeatureJob, cycles: () => Cycle[]): Worker {
     role: 'fix',
     async assign(failures) {
       const cycle = (cycles().at(-1)?.cycle ?? 0) + 1;
-      const evaluation = lastEvaluation(cycles()) as Evaluation;
+      const evaluation = lastEvaluation(run.state.wave) as Evaluation;
       const ids = toFix(job, evaluation);
       const items = evaluation.items
         .filter(({ id }) => ids.includes(id))
@@ -108,8 +108,4 @@ function fixer(job: FeatureJob, cycles: () => Cycle[]): Worker {
       return { prompt, details, parse: parseFixClaim };
     },
   };
-}
-
-function lastEvaluation(cycles: Cycle[]): Evaluation | undefined {
-  return cycles.findLast((cycle) => cycle.kind === 'evaluation');
 }

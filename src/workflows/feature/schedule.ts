@@ -1,5 +1,5 @@
 import type { Setting } from '../../agents/prompts/feature.ts';
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import { gateName } from '../../plans/feature/gate-name.ts';
 import { findPrd } from '../../plans/feature/prd.ts';

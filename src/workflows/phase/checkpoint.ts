@@ -1,11 +1,11 @@
 import type { Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
-import type { Checkpoint } from '../../journal/events.ts';
+import type { Checkpoint } from '../../journal/payloads.ts';
 import { findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { readablePlan, unitJson } from '../../plans/unit.ts';
 import { unique } from '../../system/text.ts';
-import { isOpen, planRef } from './schedule.ts';
+import { isOpen, phaseRef } from './schedule.ts';
 import type { Selection } from './selection.ts';
 
 /** Reports on a phase as its file now stands. Returns the next phase, if this one is finished and there is one. */
@@ -18,7 +18,7 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   const built = plan.units.filter((unit) => !isOpen(unit)).flatMap((unit) => memory.passed.get(unit.id) ?? []);
   const earlier = unique(built).filter((wave) => wave.run !== run.id);
   const units = plan.units.map((unit) => unitJson(unit));
-  run.emit({ type: 'plan.checkpoint', checkpoint: { plan: planRef(selection, plan), units, claims, earlier, next } });
+  run.emit({ type: 'plan.checkpoint', checkpoint: { plan: phaseRef(selection, plan), units, claims, earlier, next } });
   return next;
 }
 

@@ -1,4 +1,4 @@
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 
 export type OnBlocked = 'stop' | 'defer' | 'cut' | 'manual';
 

@@ -9,7 +9,7 @@ import type { Plan, Unit } from '../../plans/unit.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { STATUS_FOR } from './blockers.ts';
 import type { PhaseOptions } from './options.ts';
-import { isOpen, planRef } from './schedule.ts';
+import { isOpen, phaseRef } from './schedule.ts';
 import type { Selection } from './selection.ts';
 
 export const PARKED_BRANCHES = 'phase-run/parked';
@@ -21,7 +21,7 @@ export function phasePolicy(run: Run, selection: Selection, plan: Plan, options:
   return {
     workflow: 'phase',
     source: selection.source,
-    ref: planRef(selection, plan),
+    ref: phaseRef(selection, plan),
     decide: retryUpTo(run.settings.maxAttempts),
     onBlocked,
     park: options.keepGoing ? { prefix: PARKED_BRANCHES, ownsTree: false, trailer } : undefined,

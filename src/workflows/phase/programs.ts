@@ -1,7 +1,7 @@
 import { Halt, type Run } from '../../engine/run.ts';
 import { knownServers } from '../../engine/servers.ts';
 import { findBrowser } from '../../gates/browser/find.ts';
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import type { Project } from '../../project/project.ts';
 import type { Problem } from '../../system/errors.ts';
 import { findProgram } from '../../system/programs.ts';

@@ -1,4 +1,4 @@
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
 import type { Project } from '../../project/project.ts';
 import { routeUnit } from '../../project/skills-routing.ts';

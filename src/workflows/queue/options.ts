@@ -1,4 +1,4 @@
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 
 export interface QueueOptions {
   /** How many tasks to try. */

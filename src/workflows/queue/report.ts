@@ -1,7 +1,7 @@
 import type { Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
-import type { QueueReport } from '../../journal/events.ts';
+import type { QueueReport } from '../../journal/payloads.ts';
 import type { GateResult, Parked } from '../../journal/records.ts';
 import { type Plan, type PlanSource, planRef, readablePlan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { orderOf } from './order.ts';

@@ -1,4 +1,4 @@
-import type { Schedule } from '../../journal/events.ts';
+import type { Schedule } from '../../journal/payloads.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';

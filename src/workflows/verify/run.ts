@@ -18,7 +18,7 @@ import type { Base, Claim } from '../../journal/records.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import { UserError } from '../../system/errors.ts';
-import { planRef } from '../phase/schedule.ts';
+import { phaseRef } from '../phase/schedule.ts';
 import { type Selection, selectedUnits } from '../phase/selection.ts';
 
 export interface VerifyOptions {
@@ -44,7 +44,7 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   const policy: WavePolicy = {
     workflow: 'verify',
     source: selection.source,
-    ref: planRef(selection, plan),
+    ref: phaseRef(selection, plan),
     gates: () => [
       verifyGate({ review: run.settings.review, strict: options.strict, extraChecks: [], waveTest: false }),
     ],

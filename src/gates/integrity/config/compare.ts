@@ -3,7 +3,7 @@ import { type Facts, selector } from './facts.ts';
 
 export type Verdict = Omit<Flag, 'file'>;
 
-export interface Subject {
+interface Subject {
   /** Such as `script "test"`. */
   label: string;
   runner: string;
@@ -69,7 +69,7 @@ export async function compareFacts(
   return [{ level: 'suspect', kind: 'check-changed', key: label, message: `${label} changed: ${other.join(', ')}` }];
 }
 
-export function gained(before: string[], after: string[]): string[] {
+function gained(before: string[], after: string[]): string[] {
   const had = new Set(before);
   return [...new Set(after)].filter((item) => !had.has(item));
 }
