@@ -34,6 +34,7 @@ function gateInput(wave: Wave, gate: Gate, leaks: Finding[]): GateInput {
       const { claim, wrote, spans } = state.units.get(unit.id) as UnitProgress;
       return { unit, claim, wrote, spans };
     }),
+    format: wave.plan.format,
     context: wave.plan.context,
     unjudged: unjudgedPaths(run, state),
     tampered: () => [...state.tampered, ...leaks],

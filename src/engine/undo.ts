@@ -8,8 +8,9 @@ import { restoreFiles } from '../git/restore.ts';
 import { revertRange, withoutChange } from '../git/reverse.ts';
 import type { TreeEntry } from '../git/work-tree.ts';
 import type { Ending } from '../journal/endings.ts';
-import type { PlanSource } from '../plans/unit.ts';
+import { type PlanSource, readablePlan } from '../plans/unit.ts';
 import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
+import { commitPlan, reportAfter } from './commit-plan.ts';
 import type { PastWave } from './history.ts';
 import type { Run } from './run.ts';
 import { requireCommittable } from './tidy.ts';
@@ -30,9 +31,11 @@ export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Pr
     if (!(await isAncestor(repo, to, 'HEAD')))
       return { kind: 'undo-refused', units, paths: [], cause: 'not-on-branch' };
     await save();
-    const detail = await revertRange(repo, from, to);
+    // The report speaks of this work, so it goes with it.
+    const detail = await revertRange(repo, from, (await reportAfter(repo, wave.plan, to)) ?? to);
     if (detail !== null) return { kind: 'undo-refused', units, paths: [], detail };
     run.emit({ type: 'wave.undone', wave: wave.id });
+    await reopen(run, wave, source);
     return { kind: 'undone', units, root: tree.root, reverts: `${base.head}..${(await readHead(repo)).head}` };
   }
 
@@ -57,6 +60,14 @@ export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Pr
   await tree.pin({ [`${name}/saved`]: await commitTree(repo, base.start, after, `Undone: ${units.join(', ')}\n`) });
   run.emit({ type: 'wave.undone', wave: wave.id });
   return { kind: 'undone', units, root: tree.root, saved: `refs/phase-run/${name}/saved` };
+}
+
+/** A plan may have been completed by a later commit than the ones that were reverted. */
+async function reopen(run: Run, { plan }: PastWave, source: PlanSource): Promise<void> {
+  const before = readIfExists(source.path);
+  if (!source.reopen || !before || !readablePlan(source)) return;
+  source.reopen();
+  if (!readIfExists(source.path)?.equals(before)) await commitPlan(run, plan, 'status');
 }
 
 /** Each cell gets its old bytes back where nothing else was marked since, and otherwise its old status. */

@@ -46,6 +46,8 @@ export interface GateInput {
   tree: WorkTree;
   skills: Skills;
   work: Work[];
+  /** The plan's format. */
+  format: string;
   /** The plan's text that belongs to no unit. */
   context: string;
   /** Paths of the tree that are phase-run's own business, and no part of the work. */

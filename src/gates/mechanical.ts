@@ -10,6 +10,7 @@ import { finding } from './findings.ts';
 import type { FileChange, Flag } from './integrity/flag.ts';
 import { integrityFlags } from './integrity/integrity.ts';
 import type { Ownership } from './ownership.ts';
+import { ignoringFindings } from './scope/ignoring.ts';
 import { sensitivity } from './scope/kinds.ts';
 import { scopeFindings } from './scope/scope.ts';
 import { unseenFindings } from './scope/unseen.ts';
@@ -22,6 +23,8 @@ export interface MechanicalInput {
   snapshot: Snapshot;
   changes: Change[];
   ownership: Ownership;
+  /** The plan's format. */
+  format: string;
   /** The check commands of this verify. */
   commands: string[];
 }
@@ -36,8 +39,9 @@ export async function mechanicalReview(input: MechanicalInput): Promise<Finding[
   const flags = await integrityFlags({ repo, range: [base.tree, snapshot.tree], changes, files, commands, appDir });
   const findings = [
     ...flags.map((flag) => flagFinding(flag, ownership)),
-    ...scopeFindings(changes, files, ownership, project),
+    ...scopeFindings(changes, files, ownership, project, input.format),
     ...unseenFindings(snapshot, base, ownership),
+    ...(await ignoringFindings(repo, input)),
     ...(await secretFindings(files, ownership)),
     ...(await tooLarge(repo, changes, files, ownership)),
   ];

@@ -99,6 +99,7 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
       changes,
       ownership,
       commands,
+      format: input.format,
     })),
     ...shared,
   ];

@@ -93,6 +93,8 @@ export interface PlanSource {
   read(): Plan;
   /** Writes the marks, and the decisions if the plan has a ledger, all or none. Returns how many changed; throws a UserError. */
   mark(marks: Mark[], decisions?: string[]): number;
+  /** For a plan with a status of its own: takes back its claim to be completed, once its marks were reverted. */
+  reopen?(): void;
   /** The implementer is asked to mark its own unit done. */
   closedByAgent?: boolean;
   /** No run marks it, so any change to its files during a call is put back. */

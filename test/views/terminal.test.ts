@@ -66,6 +66,15 @@ function report(text = 'Ring the bank') {
   ];
 }
 
+test('a sprint of MANUAL tasks alone waits for a person, and is not built', () => {
+  const units = [
+    { ...unit('4.1', ['manual', 'cut']), state: 'manual' },
+    { ...unit('4.2', ['done', 'manual']), state: 'manual' },
+  ];
+  const text = shown([...opening(), checkpoint({ units }), DONE]);
+  expect(text).toMatch(/1\/2 sprints built, 1 waiting for you;.*\n {2}! Sprint 4\.1.*\n {2}✓ Sprint 4\.2/);
+});
+
 test('the checkpoint tells all that a person must know', () => {
   const text = shown([...opening(), ...report(), DONE]);
   for (const part of [

@@ -31,7 +31,16 @@ export async function auditFeature(given: GateInput, audit: Audit): Promise<Find
   const changes = await workChanges(input, snapshot);
   const ownership = new Ownership(input.work, tree.root, project.appRoot);
   const commands = checks.map(({ command }) => command);
-  const found = await mechanicalReview({ project, tree, base: input.base(), snapshot, changes, ownership, commands });
+  const found = await mechanicalReview({
+    project,
+    tree,
+    base: input.base(),
+    snapshot,
+    changes,
+    ownership,
+    commands,
+    format: input.format,
+  });
   const fewDeleted = changes.filter(({ status }) => status === 'deleted').length <= ORDINARY_DELETIONS;
   const findings = settle(
     found.filter(({ check, kind }) => !(check === 'scope' && kind === 'deleted' && fewDeleted)),

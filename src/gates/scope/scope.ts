@@ -9,13 +9,18 @@ import type { FileChange } from '../integrity/flag.ts';
 import type { Ownership } from '../ownership.ts';
 import { isAlwaysAllowed, sensitivity } from './kinds.ts';
 
-/** Changes outside every unit's Module cells: notes, unless they are of a kind that blocks. */
+/** What gives a unit its scope, by the plan's format. */
+const ENTRIES: Record<string, string> = { phase: 'Module cell', steps: 'path under ## Files' };
+
+/** Changes outside every unit's scope: notes, unless they are of a kind that blocks. */
 export function scopeFindings(
   changes: Change[],
   files: FileChange[],
   ownership: Ownership,
   project: Project,
+  format: string,
 ): Finding[] {
+  const entry = ENTRIES[format] ?? 'listed path';
   const texts = new Map(files.map((file) => [file.path, file]));
   const { allow = [], protect = [] } = project.config.scope ?? {};
   const found = changes.flatMap((change): Finding[] => {
@@ -30,8 +35,8 @@ export function scopeFindings(
     if (!guarded && isAlwaysAllowed(change, local, texts.get(path))) return [];
 
     const where = ownership.declared
-      ? `outside every Module cell (nearest: ${ownership.nearest(path)})`
-      : 'with no Module cell to allow it';
+      ? `outside every ${entry} (nearest: ${ownership.nearest(path)})`
+      : `with no ${entry} to allow it`;
     const common = { check: 'scope', units: ownership.charged(path), file: path } as const;
     if (change.status === 'deleted') {
       const message = `${path} was deleted, ${where}; put it back`;

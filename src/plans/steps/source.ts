@@ -5,7 +5,7 @@ import { readStepFile, type StepFile } from './read.ts';
 import { reconcileSteps } from './reconcile.ts';
 import type { Finalizing, StepPlan } from './step-plan.ts';
 import { planOf } from './units.ts';
-import { applyFinalizing, applyMarks } from './write.ts';
+import { applyFinalizing, applyMarks, applyReopening } from './write.ts';
 
 export interface StepSource extends Required<Pick<PlanSource, 'reconcile'>>, Omit<PlanSource, 'reconcile'> {
   /** Writes all of it or none; throws a UserError. */
@@ -33,6 +33,10 @@ export function stepSource(path: string, options: { appDir?: string } = {}): Ste
     finalize(finalizing) {
       const before = open();
       save(before, applyFinalizing(before, finalizing));
+    },
+    reopen() {
+      const before = open();
+      save(before, applyReopening(before));
     },
     reconcile: (recorded, current, ownUnits) => reconcileSteps(file, recorded, current, ownUnits),
   };

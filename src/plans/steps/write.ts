@@ -54,6 +54,13 @@ export function applyFinalizing(file: StepFile, { status, ticks, report }: Final
   return edited(file, edits, (after) => sectionsOf(after, 'report').length === 1);
 }
 
+/** Pure. A plan with an unmarked step is not completed. */
+export function applyReopening(file: StepFile): Buffer {
+  const { status, phases } = file.model;
+  const isStale = status === 'completed' && phases.some(({ steps }) => steps.some(({ done }) => !done));
+  return edited(file, isStale ? setStatus(file.document, file.front, 'in-progress') : [], () => true);
+}
+
 /** Makes the edits, and shows that they read back and leave every unit as it was. */
 function edited(file: StepFile, edits: Edit[], readsBack: (after: StepFile) => boolean): Buffer {
   if (edits.length === 0) return file.document.bytes;

@@ -33,8 +33,10 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const { checkpoint } = plan;
   if (!checkpoint) return [];
   const { units } = checkpoint;
-  const finished = units.filter((unit) => unit.state !== 'open').length;
-  const counts = `${finished}/${count(units.length, 'sprint')} built; tasks: ${taskCounts(units)}`;
+  const waiting = units.filter(waitsForPerson).length;
+  const finished = units.filter((unit) => unit.state !== 'open').length - waiting;
+  const yours = waiting > 0 ? `, ${waiting} waiting for you` : '';
+  const counts = `${finished}/${count(units.length, 'sprint')} built${yours}; tasks: ${taskCounts(units)}`;
   const head = `${planName(checkpoint.plan)}: ${counts}`;
   const ms = Date.parse(plan.checkpointAt ?? plan.startedAt) - Date.parse(plan.startedAt);
   const usage = section('heading', `Time and cost (${duration(ms)} in all)`, usageLines(plan.calls));
@@ -44,7 +46,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
     return [passage('heading', head), ...forYou, ...doubts({ ...plan, waves: ticked }), ...usage];
   }
   const rows = units.map((unit) => [
-    `${unit.state === 'open' ? '·' : '✓'} ${unitName(checkpoint.plan, unit.id, unit.title)}`,
+    `${unit.state === 'open' ? '·' : waitsForPerson(unit) ? '!' : '✓'} ${unitName(checkpoint.plan, unit.id, unit.title)}`,
     taskCounts([unit]),
   ]);
   return [
@@ -55,6 +57,11 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
     ...usage,
     ...nextPhase(checkpoint),
   ];
+}
+
+/** Nothing of it was built, and all that is left is MANUAL. */
+function waitsForPerson({ state, tasks }: Checkpoint['units'][number]): boolean {
+  return state === 'manual' && !tasks.some(({ status }) => status === 'done');
 }
 
 function taskCounts(units: Checkpoint['units']): string {

@@ -183,6 +183,39 @@ test('--commit commits each phase with its markers, and the report', async () =>
   expect(rig.git('status', '--porcelain')).toBe('');
 });
 
+test.each([
+  ['three phases', PLAN, [1, 2, 3], 'in-progress'],
+  ['one phase', PLAN.replace(/^### Phase: (Red|Green)\n\n/gm, ''), [], 'todo'],
+])('undo of the last committed phase of %s takes the report with it', async (_, plan, left, was) => {
+  const rig = project(plan);
+  expect(await rig.run('steps', PATH, '--continue', '--commit')).toExit(0);
+  const completed = rig.read(PATH);
+  const undone = await rig.cli('undo');
+
+  expect(undone).toExit(0);
+  expect([marked(rig), status(rig), rig.git('status', '--porcelain')]).toEqual([left, was, '']);
+  expect(rig.read(PATH)).not.toMatch(/Completion Report|- \[x\]/);
+  await rig.sh(/git -C .*/.exec(undone.stdout)[0]);
+  expect(rig.read(PATH)).toBe(completed);
+});
+
+test('undo reopens a plan that a later commit completed', async () => {
+  const rig = project();
+  expect(await rig.run('steps', PATH, '--continue', '--commit')).toExit(0);
+  rig.git('commit', '--amend', '-m', 'In my own words');
+
+  expect(await rig.cli('undo')).toExit(0);
+  expect([marked(rig), status(rig), rig.git('status', '--porcelain')]).toEqual([[1, 2, 3], 'in-progress', '']);
+});
+
+test('a scope note speaks of the Files section', async () => {
+  const rig = project(PLAN.replace('## Steps', '## Files\n\n- src/index.js\n\n## Steps'));
+  rig.agent.on({ role: 'implement' }, { write: { 'lib/other.js': 'export {};\n' } });
+  const { findings } = JSON.parse((await rig.run('steps', PATH, '--json')).stdout);
+
+  expect(findings.find(({ file }) => file === 'lib/other.js').message).toContain('outside every path under ## Files');
+});
+
 test('a red baseline stops a plan that has not begun; a dry run and a missing file write nothing', async () => {
   const rig = project(PLAN, { red: '' });
   const before = rig.everything();
