@@ -97,6 +97,7 @@ async function openRun(
   const project = restored ? await openProject(projectOptions(flags, hasPhases(job))) : place.project;
 
   const tree: WorkTree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
+  tree.exposed = state.exposed;
   recorded = job.recorded?.(state) ?? true;
   if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);

@@ -1,4 +1,4 @@
-import { type HeadState, pushedRef, readHead } from '../git/head.ts';
+import { type HeadState, isAncestor, pushedRef, readHead } from '../git/head.ts';
 import type { Base } from '../journal/records.ts';
 import { Halt, type Run } from './run.ts';
 
@@ -12,9 +12,10 @@ export async function watchGit(run: Run): Promise<() => Promise<void>> {
     haltIfMoved(before, after);
     const pushed = await pushedRef(repo, before, after);
     if (pushed) throw new Halt({ kind: 'git-moved', how: 'pushed', detail: `${pushed} was updated by a push.` });
-    if (after.head && after.head !== before.head) {
-      run.emit({ type: 'notice', notice: { kind: 'agent-committed', head: after.head } });
-    }
+    if (!after.head || after.head === before.head) return;
+    if (before.head && !(await isAncestor(repo, before.head, after.head)))
+      run.emit({ type: 'notice', notice: { kind: 'history-rewritten', was: before.head } });
+    else run.emit({ type: 'notice', notice: { kind: 'agent-committed', head: after.head } });
   };
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { readHead } from '../git/head.ts';
+import { hasBuildName } from '../git/ignore.ts';
 import { treeOf } from '../git/repo.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
@@ -21,7 +22,7 @@ import { snapshotUnwiped } from './wipes.ts';
 /** Takes the base for a new wave. */
 export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[], given?: Base): Promise<Wave> {
   checkBudget(run);
-  declareSources(run, units);
+  declareSources(run, plan, units);
   const base = given ?? (await takeBase(run, plan, units));
   const index = run.state.waves + 1;
   const id = `${run.id}/wave-${index}`;
@@ -64,7 +65,7 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
         unit.tasks.length === 0 ||
         unitState(unit) === 'open'),
   );
-  declareSources(run, units);
+  declareSources(run, plan, units);
   const snapshot = await run.tree.snapshot(state.base);
   const { tree } = snapshot;
   if (units.length === 0) {
@@ -125,8 +126,16 @@ async function takeBase(run: Run, plan: Plan, units: Unit[]): Promise<Base> {
   return { ...base, tree: await treeOf(run.tree.repo, base.head), confidence: 'low' };
 }
 
-function declareSources({ tree, project }: Run, units: Unit[]): void {
-  tree.sources = units.flatMap(unitModules).map((module) => relativePath(tree.root, join(project.appRoot, module)));
+/** What finished units built counts too, since it may not be committed yet. A task with no modules names its files in its text. */
+function declareSources({ tree, project }: Run, plan: Plan, units: Unit[]): void {
+  const named = units.flatMap(({ tasks }) =>
+    tasks.flatMap(({ text, modules }) => (modules.length > 0 ? [] : (text.match(/[\w.-]+(?:\/[\w.-]+)+/g) ?? []))),
+  );
+  const modules = plan.units.filter((unit) => units.includes(unit) || unitState(unit) !== 'open').flatMap(unitModules);
+  // Only a path through a folder with a build's name matters, and a long plan has many others.
+  tree.sources = [...modules, ...named]
+    .filter(hasBuildName)
+    .map((path) => relativePath(tree.root, join(project.appRoot, path)));
 }
 
 function digestsOf(units: Unit[]): Record<string, string> {

@@ -27,6 +27,8 @@ export interface State {
   past: PastWave[];
   baseline: CheckResult[];
   leftovers: Set<string>;
+  /** Ignored files that a wave's edit to an ignore file laid open. They stay out of sight until git tracks them. */
+  exposed: Set<string>;
   /** The screens that moved and are not yet settled, and the files that were synced since a wave last passed. */
   design: { moves: DesignMove[]; files: Set<string> };
   plans: Map<string, PlanMemory>;
@@ -53,6 +55,7 @@ export function foldState(entries: Entry[]): State {
     past: [],
     baseline: [],
     leftovers: new Set(),
+    exposed: new Set(),
     design: { moves: [], files: new Set() },
     plans: new Map(),
   };
@@ -121,6 +124,10 @@ export function applyEntry(state: State, entry: Entry): void {
       break;
     case 'wave.undone':
       for (const wave of state.past) if (wave.id === entry.wave && wave.outcome === 'passed') wave.outcome = 'undone';
+      break;
+    case 'gate.finished':
+      for (const { kind, file, blocking } of entry.result.findings)
+        if (kind === 'exposed-file' && file && !blocking) state.exposed.add(file);
       break;
     case 'gate.started':
       state.gates++;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Base } from '../journal/records.ts';
 import { listChanges, overlayTree } from './diff.ts';
 import { readHead } from './head.ts';
-import { buildFolders, freezeRules, mayHideIgnoreFiles } from './ignore.ts';
+import { alsoIgnoring, buildFolders, freezeRules, mayHideIgnoreFiles } from './ignore.ts';
 import { nulList } from './names.ts';
 import { pin } from './pins.ts';
 import { PrivateIndex } from './private-index.ts';
@@ -17,6 +17,7 @@ export class GitTree implements WorkTree {
   readonly root: string;
   readonly repo: Repo;
   sources: string[] = [];
+  exposed: ReadonlySet<string> = new Set();
   private readonly scratch: string;
   private readonly index: PrivateIndex;
   private readonly compared = new Map<string, Promise<Change[]>>();
@@ -88,7 +89,7 @@ export class GitTree implements WorkTree {
     }
     const index = this.index.userIndexStamp();
     const ignoreFiles = await this.index.seed();
-    const rules = await freezeRules(this.repo, ignoreFiles, rulesFrom);
+    const rules = alsoIgnoring(await freezeRules(this.repo, ignoreFiles, rulesFrom), [...this.exposed]);
     Object.assign(this, { current: null, seeded: null });
     this.removed.clear();
     const snapshot = await this.capture(rules, rulesFrom !== undefined);

@@ -88,6 +88,10 @@ export function anchor(rule: string, folder: string): string {
   return `${negated}/${literal(folder)}/${rooted ? pattern.replace(/^\//, '') : `**/${pattern}`}`;
 }
 
+export function hasBuildName(path: string): boolean {
+  return path.split('/').some((name) => BUILD_FOLDERS.has(name));
+}
+
 /** The folders among these paths that look like a build's output. */
 export function buildFolders(root: string, paths: string[]): string[] {
   const seen = new Map<string, boolean>();

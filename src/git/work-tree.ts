@@ -44,6 +44,8 @@ export interface WorkTree {
   repo: Repo | null;
   /** Paths that the plan names. A folder that holds one is source, whatever it is called. */
   sources?: string[];
+  /** Paths that a base treats as ignored, whatever the ignore files now say. */
+  exposed?: ReadonlySet<string>;
   /** The tree as it is now, under the ignore rules now in force, or else under those of an earlier tree. */
   openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }>;
   /** The tree as it is now, under the base's ignore rules. */

@@ -15,6 +15,8 @@ export type Notice =
   | { kind: 'marks-restored'; marks: { unit: string; n: number }[] }
   | { kind: 'unassigned-tasks'; unit: string; numbers: number[] }
   | { kind: 'agent-committed'; head: string }
+  /** The commit that HEAD was before a call is no longer on the branch. */
+  | { kind: 'history-rewritten'; was: string }
   | { kind: 'call-repeated'; role: Role; units: string[]; failure: AgentFailure; how: 'block-only' | 'fresh' }
   | { kind: 'handed-over'; role: Role; units: string[]; from: string; to: string }
   /** A token budget cannot count this agent's calls. */

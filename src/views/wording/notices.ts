@@ -52,6 +52,12 @@ export function noticePassage(notice: Notice, root: string): Passage {
       return warning(
         `The implementer of ${oneLine(notice.unit)} reported tasks it was not given; ignored: ${list(notice.numbers)}`,
       );
+    case 'history-rewritten':
+      return passage(
+        'bad',
+        `! The commit ${oneLine(notice.was).slice(0, 10)} was taken off this branch during an agent's call.`,
+        [`If that was not you, keep it with: git branch kept ${oneLine(notice.was)}`],
+      );
     case 'agent-committed':
       return note(`An agent made a commit (HEAD is ${oneLine(notice.head).slice(0, 10)}). Its work is still verified.`);
     case 'call-repeated': {
