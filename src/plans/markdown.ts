@@ -1,6 +1,8 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { ListItem, RootContent } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import { flowText } from './inline.ts';
 import { checkDepth } from './limits.ts';
 import { detached, type Line, proseLines, splitLines } from './lines.ts';
 
@@ -26,6 +28,10 @@ const parser = unified().use(remarkParse).data('micromarkExtensions', [{ disable
 
 // By CommonMark, a line such as `</details>` or `<br>` swallows the heading or table right under it.
 const LAYOUT_TAGS = /^ {0,3}<\/?(?:a|br|center|details|div|hr|img|p|section|summary)\b(?!.*-->).*>[ \t]*$/gim;
+// By CommonMark, an item such as `- <script> is escaped` is a block of HTML, which swallows the items nested in it.
+const TAG_OPENING_ITEM = /^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)+)<(?!!--)/gm;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code, pasted from a terminal, starts with one
+const COLOURED_HEADING = /^((?:\u001b\[[\d;]*m)+)(#{1,6})(?=[ \t])/gm;
 const CACHED_CHARACTERS = 8_000_000;
 
 interface Section {
@@ -63,10 +69,11 @@ export function parseMarkdown(text: string, file: string): Block[] {
   return blocks;
 }
 
-/** A heading's markdown without its `#` marks or underline. */
+/** A heading's markdown without its `#` marks or underline, and without colour codes. */
 export function headingText(heading: Block): string {
-  if (!/^#{1,6}(?:\s|$)/.test(heading.text)) return splitLines(heading.text)[0]?.text.trim() ?? '';
-  return heading.text.replace(/^#+/, '').trimEnd().replace(/\s#+$/, '').trim();
+  const text = stripVTControlCharacters(heading.text);
+  if (!/^#{1,6}(?:\s|$)/.test(text)) return splitLines(text)[0]?.text.trim() ?? '';
+  return text.replace(/^#+/, '').trimEnd().replace(/\s#+$/, '').trim();
 }
 
 function moved({ kind, text, start, end, line, depth, level, number }: Block, offset: number, lines: number): Block {
@@ -117,8 +124,7 @@ function refuseDeepNesting(source: string, file: string, linesBefore: number): v
 }
 
 function parseSection(source: string, file: string, linesBefore: number): Section {
-  // Pasted text has no-break spaces after its markers, and the parser drops a BOM, which would shift every offset.
-  const input = source.replace(LAYOUT_TAGS, (tags) => ' '.repeat(tags.length)).replace(/^\ufeff|[\u00a0\u202f]/g, ' ');
+  const input = asMeant(source);
   const nodes = parser.parse(`${input}${/[\r\n]$/.test(input) ? '' : '\n'}#`).children;
   const open = nodes.at(-1)?.type !== 'heading';
   const blocks: Block[] = [];
@@ -134,9 +140,10 @@ function parseSection(source: string, file: string, linesBefore: number): Sectio
     const start = item.position?.start.offset ?? 0;
     const digits = /^\d+/.exec(source.slice(start, start + 9))?.[0];
     const more = digits ? { number: Number(digits) } : {};
-    if (head?.type === 'paragraph') add(head, 'item', depth, more);
+    const isText = head?.type === 'paragraph' || (head?.type === 'html' && flowText(head.value) !== '');
+    if (isText) add(head, 'item', depth, more);
     else add(item, 'item', depth, { ...more, end: start });
-    for (const child of head?.type === 'paragraph' ? rest : item.children) visit(child, depth + 1);
+    for (const child of isText ? rest : item.children) visit(child, depth + 1);
   };
   const visit = (node: RootContent, depth: number): void => {
     if (node.type === 'list') for (const item of node.children) addItem(item, depth);
@@ -152,4 +159,16 @@ function parseSection(source: string, file: string, linesBefore: number): Sectio
   };
   for (const node of open ? nodes : nodes.slice(0, -1)) visit(node, 0);
   return { source, blocks, lines: splitLines(source).length - 1, open };
+}
+
+/** What the parser is given, so that it sees the blocks that the author meant. Every offset stays as it is. */
+function asMeant(source: string): string {
+  return (
+    source
+      .replace(LAYOUT_TAGS, (tags) => ' '.repeat(tags.length))
+      // Pasted text has no-break spaces after its markers, and the parser drops a BOM, which would shift every offset.
+      .replace(/^\ufeff|[\u00a0\u202f]/g, ' ')
+      .replace(TAG_OPENING_ITEM, '$1x')
+      .replace(COLOURED_HEADING, (_, codes: string, marks: string) => marks + ' '.repeat(codes.length))
+  );
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { type Document, decode } from '../document.ts';
 import { flowText } from '../inline.ts';
@@ -30,7 +31,7 @@ const MODELLED: SectionKind[] = ['objective', 'context', 'decisions', 'files', '
 /** It has a Steps section with a numbered step or a phase. A task's own `### Steps` in a list of tasks is none. */
 export function isStepPlan(text: string): boolean {
   if (!/steps/i.test(text)) return false;
-  const lines = proseLines(text.replace(/^\ufeff/, '')).map((line) => line.text);
+  const lines = proseLines(stripVTControlCharacters(text).replace(/^\ufeff/, '')).map((line) => line.text);
   let inSteps = false;
   for (const [index, line] of lines.entries()) {
     const isUnderlined = /^\p{L}/u.test(line) && /^(?:-{2,}|={2,})\s*$/.test(lines[index + 1] ?? '');
