@@ -163,3 +163,24 @@ test('a feature counts its committed groups, and then goes by its progress file'
   ]);
   expect(await withStatus('done')).toMatchObject({ status: 'done', plans: [{ state: 'done', next: null }] });
 });
+
+test('a sprint or a task that is all MANUAL waits for a person, and is not built', async () => {
+  const sprintOf = (id, ...statuses) => ({ id, tasks: statuses.map((status) => ({ status })) });
+  const rig = new Rig({
+    phases: {
+      1: [sprintOf('1.1', 'MANUAL'), sprintOf('1.2', 'MANUAL', 'CUT')],
+      2: [sprintOf('2.1', 'x', 'MANUAL')],
+    },
+    files: { 'tasks.md': '- [x] T-1 One\n- [MANUAL] T-2 Two\n' },
+  });
+  const { stdout } = await rig.cli('status');
+
+  expect(stdout).toMatch(/! Phase 1.*\n.*░{10} 0\/2 sprints, the rest is MANUAL\n/);
+  expect(stdout).toMatch(/✓ Phase 2/);
+  expect(stdout).toContain('Next: do the MANUAL tasks');
+  expect((await json(rig)).plans).toMatchObject([
+    { state: 'waiting', done: 0, left: ['1.1', '1.2'], next: null },
+    { state: 'done', done: 1 },
+    { state: 'waiting', done: 1, left: ['T-2'], next: null },
+  ]);
+});

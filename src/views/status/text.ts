@@ -77,6 +77,7 @@ function planLines(plans: Status['plans'], wrap: Wrap): string[] {
     if (state === 'done') return wrap(`✓ ${name} (${progress})`);
     const notes = [
       state === 'running' && 'running',
+      state === 'waiting' && !feature && done < total && 'the rest is MANUAL',
       feature?.status && state !== 'running' && oneLine(feature.status, 40),
       feature?.waitsFor.length && `waits for ${list(feature.waitsFor)}`,
     ].filter(Boolean);

@@ -9,7 +9,7 @@ import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { topRoot } from '../../plans/format.ts';
 import { formatOf, sourceFor } from '../../plans/formats.ts';
-import { type Plan, type Task, unitState } from '../../plans/unit.ts';
+import { type Plan, type Task, type Unit, unitState } from '../../plans/unit.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { typedPath } from '../../system/files.ts';
@@ -52,7 +52,8 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
   try {
     const plan = sourceFor(path, topRoot(project)).read();
     const memories = states.flatMap((state) => state.plans.get(plan.path) ?? []);
-    const left = plan.units.filter((unit) => unitState(unit) === 'open').map(({ id }) => id);
+    const open = plan.units.filter((unit) => unitState(unit) === 'open');
+    const left = plan.units.filter((unit) => open.includes(unit) || isAllManual(unit)).map(({ id }) => id);
     const passed = new Map(memories.toReversed().flatMap((memory) => [...memory.passed]));
     const claims = new Map(memories.toReversed().flatMap((memory) => [...memory.claims]));
     const format = formatOf(plan);
@@ -60,10 +61,10 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
       workflow: format.workflow,
       path: plan.path,
       title: plan.title,
-      state: left.length > 0 ? 'open' : 'done',
+      state: open.length > 0 ? 'open' : left.length > 0 ? 'waiting' : 'done',
       done: plan.units.length - left.length,
       total: plan.units.length,
-      next: format.command(plan, project),
+      next: open.length === 0 && left.length > 0 ? null : format.command(plan, project),
       left,
       tasks: plan.units.flatMap(({ id, tasks }) =>
         tasks
@@ -72,7 +73,7 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
       ),
       unverified: unique(passed.values())
         .flatMap((wave) => undecided(wave).filter(({ unit }) => passed.get(unit) === wave))
-        .filter(({ unit }) => !left.includes(unit)),
+        .filter(({ unit }) => !open.some(({ id }) => id === unit)),
     };
     const whole = {
       ...standing,
@@ -112,6 +113,11 @@ async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<Pl
     ...(isPending && { next: null }),
     feature: { id, status, waitsFor: progress.ok ? progress.waitsFor.map((other) => other.id) : [] },
   };
+}
+
+/** No agent has work in it, and nothing of it is built: it waits for a person. */
+function isAllManual(unit: Unit): boolean {
+  return unitState(unit) === 'manual' && !unit.tasks.some(({ status }) => status === 'done');
 }
 
 /** The notes say what is left only where it was the implementer who handed the task over. */

@@ -70,7 +70,7 @@ export async function gatherStanding(place: Whereabouts & { project: Project }):
     const tree = trees.find(({ root }) => root === path);
     const file = join(path, record.plan);
     const plan = existsSync(file) ? await planIn(tree, file) : undefined;
-    const isMerged = !tree?.here && plans[at]?.state === 'done';
+    const isMerged = !tree?.here && hasNoAgentWork(plans[at]);
     const state = worktreeState(plan, isMerged);
     const resume = open.find(({ run }) => run.tree === tree) ? plan?.next : null;
     const goOn = resume ?? `phase-run ${phase} --worktree`;
@@ -98,8 +98,13 @@ export async function gatherStanding(place: Whereabouts & { project: Project }):
 function worktreeState(plan: PlanStanding | undefined, isMerged: boolean): WorktreeStanding['state'] {
   if (!plan) return 'missing';
   if (plan.state === 'running') return 'running';
-  if (plan.state !== 'done') return 'unfinished';
+  if (!hasNoAgentWork(plan)) return 'unfinished';
   return isMerged ? 'merged' : 'ready';
+}
+
+/** MANUAL sprints do not hold a merge back. */
+function hasNoAgentWork(plan: PlanStanding | undefined): boolean {
+  return plan?.state === 'done' || plan?.state === 'waiting';
 }
 
 function plansOf({ entries, started }: RecordedRun): string[] {
