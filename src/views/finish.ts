@@ -33,6 +33,8 @@ export function stepText(record: WorktreeRecord, step: Step): string {
       return `Aborted the merge that an interrupted finish left open. Its files are saved in ${shown(record, step.saved)}`;
     case 'left-out':
       return `Not committed, since they appeared while checks ran: ${list(step.files)}`;
+    case 'rewritten':
+      return 'A git hook changed files, so the checks must pass on them';
     case 'updated':
       return `Merged ${record.startedFrom} into ${record.branch}`;
     case 'check':
@@ -63,7 +65,7 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
       ];
     case 'checks':
       return [
-        `${branch} fails ${count(failure.checks.length, 'check')} with ${startedFrom} merged in.`,
+        `${branch} fails ${count(failure.checks.length, 'check')}, as it would go into ${startedFrom}.`,
         ...failure.checks.flatMap(({ command, timedOut, excerpt, log }) => [
           `${oneLine(command)} ${timedOut ? 'timed out' : 'failed'}; all of its output is in ${shown(record, log)}`,
           ...quoted(excerpt),

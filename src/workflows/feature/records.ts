@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Run } from '../../engine/run.ts';
 import { uncommitted } from '../../engine/tidy.ts';
-import { commitMessage, commitOnly } from '../../git/commit.ts';
+import { commitMessage, commitThroughHooks } from '../../git/commit.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
 import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
@@ -66,9 +66,6 @@ export async function commitRecords(job: FeatureJob, what: string): Promise<stri
     timeoutMs: run.settings.checkTimeoutMs,
     signal: run.signal,
   };
-  const attempt = async (): Promise<string | null> => {
-    const paths = await uncommittedRecords(job);
-    return paths.length > 0 ? ((await commitOnly(repo, paths, message, context))?.refusal ?? null) : null;
-  };
-  return (await attempt()) === null ? null : attempt();
+  const pending = (): Promise<string[]> => uncommittedRecords(job);
+  return (await commitThroughHooks(repo, { pending }, message, context))?.refusal ?? null;
 }

@@ -27,6 +27,7 @@ export type Step =
   | { kind: 'committed'; files: string[] }
   | { kind: 'merge-redone'; saved: string }
   | { kind: 'left-out'; files: string[] }
+  | { kind: 'rewritten' }
   | { kind: 'updated' }
   | { kind: 'check'; command: string };
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { runChecks } from '../../gates/checks/run.ts';
-import { commitMessage, commitOnly, unstageAll } from '../../git/commit.ts';
+import { commitMessage, commitThroughHooks, treeToCommit, unstageAll } from '../../git/commit.ts';
 import { ignoredAmong, notInHead, untrackedFiles } from '../../git/files.ts';
 import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -13,8 +13,6 @@ import { projectChecks } from '../../project/checks.ts';
 import { loadConfig } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
 import { trailerOf } from '../../project/trailer.ts';
-import { readIfExists } from '../../system/files.ts';
-import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { openProject } from '../open-project.ts';
 import { isOpen } from '../phase/schedule.ts';
@@ -27,24 +25,15 @@ export interface Finishing extends Finish {
   leftovers: Set<string>;
 }
 
-/** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try. */
+/** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try, and makes the checks due. */
 export async function commitWork(finish: Finishing): Promise<Failure | null> {
-  const { tree, record, timeoutMs, signal } = finish;
-  const context = { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
-  let { work, leftOut } = await sortDirty(finish);
+  const { work, leftOut } = await sortDirty(finish);
   // Once the phase's .gitignore is merged, the main checkout may no longer tell which env files are copies.
   leaveOut(finish, leftOut.filter(isEnvFile));
-  for (let attempt = 1; attempt <= 2 && work.length > 0; attempt++) {
-    const [files, before] = [work, contents(tree, work)];
-    const message = commitMessage(`Phase ${record.phase}: ${record.title}`, trailerOf(await projectOf(finish)));
-    const failed = await commitOnly(tree, files, message, context);
-    ({ work, leftOut } = await sortDirty(finish));
-    if (!failed) finish.tell({ kind: 'committed', files });
-    else if (work.length > 0 && (attempt === 2 || contents(tree, work) === before))
-      return { status: 'CHECK_FAILED', reason: 'hook', said: failed.refusal };
-  }
+  const refused = work.length > 0 ? await commitNotingRewrites(finish, work) : null;
+  if (refused) return { status: 'CHECK_FAILED', reason: 'hook', said: refused.refusal };
   // Anything still staged would stop the merge.
-  if (leftOut.length > 0) await unstageAll(tree);
+  if (leftOut.length > 0) await unstageAll(finish.tree);
   return null;
 }
 
@@ -101,6 +90,29 @@ export async function namedCopies({ main, record }: Finish, root: string): Promi
   return untrackedFiles(root, worktree?.copy ?? []);
 }
 
+async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<{ refusal: string } | null> {
+  const { tree, record, timeoutMs, signal } = finish;
+  const dir = new SharedStore(tree.commonDir).finishOf(record.phase).folder();
+  const message = commitMessage(`Phase ${record.phase}: ${record.title}`, trailerOf(await projectOf(finish)));
+  const pending = async (): Promise<string[]> => (await sortDirty(finish)).work;
+  const intended = await treeToCommit(tree, work, join(dir, 'index'));
+  const isRewritten = async (): Promise<boolean> =>
+    (await treeToCommit(tree, await pending(), join(dir, 'index'))) !== intended;
+  const committed = (files: string[]): void => finish.tell({ kind: 'committed', files });
+
+  // Noted beforehand, since a kill may come between a hook and the comparison.
+  const { unchecked } = readMemo(tree.commonDir, record.phase);
+  remember(finish, { unchecked: true });
+  const refused = await commitThroughHooks(tree, { pending, mayRetry: isRewritten, committed }, message, {
+    dir,
+    timeoutMs,
+    signal,
+  });
+  if (!(await isRewritten())) remember(finish, { unchecked });
+  else if (!refused) finish.tell({ kind: 'rewritten' });
+  return refused;
+}
+
 function leaveOut(finish: Finish, paths: string[]): void {
   const known = readMemo(finish.main.commonDir, finish.record.phase).leftovers ?? [];
   if (paths.length > 0) remember(finish, { leftovers: unique([...known, ...paths]) });
@@ -108,13 +120,6 @@ function leaveOut(finish: Finish, paths: string[]): void {
 
 function isEnvFile(path: string): boolean {
   return /^\.env(\.|$)/.test(posix.basename(path));
-}
-
-function contents(repo: Repo, paths: string[]): string {
-  return paths
-    .map((path) => `${path}\0${digest(readIfExists(join(repo.root, path)) ?? Buffer.alloc(0))}`)
-    .sort()
-    .join('\0');
 }
 
 function projectOf({ record, chooseAppRoot }: Finish): Promise<Project> {

@@ -117,14 +117,23 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
     : { status: 'BLOCKED', reason: 'git', folder: tree.root, said };
 }
 
-/** Checks are due for a merge that they have not passed, whether it was made now, by an earlier finish or by hand. */
+/** Checks are due for a merge that they have not passed, whether it was made now, by an earlier finish or by hand, and for a hook's rewrite. */
 async function checkIfDue(finish: Finishing, base: string): Promise<Failure | null> {
   const { tree, record } = finish;
   const { unchecked, checked } = readMemo(tree.commonDir, record.phase);
   const { tip } = await tips(finish);
   if (!unchecked && (checked === tip || !(await hasMerges(tree, base, tip)))) return null;
+  const failed = await checkWork(finish);
+  if (failed) return failed;
+  remember(finish, { unchecked: false, checked: tip });
   // Source that a check rewrites belongs to the phase.
-  const failure = (await checkWork(finish)) ?? (await commitWork(finish));
+  const refused = await commitWork(finish);
+  if (refused) {
+    remember(finish, { unchecked: true });
+    return refused;
+  }
+  // A hook rewrote it in turn. Nothing is committed after this round, so what lands is what was checked.
+  const failure = readMemo(tree.commonDir, record.phase).unchecked ? await checkWork(finish) : null;
   if (!failure) remember(finish, { unchecked: false, checked: (await tips(finish)).tip });
   return failure;
 }

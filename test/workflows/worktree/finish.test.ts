@@ -128,3 +128,33 @@ test('a damaged or newer memo is named and changes nothing, and one with no vers
   expect((await rig.cli('finish', '4', '--check', 'false')).stdout).toContain('CHECK_FAILED');
   expect(JSON.parse(rig.read(memo)).version).toBe(1);
 });
+
+test.each([
+  ['the work', 'late.txt', ''],
+  ['what a check wrote', 'README.md', 'echo formatted > README.md'],
+])("a hook's rewrite of %s is checked before it lands", async (_, file, rewrite) => {
+  const { rig } = built();
+  if (rewrite) {
+    rig.write({ 'other.txt': '' });
+    rig.commit('Meanwhile');
+  }
+  const hook = `git diff --cached --name-only | grep -q ${file} || exit 0\necho broken > ${file}\ngit add ${file}\n`;
+  rig.write({ '.git/hooks/pre-commit': `#!/bin/sh\n${hook}` });
+  const main = rig.git('rev-parse', 'main');
+  for (const _ of ['first', 'again']) {
+    const failed = await rig.cli('finish', '4', '--check', `! grep -q broken ${file} || exit 1; ${rewrite}`);
+    expect(failed.stdout).toContain('CHECK_FAILED');
+    expect(rig.git('rev-parse', 'main')).toBe(main);
+  }
+});
+
+test('a commit that no hook rewrote runs no checks, also where files and folders swap places', async () => {
+  const { rig, write, git } = built({ files: { 'folder/a.txt': '' } });
+  git('rm', '-qr', 'README.md', 'folder');
+  git('reset', '-q');
+  write({ 'README.md/inside.txt': '', folder: '' });
+  rig.write({ '.git/hooks/pre-commit': '#!/bin/sh\n' });
+  expect(await rig.cli('finish', '4', '--check', 'false')).toExit(0);
+  expect(rig.git('ls-files', 'README.md', 'folder')).toBe('README.md/inside.txt\nfolder');
+  expect(git('status', '--porcelain')).toBe('');
+});
