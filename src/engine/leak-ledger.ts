@@ -17,7 +17,8 @@ export interface Stretch {
 export interface Ledger {
   wave: string;
   open?: Stretch;
-  closed: (Stretch & { leaks: string[]; notes: string[] })[];
+  /** `committed` holds the leaks that an agent committed there. */
+  closed: (Stretch & { leaks: string[]; notes: string[]; committed?: string[] })[];
 }
 
 /** The ledger of this wave. That of an earlier wave is dropped; one that cannot be read may hide a leak, and is an error. */
@@ -41,7 +42,7 @@ function isLedger(value: Ledger): boolean {
     journalSize: z.number(),
   });
   const stretch = z.object({ units: names, before, named: names, blind: z.boolean() });
-  const closed = z.array(stretch.extend({ leaks: names, notes: names }));
+  const closed = z.array(stretch.extend({ leaks: names, notes: names, committed: names.optional() }));
   // The first ledgers had no version.
   const ledger = z.object({ version: z.literal(1).optional(), wave: z.string(), open: stretch.optional(), closed });
   return ledger.safeParse(value).success;

@@ -8,7 +8,7 @@ import type { Finding } from '../journal/records.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../journal/worktrees.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
 import { type Ledger, readLedger, type Stretch, writeLedger } from './leak-ledger.ts';
-import { placesNamed, type Reading, readMain, unexplained } from './main-checkout.ts';
+import { committedByAgents, placesNamed, type Reading, readMain, stillChanged, unexplained } from './main-checkout.ts';
 import type { Run } from './run.ts';
 
 interface Watch {
@@ -56,20 +56,21 @@ export function watchTools(run: Run, adapter: Adapter): (text: string) => void {
   };
 }
 
-/** For verify. A leak stands until the file is as it was, or is committed there. */
+/** For verify. A leak stands until the file is as it was, or a person commits it there. */
 export async function leakFindings(run: Run): Promise<Finding[]> {
   const watch = await openWatch(run);
   if (!watch) return [];
   const findings: Finding[] = [];
   let now: Reading | undefined;
-  for (const { before, leaks, notes, units: all } of watch.ledger.closed) {
+  for (const { before, leaks, notes, committed = [], units: all } of watch.ledger.closed) {
     const units = all.filter((id) => run.state.wave?.units.has(id));
     if (units.length === 0) continue;
     findings.push(...notes.map((file) => note(file, units)));
-    if (leaks.length === 0) continue;
+    if (leaks.length + committed.length === 0) continue;
     now ??= await read(watch);
     const changed = await unexplained(watch.main, watch.record.branch, before, now);
     findings.push(...leaks.filter((file) => changed.includes(file)).map((file) => leak(file, units)));
+    findings.push(...(await stillChanged(watch.main, committed, before, now)).map((file) => leak(file, units, true)));
   }
   return inGroups(findings, 10);
 }
@@ -93,18 +94,22 @@ async function close(watch: Watch, until: number): Promise<void> {
   const { before, named, blind } = stretch;
   await orWarn(watch.run, async () => {
     let now = await read(watch);
-    if ((await unexplained(main, record.branch, before, now)).length === 0) return;
+    if (now.tree === before.tree) return;
     // The first reading may have caught a merge halfway through a file.
     now = await read(watch);
-    const known = ledger.closed.flatMap(({ leaks }) => leaks);
+    const otherRun = before.busy || now.busy || before.journalSize !== now.journalSize;
+    const earlier = ledger.closed.flatMap(({ committed = [] }) => committed);
+    const committed = otherRun
+      ? []
+      : (await committedByAgents(main, before, now)).filter((path) => !earlier.includes(path));
+    const known = [...ledger.closed.flatMap(({ leaks }) => leaks), ...earlier, ...committed];
     const changed = (await unexplained(main, record.branch, before, now)).filter(
       (path) => !known.includes(path) && changedAt(join(main.root, path)) <= until,
     );
-    const otherRun = before.busy || now.busy || before.journalSize !== now.journalSize;
     const leaks = changed.filter((path) => (otherRun ? named.includes(path) : blind || named.length > 0));
     const noted = ledger.closed.flatMap(({ notes }) => notes);
     const notes = otherRun ? [] : changed.filter((path) => !leaks.includes(path) && !noted.includes(path));
-    ledger.closed.push({ ...stretch, leaks, notes });
+    ledger.closed.push({ ...stretch, leaks, notes, committed });
   });
   ledger.open = undefined;
   save(watch);
@@ -138,8 +143,11 @@ async function orWarn<T>(run: Run, work: () => Promise<T>): Promise<T | null> {
   }
 }
 
-function leak(file: string, units: string[]): Finding {
-  const message = `${file} changed in the main checkout, outside this worktree. It fails until that change is undone or committed there`;
+function leak(file: string, units: string[], isCommitted = false): Finding {
+  const rest = isCommitted
+    ? ', and an agent committed it there. It fails until that change is undone'
+    : '. It fails until that change is undone or committed there';
+  const message = `${file} changed in the main checkout, outside this worktree${rest}`;
   return finding('', { check: 'leak', kind: 'leak', blocking: true, units, file, message });
 }
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { listBranches } from '../git/branches.ts';
 import { listChanges } from '../git/diff.ts';
 import { GitTree } from '../git/git-tree.ts';
-import { readHead } from '../git/head.ts';
+import { ourMoves, readHead } from '../git/head.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
 import { readLock } from '../journal/lock.ts';
 import { storeFor } from '../journal/store.ts';
@@ -38,9 +38,7 @@ export async function readMain(main: Repo, scratch: string): Promise<Reading> {
 
 /** The paths whose content differs, less those that a merge or a commit explains. */
 export async function unexplained(main: Repo, ownBranch: string, before: Reading, now: Reading): Promise<string[]> {
-  const between = async (from: string, to: string): Promise<Set<string>> =>
-    new Set(from === to ? [] : (await listChanges(main, from, to)).map(({ path }) => path));
-  let paths = [...(await between(before.tree, now.tree))];
+  let paths = [...(await between(main, before.tree, now.tree))];
   if (paths.length === 0) return paths;
   // While a merge is in flight, the files are those of the phase's branch and HEAD has yet to move.
   const others = [...(await listBranches(main))].filter(([name]) => name.startsWith('phase/') && name !== ownBranch);
@@ -48,10 +46,28 @@ export async function unexplained(main: Repo, ownBranch: string, before: Reading
   for (const commit of unique([head, now.head, ...others.map(([, tip]) => tip)])) {
     if (!commit || commit === before.head || paths.length === 0) continue;
     const tree = await treeOf(main, commit);
-    const [brought, differing] = [await between(await treeOf(main, before.head), tree), await between(tree, now.tree)];
+    const [brought, differing] = [
+      await between(main, await treeOf(main, before.head), tree),
+      await between(main, tree, now.tree),
+    ];
     paths = paths.filter((path) => !brought.has(path) || differing.has(path));
   }
   return paths;
+}
+
+/** The paths whose content differs, and that an agent committed. To be asked only if no run was working there. */
+export async function committedByAgents(main: Repo, before: Reading, now: Reading): Promise<string[]> {
+  if (!before.head || before.head === now.head) return [];
+  const committed: string[] = [];
+  for (const { from, to } of await ourMoves(main, before.head))
+    committed.push(...(await between(main, await treeOf(main, from), await treeOf(main, to))));
+  return stillChanged(main, unique(committed), before, now);
+}
+
+export async function stillChanged(main: Repo, paths: string[], before: Reading, now: Reading): Promise<string[]> {
+  if (paths.length === 0) return paths;
+  const changed = await between(main, before.tree, now.tree);
+  return paths.filter((path) => changed.has(path));
 }
 
 /** The places in the main checkout that a tool call names, relative to it. `.` is all of it. */
@@ -70,4 +86,8 @@ export function placesNamed(
     const there = isInside(mainRoot, target) && !isInside(path, target) && !isInside(join(mainRoot, '.git'), target);
     return there ? [relativePath(mainRoot, target) || '.'] : [];
   });
+}
+
+async function between(main: Repo, from: string, to: string): Promise<Set<string>> {
+  return new Set(from === to ? [] : (await listChanges(main, from, to)).map(({ path }) => path));
 }

@@ -66,9 +66,7 @@ export const OUR_REFLOG = { GIT_REFLOG_ACTION: 'phase-run' };
 
 /** The newest commit on HEAD after `since` that was made outside any run. */
 export async function lastForeignCommit(repo: Repo, since: string): Promise<string | null> {
-  const log = await git(repo.root, ['reflog', 'show', '-n', '200', '--format=%H %gs', 'HEAD', '--'], { allow: [128] });
-  for (const line of log.split('\n')) {
-    const [commit = '', action = ''] = line.split(' ');
+  for (const { commit, action } of await reflog(repo)) {
     if (commit === since) break;
     if (/^(commit|merge|pull|cherry-pick|revert|rebase)/.test(action) && (await isAncestor(repo, commit, 'HEAD')))
       return commit;
@@ -76,8 +74,27 @@ export async function lastForeignCommit(repo: Repo, since: string): Promise<stri
   return null;
 }
 
+/** Each move of HEAD since it was at `since` that an agent or phase-run made, newest first. */
+export async function ourMoves(repo: Repo, since: string): Promise<{ from: string; to: string }[]> {
+  const entries = await reflog(repo);
+  const end = entries.findIndex(({ commit }) => commit === since);
+  return entries
+    .slice(0, Math.max(end, 0))
+    .flatMap(({ commit, action }, at) =>
+      action.startsWith(OUR_REFLOG.GIT_REFLOG_ACTION) ? { from: entries[at + 1]?.commit ?? since, to: commit } : [],
+    );
+}
+
 export async function isAncestor(repo: Repo, commit: string, of: string): Promise<boolean> {
   return (await gitLine(repo.root, ['rev-list', '-1', commit, `^${of}`])) === '';
+}
+
+async function reflog(repo: Repo): Promise<{ commit: string; action: string }[]> {
+  const log = await git(repo.root, ['reflog', 'show', '-n', '200', '--format=%H %gs', 'HEAD', '--'], { allow: [128] });
+  return log.split('\n').map((line) => {
+    const [commit = '', action = ''] = line.split(' ');
+    return { commit, action };
+  });
 }
 
 function openOperation(repo: Repo): string | null {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { placesNamed } from '../../../src/engine/main-checkout.ts';
 import { fakeClaude } from '../../support/fake-claude.ts';
@@ -42,6 +43,25 @@ describe('the leak check', () => {
     const damaged = await rig.run(...RUN);
     expect(damaged).toExit(2);
     expect(damaged.output).toMatch(/leaks\.json.*is damaged/s);
+  });
+
+  it.each([
+    ["an agent's", { GIT_REFLOG_ACTION: 'phase-run' }, 1],
+    ["a person's", {}, 0],
+  ])('tells %s commit in the main checkout', async (_, env, code) => {
+    const rig = new Rig({ phases });
+    const commit = () => {
+      rig.write({ 'README.md': 'changed\n' });
+      const args = ['-c', 'user.name=A', '-c', 'user.email=a@example.invalid', 'commit', '-qam', 'There'];
+      execFileSync('git', args, { cwd: rig.root, env: { PATH: process.env.PATH, ...env } });
+    };
+    rig.agent.on({ times: 1 }, { wait: commit });
+    const outcome = await rig.run(...RUN, '--max-attempts', '1');
+    expect(outcome).toExit(code);
+    if (code === 0) return;
+    expect(outcome.output).toContain(`README.md ${LEAK}, and an agent committed it`);
+    rig.git('revert', '--no-edit', 'HEAD');
+    expect(await rig.follow(outcome, /--worktree/)).toExit(0);
   });
 
   it("takes a merge for no leak, even one that has yet to move the main checkout's HEAD", async () => {
