@@ -34,7 +34,7 @@ export function checkAgents(run: Pick<Run, 'agentsFor' | 'settings'>, roles: Rol
   if (!silent || run.settings.budget.costUsd === undefined) return;
   throw new UserError('usage', {
     message: `A cost budget cannot be kept, because the agent "${silent.adapter.name}" reports no cost.`,
-    hint: 'Use --max-tokens or --max-time instead of --max-cost (or budget.cost in phase-run.yaml).',
+    hint: `Use ${silent.adapter.reportsTokens === false ? '--max-time (--max-tokens cannot count it either)' : '--max-tokens or --max-time'} instead of --max-cost (or budget.cost in phase-run.yaml).`,
   });
 }
 

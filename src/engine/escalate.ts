@@ -5,6 +5,7 @@ import { type AgentFailure, type GateName, type GateResult, isFailure, type Park
 import { beginParking } from './park.ts';
 import { type Wave, workerRole } from './policy.ts';
 import { Halt } from './run.ts';
+import { skipUnit } from './skip.ts';
 import { gateOf } from './wave-state.ts';
 
 // Where the engine cannot go on by itself. Each returns why the wave stops, or null if it goes on.
@@ -49,7 +50,8 @@ export async function implementerFailed(wave: Wave, unit: string): Promise<WaveF
   if (await parks(wave, [unit], { kind: 'agent', role, failure }, [{ type: 'unit.retried', unit }])) return null;
   const answer = await askOn(wave)({ kind: 'agent-failed', ...failed });
   if (answer !== 'stop') {
-    run.emit({ type: answer === 'skip' ? 'unit.skipped' : 'unit.retried', unit });
+    if (answer === 'skip') await skipUnit(wave, unit);
+    else run.emit({ type: 'unit.retried', unit });
     return null;
   }
   // The next run calls these again, and keeps their siblings' results.

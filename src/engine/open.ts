@@ -5,7 +5,7 @@ import { treeOf } from '../git/repo.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
 import { type Plan, type Unit, unitModules, unitState } from '../plans/unit.ts';
-import { UserError } from '../system/errors.ts';
+import { type Problem, UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
 import { checkBudget } from './budget.ts';
 import { haltIfMoved } from './git-watch.ts';
@@ -36,11 +36,14 @@ export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: 
 
 /** While a wave is open, nothing else runs in its tree. */
 export function refuseIfOpen({ state: { wave } }: Run): void {
-  if (!wave) return;
-  throw new UserError('tree', {
+  if (wave) throw new UserError('tree', openWaveProblem(wave));
+}
+
+export function openWaveProblem(wave: WaveState): Problem {
+  return {
     message: `The work on ${[...wave.units.keys()].join(', ')} in this tree is not finished, so nothing else can run here.`,
     hint: `Go on with it: ${wave.command}\nOr give it up, and park its changes on a branch: phase-run abandon\nOr give it up and keep its changes as your own: phase-run abandon --keep`,
-  });
+  };
 }
 
 /** A unit whose text changed during a call may have been rewritten by an agent, so it starts only on a yes. */

@@ -9,7 +9,7 @@ import { revertRange, withoutChange } from '../git/reverse.ts';
 import type { TreeEntry } from '../git/work-tree.ts';
 import type { Ending } from '../journal/endings.ts';
 import { type PlanSource, readablePlan } from '../plans/unit.ts';
-import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
+import { isInside, readIfExists, relativePath, writeAtomic } from '../system/files.ts';
 import { commitPlan, reportAfter } from './commit-plan.ts';
 import type { PastWave } from './history.ts';
 import type { Run } from './run.ts';
@@ -35,6 +35,9 @@ export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Pr
     const detail = await revertRange(repo, from, (await reportAfter(repo, wave.plan, to)) ?? to);
     if (detail !== null) return { kind: 'undo-refused', units, paths: [], detail };
     run.emit({ type: 'wave.undone', wave: wave.id });
+    // A plan that git does not track was in no commit.
+    const isReverted = (await tree.changes(from, to)).some(({ path }) => join(tree.root, path) === source.path);
+    if (!isReverted && wave.replaced.length > 0) await untick(repo, wave, source);
     await reopen(run, wave, source);
     return { kind: 'undone', units, root: tree.root, reverts: `${base.head}..${(await readHead(repo)).head}` };
   }
@@ -73,7 +76,8 @@ async function reopen(run: Run, { plan }: PastWave, source: PlanSource): Promise
 /** Each cell gets its old bytes back where nothing else was marked since, and otherwise its old status. */
 async function untick(repo: Repo, { base, replaced }: PastWave, source: PlanSource): Promise<void> {
   const { units } = source.read();
-  const [old] = await readObjects(repo, [`${base.start}:${relativePath(repo.root, source.path)}`]);
+  const inTree = isInside(repo.root, source.path) ? [`${base.start}:${relativePath(repo.root, source.path)}`] : [];
+  const [old] = await readObjects(repo, inTree);
   const now = readIfExists(source.path);
   const exact = old && now && old.content.length > 0 ? source.reconcile?.(old.content, now, []) : undefined;
   const isOurs = (mark: { unit: string; n: number }): boolean =>

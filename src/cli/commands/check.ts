@@ -1,7 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { findPlans } from '../../plans/formats.ts';
 import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
+import { isFolder } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
+import { isInside } from '../../system/files.ts';
 import { checkText, type Lint } from '../../views/check.ts';
 import { openProject } from '../../workflows/open-project.ts';
 import { readPlans } from '../../workflows/setup/read-plans.ts';
@@ -22,7 +25,7 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   const project =
     (await attempt(() => openProject(options))) ??
     (await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' }));
-  const given = files.map((file) => resolve(file));
+  const given = files.flatMap((file) => plansAt(resolve(file), project));
   const configs = given.filter((path) => basename(path) === CONFIG_FILE);
   for (const path of configs.filter((other) => other !== join(project.workspaceRoot, CONFIG_FILE)))
     await attempt(() => loadConfig(dirname(path)));
@@ -35,6 +38,12 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   if (flags.json) process.stdout.write(`${JSON.stringify({ status, ...lint })}\n`);
   else (status === 'ok' ? process.stdout : process.stderr).write(checkText(lint, process.cwd()));
   return status === 'ok' ? 0 : 2;
+}
+
+/** A folder stands for the project's plans in it. One that holds none may be a plan itself. */
+function plansAt(path: string, project: Project): string[] {
+  const inside = isFolder(path) ? findPlans(project).filter((plan) => isInside(path, plan)) : [];
+  return inside.length > 0 ? inside : [path];
 }
 
 function noPlans({ workspaceRoot }: Project): Problem {

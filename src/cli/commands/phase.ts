@@ -1,13 +1,15 @@
+import { openWaveProblem } from '../../engine/open.ts';
 import type { Schedule } from '../../journal/payloads.ts';
 import type { Role } from '../../journal/records.ts';
 import { publishedDesign } from '../../project/design.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/text.ts';
+import { nextPhase } from '../../workflows/phase/checkpoint.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
 import { missingBrowser } from '../../workflows/phase/programs.ts';
 import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
-import { openUnits, schedulePhases, withoutHeld } from '../../workflows/phase/schedule.ts';
+import { isOpen, openUnits, schedulePhases, withOpenWave, withoutHeld } from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { Setbacks } from '../../workflows/phase/setbacks.ts';
 import { canAsk } from '../asking.ts';
@@ -78,15 +80,25 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
   const { project, repo } = place;
   const options = optionsFrom(flags, project);
   const selections = select(project.workspaceRoot, targets, flags);
-  const setbacks = new Setbacks({ state: storedState(place), tree: { repo } }, options.retryParked);
+  for (let last = selections.at(-1); options.continue && last; ) {
+    const isWhole = openUnits(last, last.source.read()).length === last.source.read().units.filter(isOpen).length;
+    const next: { phase: number } | undefined = isWhole ? nextPhase(project.workspaceRoot, last.phase) : undefined;
+    [last] = next ? select(project.workspaceRoot, [String(next.phase)]) : [];
+    if (last) selections.push(last);
+  }
+  const state = storedState(place);
+  const setbacks = new Setbacks({ state, tree: { repo } }, options.retryParked);
   const schedules: Schedule[] = [];
   for (const [at, { schedule }] of schedulePhases(project, selections, options).entries()) {
     const selection = selections[at] as Selection;
     const plan = selection.source.read();
-    schedules.push(
-      withoutHeld(schedule, plan, await setbacks.held(plan, openUnits(selection, plan)), options.parallel),
-    );
+    const free = withoutHeld(schedule, plan, await setbacks.held(plan, openUnits(selection, plan)), options.parallel);
+    schedules.push(withOpenWave(free, plan, state.wave, options.parallel));
   }
+  const [first] = schedules;
+  const isResumed =
+    state.wave?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => state.wave?.units.has(id));
+  if (state.wave && !isResumed) first?.warnings.push(openWaveProblem(state.wave));
   const mcpServers = await serversOf(flags, project);
   for (const schedule of schedules) {
     const problem = missingBrowser(project, [schedule], options);

@@ -135,7 +135,8 @@ function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status):
   const isParked = (plan: Status['plans'][number]): boolean =>
     parked.some((work) => work.plan === plan.path && work.reason !== 'by you');
   const toDo = plans.filter(({ state, next, feature }) => state === 'open' && next && !feature?.waitsFor.length);
-  const plan = toDo.find((one) => !isParked(one)) ?? toDo[0];
+  // A later phase usually depends on a parked one.
+  const plan = toDo.find((one) => !isParked(one) || one.phase !== undefined) ?? toDo[0];
   const command =
     waiting.find(({ kind }) => kind === 'unreadable')?.next ??
     open[0]?.resume ??

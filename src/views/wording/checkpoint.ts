@@ -43,7 +43,13 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const forYou = section('warn', 'For you to do (MANUAL)', manual(checkpoint));
   if (length === 'short') {
     const ticked = plan.waves.filter((wave) => wave.outcome === 'passed');
-    return [passage('heading', head), ...forYou, ...doubts({ ...plan, waves: ticked }), ...usage];
+    const left = units.filter(({ state }) => state === 'open').map(({ id }) => id);
+    return [
+      passage('heading', head, left.length > 0 ? [`Not built: ${list(left, 40)}`] : []),
+      ...forYou,
+      ...doubts({ ...plan, waves: ticked }),
+      ...usage,
+    ];
   }
   const rows = units.map((unit) => [
     `${unit.state === 'open' ? '·' : waitsForPerson(unit) ? '!' : '✓'} ${unitName(checkpoint.plan, unit.id, unit.title)}`,

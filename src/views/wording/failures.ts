@@ -116,7 +116,9 @@ export function failurePassages(ending: Failure, summary: RunSummary): Passage[]
         );
       });
       if (ending.error === 'internal') problems.push(passage('plain', 'This is a fault in phase-run itself.'));
-      return [...problems, ...(summary.plans.length ? goOn(summary, 'To resume:') : [])];
+      // An open wave's refusal names the commands that can go on, and this one cannot.
+      const isRefused = ending.problems.some(({ hint }) => hint?.includes('phase-run abandon'));
+      return [...problems, ...(summary.plans.length && !isRefused ? goOn(summary, 'To resume:') : [])];
     }
   }
 }

@@ -3,6 +3,7 @@ import { memoryOf } from '../../engine/state.ts';
 import type { BlockedTask } from '../../journal/endings.ts';
 import type { Mark, PlanSource, TaskStatus } from '../../plans/unit.ts';
 import type { OnBlocked, PhaseOptions } from './options.ts';
+import { type Selection, selectedUnits } from './selection.ts';
 
 export const STATUS_FOR: Record<OnBlocked, TaskStatus> = {
   stop: 'blocked',
@@ -10,6 +11,18 @@ export const STATUS_FOR: Record<OnBlocked, TaskStatus> = {
   cut: 'cut',
   manual: 'manual',
 };
+
+/** `--on-blocked` also settles what an earlier run left blocked, so that no agent is sent to a task that the user has declined. */
+export function settleEarlierBlockers(run: Run, selection: Selection, { onBlocked = 'stop' }: PhaseOptions): void {
+  if (onBlocked === 'stop') return;
+  const units = selectedUnits(selection, selection.source.read()).filter(({ id }) => !run.state.wave?.units.has(id));
+  const status = STATUS_FOR[onBlocked];
+  selection.source.mark(
+    units.flatMap(({ id: unit, tasks }) =>
+      tasks.filter((task) => task.status === 'blocked').map(({ n, text }) => ({ unit, n, text, status })),
+    ),
+  );
+}
 
 /** No further wave starts while the last one left a task blocked. A rerun leaves it blocked, and so still to do. Returns the tasks that `--keep-going` goes past. */
 export async function settleBlockers(

@@ -12,7 +12,7 @@ import type { Selection } from './selection.ts';
 export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   const plan = readablePlan(selection.source);
   if (!plan) return undefined;
-  const next = plan.units.some(isOpen) ? undefined : nextPhase(run, selection.phase);
+  const next = plan.units.some(isOpen) ? undefined : nextPhase(run.project.workspaceRoot, selection.phase);
   const memory = memoryOf(run.state, plan.path);
   const claims = Object.fromEntries(memory.claims);
   const built = plan.units.filter((unit) => !isOpen(unit)).flatMap((unit) => memory.passed.get(unit.id) ?? []);
@@ -23,10 +23,8 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
 }
 
 /** The first later phase with something open. One that cannot be read is named too, so that running it says why. */
-function nextPhase(run: Run, after: number): Checkpoint['next'] {
-  const later = [...findPhases(run.project.workspaceRoot)]
-    .filter(([phase]) => phase > after)
-    .sort((a, b) => a[0] - b[0]);
+export function nextPhase(workspaceRoot: string, after: number): Checkpoint['next'] {
+  const later = [...findPhases(workspaceRoot)].filter(([phase]) => phase > after).sort((a, b) => a[0] - b[0]);
   for (const [phase, [path]] of later) {
     const plan = readablePlan(phaseSource(path as string));
     if (!plan) return { phase, title: '', units: [], goal: '' };

@@ -11,13 +11,13 @@ import { firstWave } from '../../engine/waves.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { UserError } from '../../system/errors.ts';
-import { settleBlockers } from './blockers.ts';
+import { settleBlockers, settleEarlierBlockers } from './blockers.ts';
 import { checkpoint } from './checkpoint.ts';
 import { checkDesign } from './design-check.ts';
 import type { PhaseOptions } from './options.ts';
 import { phasePolicy } from './policy.ts';
 import { requireBrowser, warnOfServers } from './programs.ts';
-import { openUnits, type PhaseSchedule, schedulePhases, withoutHeld } from './schedule.ts';
+import { openUnits, type PhaseSchedule, schedulePhases, withOpenWave, withoutHeld } from './schedule.ts';
 import { type Selection, select, selectedUnits } from './selection.ts';
 import { Setbacks } from './setbacks.ts';
 
@@ -73,6 +73,7 @@ async function runPhase(
 ): Promise<void> {
   const { source } = selection;
   recoverPlan(run, source);
+  settleEarlierBlockers(run, selection, options);
   const [scheduled] = schedulePhases(run.project, [selection], options) as [PhaseSchedule];
   // What an earlier phase of this run left undone is no mistake of the user's.
   if (!setbacks.any) refuseUnfinished([scheduled], options);
@@ -82,7 +83,12 @@ async function runPhase(
     const open = openUnits(selection, plan);
     const held = await setbacks.held(plan, open, unready);
     if (first) {
-      const schedule = withoutHeld(scheduled.schedule, plan, held, options.parallel);
+      const schedule = withOpenWave(
+        withoutHeld(scheduled.schedule, plan, held, options.parallel),
+        plan,
+        run.state.wave,
+        options.parallel,
+      );
       if (schedule.waves.length > 0)
         prepareAgents(
           run,

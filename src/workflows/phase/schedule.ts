@@ -1,3 +1,4 @@
+import type { WaveState } from '../../engine/wave-state.ts';
 import { planWaves } from '../../engine/waves.ts';
 import type { PlanRef, Schedule } from '../../journal/payloads.ts';
 import { lintPlan } from '../../plans/formats.ts';
@@ -27,6 +28,8 @@ export function schedulePhases(project: Project, selections: Selection[], option
     const open = openUnits(selection, plan);
     for (const unit of open) willBeDone.add(unit.id);
     const { unfinished, missing } = dependencyProblems(project, plan, open, willBeDone);
+    if (options.ignoreDeps)
+      for (const problem of unfinished) problem.hint = 'It starts all the same, as --ignore-deps asks.';
     const left = plan.units.filter((unit) => !open.includes(unit));
     if (!left.some(isOpen)) willBeDone.add(`Phase ${selection.phase}`);
     const { routing, steps, warnings } = routePlan(project, plan, open, options);
@@ -72,6 +75,18 @@ export function withoutHeld(
       ...out.map((unit) => ({ unit, reason: held.parked.includes(unit) ? ('parked' as const) : ('waiting' as const) })),
     ],
   };
+}
+
+/** The schedule with the wave that an earlier run left open in first place, if all of that wave is selected. */
+export function withOpenWave(schedule: Schedule, plan: Plan, open: WaveState | null, parallel: number): Schedule {
+  const planned = schedule.waves.flat();
+  const first =
+    open?.plan.path === plan.path
+      ? plan.units.filter((unit) => open.units.has(unit.id) && isOpen(unit)).map(({ id }) => id)
+      : [];
+  if (first.length === 0 || !first.every((id) => planned.includes(id))) return schedule;
+  const rest = planWaves(plan.units, { selected: planned.filter((id) => !first.includes(id)), parallel });
+  return { ...schedule, waves: [first, ...rest.waves], waits: rest.waits };
 }
 
 export function openUnits(selection: Selection, plan: Plan): Unit[] {
