@@ -20,6 +20,13 @@ export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: str
 export function keptText(record: WorktreeRecord, again: string): string {
   return text(`Phase ${record.phase} is kept in ${shown(record)}, and is not merged.`, [
     `Merge it into ${record.startedFrom} with: ${again}`,
+    'A phase that starts before then will not see its work.',
+  ]);
+}
+
+export function nothingToMergeText(record: WorktreeRecord, cleanup: string): string {
+  return text(`The worktree ${shown(record)} has nothing that ${record.startedFrom} lacks.`, [
+    `To clean up: ${cleanup}`,
   ]);
 }
 

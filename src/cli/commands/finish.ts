@@ -7,9 +7,9 @@ import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { shellQuote } from '../../system/text.ts';
-import { decide, keptText, outcomeText, stepText } from '../../views/finish.ts';
+import { decide, keptText, nothingToMergeText, outcomeText, stepText } from '../../views/finish.ts';
 import { openProject } from '../../workflows/open-project.ts';
-import { finishPhase, takeTurn } from '../../workflows/worktree/finish.ts';
+import { finishPhase, hasUnmergedWork, takeTurn } from '../../workflows/worktree/finish.ts';
 import { readMemo, type Step } from '../../workflows/worktree/finish-state.ts';
 import { canAsk } from '../asking.ts';
 import { endingOf, exitCodeOf } from '../endings.ts';
@@ -54,7 +54,7 @@ export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlag
   const passed = exitCode === 0 && !flags.dryRun;
   const question = `Merge phase ${record.phase} into ${record.startedFrom}?`;
   if (!passed || !(flags.merge || (canAsk(flags) && (await decide(question, 'Merge it now', 'Keep the worktree'))))) {
-    if (passed) say(flags, `\n${keptText(record, again(record, flags, flags.cleanup))}`);
+    if (passed) say(flags, `\n${await keptWords(record, flags)}`);
     releaseJson();
     return exitCode;
   }
@@ -67,6 +67,12 @@ export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlag
   const failed = { status, exitCode: result.exitCode, resume: again(record, flags, flags.cleanup) };
   releaseJson({ finish: JSON.parse(mask(JSON.stringify(result))), ...(result.exitCode === 0 ? {} : failed) });
   return result.exitCode;
+}
+
+async function keptWords(record: WorktreeRecord, flags: FinishFlags): Promise<string> {
+  return (await hasUnmergedWork(record))
+    ? keptText(record, again(record, flags, flags.cleanup))
+    : nothingToMergeText(record, again(record, flags, true));
 }
 
 async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise<Result> {

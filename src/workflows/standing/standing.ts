@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { foldState, type State } from '../../engine/state.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
 import { listBranches } from '../../git/branches.ts';
+import { readLock } from '../../journal/lock.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
 import { findPlans } from '../../plans/formats.ts';
@@ -71,7 +72,11 @@ export async function gatherStanding(place: Whereabouts & { project: Project }):
     const file = join(path, record.plan);
     const plan = existsSync(file) ? await planIn(tree, file) : undefined;
     const isMerged = !tree?.here && hasNoAgentWork(plans[at]);
-    const state = worktreeState(plan, isMerged);
+    // Neither a set-up nor a run that is just starting has named its plan yet.
+    const isStarting =
+      live.some((run) => run.tree === tree && run.started.workflow === 'phase' && !currentPlan(run)) ||
+      (repo && readLock(new SharedStore(repo.commonDir).setupOf(phase).dir));
+    const state = isStarting ? 'running' : worktreeState(plan, isMerged);
     const resume = open.find(({ run }) => run.tree === tree) ? plan?.next : null;
     const goOn = resume ?? `phase-run ${phase} --worktree`;
     const finish = `phase-run finish ${phase}`;
@@ -81,7 +86,8 @@ export async function gatherStanding(place: Whereabouts & { project: Project }):
     worktrees.push({ phase, path, branch, state, next });
     // Until it is merged, the worktree's copy of the plan is the one that tells how far the phase is.
     if (!plan || state === 'merged' || plan.state === 'unreadable') continue;
-    plans.splice(at < 0 ? plans.length : at, 1, { ...plan, next, state: state === 'ready' ? 'waiting' : plan.state });
+    const shown = state === 'ready' ? 'waiting' : state === 'running' ? state : plan.state;
+    plans.splice(at < 0 ? plans.length : at, 1, { ...plan, next, state: shown });
   }
 
   const mayHaveParked = repo && trees.some(({ entries }) => entries.some(({ type }) => type === 'park.finished'));

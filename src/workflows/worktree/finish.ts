@@ -6,10 +6,12 @@ import { listBranches } from '../../git/branches.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead, mergeOrAbort } from '../../git/merge.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
+import { dirtyPaths } from '../../git/status.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { acquireLock, type Lock, readLock, waitForLock } from '../../journal/lock.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { storeFor } from '../../journal/store.ts';
+import type { WorktreeRecord } from '../../journal/worktrees.ts';
 import { UserError } from '../../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
 import { shellQuote } from '../../system/text.ts';
@@ -44,6 +46,13 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
   } finally {
     lock.release();
   }
+}
+
+/** Whether the worktree has a commit or a file that the branch it started from lacks. */
+export async function hasUnmergedWork(record: WorktreeRecord): Promise<boolean> {
+  const tree = await openRepo(record.path);
+  const base = (await listBranches(tree)).get(record.startedFrom);
+  return !base || !(await isAncestor(tree, 'HEAD', base)) || (await dirtyPaths(tree)).length > 0;
 }
 
 /** Waits for the repository's one finish lock, and ends what a killed finish left running. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Rig } from '../../support/rig.ts';
+import { Rig, until } from '../../support/rig.ts';
 import { expectNothingLeft, TREE } from './finish-support.ts';
 
 test('two phases are run at once, and finished at once', async () => {
@@ -54,5 +54,24 @@ test('a terminal is asked whether to merge, and whether to remove', async () => 
   await terminal.choose(/Remove them/);
   await terminal.ended();
   expect(rig.statuses(4)).toEqual({ '4.1': ['x'] });
+  expectNothingLeft(rig);
+});
+
+test('a phase that is being installed shows as running', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, config: 'worktree: { install: "touch began; sleep 60" }\n' });
+  const run = rig.start('4', '--worktree');
+  await until(() => rig.exists(`${TREE}/began`));
+  const { stdout } = await rig.cli('status');
+  expect(await run.kill('SIGINT')).toExit(130);
+  expect(stdout).toContain('Phase 4, running');
+  expect(stdout).not.toContain('phase-run 4 --worktree');
+  expect((await rig.cli('status')).stdout).toContain('Phase 4, not finished');
+});
+
+test('a phase that was complete already is not called unmerged', async () => {
+  const rig = new Rig({ phases: { 4: [{ id: '4.1', tasks: [{ status: 'x' }] }] } });
+  const outcome = await rig.run('4', '--worktree');
+  expect(outcome.stdout).toContain('has nothing that main lacks');
+  expect(await rig.follow(outcome, /finish/)).toExit(0);
   expectNothingLeft(rig);
 });
