@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readHead } from '../git/head.ts';
 import { hasBuildName } from '../git/ignore.ts';
 import { treeOf } from '../git/repo.ts';
@@ -7,6 +7,7 @@ import type { Base } from '../journal/records.ts';
 import { type Plan, type Unit, unitModules, unitState } from '../plans/unit.ts';
 import { type Problem, UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
+import { abandonCommand } from './abandon-command.ts';
 import { checkBudget } from './budget.ts';
 import { haltIfMoved } from './git-watch.ts';
 import { recordGuarded } from './guard.ts';
@@ -40,9 +41,10 @@ export function refuseIfOpen({ state: { wave } }: Run): void {
 }
 
 export function openWaveProblem(wave: WaveState): Problem {
+  const abandon = abandonCommand(wave.command, dirname(wave.plan.path));
   return {
     message: `The work on ${[...wave.units.keys()].join(', ')} in this tree is not finished, so nothing else can run here.`,
-    hint: `Go on with it: ${wave.command}\nOr give it up, and park its changes on a branch: phase-run abandon\nOr give it up and keep its changes as your own: phase-run abandon --keep`,
+    hint: `Go on with it: ${wave.command}\nOr give it up, and park its changes on a branch: ${abandon}\nOr give it up and keep its changes as your own: ${abandon} --keep`,
   };
 }
 

@@ -1,3 +1,4 @@
+import { abandonCommand } from '../../engine/abandon-command.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
@@ -14,6 +15,9 @@ export function goOn({ command }: RunSummary, lead: string, choices: Choice[] = 
   ];
 }
 
-export function abandonChoice({ workflow }: RunSummary): Choice {
-  return ['phase-run abandon --keep', `give up the ${wordsOf(workflow).wave}, and keep its changes as your own`];
+export function abandonChoice({ workflow, command, root }: RunSummary): Choice {
+  return [
+    `${abandonCommand(command ?? '', root)} --keep`,
+    `give up the ${wordsOf(workflow).wave}, and keep its changes as your own`,
+  ];
 }

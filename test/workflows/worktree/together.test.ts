@@ -75,3 +75,12 @@ test('a phase that was complete already is not called unmerged', async () => {
   expect(await rig.follow(outcome, /finish/)).toExit(0);
   expectNothingLeft(rig);
 });
+
+test("the printed command gives up a worktree's wave from the main checkout", async () => {
+  const rig = new Rig({ phases: { 4: [{ id: '4.1', checks: ['test -f never'] }] } });
+  const failed = await rig.run('4', '--worktree', '--max-attempts', '1');
+  expect(failed).toExit(1);
+  const [command] = /phase-run abandon.*? --keep/.exec(failed.output);
+  expect(await rig.sh(command)).toExit(0);
+  expect((await rig.cli('status')).stdout).not.toContain('Stopped, with work');
+});
