@@ -31,6 +31,8 @@ export interface Call {
   tools?: ToolServer[];
   /** Further fields for its request file. */
   details?: object;
+  /** A folder outside the tree that it may write in. */
+  scratch?: string;
   /** What it starts is left running. */
   outlived?: boolean;
   /** Its number, where there is no wave to count by. */
@@ -88,9 +90,11 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     {
       role,
       cwd: project.appRoot,
-      writeDirs: [run.tree.root, ...(role === 'design-check' ? [designFolder(project)] : [])].filter(
-        (path) => path !== project.appRoot,
-      ),
+      writeDirs: [
+        run.tree.root,
+        ...(call.scratch ? [call.scratch] : []),
+        ...(role === 'design-check' ? [designFolder(project)] : []),
+      ].filter((path) => path !== project.appRoot),
       readDirs: unique([project.workspaceRoot, run.store.folder('runs', run.id)]).filter(
         (path) => path !== project.appRoot,
       ),

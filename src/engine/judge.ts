@@ -73,7 +73,7 @@ async function consult<T>({ run, state }: Wave, gate: Gate, question: Consultati
     key: `${question.key} ${rounds.join('.')}`,
     units: question.units.map(({ unit, tasks }) => unitJson(unit, tasks)),
     prompt: () => question.prompt,
-    extras: { env: question.env, tools: question.tools, details: question.details },
+    extras: { env: question.env, tools: question.tools, details: question.details, scratch: question.scratch },
     parse: question.parse,
   });
   if (!reply.ok) throw new GateAgentFailed(question.role, reply.failure);

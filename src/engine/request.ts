@@ -17,7 +17,7 @@ export interface Request<T> {
   prompt(): Promise<string> | string;
   /** A conversation to go on in, and what to say there. */
   followUp?: { agent: string; conversation: Conversation; prompt: string };
-  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'outlived' | 'mayBeSilent'>;
+  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'scratch' | 'outlived' | 'mayBeSilent'>;
   /** The number of its first call, where there is no wave to count by. */
   attempt?: number;
   batch?: Errand['batch'];

@@ -35,6 +35,8 @@ export interface Consultation<T> {
   prompt: string;
   env?: Record<string, string>;
   tools?: ToolServer[];
+  /** A folder outside the tree that it may write in. */
+  scratch?: string;
   /** Further fields for the request file. */
   details?: object;
   parse(text: string): Parsed<T>;

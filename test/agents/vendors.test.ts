@@ -1,5 +1,6 @@
 // Claude Code and Codex, each through the built CLI.
 import { beforeAll, describe, expect, test } from 'vitest';
+import { featureFiles } from '../support/feature.ts';
 import { REPLY_USAGE } from '../support/model-server.ts';
 import { installAgentClis, useAgents } from '../support/real-agents.ts';
 import { Rig } from '../support/rig.ts';
@@ -91,3 +92,25 @@ describe.each(['claude', 'codex'])('%s pauses the run with nothing ticked', (cli
     expect(output).toMatch(cli === 'codex' ? /codex login/ : /claude.*login/);
   });
 });
+
+test.each(['claude', 'codex'])(
+  '%s builds a feature, and as its evaluator has a shell and a scratch folder',
+  async (cli) => {
+    const rig = new Rig({ files: featureFiles() });
+    const model = (await useAgents(rig, cli))[cli];
+    const probe =
+      'cd "$(dirname "$PHASE_RUN_REQUEST")"/../evaluate-*/evaluation && echo up > probe.log && echo "wrote $((6 * 7))"';
+    const verdict =
+      'EVAL RESULT:\nITEMS:\n- API-UPLOAD-01 | PASS | got 201\n- API-UPLOAD-02 | PASS | got 400\nABORT: NONE';
+    model.route(
+      { when: 'Evaluate a feature', steps: [{ shell: probe }, { text: verdict }] },
+      { when: 'Your unit: F03.1', steps: [{ write: 'store.txt' }, { text: 'SPRINT RESULT:\nCOMPLETED: 1, 2' }] },
+      { when: 'Your unit: F03.2', steps: [{ text: 'SPRINT RESULT:\nCOMPLETED: 3' }] },
+    );
+
+    expect(await rig.cli('feature', 'F03', '--no-pr')).toExit(0);
+
+    expect(rig.git('log', '-1', '--format=%s', '--', 'store.txt')).toBe('feat(F03): Storage');
+    expect(model.requests.at(-1).text).toContain('wrote 42');
+  },
+);

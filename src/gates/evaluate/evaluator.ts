@@ -34,6 +34,7 @@ export async function runEvaluator(
     prompt: evaluatePrompt(input.skills, setting, { items, browser: browser !== null, scratch }),
     tools: browser ? [browserTool({ browser, dir: scratch })] : undefined,
     details: { items: all.map(({ id, title, text, manual, ui }) => ({ id, title, text, manual, ui })) },
+    scratch,
     parse: parseEvalResult,
   });
   await requireUnchanged(input, ready);

@@ -16,7 +16,7 @@ export async function keepEnvironment({ run, setting }: FeatureJob): Promise<voi
     key: 'keep',
     units: plan.units.filter((unit) => unit.id === id).map((unit) => unitJson(unit)),
     prompt: () => keepEnvPrompt(run.skills, setting, { scratch }),
-    extras: { outlived: true, details: { keepEnv: true, items: [] } },
+    extras: { outlived: true, scratch, details: { keepEnv: true, items: [] } },
     // A second call would start a second environment, so an answer with no block is passed on as it is.
     parse(text) {
       const parsed = parseEnvResult(text);
