@@ -4,6 +4,7 @@ import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
+import { undoDetail } from './wording/undo.ts';
 
 /** The one object that `--json` prints after a run. */
 export function runJson(summary: RunSummary): Record<string, unknown> {
@@ -11,7 +12,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
   return {
     status: ending?.kind === 'feature' ? ending.outcome : statusOf(exitCode),
     exitCode,
-    ending,
+    ending: ending?.kind === 'undo-refused' ? { ...ending, detail: undoDetail(ending) } : ending,
     resume: exitCode === 0 ? null : summary.command,
     units: report?.units ?? plans.flatMap((plan) => (plan.checkpoint ?? plan.schedule)?.units ?? []),
     ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),

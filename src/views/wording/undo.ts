@@ -7,8 +7,7 @@ export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-ref
   if (ending.kind === 'undo-refused') {
     return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
       ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),
-      ...(ending.cause === 'not-on-branch' ? ['Its commits are not on this branch.'] : []),
-      ...quoted(ending.detail ?? ''),
+      ...quoted(undoDetail(ending) ?? ''),
       `Set those edits aside, or take the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
     ]);
   }
@@ -20,4 +19,8 @@ export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-ref
     'To get it back:',
     `  ${back}`,
   ]);
+}
+
+export function undoDetail({ cause, detail }: Extract<Ending, { kind: 'undo-refused' }>): string | undefined {
+  return cause === 'not-on-branch' ? 'Its commits are not on this branch.' : detail;
 }
