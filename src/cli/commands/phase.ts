@@ -12,6 +12,7 @@ import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.t
 import { isOpen, openUnits, schedulePhases, withOpenWave, withoutHeld } from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { Setbacks } from '../../workflows/phase/setbacks.ts';
+import { worktreeWarnings } from '../../workflows/worktree/findings.ts';
 import { canAsk } from '../asking.ts';
 import { requireAgents } from '../casting.ts';
 import { printSchedules, serversOf, stepsOf } from '../dry-run.ts';
@@ -93,6 +94,7 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
     const selection = selections[at] as Selection;
     const plan = selection.source.read();
     const free = withoutHeld(schedule, plan, await setbacks.held(plan, openUnits(selection, plan)), options.parallel);
+    if (free.waves.length > 0) free.warnings.push(...worktreeWarnings(repo, selection.phase));
     schedules.push(withOpenWave(free, plan, state.wave, options.parallel));
   }
   const [first] = schedules;

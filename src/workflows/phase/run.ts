@@ -11,6 +11,7 @@ import { firstWave } from '../../engine/waves.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Plan } from '../../plans/unit.ts';
 import { UserError } from '../../system/errors.ts';
+import { worktreeWarnings } from '../worktree/findings.ts';
 import { settleBlockers, settleEarlierBlockers } from './blockers.ts';
 import { checkpoint } from './checkpoint.ts';
 import { checkDesign } from './design-check.ts';
@@ -95,6 +96,7 @@ async function runPhase(
           schedule.steps.map(({ role }) => role),
         );
       await requireBrowser(run, [schedule], options);
+      if (schedule.waves.length > 0) schedule.warnings.push(...worktreeWarnings(run.tree.repo, selection.phase));
       run.emit({ type: 'plan.scheduled', schedule });
       if (schedule.waves.length > 0 && run.state.waves === 0) await warnOfServers(run);
     }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { foldState } from '../../engine/state.ts';
 import { changedSinceFork } from '../../git/files.ts';
-import { openRepo } from '../../git/repo.ts';
+import { openRepo, type Repo } from '../../git/repo.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { listWorktrees, type Worktree } from '../../git/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';
@@ -12,7 +12,7 @@ import { isSchema } from '../../plans/modules.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { type Plan, readablePlan, unitModules } from '../../plans/unit.ts';
 import type { Project } from '../../project/project.ts';
-import { UserError } from '../../system/errors.ts';
+import { type Problem, UserError } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
 import { type Pickup, pickups } from './findings-configs.ts';
 import type { Site } from './setup-site.ts';
@@ -41,6 +41,18 @@ export async function inspect(site: Site, project: Project, plan: Plan): Promise
     pickups: pickups(unique([repo.root, project.workspaceRoot, project.appRoot]), dirname(record.path)),
     sharedDatabase,
   };
+}
+
+/** For a run in `repo` itself, which would build a second time what the phase's worktree holds. */
+export function worktreeWarnings(repo: Repo | null, phase: number): Problem[] {
+  const record = repo && readWorktreeRecord(repo.commonDir, phase);
+  if (!record || record.path === repo.root || !existsSync(record.path)) return [];
+  return [
+    {
+      message: `Phase ${phase} has a worktree, ${record.path}. This run does not see what was built there.`,
+      hint: `To go on there, add --worktree. To merge it, run \`phase-run finish ${phase}\`.`,
+    },
+  ];
 }
 
 /** A shared database is only a warning. */

@@ -49,6 +49,15 @@ describe('setting up a worktree', () => {
     expect(rig.agent.calls).toHaveLength(2);
   });
 
+  it('a plain run of a phase that has a worktree is warned of it, and the run there is not', async () => {
+    const rig = new Rig({ phases });
+    const there = await rig.run(...RUN);
+    expect(there).toExit(0);
+    expect(there.output).not.toContain('has a worktree');
+    for (const flags of [['--dry-run'], ['--no-review']])
+      expect((await rig.run('4', ...flags)).output).toContain(`Phase 4 has a worktree, ${rig.path(TREE)}.`);
+  });
+
   it('refuses what one worktree cannot hold, and a dry run makes nothing', async () => {
     const rig = new Rig({ phases });
     rig.write({ [planPath(5)]: phaseFile(5, ['5.1']) });
