@@ -9,6 +9,7 @@ import { designFolder } from '../project/design.ts';
 import { relativePath } from '../system/files.ts';
 import { clipped, mask } from '../system/mask.ts';
 import { unique } from '../system/text.ts';
+import { watchEnvFiles } from './env-watch.ts';
 import { watchTools } from './leaks.ts';
 import { countsAsCall } from './recovery.ts';
 import type { Agent, Run } from './run.ts';
@@ -86,6 +87,8 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     active ||= kind === 'tool';
     report(kind, text);
   };
+  const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));
+  const checkEnvFiles = role === 'review' ? null : watchEnvFiles(run, modules);
   const given = await adapter.call(
     {
       role,
@@ -131,6 +134,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     wrote: wrote.size > 0 ? [...wrote] : undefined,
     active: active || undefined,
   });
+  await checkEnvFiles?.();
   return outcome;
 }
 

@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/events.ts';
+import type { Entry, EventOf } from '../journal/events.ts';
 import type { Evaluation, Merge } from '../journal/feature.ts';
 import type { Finding } from '../journal/records.ts';
 import type { WaveState } from './wave-state.ts';
@@ -15,6 +15,8 @@ export interface FeatureMemory {
   /** The latest merge of the default branch, and whether its conflicts are the run's to resolve. */
   merge?: Merge;
   merging: boolean;
+  /** A merge that git was at, with no outcome and no ending since. */
+  begun?: EventOf<'feature.merging'>;
   /** What the last failed fix left uncommitted. */
   failedFix: string[];
 }
@@ -41,13 +43,17 @@ export function applyToFeature(memory: FeatureMemory, entry: Entry, wave: WaveSt
       if (wave) memory.verdict = undefined;
       if (entry.cycle.kind === 'evaluation') memory.tampered = [];
       break;
+    case 'feature.merging':
+      memory.begun = entry;
+      break;
     case 'feature.merged':
-      Object.assign(memory, { merge: entry.merge, merging: entry.merge.status === 'conflict' });
+      Object.assign(memory, { begun: undefined, merge: entry.merge, merging: entry.merge.status === 'conflict' });
       break;
     case 'feature.concluded':
       if (entry.conclusion.cause?.kind !== 'dependencies') memory.failedFix = entry.conclusion.uncommitted;
       break;
     case 'run.ended':
+      memory.begun = undefined;
       if (entry.ending.kind === 'feature')
         Object.assign(memory, { unchanged: new Set(), cycles: 0, verdict: undefined, merging: false });
       break;

@@ -9,6 +9,7 @@ import { CONFIG_FILE } from '../project/config.ts';
 import { isInside, readIfExists, relativePath, writeAtomic } from '../system/files.ts';
 import { digest } from '../system/hash.ts';
 import { unique } from '../system/text.ts';
+import type { WavePolicy } from './policy.ts';
 import type { Run } from './run.ts';
 import type { WaveState } from './wave-state.ts';
 
@@ -23,9 +24,18 @@ export interface GuardContext {
 }
 
 /** Saves a copy of each guarded file as it is now. */
-export function recordGuarded(store: Store, workspaceRoot: string, source: PlanSource): Guarded {
+export function recordGuarded({ store, project }: Run, { source, records }: WavePolicy): Guarded {
+  return copiesOf(store, [...planFiles(source), ...settingsFiles(project.workspaceRoot), ...(records?.() ?? [])]);
+}
+
+/** Guards a record that was written during the open wave. */
+export function guardAlso({ state: { wave }, store, emit }: Run, path: string): void {
+  if (wave) emit({ type: 'wave.guarded', guarded: { ...wave.guarded, ...copiesOf(store, [path]) } });
+}
+
+function copiesOf(store: Store, paths: string[]): Guarded {
   return Object.fromEntries(
-    [...planFiles(source), ...settingsFiles(workspaceRoot)].map((path) => {
+    paths.map((path) => {
       const bytes = readIfExists(path);
       return [path, bytes ? store.save(bytes) : ''];
     }),
@@ -60,9 +70,21 @@ export function guardSettings(context: GuardContext): Finding[] {
     .flatMap((path) => putBack(context, path, 'settings-edited'));
 }
 
-/** Puts back every file of a plan that is never marked. */
+/** Puts back every file of a plan that is never marked, and the records that hold its progress instead. */
 export function guardSealed(context: GuardContext, source: PlanSource): Finding[] {
-  return planFiles(source).flatMap((path) => putBack(context, path, 'plan-edited'));
+  const { wave, store, emit } = context;
+  const documents = planFiles(source);
+  for (const [file, before] of Object.entries(wave.guarded)) {
+    if (!before || documents.includes(file) || isSetting(wave, file)) continue;
+    const now = readIfExists(file);
+    if (now && digest(now) === before) continue;
+    emit({
+      type: 'notice',
+      notice: { kind: 'record-put-back', file, copy: keepCopy(context, file, now) ?? undefined },
+    });
+    writeAtomic(file, store.load(before));
+  }
+  return documents.flatMap((path) => putBack(context, path, 'plan-edited'));
 }
 
 function putBack(context: GuardContext, path: string, kind: string): Finding[] {

@@ -28,7 +28,7 @@ export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: 
   const index = run.state.waves + 1;
   const id = `${run.id}/wave-${index}`;
   await pinBase(run, id, base);
-  const guarded = recordGuarded(run.store, run.project.workspaceRoot, policy.source);
+  const guarded = recordGuarded(run, policy);
   const { workflow, ref } = policy;
   run.emit({ type: 'wave.opened', wave: id, index, workflow, plan: ref, units: digestsOf(units), base, guarded });
   currentChecks(run);
@@ -79,7 +79,7 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
   }
   if (run.tree.repo) haltIfMoved(state.base, await readHead(run.tree.repo));
   const base = await withUserEdits(run, state, snapshot);
-  const guarded = recordGuarded(run.store, run.project.workspaceRoot, policy.source);
+  const guarded = recordGuarded(run, policy);
   const index = run.state.waves + 1;
   run.emit({
     type: 'wave.resumed',

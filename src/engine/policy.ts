@@ -22,6 +22,8 @@ export interface WavePolicy {
   thread?: UnitProgress['thread'];
   /** Does the work in the implementer's place. */
   worker?: Worker;
+  /** The absolute paths of records that only phase-run writes. They are put back, and that is no failure. */
+  records?(): string[];
   /** False leaves a wave that has passed open and unticked. */
   ticks?: boolean;
   /** No agent of this run has worked in the tree, so nothing in it is put back. */

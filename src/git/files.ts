@@ -37,7 +37,7 @@ export async function notInHead(root: string, paths: string[]): Promise<string[]
 
 /** What a commit has changed since its history left that of HEAD. Nothing, if they share none. */
 export function changedSinceFork(root: string, commit: string): Promise<string[]> {
-  return gitList(root, ['diff', '--name-only', '-z', `HEAD...${commit}`, '--'], { allow: [128] });
+  return gitList(root, ['diff', '--name-only', '--no-renames', '-z', `HEAD...${commit}`, '--'], { allow: [128] });
 }
 
 /** The submodules and other repositories of the index that are checked out. */

@@ -30,12 +30,16 @@ export async function mergeOrAbort(repo: Repo, commit: string, message: string):
     ]);
     return null;
   } catch (error) {
-    const unmerged = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
+    const conflicts = await unmergedPaths(repo);
     const began = mergeHead(repo) === commit;
     if (began) await abortMerge(repo);
-    const conflicts = [...new Set(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
     return { conflicts, began, said: errorMessage(error) };
   }
+}
+
+export async function unmergedPaths(repo: Repo): Promise<string[]> {
+  const entries = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
 }
 
 /** The commit that an open merge is bringing in. */

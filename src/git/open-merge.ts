@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { unique } from '../system/text.ts';
 import type { CommitContext } from './commit.ts';
-import { abortMerge, mergeHead } from './merge.ts';
+import { changedSinceFork } from './files.ts';
+import { readHead } from './head.ts';
+import { mergeHead, unmergedPaths } from './merge.ts';
 import { diskPath, existsOnDisk, nulList } from './names.ts';
 import { readObjects } from './objects.ts';
 import type { Repo } from './repo.ts';
@@ -45,14 +46,34 @@ export async function beginMerge(
   // A post-merge hook that hangs does so after the commit.
   if ('value' in answer || (await headOf(repo)) !== before) return { kind: 'merged' };
 
-  const unmerged = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
-  const conflicts = unique(unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  const conflicts = await unmergedPaths(repo);
   if (conflicts.length > 0 && mergeHead(repo)) return { kind: 'conflict', conflicts };
-  if (mergeHead(repo)) await abortMerge(repo);
-  // Ended during a hook, git has merged the files and has not yet written MERGE_HEAD.
-  else if ((await stagedPaths(repo)).length > 0) await git(repo.root, ['reset', '-q', '--merge']);
+  if (mergeHead(repo) || (await stagedPaths(repo)).length > 0) await takeBackMerge(repo);
   context.signal.throwIfAborted();
   return { kind: 'refused', said: answer.refusal };
+}
+
+/**
+ * What a killed merge of `commit` into `head` left: its conflicts, or the tree that it staged.
+ * Null if it left nothing, or if anyone has since committed, or staged a file that the merge does not bring.
+ */
+export async function halfMerge(
+  repo: Repo,
+  head: string,
+  commit: string,
+): Promise<{ conflicts: string[] } | { staged: string } | null> {
+  const open = mergeHead(repo);
+  if ((open && open !== commit) || (await readHead(repo)).head !== head) return null;
+  const conflicts = await unmergedPaths(repo);
+  if (conflicts.length > 0) return open ? { conflicts } : null;
+  const [staged, brought] = await Promise.all([stagedPaths(repo), changedSinceFork(repo.root, commit)]);
+  if ((!open && staged.length === 0) || staged.some((path) => !brought.includes(path))) return null;
+  return { staged: await gitLine(repo.root, ['write-tree']) };
+}
+
+/** Ended during a hook, git has merged the files and has not yet written MERGE_HEAD, so `merge --abort` would refuse. */
+export async function takeBackMerge(repo: Repo): Promise<void> {
+  await git(repo.root, ['reset', '-q', '--merge']);
 }
 
 /** Stages these paths as they are on disk, and commits the open merge with the user's hooks. A refusal leaves it open. */

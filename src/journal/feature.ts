@@ -134,6 +134,8 @@ export type FeatureEvent =
   /** `id` is the run's name in the feature's folder, and `journal` the path of its orchestration journal. */
   | { type: 'feature.started'; id: string; journal: string; branch: string; notes: string[] }
   | { type: 'feature.cycle'; cycle: Cycle }
+  /** `commit` is about to be merged into `head`. */
+  | { type: 'feature.merging'; ref: string; commit: string; head: string }
   | { type: 'feature.merged'; merge: Merge }
   | { type: 'feature.concluded'; conclusion: Conclusion }
   | { type: 'feature.published'; pullRequest: PullRequest }

@@ -41,5 +41,10 @@ export type Warning =
   | { kind: 'draft-mending'; problem: Problem; more: number; round: number }
   /** `copy` holds the changed version, unless the file was deleted. */
   | { kind: 'stray-put-back'; file: string; copy?: string }
+  | { kind: 'record-put-back'; file: string; copy?: string }
+  /** An env file that no snapshot holds. `copy` has it as it was, if any of its lines are gone. */
+  | { kind: 'env-file-changed'; file: string; deleted: boolean; copy?: string }
+  /** A merge that a killed run had begun was taken back. `saved` is a ref with what was staged. */
+  | { kind: 'merge-taken-back'; ref: string; saved: string }
   /** `names` are the first of `count` files. `snapshot` has them as they were, where git can restore from it. */
   | { kind: 'strays-left'; by: 'planner' | 'killed-planner'; names: string[]; count: number; snapshot?: string };

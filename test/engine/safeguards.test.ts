@@ -123,3 +123,43 @@ test('after a pause on too many files, ignoring their folder lets the wave pass'
 
   expect(await rig.follow(paused, /^phase-run 4/)).toExit(0);
 });
+
+test('an ignored env file that agents overwrite or delete is reported once, and the printed command brings it back', async () => {
+  const rig = new Rig({
+    phases: { 4: ['4.1', '4.2'] },
+    files: { '.gitignore': '.env*\n' },
+  });
+  const mine = { '.env': 'KEY=only-copy\n', 'src/.env.local': 'B=2\n' };
+  rig.write({ ...mine, '.env.test': 'C=3\n', '.env.other': 'D=never-stored\n' });
+  await rig.sh('mkfifo .env.pipe');
+  rig.agent.on(
+    { unit: '4.1' },
+    { sh: 'echo KEY= > .env; rm src/.env.local; echo E=5 >> .env.test; mkdir -p src/4.1; echo a > src/4.1/a.txt' },
+  );
+
+  const outcome = await rig.run('4', ...ONCE);
+
+  expect(outcome).toExit(0);
+  expect(outcome.output.match(/\S+(?=: warning: This file was \w+ while an agent)/g)).toEqual([
+    '.env',
+    '.env.test',
+    'src/.env.local',
+  ]);
+  expect(outcome.output).not.toContain('only-copy');
+  const commands = outcome.output.match(/(?<=as it was: )cp .*/g);
+  expect(commands).toHaveLength(2);
+  await rig.sh(commands.join(' && '));
+  for (const [name, text] of Object.entries(mine)) expect(rig.read(name)).toBe(text);
+  expect((await rig.sh('grep -rl never-stored .git')).stdout).toBe('');
+});
+
+test('undo says in its JSON why it refuses commits that have left the branch', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  expect(await rig.run('4', ...ONCE, '--commit')).toExit(0);
+  rig.git('reset', '-q', '--hard', 'HEAD~');
+
+  const outcome = await rig.cli('undo', '--json');
+
+  expect(outcome).toExit(1);
+  expect(JSON.parse(outcome.stdout).ending.detail).toBe('Its commits are not on this branch.');
+});

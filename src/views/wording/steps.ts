@@ -132,6 +132,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'sync.started':
     case 'feature.started':
     case 'feature.cycle':
+    case 'feature.merging':
     case 'feature.merged':
     case 'feature.concluded':
     case 'feature.published':

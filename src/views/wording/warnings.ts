@@ -41,12 +41,16 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
     message: problem.message + (more > 0 ? ` (and ${more} more)` : ''),
     hint: `The planner is asked to mend it (round ${round}).`,
   }),
-  'stray-put-back': ({ file, copy }) => ({
+  'stray-put-back': (warning) => putBack(warning, 'the planner'),
+  'record-put-back': (warning) => putBack(warning, 'an agent'),
+  'env-file-changed': ({ file, deleted, copy }) => ({
     file,
-    message: `This file was ${copy ? 'changed' : 'deleted'} while the planner worked, and has been put back.`,
-    hint: copy
-      ? `To have the change after all: cp ${shellQuote(copy)} ${shellQuote(file)}`
-      : 'Delete it again if that was you.',
+    message: `This file was ${deleted ? 'deleted' : 'changed'} while an agent worked. It is in no diff, so no gate has seen that.`,
+    hint: copy ? `To have it as it was: cp ${shellQuote(copy)} ${shellQuote(file)}` : 'None of its lines are gone.',
+  }),
+  'merge-taken-back': ({ ref, saved }) => ({
+    message: `The last run was killed while it merged ${ref}. That half of a merge was taken back.`,
+    hint: `What was staged is kept as ${saved}.`,
   }),
   'strays-left': ({ by, names, count, snapshot }) => {
     const when = by === 'planner' ? 'beside the draft while the planner worked' : 'since an earlier planner was killed';
@@ -67,4 +71,14 @@ export function isWarning(notice: Notice): notice is Warning {
 
 export function warningProblem(warning: Warning): Problem {
   return (WARNINGS[warning.kind] as (warning: Warning) => Problem)(warning);
+}
+
+function putBack({ file, copy }: { file: string; copy?: string }, who: string): Problem {
+  return {
+    file,
+    message: `This file was ${copy ? 'changed' : 'deleted'} while ${who} worked, and has been put back.`,
+    hint: copy
+      ? `To have the change after all: cp ${shellQuote(copy)} ${shellQuote(file)}`
+      : 'Delete it again if that was you.',
+  };
 }

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { guardAlso } from '../../engine/guard.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
 import { runQualityGates } from '../../gates/checks/quality.ts';
 import { evaluateFeature } from '../../gates/evaluate/evaluate.ts';
@@ -68,6 +70,7 @@ export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
         ...verdicts,
       };
       input.emit({ type: 'feature.cycle', cycle: evaluation });
+      guardAlso(job.run, join(job.repo.root, report));
       const unmet =
         evaluation.abort !== null || idsWith(evaluation, 'FAIL').length + idsWith(evaluation, 'BLOCKED').length > 0;
       const message = `the evaluation ended as ${evaluation.status}`;

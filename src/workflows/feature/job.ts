@@ -35,6 +35,8 @@ export interface FeatureJob {
   wording: Wording;
   trailer: string | null;
   memory: FeatureMemory;
+  /** The progress file and the reports, but for this run's journal, which is still being written. */
+  records(): string[];
   /** The latest one. */
   evaluation?: Evaluation;
   /** The fix cycles spent. */
@@ -42,9 +44,9 @@ export interface FeatureJob {
 }
 
 /** What all of a feature's waves have in common. Each is closed by the workflow, as there is nothing to tick. */
-export function basePolicy({ setting: { feature } }: FeatureJob): Omit<WavePolicy, 'gates' | 'decide'> {
+export function basePolicy({ setting: { feature }, records }: FeatureJob): Omit<WavePolicy, 'gates' | 'decide'> {
   const source = featureSource(feature.folder);
-  return { workflow: 'feature', source, ref: planRef(feature.plan), ticks: false, unattended: true };
+  return { workflow: 'feature', source, ref: planRef(feature.plan), records, ticks: false, unattended: true };
 }
 
 /** With `--pause`, waits for the user, and returns any instruction typed. A run that has only just begun does not wait. */

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { resolvePrompt } from '../../agents/prompts/feature.ts';
+import type { FeatureMemory } from '../../engine/feature-memory.ts';
 import { closeWave } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
+import type { Run } from '../../engine/run.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
 import { runQualityGates } from '../../gates/checks/quality.ts';
@@ -12,7 +14,7 @@ import { commitMessage } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { mergesSince } from '../../git/log.ts';
 import { mergeHead } from '../../git/merge.ts';
-import { beginMerge, concludeMerge, withMarkers } from '../../git/open-merge.ts';
+import { beginMerge, concludeMerge, halfMerge, takeBackMerge, withMarkers } from '../../git/open-merge.ts';
 import type { Conclusion, Merge } from '../../journal/feature.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
@@ -50,6 +52,7 @@ export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream):
     timeoutMs: run.settings.checkTimeoutMs,
     signal: run.signal,
   };
+  run.emit({ type: 'feature.merging', ref, commit, head: before });
   const begun = await beginMerge(repo, commit, commitMessage(`Merge ${ref} into ${job.branch}`, job.trailer), context);
   if (begun.kind === 'refused') return blocked(job, { ref, conflicts: [] }, begun.said);
   if (begun.kind === 'conflict') {
@@ -59,6 +62,22 @@ export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream):
   const head = (await readHead(repo)).head as string;
   report({ status: 'merged', conflicts: [], commit: head });
   return (await run.tree.changes(before, head)).length > 0;
+}
+
+/** After a kill in the middle of `git merge`: takes a clean merge back, or returns the conflict that is to be resolved. */
+export async function settleBegunMerge(run: Run, { begun }: FeatureMemory): Promise<Merge | null> {
+  const { repo } = run.tree;
+  if (!begun || !repo) return null;
+  const { ref, commit, head } = begun;
+  const half = await halfMerge(repo, head, commit);
+  if (!half) return null;
+  if ('conflicts' in half) return { ref, status: 'conflict', ...half };
+  // Not under the run's own name, so that pruning never removes it.
+  const name = `merge/${run.id}/staged`;
+  await run.tree.pin({ [name]: half.staged });
+  run.emit({ type: 'notice', notice: { kind: 'merge-taken-back', ref, saved: `refs/phase-run/${name}` } });
+  await takeBackMerge(repo);
+  return null;
 }
 
 /** Has an agent resolve the open merge, once. Null when it is committed. */
@@ -85,6 +104,8 @@ export async function resolveConflicts(job: FeatureJob): Promise<Conclusion | nu
     decide: () => 'escalate',
     // All that differs from HEAD is git's own doing, so taking one side of a file wipes nobody's work.
     onlyLooks: true,
+    // The progress file may be among the conflicts.
+    records: undefined,
   };
   const wave = await takeUpWave(run, policy, plan, { next: () => ({ units: [unit] }) });
   const outcome = await runWave(wave);

@@ -6,7 +6,7 @@ import { commitMessage, commitThroughHooks } from '../../git/commit.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
 import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
-import { relativePath } from '../../system/files.ts';
+import { isInside, relativePath } from '../../system/files.ts';
 import type { FeatureJob } from './job.ts';
 
 // The files that feature runs write into the tree. Paths are relative to the repository root.
@@ -26,6 +26,14 @@ export async function noteRecords(run: Run, folder: string, progress: string | n
   const own = [join(folder, FOLDER_LOCK), ...(progress ? [progress] : [])].map((path) => relativePath(root, path));
   for (const path of [...dirty.filter(isRecord), ...reportsIn(root, folder), ...own]) run.records.add(path);
   return dirty.filter((path) => !run.records.has(path));
+}
+
+/** The absolute paths of the records that no step is writing. One outside the tree may be another run's to write too. */
+export function settledRecords({ records, tree: { root } }: Run, journal: string): string[] {
+  return [...records]
+    .filter((path) => path !== journal && posix.basename(path) !== FOLDER_LOCK)
+    .map((path) => join(root, path))
+    .filter((path) => isInside(root, path));
 }
 
 /** Names a report after the time, or the first later second that no other has. */

@@ -24,9 +24,9 @@ import { committedGroups } from './history.ts';
 import type { FeatureJob, FeatureOrder, Wording } from './job.ts';
 import { keepEnvironment } from './keep-env.ts';
 import { evaluateAndFix } from './loop.ts';
-import { mergeUnitId, resolveConflicts } from './merge.ts';
+import { mergeUnitId, resolveConflicts, settleBegunMerge } from './merge.ts';
 import { progressWriter, STATUS_AFTER } from './progress.ts';
-import { newRecord, noteRecords } from './records.ts';
+import { newRecord, noteRecords, settledRecords } from './records.ts';
 import { featureOutlook, type Outlook } from './schedule.ts';
 import { evaluateMerged, ship, standingVerdict } from './ship.ts';
 
@@ -38,11 +38,12 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const source = featureSource(order.folder);
   if (run.state.wave?.plan.path !== source.path) refuseIfOpen(run);
   recoverPlan(run, source);
+  const memory = memoryOf(run.state, source.path).feature;
+  const conflict = await settleBegunMerge(run, memory);
   const feature = readFeature(order.folder);
   await settleOpenWave(run, feature);
-  const memory = memoryOf(run.state, source.path).feature;
   const repo = run.tree.repo as Repo;
-  const isMerging = memory.merging && repo !== null && mergeHead(repo) !== null;
+  const isMerging = (memory.merging || conflict !== null) && repo !== null && mergeHead(repo) !== null;
   if (!run.state.wave && !isMerging) await requireCommittable(repo);
   const outlook = featureOutlook(run.project, feature, order, await committedGroups(repo, run.state, feature));
   // In the middle of a merge the progress file may hold conflict markers for now.
@@ -64,12 +65,14 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
     excludeLocally(repo, relativePath(repo.root, lockFile));
     run.emit({ type: 'plan.scheduled', schedule });
     run.emit({ type: 'feature.started', id, journal, branch, notes: run.settings.notes });
+    if (conflict) run.emit({ type: 'feature.merged', merge: conflict });
     if (lock.tookOverFrom)
       run.emit({ type: 'notice', notice: { kind: 'folder-lock-taken-over', file: lockFile, pid: lock.tookOverFrom } });
     for (const problem of warnings) run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
     const trailer = trailerOf(run.project);
+    const records = (): string[] => settledRecords(run, journal);
     return await work(
-      { run, repo, branch, setting, options: order.options, wording, trailer, memory, cycles: memory.cycles },
+      { run, repo, branch, setting, options: order.options, wording, trailer, memory, records, cycles: memory.cycles },
       outlook,
       isMerging,
     );

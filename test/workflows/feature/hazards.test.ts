@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { FEATURE_FOLDER } from '../../support/feature.ts';
-import { evalResult, FeatureRig } from './support.ts';
+import { FEATURE_FOLDER, PROGRESS_FILE } from '../../support/feature.ts';
+import { evalResult, FeatureRig, FIXED } from './support.ts';
 
 const TEST = "test('keeps the size', () => {\n  expect(size('abc')).toBe(3);\n});\n";
 
@@ -126,4 +126,32 @@ test('a stop in cycle 0 forgets neither a group that changed nothing nor an edit
   expect(await rig.feature('--max-retries', '0')).toExit(1);
   expect(rig.agent.trace()).toEqual(['implement F03.1', 'implement F03.2', 'evaluate F03']);
   expect(rig.records('eval-report')[0]).toContain('contract.md was changed');
+});
+
+test("an agent's changes to the progress file and the reports are put back, after a kill too", async () => {
+  const rig = new FeatureRig();
+  rig.evaluations(evalResult('FAIL'));
+  expect(await rig.feature('--max-retries', '0')).toExit(1);
+  const [report, journal] = [rig.records('eval-report')[0], rig.records('orchestration')[0]];
+  const forged = rig.read(PROGRESS_FILE).replace('"Accounts"', '"Forged"');
+  const meddle = { write: { [PROGRESS_FILE]: forged }, sh: `rm ${FEATURE_FOLDER}/*Z.md` };
+
+  rig.agent.on({ role: 'fix' }, { ...meddle, answer: FIXED });
+  rig.evaluations(evalResult('FAIL'), evalResult('PASS', 'FAIL'));
+  const second = await rig.feature('--max-retries', '1');
+  expect(second).toExit(1);
+  expect(rig.read(PROGRESS_FILE)).not.toContain('Forged');
+  expect(rig.records('eval-report')).toEqual([report, expect.any(String), expect.any(String)]);
+  expect(rig.records('orchestration')[0]).toBe(journal);
+  expect(rig.read(/ cp (\S+)/.exec(second.output)[1])).toBe(forged);
+
+  const held = rig.agent.hold({ role: 'evaluate' }, { answer: 'It is never heard.' });
+  const running = rig.start('feature', 'F03', '--no-pr');
+  await held.reached();
+  await running.kill('SIGKILL');
+  rig.write({ [PROGRESS_FILE]: forged });
+  rig.behave();
+  expect(await rig.feature()).toExit(0);
+  expect(rig.read(PROGRESS_FILE)).not.toContain('Forged');
+  expect(rig.progress().status).toBe('done');
 });

@@ -268,3 +268,35 @@ test('a credential that a later commit removed stops the push, until it is waive
   expect(await rig.run('feature', 'F03')).toExit(0);
   expectAllPushed(rig, origin);
 });
+
+describe('killed inside a hook of a clean merge', () => {
+  async function killedIn(hook: string) {
+    const rig = project();
+    const origin = addOrigin(rig);
+    const main = origin.moveOn({ 'news.txt': 'new\n' });
+    const kill = `rm "$0"; kill -9 $(cut -d' ' -f1 ${FEATURE_FOLDER}/.orchestrate.lock) $PPID`;
+    rig.write({ [`.git/hooks/${hook}`]: `#!/bin/sh\n[ -e news.txt ] || exit 0\n${kill}\n` });
+    expect((await rig.run('feature', 'F03')).code).not.toBe(0);
+    expect(rig.git('diff', '--cached', '--name-only')).toBe('news.txt');
+    return { rig, origin, main };
+  }
+
+  test.each(['pre-merge-commit', 'commit-msg'])('%s, the same command merges again', async (hook) => {
+    const { rig, origin, main } = await killedIn(hook);
+    await realGh(rig);
+    const outcome = await rig.run('feature', 'F03');
+    expect(outcome).toExit(0);
+    expect(rig.git('show', `${/refs\/phase-run\/merge\/\S+staged/.exec(outcome.output)}:news.txt`)).toBe('new');
+    expect(rig.git('rev-list', '--merges', '--format=%P', '--no-commit-header', 'HEAD')).toContain(main);
+    expect(rig.agent.find({ role: 'evaluate' })).toHaveLength(2);
+    expectAllPushed(rig, origin);
+  });
+
+  test('nothing is taken back once the user has staged work of their own', async () => {
+    const { rig } = await killedIn('pre-merge-commit');
+    rig.write({ 'routes.txt': 'mine\n' });
+    rig.git('add', 'routes.txt');
+    expect(await rig.run('feature', 'F03')).toExit(2);
+    expect(rig.git('diff', '--cached', '--name-only')).toBe('news.txt\nroutes.txt');
+  });
+});

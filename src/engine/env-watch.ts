@@ -1,0 +1,70 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { sensitivity } from '../gates/scope/kinds.ts';
+import { fileSizes, MAX_TEXT_BYTES } from '../git/objects.ts';
+import { namesIn } from '../project/folders.ts';
+import { isInside, readIfExists, relativePath } from '../system/files.ts';
+import { digest } from '../system/hash.ts';
+import { unique } from '../system/text.ts';
+import type { Run } from './run.ts';
+
+// An ignored env file is in no snapshot, so `cp .env.example .env` or `git clean -x` would lose it unseen.
+// It is held in memory during a call, and written out only if some of it is then gone.
+
+/** Calls that run at once all see the same change. */
+const reported = new WeakMap<Run, Set<string>>();
+
+/** Reads the env files in the roots and on the way to `modules`. The function that it returns warns of those that changed. */
+export function watchEnvFiles(run: Run, modules: string[]): () => Promise<void> {
+  const before = envFiles(run, modules).map((file) => ({ file, bytes: readable(file) }));
+  return async () => {
+    const seen = reported.get(run) ?? new Set();
+    reported.set(run, seen);
+    for (const { file, bytes } of before) {
+      const now = readable(file);
+      if (!bytes || now?.equals(bytes)) continue;
+      const id = digest(file, bytes);
+      if (seen.has(id)) continue;
+      seen.add(id);
+      if (await isCaptured(run, file)) continue;
+      const name = `${id.slice(0, 8)}-${basename(file)}`;
+      const copy = losesLines(bytes, now) ? join(run.store.folder('runs', run.id, 'env-files'), name) : undefined;
+      if (copy) writeFileSync(copy, bytes, { mode: 0o600 });
+      run.emit({ type: 'notice', notice: { kind: 'env-file-changed', file, deleted: now === null, copy } });
+    }
+  };
+}
+
+function envFiles({ tree, project }: Run, modules: string[]): string[] {
+  const folders = [tree.root, project.workspaceRoot, project.appRoot];
+  for (const module of modules) {
+    for (let at = join(project.appRoot, module); at !== tree.root && isInside(tree.root, at); at = dirname(at))
+      folders.push(at);
+  }
+  return unique(folders).flatMap((folder) =>
+    namesIn(folder).flatMap((name) => (sensitivity(name) === 'an env file' ? join(folder, name) : [])),
+  );
+}
+
+/** Secret managers serve `.env` as a named pipe, which must not be read, and Python keeps environments in a folder of that name. */
+function readable(file: string): Buffer | null {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readIfExists(file) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The scope gate speaks for a file that the wave's base holds. */
+async function isCaptured({ tree, state: { wave } }: Run, file: string): Promise<boolean> {
+  if (!tree.repo || !wave || !isInside(tree.root, file)) return false;
+  const [size] = await fileSizes(tree.repo, [`${wave.base.start}:${relativePath(tree.root, file)}`]);
+  return typeof size === 'number';
+}
+
+function losesLines(before: Buffer, after: Buffer | null): boolean {
+  const lines = (bytes: Buffer | null): string[] => bytes?.toString('latin1').split(/\r?\n/) ?? [];
+  const kept = new Set(lines(after));
+  return lines(before).some((line) => line.trim() !== '' && !kept.has(line));
+}
