@@ -11,8 +11,7 @@ export interface Parsed {
   errorLine?: number;
 }
 
-/** `earlier` is another version of the text: what the two share is copied from its tree, which is much quicker. */
-export type Parse = (text: string, earlier?: Parsed) => Parsed;
+export type Parse = (text: string) => Parsed;
 
 /** Deeper nodes are kept as one token, so that no reader runs out of stack. */
 const MAX_DEPTH = 400;
@@ -44,12 +43,11 @@ async function load(grammar: string): Promise<Parse> {
       isComment: /comment$|^line_continuation$/.test(type),
     };
   };
-  return (text, earlier) => {
+  return (text) => {
     const tree = parser.parse(text);
     if (!tree) throw new Error(`The ${grammar} parser gave no result.`);
     try {
-      const known = earlier && earlier.errorLine === undefined && !tree.rootNode.hasError ? earlier.root : undefined;
-      const root = copy(tree, new Source(text), (id) => (kinds[id] ??= kindOf(id)), twinsIn(known, text));
+      const root = copy(tree, new Source(text), (id) => (kinds[id] ??= kindOf(id)));
       if (!tree.rootNode.hasError) return { root };
       const [error] = root.all((node) => node.type === 'ERROR' || node.start === node.end);
       return { root, errorLine: error?.line ?? 1 };
@@ -65,15 +63,13 @@ interface Kind {
   isComment: boolean;
 }
 
-function copy(tree: Tree, source: Source, kindOf: (id: number) => Kind, twinOf: TwinOf): Syntax {
+function copy(tree: Tree, source: Source, kindOf: (id: number) => Kind): Syntax {
   const cursor = tree.walk();
   const visit = (parent: Syntax | null, { type, isNamed }: Kind, depth: number): Syntax => {
     const node = new Syntax(type, isNamed, cursor.currentFieldName, parent, source);
     node.start = cursor.startIndex;
     node.end = cursor.endIndex;
-    const twin = isNamed ? twinOf(node) : undefined;
-    if (twin) adopt(node, twin);
-    else if (depth < MAX_DEPTH && !isLeaf(node) && cursor.gotoFirstChild()) {
+    if (depth < MAX_DEPTH && !isLeaf(node) && cursor.gotoFirstChild()) {
       do {
         const kind = kindOf(cursor.nodeTypeId);
         if (!kind.isComment) node.children.push(visit(node, kind, depth + 1));
@@ -91,30 +87,6 @@ function copy(tree: Tree, source: Source, kindOf: (id: number) => Kind, twinOf: 
 
 function isLeaf({ type, isNamed, start, end }: Syntax): boolean {
   return isNamed ? type === 'property_identifier' || type === 'string_fragment' : end - start < 3;
-}
-
-type TwinOf = (node: Syntax) => Syntax | undefined;
-
-/** Finds the earlier statement that has a node's type and text. */
-function twinsIn(earlier: Syntax | undefined, text: string): TwinOf {
-  if (!earlier) return () => undefined;
-  const isStatement = ({ type }: Syntax): boolean => type.endsWith('statement') || type.endsWith('declaration');
-  const twins = new Map(earlier.all(isStatement).map((node) => [node.text, node]));
-  return (node) => {
-    const twin = isStatement(node) ? twins.get(text.slice(node.start, node.end)) : undefined;
-    return twin?.type === node.type ? twin : undefined;
-  };
-}
-
-function adopt(node: Syntax, twin: Syntax): void {
-  const shift = node.start - twin.start;
-  for (const old of twin.children) {
-    const child = new Syntax(old.type, old.isNamed, old.role, node, node.source);
-    child.start = old.start + shift;
-    child.end = old.end + shift;
-    adopt(child, old);
-    node.children.push(child);
-  }
 }
 
 /** A build has the modules beside it, compressed; the source takes them from their packages. */
