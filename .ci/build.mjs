@@ -80,6 +80,18 @@ for (const [chunk, { entryPoint }] of Object.entries(metafile.outputs)) {
   });
 }
 
+// A bundled library's licence must travel with it.
+const libraries = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+);
+const notices = [...libraries].sort().map((library) => {
+  const folder = join(root, library);
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
+});
+writeFileSync(join(outdir, 'LICENSES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
+
 // The parsers for test files are WebAssembly, which is read when needed and so cannot be bundled.
 const grammars = join(outdir, 'grammars');
 mkdirSync(grammars);

@@ -24,7 +24,7 @@ test('the tarball holds only what users need, and runs the demo once installed',
     .split('\n');
 
   const needed =
-    /^(dist\/.*\.js|dist\/package\.json|dist\/grammars\/(LICENSE-[\w-]+|[\w-]+\.wasm\.gz)|skills\/.*|fixtures\/demo\/.*|phase-run\.schema\.json|package\.json|README\.md|LICENSE)$/;
+    /^(dist\/.*\.js|dist\/(package\.json|LICENSES\.txt)|dist\/grammars\/(LICENSE-[\w-]+|[\w-]+\.wasm\.gz)|skills\/.*|fixtures\/demo\/.*|phase-run\.schema\.json|package\.json|README\.md|LICENSE)$/;
   expect(packed.filter((path) => !needed.test(path))).toEqual([]);
   expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'phase-run.schema.json']));
   // npm drops some files, such as a .gitignore, without a word.
@@ -75,6 +75,9 @@ async function expectDemoToRun(rig: Rig, source: string) {
   expect(plan).toMatch(/^\| *x *\|/m);
   expect(plan).not.toMatch(/^\| *— *\|/m);
   const beside = readdirSync(join(user, 'lib/node_modules/phase-run/node_modules'));
+  expect(rig.read(join(user, 'lib/node_modules/phase-run/dist/LICENSES.txt'))).toMatch(
+    /^commander \S+ \(MIT\)\n\n.*MIT/m,
+  );
   expect(beside.filter((name) => !name.startsWith('.'))).toEqual(['playwright-core']);
 
   rig.write({ '../user/shown/tasks.md': '- [ ] Print the date\n' });
