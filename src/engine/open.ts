@@ -7,8 +7,8 @@ import type { Base } from '../journal/records.ts';
 import { type Plan, type Unit, unitModules, unitState } from '../plans/unit.ts';
 import { type Problem, UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
-import { abandonCommand } from './abandon-command.ts';
 import { checkBudget } from './budget.ts';
+import { abandonCommand, hasFlag, retyped } from './commands.ts';
 import { haltIfMoved } from './git-watch.ts';
 import { recordGuarded } from './guard.ts';
 import { guardAll } from './guard-wave.ts';
@@ -41,10 +41,13 @@ export function refuseIfOpen({ state: { wave } }: Run): void {
 }
 
 export function openWaveProblem(wave: WaveState): Problem {
-  const abandon = abandonCommand(wave.command, dirname(wave.plan.path));
+  const { path } = wave.plan;
+  const abandon = abandonCommand(wave.command, dirname(path));
+  const paths = { steps: [path], queue: [path], feature: [dirname(path)] }[wave.workflow as string];
+  const command = paths && !hasFlag(wave.command, '-C') ? retyped(wave.command, paths, process.cwd()) : wave.command;
   return {
     message: `The work on ${[...wave.units.keys()].join(', ')} in this tree is not finished, so nothing else can run here.`,
-    hint: `Go on with it: ${wave.command}\nOr give it up, and park its changes on a branch: ${abandon}\nOr give it up and keep its changes as your own: ${abandon} --keep`,
+    hint: `Go on with it: ${command}\nOr give it up, and park its changes on a branch: ${abandon}\nOr give it up and keep its changes as your own: ${abandon} --keep`,
   };
 }
 

@@ -32,6 +32,8 @@ export type Warning =
   | { kind: 'commits-stay' }
   | { kind: 'server-not-connected'; name: string }
   | { kind: 'config-differs'; file: string }
+  | { kind: 'plan-differs'; file: string; units: string[] }
+  | { kind: 'no-wave-test'; units: string[] }
   | { kind: 'plan-not-committed'; what: 'report' | 'status'; file: string; refusal: string }
   | { kind: 'folder-lock-taken-over'; file: string; pid: number }
   | { kind: 'keep-env-ignored' }

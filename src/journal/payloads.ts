@@ -95,5 +95,7 @@ export interface QueueReport {
   skipped: { unit: string; title: string; waitsFor: string[] }[];
   /** Open tasks that the run did not get to. */
   left: string[];
+  /** The task that was under way, whose work is still in the tree. */
+  stopped?: string[];
   followUps: { unit: string; text: string }[];
 }

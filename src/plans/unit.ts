@@ -51,6 +51,8 @@ export interface Unit {
   detailFile?: string;
   /** Documents that it says to update, relative to the workspace root. They must be in its diff. */
   mustUpdate?: string[];
+  /** It has criteria and no tasks, and they have yet to be accepted. */
+  unproven?: boolean;
   line: number;
 }
 
@@ -114,11 +116,11 @@ export function readablePlan(source: PlanSource): Plan | null {
   }
 }
 
-export function isToDo(task: Task): boolean {
+export function isToDo(task: Pick<Task, 'status'>): boolean {
   return task.status === 'open' || task.status === 'active' || task.status === 'blocked';
 }
 
-export function unitState(unit: Unit): UnitState {
+export function unitState(unit: { tasks: Pick<Task, 'status'>[] }): UnitState {
   if (unit.tasks.some(isToDo)) return 'open';
   return unit.tasks.some((task) => task.status === 'manual') ? 'manual' : 'complete';
 }
@@ -144,7 +146,7 @@ export function unitJson(unit: Unit, tasks: Task[] = unit.tasks): UnitJson {
   return {
     id: unit.id,
     title: unit.title,
-    state: unitState(unit),
+    state: unit.unproven ? 'open' : unitState(unit),
     ui: unit.ui.enabled,
     dependsOn: unit.dependsOn,
     tasks: tasks.map(({ n, text, status, modules }) => ({ n, text, status, modules })),

@@ -2,6 +2,7 @@ import type { QueueReport } from '../journal/payloads.ts';
 import { type Finding, isFailure, type Parked } from '../journal/records.ts';
 import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
+import { unitsAtEnd } from './unit-states.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
 import { undoDetail } from './wording/undo.ts';
@@ -14,7 +15,8 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
     exitCode,
     ending: ending?.kind === 'undo-refused' ? { ...ending, detail: undoDetail(ending) } : ending,
     resume: exitCode === 0 ? null : summary.command,
-    units: report?.units ?? plans.flatMap((plan) => (plan.checkpoint ?? plan.schedule)?.units ?? []),
+    units: report?.units ?? plans.flatMap((plan) => unitsAtEnd(plan, summary)),
+    ...(summary.workflow === 'queue' && { completed: summary.completed }),
     ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),
     ...(feature && { feature: featureJson(feature) }),
     usage: {
@@ -36,12 +38,13 @@ export function findingJson(finding: Finding): object {
   return { ...finding, unit: finding.units[0], blocking: isFailure(finding) };
 }
 
-function reportJson({ completed, parked, skipped, left, followUps }: QueueReport): object {
+function reportJson({ completed, parked, skipped, left, stopped = [], followUps }: QueueReport): object {
   return {
     completed,
     parked: parked.map(({ parked: work, ...task }) => ({ ...task, ...parkedJson(work, true) })),
     skipped,
     left,
+    stopped,
     followUps,
   };
 }

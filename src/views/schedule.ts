@@ -141,6 +141,8 @@ function checkLines({ checks, suite, units, waves }: Schedule, wave: string): st
   const lines = checks.map(({ command, why }) => `${oneLine(command, 1000)} (${oneLine(why)})`);
   const scheduled = new Set(waves.flat());
   const unchecked = units.filter((unit) => scheduled.has(unit.id) && !unit.checks.length).map((unit) => unit.id);
+  const own = [...scheduled].filter((id) => !unchecked.includes(id));
+  if (checks.length && own.length) lines.push(`  not for ${list(own)}, whose own checks run instead`);
   if (!checks.length && unchecked.length) {
     lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or the verdict is at best PARTIAL`);
   }

@@ -3,6 +3,7 @@ import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import type { Notice } from '../journal/notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../journal/payloads.ts';
 import type { Finding, GateName, GateResult, Parked, Verdict } from '../journal/records.ts';
+import type { Mark } from '../plans/unit.ts';
 import { type FeatureSummary, foldFeature } from './feature/summary.ts';
 import type { CallSummary } from './usage.ts';
 
@@ -13,6 +14,8 @@ export interface WaveSummary {
   gates: Partial<Record<GateName, GateResult>>;
   skippedGates: GateName[];
   skippedUnits: string[];
+  /** What it wrote into the plan. */
+  marks?: Mark[];
   outcome: 'open' | 'passed' | 'abandoned' | 'parked';
 }
 
@@ -46,6 +49,8 @@ export interface RunSummary {
   notices: Notice[];
   /** What this run parked. */
   parked: Parked[];
+  /** The tasks that a task list's run has closed so far. */
+  completed: QueueReport['completed'];
   report?: QueueReport;
   feature?: FeatureSummary;
   /** Time spent waiting out limits and outages, and when the last wait ended. */
@@ -70,6 +75,7 @@ export function createSummary(): { listen: Listener; summary: RunSummary } {
     unitCalls: new Map(),
     notices: [],
     parked: [],
+    completed: [],
     waitedMs: 0,
     waitedUntil: 0,
   };
@@ -145,6 +151,12 @@ function fold(summary: RunSummary, entry: Entry): void {
         skippedUnits: [],
         outcome: 'open',
       });
+      return;
+    case 'sync.finished':
+      if (wave) wave.marks = entry.marks;
+      return;
+    case 'task.completed':
+      summary.completed.push(entry.task);
       return;
     case 'wave.closed':
       if (wave) wave.outcome = entry.outcome;

@@ -5,6 +5,7 @@ import { Ownership } from '../gates/ownership.ts';
 import { sameUnit } from '../gates/review/verdicts.ts';
 import type { WorkTree } from '../git/work-tree.ts';
 import { sourceFor } from '../plans/formats.ts';
+import { ACCEPTANCE } from '../plans/steps/step-plan.ts';
 import { readablePlan } from '../plans/unit.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
@@ -12,7 +13,7 @@ import { isRecord } from './feature/records.ts';
 
 export interface UnitDiff {
   unit: string;
-  outcome: PastWave['outcome'];
+  outcome: PastWave['outcome'] | 'failed';
   range: [string, string];
   own: string[];
   /** Own paths that are not the unit's alone. */
@@ -45,9 +46,12 @@ export async function unitDiff(state: State, tree: WorkTree, project: Project, w
     ownership.everyone.includes(unit) ? ownership.charged(path) : [...wave.units.keys()];
   const isWork = (path: string): boolean => !wave.guarded.includes(join(tree.root, path)) && !isRecord(path);
   const own = paths.filter((path) => isWork(path) && makers(path).includes(unit));
+  // A verdict on the whole plan closes its wave whichever way it goes.
+  const isVerdict =
+    wave.plan.format === 'feature' ? !unit.includes('.') : wave.plan.format === 'steps' && unit === ACCEPTANCE;
   return {
     unit,
-    outcome: wave.outcome,
+    outcome: wave.outcome === 'abandoned' && isVerdict ? 'failed' : wave.outcome,
     range: [wave.base.tree, wave.tree],
     own,
     shared: own

@@ -68,7 +68,10 @@ test('every kind of plan has its progress and its command, from a subfolder, and
 
   expect((await rig.follow(shown, /check/)).output).toContain('maybe');
   expect(await rig.follow(shown, /steps/, ...WITH_AGENT)).toExit(0);
-  expect((await json(rig)).plans.at(-1)).toMatchObject({ done: 1, next: 'phase-run steps ../docs/plans/search.md' });
+  expect((await json(rig)).plans.at(-1)).toMatchObject({
+    done: 1,
+    next: 'phase-run steps ../docs/plans/search.md --agent-command scripted-agent',
+  });
 });
 
 test('a run in a worktree is live, then killed with a command that resumes, then ready to finish', async () => {
@@ -113,7 +116,7 @@ test('parked work has its branch and a recovery that works, until the branch is 
   const { stdout } = await rig.cli('status');
   expect(stdout).toContain('1/2 tasks');
   expect(stdout).toContain('T-1 (tests failed), on work-phase/T-1');
-  expect(stdout).toContain('Next: phase-run work --retry-parked');
+  expect(stdout).toContain('Next: phase-run work --max-attempts 1 --agent-command scripted-agent --retry-parked');
   expect((await rig.cli('log', 't-1')).stdout).toMatch(/✗ Verify \(attempt 1\): FAIL[\s\S]*T-1 — parked/);
   expect(await rig.sh(/Recover: (.*)/.exec(stdout)[1])).toExit(0);
   expect(rig.exists('broken.txt')).toBe(true);
@@ -145,9 +148,14 @@ test('a feature counts its committed groups, and then goes by its progress file'
   expect(await rig.feature('--only-phases', '1')).toExit(0);
   const shown = await rig.cli('status');
   expect((await json(rig)).plans).toMatchObject([
-    { workflow: 'feature', path: rig.path(`${FEATURE_FOLDER}/plan.md`), done: 1, next: 'phase-run feature F03' },
+    {
+      workflow: 'feature',
+      path: rig.path(`${FEATURE_FOLDER}/plan.md`),
+      done: 1,
+      next: 'phase-run feature F03 --no-pr --agent-command scripted-agent',
+    },
   ]);
-  await rig.follow(shown, /feature/, '--no-pr', ...WITH_AGENT);
+  await rig.follow(shown, /feature/);
   expect((await rig.cli('status')).stdout).toMatch(/F03: judge UI-LOOK-01, then open its pull request\n +gh pr create/);
   expect((await rig.cli('log', 'F03')).stdout).toMatch(/The evaluator[\s\S]*API-UPLOAD-01[\s\S]*cycle 0: manual-/);
   expect((await rig.cli('report', '--markdown')).stdout).toMatch(/F03: manual-pending[\s\S]*\| evaluate \| 1 \|/);

@@ -22,6 +22,7 @@ test('a dry run lists what is skipped, the waves, the checks, the agents and the
     '      its own check: make x',
     '  Checks',
     '    npm test (the test script)',
+    '      not for 4.2, whose own checks run instead',
     '  Agents',
     '    implement  claude  skills: implement',
     'a.md:2: warning: No criteria.',

@@ -71,7 +71,7 @@ test('a task list shows what was done, parked and left', async () => {
   await rig.run('work', ...ONE_GO);
 
   const story = told(rig.journal());
-  expect(stages(story)).toEqual(['T001: done', 'T002: parked', 'T003: waiting']);
+  expect(stages(story)).toEqual(['T001: done', 'T002: parked', 'T003: skipped']);
   expect(standingOf(story, false).word).toBe('Parked');
   expect(words(rig.journal())).toMatch(/What next\s+⚠ T002 — parked.*work-phase\/T002/);
   const { wave } = story.units.get('T002');

@@ -149,8 +149,10 @@ browserTest('markup and escape codes in a plan, a diff and an agent’s words sh
   const { url } = await watch(rig);
   const { page, shows } = await open(url, { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
   await page.locator('#runs summary').click();
-  await page.locator('#runs a').last().click();
-  await shows('#earlier', 'This is an earlier run');
+  await page.locator('#runs a').first().click();
+  await shows('#earlier', 'This is not the last run that built anything');
+  await page.locator('#earlier a').click();
+  await page.locator('#earlier').waitFor({ state: 'detached' });
   await page.locator('.node').click();
   await shows('#unit-changes', 'The diff is cut short');
   const text = await page.locator('main').textContent();

@@ -9,7 +9,7 @@ import { unitView } from '../../views/log/unit.ts';
 import { unendedPassages } from '../../views/report/run.ts';
 import { passage } from '../../views/wording/passage.ts';
 import { followRun } from '../../workflows/standing/follow.ts';
-import { type RecordedRun, readRecords, workingRuns } from '../../workflows/standing/runs.ts';
+import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../workflows/standing/runs.ts';
 import { lookAround } from '../look.ts';
 
 interface LogFlags {
@@ -23,7 +23,7 @@ export async function log(unit: string | undefined, flags: LogFlags): Promise<nu
   const runs = workingRuns(readRecords(place));
   if (unit !== undefined) return unitLog(unit, runs, flags, place.repo !== null);
   const live = runs.filter(({ state }) => state === 'live');
-  const run = live.find(({ tree }) => tree.here) ?? live.at(-1) ?? runs.at(-1);
+  const run = live.find(({ tree }) => tree.here) ?? live.at(-1) ?? runs.findLast(({ entries }) => isBuilding(entries));
   if (run) await show(run, timelineView(run, process.stdout, flags.prompt === true), flags);
   else process.stdout.write('No run has done any work here yet.\nTo see what there is to run: phase-run status\n');
   return 0;
@@ -32,7 +32,7 @@ export async function log(unit: string | undefined, flags: LogFlags): Promise<nu
 async function unitLog(wanted: string, all: RecordedRun[], flags: LogFlags, hasDiffs: boolean): Promise<number> {
   const ids = unique(all.flatMap(unitsOf));
   const unit = ids.includes(wanted) ? wanted : ids.findLast((id) => sameUnit(id, wanted));
-  if (unit === undefined) throw unknownUnit(wanted, ids);
+  if (unit === undefined) throw unknownUnit(wanted, ids, all);
   const runs = all.filter((run) => unitsOf(run).includes(unit));
   // A live run comes last, so that following it holds no other back.
   runs.sort((a, b) => Number(a.state === 'live') - Number(b.state === 'live'));
@@ -73,8 +73,13 @@ function unitsOf({ entries, state }: RecordedRun): string[] {
   });
 }
 
-function unknownUnit(wanted: string, ids: string[]): UserError {
-  const near = nearest(wanted, ids);
+function unknownUnit(wanted: string, ids: string[], runs: RecordedRun[]): UserError {
+  const isPlanned = runs.some(({ entries }) =>
+    entries.some(
+      (entry) => entry.type === 'plan.scheduled' && entry.schedule.units.some(({ id }) => sameUnit(id, wanted)),
+    ),
+  );
+  const near = !isPlanned && nearest(wanted, ids);
   const known = ids.length > 0 ? `Runs have worked on ${list(ids.toReversed(), 20)}.` : '';
   return new UserError('usage', {
     message: `No run has worked on ${oneLine(wanted)}.`,

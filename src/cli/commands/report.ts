@@ -7,13 +7,14 @@ import { reportMarkdown } from '../../views/report/markdown.ts';
 import { buildReport, reportJson, reportPassages } from '../../views/report/report.ts';
 import { treeName } from '../../views/report/run.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { type RecordedRun, readRecords, workingRuns } from '../../workflows/standing/runs.ts';
+import { resumeCommand } from '../../workflows/standing/commands.ts';
+import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../workflows/standing/runs.ts';
 import { lookAround } from '../look.ts';
 
 /** Reports on the last run of any working tree that is over, passing over those that had nothing to do. */
 export async function report(flags: { markdown?: boolean; html?: string; json?: boolean }): Promise<number> {
   const runs = workingRuns(readRecords(await lookAround()));
-  const run = runs.findLast(({ state }) => state !== 'live') ?? runs.at(-1);
+  const run = runs.findLast(({ state, entries }) => state !== 'live' && isBuilding(entries)) ?? runs.at(-1);
   if (!run) {
     throw new UserError('usage', {
       message: 'No run has done any work here yet, so there is no report.',
@@ -29,7 +30,7 @@ export async function report(flags: { markdown?: boolean; html?: string; json?: 
 
 async function writePage(file: string, run: RecordedRun): Promise<void> {
   const { htmlReport } = await import('../../views/web/report.ts');
-  const page = htmlReport(run.entries);
+  const page = htmlReport(run.entries, resumeCommand(run));
   try {
     writeAtomic(file, page);
   } catch (cause) {

@@ -44,6 +44,7 @@ function journals({ repo, store, treeRoot }: Place): Origin[] {
       name,
       file: journal,
       root: journal === store.journal ? treeRoot : root,
+      elsewhere: journal !== store.journal,
     }))
     .sort((a, b) => Number(b.file === store.journal) - Number(a.file === store.journal));
 }

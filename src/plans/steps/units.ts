@@ -65,7 +65,8 @@ export function planOf(file: StepFile, appDir = '.'): Plan {
     ...sectionsOf(file, 'decisions').map(source),
     ...sectionsOf(file, 'files').map(source),
   ]);
-  const units = [...phases, acceptance];
+  const isAccepted = model.status === 'completed' && model.phases.every(({ steps }) => steps.every(({ done }) => done));
+  const units = [...phases, { ...acceptance, unproven: !isAccepted }];
   return { format: 'steps', path, title: model.title, context, units, warnings: warningsOf(file) };
 }
 

@@ -1,14 +1,23 @@
 import { resolve } from 'node:path';
+import { withoutFlag } from '../../engine/commands.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../journal/feature.ts';
 import { lastEvaluation } from '../../journal/feature.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
-import { count, duration, indent, list, quoted, shownPath, table } from '../format.ts';
+import { count, indent, list, quoted, shownPath, table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
-import { usageLines } from '../wording/usage.ts';
+import { timeAndCost } from '../wording/usage.ts';
 import { verdictLines } from './steps.ts';
-import { criteriaCounts, itemCounts, outcomeReason, pausePoint, pullRequestText, undoneTasks } from './words.ts';
+import {
+  criteriaCounts,
+  featureName,
+  itemCounts,
+  outcomeReason,
+  pausePoint,
+  pullRequestText,
+  undoneTasks,
+} from './words.ts';
 
 const MAX_ITEMS = 20;
 const GOOD = ['good', '✓'] as const;
@@ -25,7 +34,7 @@ export function featureEnding(
   const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);
   if (ending.kind === 'paused') {
     const head = `! Paused before ${pausePoint(ending.before)}. The work so far is kept.`;
-    return [passage('warn', head, factLines(summary)), ...again('To go on:', summary)];
+    return [passage('warn', head, factLines(summary)), ...usage(summary), ...again('To go on:', summary)];
   }
   if (ending.kind === 'groups-built') {
     const built = ending.units.length ? `Built ${list(ending.units)}` : 'The chosen groups are committed already';
@@ -33,11 +42,7 @@ export function featureEnding(
       passage('good', `✓ ${built}. Nothing was evaluated (--only-phases).`, factLines(summary)),
       ...undone,
       ...usage(summary),
-      ...section(
-        'heading',
-        'To build the rest and evaluate it:',
-        without(/ --only-phases[ =](?:'[^']*'|\S+)/, summary),
-      ),
+      ...section('heading', 'To build the rest and evaluate it:', without(summary, '--only-phases', true)),
     ];
   }
   const { outcome } = ending;
@@ -55,6 +60,17 @@ export function featureEnding(
     ...byHand(feature?.pullRequest),
     ...nextStep(ending, summary),
   ];
+}
+
+/** How far a feature is, for an ending that it shares with the other workflows. */
+export function featureStanding(summary: RunSummary): Passage[] {
+  const { feature, ending, calls } = summary;
+  if (!feature || !ending || calls.length === 0 || ['feature', 'groups-built', 'paused'].includes(ending.kind))
+    return [];
+  const { groups, schedule } = feature;
+  const built = groups.filter(({ committed }) => committed).length;
+  const head = `${featureName(schedule)}: ${built} of ${count(groups.length, 'group')} built`;
+  return [passage('heading', head, factLines(summary)), ...usage(summary)];
 }
 
 function sentence(text: string): string {
@@ -111,8 +127,7 @@ function keptPassages(environment: KeptEnvironment | undefined): Passage[] {
 }
 
 function usage({ calls, startedAt, endedAt }: RunSummary): Passage[] {
-  const took = startedAt && endedAt ? ` (${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all)` : '';
-  return section('heading', `Time and cost${took}`, usageLines(calls));
+  return timeAndCost(calls, startedAt, endedAt);
 }
 
 function byHand(pullRequest: PullRequest | undefined): Passage[] {
@@ -130,7 +145,7 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
   switch (outcome) {
     case 'success': {
       if (feature?.pullRequest?.status === 'not-asked') {
-        return section('heading', 'To evaluate it again and open a pull request:', without(/ --no-pr(?= |$)/, summary));
+        return section('heading', 'To evaluate it again and open a pull request:', without(summary, '--no-pr'));
       }
       const opened = feature?.pullRequest && 'url' in feature.pullRequest ? feature.pullRequest.url : '';
       return section(
@@ -160,8 +175,8 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
 }
 
 /** This run's command, without the flag that held it back. */
-function without(flag: RegExp, { command }: RunSummary): string[] {
-  return command ? [plain(command.replace(flag, ''))] : [];
+function without({ command }: RunSummary, flag: string, hasValue = false): string[] {
+  return command ? [plain(withoutFlag(command, flag, hasValue))] : [];
 }
 
 function again(lead: string, { command }: RunSummary): Passage[] {

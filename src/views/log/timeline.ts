@@ -6,6 +6,7 @@ import { clock, shownPath } from '../format.ts';
 import { runHeading, unendedPassages } from '../report/run.ts';
 import { createSummary } from '../summary.ts';
 import { createScreen, type Screen } from '../terminal/screen.ts';
+import { unitToLookAt } from '../unit-states.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { type Passage, passage } from '../wording/passage.ts';
@@ -43,8 +44,8 @@ export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts:
       if (step) screen.step(step, entry.ts);
     },
     close() {
-      const { ending, calls } = summary;
-      const unit = calls.findLast(({ units }) => units.length > 0)?.units[0];
+      const { ending } = summary;
+      const unit = unitToLookAt(summary);
       const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : []), 'phase-run report'];
       screen.block([
         ...(ending ? endingPassages(ending, { ...summary, command: resumeCommand(run) }) : unendedPassages(run)),

@@ -1,9 +1,11 @@
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
+import { featureStanding } from '../feature/ending.ts';
 import { list } from '../format.ts';
 import { runJson } from '../json.ts';
 import { standingPassages } from '../steps/wording.ts';
 import type { PlanSummary, RunSummary } from '../summary.ts';
+import { unitToLookAt } from '../unit-states.ts';
 import { verifyText } from '../verify.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages } from '../wording/endings.ts';
@@ -34,7 +36,7 @@ export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
   const isUsage = ({ head }: Passage): boolean => /^(?:Usage|Time and cost(?: \([^()]*\))?)$/.test(head);
   const last = passages.findLastIndex(isUsage);
   const at = last < 0 ? story.length : last;
-  const unit = summary.calls.findLast(({ units }) => units.length > 0)?.units[0];
+  const unit = unitToLookAt(summary);
   const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : ['phase-run log']), 'phase-run status'];
   return {
     heading: runHeading(run, choiceNotes(run, all)),
@@ -73,7 +75,7 @@ function planPassages(plan: PlanSummary, summary: RunSummary): Passage[] {
   if (plan.checkpoint && wordsOf(summary.workflow).layout === 'phases') return standingPassages(plan);
   const endedBadly = plan === summary.plans.at(-1) && summary.ending && summary.exitCode !== 0;
   if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
-  if (summary.ending) return [];
+  if (summary.ending) return featureStanding(summary);
   const waves = plan.waves.map(
     ({ units, outcome }) => `${outcome === 'passed' ? '✓' : '·'} ${list(units)}: ${WAVE_WORDS[outcome]}`,
   );

@@ -1,7 +1,8 @@
+import type { Entry } from '../../journal/events.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { resumeCommand } from '../../workflows/standing/commands.ts';
-import { lastHeard, type RecordedRun, type Records } from '../../workflows/standing/runs.ts';
-import { moment } from '../format.ts';
+import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../workflows/standing/runs.ts';
+import { list, moment } from '../format.ts';
 import { createSummary, type RunSummary } from '../summary.ts';
 import { type Passage, passage } from '../wording/passage.ts';
 
@@ -25,11 +26,23 @@ export function treeName({ name, root, store }: Records): string {
     : 'the main checkout';
 }
 
-export function runHeading({ started, tree }: RecordedRun, notes: string[] = []): Passage {
+export function runHeading(run: RecordedRun, notes: string[] = []): Passage {
+  const { started, tree } = run;
   return passage('heading', `Run: ${oneLine(started.command, 1000)}`, [
     `Started ${when(started.ts)}${tree.here ? '' : `, in ${treeName(tree)}`}`,
     ...notes,
+    ...sinceNotes(tree.runs.slice(tree.runs.indexOf(run) + 1)),
   ]);
+}
+
+/** What was given up or taken back right after a run, before any other built anything. */
+export function sinceNotes(later: { entries: Entry[] }[]): string[] {
+  const next = later.findIndex(({ entries }) => isBuilding(entries));
+  return later.slice(0, next < 0 ? undefined : next).flatMap(({ entries }) => {
+    const ending = takenBack(entries);
+    if (!ending) return [];
+    return `Since then, the work on ${list(ending.units)} was ${ending.kind === 'undone' ? 'taken back' : 'given up'}.`;
+  });
 }
 
 /** The ending of a run that has none. */

@@ -1,3 +1,4 @@
+import { withoutFlag } from '../../engine/commands.ts';
 import { lastEvaluation } from '../../journal/feature.ts';
 import type { Problem } from '../../system/errors.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
@@ -38,7 +39,7 @@ export interface Status {
 export function statusOf(standing: Standing, root: string, config: Problem[], now: number): Status {
   const plans = standing.plans.map((whole) => {
     const { tasks, unverified, run, ...plan } = whole;
-    return { ...plan, name: nameOf(plan, root), next: stopOf(whole)[0]?.next ?? plan.next };
+    return { ...plan, name: nameOf(plan, root), next: stopOf(whole)[0]?.next ?? goOnAsBefore(whole) ?? plan.next };
   });
   const runs = standing.live.map((run) => liveRun(run, now));
   const open = standing.open.map(({ run, wave }) => ({
@@ -135,11 +136,23 @@ function stopOf({ run, state, path }: Standing['plans'][number]): Waiting[] {
   return [{ kind, plan: path, unit: null, ...causeOf(run), next: plain(resumeCommand(run)) }];
 }
 
+/** The command of a run that stopped in good order with work left, so that its agent and its other flags carry over. */
+function goOnAsBefore({ run, state, phase }: Standing['plans'][number]): string | undefined {
+  const kind = run && endOf(run)?.ending.kind;
+  if (!run || state !== 'open') return undefined;
+  const { flags } = run.started;
+  if (phase !== undefined && flags && (kind === 'done' || kind === 'parked') && run.tree.here)
+    return plain(withoutFlag(`phase-run ${phase} ${flags}`, '--retry-parked'));
+  if (phase !== undefined || !['parked', 'checkpoint', 'max-reached', 'groups-built'].includes(kind ?? ''))
+    return undefined;
+  return plain(withoutFlag(withoutFlag(resumeCommand(run), '--retry-parked'), '--only-phases', true));
+}
+
 function causeOf(run: RecordedRun): { text: string; detail: string[] } {
   const summary = summaryOf(run);
   const [first] = summary.ending ? endingPassages(summary.ending, summary) : [];
   if (!first) return { text: `Interrupted: its process (pid ${run.started.pid}) is gone.`, detail: [] };
-  const isForPerson = summary.exitCode === 3 && summary.ending?.kind !== 'blocked' && !summary.feature;
+  const isForPerson = summary.exitCode === 3 && !['blocked', 'feature', 'paused'].includes(summary.ending?.kind ?? '');
   return {
     text: plain(first.head).replace(/^[!✗✓] /, ''),
     detail: isForPerson ? first.body.slice(0, 8).map(plain) : [],

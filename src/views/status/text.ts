@@ -78,7 +78,7 @@ function planLines(plans: Status['plans'], wrap: Wrap): string[] {
     const notes = [
       state === 'running' && 'running',
       state === 'waiting' && !feature && done < total && 'the rest is MANUAL',
-      feature?.status && state !== 'running' && oneLine(feature.status, 40),
+      feature?.status && state !== 'running' && feature.status !== 'implementing' && oneLine(feature.status, 40),
       feature?.waitsFor.length && `waits for ${list(feature.waitsFor)}`,
     ].filter(Boolean);
     const line = `  ${bar(done, total)} ${[progress, ...notes].join(', ')}`;

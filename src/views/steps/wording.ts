@@ -1,3 +1,4 @@
+import { withoutFlag } from '../../engine/commands.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Schedule } from '../../journal/payloads.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
@@ -7,7 +8,7 @@ import { count, list, quoted } from '../format.ts';
 import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../summary.ts';
 import { findingText } from '../wording/causes.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
-import { usageLines } from '../wording/usage.ts';
+import { timeAndCost } from '../wording/usage.ts';
 import { phaseName } from './names.ts';
 import { criteriaMet } from './report.ts';
 
@@ -62,7 +63,7 @@ export function standingPassages(plan: PlanSummary): Passage[] {
       'Follow-ups',
       claims.flatMap(({ followUps }) => followUps.map((text) => oneLine(text, 300))),
     ),
-    ...section('heading', 'Time and cost', usageLines(plan.calls)),
+    ...timeAndCost(plan.calls, plan.startedAt, plan.checkpointAt),
   ];
 }
 
@@ -106,7 +107,7 @@ export function stepsEnding(
     passage('bad', '✗ Not completed. The status is in-progress, and the Completion Report says why.', gaps),
     next(
       ending.unfinished.length > 0 ? 'To build the rest:' : 'Mend that, or add steps for it. Then run:',
-      command?.replace(/ --finalize(?= |$)/, ''),
+      withoutFlag(command ?? '', '--finalize'),
     ),
   ];
 }

@@ -1,4 +1,5 @@
 import { wordsOf } from '../wording/workflows.ts';
+import { isBuilt } from './standing.ts';
 import type { Story, UnitStory } from './story.ts';
 
 export interface Column {
@@ -17,7 +18,7 @@ export function columnsOf(story: Story): Column[] {
     return units.length > 0 && columns.push({ label, units }) > 0;
   };
   const inRun = new Set([...story.opened.flatMap(({ units }) => units), ...story.planned.flat()]);
-  const before = [...left.values()].filter(({ id, stage }) => !inRun.has(id) && ['earlier', 'manual'].includes(stage));
+  const before = [...left.values()].filter((unit) => !inRun.has(unit.id) && isBuilt(unit));
   add(
     'Earlier',
     before.map(({ id }) => id),

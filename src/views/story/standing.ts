@@ -55,9 +55,14 @@ export function stageOf(story: Story, { stage }: UnitStory, live: boolean): Unit
 }
 
 export function progressOf({ units }: Story): { done: number; total: number } {
-  const stages = [...units.values()].map(({ stage }) => stage);
-  const done = stages.filter((stage) => stage === 'done' || stage === 'earlier' || stage === 'manual').length;
-  return { done, total: stages.length };
+  return { done: [...units.values()].filter(isBuilt).length, total: units.size };
+}
+
+/** A unit whose tasks are all MANUAL waits for a person, and nothing of it is built. */
+export function isBuilt({ stage, tasks }: UnitStory): boolean {
+  return (
+    stage === 'done' || stage === 'earlier' || (stage === 'manual' && tasks.some(({ status }) => status === 'done'))
+  );
 }
 
 /** `live` is whether the run's process still holds its lock. */
@@ -97,6 +102,8 @@ function ended({ summary }: Story, ending: Ending): Standing {
   if (PAUSES.includes(ending.kind)) return { ...look('warn', '■', 'Paused'), says, next };
   if (ending.kind === 'feature' && ending.outcome === 'manual-pending') return { ...LOOKS.manual, says, next };
   if (ending.kind === 'parked' && !ending.breaker) return { ...LOOKS.parked, says, next };
+  if (ending.kind === 'abandoned' || ending.kind === 'undone')
+    return { ...look('idle', '↩', ending.kind === 'undone' ? 'Undone' : 'Given up'), says, next };
   if (summary.exitCode === 0)
     return { ...look('good', '✓', 'Done'), says: says === 'Done.' ? 'The run reached its end.' : says, next };
   return { ...(first?.tone === 'bad' ? look('bad', '✗', 'Failed') : look('warn', '■', 'Stopped')), says, next };

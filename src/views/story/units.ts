@@ -134,6 +134,13 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
         if (unit.stage === 'blocked') unit.stage = passed(unit);
       }
       break;
+    case 'queue.reported':
+      set(
+        story,
+        entry.report.skipped.map(({ unit }) => unit),
+        'skipped',
+      );
+      break;
     case 'run.ended':
       ended(story, entry.ending);
       break;
@@ -191,7 +198,8 @@ function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }
     if (unit) unit.follows = first.filter((other) => !unit.dependsOn.includes(other));
   }
   story.planned.push(...waves);
-  if (feature) story.planned.push([unitOf(story, feature.id).id]);
+  if (feature?.options.onlyPhases) set(story, [feature.id], 'skipped');
+  else if (feature) story.planned.push([unitOf(story, feature.id).id]);
 }
 
 function opened(story: Story, entry: EventOf<'wave.opened' | 'wave.resumed'>): void {

@@ -1,9 +1,10 @@
 import type { Entry, Listener } from '../../journal/events.ts';
+import { featureStanding } from '../feature/ending.ts';
 import { scheduleText } from '../schedule.ts';
 import { standingPassages } from '../steps/wording.ts';
 import { createSummary, type PlanSummary } from '../summary.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
-import { endingPassages } from '../wording/endings.ts';
+import { endingPassages, namesNoCommand } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
 import { stepPassage } from '../wording/steps.ts';
@@ -45,8 +46,12 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
       if (summary.report) screen.block(queueReportPassages(summary.report, summary));
+      const standing = featureStanding(summary);
+      if (standing.length > 0) screen.block(standing);
       if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
       else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
+      if (namesNoCommand(entry.ending, summary))
+        screen.block([passage('plain', 'To see what is next: phase-run status')]);
     } else {
       // What has only begun is in the live area, and gets its line when it is over.
       const isLive = live && !options.verbose && BEGINNINGS.has(entry.type);

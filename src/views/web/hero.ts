@@ -13,7 +13,7 @@ const MAX_TASKS = 12;
 /** What is happening, what it cost, and what to do next. */
 export function hero(scene: Scene, standing: Standing): Html {
   const { story } = scene;
-  const kind = !story.bare && `${story.summary.workflow} run · `;
+  const kind = !story.bare && `${wordsOf(story.summary.workflow).name} · `;
   return html`<section class="hero ${standing.tone}" id="hero">
 <div class="lead"><p class="eyebrow">${badge(standing)}<span>${kind}${story.from > 0 && dayAndTime(story.from)}</span></p>
 <h1>${titleOf(story)}</h1><p class="says">${prose(standing.says)}</p></div>
@@ -38,7 +38,7 @@ function figures({ story, live, now }: Scene): Content {
   const cost = used.costUsd;
   const unknown = cost.total === null && cost.reported !== null;
   const retries = story.retries === 1 ? '1 retry' : `${story.retries || 'no'} retries`;
-  const noun = summary.feature ? 'Steps' : `${wordsOf(summary.workflow).unit}s`;
+  const noun = `${wordsOf(summary.workflow).stage}s`;
   const calls = count(used.calls, 'call');
   return [
     total > 0 && figure(noun, html`${done}<small> of ${total}</small>`, progressBar(story, live)),

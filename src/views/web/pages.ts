@@ -1,6 +1,7 @@
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { page } from '../html/page.ts';
+import { sinceNotes } from '../report/run.ts';
 import { spendingOf } from '../story/spending.ts';
 import { LOOKS, type Look, progressOf, standingOf, titleOf } from '../story/standing.ts';
 import { costs, spent } from './costs.ts';
@@ -91,7 +92,7 @@ function shell(name: string, title: string, { tone, sign }: Look, main: Content,
 function trees({ sources, source: shown }: View): Content {
   if (sources.length < 2) return null;
   const cards = sources.map((source) => {
-    const run = source.runs.at(-1);
+    const run = source.latest;
     const story = run?.story() ?? source.log?.story;
     if (!story) return null;
     const { name } = source.origin;
@@ -111,7 +112,7 @@ function runs({ source, run: shown, here }: View): Content {
   const listed = (here.all ? all : all.slice(-MAX_RUNS)).toReversed();
   const items = listed.map((run) => {
     const story = run.outline();
-    const address = href({ tree: here.tree, run: run === all.at(-1) ? '' : run.id });
+    const address = href({ tree: here.tree, run: run === source.latest ? '' : run.id });
     return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(standingOf(story, run.live))}<span>${titleOf(story)}</span><span class="note">${dayAndTime(story.from)}</span></a></li>`;
   });
   const more = all.length > listed.length && html`<li><a href="${href({ ...here, all: '1' })}">List all</a></li>`;
@@ -120,10 +121,16 @@ function runs({ source, run: shown, here }: View): Content {
 
 function notices({ source, run, here }: View): Content {
   const notice = (id: string, text: Content): Html => html`<p class="notice" id="${id}">${text}</p>`;
+  const later = run ? source.runs.slice(source.runs.indexOf(run) + 1) : [];
+  const since = run === source.latest ? sinceNotes(later) : [];
   const damaged = source.damaged + (run?.damaged ?? 0);
   return [
-    run !== source.runs.at(-1) &&
-      notice('earlier', html`This is an earlier run. <a href="${href({ tree: here.tree })}">Follow the latest</a>`),
+    since.length > 0 && notice('since', since.join(' ')),
+    run !== source.latest &&
+      notice(
+        'earlier',
+        html`This is ${later.some((one) => one === source.latest) ? 'an earlier run' : 'not the last run that built anything'}. <a href="${href({ tree: here.tree })}">Follow the latest</a>`,
+      ),
     damaged > 0 &&
       notice('damaged', `Passed over ${count(damaged, 'line')} of ${source.origin.file} that could not be read.`),
     source.newer &&

@@ -15,9 +15,10 @@ import { timeline } from './timeline.ts';
 import { unitPanel } from './unit.ts';
 
 /** One run as a page that needs no other file and runs no script. */
-export function htmlReport(entries: Entry[]): string {
+export function htmlReport(entries: Entry[], resume?: string): string {
   const { story, add } = createStory();
   add(entries);
+  if (resume) story.summary.command = resume;
   const { root, treeRoot, ending } = story.summary;
   const anchor = (id: string): string => `unit-${id.replace(/[^\w.]/g, (mark) => `-${mark.charCodeAt(0)}-`)}`;
   const scene: Scene = {

@@ -16,6 +16,8 @@ export interface Scene {
   wholeLink?: string;
   selected?: string;
   unitLink(id: string): string;
+  /** The unit's page in the earlier run that built it. */
+  builtLink?(id: string): string | undefined;
   /** Null when the file is gone, or is not among the records. */
   screenshot(path: string): string | null;
   activity(span: Span): Activity[];

@@ -46,7 +46,7 @@ export function createSite(options: SiteOptions): Site {
     const sources = refreshed();
     const where: Where = Object.fromEntries(['tree', 'run', 'unit', 'all'].map((key) => [key, query.get(key) ?? '']));
     const source = where.tree ? sources.find(({ origin }) => origin.name === where.tree) : liveliest(sources);
-    const run = where.run ? source?.runs.find(({ id }) => id === where.run) : source?.runs.at(-1);
+    const run = where.run ? source?.runs.find(({ id }) => id === where.run) : source?.latest;
     const story = run?.story() ?? source?.log?.story;
 
     if (path === 'screenshot') {
@@ -77,7 +77,7 @@ export function createSite(options: SiteOptions): Site {
 
 /** The first that runs, or else the one that began a run last. It does not change with each event. */
 function liveliest(sources: Source[]): Source | undefined {
-  const began = ({ runs, log }: Source): number => log?.story.from ?? Date.parse(runs.at(-1)?.entries[0]?.ts ?? '');
+  const began = ({ latest, log }: Source): number => log?.story.from ?? Date.parse(latest?.entries[0]?.ts ?? '');
   return sources.find(({ runs }) => runs.at(-1)?.live) ?? sources.toSorted((a, b) => began(b) - began(a))[0];
 }
 
@@ -95,6 +95,20 @@ function sceneOf(story: Story, source: Source, run: Run | undefined, here: Where
     wholeLink: href({ ...here, all: '1' }),
     selected: here.unit || undefined,
     unitLink: (unit) => `${href({ ...here, unit })}#unit`,
+    builtLink(unit) {
+      const plans = story.summary.plans.map(({ plan }) => plan.title);
+      const earlier = source.runs
+        .slice(0, run ? source.runs.indexOf(run) : 0)
+        .findLast(({ entries }) =>
+          entries.some(
+            (entry) =>
+              (entry.type === 'wave.opened' || entry.type === 'wave.resumed') &&
+              Object.hasOwn(entry.units ?? {}, unit) &&
+              plans.includes(entry.plan?.title),
+          ),
+        );
+      return earlier && `${href({ tree: here.tree, run: earlier.id, unit })}#unit`;
+    },
     activity: ({ call }) => (call ? readActivity(call.dir, dirname(source.origin.file)) : []),
     screenshot(path) {
       if (!readScreenshot(path, rootOf(source, story), 8)) return null;

@@ -3,6 +3,8 @@ import { type Entry, JOURNAL_VERSION } from '../../journal/events.ts';
 import { readLock } from '../../journal/lock.ts';
 import { relocate } from '../../journal/relocate.ts';
 import { type Appended, tail } from '../../journal/tail.ts';
+import { resumeCommand } from '../../workflows/standing/commands.ts';
+import { isBuilding } from '../../workflows/standing/runs.ts';
 import { createLogStory } from '../story/run-log.ts';
 import { createStory, type Story } from '../story/story.ts';
 
@@ -12,6 +14,8 @@ export interface Origin {
   file: string;
   /** The working tree that it tells of, where that is known and still there. */
   root: string | null;
+  /** The viewer was started in another tree than this. */
+  elsewhere?: boolean;
 }
 
 /** One run of a journal. It is folded only when it is looked at. */
@@ -20,13 +24,13 @@ export class Run {
   readonly entries: Entry[] = [];
   live = false;
   damaged = 0;
-  readonly #root: string | null;
+  readonly #origin: Origin;
   #fold: ReturnType<typeof createStory> | undefined;
   #folded = 0;
 
-  constructor(id: string, root: string | null) {
+  constructor(id: string, origin: Origin) {
     this.id = id;
-    this.#root = root;
+    this.#origin = origin;
   }
 
   story(): Story {
@@ -34,10 +38,16 @@ export class Run {
     if (this.#folded < this.entries.length) {
       const [first] = this.entries;
       const fresh = this.entries.slice(this.#folded);
-      const root = this.#root;
+      const { root, elsewhere } = this.#origin;
       const moved = root && first?.type === 'run.started' && (first.treeRoot ?? root) !== root;
       this.damaged += this.#fold.add(moved ? relocate([first, ...fresh], root).slice(1) : fresh);
       this.#folded = this.entries.length;
+      const { summary } = this.#fold.story;
+      if (root && first?.type === 'run.started' && typeof first.command === 'string') {
+        const started = { ...first, root: summary.root };
+        const plans = summary.plans.flatMap(({ schedule }) => schedule ?? []);
+        summary.command = resumeCommand({ started, tree: { here: !elsewhere, root } }, plans.at(-1));
+      }
     }
     return this.#fold.story;
   }
@@ -67,6 +77,11 @@ export class Source {
   constructor(origin: Origin) {
     this.origin = origin;
     this.#read = tail(origin.file);
+  }
+
+  /** The run that the page follows: the last that is live or built anything, else the last of all. */
+  get latest(): Run | undefined {
+    return this.runs.findLast(({ live, entries }) => live || isBuilding(entries)) ?? this.runs.at(-1);
   }
 
   refresh(): void {
@@ -103,7 +118,7 @@ export class Source {
     let run = this.runs.at(-1);
     if (run?.id !== value.run) {
       if (run) run.live = false;
-      run = new Run(value.run, this.origin.root);
+      run = new Run(value.run, this.origin);
       this.runs.push(run);
     }
     run.entries.push(value);

@@ -5,7 +5,7 @@ import type { TaskStatus } from '../../plans/unit.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { usedBy } from '../story/spending.ts';
-import { LOOKS, type Look, stageOf } from '../story/standing.ts';
+import { isBuilt, LOOKS, type Look, stageOf } from '../story/standing.ts';
 import type { Chapter, UnitStory } from '../story/story.ts';
 import { failedBy } from '../story/units.ts';
 import { FAILURE_WORDS } from '../wording/causes.ts';
@@ -38,11 +38,13 @@ export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Cont
     used?.costUsd.reported && spent(used.costUsd),
     unit.dependsOn.length > 0 && `needs ${list(unit.dependsOn)}`,
   ];
+  const earlier = !unit.wave && scene.builtLink?.(unit.id);
   const first = scene.whole ? 0 : Math.max(0, unit.chapters.length - MAX_CHAPTERS);
-  const history = unit.chapters.slice(first).map((one, index) => chapter(one, unit, `${id}-${first + index}`));
+  const isFixed = unit.id === scene.story.summary.feature?.schedule.id;
+  const history = unit.chapters.slice(first).map((one, index) => chapter(one, unit, `${id}-${first + index}`, isFixed));
   return html`<section class="panel unit" id="${id}" tabindex="-1"><header><h2>${unit.name}${unit.title && html` — ${prose(unit.title)}`}</h2>${aside}</header>
 <p class="eyebrow">${badge(LOOKS[stageOf(scene.story, unit, scene.live)])}<span>${facts.filter(Boolean).join(' · ')}</span></p>
-${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(evaluated(unit, scene) ?? criteria(unit, results)))}
+${earlier && html`<p class="note" id="${id}-earlier">An earlier run worked on it. <a href="${earlier}">See its evidence and changes</a></p>`}${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(evaluated(unit, scene) ?? criteria(unit, results)))}
 ${part(id, 'Attempts', history.length > 0 && [first > 0 && leftOut(count(first, 'earlier step'), scene), history])}
 ${part(id, 'Screenshots', screenshots(results, scene))}${more}</section>`;
 }
@@ -81,7 +83,8 @@ function criteria(unit: UnitStory, results: GateResult[]): Html[] {
     .slice(since + 1)
     .some(({ browser, reviewed, status }) => browser && reviewed && status !== 'FAIL');
   return [...latest].map(([text, verdict]) => {
-    if (!verdict) return judged(VERDICTS.none, text);
+    if (!verdict)
+      return judged(!unit.wave && isBuilt(unit) ? { ...VERDICTS.none, word: 'Earlier' } : VERDICTS.none, text);
     const decided = tested && verdict.verdict === 'UNVERIFIED' && verdict.tag === 'wave-test';
     return decided
       ? judged({ ...VERDICTS.MET, word: 'Tested' }, text, cited('Left to the wave test, which passed.'))
@@ -89,15 +92,16 @@ function criteria(unit: UnitStory, results: GateResult[]): Html[] {
   });
 }
 
-function chapter(one: Chapter, unit: UnitStory, id: string): Html {
-  const [line, body] = told(one, unit.id);
+function chapter(one: Chapter, unit: UnitStory, id: string, isFixed: boolean): Html {
+  const [line, body] = told(one, unit.id, isFixed);
   const head = html`${signed(line)}<span class="when">attempt ${one.attempt}<time> · ${clock(iso(one.at))}</time></span>`;
   if (!body) return html`<div class="chapter" id="${id}"><div class="summary">${head}</div></div>`;
   const open = line.tone === 'bad' && unit.stage !== 'done' && one === unit.chapters.at(-1);
   return html`<details class="chapter" id="${id}" ${open && 'open'}><summary class="summary">${head}</summary><div class="body">${body}</div></details>`;
 }
 
-function told(one: Chapter, unit: string): [Passage, Content] {
+/** `isFixed` is for a feature as a whole, which only fixers work on. */
+function told(one: Chapter, unit: string, isFixed: boolean): [Passage, Content] {
   switch (one.kind) {
     case 'line':
       return [one.passage, output(one.passage.body.join('\n'))];
@@ -108,7 +112,8 @@ function told(one: Chapter, unit: string): [Passage, Content] {
       const said = [notes, ...decisions.map((text) => `Decided: ${text}`), ...followUps.map((t) => `Follow up: ${t}`)];
       const head = `• The agent claims ${count(completed.length, 'task')}${blocked.length ? `, and ${blocked.length} blocked` : ''}`;
       const text = said.filter(Boolean).join('\n');
-      return [passage('plain', head), text && html`<p class="lines">${prose(text)}</p>`];
+      const fixer = blocked.length > 0 ? '• The fixer gave up' : '• The fixer claims a fix';
+      return [passage('plain', isFixed ? fixer : head), text && html`<p class="lines">${prose(text)}</p>`];
     }
     case 'gate': {
       const { result } = one;

@@ -2,7 +2,7 @@ import { howToLogIn } from '../../agents/registry.ts';
 import type { BlockedTask, Escalation, FailedAgent } from '../../journal/endings.ts';
 import type { AgentFailure, CheckResult, FailureKind, Finding } from '../../journal/records.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { indent, list, quoted, shownPath } from '../format.ts';
+import { indent, list, moment, quoted, shownPath } from '../format.ts';
 import { ROLE_NAMES } from './names.ts';
 
 const MAX_FAILURES = 20;
@@ -90,7 +90,9 @@ function agentFix(agent: string, { kind, resetAt }: AgentFailure): string {
     case 'model':
       return 'Name a model that the account can use, with --model, --gate-model or `model:` in phase-run.yaml.';
     case 'usage-limit': {
-      const when = resetAt ? `The limit ends at ${new Date(resetAt).toLocaleString()}.` : 'It gave no reset time.';
+      const when = resetAt
+        ? `The limit ends at ${moment(resetAt, new Date().toISOString())}.`
+        : 'It gave no reset time.';
       return `${when} Wait, or use another agent with --agent NAME.`;
     }
     case 'overload':

@@ -2,12 +2,12 @@ import type { Checkpoint } from '../../journal/payloads.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { TaskStatus } from '../../plans/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { count, duration, indent, list, quoted, table } from '../format.ts';
+import { count, indent, list, quoted, table } from '../format.ts';
 import { findingsOf, type PlanSummary, unverifiedOf, withEarlierWaves } from '../summary.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
 import { type Passage, passage, section } from './passage.ts';
-import { usageLines } from './usage.ts';
+import { timeAndCost } from './usage.ts';
 
 const STATUS_WORDS: Record<TaskStatus, string> = {
   done: 'done',
@@ -38,8 +38,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const yours = waiting > 0 ? `, ${waiting} waiting for you` : '';
   const counts = `${finished}/${count(units.length, 'sprint')} built${yours}; tasks: ${taskCounts(units)}`;
   const head = `${planName(checkpoint.plan)}: ${counts}`;
-  const ms = Date.parse(plan.checkpointAt ?? plan.startedAt) - Date.parse(plan.startedAt);
-  const usage = section('heading', `Time and cost (${duration(ms)} in all)`, usageLines(plan.calls));
+  const usage = timeAndCost(plan.calls, plan.startedAt, plan.checkpointAt);
   const forYou = section('warn', 'For you to do (MANUAL)', manual(checkpoint));
   if (length === 'short') {
     const ticked = plan.waves.filter((wave) => wave.outcome === 'passed');

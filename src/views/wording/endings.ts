@@ -66,6 +66,12 @@ export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
   }
 }
 
+/** Whether the ending leaves nothing of its own plan or command to go on with. */
+export function namesNoCommand(ending: Ending, summary: RunSummary): boolean {
+  if (ending.kind === 'done' || ending.kind === 'nothing-open') return nextCommand(summary).length === 0;
+  return ending.kind === 'abandoned' || ending.kind === 'undone' || (ending.kind === 'finalized' && ending.completed);
+}
+
 function nextCommand({ plans, flags }: RunSummary): string[] {
   const same = flags ? ` ${plain(flags)}` : '';
   const checkpoint = plans.at(-1)?.checkpoint;

@@ -1,3 +1,4 @@
+import { withoutFlag } from '../../engine/commands.ts';
 import type { Ending } from '../../journal/endings.ts';
 import { count, list, quoted } from '../format.ts';
 import { problemText } from '../problems.ts';
@@ -12,7 +13,10 @@ import { wordsOf } from './workflows.ts';
 
 const ATTEMPT_CHOICES: Choice[] = [
   ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
-  ['waive: [ID]', 'in phase-run.yaml, accept the finding with that id (in brackets above)'],
+  [
+    'waive: [ID]',
+    'in phase-run.yaml, accept the finding with that id (in brackets above), or every failure of that check',
+  ],
 ];
 
 const ALLOW_RED: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
@@ -79,10 +83,7 @@ export function failurePassages(ending: Failure, summary: RunSummary): Passage[]
         ]),
       ];
     case 'parked':
-      return [
-        ...parkedPassages(ending, summary),
-        ...goOn(summary, 'To go on:', [['--retry-parked', 'try what is parked again']]),
-      ];
+      return [...parkedPassages(ending, summary), ...afterParking(ending, summary)];
     case 'park-failed':
       return [parkFailedPassage(ending), ...goOn(summary, 'Then run:', [abandonChoice(summary)])];
     case 'skipped':
@@ -138,4 +139,12 @@ function parkedPassages(
     passage('bad', head, report ? [] : [...parkedLines(parked, layout === 'list', root), RETRY_PARKED]),
     ...section('warn', `${count(blocked.length, 'task')} BLOCKED`, blockedLines(blocked)),
   ];
+}
+
+/** With nothing else left to run, the same command would only skip what is parked. */
+function afterParking({ breaker, blocked }: Extract<Ending, { kind: 'parked' }>, summary: RunSummary): Passage[] {
+  if (breaker || blocked?.length || summary.report?.left.length)
+    return goOn(summary, 'To go on:', [['--retry-parked', 'try what is parked again']]);
+  const command = summary.command && `${withoutFlag(summary.command, '--retry-parked')} --retry-parked`;
+  return goOn({ ...summary, command }, 'Nothing else can run. To try what is parked again:');
 }

@@ -1,4 +1,4 @@
-import { abandonCommand } from '../../engine/abandon-command.ts';
+import { abandonCommand } from '../../engine/commands.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';

@@ -14,10 +14,11 @@ type Completed = QueueReport['completed'][number];
 
 /** The morning report. It ends in why the run stopped; of an error it gives only the first line. */
 export function queueReportPassages(report: QueueReport, summary: RunSummary): Passage[] {
-  const { completed, parked, skipped, left, followUps } = report;
+  const { completed, parked, skipped, left, stopped = [], followUps } = report;
   const counts = [
     `${completed.length} completed`,
     parked.length && `${parked.length} parked`,
+    stopped.length && `${stopped.length} stopped`,
     skipped.length && `${skipped.length} skipped`,
     left.length && `${left.length} not reached`,
   ];
@@ -39,6 +40,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): P
       completed.flatMap((task) => [completedLine(task), ...indent(completedDetail(task, summary))]),
     ),
     ...section('warn', 'Parked', parked.length ? [...parkedTasks, RETRY_PARKED] : []),
+    ...section('warn', 'Stopped, with its work in the tree', stopped.length ? [list(stopped)] : []),
     ...section('warn', 'Skipped', skippedTasks),
     ...section('heading', 'Not reached', left.length ? [list(left, 40)] : []),
     ...section(

@@ -183,10 +183,11 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   const { layout } = wordsOf(summary.workflow);
   if (result.status === 'FAIL') {
     // An acceptance is never tried again, and the ending says what it found.
-    if (layout === 'phases' && units.includes(ACCEPTANCE)) return null;
+    const failures = count(result.findings.filter(isFailure).length, 'failure');
+    if (layout === 'phases' && units.includes(ACCEPTANCE))
+      return passage('bad', `✗ ${gate} — ${ACCEPTANCE}: ${failures}`);
     // While attempts remain, the retry's line tells of the failure.
     if (!summary.maxAttempts || attempt < summary.maxAttempts) return null;
-    const failures = count(result.findings.filter(isFailure).length, 'failure');
     return passage(
       'bad',
       `✗ ${gate} — ${list(result.affected)} (${attemptText(attempt, summary.maxAttempts)}): ${failures}`,

@@ -1,5 +1,12 @@
 import { compact, count, duration, money, table } from '../format.ts';
 import { type Amount, type CallSummary, type Tally, tally, tallyByRole } from '../usage.ts';
+import { type Passage, section } from './passage.ts';
+
+/** Nothing where no agent was called. */
+export function timeAndCost(calls: CallSummary[], from?: string | null, to?: string | null): Passage[] {
+  const took = from && to ? ` (${duration(Date.parse(to) - Date.parse(from))} in all)` : '';
+  return section('heading', `Time and cost${took}`, usageLines(calls));
+}
 
 /** Calls, time, tokens and cost: a line for each role, and their total. */
 export function usageLines(calls: CallSummary[]): string[] {

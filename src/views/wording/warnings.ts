@@ -16,6 +16,13 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
     file,
     message: 'The config differs from the base, and this verify goes by the new one.',
   }),
+  'plan-differs': ({ file, units }) => ({
+    file,
+    message: `The text of ${units.join(', ')} differs from the base, and this verify goes by the new criteria and checks.`,
+  }),
+  'no-wave-test': ({ units }) => ({
+    message: `${units.join(', ')} will be ticked without a test in the browser, which only a run does.`,
+  }),
   'plan-not-committed': ({ what, file, refusal }) => ({
     file,
     message: `The ${what} was not committed: ${refusal || 'a git hook refused'}`,

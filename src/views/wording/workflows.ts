@@ -2,6 +2,8 @@ import type { Workflow } from '../../journal/events.ts';
 
 /** What the views say differently of each workflow. */
 interface WorkflowWords {
+  /** What one of its runs is called. */
+  name: string;
   /** One unit, and the units that pass or fail together. */
   unit: string;
   wave: string;
@@ -26,6 +28,7 @@ interface WorkflowWords {
 }
 
 const PHASE: WorkflowWords = {
+  name: 'phase run',
   unit: 'sprint',
   wave: 'wave',
   task: 'task',
@@ -42,10 +45,11 @@ const PHASE: WorkflowWords = {
 
 const WORDS: Record<Workflow, WorkflowWords> = {
   phase: PHASE,
-  verify: { ...PHASE, order: 'free' },
-  draft: { ...PHASE, untitled: 'A draft of a new phase' },
+  verify: { ...PHASE, name: 'verify run', order: 'free' },
+  draft: { ...PHASE, name: 'draft run', untitled: 'A draft of a new phase' },
   queue: {
     ...PHASE,
+    name: 'task list run',
     unit: 'task',
     wave: 'task',
     task: null,
@@ -59,6 +63,7 @@ const WORDS: Record<Workflow, WorkflowWords> = {
   },
   feature: {
     ...PHASE,
+    name: 'feature run',
     unit: 'group',
     wave: 'step',
     task: 'step',
@@ -70,6 +75,7 @@ const WORDS: Record<Workflow, WorkflowWords> = {
   },
   steps: {
     ...PHASE,
+    name: 'step plan run',
     unit: 'phase',
     wave: 'phase',
     task: 'step',

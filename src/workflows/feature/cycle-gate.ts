@@ -71,14 +71,7 @@ export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
       };
       input.emit({ type: 'feature.cycle', cycle: evaluation });
       guardAlso(job.run, join(job.repo.root, report));
-      const unmet =
-        evaluation.abort !== null || idsWith(evaluation, 'FAIL').length + idsWith(evaluation, 'BLOCKED').length > 0;
-      const message = `the evaluation ended as ${evaluation.status}`;
-      return resultOf(job, input, checks, [
-        ...failures,
-        ...findings,
-        ...(unmet ? [failure(input, 'items', message)] : []),
-      ]);
+      return resultOf(job, input, checks, [...failures, ...findings, ...unmetItems(input, evaluation)]);
     },
   };
 }
@@ -97,6 +90,16 @@ function fixSubject({ setting }: FeatureJob, cycle: number, items: string[]): st
       ? `address items ${items.slice(0, ITEMS_IN_SUBJECT).join(', ')}${more}`
       : 'commit the work in the tree';
   return `fix(${setting.feature.id}): cycle ${cycle} — ${what}`;
+}
+
+function unmetItems(input: GateInput, { items, abort }: Evaluation): Finding[] {
+  if (abort !== null) return [failure(input, 'items', `the environment did not hold: ${abort}`)];
+  const unmet = items.filter(({ status }) => status === 'FAIL' || status === 'BLOCKED');
+  const [first] = unmet;
+  if (!first) return [];
+  const more = unmet.length > 1 ? ` (and ${unmet.length - 1} more)` : '';
+  const detail = unmet.map(({ id, status, evidence }) => `${id} ${status}: ${evidence}`).join('\n');
+  return [{ ...failure(input, 'items', `${first.id} ${first.status}${more}: ${first.evidence}`), detail }];
 }
 
 function failure({ work }: GateInput, kind: string, message: string): Finding {

@@ -63,6 +63,7 @@ export class Night {
       parked: this.parkedIn(plan),
       skipped: waiting.map(({ unit, on }) => ({ unit: unit.id, title: unit.title, waitsFor: on })),
       left: ready.map(({ id }) => id).filter((id) => !this.run.state.wave?.units.has(id)),
+      stopped: [...(this.run.state.wave?.units.keys() ?? [])],
       followUps: this.followUps,
     };
     this.run.emit({ type: 'queue.reported', report });

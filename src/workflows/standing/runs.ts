@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { Repo } from '../../git/repo.ts';
+import type { Ending } from '../../journal/endings.ts';
 import type { Entry, EventOf } from '../../journal/events.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { readLock } from '../../journal/lock.ts';
@@ -64,6 +65,18 @@ export function lastHeard({ entries, started }: RecordedRun): string {
 
 export function endOf({ entries }: RecordedRun): EventOf<'run.ended'> | undefined {
   return entries.findLast((entry) => entry.type === 'run.ended');
+}
+
+/** Whether a run did work of its own, rather than give up or take back another's. */
+export function isBuilding(entries: Entry[]): boolean {
+  return entries.some(isWork) && !takenBack(entries);
+}
+
+/** The ending of an `abandon` or an `undo`. */
+export function takenBack(entries: Entry[]): Extract<Ending, { kind: 'abandoned' | 'undone' }> | undefined {
+  const last = entries.at(-1);
+  const ending = last?.type === 'run.ended' ? last.ending : undefined;
+  return ending?.kind === 'abandoned' || ending?.kind === 'undone' ? ending : undefined;
 }
 
 function isWork({ type }: Entry): boolean {
