@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Rig } from '../support/rig.ts';
+import { planPath, Rig } from '../support/rig.ts';
 
 const TEST = "test('adds', () => { expect(sum(1, 2)).toBe(3); });\n";
 
@@ -107,4 +107,32 @@ test('it lists the end-to-end specs that the checks ran, and works with no commi
 
   expect(run).toExit(0);
   expect(run.stdout).toContain('E2E_SPECS: e2e/login.spec.ts\n');
+});
+
+test('--sync holds the last sprint to the suite, and says that a UI sprint gets no browser test', async () => {
+  const rig = new Rig({
+    phases: { 4: [{ id: '4.1', extra: '### Verification\n\n- ui: /' }] },
+    config: 'check: "true"\nsuite: test -f green\n',
+  });
+  rig.write({ 'src/4.1/a.txt': 'a\n' });
+  const plan = rig.read(planPath(4));
+  expect(await rig.run('verify', '4.1', '--sync')).toExit(1);
+  expect(rig.read(planPath(4))).toBe(plan);
+
+  rig.write({ green: '' });
+  const synced = await rig.run('verify', '4.1', '--sync');
+  expect(synced).toExit(0);
+  expect(synced.stderr).toContain('4.1 will be ticked without a test in the browser');
+  expect(rig.read(planPath(4))).toContain('| x |');
+});
+
+test('a change that rewords its own sprint is pointed out, and one that only ticks it is not', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, config: 'check: "true"\n' });
+  const plan = rig.read(planPath(4));
+  const warned = async (text) => {
+    rig.write({ 'src/4.1/a.txt': 'a\n', [planPath(4)]: text });
+    return (await rig.run('verify', '4.1', '--base', 'HEAD')).stderr.includes('The text of 4.1 differs from the base');
+  };
+  expect(await warned(plan.replace('| — |', '| x |'))).toBe(false);
+  expect(await warned(`${plan}\n### Verification\n\n- cli: true\n`)).toBe(true);
 });

@@ -12,13 +12,16 @@ import { withUserEdits } from '../../engine/user-edits.ts';
 import { runWave } from '../../engine/wave.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import { readHead } from '../../git/head.ts';
-import { treeOf } from '../../git/repo.ts';
+import { readObjects } from '../../git/objects.ts';
+import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Base, Claim } from '../../journal/records.ts';
+import { readPhase } from '../../plans/phase/read.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import { UserError } from '../../system/errors.ts';
-import { phaseRef } from '../phase/schedule.ts';
+import { isInside, relativePath } from '../../system/files.ts';
+import { isOpen, phaseRef } from '../phase/schedule.ts';
 import { type Selection, selectedUnits } from '../phase/selection.ts';
 
 export interface VerifyOptions {
@@ -39,22 +42,28 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   if (recorded) recoverPlan(run, selection.source);
   const plan = selection.source.read();
   const units = selectedUnits(selection, plan);
+  const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
+  const { suite } = run.project.config;
+  // A tick means what it does in a run, so the phase's last sprints face its suite too.
+  const extraChecks = options.sync && suite && isLast ? [suite] : [];
+  if (options.sync) refuseFailedWaveTest(run, plan);
+  const untested = units.filter((unit) => unit.ui.enabled).map(({ id }) => id);
+  if (options.sync && untested.length > 0)
+    run.emit({ type: 'notice', notice: { kind: 'no-wave-test', units: untested } });
   if (run.settings.review) prepareAgents(run, ['review']);
   if (options.fix) prepareAgents(run, ['implement']);
   const policy: WavePolicy = {
     workflow: 'verify',
     source: selection.source,
     ref: phaseRef(selection, plan),
-    gates: () => [
-      verifyGate({ review: run.settings.review, strict: options.strict, extraChecks: [], waveTest: false }),
-    ],
+    gates: () => [verifyGate({ review: run.settings.review, strict: options.strict, extraChecks, waveTest: false })],
     decide: retryUpTo(options.fix ? run.settings.maxAttempts : 1),
     ticks: false,
     onlyLooks: !recorded,
   };
   const wave =
     (recorded && (await takeOver(run, policy, plan, units, options))) ||
-    (await openWave(run, policy, plan, units, await baseFor(run, plan, options)));
+    (await openWave(run, policy, plan, units, await baseFor(run, selection, plan, options)));
   for (const unit of unitsOf(wave)) {
     if (wave.state.units.get(unit.id)?.stage === 'implemented') continue;
     run.emit({ type: 'unit.adopted', unit: unit.id, claim: claimOf(unit) });
@@ -66,6 +75,15 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   if (passed && options.sync) await record(wave);
   else if (outcome.kind === 'passed') await leave(wave);
   return { kind: 'verified', status, passed };
+}
+
+/** This gate cannot show that what the browser found has been mended. */
+function refuseFailedWaveTest({ state: { wave } }: Run, plan: Plan): void {
+  if (wave?.plan.path !== plan.path || wave.gates.get('wave_test')?.last?.status !== 'FAIL') return;
+  throw new UserError('tree', {
+    message: `${[...wave.units.keys()].join(', ')} failed in the browser, which verify does not test, so --sync cannot tick that.`,
+    hint: `To test it again: ${wave.command}\nTo go without the browser, add --no-wave-test to that.`,
+  });
 }
 
 /** The open wave, if it is of exactly these units. */
@@ -95,7 +113,7 @@ async function leave(wave: Wave): Promise<void> {
   });
 }
 
-async function baseFor(run: Run, plan: Plan, options: VerifyOptions): Promise<Base> {
+async function baseFor(run: Run, selection: Selection, plan: Plan, options: VerifyOptions): Promise<Base> {
   const { tree, state } = run;
   if (options.base === undefined && state.wave?.plan.path === plan.path) {
     return withUserEdits(run, state.wave, await tree.snapshot(state.wave.base));
@@ -115,7 +133,25 @@ async function baseFor(run: Run, plan: Plan, options: VerifyOptions): Promise<Ba
   if ((await tree.changes(against, base.start)).some(({ path }) => join(tree.root, path) === config)) {
     run.emit({ type: 'notice', notice: { kind: 'config-differs', file: config } });
   }
+  const reworded = options.base === undefined ? [] : await rewordedSince(tree.repo, against, selection, plan);
+  if (reworded.length > 0)
+    run.emit({ type: 'notice', notice: { kind: 'plan-differs', file: plan.path, units: reworded } });
   return { ...base, tree: against, confidence: options.base === undefined ? 'low' : 'high' };
+}
+
+/** The selected sprints whose text, and so perhaps whose criteria or checks, is not what it is in `tree`. */
+async function rewordedSince(repo: Repo, tree: string, selection: Selection, plan: Plan): Promise<string[]> {
+  const [old] = isInside(repo.root, plan.path)
+    ? await readObjects(repo, [`${tree}:${relativePath(repo.root, plan.path)}`])
+    : [];
+  if (!old) return [];
+  try {
+    const digests = new Map(readPhase(old.content, plan.path).plan.units.map(({ id, digest }) => [id, digest]));
+    return selectedUnits(selection, plan).flatMap(({ id, digest }) => (digests.get(id) === digest ? [] : id));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return selectedUnits(selection, plan).map(({ id }) => id);
+  }
 }
 
 /** Nobody has said what was done, so every task that is still to do, or ticked, is put to the test. */

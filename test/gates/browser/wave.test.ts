@@ -100,7 +100,7 @@ browserTest('an app that dies during the test fails it, whatever the tester says
   expect(rig.agent.find({ role: 'implement' })[1].prompt).toMatch(/The app died during the test[\s\S]*A book fell off/);
 });
 
-browserTest("a tester's WARN fails under --strict", async () => {
+browserTest("a tester's WARN fails under --strict, and verify --sync does not get round that", async () => {
   const rig = webRig();
   rig.agent.on(
     { role: 'wave-test' },
@@ -111,7 +111,13 @@ browserTest("a tester's WARN fails under --strict", async () => {
 
   expect(outcome).toExit(1);
   expect(outcome.output).toContain('Grey heading');
+  const sync = await rig.run('verify', '4.1', '--sync');
+  expect(sync).toExit(2);
+  expect(sync.output).toContain('4.1 failed in the browser');
   expect(rig.statuses(4)['4.1']).not.toContain('x');
+
+  expect(await rig.follow(sync, /phase-run 4/, '--no-wave-test')).toExit(0);
+  expect(rig.statuses(4)['4.1']).toContain('x');
 });
 
 browserTest('two worktrees serve their own apps at once', async () => {
