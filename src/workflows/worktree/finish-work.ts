@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import type { PastWave } from '../../engine/history.ts';
 import { runChecks } from '../../gates/checks/run.ts';
 import { commitMessage, commitThroughHooks, treeToCommit, unstageAll } from '../../git/commit.ts';
+import { listChanges } from '../../git/diff.ts';
 import { ignoredAmong, notInHead, untrackedFiles } from '../../git/files.ts';
 import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
+import { existsOnDisk } from '../../git/names.ts';
+import { treeIds } from '../../git/objects.ts';
 import type { Repo } from '../../git/repo.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import type { Emit } from '../../journal/events.ts';
@@ -23,6 +27,7 @@ export interface Finishing extends Finish {
   tree: Repo;
   /** What the checks of the worktree's runs left behind. */
   leftovers: Set<string>;
+  past: PastWave[];
 }
 
 /** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try, and makes the checks due. */
@@ -50,6 +55,18 @@ export async function sortDirty(finish: Finishing): Promise<{ work: string[]; le
     fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
   );
   return { work: dirty.filter((path) => !leftOut.has(path)), leftOut: [...leftOut] };
+}
+
+/** Whether `tip` holds anything but the work that last passed its gates, and the plan. No, where no wave ever ran. */
+export async function isEditedSinceVerified({ tree, record, past }: Finishing, tip: string): Promise<boolean> {
+  if (past.length === 0) return false;
+  const verified = past.findLast(({ outcome }) => outcome === 'passed')?.tree;
+  const [kept] = verified ? await treeIds(tree, [verified]) : [];
+  if (!verified || !kept) return true;
+  // What is never committed, such as a check's leftovers, is in a snapshot and still on disk.
+  return (await listChanges(tree, verified, tip)).some(
+    ({ path, after }) => path !== record.plan && (after || !existsOnDisk(tree.root, path)),
+  );
 }
 
 /** Runs the project's checks, and those of the sprints that were built. */

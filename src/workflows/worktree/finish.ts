@@ -17,7 +17,14 @@ import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.
 import { shellQuote } from '../../system/text.ts';
 import { removeRemains, removeWorktree, saveFiles } from './cleanup.ts';
 import { type Failure, type Finish, type Outcome, readMemo, remember } from './finish-state.ts';
-import { checkWork, commitWork, type Finishing, noteLeftovers, sortDirty } from './finish-work.ts';
+import {
+  checkWork,
+  commitWork,
+  type Finishing,
+  isEditedSinceVerified,
+  noteLeftovers,
+  sortDirty,
+} from './finish-work.ts';
 
 /** How often to start over because someone committed in the main checkout meanwhile. */
 const ROUNDS = 3;
@@ -32,13 +39,13 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
   const store = storeFor(tree.gitDir, record.path);
   const lock = acquireLock(store.dir, { command: `phase-run finish ${record.phase}` });
   try {
-    const { wave, leftovers } = foldState(readJournal(store.journal));
+    const { wave, leftovers, past } = foldState(readJournal(store.journal));
     if (wave)
       throw new UserError('tree', {
         message: `Phase ${record.phase} stopped in the middle of a wave, so its worktree holds work that is not verified.`,
         hint: `Resume it with \`${wave.command}\`, or give the wave up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
       });
-    const finishing = { ...finish, tree, leftovers };
+    const finishing = { ...finish, tree, leftovers, past };
     const merged = await merge(finishing);
     if ('status' in merged) return merged;
     const cleanup = (await finish.wantsCleanup()) ? await removeWorktree(finishing) : KEPT;
@@ -126,12 +133,16 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
     : { status: 'BLOCKED', reason: 'git', folder: tree.root, said };
 }
 
-/** Checks are due for a merge that they have not passed, whether it was made now, by an earlier finish or by hand, and for a hook's rewrite. */
+/** Checks are due for a merge that they have not passed, whether it was made now, by an earlier finish or by hand, for a hook's rewrite, and for edits since the last wave. */
 async function checkIfDue(finish: Finishing, base: string): Promise<Failure | null> {
   const { tree, record } = finish;
   const { unchecked, checked } = readMemo(tree.commonDir, record.phase);
   const { tip } = await tips(finish);
-  if (!unchecked && (checked === tip || !(await hasMerges(tree, base, tip)))) return null;
+  if (
+    !unchecked &&
+    (checked === tip || !((await hasMerges(tree, base, tip)) || (await isEditedSinceVerified(finish, tip))))
+  )
+    return null;
   const failed = await checkWork(finish);
   if (failed) return failed;
   remember(finish, { unchecked: false, checked: tip });

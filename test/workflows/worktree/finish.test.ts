@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Rig } from '../../support/rig.ts';
 import { built, expectNothingLeft, TREE } from './finish-support.ts';
 
 test('a conflict is aborted and listed, and a merge by hand is checked', async () => {
@@ -157,4 +158,13 @@ test('a commit that no hook rewrote runs no checks, also where files and folders
   expect(await rig.cli('finish', '4', '--check', 'false')).toExit(0);
   expect(rig.git('ls-files', 'README.md', 'folder')).toBe('README.md/inside.txt\nfolder');
   expect(git('status', '--porcelain')).toBe('');
+});
+
+test('what was edited after the last wave passed is checked before it is merged, and verified work is not', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'], 5: ['5.1'] }, config: 'check: touch left.out\n' });
+  for (const phase of ['4', '5']) expect(await rig.run(phase, '--worktree')).toExit(0);
+  rig.write({ '.claude/worktrees/phase-5/by-hand.txt': '' });
+
+  expect((await rig.cli('finish', '5', '--check', 'false')).stdout).toContain('CHECK_FAILED');
+  expect(await rig.cli('finish', '4', '--check', 'false')).toExit(0);
 });
