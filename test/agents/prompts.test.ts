@@ -221,3 +221,9 @@ describe("a listed task's prompt", () => {
     for (const part of absent) expect(prompt).not.toContain(part);
   });
 });
+
+test('no built-in prompt keeps its front matter', () => {
+  const roles = [...skills].filter(([name]) => name.endsWith('SKILL.md'));
+  expect(roles.length).toBeGreaterThan(0);
+  expect(roles.filter(([, { text }]) => /^description:/m.test(text)).map(([name]) => name)).toEqual([]);
+});

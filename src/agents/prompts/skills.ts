@@ -9,7 +9,7 @@ import { fill, type Values } from './template.ts';
 /** Every prompt file by its name under `skills/`, such as `review/SKILL.md`. */
 export type Skills = ReadonlyMap<string, { path: string; text: string }>;
 
-const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/;
+const FRONT_MATTER = /^---\n+(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/;
 
 /** Reads everything now, so that nothing an agent writes during the run can change a prompt. */
 export function loadSkills(workspaceRoot: string): Skills {
