@@ -46,3 +46,11 @@ test('the config is checked too', async () => {
   expect(checked).toExit(2);
   expect(checked.output).toMatch(/paralel[\s\S]*parallel/);
 });
+
+test('a dependency on a phase that has no file is a warning, which a run gives once', async () => {
+  const rig = new Rig({ phases: { 4: [{ id: '4.1', depends: 'Sprint 1.2' }] } });
+  for (const args of [['check'], ['4', '--dry-run']])
+    expect(
+      (await rig.cli(...args)).output.match(/depends on Sprint 1\.2, whose phase file does not exist/g),
+    ).toHaveLength(1);
+});

@@ -4,6 +4,7 @@ import type { Problem } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import type { PlanRoots } from '../format.ts';
 import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from '../unit.ts';
+import { hasNoPhaseFile } from './outside.ts';
 
 /** What is worth a warning in a phase file. Finished sprints are left alone. */
 export function lintSprints(plan: Plan, roots: PlanRoots): Problem[] {
@@ -23,6 +24,11 @@ function lintUnit(plan: Plan, unit: Unit, roots: PlanRoots): Problem[] {
   if (unitModules(unit).length === 0) {
     const hint = 'Name the files or folders it may touch; until then it runs alone and has no scope to keep to.';
     warn(unit.line, `${name} has no Module cells.`, hint);
+  }
+  const isLocal = (id: string): boolean => plan.units.some((other) => other.id === id);
+  for (const id of unit.dependsOn.filter((other) => !isLocal(other) && hasNoPhaseFile(roots.workspaceRoot, other))) {
+    const needed = id.startsWith('Phase') ? id : `Sprint ${id}`;
+    warn(unit.line, `${name} depends on ${needed}, whose phase file does not exist.`, 'It is taken to be finished.');
   }
   const folders = [roots.appRoot, roots.workspaceRoot, dirname(plan.path), roots.repoRoot ?? roots.appRoot];
   let manual: Task | undefined;

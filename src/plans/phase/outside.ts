@@ -9,7 +9,7 @@ export function outsideDependency(workspaceRoot: string, dep: string): 'met' | '
   const id = normalizeId(dep);
   const wholePhase = id.startsWith('phase');
   try {
-    const [file, ...others] = findPhases(workspaceRoot).get(Number(/\d+/.exec(id)?.[0])) ?? [];
+    const [file, ...others] = filesOf(workspaceRoot, dep);
     if (!file) return 'missing';
     if (others.length > 0) return 'unfinished';
     const { units } = phaseSource(file).read();
@@ -19,4 +19,12 @@ export function outsideDependency(workspaceRoot: string, dep: string): 'met' | '
     if (error instanceof UserError) return 'unfinished';
     throw error;
   }
+}
+
+export function hasNoPhaseFile(workspaceRoot: string, dep: string): boolean {
+  return filesOf(workspaceRoot, dep).length === 0;
+}
+
+function filesOf(workspaceRoot: string, dep: string): string[] {
+  return findPhases(workspaceRoot).get(Number(/\d+/.exec(dep)?.[0])) ?? [];
 }

@@ -27,7 +27,7 @@ export function schedulePhases(project: Project, selections: Selection[], option
     const plan = selection.source.read();
     const open = openUnits(selection, plan);
     for (const unit of open) willBeDone.add(unit.id);
-    const { unfinished, missing } = dependencyProblems(project, plan, open, willBeDone);
+    const unfinished = unfinishedDependencies(project, plan, open, willBeDone);
     if (options.ignoreDeps)
       for (const problem of unfinished) problem.hint = 'It starts all the same, as --ignore-deps asks.';
     const left = plan.units.filter((unit) => !open.includes(unit));
@@ -50,7 +50,7 @@ export function schedulePhases(project: Project, selections: Selection[], option
       suite: project.config.suite,
       steps,
       routing,
-      warnings: [...lintPlan(plan, project), ...missing, ...unfinished, ...warnings, ...missingPrograms(commands)],
+      warnings: [...lintPlan(plan, project), ...unfinished, ...warnings, ...missingPrograms(commands)],
     };
     const unready = open.filter((unit) => unfinished.some(({ line }) => line === unit.line)).map((unit) => unit.id);
     return { schedule, unfinished, unready };
@@ -101,31 +101,20 @@ export function phaseRef({ phase }: Selection, plan: Plan): PlanRef {
   return { ...planRef(plan), phase };
 }
 
-function dependencyProblems(
-  project: Project,
-  plan: Plan,
-  open: Unit[],
-  willBeDone: Set<string>,
-): Record<'unfinished' | 'missing', Problem[]> {
-  const problems: Record<'unfinished' | 'missing', Problem[]> = { unfinished: [], missing: [] };
+function unfinishedDependencies(project: Project, plan: Plan, open: Unit[], willBeDone: Set<string>): Problem[] {
   const byId = new Map(plan.units.map((unit) => [unit.id, unit]));
-  for (const unit of open) {
-    for (const id of unit.dependsOn.filter((dependency) => !willBeDone.has(dependency))) {
-      const local = byId.get(id);
-      const state = local ? (isOpen(local) ? 'unfinished' : 'met') : outsideDependency(project.workspaceRoot, id);
-      if (state === 'met') continue;
-      const needs = `Sprint ${unit.id} depends on ${id.startsWith('Phase') ? id : `Sprint ${id}`}`;
-      problems[state].push({
+  const isUnfinished = (id: string): boolean => {
+    const local = byId.get(id);
+    return local ? isOpen(local) : outsideDependency(project.workspaceRoot, id) === 'unfinished';
+  };
+  return open.flatMap((unit) =>
+    unit.dependsOn
+      .filter((id) => !willBeDone.has(id) && isUnfinished(id))
+      .map((id) => ({
         file: plan.path,
         line: unit.line,
-        ...(state === 'missing'
-          ? { message: `${needs}, whose phase file does not exist.`, hint: 'It is taken to be finished.' }
-          : {
-              message: `${needs}, which is not finished.`,
-              hint: `Run \`phase-run ${id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
-            }),
-      });
-    }
-  }
-  return problems;
+        message: `Sprint ${unit.id} depends on ${id.startsWith('Phase') ? id : `Sprint ${id}`}, which is not finished.`,
+        hint: `Run \`phase-run ${id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
+      })),
+  );
 }
