@@ -12,7 +12,7 @@ import { integrityFlags } from './integrity/integrity.ts';
 import type { Ownership } from './ownership.ts';
 import { ignoringFindings } from './scope/ignoring.ts';
 import { sensitivity } from './scope/kinds.ts';
-import { scopeFindings } from './scope/scope.ts';
+import { scopeFindings, withWayBack } from './scope/scope.ts';
 import { unseenFindings } from './scope/unseen.ts';
 import { secretFindings } from './secrets.ts';
 
@@ -39,7 +39,7 @@ export async function mechanicalReview(input: MechanicalInput): Promise<Finding[
   const flags = await integrityFlags({ repo, range: [base.tree, snapshot.tree], changes, files, commands, appDir });
   const findings = [
     ...flags.map((flag) => flagFinding(flag, ownership)),
-    ...scopeFindings(changes, files, ownership, project, input.format),
+    ...(await withWayBack(scopeFindings(changes, files, ownership, project, input.format), tree, base, snapshot.tree)),
     ...unseenFindings(snapshot, base, ownership),
     ...(await ignoringFindings(repo, input)),
     ...(await secretFindings(files, ownership)),

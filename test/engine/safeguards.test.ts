@@ -163,3 +163,15 @@ test('undo says in its JSON why it refuses commits that have left the branch', a
   expect(outcome).toExit(1);
   expect(JSON.parse(outcome.stdout).ending.detail).toBe('Its commits are not on this branch.');
 });
+
+test('a note on an overwritten file that held uncommitted work says how to see it again', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, files: { 'clean.txt': 'committed' } });
+  rig.write({ 'notes.txt': 'mine\n' });
+  rig.agent.on({}, { write: { 'notes.txt': '', 'clean.txt': '' } });
+
+  const { stdout } = await rig.run('4', ...ONCE);
+
+  const commands = new Set(stdout.match(/git show \w+/g));
+  expect(commands.size).toBe(1);
+  expect((await rig.sh([...commands][0])).stdout).toBe('mine\n');
+});

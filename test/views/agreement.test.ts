@@ -107,7 +107,7 @@ test('an undo or a refused command does not hide the run, and a sprint that is a
   expect((await page()).words).toMatch(/Done 1\/2 · Phase 4.*Wave 1.*4\.1.*Not in this run.*4\.2/s);
 
   expect(await rig.cli('undo')).toExit(0);
-  const note = 'Since then, the work on 4.1 was taken back.';
+  const note = 'Since this run, the work on 4.1 was taken back.';
   expect((await page()).words).toContain(note);
   for (const command of ['log', 'report'])
     expect((await rig.cli(command)).stdout).toMatch(new RegExp(`Run: phase-run 4.*${note}`, 's'));

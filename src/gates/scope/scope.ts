@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Change } from '../../git/work-tree.ts';
-import type { Finding } from '../../journal/records.ts';
+import type { Change, WorkTree } from '../../git/work-tree.ts';
+import type { Base, Finding } from '../../journal/records.ts';
 import { moduleCovers } from '../../plans/modules.ts';
 import type { Project } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';
@@ -50,4 +50,26 @@ export function scopeFindings(
     return ownership.declared ? [finding('', { ...common, kind: 'out-of-scope', blocking: false, message })] : [];
   });
   return inGroups(found, 60);
+}
+
+/** Git has no other copy of what was uncommitted in a file, so a note on one says where that is. */
+export async function withWayBack(
+  findings: Finding[],
+  tree: WorkTree,
+  { head, start }: Base,
+  now: string,
+): Promise<Finding[]> {
+  const isNote = ({ kind }: Finding): boolean => kind === 'out-of-scope';
+  if (!head || !findings.some(isNote)) return findings;
+  const dirty = new Map((await tree.changes(head, start)).map(({ path, after }) => [path, after?.id]));
+  const worked = new Set((await tree.changes(start, now)).map(({ path }) => path));
+  return findings.map((item) => {
+    const blob = isNote(item) && worked.has(item.file ?? '') && dirty.get(item.file ?? '');
+    return blob
+      ? {
+          ...item,
+          message: `${item.message}. It held uncommitted work: \`git show ${blob.slice(0, 12)}\` has it as it was`,
+        }
+      : item;
+  });
 }

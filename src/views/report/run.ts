@@ -41,7 +41,7 @@ export function sinceNotes(later: { entries: Entry[] }[]): string[] {
   return later.slice(0, next < 0 ? undefined : next).flatMap(({ entries }) => {
     const ending = takenBack(entries);
     if (!ending) return [];
-    return `Since then, the work on ${list(ending.units)} was ${ending.kind === 'undone' ? 'taken back' : 'given up'}.`;
+    return `Since this run, the work on ${list(ending.units)} was ${ending.kind === 'undone' ? 'taken back' : 'given up'}.`;
   });
 }
 
