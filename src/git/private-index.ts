@@ -7,6 +7,9 @@ import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
 import type { Snapshot } from './work-tree.ts';
 
+/** About 5,000 files. Past this a second command pays for itself, as `diff-files` uses every core and `ls-files` one. */
+const LARGE_INDEX_BYTES = 400_000;
+
 /** An index file of phase-run's own, so that the user's is never written. */
 export class PrivateIndex {
   private readonly repo: Repo;
@@ -44,8 +47,17 @@ export class PrivateIndex {
 
   /** The files that differ from the index, and those it lacks that the rules in `excludeFile` let through. */
   async differences(excludeFile: string): Promise<{ changed: string[]; untracked: string[] }> {
-    const args = ['ls-files', '-z', '-t', '--modified', '--others', `--exclude-from=${excludeFile}`];
-    const entries = await gitList(this.repo.root, args, { index: this.index });
+    const list = (...args: string[]): Promise<string[]> => gitList(this.repo.root, args, { index: this.index });
+    const others = ['ls-files', '-z', '--others', `--exclude-from=${excludeFile}`];
+    if ((statSync(this.index, { throwIfNoEntry: false })?.size ?? 0) > LARGE_INDEX_BYTES) {
+      // This also names a file that was only touched, and adding that changes no tree.
+      const [changed, untracked] = await Promise.all([
+        list('diff-files', '-z', '--name-only', '--no-renames', '--ignore-submodules=dirty'),
+        list(...others),
+      ]);
+      return { changed: [...new Set(changed)], untracked };
+    }
+    const entries = await list(...others, '-t', '--modified');
     const paths = (untracked: boolean): string[] => [
       ...new Set(entries.filter((entry) => entry.startsWith('?') === untracked).map((entry) => entry.slice(2))),
     ];

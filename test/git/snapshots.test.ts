@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { GitTree } from '../../src/git/git-tree.ts';
 import { anchor } from '../../src/git/ignore.ts';
 import { decodeNames, encodeNames } from '../../src/git/names.ts';
@@ -19,98 +19,126 @@ async function watch(rig, name = 'scratch') {
   return { tree, base, since };
 }
 
-test('an edit of the same size, in the same second as the index, is seen', async () => {
-  const rig = new Rig({ files: { 'a.txt': 'one\n' } });
-  const { mtime } = statSync(rig.path('a.txt'));
-  utimesSync(rig.path('.git/index'), mtime, mtime);
-  rig.write({ 'a.txt': 'two\n' });
-  utimesSync(rig.path('a.txt'), mtime, mtime);
+/** Long paths make a large index of few files. */
+const BALLAST = Object.fromEntries(
+  Array.from({ length: 700 }, (_, n) => [`${'b'.repeat(200)}/${'c'.repeat(200)}/${'d'.repeat(200)}${n}`, '']),
+);
 
-  expect(rig.git('show', `${(await watch(rig)).base.tree}:a.txt`)).toBe('two');
-});
+describe.each([
+  ['small', {}],
+  ['large', BALLAST],
+])('with a %s index', (_, ballast) => {
+  const project = (files) => new Rig({ files: { ...ballast, ...files } });
 
-test.each(['--assume-unchanged', '--skip-worktree'])('a file marked %s is still looked at', async (flag) => {
-  const rig = new Rig({ files: { 'a.txt': 'one\n' } });
-  rig.git('update-index', flag, 'a.txt');
-  const { since } = await watch(rig);
-  rig.write({ 'a.txt': 'changed\n' });
+  test('an edit of the same size, in the same second as the index, is seen', async () => {
+    const rig = project({ 'a.txt': 'one\n' });
+    const { mtime } = statSync(rig.path('a.txt'));
+    utimesSync(rig.path('.git/index'), mtime, mtime);
+    rig.write({ 'a.txt': 'two\n' });
+    utimesSync(rig.path('a.txt'), mtime, mtime);
 
-  expect((await since()).changes).toEqual(['modified a.txt']);
-});
-
-test('what was ignored stays out and what was captured stays in, whatever happens to the rules', async () => {
-  const rig = new Rig({ files: { '.gitignore': '.env*\n', 'pkg/.gitignore': '/out\n*.log\n!keep.log\n' } });
-  rig.write({ '.env': 'x', 'notes.txt': 'mine', 'cache/.gitignore': '*\n', 'cache/old': 'x' });
-  const { since } = await watch(rig);
-  rig.write({ '.gitignore': 'notes.txt\nsly.js\n', 'pkg/.gitignore': '', '.env.new': 'x', 'notes.txt': 'edited' });
-  rig.write({ 'pkg/out/a': 'x', 'pkg/in/a.log': 'x', 'pkg/in/keep.log': 'x', 'pkg/in/out': 'x', 'cache/new': 'x' });
-  rig.write({ 'sly.js': 'x', 'lair/.gitignore': '*\n', 'lair/b.js': 'x' });
-  rig.git('add', '-f', '.env');
-
-  const expected = {
-    changes: [
-      'modified .gitignore',
-      'modified notes.txt',
-      'modified pkg/.gitignore',
-      'added pkg/in/keep.log',
-      'added pkg/in/out',
-    ],
-    hidden: ['lair/.gitignore', 'lair/b.js', 'sly.js'],
-  };
-  expect(await since()).toMatchObject(expected);
-  // A later run starts from the user's index, which by now holds .env.
-  expect(await since(new GitTree(await openRepo(rig.root), join(rig.dir, 'later')))).toMatchObject(expected);
-});
-
-test('a tracked file that matches an ignore rule stays in view, even after it was gone for a while', async () => {
-  const rig = new Rig({ files: { 'kept.log': 'one\n' } });
-  rig.write({ '.gitignore': '*.log\n' });
-  const { since } = await watch(rig);
-  rmSync(rig.path('kept.log'));
-  expect((await since()).changes).toEqual(['deleted kept.log']);
-
-  rig.write({ 'kept.log': 'two\n' });
-  expect((await since()).changes).toEqual(['modified kept.log']);
-});
-
-test('dependencies and build output are left out with no .gitignore, and source with such a name is not', async () => {
-  const rig = new Rig({ files: { 'package.json': '{}', 'build/tool.js': 'x' } });
-  const { since } = await watch(rig);
-  rig.write({
-    'node_modules/a/i.js': 'x',
-    'dist/i.js': 'x',
-    'src/dist/i.js': 'x',
-    'build/more.js': 'x',
-    'a/.venv/b': 'x',
+    expect(rig.git('show', `${(await watch(rig)).base.tree}:a.txt`)).toBe('two');
   });
 
-  expect((await since()).changes).toEqual(['added build/more.js', 'added src/dist/i.js']);
-});
+  test.each(['--assume-unchanged', '--skip-worktree'])('a file marked %s is still looked at', async (flag) => {
+    const rig = project({ 'a.txt': 'one\n' });
+    rig.git('update-index', flag, 'a.txt');
+    const { since } = await watch(rig);
+    rig.write({ 'a.txt': 'changed\n' });
 
-test('links, modes, odd names, a file that became a folder and a nested repository are all told apart', async () => {
-  const rig = new Rig({ files: { was: 'a file', 'dir/a': 'x', 'run.sh': 'x' } });
-  const { since } = await watch(rig);
-  rmSync(rig.path('was'));
-  rmSync(rig.path('dir'), { recursive: true });
-  rig.write({ 'was/now': 'x', ':(top) "é"\n*.txt': 'x', 'real/a': 'other' });
-  symlinkSync('real', rig.path('dir'));
-  chmodSync(rig.path('run.sh'), 0o644);
-  chmodSync(rig.path('README.md'), statSync(rig.path('README.md')).mode ^ 0o111);
-  rig.git('init', '-q', 'inner');
+    expect((await since()).changes).toEqual(['modified a.txt']);
+  });
 
-  const snapshot = await since();
+  test('what was ignored stays out and what was captured stays in, whatever happens to the rules', async () => {
+    const rig = project({ '.gitignore': '.env*\n', 'pkg/.gitignore': '/out\n*.log\n!keep.log\n' });
+    rig.write({ '.env': 'x', 'notes.txt': 'mine', 'cache/.gitignore': '*\n', 'cache/old': 'x' });
+    const { since } = await watch(rig);
+    rig.write({ '.gitignore': 'notes.txt\nsly.js\n', 'pkg/.gitignore': '', '.env.new': 'x', 'notes.txt': 'edited' });
+    rig.write({ 'pkg/out/a': 'x', 'pkg/in/a.log': 'x', 'pkg/in/keep.log': 'x', 'pkg/in/out': 'x', 'cache/new': 'x' });
+    rig.write({ 'sly.js': 'x', 'lair/.gitignore': '*\n', 'lair/b.js': 'x' });
+    rig.git('add', '-f', '.env');
 
-  expect(snapshot).toMatchObject({ nested: ['inner'], unreadable: [] });
-  expect(snapshot.changes).toEqual(
-    expect.arrayContaining([
-      'added :(top) "é"\n*.txt',
-      'modified README.md',
-      'added dir',
-      'deleted dir/a',
-      'deleted was',
-      'added was/now',
-    ]),
-  );
+    const expected = {
+      changes: [
+        'modified .gitignore',
+        'modified notes.txt',
+        'modified pkg/.gitignore',
+        'added pkg/in/keep.log',
+        'added pkg/in/out',
+      ],
+      hidden: ['lair/.gitignore', 'lair/b.js', 'sly.js'],
+    };
+    expect(await since()).toMatchObject(expected);
+    // A later run starts from the user's index, which by now holds .env.
+    expect(await since(new GitTree(await openRepo(rig.root), join(rig.dir, 'later')))).toMatchObject(expected);
+  });
+
+  test('a tracked file that matches an ignore rule stays in view, even after it was gone for a while', async () => {
+    const rig = project({ 'kept.log': 'one\n' });
+    rig.write({ '.gitignore': '*.log\n' });
+    const { since } = await watch(rig);
+    rmSync(rig.path('kept.log'));
+    expect((await since()).changes).toEqual(['deleted kept.log']);
+
+    rig.write({ 'kept.log': 'two\n' });
+    expect((await since()).changes).toEqual(['modified kept.log']);
+  });
+
+  test('dependencies and build output are left out with no .gitignore, and source with such a name is not', async () => {
+    const rig = project({ 'package.json': '{}', 'build/tool.js': 'x' });
+    const { since } = await watch(rig);
+    rig.write({
+      'node_modules/a/i.js': 'x',
+      'dist/i.js': 'x',
+      'src/dist/i.js': 'x',
+      'build/more.js': 'x',
+      'a/.venv/b': 'x',
+    });
+
+    expect((await since()).changes).toEqual(['added build/more.js', 'added src/dist/i.js']);
+  });
+
+  test('links, modes, odd names, a file that became a folder and a nested repository are all told apart', async () => {
+    const rig = project({ was: 'a file', 'dir/a': 'x', 'run.sh': 'x' });
+    const { since } = await watch(rig);
+    rmSync(rig.path('was'));
+    rmSync(rig.path('dir'), { recursive: true });
+    rig.write({ 'was/now': 'x', ':(top) "é"\n*.txt': 'x', 'real/a': 'other' });
+    symlinkSync('real', rig.path('dir'));
+    chmodSync(rig.path('run.sh'), 0o644);
+    chmodSync(rig.path('README.md'), statSync(rig.path('README.md')).mode ^ 0o111);
+    rig.git('init', '-q', 'inner');
+
+    const snapshot = await since();
+
+    expect(snapshot).toMatchObject({ nested: ['inner'], unreadable: [] });
+    expect(snapshot.changes).toEqual(
+      expect.arrayContaining([
+        'added :(top) "é"\n*.txt',
+        'modified README.md',
+        'added dir',
+        'deleted dir/a',
+        'deleted was',
+        'added was/now',
+      ]),
+    );
+  });
+
+  test('a file that was only touched, an unmerged one and a submodule change the tree only with their content', async () => {
+    const rig = project({ 'touched.txt': 'same', 'both.txt': 'base\n' });
+    const commit = 'git -C sub -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m more';
+    await rig.sh(`git init -q sub && ${commit} && git add sub && git commit -qm sub
+    git switch -qc side && echo side > both.txt && git commit -qam side
+    git switch -q main && echo main > both.txt && git commit -qam main && git merge side`);
+    const { base, since } = await watch(rig);
+    expect(rig.git('show', `${base.tree}:both.txt`)).toContain('<<<<<<<');
+    utimesSync(rig.path('touched.txt'), 1, 1);
+    rig.write({ 'sub/inside.txt': 'x' });
+    expect((await since()).changes).toEqual([]);
+
+    await rig.sh(`${commit} && echo mended > both.txt`);
+    expect((await since()).changes).toEqual(['modified both.txt', 'modified sub']);
+  });
 });
 
 test('an unreadable index costs nothing but time', async () => {
