@@ -5,7 +5,7 @@ import type { Socket } from 'node:net';
 export type Framing = (output: Buffer) => number | null;
 
 /**
- * One git command that answers request after request, as `cat-file --batch` does. Starting git costs more than most
+ * One process that answers request after request, as `git cat-file --batch` does. Starting git costs more than most
  * answers. It ends by itself when this process does, however that happens, since its input then closes.
  */
 export class Batch {
@@ -15,9 +15,9 @@ export class Batch {
   private take: ((chunk: Buffer | null) => void) | null = null;
   isOpen = true;
 
-  constructor(args: string[], cwd: string, env: Record<string, string | undefined>) {
+  constructor([program, ...args]: [string, ...string[]], cwd: string, env: Record<string, string | undefined>) {
     const detached = process.platform !== 'win32';
-    this.child = spawn('git', args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'], detached, windowsHide: true });
+    this.child = spawn(program, args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'], detached, windowsHide: true });
     this.exited = new Promise((resolve) => this.child.on('exit', resolve).on('error', resolve));
     const ended = (): void => {
       this.isOpen = false;
@@ -32,7 +32,7 @@ export class Batch {
     this.output?.unref();
   }
 
-  /** Null if git ended instead of answering. */
+  /** Null if it ended instead of answering. */
   ask(request: Buffer, framing: Framing): Promise<Buffer | null> {
     const answer = this.turn.then(() => (this.isOpen ? this.exchange(request, framing) : null));
     this.turn = answer;
@@ -44,7 +44,7 @@ export class Batch {
     this.child.stdin?.end();
   }
 
-  /** Closes it, and waits until git has gone. */
+  /** Closes it, and waits until it has gone. */
   async end(): Promise<void> {
     this.close();
     this.child.ref();

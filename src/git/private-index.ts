@@ -2,9 +2,9 @@ import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 import { DEPENDENCY_FOLDERS } from './ignore.ts';
-import { existsOnDisk, nulList } from './names.ts';
+import { existsOnDisk } from './names.ts';
 import type { Repo } from './repo.ts';
-import { git, gitLine, gitList } from './run.ts';
+import { git, gitList, gitOften } from './run.ts';
 import type { Snapshot } from './work-tree.ts';
 
 /** About 5,000 files. Past this a second command pays for itself, as `diff-files` uses every core and `ls-files` one. */
@@ -57,7 +57,7 @@ export class PrivateIndex {
       ]);
       return { changed: [...new Set(changed)], untracked };
     }
-    const entries = await list(...others, '-t', '--modified');
+    const entries = (await this.often([...others, '-t', '--modified'])).split('\0').filter(Boolean);
     const paths = (untracked: boolean): string[] => [
       ...new Set(entries.filter((entry) => entry.startsWith('?') === untracked).map((entry) => entry.slice(2))),
     ];
@@ -81,8 +81,8 @@ export class PrivateIndex {
     return (await this.run(['ls-files', '-z', '--', `:(literal)${folder}/`])) !== '';
   }
 
-  writeTree(): Promise<string> {
-    return gitLine(this.repo.root, ['write-tree'], { index: this.index });
+  async writeTree(): Promise<string> {
+    return (await this.often(['write-tree'])).trim();
   }
 
   /** Changes whenever the user's index is written, since git replaces the file. */
@@ -119,10 +119,14 @@ export class PrivateIndex {
   }
 
   private async update(flags: string[], paths: string[]): Promise<void> {
-    if (paths.length > 0) await this.run(['update-index', ...flags, '-z', '--stdin'], { input: nulList(paths) });
+    if (paths.length > 0) await this.often(['update-index', ...flags, '-z', '--stdin'], paths);
   }
 
-  private run(args: string[], options: { input?: string; allow?: number[] } = {}): Promise<string> {
+  private often(args: string[], names?: string[]): Promise<string> {
+    return gitOften(this.repo.root, args, this.index, names);
+  }
+
+  private run(args: string[], options: { allow?: number[] } = {}): Promise<string> {
     return git(this.repo.root, args, { ...options, index: this.index });
   }
 }

@@ -141,6 +141,28 @@ describe.each([
   });
 });
 
+test('names that mean something to a shell reach the snapshot as they are, and run nothing', async () => {
+  const rig = new Rig();
+  const { since } = await watch(rig);
+  const names = [
+    '$(touch ran)',
+    '%s\\0',
+    '*',
+    '-n',
+    '`touch ran`',
+    'a b',
+    'a=b',
+    "it's",
+    'x;touch ran',
+    '"',
+    '~',
+  ].sort();
+  rig.write(Object.fromEntries(names.map((name) => [name, 'x'])));
+
+  expect((await since()).changes).toEqual(names.map((name) => `added ${name}`));
+  expect(rig.exists('ran')).toBe(false);
+});
+
 test('an unreadable index costs nothing but time', async () => {
   const rig = new Rig({ files: { 'a.txt': 'one\n' } });
   const head = rig.git('rev-parse', 'HEAD^{tree}');

@@ -42,10 +42,22 @@ function install({ afterLine, beforeGit, fullAt, report }) {
     if (++counts.lines === afterLine) die();
   };
 
+  const startsGit = (words) => {
+    if (++counts.gits === beforeGit) die();
+    counts.gitReads.push(words.some((word) => READING.test(word)));
+  };
+
   childProcess.spawn = (program, args, ...rest) => {
-    if (program === 'git' && ++counts.gits === beforeGit) die();
-    if (program === 'git') counts.gitReads.push(args.some((word) => READING.test(word)));
+    if (program === 'git') startsGit(args);
     const child = spawn(program, args, ...rest);
+    // The shell that starts the frequent git commands gets each on a line of its own.
+    if (program === '/bin/sh' && args.length === 0) {
+      const write = child.stdin.write.bind(child.stdin);
+      child.stdin.write = (line) => {
+        startsGit(String(line).split(' '));
+        return write(line);
+      };
+    }
     if (Array.isArray(args) && args.includes('phase-run-watchdog')) note({ watchdog: child.pid });
     return child;
   };
