@@ -109,7 +109,7 @@ async function test(
     const pages = await smokePass({ browser, url: app.url, routes, viewports, screenshots, signal });
     const ready = await settleTree();
     const findings = smokeFindings(pages, units);
-    const reviewed = options.tester && app.isUp() && findings.every(({ id }) => input.waived.includes(id));
+    const reviewed = options.tester && findings.every(({ id }) => input.waived.includes(id)) && (await app.isUp());
     if (reviewed)
       findings.push(
         ...(await runTester(input, {
@@ -123,7 +123,8 @@ async function test(
           skills: options.skills,
         })),
       );
-    if (!app.isUp()) findings.push(appFailure(input, 'app-died', 'The app died during the test.', appOutput(dir)));
+    if (!(await app.isUp()))
+      findings.push(appFailure(input, 'app-died', 'The app died during the test.', appOutput(dir)));
     return { findings, pages, reviewed };
   } finally {
     await app.stop();

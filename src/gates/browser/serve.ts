@@ -16,6 +16,9 @@ const LOG = 'serve.log';
 const POLL_MS = 50;
 /** How long PORT has to answer before an address that the app printed is tried. */
 const PORT_FIRST_MS = 1000;
+/** How long an app that has answered may refuse connections, as while it restarts, and how long it may take over one. */
+const RESTART_MS = 10_000;
+const ANSWER_MS = 60_000;
 const OUTPUT_CHARS = 8000;
 
 export interface ServeOptions {
@@ -105,7 +108,15 @@ async function serveCommand(command: string, { project, dir, timeoutMs, signal }
     stopping.abort();
     await ended;
   };
-  if (found && up && !signal.aborted) return { ok: true, url: found, isUp: () => up, stop };
+  // The command may outlive its server, for a moment as npm does or for good as a file watcher does.
+  const isUp = async (address: string): Promise<boolean> => {
+    for (const deadline = performance.now() + RESTART_MS; up && performance.now() < deadline; await sleep(POLL_MS))
+      if (await answers(address, AbortSignal.timeout(ANSWER_MS))) return up;
+    signal.throwIfAborted();
+    up = false;
+    return false;
+  };
+  if (found && up && !signal.aborted) return { ok: true, url: found, isUp: () => isUp(found), stop };
 
   await stop();
   signal.throwIfAborted();

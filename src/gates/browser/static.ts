@@ -31,7 +31,7 @@ const TYPES: Record<string, string> = {
 export interface RunningApp {
   /** With no trailing slash. */
   url: string;
-  isUp(): boolean;
+  isUp(): Promise<boolean>;
   stop(): Promise<void>;
 }
 
@@ -46,7 +46,7 @@ export async function serveFiles(root: string): Promise<RunningApp> {
   await once(server, 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    isUp: () => server.listening,
+    isUp: async () => server.listening,
     stop: () =>
       new Promise((done) => {
         server.close(() => done());

@@ -18,7 +18,7 @@ function app(files: Files, ui = {}) {
     const signal = new AbortController().signal;
     const served = await serveApp({ project, routes: ['/'], dir, timeoutMs: 60_000, signal, ...more });
     if (served.ok) onTestFinished(served.stop);
-    return served as typeof served & { url: string; isUp(): boolean; stop(): Promise<void> };
+    return served as typeof served & { url: string; isUp(): Promise<boolean>; stop(): Promise<void> };
   }
   return { root, serve, pid: () => Number(readFileSync(join(root, 'pid'), 'utf8')) };
 }
@@ -29,7 +29,16 @@ test('a server that ignores PORT is found at the address that it prints', async 
   const served = await app({ 's.cjs': server }, { serve: 'node s.cjs' }).serve();
   expect(await (await fetch(served.url)).text()).toBe('mine');
   await served.stop();
-  expect(served.isUp()).toBe(false);
+  expect(await served.isUp()).toBe(false);
+});
+
+test('a server that a watcher restarts is up, and one that it leaves dead is not', async () => {
+  const server = `require('http').createServer((ask, out) => (ask.url === '/fall' ? process.exit(1) : out.end())).listen(process.env.PORT, '127.0.0.1');`;
+  const served = await app({ 's.cjs': server }, { serve: 'node s.cjs; node s.cjs; sleep 600' }).serve();
+  for (const expected of [true, false]) {
+    await expect(fetch(`${served.url.replace('localhost', '127.0.0.1')}/fall`)).rejects.toThrow();
+    expect(await served.isUp()).toBe(expected);
+  }
 });
 
 test.each([
