@@ -37,7 +37,7 @@ test('a run uses an ejected prompt, which is never overwritten, and not the inte
 
 test.each([
   ['reviewer', 'Did you mean review?'],
-  ['../shared', 'Name one of: implement'],
+  ['../review', 'Name one of: implement'],
 ])('eject refuses the role %s', async (role, hint) => {
   const rig = new Rig({ git: 'none' });
   const refused = await rig.cli('skills', 'eject', role);
