@@ -21,10 +21,10 @@ export function demoOutro(dir: string, exitCode: number): Passage[] {
     'There, `phase-run watch` shows this run in a browser.',
   ]);
   const start = passage('heading', 'To start on your own project:', [
-    '1. phase-run init          writes a config and a plan template',
-    '2. phase-run new "…"       has your agent draft a phase, or write one like the demo\'s',
-    '3. phase-run 1 --dry-run   shows the waves, checks and agent',
-    '4. phase-run 1             builds it with the coding agent you have',
+    '1. phase-run init          writes a config, and a template as phase 1',
+    '2. phase-run new "…"       has your agent draft phase 2',
+    '3. phase-run 2 --dry-run   shows the waves, checks and agent',
+    '4. phase-run 2             builds it with the coding agent you have',
   ]);
   return exitCode === 0 ? [look, start] : [start];
 }
