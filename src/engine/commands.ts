@@ -11,13 +11,12 @@ const WORD = /(?:'[^']*'|\\.|[^\s'\\])+/g;
 export function abandonCommand(command: string, folder: string): string {
   const words = wordsIn(command);
   const there = words[0] === 'cd' ? `${words.slice(0, 3).join(' ')} ` : '';
-  return `${there}phase-run abandon${words.includes('--worktree') ? ` -C ${shellQuote(folder)}` : ''}`;
+  return `${there}phase-run abandon${hasFlag(command, '--worktree') ? ` -C ${shellQuote(folder)}` : ''}`;
 }
 
 /** `command` as it must be typed in `cwd`. The journal does not say where it was typed, so each of `paths` in it is written anew. */
 export function retyped(command: string, paths: string[], cwd: string): string {
-  return wordsIn(command)
-    .filter((word, at, all) => word !== '-C' && all[at - 1] !== '-C')
+  return wordsIn(withoutFlag(command, '-C', true))
     .map((word, at, all) => {
       if (at < 2 || PROSE_FLAGS.includes(all[at - 1] as string)) return word;
       const name = basename(word.replaceAll("'", ''));

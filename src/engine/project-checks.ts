@@ -20,3 +20,8 @@ export function currentChecks(run: Run): string[] {
   if (wave && commands.join('\n') !== wave.checks.join('\n')) run.emit({ type: 'wave.checks', commands });
   return commands;
 }
+
+/** The config's `suite` is an extra check on the last of a plan's work. */
+export function suiteIf(isLast: boolean, { project }: Run): string[] {
+  return isLast && project.config.suite ? [project.config.suite] : [];
+}

@@ -47,8 +47,9 @@ export function mergeHead(repo: Repo): string | null {
   return readIfExists(join(repo.gitDir, 'MERGE_HEAD'))?.toString().trim() ?? null;
 }
 
+/** Ended during a hook, git has merged the files and has not yet written MERGE_HEAD, so `merge --abort` would refuse. */
 export async function abortMerge(repo: Repo): Promise<void> {
-  await git(repo.root, ['merge', '--abort']);
+  await git(repo.root, ['reset', '-q', '--merge']);
 }
 
 /**

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import type { CommitContext } from './commit.ts';
 import { changedSinceFork } from './files.ts';
 import { readHead } from './head.ts';
-import { mergeHead, unmergedPaths } from './merge.ts';
+import { abortMerge, mergeHead, unmergedPaths } from './merge.ts';
 import { diskPath, existsOnDisk, nulList } from './names.ts';
 import { readObjects } from './objects.ts';
 import type { Repo } from './repo.ts';
@@ -48,7 +48,7 @@ export async function beginMerge(
 
   const conflicts = await unmergedPaths(repo);
   if (conflicts.length > 0 && mergeHead(repo)) return { kind: 'conflict', conflicts };
-  if (mergeHead(repo) || (await stagedPaths(repo)).length > 0) await takeBackMerge(repo);
+  if (mergeHead(repo) || (await stagedPaths(repo)).length > 0) await abortMerge(repo);
   context.signal.throwIfAborted();
   return { kind: 'refused', said: answer.refusal };
 }
@@ -69,11 +69,6 @@ export async function halfMerge(
   const [staged, brought] = await Promise.all([stagedPaths(repo), changedSinceFork(repo.root, commit)]);
   if ((!open && staged.length === 0) || staged.some((path) => !brought.includes(path))) return null;
   return { staged: await gitLine(repo.root, ['write-tree']) };
-}
-
-/** Ended during a hook, git has merged the files and has not yet written MERGE_HEAD, so `merge --abort` would refuse. */
-export async function takeBackMerge(repo: Repo): Promise<void> {
-  await git(repo.root, ['reset', '-q', '--merge']);
 }
 
 /** Stages these paths as they are on disk, and commits the open merge with the user's hooks. A refusal leaves it open. */

@@ -23,7 +23,7 @@ export function compact(n: number): string {
 }
 
 export function count(n: number, noun: string): string {
-  return `${n} ${noun}${n === 1 ? '' : 's'}`;
+  return `${n} ${n === 1 ? noun : `${noun}s`.replace(/criterions$/, 'criteria')}`;
 }
 
 /** The first `max` items on one line, and how many were left out. */

@@ -4,7 +4,7 @@ import type { Problem } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import type { PlanRoots } from '../format.ts';
 import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from '../unit.ts';
-import { hasNoPhaseFile } from './outside.ts';
+import { dependencyName, hasNoPhaseFile } from './outside.ts';
 
 /** What is worth a warning in a phase file. Finished sprints are left alone. */
 export function lintSprints(plan: Plan, roots: PlanRoots): Problem[] {
@@ -27,8 +27,8 @@ function lintUnit(plan: Plan, unit: Unit, roots: PlanRoots): Problem[] {
   }
   const isLocal = (id: string): boolean => plan.units.some((other) => other.id === id);
   for (const id of unit.dependsOn.filter((other) => !isLocal(other) && hasNoPhaseFile(roots.workspaceRoot, other))) {
-    const needed = id.startsWith('Phase') ? id : `Sprint ${id}`;
-    warn(unit.line, `${name} depends on ${needed}, whose phase file does not exist.`, 'It is taken to be finished.');
+    const message = `${name} depends on ${dependencyName(id)}, whose phase file does not exist.`;
+    warn(unit.line, message, 'It is taken to be finished.');
   }
   const folders = [roots.appRoot, roots.workspaceRoot, dirname(plan.path), roots.repoRoot ?? roots.appRoot];
   let manual: Task | undefined;

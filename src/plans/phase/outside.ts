@@ -21,6 +21,10 @@ export function outsideDependency(workspaceRoot: string, dep: string): 'met' | '
   }
 }
 
+export function dependencyName(dep: string): string {
+  return dep.startsWith('Phase') ? dep : `Sprint ${dep}`;
+}
+
 export function hasNoPhaseFile(workspaceRoot: string, dep: string): boolean {
   return filesOf(workspaceRoot, dep).length === 0;
 }

@@ -138,14 +138,15 @@ function stopOf({ run, state, path }: Standing['plans'][number]): Waiting[] {
 
 /** The command of a run that stopped in good order with work left, so that its agent and its other flags carry over. */
 function goOnAsBefore({ run, state, phase }: Standing['plans'][number]): string | undefined {
-  const kind = run && endOf(run)?.ending.kind;
   if (!run || state !== 'open') return undefined;
-  const { flags } = run.started;
-  if (phase !== undefined && flags && (kind === 'done' || kind === 'parked') && run.tree.here)
-    return plain(withoutFlag(`phase-run ${phase} ${flags}`, '--retry-parked'));
-  if (phase !== undefined || !['parked', 'checkpoint', 'max-reached', 'groups-built'].includes(kind ?? ''))
-    return undefined;
-  return plain(withoutFlag(withoutFlag(resumeCommand(run), '--retry-parked'), '--only-phases', true));
+  const ended = (...kinds: string[]): boolean => kinds.includes(endOf(run)?.ending.kind ?? '');
+  const again = (command: string): string => plain(withoutFlag(command, '--retry-parked'));
+  if (phase !== undefined) {
+    const { flags } = run.started;
+    return flags && run.tree.here && ended('done', 'parked') ? again(`phase-run ${phase} ${flags}`) : undefined;
+  }
+  if (!ended('parked', 'checkpoint', 'max-reached', 'groups-built')) return undefined;
+  return again(withoutFlag(resumeCommand(run), '--only-phases', true));
 }
 
 function causeOf(run: RecordedRun): { text: string; detail: string[] } {

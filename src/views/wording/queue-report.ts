@@ -1,6 +1,6 @@
 import type { QueueReport } from '../../journal/payloads.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { duration, indent, list } from '../format.ts';
+import { count, duration, indent, list } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { findingText } from './causes.ts';
 import { excusedLines } from './checkpoint.ts';
@@ -54,7 +54,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): P
 }
 
 export function completedLine({ unit, from, to, verified }: Completed): string {
-  return `✓ ${oneLine(unit)} — ${commitRange({ from, to })} — ${verified} ${verified === 1 ? 'criterion' : 'criteria'} verified`;
+  return `✓ ${oneLine(unit)} — ${commitRange({ from, to })} — ${count(verified, 'criterion')} verified`;
 }
 
 function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans }: RunSummary): string[] {

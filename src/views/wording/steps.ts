@@ -182,8 +182,8 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   const gate = GATE_NAMES[result.gate];
   const { layout } = wordsOf(summary.workflow);
   if (result.status === 'FAIL') {
-    // An acceptance is never tried again, and the ending says what it found.
     const failures = count(result.findings.filter(isFailure).length, 'failure');
+    // An acceptance is never tried again, and the ending says what it found.
     if (layout === 'phases' && units.includes(ACCEPTANCE))
       return passage('bad', `✗ ${gate} — ${ACCEPTANCE}: ${failures}`);
     // While attempts remain, the retry's line tells of the failure.

@@ -13,8 +13,8 @@ import { workChanges } from '../../gates/work.ts';
 import { commitMessage } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { mergesSince } from '../../git/log.ts';
-import { mergeHead } from '../../git/merge.ts';
-import { beginMerge, concludeMerge, halfMerge, takeBackMerge, withMarkers } from '../../git/open-merge.ts';
+import { abortMerge, mergeHead } from '../../git/merge.ts';
+import { beginMerge, concludeMerge, halfMerge, withMarkers } from '../../git/open-merge.ts';
 import type { Conclusion, Merge } from '../../journal/feature.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
@@ -76,7 +76,7 @@ export async function settleBegunMerge(run: Run, { begun }: FeatureMemory): Prom
   const name = `merge/${run.id}/staged`;
   await run.tree.pin({ [name]: half.staged });
   run.emit({ type: 'notice', notice: { kind: 'merge-taken-back', ref, saved: `refs/phase-run/${name}` } });
-  await takeBackMerge(repo);
+  await abortMerge(repo);
   return null;
 }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { commitGate } from '../../engine/committing.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
+import { suiteIf } from '../../engine/project-checks.ts';
 import type { Run } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
 import { waveTestGate } from '../../gates/browser/gate.ts';
@@ -15,7 +16,6 @@ import type { Selection } from './selection.ts';
 export const PARKED_BRANCHES = 'phase-run/parked';
 
 export function phasePolicy(run: Run, selection: Selection, plan: Plan, options: PhaseOptions): WavePolicy {
-  const { suite } = run.project.config;
   const onBlocked = STATUS_FOR[options.onBlocked ?? 'stop'];
   const trailer = options.commit || options.keepGoing ? trailerOf(run.project) : null;
   return {
@@ -31,9 +31,8 @@ export function phasePolicy(run: Run, selection: Selection, plan: Plan, options:
       const { strict } = options;
       const hasUi = options.waveTest && units.some((unit) => unit.ui.enabled);
       const screenshots = join(run.project.workspaceRoot, 'docs/phases/.runs/screenshots', `phase-${selection.phase}`);
-      const extraChecks = suite && isLast ? [suite] : [];
       return [
-        verifyGate({ review, strict, extraChecks, waveTest: hasUi }),
+        verifyGate({ review, strict, extraChecks: suiteIf(isLast, run), waveTest: hasUi }),
         ...(hasUi ? [waveTestGate({ plan: plan.units, screenshots, tester: review, strict, skills })] : []),
         ...(options.commit
           ? [commitGate({ source: selection.source, subject, trailer, onBlocked, also: run.state.design.files })]

@@ -2,7 +2,7 @@ import type { WaveState } from '../../engine/wave-state.ts';
 import { planWaves } from '../../engine/waves.ts';
 import type { PlanRef, Schedule } from '../../journal/payloads.ts';
 import { lintPlan } from '../../plans/formats.ts';
-import { outsideDependency } from '../../plans/phase/outside.ts';
+import { dependencyName, outsideDependency } from '../../plans/phase/outside.ts';
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
@@ -113,7 +113,7 @@ function unfinishedDependencies(project: Project, plan: Plan, open: Unit[], will
       .map((id) => ({
         file: plan.path,
         line: unit.line,
-        message: `Sprint ${unit.id} depends on ${id.startsWith('Phase') ? id : `Sprint ${id}`}, which is not finished.`,
+        message: `Sprint ${unit.id} depends on ${dependencyName(id)}, which is not finished.`,
         hint: `Run \`phase-run ${id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
       })),
   );

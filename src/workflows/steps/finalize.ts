@@ -3,6 +3,7 @@ import { NO_CLAIM } from '../../engine/claims.ts';
 import { commitPlan } from '../../engine/commit-plan.ts';
 import { closeWave, confirmEdits } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
+import { suiteIf } from '../../engine/project-checks.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
@@ -62,11 +63,10 @@ async function accept(
   write: (completion: Completion) => Completion,
 ): Promise<Completion> {
   const unit = plan.units.find(({ id }) => id === ACCEPTANCE) as Unit;
-  const { suite } = run.project.config;
   const gate = acceptanceGate({
     review: run.settings.review,
     since: await startOf(run, plan),
-    extraChecks: suite ? [suite] : [],
+    extraChecks: suiteIf(true, run),
   });
   const policy: WavePolicy = {
     workflow: 'steps',

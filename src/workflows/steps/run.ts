@@ -4,6 +4,7 @@ import { commitGate } from '../../engine/committing.ts';
 import { recoverPlan } from '../../engine/guard-wave.ts';
 import { confirmEdits, refuseIfOpen } from '../../engine/open.ts';
 import { unitsOf, type Wave, type WavePolicy } from '../../engine/policy.ts';
+import { suiteIf } from '../../engine/project-checks.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
 import { retryUpTo } from '../../engine/step.ts';
@@ -111,8 +112,7 @@ function phasePolicy(run: Run, source: StepSource, plan: Plan, options: StepsOpt
     decide: retryUpTo(maxAttempts),
     gates(units) {
       const midway = openPhases(plan).some((unit) => !units.includes(unit));
-      const { suite } = run.project.config;
-      const extraChecks = suite && !midway ? [suite] : [];
+      const extraChecks = suiteIf(!midway, run);
       return [verifyGate({ review, strict: false, extraChecks, waveTest: false, midway }), ...committing];
     },
   };

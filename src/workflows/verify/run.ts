@@ -4,6 +4,7 @@ import { NO_CLAIM } from '../../engine/claims.ts';
 import { recoverPlan } from '../../engine/guard-wave.ts';
 import { openWave, refuseIfOpen, resumeWave, suspendWave } from '../../engine/open.ts';
 import { unitsOf, type Wave, type WavePolicy } from '../../engine/policy.ts';
+import { suiteIf } from '../../engine/project-checks.ts';
 import { record } from '../../engine/record.ts';
 import type { Run } from '../../engine/run.ts';
 import type { State } from '../../engine/state.ts';
@@ -43,9 +44,8 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   const plan = selection.source.read();
   const units = selectedUnits(selection, plan);
   const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
-  const { suite } = run.project.config;
   // A tick means what it does in a run, so the phase's last sprints face its suite too.
-  const extraChecks = options.sync && suite && isLast ? [suite] : [];
+  const extraChecks = suiteIf(options.sync && isLast, run);
   if (options.sync) refuseFailedWaveTest(run, plan);
   const untested = units.filter((unit) => unit.ui.enabled).map(({ id }) => id);
   if (options.sync && untested.length > 0)

@@ -138,11 +138,9 @@ async function checkIfDue(finish: Finishing, base: string): Promise<Failure | nu
   const { tree, record } = finish;
   const { unchecked, checked } = readMemo(tree.commonDir, record.phase);
   const { tip } = await tips(finish);
-  if (
-    !unchecked &&
-    (checked === tip || !((await hasMerges(tree, base, tip)) || (await isEditedSinceVerified(finish, tip))))
-  )
-    return null;
+  if (!unchecked && checked === tip) return null;
+  const isDue = unchecked || (await hasMerges(tree, base, tip)) || (await isEditedSinceVerified(finish, tip));
+  if (!isDue) return null;
   const failed = await checkWork(finish);
   if (failed) return failed;
   remember(finish, { unchecked: false, checked: tip });
