@@ -46,5 +46,10 @@ test('every command line that the docs show is one that the CLI takes', async ()
     const program = buildProgram(argv);
     for (const command of allCommands(program)) if (command.commands.length === 0) command.action(() => {});
     await expect(program.parseAsync(argv, { from: 'user' }), line).resolves.toBeDefined();
+    // A word that is no command falls to `run`.
+    expect(
+      program.commands[0].args.filter((target) => !/^\d/.test(target)),
+      line,
+    ).toEqual([]);
   }
 });

@@ -8,7 +8,7 @@ import { git, gitList, gitOften } from './run.ts';
 import type { Snapshot } from './work-tree.ts';
 
 /** About 5,000 files. Past this a second command pays for itself, as `diff-files` uses every core and `ls-files` one. */
-const LARGE_INDEX_BYTES = 400_000;
+export const LARGE_INDEX_BYTES = 400_000;
 
 /** An index file of phase-run's own, so that the user's is never written. */
 export class PrivateIndex {

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { featureFiles } from '../support/feature.ts';
 import { useAgents } from '../support/real-agents.ts';
 import { AGENT, Rig } from '../support/rig.ts';
@@ -68,6 +70,18 @@ test('the real CLIs are seen logged out, and with a key, without a call to a mod
   rig.write({ [join(rig.env.HOME, '.gemini/settings.json')]: JSON.stringify(quiet) });
   rig.edit(join(rig.env.HOME, '.codex/config.toml'), 'model_provider = "scripted"\n', '');
 
+  // Logged out, Codex and Gemini CLI have no scripted server. Whatever they ask of their makers ends here.
+  const proxied = [];
+  const proxy = createServer((socket) =>
+    socket.once('data', (head) => {
+      proxied.push(head.toString().split('\r')[0]);
+      socket.destroy();
+    }),
+  );
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  for (const name of ['HTTPS_PROXY', 'https_proxy']) rig.env[name] = `http://127.0.0.1:${proxy.address().port}`;
+
   const out = await doctor(rig, 1);
   for (const name of ['claude', 'codex', 'gemini'])
     expect(out[name], name).toMatchObject({ status: 'fail', detail: expect.stringContaining('not logged in') });
@@ -82,4 +96,5 @@ test('the real CLIs are seen logged out, and with a key, without a call to a mod
   for (const name of Object.keys(models)) expect(keyed[name].detail, name).toContain(', logged in');
   expect(JSON.stringify(keyed)).not.toContain('dummy-key');
   expect(Object.values(models).flatMap((model) => model.requests)).toEqual([]);
+  expect(proxied).toEqual([]);
 }, 120_000);

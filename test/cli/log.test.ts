@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { inOrder } from '../support/cli-process.ts';
 import { Rig, until } from '../support/rig.ts';
-
-const inOrder = (...parts) => new RegExp(parts.join('[\\s\\S]*'));
 
 test("a run's timeline, and a unit's calls with the verdicts between them", async () => {
   const rig = new Rig({ phases: { 4: ['4.1', '4.2'] }, config: 'check: "true"\n' });

@@ -2,25 +2,10 @@ import { expect, test } from 'vitest';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { FEATURE_FOLDER, PROGRESS_FILE } from '../support/feature.ts';
 import { AGENT, phaseFile, planPath, Rig } from '../support/rig.ts';
+import { STEPS } from '../support/step-plan.ts';
 import { FeatureRig } from '../workflows/feature/support.ts';
 import { BREAK, backlog, ONE_GO } from '../workflows/queue/backlog.ts';
 
-const STEPS = `# Plan: Search
-
-## Steps
-
-### Phase: Index
-
-1. Add the table. Verify: it applies.
-
-### Phase: Query
-
-2. Add the endpoint. Verify: it answers.
-
-## Acceptance Criteria
-
-- [ ] A note is found.
-`;
 const WITH_AGENT = ['--agent-command', AGENT];
 const json = async (rig) => JSON.parse((await rig.cli('status', '--json')).stdout);
 

@@ -131,7 +131,7 @@ test('an ignored env file that agents overwrite or delete is reported once, and 
   });
   const mine = { '.env': 'KEY=only-copy\n', 'src/.env.local': 'B=2\n' };
   rig.write({ ...mine, '.env.test': 'C=3\n', '.env.other': 'D=never-stored\n' });
-  await rig.sh('mkfifo .env.pipe');
+  expect(await rig.sh('mkfifo .env.pipe')).toExit(0);
   rig.agent.on(
     { unit: '4.1' },
     { sh: 'echo KEY= > .env; rm src/.env.local; echo E=5 >> .env.test; mkdir -p src/4.1; echo a > src/4.1/a.txt' },

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { GitTree } from '../../src/git/git-tree.ts';
 import { anchor } from '../../src/git/ignore.ts';
 import { decodeNames, encodeNames } from '../../src/git/names.ts';
+import { LARGE_INDEX_BYTES } from '../../src/git/private-index.ts';
 import { openRepo } from '../../src/git/repo.ts';
 import { Rig } from '../support/rig.ts';
 
@@ -21,7 +22,10 @@ async function watch(rig, name = 'scratch') {
 
 /** Long paths make a large index of few files. */
 const BALLAST = Object.fromEntries(
-  Array.from({ length: 700 }, (_, n) => [`${'b'.repeat(200)}/${'c'.repeat(200)}/${'d'.repeat(200)}${n}`, '']),
+  Array.from({ length: Math.ceil(LARGE_INDEX_BYTES / 600) }, (_, n) => [
+    `${'b'.repeat(200)}/${'c'.repeat(200)}/${'d'.repeat(200)}${n}`,
+    '',
+  ]),
 );
 
 describe.each([

@@ -1,21 +1,13 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { sourceFor } from '../../src/plans/formats.ts';
 import { stepSource } from '../../src/plans/steps/source.ts';
 import { FEATURE_FOLDER, featureFiles } from '../support/feature.ts';
 import { Rig } from '../support/rig.ts';
-import { type Files, writeFiles } from '../support/scratch.ts';
+import { workspace } from './support.ts';
 
 const STEPS = '## Steps\n1. Go. Verify: gone.\n';
-
-function folderWith(files: Files) {
-  const root = mkdtempSync(join(tmpdir(), 'steps-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  writeFiles(root, files);
-  return root;
-}
 
 test('check finds step plans, and leaves other documents beside them alone', async () => {
   const rig = new Rig({ files: { 'docs/plans/a.md': `${STEPS}2. More.\n`, 'docs/plans/README.md': '# Plans\n' } });
@@ -42,14 +34,14 @@ test('a Steps section does not take a plan from its own format', () => {
     'phase-2-search.md': `${STEPS}\n~~~\n## Sprint 1.1: An example\n~~~\n`,
     [feature]: STEPS,
   };
-  const root = folderWith({ ...featureFiles(), ...files });
+  const root = workspace({ ...featureFiles(), ...files });
   const taken = Object.keys(files).filter((name) => 'finalize' in sourceFor(join(root, name), root));
   expect(taken).toEqual(['phase-2-search.md']);
 });
 
 test('a source writes its file in its own encoding, and counts the markers that changed', () => {
   const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
-  const path = join(folderWith({ 'a.md': utf16(STEPS) }), 'a.md');
+  const path = join(workspace({ 'a.md': utf16(STEPS) }), 'a.md');
   const source = stepSource(path);
   const mark = () => source.mark([{ unit: 'steps', n: 1, text: 'Go.', status: 'done' }], ['Café.']);
   expect([mark(), mark(), source.model().status]).toEqual([1, 0, 'in-progress']);

@@ -69,3 +69,6 @@ export function printedCommands(output: string) {
     (match) => match[1] ?? match[2],
   );
 }
+
+/** Matches these patterns one after another, with anything between them. */
+export const inOrder = (...parts: string[]) => new RegExp(parts.join('[\\s\\S]*'));

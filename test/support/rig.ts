@@ -83,6 +83,21 @@ export class Rig {
     return this.spawn(['phase-run', ...args, '--agent-command', AGENT]);
   }
 
+  /** Starts a run, and returns its handle once a call that matches is under way. That call never ends. */
+  async heldAt(match: Parameters<ScriptedAgent['hold']>[0], ...args: string[]) {
+    const held = this.agent.hold(match, { answer: 'It is never heard.' });
+    const running = this.start(...args);
+    await held.reached();
+    return running;
+  }
+
+  /** Starts the web viewer. */
+  async watch(...args: string[]) {
+    const viewer = this.spawn(['phase-run', 'watch', ...args]);
+    const [url] = await viewer.waitFor(/http:\S+(?=\n)/);
+    return { viewer, url };
+  }
+
   /** Starts phase-run with the scripted agent, on a terminal. */
   terminal(...args: string[]) {
     return this.terminalOf(...args, '--agent-command', AGENT);

@@ -8,7 +8,7 @@ export type Files = Record<string, string | Buffer>;
 const PATIENCE_MS = 60_000;
 
 const PROGRAMS =
-  `git sh bash env cat chmod cp cut dirname basename echo false grep head kill ln ls mkdir mv nohup printf
+  `git sh bash env cat chmod cp cut dirname basename echo false grep head kill ln ls mkdir mkfifo mv nohup printf
   ps rm sed seq sleep sort tail test touch tr true uname wc`.split(/\s+/);
 
 export function writeFiles(root: string, files: Files) {

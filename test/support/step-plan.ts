@@ -1,6 +1,19 @@
 import fc from 'fast-check';
 import type { Phase, StepPlan } from '../../src/plans/steps/step-plan.ts';
 
+/** The smallest plan with a checkpoint and an acceptance. */
+export const STEPS = `# Plan: Search
+
+## Steps
+### Phase: Index
+1. Add the table. Verify: it exists.
+### Phase: Query
+2. Add the route. Verify: it answers.
+
+## Acceptance Criteria
+- [ ] A note is found.
+`;
+
 const AWKWARD = [
   'the index',
   '`Verify: not a label`',

@@ -1,20 +1,10 @@
 // Every view of a run says the same as its plan, and the command that it gives goes on with the work.
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Rig } from '../support/rig.ts';
+import { STEPS } from '../support/step-plan.ts';
 import { evalResult, FeatureRig, FIRST } from '../workflows/feature/support.ts';
 import { BREAK, backlog, ONE_GO } from '../workflows/queue/backlog.ts';
 
-const STEPS = `# Plan: Search
-
-## Steps
-### Phase: Index
-1. Add the table. Verify: it exists.
-### Phase: Query
-2. Add the route. Verify: it answers.
-
-## Acceptance Criteria
-- [ ] A note is found.
-`;
 const WORK = { write: { 'made.txt': 'made\n' } };
 
 const report = async (rig) => JSON.parse((await rig.cli('report', '--json')).stdout);
@@ -22,25 +12,16 @@ const states = async (rig) => (await report(rig)).units.map(({ id, state }) => `
 
 /** Fetches the viewer's page: its markup, and its words. */
 async function viewer(rig) {
-  const running = rig.spawn(['phase-run', 'watch']);
-  onTestFinished(() => running.kill('SIGINT'));
-  const [url] = await running.waitFor(/http:\S+(?=\n)/);
+  const { url } = await rig.watch();
   return async (query = '') => {
     const markup = await (await fetch(url + query)).text();
     return { markup, words: markup.replace(/<(style|script)>.*?<\/\1>|<[^>]+>/gs, '').replaceAll('&amp;', '&') };
   };
 }
 
-async function killedAt(rig, match, ...args) {
-  const held = rig.agent.hold(match, { answer: 'It is never heard.' });
-  const running = rig.start(...args);
-  await held.reached();
-  return running;
-}
-
 test('after a kill, the JSON has what passed, and after the resume the viewer leads to its evidence', async () => {
   const rig = new Rig({ phases: { 4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }] } });
-  await (await killedAt(rig, { unit: '4.2' }, '4')).kill('SIGKILL');
+  await (await rig.heldAt({ unit: '4.2' }, '4')).kill('SIGKILL');
   expect(await states(rig)).toEqual(['4.1 complete', '4.2 open']);
   expect(await rig.run('4')).toExit(0);
 
@@ -53,9 +34,9 @@ test('after a kill, the JSON has what passed, and after the resume the viewer le
 
 test("a step plan's acceptance is open until it is accepted, and its command fits the viewer's folder", async () => {
   const rig = new Rig({ files: { 'docs/plans/search.md': STEPS } });
-  rig.agent.on({ role: 'implement' }, (call) => ({ write: { [`${call.units[0].id}.txt`]: 'x\n' } }));
+  rig.agent.on({ role: 'implement' }, (call) => ({ write: { [`${call.units[0]}.txt`]: 'x\n' } }));
   rig.cwd = rig.path('docs');
-  await (await killedAt(rig, { unit: 'Query' }, 'steps', 'plans/search.md', '--continue')).kill('SIGTERM');
+  await (await rig.heldAt({ unit: 'Query' }, 'steps', 'plans/search.md', '--continue')).kill('SIGTERM');
   rig.cwd = rig.root;
   expect(await states(rig)).toEqual(['Index complete', 'Query open', 'acceptance open']);
   const command = 'phase-run steps docs/plans/search.md --continue';
@@ -73,7 +54,7 @@ test("a step plan's acceptance is open until it is accepted, and its command fit
 
 test('a feature that is stopped says how far it is, names what failed, and is complete in the JSON once it passes', async () => {
   const rig = new FeatureRig();
-  const stopped = await (await killedAt(rig, { unit: 'F03.2' }, 'feature', 'F03', '--no-pr')).kill('SIGTERM');
+  const stopped = await (await rig.heldAt({ unit: 'F03.2' }, 'feature', 'F03', '--no-pr')).kill('SIGTERM');
   for (const { stdout } of [stopped, await rig.cli('report')])
     expect(stdout).toMatch(/1 of 2 groups built[\s\S]*Time and cost/);
   expect(await states(rig)).toEqual(['F03.1 complete', 'F03.2 open', 'F03 open']);
@@ -86,7 +67,7 @@ test('a feature that is stopped says how far it is, names what failed, and is co
 
 test('a task list names the task that it stopped in, and with only parked work left gives the command that tries it', async () => {
   const rig = backlog(['T-1', 'T-2', { id: 'T-3', depends: 'T-2' }, 'T-4']);
-  const stopped = await (await killedAt(rig, { unit: 'T-2' }, 'work', ...ONE_GO)).kill('SIGTERM');
+  const stopped = await (await rig.heldAt({ unit: 'T-2' }, 'work', ...ONE_GO)).kill('SIGTERM');
   expect(stopped.stdout).toMatch(/1 completed, 1 stopped[\s\S]*Stopped, with its work in the tree\n {2}T-2/);
   expect((await report(rig)).stopped).toEqual(['T-2']);
 

@@ -11,6 +11,7 @@ import { stepOutline } from '../../src/views/render/from-steps.ts';
 import { extractPlan } from '../../src/views/render/payload.ts';
 import { planPage } from '../../src/views/render/plan-page.ts';
 import { browser, browserTest } from '../support/browser.ts';
+import { inOrder } from '../support/cli-process.ts';
 import { phaseFile, Rig } from '../support/rig.ts';
 import { stepPlans } from '../support/step-plan.ts';
 
@@ -51,7 +52,6 @@ Large accounts are slow.
 `;
 
 const rigWith = (files) => new Rig({ files, git: 'none' });
-const inOrder = (...parts: string[]) => new RegExp(parts.join('[\\s\\S]*'));
 
 function groupsOf(page: string) {
   return page

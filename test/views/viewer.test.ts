@@ -18,12 +18,6 @@ const LOG = 'docs/phases/.runs/phase-2.jsonl';
 let launched: Promise<Browser> | undefined;
 afterAll(async () => (await launched)?.close());
 
-async function watch(rig, ...args) {
-  const viewer = rig.spawn(['phase-run', 'watch', ...args]);
-  const [url] = await viewer.waitFor(/http:\S+(?=\n)/);
-  return { viewer, url };
-}
-
 /** A page that fails its test on a script error, a breach of its policy, or a request to anywhere else. */
 async function open(url, options = {}) {
   launched ??= chromium.launch({ executablePath: browser, args: QUIET_FLAGS });
@@ -63,7 +57,7 @@ browserTest('an open page follows a run through a retry, beside a second worktre
     config: 'check: test -f README.md\n',
   });
   fakeClaude(rig, 0.25);
-  const { viewer, url } = await watch(rig);
+  const { viewer, url } = await rig.watch();
   const { page, shows } = await open(url);
   await shows('h1', 'Nothing has run here yet');
 
@@ -146,7 +140,7 @@ browserTest('markup and escape codes in a plan, a diff and an agent’s words sh
   const before = rig.everything();
   rig.env.SHOP_TOKEN = 'hush-hush-0123';
 
-  const { url } = await watch(rig);
+  const { url } = await rig.watch();
   const { page, shows } = await open(url, { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
   await page.locator('#runs summary').click();
   await page.locator('#runs a').first().click();
@@ -171,10 +165,10 @@ browserTest('markup and escape codes in a plan, a diff and an agent’s words sh
 browserTest('a bare run log is found, or named, and followed as it grows', async () => {
   const lines = logLine(1, '2.1', 'implement', 'pass') + logLine(9, '2.1', 'verify', 'fail', { summary: 'no slug' });
   const rig = new Rig({ git: 'none', files: { [LOG]: `${lines}not json\n` } });
-  const found = await watch(rig);
+  const found = await rig.watch();
   expect(await (await fetch(found.url)).text()).toContain('Verify — 2.1: no slug');
 
-  const { page, shows } = await open((await watch(rig, LOG)).url);
+  const { page, shows } = await open((await rig.watch(LOG)).url);
   await shows('.node', /Sprint 2\.1.*Failed/s);
   await shows('#damaged', 'Passed over 1 line');
   const rest = logLine(20, '2.1', 'implement', 'pass', { attempt: 2 }) + logLine(30, '2.1', 'doc_sync', 'pass');
@@ -206,7 +200,7 @@ test('it serves only its own page and screenshots, to whoever has its address', 
     },
   ].map((event) => ({ v: 1, ts: '2026-03-02T09:00:00Z', run: 'one', ...event }));
   rig.write({ '.git/phase-run/journal.jsonl': entries.map((entry) => `${JSON.stringify(entry)}\n`).join('') });
-  const { url } = await watch(rig);
+  const { url } = await rig.watch();
   const base = new URL(url).pathname;
   const status = async (path, options) => (await ask(url, path, options)).status;
 
@@ -231,7 +225,7 @@ test('it serves only its own page and screenshots, to whoever has its address', 
     `data:image/png;base64,${PNG.toString('base64')}`,
   ]);
 
-  const named = await watch(rig, '.git/phase-run/journal.jsonl');
+  const named = await rig.watch('.git/phase-run/journal.jsonl');
   expect(await (await fetch(named.url)).text()).toContain('Interrupted');
   const refusals = [
     [['--port', new URL(url).port], 'is in use'],
@@ -252,7 +246,7 @@ test('a file in which the gate found a secret is left out of the diff', async ()
   rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/key.js': `export const key = '${key}';\n` } });
   expect(await rig.run('4', '--max-attempts', '1')).toExit(1);
 
-  const page = await (await fetch(`${(await watch(rig)).url}?unit=4.1`)).text();
+  const page = await (await fetch(`${(await rig.watch()).url}?unit=4.1`)).text();
   expect(page).toContain('a secret was found there: src/4.1/key.js');
   expect(page).toContain('<ins>+work of 4.1, task 1</ins>');
   expect(page).not.toContain(key);

@@ -145,10 +145,7 @@ test("an agent's changes to the progress file and the reports are put back, afte
   expect(rig.records('orchestration')[0]).toBe(journal);
   expect(rig.read(/ cp (\S+)/.exec(second.output)[1])).toBe(forged);
 
-  const held = rig.agent.hold({ role: 'evaluate' }, { answer: 'It is never heard.' });
-  const running = rig.start('feature', 'F03', '--no-pr');
-  await held.reached();
-  await running.kill('SIGKILL');
+  await (await rig.heldAt({ role: 'evaluate' }, 'feature', 'F03', '--no-pr')).kill('SIGKILL');
   rig.write({ [PROGRESS_FILE]: forged });
   rig.behave();
   expect(await rig.feature()).toExit(0);

@@ -6,14 +6,8 @@ import { TOKEN } from '../../support/github-server.ts';
 import { addOrigin, realGh } from '../../support/real-gh.ts';
 import { Rig } from '../../support/rig.ts';
 import { writeFiles } from '../../support/scratch.ts';
+import { evalResult, FIXED } from './support.ts';
 
-const CLEAN = `EVAL RESULT:
-ITEMS:
-- API-UPLOAD-01 | PASS | POST /videos gave 201
-- API-UPLOAD-02 | PASS | an empty file gave 400
-ABORT: NONE
-`;
-const FIXED = 'FIX RESULT:\nSTATUS: fixed\nNOTES: kept both\n';
 const TITLE = `Bob's "clips" $(touch pwned); a & b`;
 
 /** A feature that passes, with one group to build, on a branch. */
@@ -22,7 +16,7 @@ function project(options: FeatureOptions = {}, branch = 'upload') {
   const plan = `${FEATURE_FOLDER}/plan.md`;
   const rig = new Rig({ files: { ...files, [plan]: files[plan].split('### Phase 2')[0], 'routes.txt': 'home\n' } });
   if (branch !== 'main') rig.git('switch', '-qc', branch);
-  rig.agent.on({ role: 'evaluate' }, { answer: CLEAN });
+  rig.agent.on({ role: 'evaluate' }, { answer: evalResult() });
   return rig;
 }
 

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { placesNamed } from '../../../src/engine/main-checkout.ts';
 import { fakeClaude } from '../../support/fake-claude.ts';
@@ -46,16 +45,16 @@ describe('the leak check', () => {
   });
 
   it.each([
-    ["an agent's", { GIT_REFLOG_ACTION: 'phase-run' }, 1],
-    ["a person's", {}, 0],
-  ])('tells %s commit in the main checkout', async (_, env, code) => {
+    ["an agent's", 1],
+    ["a person's", 0],
+  ])('tells %s commit in the main checkout', async (whose, code) => {
     const rig = new Rig({ phases });
-    const commit = () => {
-      rig.write({ 'README.md': 'changed\n' });
-      const args = ['-c', 'user.name=A', '-c', 'user.email=a@example.invalid', 'commit', '-qam', 'There'];
-      execFileSync('git', args, { cwd: rig.root, env: { PATH: process.env.PATH, ...env } });
-    };
-    rig.agent.on({ times: 1 }, { wait: commit });
+    const commit = `cd ${rig.root} && echo changed > README.md && git commit -qam There`;
+    const byHand = async () => expect(await rig.sh(commit)).toExit(0);
+    rig.agent.on(
+      { times: 1 },
+      whose === "an agent's" ? { sh: commit, write: { 'src/4.1/a.txt': 'a\n' } } : { wait: byHand },
+    );
     const outcome = await rig.run(...RUN, '--max-attempts', '1');
     expect(outcome).toExit(code);
     if (code === 0) return;
