@@ -63,10 +63,10 @@ export function withSharedFlags(command: Command): Command {
 
 /** Those of the shared flags that a command needs which only calls an agent. */
 export function withAgentFlags(command: Command): Command {
-  const unused = /^(gate-|check|no-review|skill|dry-run|yes)/;
+  const unused = /^(gate-|check|no-review|note|skill|dry-run|yes)/;
   for (const option of withSharedFlags(new Command()).options)
     if (!unused.test(option.name())) command.addOption(option);
-  return command;
+  return command.option('--note <text>', "added to the agent's prompt; repeatable", collect);
 }
 
 export function port(text: string): number {

@@ -7,7 +7,7 @@ export function declareRecords(program: Command, commandLine: string): void {
   program
     .command('status')
     .summary('where things stand (also: `phase-run` alone)')
-    .description('Shows the progress of every plan, live runs in all worktrees, parked work and what waits for you.')
+    .description('Shows how far each plan is, what is running in any worktree, what is parked, and what needs you.')
     .option('--json', 'print one JSON object')
     .action(async (flags) => {
       process.exitCode = await (await import('../commands/status.ts')).status(flags);
