@@ -1,9 +1,10 @@
 import { commitChanges, commitResult } from '../gates/commit/commit.ts';
 import type { Gate } from '../gates/gate.ts';
-import { commitMessage } from '../git/commit.ts';
+import { type CommitContext, commitMessage } from '../git/commit.ts';
 import type { PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
 import { marksFor } from './claims.ts';
+import type { Run } from './run.ts';
 
 export interface Committing {
   source: PlanSource;
@@ -42,4 +43,9 @@ export function commitGate({ source, subject, trailer, onBlocked, also }: Commit
       return commitResult(input, failures);
     },
   };
+}
+
+/** For git commands that run hooks. `folder`, in the store, takes their files. */
+export function commitContext({ store, settings, signal }: Run, ...folder: string[]): CommitContext {
+  return { dir: store.folder(...folder), timeoutMs: settings.checkTimeoutMs, signal };
 }

@@ -1,10 +1,9 @@
 import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { runProcess } from '../system/process/run.ts';
-import { OUR_REFLOG } from './head.ts';
 import { diskPath, encodeNames, nulList } from './names.ts';
 import type { Repo } from './repo.ts';
-import { git, gitLine, gitList, REDIRECTING_VARIABLES } from './run.ts';
+import { git, gitLine, gitList } from './run.ts';
+import { GIT, supervised } from './supervised.ts';
 
 const STAGE = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
 
@@ -30,35 +29,18 @@ export async function commitOnly(
   name(files);
   const only = [`--pathspec-from-file=${pathFile}`, '--pathspec-file-nul'];
   await git(repo.root, STAGE, { input: nulList(files) });
-  // Supervised like a check, since a hook may hang or leave a process behind.
-  const result = await runProcess({
-    command: [
-      'git',
-      '-c',
-      'gc.auto=0',
-      '-c',
-      'maintenance.auto=false',
-      'commit',
-      '-q',
-      '--cleanup=whitespace',
-      '-F',
-      messageFile,
-      '--only',
-      ...only,
-    ],
-    cwd: repo.root,
-    env: { ...Object.fromEntries(REDIRECTING_VARIABLES.map((name) => [name, undefined])), ...OUR_REFLOG },
-    timeoutMs: context.timeoutMs,
-    signal: context.signal,
-  });
+  const answer = await supervised(
+    repo,
+    [...GIT, 'commit', '-q', '--cleanup=whitespace', '-F', messageFile, '--only', ...only],
+    context,
+    '',
+  );
   name(paths);
   // After a refusal the paths are still staged, and after a hook's `git add` they are staged as they were before it.
   await git(repo.root, ['reset', '-q', ...only]);
-  if (result.end === 'exit' && result.exitCode === 0) return null;
+  if ('value' in answer) return null;
   context.signal.throwIfAborted();
-  return {
-    refusal: result.end === 'timeout' ? 'It timed out.' : `${result.stdout}\n${result.stderr}`.trim().slice(-4000),
-  };
+  return answer;
 }
 
 export interface Committing {

@@ -4,7 +4,8 @@ import { endsWith } from './batch.ts';
 import { decodeNames, nulList } from './names.ts';
 import { treeIds } from './objects.ts';
 import type { Repo } from './repo.ts';
-import { git, gitBatch, gitLine, gitList } from './run.ts';
+import { git, gitLine, gitList } from './run.ts';
+import { gitBatch } from './standing.ts';
 import type { Change, TreeEntry } from './work-tree.ts';
 
 const NO_FILE = '000000';

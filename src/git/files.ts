@@ -17,12 +17,14 @@ export function untrackedEnvFiles(root: string): Promise<string[]> {
   return others(root, skipped, ['**/.env', '**/.env.*']);
 }
 
-/** Those of the paths that git ignores, whether or not they exist. */
-export async function ignoredAmong(root: string, paths: string[]): Promise<string[]> {
+/** Those of the paths that git ignores, whether or not they exist. With `--no-index`, tracked ones count too. */
+export async function ignoredAmong(root: string, paths: string[], ...flags: '--no-index'[]): Promise<string[]> {
   if (paths.length === 0) return [];
   // Git would read a leading colon as pathspec magic.
   const input = nulList(paths.map((path) => `./${path}`));
-  return (await gitList(root, ['check-ignore', '-z', '--stdin'], { input, allow: [1] })).map((path) => path.slice(2));
+  return (await gitList(root, ['check-ignore', ...flags, '-z', '--stdin'], { input, allow: [1] })).map((path) =>
+    path.slice(2),
+  );
 }
 
 export async function isInCommit(root: string, commit: string, path: string): Promise<boolean> {

@@ -1,14 +1,15 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Base } from '../journal/records.ts';
 import { listChanges, overlayTree } from './diff.ts';
+import { ignoredAmong } from './files.ts';
 import { readHead } from './head.ts';
 import { alsoIgnoring, buildFolders, freezeRules, mayHideIgnoreFiles } from './ignore.ts';
-import { nulList } from './names.ts';
+import { diskPath } from './names.ts';
 import { pin } from './pins.ts';
 import { PrivateIndex } from './private-index.ts';
 import type { Repo } from './repo.ts';
-import { closeBatches, gitList } from './run.ts';
+import { closeBatches } from './standing.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
 import { isLinkedWorktree } from './worktrees.ts';
 
@@ -23,9 +24,10 @@ export class GitTree implements WorkTree {
   private readonly compared = new Map<string, Promise<Change[]>>();
   /** The tree that the index holds; null before the first snapshot. */
   private current: string | null = null;
-  /** Paths that left the index since the base. One that comes back is captured even if it is ignored. */
+  /** Paths that have left the index since it was seeded. One that comes back is captured even if it is ignored. */
   private removed = new Set<string>();
-
+  /** An ignore file has changed since the base. */
+  private rulesEdited = false;
   /** The rules in the exclude file. */
   private written: string | null = null;
   /** The ignore files that the last base found, their rules, and the user's index as it then was. */
@@ -40,21 +42,27 @@ export class GitTree implements WorkTree {
   }
 
   async openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }> {
+    this.rulesEdited = false;
     const [[snapshot, ignoreRules], { head, branch, operation }] = await Promise.all([
       this.captureBase(rulesFrom),
       readHead(this.repo),
     ]);
-    this.removed.clear();
     const { tree, nested } = snapshot;
-    return { base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested }, snapshot };
+    const openedAt = Date.now();
+    return {
+      base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested, openedAt },
+      snapshot,
+    };
   }
 
   async snapshot(base: Base): Promise<Snapshot> {
     if (this.current === null) {
       await this.index.seed();
       await this.index.reset(base.start);
+      const uncommitted = await this.changes(base.head ?? base.start, base.start);
+      this.removed = new Set(uncommitted.filter(({ after }) => !after).map(({ path }) => path));
     }
-    return this.capture(base.ignoreRules, true);
+    return this.capture(base.ignoreRules, true, base.openedAt);
   }
 
   changes(from: string, to: string): Promise<Change[]> {
@@ -89,7 +97,7 @@ export class GitTree implements WorkTree {
     }
     const index = this.index.userIndexStamp();
     const ignoreFiles = await this.index.seed();
-    const rules = alsoIgnoring(await freezeRules(this.repo, ignoreFiles, rulesFrom), [...this.exposed]);
+    const rules = await this.rulesOf(ignoreFiles, rulesFrom);
     Object.assign(this, { current: null, seeded: null });
     this.removed.clear();
     const snapshot = await this.capture(rules, rulesFrom !== undefined);
@@ -99,10 +107,14 @@ export class GitTree implements WorkTree {
 
   /** Whether these frozen rules are still the ones on disk, going by the ignore files that are known. */
   private async rulesHold(rules: string): Promise<boolean> {
-    return this.seeded?.rules === rules && (await freezeRules(this.repo, this.seeded.ignoreFiles)) === rules;
+    return this.seeded?.rules === rules && (await this.rulesOf(this.seeded.ignoreFiles)) === rules;
   }
 
-  private async capture(rules: string, sinceBase: boolean): Promise<Snapshot> {
+  private async rulesOf(ignoreFiles: string[], rulesFrom?: string): Promise<string> {
+    return alsoIgnoring(await freezeRules(this.repo, ignoreFiles, rulesFrom), [...this.exposed]);
+  }
+
+  private async capture(rules: string, sinceBase: boolean, openedAt?: number): Promise<Snapshot> {
     const excludeFile = join(this.scratch, 'exclude');
     if (rules !== this.written) writeFileSync(excludeFile, `${rules}\n`);
     this.written = rules;
@@ -111,14 +123,13 @@ export class GitTree implements WorkTree {
       .filter((path) => path.endsWith('/') && !isLinkedWorktree(this.repo, path))
       .map((path) => path.slice(0, -1));
     const fresh = await this.withoutBuildOutput(untracked.filter((path) => !path.endsWith('/')));
-    const isNewIgnoreFile = (path: string): boolean =>
-      /(^|\/)\.gitignore$/.test(path) && !this.seeded?.ignoreFiles.includes(path);
+    const isNewIgnoreFile = (path: string): boolean => isIgnoreFile(path) && !this.seeded?.ignoreFiles.includes(path);
     if (untracked.some(isNewIgnoreFile) || (fresh.length > 0 && !(await this.rulesHold(rules)))) this.seeded = null;
-    const hidden =
-      sinceBase && !this.seeded
-        ? await this.ignoredNow(fresh.filter((path) => !this.removed.has(path)))
-        : new Set<string>();
-    const added = new Set(fresh.filter((path) => !hidden.has(path)));
+    const unknown = sinceBase && !this.seeded ? fresh.filter((path) => !this.removed.has(path)) : [];
+    const hidden = new Set(await ignoredAmong(this.root, unknown, '--no-index'));
+    this.rulesEdited ||= openedAt !== undefined && [...changed, ...untracked].some(isIgnoreFile);
+    const laidOpen = this.rulesEdited && openedAt ? await this.madeSince(openedAt) : [];
+    const added = new Set([...fresh.filter((path) => !hidden.has(path)), ...laidOpen]);
     if (added.size > MAX_NEW_FILES) throw new TooManyFiles(fullestFolder([...added]), added.size);
     for (const path of this.removed) if (this.index.exists(path) && this.removed.delete(path)) added.add(path);
     for (const path of changed) if (!this.index.exists(path)) this.removed.add(path);
@@ -129,6 +140,17 @@ export class GitTree implements WorkTree {
     return { tree: this.current, hidden: [...hidden], nested, unreadable };
   }
 
+  /**
+   * The new files that the rules on disk let through, if they were made since `time`. So a wave that mends a rule which
+   * covered its own source is judged on that source. An older file is the user's, and so is an env file that was made anew.
+   */
+  private async madeSince(time: number): Promise<string[]> {
+    const isNew = (path: string): boolean =>
+      (lstatSync(diskPath(this.root, path), { throwIfNoEntry: false })?.birthtimeMs ?? 0) >= time;
+    const files = (await this.index.others()).filter((path) => !/\/$|(^|\/)\.env[^/]*$/.test(path));
+    return this.withoutBuildOutput(files.filter((path) => !this.exposed.has(path) && isNew(path)));
+  }
+
   private async withoutBuildOutput(paths: string[]): Promise<string[]> {
     const output = new Set<string>();
     for (const folder of buildFolders(this.root, paths)) {
@@ -137,14 +159,10 @@ export class GitTree implements WorkTree {
     }
     return output.size === 0 ? paths : paths.filter((path) => !folders(path).some((folder) => output.has(folder)));
   }
+}
 
-  private async ignoredNow(paths: string[]): Promise<Set<string>> {
-    if (paths.length === 0) return new Set();
-    // The `./` keeps a name that starts with a colon from being read as pathspec magic.
-    const input = nulList(paths.map((path) => `./${path}`));
-    const ignored = await gitList(this.root, ['check-ignore', '--no-index', '-z', '--stdin'], { input, allow: [1] });
-    return new Set(ignored.map((path) => path.slice(2)));
-  }
+function isIgnoreFile(path: string): boolean {
+  return /(^|\/)\.gitignore$/.test(path);
 }
 
 function folders(path: string): string[] {

@@ -1,41 +1,11 @@
 import { join } from 'node:path';
 import { errorMessage } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
-import { porcelain } from './porcelain.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
+import { NO_UPKEEP } from './supervised.ts';
 
-const NO_UPKEEP = ['gc.auto=0', 'maintenance.auto=false'];
-const CAREFUL = ['--no-autostash', '--no-overwrite-ignore', '--no-squash', '--no-stat'];
-
-export interface MergeFailure {
-  conflicts: string[];
-  /** False when git would not even begin. With no conflicts, true means that a hook refused. */
-  began: boolean;
-  said: string;
-}
-
-/** Merges a commit into the current branch, with the user's hooks. A merge that fails is aborted. */
-export async function mergeOrAbort(repo: Repo, commit: string, message: string): Promise<MergeFailure | null> {
-  try {
-    await porcelain(repo.root, NO_UPKEEP).raw([
-      'merge',
-      ...CAREFUL,
-      '--ff',
-      '--commit',
-      '--no-edit',
-      '-m',
-      message,
-      commit,
-    ]);
-    return null;
-  } catch (error) {
-    const conflicts = await unmergedPaths(repo);
-    const began = mergeHead(repo) === commit;
-    if (began) await abortMerge(repo);
-    return { conflicts, began, said: errorMessage(error) };
-  }
-}
+export const CAREFUL = ['--no-autostash', '--no-overwrite-ignore', '--no-squash', '--no-stat'];
 
 export async function unmergedPaths(repo: Repo): Promise<string[]> {
   const entries = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
@@ -54,11 +24,10 @@ export async function abortMerge(repo: Repo): Promise<void> {
 
 /**
  * Moves the current branch and its files forward, and returns git's words if it refuses. Other staged and unstaged
- * work stays as it is. Unlike a command of simple-git's, it is out of reach of a Ctrl-C.
+ * work stays as it is. It is out of reach of a Ctrl-C.
  */
 export async function fastForward(repo: Repo, commit: string): Promise<string | null> {
-  const config = NO_UPKEEP.flatMap((setting) => ['-c', setting]);
-  return git(repo.root, [...config, 'merge', ...CAREFUL, '--ff-only', commit]).then(
+  return git(repo.root, [...NO_UPKEEP, 'merge', ...CAREFUL, '--ff-only', commit]).then(
     () => null,
     (error: unknown) => errorMessage(error).replace(/^git -c failed: /, ''),
   );

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Repo } from './repo.ts';
-import { gitBatch, gitBytes, gitList } from './run.ts';
+import { gitBytes, gitList } from './run.ts';
+import { gitBatch } from './standing.ts';
 
 export interface GitObject {
   type: string;

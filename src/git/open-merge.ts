@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import type { CommitContext } from './commit.ts';
 import { changedSinceFork } from './files.ts';
 import { readHead } from './head.ts';
-import { abortMerge, mergeHead, unmergedPaths } from './merge.ts';
+import { abortMerge, CAREFUL, mergeHead, unmergedPaths } from './merge.ts';
 import { diskPath, existsOnDisk, nulList } from './names.ts';
 import { readObjects } from './objects.ts';
 import type { Repo } from './repo.ts';
@@ -10,18 +10,14 @@ import { git, gitLine, gitList } from './run.ts';
 import { GIT, supervised } from './supervised.ts';
 
 export type MergeStart =
-  { kind: 'merged' } | { kind: 'conflict'; conflicts: string[] } | { kind: 'refused'; said: string };
+  | { kind: 'merged' }
+  | {
+      kind: 'conflict';
+      conflicts: string[];
+    } /** `began` is true when a hook refused, and false when git would not merge at all. */
+  | { kind: 'refused'; said: string; began?: boolean };
 
 const FIXED = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
-const FLAGS = [
-  '--no-ff',
-  '--commit',
-  '--no-edit',
-  '--no-squash',
-  '--no-autostash',
-  '--no-overwrite-ignore',
-  '--no-stat',
-];
 /** A row of `=` is left out, since it also underlines a heading. */
 const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: .*)?$/gm;
 
@@ -31,6 +27,7 @@ export async function beginMerge(
   commit: string,
   message: string,
   context: CommitContext,
+  mode: '--ff' | '--no-ff' = '--no-ff',
 ): Promise<MergeStart> {
   if (mergeHead(repo)) return { kind: 'refused', said: 'Another merge is under way.' };
   const [before, branch, staged] = await Promise.all([
@@ -41,16 +38,18 @@ export async function beginMerge(
   if (staged.length > 0) return { kind: 'refused', said: `Changes are staged: ${staged.join(', ')}` };
   // A branch's merge options may settle every conflict for one side. `-c` cannot name a key that holds `=`.
   const options = branch && !branch.includes('=') ? ['-c', `branch.${branch}.mergeOptions=`] : [];
-  const command = [...GIT, ...FIXED, ...options, 'merge', ...FLAGS, '-m', message, '--end-of-options', commit];
+  const flags = [...CAREFUL, mode, '--commit', '--no-edit'];
+  const command = [...GIT, ...FIXED, ...options, 'merge', ...flags, '-m', message, '--end-of-options', commit];
   const answer = await supervised(repo, command, context);
   // A post-merge hook that hangs does so after the commit.
   if ('value' in answer || (await headOf(repo)) !== before) return { kind: 'merged' };
 
   const conflicts = await unmergedPaths(repo);
   if (conflicts.length > 0 && mergeHead(repo)) return { kind: 'conflict', conflicts };
-  if (mergeHead(repo) || (await stagedPaths(repo)).length > 0) await abortMerge(repo);
+  const began = mergeHead(repo) !== null || (await stagedPaths(repo)).length > 0;
+  if (began) await abortMerge(repo);
   context.signal.throwIfAborted();
-  return { kind: 'refused', said: answer.refusal };
+  return { kind: 'refused', said: answer.refusal, began };
 }
 
 /**

@@ -1,6 +1,8 @@
 import { endsWith } from './batch.ts';
 import type { Repo } from './repo.ts';
-import { git, gitBatch } from './run.ts';
+import { git } from './run.ts';
+import { gitBatch } from './standing.ts';
+import { gitVersion } from './version.ts';
 
 const PINS = 'refs/phase-run';
 
@@ -33,7 +35,7 @@ let isRecent: Promise<boolean> | undefined;
 
 /** An older git holds its answer back until its input closes. */
 function answersTransactions(repo: Repo): Promise<boolean> {
-  isRecent ??= git(repo.root, ['version']).then((text) => {
+  isRecent ??= gitVersion(repo.root).then((text) => {
     const [major = 0, minor = 0] = text.match(/\d+/g)?.map(Number) ?? [];
     return major > 2 || minor >= 34;
   });

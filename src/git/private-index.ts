@@ -1,10 +1,11 @@
 import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
-import { DEPENDENCY_FOLDERS } from './ignore.ts';
+import { ALWAYS_IGNORED, DEPENDENCY_FOLDERS } from './ignore.ts';
 import { existsOnDisk } from './names.ts';
 import type { Repo } from './repo.ts';
-import { git, gitList, gitOften } from './run.ts';
+import { git, gitList } from './run.ts';
+import { gitOften } from './standing.ts';
 import type { Snapshot } from './work-tree.ts';
 
 /** About 5,000 files. Past this a second command pays for itself, as `diff-files` uses every core and `ls-files` one. */
@@ -43,6 +44,14 @@ export class PrivateIndex {
   /** Makes the index hold `tree`, keeping the stat data of the entries that match. */
   async reset(tree: string): Promise<void> {
     await this.run(['read-tree', '--reset', '-i', tree]);
+  }
+
+  /** The files that it lacks, and that the ignore files on disk let through. */
+  others(): Promise<string[]> {
+    const excludes = ALWAYS_IGNORED.map((rule) => `--exclude=${rule}`);
+    return gitList(this.repo.root, ['ls-files', '-z', '--others', '--exclude-standard', ...excludes], {
+      index: this.index,
+    });
   }
 
   /** The files that differ from the index, and those it lacks that the rules in `excludeFile` let through. */

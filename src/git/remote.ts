@@ -79,17 +79,17 @@ export async function pushBranch(
   return pushed.refusal;
 }
 
-/** The commits of a branch that the remote is not known to have, oldest first and without merges. */
+/** The commits of a branch that the remote is not known to have, oldest first. */
 export async function unpushedCommits(
   repo: Repo,
   remote: string,
   branch: string,
-): Promise<{ id: string; parent: string | null }[]> {
+): Promise<{ id: string; parents: string[] }[]> {
   const range = [`refs/heads/${branch}`, '--not', `--remotes=${remote}`, '--'];
-  const listed = await git(repo.root, ['rev-list', '--topo-order', '--reverse', '--no-merges', '--parents', ...range]);
+  const listed = await git(repo.root, ['rev-list', '--topo-order', '--reverse', '--parents', ...range]);
   return lines(listed).map((line) => {
-    const [id = '', parent = null] = line.split(' ');
-    return { id, parent };
+    const [id = '', ...parents] = line.split(' ');
+    return { id, parents };
   });
 }
 

@@ -8,7 +8,8 @@ import { REDIRECTING_VARIABLES } from './run.ts';
 /** What was asked for, or the words of the program that refused. */
 export type Answer<T> = { value: T } | { refusal: string };
 
-export const GIT = ['git', '-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
+export const NO_UPKEEP = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
+export const GIT = ['git', ...NO_UPKEEP];
 
 const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
@@ -20,8 +21,13 @@ const NO_PROMPTS = {
   CLICOLOR_FORCE: undefined,
 };
 
-/** Runs a command that reaches the network or runs hooks, and so may hang. Its value is its stdout. */
-export async function supervised(repo: Repo, command: string[], context: CommitContext): Promise<Answer<string>> {
+/** Runs a command that reaches the network or runs hooks, and so may hang. Its value is its stdout. `ifSilent` stands for a refusal with no words. */
+export async function supervised(
+  repo: Repo,
+  command: string[],
+  context: CommitContext,
+  ifSilent?: string,
+): Promise<Answer<string>> {
   const result = await runProcess({
     command,
     cwd: repo.root,
@@ -36,5 +42,6 @@ export async function supervised(repo: Repo, command: string[], context: CommitC
   if (result.end === 'exit' && result.exitCode === 0) return { value: result.stdout };
   if (result.end === 'timeout') return { refusal: 'It timed out.' };
   const said = plain(`${result.stdout}\n${result.stderr}`).replace(/(?<=:\/\/)[^\s/]+@/g, '');
-  return { refusal: said.trim().slice(-4000) || `It ended with ${result.signal ?? `exit code ${result.exitCode}`}.` };
+  const end = `It ended with ${result.signal ?? `exit code ${result.exitCode}`}.`;
+  return { refusal: said.trim().slice(-4000) || (ifSilent ?? end) };
 }

@@ -55,6 +55,6 @@ export interface WorkTree {
   overlay(onto: string, from: string, paths: string[]): Promise<string>;
   /** Keeps snapshots from garbage collection, each under its name. */
   pin(trees: Record<string, string>): Promise<void>;
-  /** Removes scratch files. */
+  /** Removes its scratch files, and ends the git processes that it kept running. */
   close(): void;
 }

@@ -4,7 +4,8 @@ import { isInside, readIfExists } from '../system/files.ts';
 import { listBranches } from './branches.ts';
 import { lockReason } from './linked.ts';
 import { openRepo, type Repo } from './repo.ts';
-import { endBatches, git } from './run.ts';
+import { git } from './run.ts';
+import { endBatches } from './standing.ts';
 
 export interface Worktree {
   path: string;

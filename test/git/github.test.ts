@@ -148,10 +148,10 @@ describe('a merge', () => {
   });
 
   test.each([
-    ['a hook refuses', { '.git/hooks/pre-merge-commit': '#!/bin/sh\necho No merges; exit 1\n' }, 'No merges'],
-    ['git is ended in a hook', { '.git/hooks/pre-merge-commit': '#!/bin/sh\nkill $PPID\n' }, 'SIGTERM'],
-    ['an edit is in the way', { 'old.txt': 'mine\n' }, 'old.txt'],
-  ])('changes nothing when %s', async (_, files, said) => {
+    ['a hook refuses', { '.git/hooks/pre-merge-commit': '#!/bin/sh\necho No merges; exit 1\n' }, 'No merges', true],
+    ['git is ended in a hook', { '.git/hooks/pre-merge-commit': '#!/bin/sh\nkill $PPID\n' }, 'SIGTERM', true],
+    ['an edit is in the way', { 'old.txt': 'mine\n' }, 'old.txt', false],
+  ])('changes nothing when %s', async (_, files, said, began) => {
     const rig = diverged({ 'ours.txt': 'ours\n' }, { 'old.txt': 'theirs\n', 'new.txt': 'theirs\n' });
     rig.git('config', 'merge.autoStash', 'true');
     rig.write({ ...files, 'README.md': 'Unrelated\n' });
@@ -161,6 +161,7 @@ describe('a merge', () => {
     expect(await beginMerge(repo, 'theirs', 'Merge theirs', context)).toEqual({
       kind: 'refused',
       said: expect.stringContaining(said),
+      began,
     });
     expect(state()).toEqual(before);
   });

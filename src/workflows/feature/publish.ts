@@ -1,29 +1,17 @@
 import { join } from 'node:path';
+import { commitContext } from '../../engine/committing.ts';
 import type { Run } from '../../engine/run.ts';
-import { changedTexts } from '../../gates/changed-texts.ts';
-import { Ownership } from '../../gates/ownership.ts';
-import { secretFindings } from '../../gates/secrets.ts';
 import { freeBranchName, listBranches } from '../../git/branches.ts';
 import type { CommitContext } from '../../git/commit.ts';
-import { listChanges } from '../../git/diff.ts';
 import { createPullRequest, findIssues, findPullRequest, type Hosted, hasGh, hostedAt } from '../../git/github.ts';
-import {
-  defaultBranch,
-  fetchBranch,
-  findRemote,
-  listRemotes,
-  pushBranch,
-  USUAL_DEFAULTS,
-  unpushedCommits,
-} from '../../git/remote.ts';
-import { type Repo, treeOf } from '../../git/repo.ts';
+import { defaultBranch, fetchBranch, findRemote, listRemotes, pushBranch, USUAL_DEFAULTS } from '../../git/remote.ts';
+import type { Repo } from '../../git/repo.ts';
 import type { PullRequest } from '../../journal/feature.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { oneLine } from '../../system/text.ts';
 import { type ByHand, byHand, type Remaining } from './by-hand.ts';
-
-export { type ByHand, byHand };
+import { credentialInHistory } from './credentials.ts';
 
 export interface Upstream {
   remote: string;
@@ -127,34 +115,6 @@ async function fromNewBranch(repo: Repo, left: Remaining): Promise<ByHand> {
   return byHand('default-branch', detail, { ...left, branch, first: ['git', 'switch', '-c', branch] });
 }
 
-/** A push publishes every commit, so a credential counts even if a later commit removed it. */
-async function credentialInHistory(
-  run: Run,
-  remote: string,
-  branch: string,
-): Promise<{ detail: string; rewrite: string[] } | null> {
-  const repo = run.tree.repo as Repo;
-  const nobody = new Ownership([], repo.root, repo.root);
-  const places: string[] = [];
-  let from: string | undefined;
-  for (const { id, parent } of await unpushedCommits(repo, remote, branch)) {
-    run.signal.throwIfAborted();
-    const changes = await listChanges(repo, parent ?? (await treeOf(repo, null)), id);
-    for (const found of await secretFindings(await changedTexts(repo, changes), nobody)) {
-      if (run.settings.waived.includes(found.id)) continue;
-      from ??= parent?.slice(0, 12) ?? '--root';
-      places.push(`Commit ${id.slice(0, 7)} adds a credential at ${found.file}:${found.line} (${found.id}).`);
-    }
-  }
-  if (!from) return null;
-  const more = places.length > 5 ? [`There are ${places.length - 5} more.`] : [];
-  const advice = 'Take it out of the history first. If it is no secret, add its id to `waive` in the config.';
-  return {
-    detail: [...places.slice(0, 5), ...more, advice].join('\n'),
-    rewrite: ['git', 'rebase', '--interactive', '--rebase-merges', from],
-  };
-}
-
 async function issueToClose(run: Run, hosted: Hosted, id: string): Promise<number | undefined> {
   const issues = await findIssues(run.tree.repo as Repo, hosted, id, contextOf(run));
   const numbers = 'value' in issues ? issues.value : [];
@@ -168,5 +128,5 @@ function inUrl(branch: string): string {
 }
 
 function contextOf(run: Run): CommitContext {
-  return { dir: run.store.folder('pull-requests', run.id), timeoutMs: run.settings.checkTimeoutMs, signal: run.signal };
+  return commitContext(run, 'pull-requests', run.id);
 }

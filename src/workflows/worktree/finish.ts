@@ -4,7 +4,8 @@ import { foldState } from '../../engine/state.ts';
 import { requireCommittable } from '../../engine/tidy.ts';
 import { listBranches } from '../../git/branches.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
-import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead, mergeOrAbort } from '../../git/merge.ts';
+import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead } from '../../git/merge.ts';
+import { beginMerge } from '../../git/open-merge.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { readJournal } from '../../journal/journal.ts';
@@ -119,15 +120,18 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
   const { tree, record } = finish;
   if (await isAncestor(tree, base, tip)) return null;
   remember(finish, { merging: base, unchecked: true });
-  const failure = await mergeOrAbort(tree, base, `Merge ${record.startedFrom} into ${record.branch}`);
+  const { timeoutMs, signal } = finish;
+  const context = { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
+  const merge = await beginMerge(tree, base, `Merge ${record.startedFrom} into ${record.branch}`, context, '--ff');
+  if (merge.kind === 'conflict') await abortMerge(tree);
   remember(finish, { merging: undefined });
-  finish.signal.throwIfAborted();
-  if (!failure) {
+  signal.throwIfAborted();
+  if (merge.kind === 'merged') {
     finish.tell({ kind: 'updated' });
     return null;
   }
-  const { conflicts, began, said } = failure;
-  if (conflicts.length > 0) return { status: 'CONFLICT', reason: 'conflict', files: conflicts };
+  if (merge.kind === 'conflict') return { status: 'CONFLICT', reason: 'conflict', files: merge.conflicts };
+  const { began, said } = merge;
   return began
     ? { status: 'CHECK_FAILED', reason: 'hook', said }
     : { status: 'BLOCKED', reason: 'git', folder: tree.root, said };

@@ -263,6 +263,24 @@ test('a credential that a later commit removed stops the push, until it is waive
   expectAllPushed(rig, origin);
 });
 
+test('a credential that a merge adds stops the push, and one that it brings from the remote does not', async () => {
+  const rig = project();
+  const origin = addOrigin(rig);
+  const token = (seed) => `TOKEN=ghp_${seed.repeat(4)}\n`;
+  origin.moveOn({ 'theirs.sh': token('aB3dE6gH9') });
+  rig.git('fetch', '-q', 'origin');
+  rig.git('merge', '-q', '--no-ff', '--no-commit', 'origin/main');
+  rig.write({ 'deploy.sh': token('zY8xW5vU2') });
+  rig.commit('Merge');
+  rig.write({ 'deploy.sh': 'TOKEN=$1\n' });
+  rig.commit('Take the token as an argument');
+
+  const { output } = await leftByHand(rig, 'secret');
+
+  expect(output).toContain('adds a credential at deploy.sh:1');
+  expect(output).not.toContain('theirs.sh');
+});
+
 describe('killed inside a hook of a clean merge', () => {
   async function killedIn(hook: string) {
     const rig = project();

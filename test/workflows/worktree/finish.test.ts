@@ -168,3 +168,17 @@ test('what was edited after the last wave passed is checked before it is merged,
   expect((await rig.cli('finish', '5', '--check', 'false')).stdout).toContain('CHECK_FAILED');
   expect(await rig.cli('finish', '4', '--check', 'false')).toExit(0);
 });
+
+test('a merge hook that hangs is ended, and the merge is taken back', async () => {
+  const { rig, expectWhole } = built();
+  rig.write({ 'other.txt': '' });
+  rig.commit('Meanwhile');
+  rig.write({ '.git/hooks/pre-merge-commit': '#!/bin/sh\nsleep 600\n' });
+
+  const refused = await rig.cli('finish', '4', '--check-timeout', '3s');
+
+  expect(refused).toExit(1);
+  expect(refused.stdout).toContain('It timed out.');
+  expectWhole();
+  expect(rig.exists(`${TREE}/other.txt`)).toBe(false);
+});
