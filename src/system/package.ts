@@ -9,7 +9,7 @@ export function packagePath(...parts: string[]): string {
   if (!root) {
     root = dirname(fileURLToPath(import.meta.url));
     // The bundle's folder has a package.json too.
-    while (!existsSync(join(root, 'phase-run.schema.json')) && dirname(root) !== root) root = dirname(root);
+    while (!existsSync(join(root, 'skills', 'implement', 'SKILL.md')) && dirname(root) !== root) root = dirname(root);
   }
   return join(root, ...parts);
 }

@@ -120,6 +120,6 @@ test('a problem names its file', async () => {
   await expect(loadConfig(root)).rejects.toMatchObject({ problems: [{ file: join(root, CONFIG_FILE) }] });
 });
 
-test('the JSON Schema is current (if not, run node .ci/schema.mjs)', () => {
+test('the JSON Schema is current (if not, run npm run generate)', () => {
   expect(JSON.parse(readFileSync('phase-run.schema.json', 'utf8'))).toEqual(configJsonSchema());
 });

@@ -1,18 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Wish } from '../../agents/prompts/plan.ts';
+import { hasFlag } from '../../engine/commands.ts';
 import { decodeText } from '../../project/decode.ts';
-import type { Project } from '../../project/project.ts';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
-import { shellQuote } from '../../system/text.ts';
 import { draftJson } from '../../views/start/draft.ts';
 import { runDraft } from '../../workflows/draft/run.ts';
-import type { PhaseOptions } from '../../workflows/phase/options.ts';
 import { requireAgents } from '../casting.ts';
-import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
+import { commandLine, optionsFrom } from './phase.ts';
 
 const MAX_SOURCE_BYTES = 2 * 2 ** 20;
 
@@ -31,7 +29,11 @@ export async function draftPhase(what: string, flags: SharedFlags & { from?: str
     workflow: 'draft',
     preflight: ({ config }) => requireAgents(flags, config, [{ role: 'plan' }]),
     work: (run) =>
-      runDraft(run, { wish, phase: plainRun(flags, run.project), buildCommand: (phase) => buildCommand(phase, flags) }),
+      runDraft(run, {
+        wish,
+        phase: optionsFrom(flags, run.project),
+        buildCommand: (phase) => buildCommand(phase, flags),
+      }),
     result: flags.json ? (summary) => `${mask(JSON.stringify(draftJson(summary)))}\n` : undefined,
   });
 }
@@ -54,31 +56,7 @@ function readSource(name: string): Wish['source'] {
   return { path, text };
 }
 
-/** What `phase-run N` would do with no further flag. */
-function plainRun(flags: SharedFlags, project: Project): PhaseOptions {
-  return {
-    parallel: project.config.parallel ?? 3,
-    strict: false,
-    allowRed: false,
-    waveTest: true,
-    keepGoing: false,
-    retryParked: false,
-    commit: false,
-    ignoreDeps: false,
-    continue: false,
-    designCheck: false,
-    skills: [],
-    steps: stepsOf(flags, project, ['wave-test']),
-  };
-}
-
 function buildCommand(phase: number, flags: SharedFlags): string {
-  const given = {
-    '-C': process.argv.some((word) => word.startsWith('-C')) ? process.cwd() : undefined,
-    '--agent': flags.agent,
-    '--model': flags.model,
-    '--agent-command': flags.agentCommand,
-  };
-  const words = Object.entries(given).flatMap(([flag, value]) => (value === undefined ? [] : [flag, value]));
-  return ['phase-run', String(phase), ...words].map(shellQuote).join(' ');
+  const cwd = hasFlag(flags.commandLine ?? '', '-C') ? process.cwd() : undefined;
+  return commandLine([String(phase)], { ...flags, cwd });
 }

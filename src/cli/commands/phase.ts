@@ -5,11 +5,11 @@ import { publishedDesign } from '../../project/design.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/text.ts';
-import { nextPhase } from '../../workflows/phase/checkpoint.ts';
+import { withLaterPhases } from '../../workflows/phase/checkpoint.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
 import { missingBrowser } from '../../workflows/phase/programs.ts';
 import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
-import { isOpen, openUnits, schedulePhases, withOpenWave, withoutHeld } from '../../workflows/phase/schedule.ts';
+import { openUnits, schedulePhases, withOpenWave, withoutHeld } from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { Setbacks } from '../../workflows/phase/setbacks.ts';
 import { worktreeWarnings } from '../../workflows/worktree/findings.ts';
@@ -80,13 +80,8 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
   if (place.configError) throw place.configError;
   const { project, repo } = place;
   const options = optionsFrom(flags, project);
-  const selections = select(project.workspaceRoot, targets, flags);
-  for (let last = selections.at(-1); options.continue && last; ) {
-    const isWhole = openUnits(last, last.source.read()).length === last.source.read().units.filter(isOpen).length;
-    const next: { phase: number } | undefined = isWhole ? nextPhase(project.workspaceRoot, last.phase) : undefined;
-    [last] = next ? select(project.workspaceRoot, [String(next.phase)]) : [];
-    if (last) selections.push(last);
-  }
+  const chosen = select(project.workspaceRoot, targets, flags);
+  const selections = options.continue ? withLaterPhases(project.workspaceRoot, chosen) : chosen;
   const state = storedState(place);
   const setbacks = new Setbacks({ state, tree: { repo } }, options.retryParked);
   const schedules: Schedule[] = [];
@@ -109,7 +104,7 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
   return printSchedules(schedules, project, flags);
 }
 
-function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
+export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   const { config } = project;
   const designCheck = flags.designCheck !== false && publishedDesign(project).length > 0;
   const further: Role[] = [];
@@ -134,7 +129,7 @@ function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
 }
 
 /** For a run that another command started. */
-function commandLine(targets: string[], flags: PhaseFlags): string {
+export function commandLine(targets: string[], flags: PhaseFlags): string {
   const given = {
     '-C': flags.cwd,
     '--agent': flags.agent,

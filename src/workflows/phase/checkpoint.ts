@@ -5,8 +5,8 @@ import { findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { readablePlan, unitJson } from '../../plans/unit.ts';
 import { unique } from '../../system/text.ts';
-import { isOpen, phaseRef } from './schedule.ts';
-import type { Selection } from './selection.ts';
+import { isOpen, openUnits, phaseRef } from './schedule.ts';
+import { type Selection, select } from './selection.ts';
 
 /** Reports on a phase as its file now stands. Returns the next phase, if this one is finished and there is one. */
 export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
@@ -22,8 +22,19 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   return next;
 }
 
+/** What `--continue` would go on to, if every sprint passed. */
+export function withLaterPhases(workspaceRoot: string, selections: Selection[]): Selection[] {
+  const last = selections.at(-1) as Selection;
+  const plan = last.source.read();
+  const isWhole = openUnits(last, plan).length === plan.units.filter(isOpen).length;
+  const next = isWhole ? nextPhase(workspaceRoot, last.phase) : undefined;
+  return next
+    ? withLaterPhases(workspaceRoot, [...selections, ...select(workspaceRoot, [String(next.phase)])])
+    : selections;
+}
+
 /** The first later phase with something open. One that cannot be read is named too, so that running it says why. */
-export function nextPhase(workspaceRoot: string, after: number): Checkpoint['next'] {
+function nextPhase(workspaceRoot: string, after: number): Checkpoint['next'] {
   const later = [...findPhases(workspaceRoot)].filter(([phase]) => phase > after).sort((a, b) => a[0] - b[0]);
   for (const [phase, [path]] of later) {
     const plan = readablePlan(phaseSource(path as string));
