@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
+import { releaseEnvFiles } from '../engine/env-watch.ts';
 import { guardSettings } from '../engine/guard.ts';
 import { wasKilled } from '../engine/guard-wave.ts';
 import { prune } from '../engine/prune.ts';
@@ -67,6 +68,7 @@ export async function session(flags: SharedFlags, job: Job): Promise<number> {
     const { run, close } = await openRun(place, flags, job, signals.signal);
     if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
     if (!place.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
+    await releaseEnvFiles(run);
     return await job.work(run).then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
     signals.release();

@@ -88,7 +88,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     report(kind, text);
   };
   const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));
-  const checkEnvFiles = role === 'review' ? null : watchEnvFiles(run, modules);
+  const checkEnvFiles = role === 'review' ? null : watchEnvFiles(run, id, modules);
   const given = await adapter.call(
     {
       role,

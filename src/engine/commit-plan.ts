@@ -5,9 +5,10 @@ import { dirtyPaths } from '../git/status.ts';
 import type { PlanRef } from '../journal/payloads.ts';
 import { trailerOf } from '../project/trailer.ts';
 import { relativePath } from '../system/files.ts';
+import { commitContext } from './committing.ts';
 import type { Run } from './run.ts';
 
-const SUBJECTS = { report: 'completion report', status: 'in progress again' };
+const SUBJECTS = { report: 'completion report', status: 'in progress again', decision: 'settle blocked tasks' };
 
 /** Commits what was written into a plan outside any wave. A refusal is only a warning. */
 export async function commitPlan(run: Run, plan: PlanRef, what: keyof typeof SUBJECTS): Promise<void> {
@@ -16,11 +17,7 @@ export async function commitPlan(run: Run, plan: PlanRef, what: keyof typeof SUB
   if (!repo) return;
   const pending = async (): Promise<string[]> => (await dirtyPaths(repo)).filter((dirty) => dirty === path);
   const message = commitMessage(`${plan.title}: ${SUBJECTS[what]}`, trailerOf(run.project));
-  const context = {
-    dir: run.store.folder('runs', run.id, what),
-    timeoutMs: run.settings.checkTimeoutMs,
-    signal: run.signal,
-  };
+  const context = commitContext(run, 'runs', run.id, what);
   const refused = await commitThroughHooks(repo, { pending }, message, context);
   if (refused)
     run.emit({

@@ -5,8 +5,8 @@ import type { WaveState } from './wave-state.ts';
 
 /** What a feature's run must know from one wave to the next, and after a stop between two. */
 export interface FeatureMemory {
-  /** Groups that passed with nothing to commit, and the fix cycles spent, since a run last reached an outcome. */
-  unchanged: Set<string>;
+  /** The titles of groups that passed with nothing to commit, and the fix cycles spent, since a run last reached an outcome. */
+  unchanged: string[];
   cycles: number;
   /** A clean verdict on which the pull request is still to follow. */
   verdict?: Evaluation;
@@ -22,7 +22,7 @@ export interface FeatureMemory {
 }
 
 export function noFeatureMemory(): FeatureMemory {
-  return { unchanged: new Set(), cycles: 0, tampered: [], merging: false, failedFix: [] };
+  return { unchanged: [], cycles: 0, tampered: [], merging: false, failedFix: [] };
 }
 
 /** `wave` is the one that was open when the entry was written. */
@@ -35,7 +35,7 @@ export function applyToFeature(memory: FeatureMemory, entry: Entry, wave: WaveSt
       else if (last?.kind === 'evaluation' && last.status === 'clean') memory.verdict = last;
       if (entry.outcome !== 'passed' || !wave || !commits) break;
       memory.tampered.push(...wave.tampered);
-      if (commits.from === commits.to) for (const id of wave.units.keys()) memory.unchanged.add(id);
+      if (commits.from === commits.to) for (const { title = '' } of wave.units.values()) memory.unchanged.push(title);
       break;
     }
     case 'feature.cycle':
@@ -55,7 +55,7 @@ export function applyToFeature(memory: FeatureMemory, entry: Entry, wave: WaveSt
     case 'run.ended':
       memory.begun = undefined;
       if (entry.ending.kind === 'feature')
-        Object.assign(memory, { unchanged: new Set(), cycles: 0, verdict: undefined, merging: false });
+        Object.assign(memory, { unchanged: [], cycles: 0, verdict: undefined, merging: false });
       break;
   }
 }

@@ -13,6 +13,7 @@ export interface PastWave {
   tree: string;
   /** Each unit's id, and the paths that its agent was seen to write. */
   units: Map<string, string[]>;
+  titles?: Map<string, string | undefined>;
   /** The absolute paths of the plan and the settings. */
   guarded: string[];
   /** The statuses that its ticks replaced. */
@@ -28,6 +29,7 @@ export function pastWave(wave: WaveState, outcome: PastWave['outcome'], tree: st
     base: { tree: wave.base.tree, start: wave.base.start },
     tree: wave.parking?.tree ?? tree,
     units: new Map([...wave.units].map(([id, unit]) => [id, unit.wrote])),
+    titles: new Map([...wave.units].map(([id, unit]) => [id, unit.title])),
     guarded: Object.keys(wave.guarded),
     replaced: wave.sync?.replaced ?? [],
     commits: [...wave.gates.values()].findLast(({ result }) => result?.commits)?.result?.commits,

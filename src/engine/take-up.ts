@@ -3,7 +3,7 @@ import type { Plan, Unit } from '../plans/unit.ts';
 import { openWave, resumeWave } from './open.ts';
 import type { Wave, WavePolicy } from './policy.ts';
 import type { Run } from './run.ts';
-import { refuseDirtyBeside } from './tidy.ts';
+import { refuseDirtyBeside, refuseDirtyButPlan } from './tidy.ts';
 
 /** What a new wave is made of. Without a `base`, the tree as it stands is taken. */
 interface Opening {
@@ -33,9 +33,12 @@ export async function takeUpWave(
   choice: Choice<Opening | null>,
 ): Promise<Wave | null> {
   const open = run.state.wave;
-  const resumed = open?.plan.path === policy.ref.path ? await resumeWave(run, policy, plan, open) : null;
+  const isOurs = open?.plan.path === policy.ref.path;
+  const resumed = isOurs ? await resumeWave(run, policy, plan, open) : null;
   if (resumed && choice.commits) await refuseDirtyBeside(resumed);
   if (resumed) return resumed;
+  // The user closed its units by hand, so no wave will commit what it left.
+  if (isOurs && choice.commits) await refuseDirtyButPlan(run, plan.path);
   const opening = await choice.next();
   return opening && openWave(run, policy, plan, opening.units, opening.base);
 }

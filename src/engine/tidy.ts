@@ -7,6 +7,7 @@ import { dirtyPaths } from '../git/status.ts';
 import type { Parked } from '../journal/records.ts';
 import type { Plan } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
+import { relativePath } from '../system/files.ts';
 import { unjudgedPaths } from './guard.ts';
 import { suspendWave } from './open.ts';
 import type { Wave } from './policy.ts';
@@ -67,6 +68,12 @@ export function refuseDirty(paths: string[]): void {
     message: `This run makes commits, so it needs a clean tree. Uncommitted: ${paths.slice(0, 10).join(', ')}${more}.`,
     hint: 'Commit them, or set them aside with `git stash -u`.',
   });
+}
+
+/** The plan is committed with the next wave, so a task that was marked by hand does not count. */
+export async function refuseDirtyButPlan(run: Run, plan: string): Promise<void> {
+  const expected = new Set([relativePath(run.tree.root, plan), ...run.state.design.files]);
+  refuseDirty((await uncommitted(run)).filter((path) => !expected.has(path)));
 }
 
 /** A resumed wave's own work does not make the tree dirty. What the user added to it while it was stopped does. */

@@ -1,5 +1,6 @@
 import { lastForeignCommit, readHead } from '../git/head.ts';
 import { alsoIgnoring } from '../git/ignore.ts';
+import { type Repo, treeOf } from '../git/repo.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
 import { unique } from '../system/text.ts';
@@ -45,9 +46,9 @@ async function afterStop(
     .filter((path) => !worked.has(path));
   const shown = paths.filter((path) => !run.records.has(path));
   if (shown.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths: shown } });
+  const base = paths.length > 0 ? await rebased(run, wave, now.tree, paths) : wave.base;
   return {
-    ...(paths.length > 0 ? await rebased(run, wave, now.tree, paths) : wave.base),
-    head: head === stop.head ? wave.base.head : head,
+    ...(head && head !== stop.head ? await onCommit(run, wave.id, base, head, worked) : base),
     ignoreRules: alsoIgnoring(
       wave.base.ignoreRules,
       now.hidden.filter((path) => !hidden.includes(path)),
@@ -57,14 +58,17 @@ async function afterStop(
 }
 
 /** After a kill everything is reviewed as the agent's, but parking must never take back a commit of the user's. */
-async function afterKill({ tree }: Run, { base, id }: WaveState): Promise<Base> {
-  const head = tree.repo && base.head && (await lastForeignCommit(tree.repo, base.head));
-  if (!head || !base.head) return base;
-  const start = await tree.overlay(
-    base.start,
-    head,
-    (await tree.changes(base.head, head)).map(({ path }) => path),
-  );
-  await tree.pin({ [`${id}/${start}/start`]: start });
+async function afterKill(run: Run, { base, id }: WaveState): Promise<Base> {
+  const { repo } = run.tree;
+  const head = repo && base.head && (await lastForeignCommit(repo, base.head));
+  return head ? onCommit(run, id, base, head) : base;
+}
+
+/** Starts the wave from a later commit. What that holds of the wave's work would else look like older work, wiped. */
+async function onCommit({ tree }: Run, wave: string, base: Base, head: string, only?: Set<string>): Promise<Base> {
+  const committed = await tree.changes(await treeOf(tree.repo as Repo, base.head), head);
+  const paths = committed.map(({ path }) => path).filter((path) => only?.has(path) ?? true);
+  const start = await tree.overlay(base.start, head, paths);
+  await tree.pin({ [`${wave}/${start}/start`]: start });
   return { ...base, head, start };
 }

@@ -2,7 +2,6 @@ import type { Entry, EventOf } from '../journal/events.ts';
 import { failureLines, isFailure } from '../journal/records.ts';
 import { addClaim } from './claims.ts';
 import { countsAsCall } from './recovery.ts';
-
 import { freshUnit, gateOf, type UnitProgress, type WaveState } from './wave-state.ts';
 
 /** Brings the open wave up to date with one entry of the journal. */
@@ -37,6 +36,9 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
         ...wave.tampered.filter((old) => !entry.findings.some(({ id }) => id === old.id)),
         ...entry.findings,
       ];
+      break;
+    case 'unit.started':
+      if (unit) unit.title = entry.title;
       break;
     case 'unit.implemented':
       if (unit) implemented(unit, entry);
@@ -149,7 +151,7 @@ function resume(wave: WaveState, event: EventOf<'wave.resumed'>): void {
     replanned ||= old?.digest !== digest;
     wave.units.set(id, old?.digest === digest ? old : { ...freshUnit(digest), begun: old?.begun ?? false });
   }
-  if (replanned) wave.sync = null;
+  if (replanned) Object.assign(wave, { sync: null, cycles: [] });
   if (wave.sync) return;
   // Only a failure that was not yet acted on stands. A pass is earned again, under this run's flags.
   for (const gate of wave.gates.values()) {

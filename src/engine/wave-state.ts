@@ -15,6 +15,8 @@ import { NO_CLAIM } from './claims.ts';
 
 export interface UnitProgress {
   digest: string;
+  /** Known once it has been started. */
+  title?: string;
   /** `due`: its implementer must be called. `failed`: that agent could not be got to answer. */
   stage: 'due' | 'implemented' | 'failed';
   claim: Claim;

@@ -34,7 +34,7 @@ export type Warning =
   | { kind: 'config-differs'; file: string }
   | { kind: 'plan-differs'; file: string; units: string[] }
   | { kind: 'no-wave-test'; units: string[] }
-  | { kind: 'plan-not-committed'; what: 'report' | 'status'; file: string; refusal: string }
+  | { kind: 'plan-not-committed'; what: 'report' | 'status' | 'decision'; file: string; refusal: string }
   | { kind: 'folder-lock-taken-over'; file: string; pid: number }
   | { kind: 'keep-env-ignored' }
   | { kind: 'several-issues'; feature: string; numbers: number[] }

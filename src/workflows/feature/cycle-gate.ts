@@ -23,10 +23,10 @@ export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
       const state = job.run.state.wave as WaveState;
       const fixes = state.units.get(job.setting.feature.id)?.results ?? 0;
       const cycle = (state.cycles[0]?.cycle ?? job.cycles) + fixes;
-      const items = toFix(
-        job,
-        state.cycles.findLast((old): old is Evaluation => old.kind === 'evaluation' && old.cycle < cycle),
+      const evaluated = state.cycles.findLast(
+        (old): old is Evaluation => old.kind === 'evaluation' && old.cycle < cycle,
       );
+      const items = toFix(job, evaluated);
       const recordFix = (fix: Pick<Fix, 'status' | 'commit' | 'cause'>): void => {
         if (fixes > 0) input.emit({ type: 'feature.cycle', cycle: { kind: 'fix', cycle, items, ...fix } });
       };
@@ -48,9 +48,6 @@ export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
         return resultOf(job, input, checks, refused);
       }
       const commit = (await readHead(job.repo)).head as string;
-      const evaluated = state.cycles.findLast(
-        (old): old is Evaluation => old.kind === 'evaluation' && old.cycle < cycle,
-      );
       recordFix(commit === evaluated?.commit ? { status: 'unchanged' } : { status: 'committed', commit });
 
       const { verdicts, findings } = await evaluateFeature(input, {

@@ -4,7 +4,6 @@ import type { WavePolicy } from '../../engine/policy.ts';
 import { Halt } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
-import { refuseDirtyBeside } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import { isWhollyBlocked } from '../../gates/claims.ts';
 import { commitResult } from '../../gates/commit/commit.ts';
@@ -21,16 +20,14 @@ export async function buildGroups(job: FeatureJob, groups: Unit[]): Promise<Conc
   const { run, setting } = job;
   const plan = { ...setting.feature.plan, context: groupContext(run.skills, setting) };
   for (const unit of groups) {
-    const open = run.state.wave;
-    const instruction = open ? '' : await pause(job, unit.id);
+    const instruction = run.state.wave ? '' : await pause(job, unit.id);
     const policy: WavePolicy = {
       ...basePolicy(job),
       notes: instruction ? [instruction] : [],
       gates: () => [groupGate(job, unit)],
       decide: retryUpTo(run.settings.maxAttempts),
     };
-    const wave = await takeUpWave(run, policy, plan, { next: () => ({ units: [unit] }) });
-    if (open) await refuseDirtyBeside(wave);
+    const wave = await takeUpWave(run, policy, plan, { commits: true, next: () => ({ units: [unit] }) });
     const outcome = await runWave(wave);
     if (outcome.kind === 'attempts-used' || outcome.kind === 'agent-failed') throw new Halt(outcome);
     const { from, to } = wave.state.gates.get('commit')?.result?.commits ?? {};

@@ -16,17 +16,28 @@ export function groupSubject({ id }: Feature, group: Unit): string {
 export async function committedGroups(repo: Repo, state: State, feature: Feature): Promise<Set<string>> {
   const subjects = (await commitsWith(repo, `feat(${feature.id}): `)).map(({ subject }) => subject);
   const times = (subject: string): number => subjects.filter((one) => one === subject).length;
-  const own = await wavesOnBranch(repo, state, feature);
   const { unchanged } = memoryOf(state, feature.plan.path).feature;
+  const journalled = [...unchanged, ...groupTitles(await wavesOnBranch(repo, state, feature), feature)];
   const seen = new Map<string, number>();
   const committed = feature.groups.filter(({ unit }) => {
     // Of two groups with one title, the second is committed once there are two such commits.
     const subject = groupSubject(feature, unit);
     seen.set(subject, (seen.get(subject) ?? 0) + 1);
-    if (times(subject) === 0) return unchanged.has(unit.id) || own.some(({ units }) => units.has(unit.id));
-    return times(subject) - times(`Revert "${subject}"`) + times(`Reapply "${subject}"`) >= (seen.get(subject) ?? 1);
+    const built =
+      times(subject) === 0
+        ? journalled.filter((title) => title === unit.title).length
+        : times(subject) - times(`Revert "${subject}"`) + times(`Reapply "${subject}"`);
+    return built >= (seen.get(subject) ?? 1);
   });
   return new Set(committed.map(({ unit }) => unit.id));
+}
+
+/** The groups that these waves worked on. A group is known by its title, since an inserted one takes another's number. */
+export function groupTitles(waves: State['past'], { id, plan }: Feature): string[] {
+  return waves
+    .filter((wave) => wave.plan.path === plan.path)
+    .flatMap(({ titles }) => [...(titles ?? [])])
+    .flatMap(([unit, title]) => (title !== undefined && /^\.\d+$/.test(unit.slice(id.length)) ? title : []));
 }
 
 export async function countFixes(repo: Repo, { id }: Feature): Promise<number> {

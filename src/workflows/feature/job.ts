@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Setting } from '../../agents/prompts/feature.ts';
 import type { FeatureMemory } from '../../engine/feature-memory.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
@@ -6,8 +7,10 @@ import type { Repo } from '../../git/repo.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Evaluation, FeatureOptions, PullRequestFacts } from '../../journal/feature.ts';
 import type { Schedule } from '../../journal/payloads.ts';
+import { DOCUMENTS, type Feature } from '../../plans/feature/feature.ts';
 import { featureSource } from '../../plans/feature/source.ts';
-import { planRef } from '../../plans/unit.ts';
+import { planRef, type Unit } from '../../plans/unit.ts';
+import { relativePath } from '../../system/files.ts';
 
 /** What the user asked for. */
 export interface FeatureOrder {
@@ -47,6 +50,16 @@ export interface FeatureJob {
 export function basePolicy({ setting: { feature }, records }: FeatureJob): Omit<WavePolicy, 'gates' | 'decide'> {
   const source = featureSource(feature.folder);
   return { workflow: 'feature', source, ref: planRef(feature.plan), records, ticks: false, unattended: true };
+}
+
+/** Relative to the repository root. */
+export function documentsOf(repo: Repo, { folder }: Feature): string[] {
+  return DOCUMENTS.map((name) => relativePath(repo.root, join(folder, name)));
+}
+
+/** The unit that stands for the whole feature. */
+export function wholeOf({ id, plan }: Feature): Unit {
+  return plan.units.find((unit) => unit.id === id) as Unit;
 }
 
 /** With `--pause`, waits for the user, and returns any instruction typed. A run that has only just begun does not wait. */

@@ -4,17 +4,16 @@ import { request } from '../../engine/request.ts';
 import { Halt } from '../../engine/run.ts';
 import type { KeptEnvironment } from '../../journal/feature.ts';
 import { unitJson } from '../../plans/unit.ts';
-import type { FeatureJob } from './job.ts';
+import { type FeatureJob, wholeOf } from './job.ts';
 
 /** Has the environment brought up once more, and left running. However that goes, the run's outcome stands. */
 export async function keepEnvironment({ run, setting }: FeatureJob): Promise<void> {
-  const { id, plan } = setting.feature;
   const scratch = run.store.folder('runs', run.id, 'environment');
   const none = (notes: string): KeptEnvironment => ({ urls: [], stop: '', notes });
   const environment = await request(run, {
     role: 'evaluate',
     key: 'keep',
-    units: plan.units.filter((unit) => unit.id === id).map((unit) => unitJson(unit)),
+    units: [unitJson(wholeOf(setting.feature))],
     prompt: () => keepEnvPrompt(run.skills, setting, { scratch }),
     extras: { outlived: true, scratch, details: { keepEnv: true, items: [] } },
     // A second call would start a second environment, so an answer with no block is passed on as it is.

@@ -14,7 +14,7 @@ import { type Conclusion, type Cycle, type Evaluation, idsWith, lastEvaluation }
 import type { Claim } from '../../journal/records.ts';
 import { cycleGate, toFix } from './cycle-gate.ts';
 import { decide } from './decide.ts';
-import { basePolicy, type FeatureJob, pause } from './job.ts';
+import { basePolicy, type FeatureJob, pause, wholeOf } from './job.ts';
 
 /** Evaluates and fixes until the decision table says to stop. It is one wave, whose unit is the whole feature. */
 export async function evaluateAndFix(job: FeatureJob, afterMerge: boolean): Promise<Conclusion> {
@@ -75,7 +75,7 @@ async function takeUp(job: FeatureJob, policy: WavePolicy): Promise<Wave> {
       const { base } = await run.tree.openBase();
       const left = job.memory.failedFix;
       const tree = left.length > 0 ? await run.tree.overlay(base.tree, base.head as string, left) : base.tree;
-      return { units: plan.units.filter((unit) => unit.id === id), base: { ...base, tree, start: tree } };
+      return { units: [wholeOf(job.setting.feature)], base: { ...base, tree, start: tree } };
     },
   });
   if (wave.state.units.get(id)?.round === 0) run.emit({ type: 'unit.adopted', unit: id, claim: NO_CLAIM });

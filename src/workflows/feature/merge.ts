@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import { resolvePrompt } from '../../agents/prompts/feature.ts';
+import { commitContext } from '../../engine/committing.ts';
 import type { FeatureMemory } from '../../engine/feature-memory.ts';
 import { closeWave } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
@@ -18,12 +18,10 @@ import { beginMerge, concludeMerge, halfMerge, withMarkers } from '../../git/ope
 import type { Conclusion, Merge } from '../../journal/feature.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
-import { DOCUMENTS } from '../../plans/feature/feature.ts';
 import type { Unit } from '../../plans/unit.ts';
-import { relativePath } from '../../system/files.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { commitWork, uncommittedWork } from './commit.ts';
-import { basePolicy, type FeatureJob } from './job.ts';
+import { basePolicy, documentsOf, type FeatureJob, wholeOf } from './job.ts';
 import { parseFixClaim, qualityCommands } from './loop.ts';
 import type { Upstream } from './publish.ts';
 import { commitRecords } from './records.ts';
@@ -33,7 +31,10 @@ export function mergeUnitId({ id }: Feature): string {
 }
 
 /** Merges the default branch in. Returns whether that changed any file, or why the pull request is blocked. */
-export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream): Promise<boolean | Conclusion> {
+export async function mergeUpstream(
+  job: FeatureJob,
+  { ref, commit }: Upstream,
+): Promise<'changed' | 'same' | Conclusion> {
   const { run, repo } = job;
   const report = (merge: Omit<Merge, 'ref'>): void => run.emit({ type: 'feature.merged', merge: { ref, ...merge } });
   // A conflict that blocked an earlier run has been concluded by someone else since.
@@ -42,26 +43,22 @@ export async function mergeUpstream(job: FeatureJob, { ref, commit }: Upstream):
   if (marked.length > 0) return blocked(job, { ref, conflicts: marked }, 'conflict markers were committed');
   if (await isAncestor(repo, commit, 'HEAD')) {
     report({ status: 'up-to-date', conflicts: [] });
-    return false;
+    return 'same';
   }
   // The other side may have changed the progress file too, and git merges only what is committed.
   await commitRecords(job, 'record the evaluation');
   const before = (await readHead(repo)).head as string;
-  const context = {
-    dir: run.store.folder('runs', run.id, 'merge'),
-    timeoutMs: run.settings.checkTimeoutMs,
-    signal: run.signal,
-  };
+  const context = commitContext(run, 'runs', run.id, 'merge');
   run.emit({ type: 'feature.merging', ref, commit, head: before });
   const begun = await beginMerge(repo, commit, commitMessage(`Merge ${ref} into ${job.branch}`, job.trailer), context);
   if (begun.kind === 'refused') return blocked(job, { ref, conflicts: [] }, begun.said);
   if (begun.kind === 'conflict') {
     report({ status: 'conflict', conflicts: begun.conflicts });
-    return (await resolveConflicts(job)) ?? true;
+    return (await resolveConflicts(job)) ?? 'changed';
   }
   const head = (await readHead(repo)).head as string;
   report({ status: 'merged', conflicts: [], commit: head });
-  return (await run.tree.changes(before, head)).length > 0;
+  return (await run.tree.changes(before, head)).length > 0 ? 'changed' : 'same';
 }
 
 /** After a kill in the middle of `git merge`: takes a clean merge back, or returns the conflict that is to be resolved. */
@@ -86,10 +83,9 @@ export async function resolveConflicts(job: FeatureJob): Promise<Conclusion | nu
   const { feature } = setting;
   const merge = job.memory.merge as Merge;
   const { ref, conflicts } = merge;
-  const documents = DOCUMENTS.map((name) => relativePath(repo.root, join(feature.folder, name)));
-  if (conflicts.some((path) => documents.includes(path)))
+  if (documentsOf(repo, feature).some((path) => conflicts.includes(path)))
     return blocked(job, merge, "the feature's own documents conflict, and no agent may edit those");
-  const whole = feature.plan.units.find(({ id }) => id === feature.id) as Unit;
+  const whole = wholeOf(feature);
   const tasks = whole.tasks.map((task) => ({ ...task, text: `Resolve the conflicts with ${ref}` }));
   const unit: Unit = { ...whole, id: mergeUnitId(feature), title: `Merge ${ref}`, tasks, criteria: [] };
   const plan = { ...feature.plan, units: [unit] };

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { commitContext } from '../../engine/committing.ts';
 import type { Run } from '../../engine/run.ts';
 import { uncommitted } from '../../engine/tidy.ts';
 import { commitMessage, commitThroughHooks } from '../../git/commit.ts';
@@ -69,11 +70,7 @@ export async function uncommittedRecords({ run, repo, setting }: FeatureJob): Pr
 export async function commitRecords(job: FeatureJob, what: string): Promise<string | null> {
   const { run, repo, setting, trailer } = job;
   const message = commitMessage(`docs(${setting.feature.id}): ${what}`, trailer);
-  const context = {
-    dir: run.store.folder('runs', run.id, 'records'),
-    timeoutMs: run.settings.checkTimeoutMs,
-    signal: run.signal,
-  };
+  const context = commitContext(run, 'runs', run.id, 'records');
   const pending = (): Promise<string[]> => uncommittedRecords(job);
   return (await commitThroughHooks(repo, { pending }, message, context))?.refusal ?? null;
 }

@@ -20,8 +20,8 @@ import { featureSource } from '../../plans/feature/source.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { relativePath } from '../../system/files.ts';
 import { buildGroups } from './groups.ts';
-import { committedGroups } from './history.ts';
-import type { FeatureJob, FeatureOrder, Wording } from './job.ts';
+import { committedGroups, groupTitles } from './history.ts';
+import { documentsOf, type FeatureJob, type FeatureOrder, type Wording } from './job.ts';
 import { keepEnvironment } from './keep-env.ts';
 import { evaluateAndFix } from './loop.ts';
 import { mergeUnitId, resolveConflicts, settleBegunMerge } from './merge.ts';
@@ -41,7 +41,7 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const memory = memoryOf(run.state, source.path).feature;
   const conflict = await settleBegunMerge(run, memory);
   const feature = readFeature(order.folder);
-  await settleOpenWave(run, feature);
+  await settleOpenWave(run, feature, order.options.onlyPhases);
   const repo = run.tree.repo as Repo;
   const isMerging = (memory.merging || conflict !== null) && repo !== null && mergeHead(repo) !== null;
   if (!run.state.wave && !isMerging) await requireCommittable(repo);
@@ -50,6 +50,8 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   if (isMerging) outlook.progress = findProgress(feature.folder, order.progressPath);
   const dirty = await noteRecords(run, feature.folder, outlook.progress);
   if (!run.state.wave && !isMerging) refuseDirty(dirty.filter((path) => !memory.failedFix.includes(path)));
+  // A verdict is on the documents that the pull request will carry.
+  if (!isMerging) refuseDirty(documentsOf(repo, feature).filter((path) => dirty.includes(path)));
   prepareAgents(
     run,
     order.steps.map(({ role }) => role),
@@ -100,12 +102,12 @@ async function work(job: FeatureJob, { schedule, progress: file }: Outlook, isMe
       conclusion = { outcome: 'aborted', cycles: 0, cause: { kind: 'dependencies', waitsFor }, uncommitted: [] };
     else if (isMerging) conclusion = (await resolveConflicts(job)) ?? (await evaluateMerged(job));
     else {
-      progress({ status: 'implementing', started: true });
       const ids = open === feature.id ? [] : schedule.waves.flat();
       // The group of an open wave comes first, even if its commit was made just before the stop.
       const groups = [...new Set([open, ...ids])].flatMap(
         (id) => feature.groups.find(({ unit }) => unit.id === id)?.unit ?? [],
       );
+      if (groups.length > 0 || !options.onlyPhases) progress({ status: 'implementing', started: true });
       conclusion = await buildGroups(job, groups);
       if (!conclusion && options.onlyPhases) return { kind: 'groups-built', units: groups.map(({ id }) => id) };
       if (!conclusion) progress({ status: 'implemented' });
@@ -122,12 +124,18 @@ async function work(job: FeatureJob, { schedule, progress: file }: Outlook, isMe
   }
 }
 
-/** Closes an open wave that cannot go on: its merge was ended by hand, or its group is no longer in the plan. */
-async function settleOpenWave(run: Run, feature: Feature): Promise<void> {
-  const { wave } = run.state;
+/** Closes an open wave that cannot go on: its merge was ended by hand, its group has left the plan, or a group must be built first. */
+async function settleOpenWave(run: Run, feature: Feature, chosen: number[] | null): Promise<void> {
+  const { wave, past } = run.state;
+  const repo = run.tree.repo as Repo;
   if (!wave) return;
-  const goesOn = wave.units.has(mergeUnitId(feature))
-    ? run.tree.repo && mergeHead(run.tree.repo)
-    : feature.plan.units.some(({ id }) => wave.units.has(id));
+  let goesOn = feature.plan.units.some(({ id }) => wave.units.has(id));
+  if (wave.units.has(mergeUnitId(feature))) goesOn = mergeHead(repo) !== null;
+  else if (wave.units.has(feature.id)) {
+    const [committed, tried] = [await committedGroups(repo, run.state, feature), groupTitles(past, feature)];
+    goesOn = !feature.groups.some(
+      ({ number, unit }) => !committed.has(unit.id) && (chosen?.includes(number) ?? !tried.includes(unit.title)),
+    );
+  }
   if (!goesOn) await abandonKeeping(run, wave, featureSource(feature.folder));
 }

@@ -1,14 +1,11 @@
-import { join } from 'node:path';
 import { uncommitted } from '../../engine/tidy.ts';
 import { readHead } from '../../git/head.ts';
 import { isOnBranch } from '../../git/log.ts';
 import type { Conclusion, Evaluation } from '../../journal/feature.ts';
-import { DOCUMENTS } from '../../plans/feature/feature.ts';
 import { prdSummary } from '../../plans/feature/prd.ts';
 import { readFeature } from '../../plans/feature/read.ts';
-import { relativePath } from '../../system/files.ts';
 import { countFixes } from './history.ts';
-import type { FeatureJob } from './job.ts';
+import { documentsOf, type FeatureJob } from './job.ts';
 import { evaluateAndFix } from './loop.ts';
 import { mergeUpstream } from './merge.ts';
 import { findUpstream, publish, pushAgain, type Upstream } from './publish.ts';
@@ -30,7 +27,7 @@ export async function ship(
     return clean;
   }
   const merged = await mergeUpstream(job, upstream);
-  const conclusion = merged === true ? await evaluateMerged(job) : merged || clean;
+  const conclusion = merged === 'changed' ? await evaluateMerged(job) : merged === 'same' ? clean : merged;
   conclude(conclusion);
   if (conclusion.outcome === 'success') await openPullRequest(job, upstream);
   return conclusion;
@@ -65,7 +62,7 @@ async function openPullRequest(job: FeatureJob, upstream: Upstream): Promise<voi
     evaluation: job.evaluation as Evaluation,
     groups: feature.groups.length,
     fixes: await countFixes(repo, feature),
-    documents: DOCUMENTS.map((name) => relativePath(repo.root, join(folder, name))),
+    documents: documentsOf(repo, feature),
     reports: reportsIn(repo.root, folder),
   };
   const pullRequest = await publish(run, upstream, branch, {

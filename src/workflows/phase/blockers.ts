@@ -1,3 +1,4 @@
+import { commitPlan } from '../../engine/commit-plan.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
 import type { BlockedTask } from '../../journal/endings.ts';
@@ -13,15 +14,15 @@ export const STATUS_FOR: Record<OnBlocked, TaskStatus> = {
 };
 
 /** `--on-blocked` also settles what an earlier run left blocked, so that no agent is sent to a task that the user has declined. */
-export function settleEarlierBlockers(run: Run, selection: Selection, { onBlocked = 'stop' }: PhaseOptions): void {
+export async function settleEarlierBlockers(run: Run, selection: Selection, options: PhaseOptions): Promise<void> {
+  const { onBlocked = 'stop' } = options;
   if (onBlocked === 'stop') return;
   const units = selectedUnits(selection, selection.source.read()).filter(({ id }) => !run.state.wave?.units.has(id));
   const status = STATUS_FOR[onBlocked];
-  selection.source.mark(
-    units.flatMap(({ id: unit, tasks }) =>
-      tasks.filter((task) => task.status === 'blocked').map(({ n, text }) => ({ unit, n, text, status })),
-    ),
+  const marks = units.flatMap(({ id: unit, tasks }) =>
+    tasks.filter((task) => task.status === 'blocked').map(({ n, text }) => ({ unit, n, text, status })),
   );
+  await settle(run, selection.source, marks, options);
 }
 
 /** No further wave starts while the last one left a task blocked. A rerun leaves it blocked, and so still to do. Returns the tasks that `--keep-going` goes past. */
@@ -38,6 +39,17 @@ export async function settleBlockers(
   if (options.keepGoing) return tasks;
   const answer = options.onBlocked ?? (await run.ask({ kind: 'blocked', tasks }));
   if (answer === 'stop') throw new Halt({ kind: 'blocked', tasks });
-  if (answer !== 'rerun') source.mark(blocked.map((mark) => ({ ...mark, status: STATUS_FOR[answer] })));
+  if (answer !== 'rerun')
+    await settle(
+      run,
+      source,
+      blocked.map((mark) => ({ ...mark, status: STATUS_FOR[answer] })),
+      options,
+    );
   return [];
+}
+
+/** No wave may follow that would commit these marks. */
+async function settle(run: Run, source: PlanSource, marks: Mark[], { commit }: PhaseOptions): Promise<void> {
+  if (source.mark(marks) > 0 && commit && !run.state.wave) await commitPlan(run, source.read(), 'decision');
 }

@@ -74,7 +74,7 @@ async function runPhase(
 ): Promise<void> {
   const { source } = selection;
   recoverPlan(run, source);
-  settleEarlierBlockers(run, selection, options);
+  await settleEarlierBlockers(run, selection, options);
   const [scheduled] = schedulePhases(run.project, [selection], options) as [PhaseSchedule];
   // What an earlier phase of this run left undone is no mistake of the user's.
   if (!setbacks.any) refuseUnfinished([scheduled], options);

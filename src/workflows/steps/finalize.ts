@@ -6,6 +6,7 @@ import type { WavePolicy } from '../../engine/policy.ts';
 import { suiteIf } from '../../engine/project-checks.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
+import { refuseDirtyButPlan } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import { gateOf } from '../../engine/wave-state.ts';
 import { acceptanceGate } from '../../gates/acceptance.ts';
@@ -42,6 +43,12 @@ export async function finalize(run: Run, source: StepSource, options: StepsOptio
     phase: id,
     steps: tasks.filter(isToDo).map(({ n, text }) => ({ n, text })),
   }));
+  const open = run.state.wave;
+  if (unfinished.length === 0 && open && !open.units.has(ACCEPTANCE)) {
+    // Every step is marked, so a phase that is still open was finished by hand.
+    await abandonKeeping(run, open, source);
+    if (options.commit) await refuseDirtyButPlan(run, plan.path);
+  }
   const completion =
     unfinished.length > 0
       ? write({ completed: false, unfinished, checks: [], criteria: [] })
@@ -77,9 +84,6 @@ async function accept(
     ticks: false,
     unattended: true,
   };
-  const open = run.state.wave;
-  // Every step is marked, so a phase that is still open was finished by hand.
-  if (open && !open.units.has(ACCEPTANCE)) await abandonKeeping(run, open, source);
   await confirmEdits(run, plan, [unit]);
   const wave = await takeUpWave(run, policy, plan, { next: () => ({ units: [unit] }) });
   if (wave.state.units.get(ACCEPTANCE)?.stage === 'due')

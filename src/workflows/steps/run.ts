@@ -9,7 +9,7 @@ import { Halt, type Run } from '../../engine/run.ts';
 import { memoryOf } from '../../engine/state.ts';
 import { retryUpTo } from '../../engine/step.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
-import { refuseDirty, requireCommittable, uncommitted } from '../../engine/tidy.ts';
+import { refuseDirtyButPlan, requireCommittable } from '../../engine/tidy.ts';
 import { runWave } from '../../engine/wave.ts';
 import type { UnitProgress } from '../../engine/wave-state.ts';
 import { verifyGate } from '../../gates/verify.ts';
@@ -19,7 +19,6 @@ import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { isToDo, type Plan, planRef, readablePlan, type Unit, unitJson } from '../../plans/unit.ts';
 import { trailerOf } from '../../project/trailer.ts';
-import { relativePath } from '../../system/files.ts';
 import { dropStaleAcceptance, finalize, type Reporter } from './finalize.ts';
 import { openPhases, type StepsOptions, stepsSchedule } from './schedule.ts';
 
@@ -30,9 +29,7 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
   await dropStaleAcceptance(run, source);
   const schedule = stepsSchedule(run.project, source.read(), source.model().status === 'completed', options);
   if (options.commit) await requireCommittable(run.tree.repo);
-  // The plan is committed with the next phase, so a step that was marked by hand does not count.
-  const own = relativePath(run.tree.root, source.path);
-  if (options.commit && !run.state.wave) refuseDirty((await uncommitted(run)).filter((path) => path !== own));
+  if (options.commit && !run.state.wave) await refuseDirtyButPlan(run, source.path);
   if (schedule.waves.length > 0)
     prepareAgents(
       run,
