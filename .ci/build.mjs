@@ -1,5 +1,5 @@
 // Bundles the CLI. `node .ci/build.mjs [OUT_DIR]`; the default is dist/.
-import { execSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -70,15 +70,19 @@ await Promise.all(
 );
 for (const [chunk, { entryPoint }] of Object.entries(metafile.outputs)) {
   if (!entryPoint?.startsWith('src/cli/bin/')) continue;
+  const bin = join(outdir, basename(entryPoint, '.ts'));
   await build({
     ...common,
     entryPoints: ['src/cli/launch.ts'],
-    outfile: join(outdir, `${basename(entryPoint, '.ts')}.js`),
+    outfile: `${bin}.js`,
     format: 'cjs',
     define: { ENTRY: JSON.stringify(`chunks/${basename(chunk)}`) },
     banner: { js: '#!/usr/bin/env node' },
   });
+  if (bin.endsWith('watchdog')) continue;
+  writeFileSync(`${bin}.help.txt`, execFileSync(process.execPath, [`${bin}.js`, '--help']));
 }
+rmSync(join(outdir, 'cache'), { recursive: true, force: true });
 
 // A bundled library's licence must travel with it.
 const libraries = new Set(

@@ -1,6 +1,6 @@
 // Each command in dist/ is this file. It loads the bundle's chunks, and keeps V8's bytecode for them in dist/cache/,
 // since compiling them costs more than all the rest of a short run. Node 20 offers that only for scripts.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, fstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -23,11 +23,25 @@ if (!isHelp) require('node:v8').setFlagsFromString('--semi-space-growth-factor=1
 const CACHE = join(__dirname, 'cache', `${process.versions.v8}-${process.arch}${isHelp ? '-help' : ''}`);
 const chunks = new Map<string, Chunk>();
 
-process.once('exit', (code) => {
-  // Whoever sent a signal is waiting.
-  if (code < 128) saveBytecode();
-});
-load(join(__dirname, ENTRY));
+if (!printedStoredHelp()) {
+  process.once('exit', (code) => {
+    // Whoever sent a signal is waiting.
+    if (code < 128) saveBytecode();
+  });
+  load(join(__dirname, ENTRY));
+}
+
+/** The build stores the command's own `--help`, wrapped at 80 columns. Declaring every command is most of its cost. */
+function printedStoredHelp(): boolean {
+  if (!/^(--help|-h)$/.test(process.argv.slice(2).join(' '))) return false;
+  try {
+    if (fstatSync(1).isCharacterDevice() && process.stdout.columns < 80) return false;
+    writeFileSync(1, readFileSync(__filename.replace(/js$/, 'help.txt')));
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 function load(file: string): unknown {
   const known = chunks.get(file);

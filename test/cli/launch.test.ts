@@ -10,7 +10,7 @@ function installation() {
   const cache = join(dist, 'cache');
   return {
     cache,
-    help: () => rig.spawn(['node', join(dist, 'phase-run.js'), '--help']).ended(),
+    help: () => rig.spawn(['node', join(dist, 'phase-run.js'), 'log', '--help']).ended(),
     files: () =>
       readdirSync(cache, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())
@@ -39,4 +39,19 @@ test('an installation that can keep no bytecode runs all the same', async () => 
   writeFileSync(cache, 'a file in the way');
 
   expect(await help()).toMatchObject({ code: 0, stdout: expect.stringContaining('Usage: phase-run'), stderr: '' });
+});
+
+test.each([
+  ['phase-run', ['help']],
+  ['work-phase', ['work', '--help']],
+])('the stored help of %s is what its declarations give', async (bin, declared) => {
+  const rig = new Rig({ git: 'none' });
+  const stored = await rig.spawn([bin, '--help']).ended();
+
+  expect(stored).toMatchObject({
+    code: 0,
+    stdout: readFileSync(join(process.env.TEST_BUILD as string, `${bin}.help.txt`), 'utf8'),
+  });
+  const { stdout } = await rig.cli(...declared);
+  expect(stored.stdout.split('\n').slice(1)).toEqual(stdout.split('\n').slice(1));
 });
