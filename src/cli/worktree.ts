@@ -3,7 +3,7 @@ import { Halt } from '../engine/run.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { unique } from '../system/text.ts';
-import { askToMake, showFindings, showSetup } from '../views/wording/worktree.ts';
+import { askToMake, showFindings, showSetup } from '../views/terminal/worktree.ts';
 import { type Selection, select } from '../workflows/phase/selection.ts';
 import { inspect, needsConsent } from '../workflows/worktree/findings.ts';
 import { prepareWorktree, type SetupStep } from '../workflows/worktree/prepare.ts';

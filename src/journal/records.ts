@@ -206,3 +206,11 @@ export function failureLines(findings: Finding[], unit?: string): string[] {
       finding.units.filter((id) => unit === undefined || id === unit).map((id) => `${id}: ${finding.message}`),
     );
 }
+
+/** The UNVERIFIED verdicts among a wave's results, less those that were left to a wave test that passed. */
+export function undecided(results: GateResult[]): Verdict[] {
+  const tested = results.some(({ gate, reviewed, status }) => gate === 'wave_test' && reviewed && status !== 'FAIL');
+  return results
+    .flatMap(({ verdicts }) => verdicts)
+    .filter(({ verdict, tag }) => verdict === 'UNVERIFIED' && !(tested && tag === 'wave-test'));
+}

@@ -125,6 +125,11 @@ export function unitState(unit: { tasks: Pick<Task, 'status'>[] }): UnitState {
   return unit.tasks.some((task) => task.status === 'manual') ? 'manual' : 'complete';
 }
 
+/** No agent has work in it, and nothing of it is built: it waits for a person. */
+export function isAllManual(unit: { tasks: Pick<Task, 'status'>[] }): boolean {
+  return unitState(unit) === 'manual' && !unit.tasks.some(({ status }) => status === 'done');
+}
+
 export function unitModules(unit: Unit): string[] {
   const live = unit.tasks.filter((task) => task.status !== 'cut' && task.status !== 'deferred');
   return [...new Set(live.flatMap((task) => task.modules))];

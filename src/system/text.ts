@@ -24,3 +24,8 @@ export function shellQuote(word: string): string {
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
+
+/** Like `unique`, for values that are alike as JSON. */
+export function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}

@@ -12,6 +12,12 @@ export function duration(ms: number): string {
   return `${Math.floor(minutes / 60)}h${twoDigits(minutes % 60)}m`;
 }
 
+/** For a clock that runs, on which tenths of a second would flicker. */
+export function ticking(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  return seconds < 10 ? `${seconds}s` : duration(seconds * 1000);
+}
+
 export function money(usd: number): string {
   return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
 }
@@ -24,6 +30,10 @@ export function compact(n: number): string {
 
 export function count(n: number, noun: string): string {
   return `${n} ${n === 1 ? noun : `${noun}s`.replace(/criterions$/, 'criteria')}`;
+}
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** The first `max` items on one line, and how many were left out. */
@@ -53,6 +63,18 @@ export function shownPath(path: string, root: string): string {
 
 export function indent(lines: string[], by = '  '): string[] {
   return lines.map((line) => (line ? by + line : line));
+}
+
+/** Prose in lines of at most `width` columns, where its words allow. Later lines start with `hang`. */
+export function wrapped(text: string, width: number, hang = '  '): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const line = lines.at(-1);
+    if (line === undefined) lines.push(word);
+    else if (line.length + 1 + word.length <= width || !line.trim()) lines[lines.length - 1] = `${line} ${word}`;
+    else lines.push(hang + word);
+  }
+  return lines;
 }
 
 /** Someone else's output behind a bar, so that none of its lines can pass for ours. */

@@ -4,7 +4,7 @@ import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
 import { coverage } from './wording/names.ts';
 
-export interface RunLogLine {
+interface RunLogLine {
   v: 1;
   ts: string;
   phase: number;

@@ -4,7 +4,7 @@ import type { Routing, Schedule, Wait } from '../journal/payloads.ts';
 import type { UnitJson } from '../plans/unit.ts';
 import { isInside } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
-import { oneLine, plain, unique } from '../system/text.ts';
+import { distinct, oneLine, plain, unique } from '../system/text.ts';
 import { featureLines, featureScheduleJson } from './feature/schedule.ts';
 import { featureName } from './feature/words.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
@@ -163,8 +163,4 @@ function stepLines({ steps, mcpServers }: Schedule, root: string): string[] {
 function skillName(path: string, root: string): string {
   const builtIn = isAbsolute(path) && isInside(packagePath('skills'), path);
   return builtIn ? `${basename(dirname(path))} (built in)` : shownPath(path, root);
-}
-
-function distinct<T>(items: T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }

@@ -2,12 +2,19 @@ import type { Ending } from '../journal/endings.ts';
 import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import type { Notice } from '../journal/notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../journal/payloads.ts';
-import type { Finding, GateName, GateResult, Parked, Verdict } from '../journal/records.ts';
+import {
+  type Finding,
+  type GateName,
+  type GateResult,
+  type Parked,
+  undecided,
+  type Verdict,
+} from '../journal/records.ts';
 import type { Mark } from '../plans/unit.ts';
 import { type FeatureSummary, foldFeature } from './feature/summary.ts';
 import type { CallSummary } from './usage.ts';
 
-export interface WaveSummary {
+interface WaveSummary {
   index: number;
   units: string[];
   /** Each gate's latest result. */
@@ -108,13 +115,7 @@ export function findingsOf(plan: PlanSummary): Finding[] {
 
 /** What nothing has decided yet. */
 export function unverifiedOf(plan: PlanSummary): Verdict[] {
-  return plan.waves.flatMap(({ gates, outcome }) => {
-    if (outcome === 'parked') return [];
-    const tested = gates.wave_test?.reviewed && gates.wave_test.status !== 'FAIL';
-    return Object.values(gates)
-      .flatMap((result) => result.verdicts)
-      .filter(({ verdict, tag }) => verdict === 'UNVERIFIED' && !(tested && tag === 'wave-test'));
-  });
+  return plan.waves.flatMap(({ gates, outcome }) => (outcome === 'parked' ? [] : undecided(Object.values(gates))));
 }
 
 function fold(summary: RunSummary, entry: Entry): void {

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { withoutFlag } from '../../engine/commands.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../journal/feature.ts';
 import { lastEvaluation } from '../../journal/feature.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, indent, list, quoted, shownPath, table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
+import { goOn, without } from '../wording/go-on.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 import { verdictLines } from './steps.ts';
@@ -34,7 +34,7 @@ export function featureEnding(
   const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);
   if (ending.kind === 'paused') {
     const head = `! Paused before ${pausePoint(ending.before)}. The work so far is kept.`;
-    return [passage('warn', head, factLines(summary)), ...usage(summary), ...again('To go on:', summary)];
+    return [passage('warn', head, factLines(summary)), ...usage(summary), ...goOn(summary, 'To go on:')];
   }
   if (ending.kind === 'groups-built') {
     const built = ending.units.length ? `Built ${list(ending.units)}` : 'The chosen groups are committed already';
@@ -42,7 +42,7 @@ export function featureEnding(
       passage('good', `✓ ${built}. Nothing was evaluated (--only-phases).`, factLines(summary)),
       ...undone,
       ...usage(summary),
-      ...section('heading', 'To build the rest and evaluate it:', without(summary, '--only-phases', true)),
+      ...goOn(without(summary, '--only-phases', true), 'To build the rest and evaluate it:'),
     ];
   }
   const { outcome } = ending;
@@ -141,11 +141,10 @@ function byHand(pullRequest: PullRequest | undefined): Passage[] {
 
 function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[] {
   const { feature } = summary;
-  const choice = (how: string, effect: string): Passage => passage('heading', 'Choices', table([[how, effect]]));
   switch (outcome) {
     case 'success': {
       if (feature?.pullRequest?.status === 'not-asked') {
-        return section('heading', 'To evaluate it again and open a pull request:', without(summary, '--no-pr'));
+        return goOn(without(summary, '--no-pr'), 'To evaluate it again and open a pull request:');
       }
       const opened = feature?.pullRequest && 'url' in feature.pullRequest ? feature.pullRequest.url : '';
       return section(
@@ -160,25 +159,15 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
       return [passage('heading', lead, ['gh pr create'])];
     }
     case 'stuck':
-      return again('Read the report, mend the code or the contract and commit that, then run:', summary);
+      return goOn(summary, 'Read the report, mend the code or the contract and commit that, then run:');
     case 'exhausted':
-      return [
-        choice('--max-retries N', 'allow more fix cycles, or `unlimited`'),
-        ...again('To evaluate and fix again:', summary),
-      ];
+      return goOn(summary, 'To evaluate and fix again:', [
+        ['--max-retries N', 'allow more fix cycles, or `unlimited`'],
+      ]);
     case 'pr-blocked':
-      return again('Then run:', summary);
+      return goOn(summary, 'Then run:');
     case 'aborted':
-      if (cause?.kind !== 'dependencies') return again('Once the cause is gone, run:', summary);
-      return [choice('--ignore-deps', 'build it all the same'), ...again('Once those are done, run:', summary)];
+      if (cause?.kind !== 'dependencies') return goOn(summary, 'Once the cause is gone, run:');
+      return goOn(summary, 'Once those are done, run:', [['--ignore-deps', 'build it all the same']]);
   }
-}
-
-/** This run's command, without the flag that held it back. */
-function without({ command }: RunSummary, flag: string, hasValue = false): string[] {
-  return command ? [plain(withoutFlag(command, flag, hasValue))] : [];
-}
-
-function again(lead: string, { command }: RunSummary): Passage[] {
-  return section('heading', lead, command ? [plain(command)] : []);
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type Evaluation, idsWith, lastEvaluation } from '../../journal/feature.ts';
 import { unique } from '../../system/text.ts';
+import { capital } from '../format.ts';
 import { bullets, code, fenced, grid, link, page, part, text } from '../markdown.ts';
 import { problemLine } from '../problems.ts';
 import type { RunSummary } from '../summary.ts';
@@ -51,7 +52,7 @@ export function orchestrationJournal(feature: FeatureSummary, summary: RunSummar
           'Cycle',
           'Step',
           'Result',
-          ...STATUSES.map((word) => STATUS_WORDS[word].replace(/^./, upper)),
+          ...STATUSES.map((word) => STATUS_WORDS[word].replace(/^./, capital)),
           'Commit',
           'Report',
         ],
@@ -59,16 +60,12 @@ export function orchestrationJournal(feature: FeatureSummary, summary: RunSummar
       ),
       ...feature.cycles.map((step) => part(`### Cycle ${step.cycle}: ${stepName(step)}`, details(step, feature))),
     ),
-    part('## Merge', merge ? `${text(mergeText(merge).replace(/^(?:merged|up) /, upper))}.` : ''),
+    part('## Merge', merge ? `${text(mergeText(merge).replace(/^(?:merged|up) /, capital))}.` : ''),
     part('## Soft failures', bullets(unique([...undoneTasks(feature), ...warnings]).map((line) => text(line)))),
     part('## Verdict', ...verdict(feature, summary)),
     part('## Pull request', ...pullRequest(feature)),
     part('## Kept environment', ...environment(feature)),
   );
-}
-
-function upper(words: string): string {
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 function groupRow({ unit, skipped, claim, committed, commits }: GroupSummary): string[] {
@@ -117,7 +114,7 @@ function details(step: Step, feature: FeatureSummary): string {
     named('Failing gate', step.gates.find((gate) => !gate.ok)?.command),
     named('The environment failed', step.abort),
     ...(['FAIL', 'BLOCKED', 'MANUAL', 'SKIPPED'] as const).map((status) =>
-      named(upper(STATUS_WORDS[status]), idsWith(step, status).join(', ')),
+      named(capital(STATUS_WORDS[status]), idsWith(step, status).join(', ')),
     ),
   ]);
 }
@@ -146,7 +143,7 @@ function verdict(feature: FeatureSummary, summary: RunSummary): string[] {
 
 function pullRequest({ pullRequest: result }: FeatureSummary): string[] {
   if (!result) return [];
-  const line = text(pullRequestText(result).replace(/^no/, upper));
+  const line = text(pullRequestText(result).replace(/^no/, capital));
   if (result.status !== 'by-hand') return [line];
   const commands = result.commands.length ? ['To open it by hand:', fenced(result.commands.join('\n'))] : [];
   return [`${line}.`, result.detail.trim() && fenced(result.detail), ...commands];

@@ -4,6 +4,7 @@ import { oneLine } from '../../system/text.ts';
 import { count, duration, list, quoted } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
+import { agentName } from '../wording/names.ts';
 import { type Passage, passage } from '../wording/passage.ts';
 import { costText } from '../wording/usage.ts';
 import { type FeatureSummary, flips } from './summary.ts';
@@ -70,7 +71,7 @@ function stageName(unit: string, { schedule, groups, merge }: FeatureSummary): s
 }
 
 function callStarted({ role, agent, model }: EventOf<'call.started'>, feature: FeatureSummary): Passage | undefined {
-  const who = `${oneLine(agent, 60)}${model ? `, ${oneLine(model, 60)}` : ''}`;
+  const who = agentName(agent, model);
   if (role === 'fix') return passage('quiet', `… Fix — mending what was found (${who})`);
   if (role === 'resolve-conflict') return passage('quiet', `… Merge — resolving the conflicts (${who})`);
   if (role !== 'evaluate') return undefined;

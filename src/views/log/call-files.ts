@@ -1,10 +1,11 @@
-import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Activity } from '../../journal/activity.ts';
 import { readIfExists } from '../../system/files.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import type { RecordedRun } from '../../workflows/standing/runs.ts';
 import { count, quoted } from '../format.ts';
+import { readPart } from '../read-part.ts';
 
 const TAIL_BYTES = 16_384;
 const ANSWER_BYTES = 2 ** 18;
@@ -45,15 +46,8 @@ export function activityLines(actions: Activity[]): string[] {
 }
 
 function endOfFile(path: string, most: number): string {
-  if (!existsSync(path)) return '';
-  const { size } = statSync(path);
-  const buffer = Buffer.alloc(Math.min(size, most));
-  const fd = openSync(path, 'r');
-  try {
-    const text = buffer.toString('utf8', 0, readSync(fd, buffer, 0, buffer.length, size - buffer.length));
-    // A line that was cut may start with half a secret, which masking would not know.
-    return size > most ? text.replace(/^.*\n?/, '…\n') : text;
-  } finally {
-    closeSync(fd);
-  }
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const text = readPart(path, Math.max(size - most, 0), Math.min(size, most)).toString();
+  // A line that was cut may start with half a secret, which masking would not know.
+  return size > most ? text.replace(/^.*\n?/, '…\n') : text;
 }

@@ -27,7 +27,7 @@ interface OpenCall {
   told: boolean;
 }
 
-export interface UnitLog {
+interface UnitLog {
   unit: string;
   /** What the tree's journal knew when the run began. It is updated in place. */
   state: State;

@@ -58,15 +58,3 @@ export function unendedPassages(run: RecordedRun): Passage[] {
     passage('heading', 'To resume:', [plain(resumeCommand(run))]),
   ];
 }
-
-/** Prose in lines of at most `width` columns, where its words allow. Later lines start with `hang`. */
-export function wrapped(text: string, width: number, hang = '  '): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(' ')) {
-    const line = lines.at(-1);
-    if (line === undefined) lines.push(word);
-    else if (line.length + 1 + word.length <= width || !line.trim()) lines[lines.length - 1] = `${line} ${word}`;
-    else lines.push(hang + word);
-  }
-  return lines;
-}

@@ -1,6 +1,6 @@
 import type { Drafted } from '../../journal/draft.ts';
 import type { FailedAgent } from '../../journal/endings.ts';
-import { shellQuote, unique } from '../../system/text.ts';
+import { distinct, shellQuote } from '../../system/text.ts';
 import { count, list, quoted, shownPath } from '../format.ts';
 import { runJson } from '../json.ts';
 import { problemLine, problemText } from '../problems.ts';
@@ -71,7 +71,5 @@ export function draftJson(summary: RunSummary): object {
 
 /** A schedule repeats `check`'s warnings, and adds those of a run. */
 function warningsOf({ warnings, schedule }: Drafted): Drafted['warnings'] {
-  return unique([...warnings, ...(schedule?.warnings ?? [])].map((problem) => JSON.stringify(problem))).map((text) =>
-    JSON.parse(text),
-  );
+  return distinct([...warnings, ...(schedule?.warnings ?? [])]);
 }

@@ -1,12 +1,12 @@
-import { withoutFlag } from '../../engine/commands.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Schedule } from '../../journal/payloads.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { UnitJson } from '../../plans/unit.ts';
-import { oneLine, plain } from '../../system/text.ts';
+import { oneLine } from '../../system/text.ts';
 import { count, list, quoted } from '../format.ts';
 import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../summary.ts';
 import { findingText } from '../wording/causes.ts';
+import { goOn, without } from '../wording/go-on.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 import { phaseName } from './names.ts';
@@ -68,13 +68,12 @@ export function standingPassages(plan: PlanSummary): Passage[] {
 
 export function stepsEnding(
   ending: Extract<Ending, { kind: 'checkpoint' | 'steps-waiting' | 'finalized' }>,
-  { command }: RunSummary,
+  summary: RunSummary,
 ): Passage[] {
-  const next = (lead: string, line = command ?? ''): Passage => passage('heading', lead, [plain(line)]);
   if (ending.kind === 'checkpoint')
     return [
       passage('good', `✓ Checkpoint: ${phaseName(ending.after)} is done. Next is ${phaseName(ending.next)}.`),
-      next('To go on, in a fresh conversation (--continue stops at no checkpoint):'),
+      ...goOn(summary, 'To go on, in a fresh conversation (--continue stops at no checkpoint):'),
     ];
   if (ending.kind === 'steps-waiting') {
     const lines = ending.steps.flatMap(({ n, text, blockedBy }) => [
@@ -83,7 +82,7 @@ export function stepsEnding(
     ]);
     return [
       passage('warn', `! Paused: ${phaseName(ending.phase)} waits for you.`, lines),
-      next('Remove the cause, or do a step yourself and mark it with [x] after its number. Then run:'),
+      ...goOn(summary, 'Remove the cause, or do a step yourself and mark it with [x] after its number. Then run:'),
     ];
   }
   const gaps = [
@@ -104,9 +103,9 @@ export function stepsEnding(
     return [passage('good', `✓ Completed: ${criteriaMet(ending)}. The Completion Report is in the plan.`, gaps)];
   return [
     passage('bad', '✗ Not completed. The status is in-progress, and the Completion Report says why.', gaps),
-    next(
+    ...goOn(
+      without(summary, '--finalize'),
       ending.unfinished.length > 0 ? 'To build the rest:' : 'Mend that, or add steps for it. Then run:',
-      withoutFlag(command ?? '', '--finalize'),
     ),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Entry } from '../../journal/events.ts';
+import { capital } from '../format.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { GATE_NAMES, ROLE_NAMES } from '../wording/names.ts';
 import type { Span, Story } from './story.ts';
@@ -83,8 +84,4 @@ export function foldSpans(story: Story, entry: Entry, at: number): void {
 
 function laneOf(story: Story, unit: string): string {
   return unit === story.summary.feature?.schedule.id ? 'Fixer' : unitOf(story, unit).name;
-}
-
-export function capital(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

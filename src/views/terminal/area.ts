@@ -4,14 +4,14 @@ const ERASE_BELOW = '\r\x1b[J';
 const [NO_WRAP, WRAP] = ['\x1b[?7l', '\x1b[?7h'];
 
 /** Lines under the scrolling output that are drawn over again. */
-export interface Area {
+interface Area {
   draw(lines: string[]): void;
   clear(): void;
 }
 
 /**
- * The cursor rests on the area's first line, so erasing needs no count of lines. (log-update counts them, and a terminal
- * that is made narrower rewraps them behind its back.) No mode stays set between two writes, so a kill leaves none.
+ * The cursor rests on the area's first line, so erasing needs no count of lines, which would be wrong once a terminal
+ * that is made narrower has rewrapped them. No mode stays set between two writes, so a kill leaves none.
  */
 export function createArea(out: NodeJS.WriteStream): Area {
   let isShown = false;

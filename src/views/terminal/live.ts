@@ -8,8 +8,8 @@ import { painter } from './screen.ts';
 const FRAME_MS = 125;
 const SPINNER = [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'];
 
-export interface Live {
-  /** Takes an entry that `summary` already holds. */
+interface Live {
+  /** Takes each entry, an agent's activity too. */
   listen(entry: Entry): void;
   /** Call it before anything else is printed. The next frame draws the area again. */
   clear(): void;

@@ -1,6 +1,5 @@
-import { compact, count, duration } from '../format.ts';
+import { capital, compact, count, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { capital } from '../story/spans.ts';
 import { spendingOf, usedBy } from '../story/spending.ts';
 import type { Amount, Tally } from '../usage.ts';
 import { ROLE_NAMES } from '../wording/names.ts';

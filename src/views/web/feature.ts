@@ -6,8 +6,7 @@ import { type Content, type Html, html, link } from '../html/html.ts';
 import { LOOKS, type Look } from '../story/standing.ts';
 import { passage } from '../wording/passage.ts';
 import { cited, judged, judgedList, output, VERDICTS } from './evidence.ts';
-import { panel, type Scene, signed } from './scene.ts';
-import { part } from './unit.ts';
+import { panel, part, type Scene, signed } from './scene.ts';
 
 const ITEMS: Record<ItemStatus, Look> = {
   PASS: { ...LOOKS.done, word: 'Passed' },

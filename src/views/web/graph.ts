@@ -1,7 +1,6 @@
-import { count, money } from '../format.ts';
+import { capital, count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { type Column, columnsOf } from '../story/columns.ts';
-import { capital } from '../story/spans.ts';
 import { usedBy } from '../story/spending.ts';
 import { LOOKS, stageOf } from '../story/standing.ts';
 import type { UnitStory } from '../story/story.ts';

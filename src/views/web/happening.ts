@@ -1,8 +1,7 @@
 import { oneLine } from '../../system/text.ts';
-import { clock, count, duration, list } from '../format.ts';
+import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Span } from '../story/story.ts';
-import { elapsed } from './hero.ts';
 import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
 
 const MAX_LINES = 60;
@@ -48,7 +47,7 @@ function worker(key: string, span: Span, scene: Scene): Html {
       : span.kind === 'check'
         ? html`<code>${span.label}</code>`
         : span.label;
-  const time = until ? `${duration(until - scene.now)} left` : elapsed(scene.now - span.from, true);
+  const time = until ? `${duration(until - scene.now)} left` : ticking(scene.now - span.from);
   const actions = scene
     .activity(span)
     .map(({ kind, text }) => html`<li class="${kind === 'tool' && 'tool'}">${oneLine(text, 240)}</li>`);

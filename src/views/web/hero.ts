@@ -1,11 +1,11 @@
-import { compact, count, duration, money } from '../format.ts';
+import { compact, count, duration, money, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spendingOf } from '../story/spending.ts';
 import { LOOKS, progressOf, type Standing, stageOf, titleOf } from '../story/standing.ts';
 import type { Story } from '../story/story.ts';
 import type { Passage } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
-import { badge, dayAndTime, prose, type Scene, toneClass } from './scene.ts';
+import { badge, dayAndTime, prose, type Scene } from './scene.ts';
 
 const MAX_SEGMENTS = 40;
 const MAX_TASKS = 12;
@@ -57,15 +57,10 @@ function figures({ story, live, now }: Scene): Content {
     ],
     figure(
       'Time',
-      html`${elapsed(now - story.from, live)}${limit(budget.ms, duration)}`,
+      html`${(live ? ticking : duration)(now - story.from)}${limit(budget.ms, duration)}`,
       gauge(now - story.from, budget.ms) || retries,
     ),
   ];
-}
-
-/** Tenths of a second would flicker on a clock that runs. */
-export function elapsed(ms: number, running: boolean): string {
-  return running && ms < 10_000 ? `${Math.max(0, Math.floor(ms / 1000))}s` : duration(ms);
 }
 
 function figure(name: string, value: Content, under: Content): Html {
@@ -104,7 +99,7 @@ function advice({ tone, head, body }: Passage): Html {
   const isCommand = body.every((line) => /^(?:phase-run|work-phase|cd|git|gh) /.test(line));
   const isAligned = body.some((line) => /^\s*│|\S {2,}\S/.test(line));
   const text = body.join('\n');
-  return html`${head && html`<h3 class="${toneClass(tone)}">${prose(head)}</h3>`}${
+  return html`${head && html`<h3 class="${tone}">${prose(head)}</h3>`}${
     body.length > 0 &&
     (isCommand || isAligned
       ? html`<pre class="${isCommand && 'command'}">${text}</pre>`

@@ -9,11 +9,11 @@ import { contract } from './feature.ts';
 import { graph } from './graph.ts';
 import { atWork, feed } from './happening.ts';
 import { hero, progressBar } from './hero.ts';
-import { badge, dayAndTime, type Scene } from './scene.ts';
+import { badge, dayAndTime, part, type Scene } from './scene.ts';
 import type { Run, Source } from './source.ts';
 import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
-import { part, unitPanel } from './unit.ts';
+import { unitPanel } from './unit.ts';
 
 /** client.js, which the build puts here. */
 declare const VIEWER_SCRIPT: string;

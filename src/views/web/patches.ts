@@ -10,9 +10,9 @@ import type { Project } from '../../project/project.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { unitDiff } from '../../workflows/unit-diff.ts';
+import { readPart } from '../read-part.ts';
 import type { UnitStory } from '../story/story.ts';
 import type { Patch } from './diff.ts';
-import { readPart } from './records.ts';
 
 const MAX_BYTES = 400_000;
 const MAX_KEPT = 20;

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { type Activity, activityFile } from '../../journal/activity.ts';
 import { isInside, relativePath } from '../../system/files.ts';
+import { readPart } from '../read-part.ts';
 
 // A journal names files, and an agent can write to a journal. So a name is followed only to where such records are kept.
 
@@ -27,20 +28,6 @@ export function readActivity(callDir: string, storeDir: string): Activity[] {
     .toString()
     .split('\n');
   return lines.slice(-20).flatMap(actionOf).slice(-ACTIONS);
-}
-
-/** Nothing, when the file cannot be read. */
-export function readPart(path: string, from: number, length: number): Buffer {
-  let fd: number | undefined;
-  try {
-    fd = openSync(path, 'r');
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.subarray(0, readSync(fd, buffer, 0, length, from));
-  } catch {
-    return Buffer.alloc(0);
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
 }
 
 function actionOf(line: string): Activity[] {

@@ -2,7 +2,7 @@ import type { Activity } from '../../journal/activity.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Look } from '../story/standing.ts';
 import type { Span, Story } from '../story/story.ts';
-import type { Passage, Tone } from '../wording/passage.ts';
+import type { Passage } from '../wording/passage.ts';
 
 /** A story, and what differs between the live page and the report. */
 export interface Scene {
@@ -23,25 +23,17 @@ export interface Scene {
   activity(span: Span): Activity[];
 }
 
-const TONES: Record<Tone, string> = {
-  plain: '',
-  quiet: 'quiet',
-  heading: 'heading',
-  good: 'good',
-  warn: 'warn',
-  bad: 'bad',
-};
-
-export function toneClass(tone: Tone): string {
-  return TONES[tone];
-}
-
 export function badge({ tone, sign, word }: Look): Html {
   return html`<span class="badge ${tone}"><span aria-hidden="true">${sign}</span> ${word}</span>`;
 }
 
 export function panel(id: string, title: string, body: Content, aside?: Content): Html {
   return html`<section class="panel" id="${id}"><header><h2>${title}</h2>${aside}</header>${body}</section>`;
+}
+
+/** A titled part of a panel, or nothing when it is empty. */
+export function part(id: string, title: string, body: Content): Content {
+  return body && html`<div id="${id}-${title.toLowerCase()}"><h3>${title}</h3>${body}</div>`;
 }
 
 /** Text in which a pair of backticks marks code. */
@@ -52,7 +44,7 @@ export function prose(text: string): Content {
 /** A line of the terminal's wording, with its leading sign set apart. */
 export function signed({ tone, head }: Passage): Html {
   const [, sign = '', text = ''] = /^(?:([✓✗↻!⚠•…]) )?(.*)$/s.exec(head) ?? [];
-  return html`<span class="signed ${toneClass(tone)}"><b aria-hidden="true">${sign === '…' ? '·' : sign}</b><span>${prose(text)}</span></span>`;
+  return html`<span class="signed ${tone}"><b aria-hidden="true">${sign === '…' ? '·' : sign}</b><span>${prose(text)}</span></span>`;
 }
 
 export function leftOut(what: string, { wholeLink }: Scene): Html {

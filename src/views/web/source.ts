@@ -3,7 +3,7 @@ import { type Entry, JOURNAL_VERSION } from '../../journal/events.ts';
 import { readLock } from '../../journal/lock.ts';
 import { relocate } from '../../journal/relocate.ts';
 import { type Appended, tail } from '../../journal/tail.ts';
-import { resumeCommand } from '../../workflows/standing/commands.ts';
+import { commandFromHere } from '../../workflows/standing/commands.ts';
 import { isBuilding } from '../../workflows/standing/runs.ts';
 import { createLogStory } from '../story/run-log.ts';
 import { createStory, type Story } from '../story/story.ts';
@@ -46,7 +46,7 @@ export class Run {
       if (root && first?.type === 'run.started' && typeof first.command === 'string') {
         const started = { ...first, root: summary.root };
         const plans = summary.plans.flatMap(({ schedule }) => schedule ?? []);
-        summary.command = resumeCommand({ started, tree: { here: !elsewhere, root } }, plans.at(-1));
+        summary.command = commandFromHere(started, { here: !elsewhere, root }, plans.at(-1));
       }
     }
     return this.#fold.story;

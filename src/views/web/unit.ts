@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { lastEvaluation } from '../../journal/feature.ts';
-import type { GateResult, Verdict } from '../../journal/records.ts';
+import { type GateResult, undecided, type Verdict } from '../../journal/records.ts';
 import type { TaskStatus } from '../../plans/unit.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
@@ -13,7 +13,7 @@ import { GATE_NAMES } from '../wording/names.ts';
 import { type Passage, passage } from '../wording/passage.ts';
 import { spent } from './costs.ts';
 import { checkRow, cited, findingRow, judged, judgedList, output, VERDICTS, verdictRow } from './evidence.ts';
-import { badge, iso, leftOut, prose, type Scene, signed } from './scene.ts';
+import { badge, iso, leftOut, part, prose, type Scene, signed } from './scene.ts';
 
 const MAX_CHAPTERS = 40;
 const TASKS: Record<TaskStatus | 'claimed' | 'working', Look> = {
@@ -49,10 +49,6 @@ ${part(id, 'Attempts', history.length > 0 && [first > 0 && leftOut(count(first, 
 ${part(id, 'Screenshots', screenshots(results, scene))}${more}</section>`;
 }
 
-export function part(id: string, title: string, body: Content): Content {
-  return body && html`<div id="${id}-${title.toLowerCase()}"><h3>${title}</h3>${body}</div>`;
-}
-
 function tasks(unit: UnitStory, { live, story }: Scene): Html[] {
   const claim = unit.chapters.findLast((one) => one.kind === 'claim')?.claim;
   return unit.tasks.map(({ n, text, status }) => {
@@ -76,16 +72,15 @@ function evaluated(unit: UnitStory, { story }: Scene): Html[] | undefined {
 /** The latest verdicts. An attempt that failed before its review leaves the work unjudged again. */
 function criteria(unit: UnitStory, results: GateResult[]): Html[] {
   const since = results.findLastIndex(({ gate }) => gate === 'verify');
+  const current = results.slice(Math.max(since, 0));
   const latest = new Map<string, Verdict | null>(unit.criteria.map((text) => [text, null]));
-  for (const verdict of results.slice(Math.max(since, 0)).flatMap(({ verdicts }) => verdicts))
+  for (const verdict of current.flatMap(({ verdicts }) => verdicts))
     if (verdict.unit === unit.id && verdict.subject === 'criterion') latest.set(verdict.text, verdict);
-  const tested = results
-    .slice(since + 1)
-    .some(({ browser, reviewed, status }) => browser && reviewed && status !== 'FAIL');
+  const open = undecided(current);
   return [...latest].map(([text, verdict]) => {
     if (!verdict)
       return judged(!unit.wave && isBuilt(unit) ? { ...VERDICTS.none, word: 'Earlier' } : VERDICTS.none, text);
-    const decided = tested && verdict.verdict === 'UNVERIFIED' && verdict.tag === 'wave-test';
+    const decided = verdict.verdict === 'UNVERIFIED' && !open.includes(verdict);
     return decided
       ? judged({ ...VERDICTS.MET, word: 'Tested' }, text, cited('Left to the wave test, which passed.'))
       : verdictRow(verdict);

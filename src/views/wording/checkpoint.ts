@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../../journal/payloads.ts';
 import type { Finding } from '../../journal/records.ts';
-import type { TaskStatus } from '../../plans/unit.ts';
+import { isAllManual, type TaskStatus } from '../../plans/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list, quoted, table } from '../format.ts';
 import { findingsOf, type PlanSummary, unverifiedOf, withEarlierWaves } from '../summary.ts';
@@ -33,7 +33,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const { checkpoint } = plan;
   if (!checkpoint) return [];
   const { units } = checkpoint;
-  const waiting = units.filter(waitsForPerson).length;
+  const waiting = units.filter(isAllManual).length;
   const finished = units.filter((unit) => unit.state !== 'open').length - waiting;
   const yours = waiting > 0 ? `, ${waiting} waiting for you` : '';
   const counts = `${finished}/${count(units.length, 'sprint')} built${yours}; tasks: ${taskCounts(units)}`;
@@ -51,7 +51,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
     ];
   }
   const rows = units.map((unit) => [
-    `${unit.state === 'open' ? '·' : waitsForPerson(unit) ? '!' : '✓'} ${unitName(checkpoint.plan, unit.id, unit.title)}`,
+    `${unit.state === 'open' ? '·' : isAllManual(unit) ? '!' : '✓'} ${unitName(checkpoint.plan, unit.id, unit.title)}`,
     taskCounts([unit]),
   ]);
   return [
@@ -62,11 +62,6 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
     ...usage,
     ...nextPhase(checkpoint),
   ];
-}
-
-/** Nothing of it was built, and all that is left is MANUAL. */
-function waitsForPerson({ state, tasks }: Checkpoint['units'][number]): boolean {
-  return state === 'manual' && !tasks.some(({ status }) => status === 'done');
 }
 
 function taskCounts(units: Checkpoint['units']): string {

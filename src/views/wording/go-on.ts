@@ -1,4 +1,4 @@
-import { abandonCommand } from '../../engine/commands.ts';
+import { abandonCommand, withoutFlag } from '../../engine/commands.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
@@ -8,11 +8,16 @@ import { wordsOf } from './workflows.ts';
 export type Choice = [how: string, effect: string];
 
 /** The close of an ending: the choices, and under `lead` the command that resumes. */
-export function goOn({ command }: RunSummary, lead: string, choices: Choice[] = []): Passage[] {
+export function goOn({ command }: Pick<RunSummary, 'command'>, lead: string, choices: Choice[] = []): Passage[] {
   return [
     ...section('heading', 'Choices', table(choices)),
     ...(command ? [passage('heading', lead, [plain(command)])] : []),
   ];
+}
+
+/** The run's command, less the flag that held it back. */
+export function without({ command }: RunSummary, flag: string, hasValue = false): Pick<RunSummary, 'command'> {
+  return { command: command && withoutFlag(command, flag, hasValue) };
 }
 
 export function abandonChoice({ workflow, command, root }: RunSummary): Choice {

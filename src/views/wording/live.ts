@@ -1,5 +1,5 @@
 import { oneLine } from '../../system/text.ts';
-import { compact, duration, list, money } from '../format.ts';
+import { compact, duration, list, money, ticking } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import type { Doing, Now } from '../terminal/now.ts';
 import { tally } from '../usage.ts';
@@ -8,7 +8,7 @@ import { costText } from './usage.ts';
 import { wordsOf } from './workflows.ts';
 
 /** One thing under way. `time` is kept whole when the rest is cut. */
-export interface LiveRow {
+interface LiveRow {
   text: string;
   time: string;
   detail?: string;
@@ -37,17 +37,17 @@ export function liveSpending({ calls, startedAt }: RunSummary, { budget }: Now, 
   const of = (limit: number | undefined, show: (amount: number) => string): string =>
     limit === undefined ? '' : ` of ${show(limit)}`;
   return [
-    seconds(time - Date.parse(startedAt ?? '')) + of(budget.ms, duration),
+    ticking(time - Date.parse(startedAt ?? '')) + of(budget.ms, duration),
     ...(used.calls > 0 || budget.costUsd !== undefined ? [costText(used.costUsd) + of(budget.costUsd, money)] : []),
     ...(budget.tokens === undefined ? [] : [`${compact(tokens)}${of(budget.tokens, compact)} tokens`]),
   ];
 }
 
 export function liveRow(doing: Doing, { plans }: RunSummary, time: number): LiveRow {
-  if (doing.kind === 'check') return { text: `Check: ${oneLine(doing.command)}`, time: seconds(time - doing.since) };
+  if (doing.kind === 'check') return { text: `Check: ${oneLine(doing.command)}`, time: ticking(time - doing.since) };
   if (doing.kind === 'wait') {
     const text = `${list(doing.units)} waits for ${oneLine(doing.agent, 40)}`;
-    return { text, time: `going on in ${seconds(doing.until - time + 999)}`, detail: 'Ctrl-C stops safely' };
+    return { text, time: `going on in ${ticking(doing.until - time + 999)}`, detail: 'Ctrl-C stops safely' };
   }
   const { role, units, agent, task, action, since } = doing;
   const unit = plans.at(-1)?.schedule?.units.find(({ id }) => id === units[0]);
@@ -56,11 +56,7 @@ export function liveRow(doing: Doing, { plans }: RunSummary, time: number): Live
   const what = role !== 'implement' ? `the ${ROLE_NAMES[role]} is at work` : work === units[0] ? 'implementing' : work;
   return {
     text: `${list(units)}${units.length > 0 ? ' — ' : ''}${what}`,
-    time: `${oneLine(agent, 16)} ${seconds(time - since)}`,
+    time: `${oneLine(agent, 16)} ${ticking(time - since)}`,
     detail: action && oneLine(action, 400),
   };
-}
-
-function seconds(ms: number): string {
-  return ms < 10_000 ? `${Math.max(0, Math.floor(ms / 1000))}s` : duration(Math.floor(ms / 1000) * 1000);
 }

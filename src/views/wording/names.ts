@@ -22,6 +22,10 @@ export const ROLE_NAMES: Record<Role, string> = {
   plan: 'planner',
 };
 
+export function agentName(agent: string, model?: string): string {
+  return `${oneLine(agent, 60)}${model ? `, ${oneLine(model, 60)}` : ''}`;
+}
+
 export function planName({ phase, title }: Pick<PlanRef, 'phase' | 'title'>): string {
   const name = oneLine(title);
   if (phase === undefined || /^phase\s*\d/i.test(name)) return name;

@@ -8,7 +8,7 @@ import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
 import { conflictLines, designPassage } from './design.ts';
-import { attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
+import { agentName, attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
 import { type Passage, passage } from './passage.ts';
@@ -155,7 +155,7 @@ function nameOf(id: string, { plans }: RunSummary): string {
 }
 
 function callStarted({ role, units, agent, model }: EventOf<'call.started'>, summary: RunSummary): Passage {
-  const who = `${oneLine(agent, 60)}${model ? `, ${oneLine(model, 60)}` : ''}`;
+  const who = agentName(agent, model);
   if (role === 'implement' && units[0])
     return passage('quiet', `… ${nameOf(units[0], summary)}: implementing (${who})`);
   if (role === 'design-check') return passage('quiet', `… Checking the published design (${who})`);

@@ -1,30 +1,10 @@
 import type { WorktreeRecord } from '../../journal/worktrees.ts';
 import type { Problem } from '../../system/errors.ts';
-import { oneLine } from '../../system/text.ts';
 import type { Findings } from '../../workflows/worktree/findings.ts';
 import type { SetupStep } from '../../workflows/worktree/prepare.ts';
 import { list } from '../format.ts';
-import { problemText } from '../problems.ts';
 
-/** Shows the steps of a set-up. They go to stderr, as the run's own output may be JSON. */
-export function showSetup(record: WorktreeRecord, step: SetupStep): void {
-  if (step.kind === 'withheld') showWarning(withheldWarning(step.files));
-  else process.stderr.write(`• ${oneLine(stepText(record, step), 4096)}\n`);
-}
-
-export function showFindings(findings: Findings, phase: number): void {
-  setupWarnings(findings, phase).forEach(showWarning);
-}
-
-export async function askToMake(): Promise<boolean> {
-  const { confirm } = await import('@clack/prompts');
-  return (
-    (await confirm({ message: 'Make the worktree all the same?', initialValue: false, output: process.stderr })) ===
-    true
-  );
-}
-
-function stepText({ path, branch }: WorktreeRecord, step: Exclude<SetupStep, { kind: 'withheld' }>): string {
+export function stepText({ path, branch }: WorktreeRecord, step: Exclude<SetupStep, { kind: 'withheld' }>): string {
   const worktree = `the worktree ${path}, on the branch ${branch}.`;
   switch (step.kind) {
     case 'waiting':
@@ -46,11 +26,7 @@ function stepText({ path, branch }: WorktreeRecord, step: Exclude<SetupStep, { k
   }
 }
 
-function showWarning(problem: Problem): void {
-  process.stderr.write(`${problemText(problem, 'warning', process.cwd())}\n`);
-}
-
-function setupWarnings({ dirty, pickups, sharedDatabase }: Findings, phase: number): Problem[] {
+export function setupWarnings({ dirty, pickups, sharedDatabase }: Findings, phase: number): Problem[] {
   const uncommitted = {
     message: `Phase ${phase} will not see the uncommitted work in the main checkout: ${list(dirty)}`,
     hint: 'Commit it first if the phase needs it.',
@@ -69,7 +45,7 @@ function setupWarnings({ dirty, pickups, sharedDatabase }: Findings, phase: numb
   ];
 }
 
-function withheldWarning(files: string[]): Problem {
+export function withheldWarning(files: string[]): Problem {
   return {
     message: `Not copied, because git would not ignore them in the worktree: ${list(files)}`,
     hint: "Add them to the worktree's .gitignore, then run the same command again.",

@@ -1,17 +1,19 @@
 import { hasFlag, retyped } from '../../engine/commands.ts';
-import type { Entry, EventOf } from '../../journal/events.ts';
+import type { EventOf } from '../../journal/events.ts';
 import type { Schedule } from '../../journal/payloads.ts';
 import { shellQuote } from '../../system/text.ts';
-import type { Records } from './runs.ts';
+import type { RecordedRun, Records } from './runs.ts';
 
 /** A run's command, as it must be typed in the current folder. */
-export function resumeCommand(
-  {
-    started,
-    entries = [],
-    tree,
-  }: { started: EventOf<'run.started'>; entries?: Entry[]; tree: Pick<Records, 'here' | 'root'> },
-  plan: Schedule | undefined = entries.findLast((entry) => entry.type === 'plan.scheduled')?.schedule,
+export function resumeCommand({ started, tree, entries }: RecordedRun): string {
+  return commandFromHere(started, tree, entries.findLast((entry) => entry.type === 'plan.scheduled')?.schedule);
+}
+
+/** The same from a run's parts. `plan` is the last that it scheduled. */
+export function commandFromHere(
+  started: EventOf<'run.started'>,
+  tree: Pick<Records, 'here' | 'root'>,
+  plan: Schedule | undefined,
 ): string {
   const isElsewhere = !tree.here && tree.root !== null && !hasFlag(started.command, '--worktree');
   const cwd = isElsewhere ? started.root : process.cwd();

@@ -1,6 +1,9 @@
+import { listBranches } from '../../git/branches.ts';
 import type { EventOf } from '../../journal/events.ts';
 import type { Parked } from '../../journal/records.ts';
+import type { PlanStanding } from './plans.ts';
 import type { Records } from './runs.ts';
+import type { Survey } from './survey.ts';
 
 export interface ParkedWork {
   tree: Records;
@@ -9,8 +12,20 @@ export interface ParkedWork {
   parked: Parked;
 }
 
+/** The parked work of every tree, less what its plan no longer has left to build. */
+export async function stillParked({ repo, trees }: Survey, plans: PlanStanding[]): Promise<ParkedWork[]> {
+  const mayHaveParked = repo && trees.some(({ entries }) => entries.some(({ type }) => type === 'park.finished'));
+  const branches = mayHaveParked ? await listBranches(repo) : new Map();
+  return trees
+    .flatMap((tree) => parkedWork(tree, branches))
+    .filter((work) => {
+      const plan = plans.find(({ path, state }) => path === work.plan && state !== 'unreadable');
+      return !plan || plan.left.some((id) => Object.hasOwn(work.parked.units, id));
+    });
+}
+
 /** What a tree's runs have parked, as long as its branch is there and no later wave has built it. */
-export function parkedWork(tree: Records, branches: Map<string, string>): ParkedWork[] {
+function parkedWork(tree: Records, branches: Map<string, string>): ParkedWork[] {
   const found = new Map<string, ParkedWork & { left: Set<string> }>();
   let wave: EventOf<'wave.opened'> | undefined;
   let units = new Set<string>();

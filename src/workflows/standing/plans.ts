@@ -3,13 +3,12 @@ import type { State } from '../../engine/state.ts';
 import { readHead } from '../../git/head.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Workflow } from '../../journal/events.ts';
-import type { PassedWave } from '../../journal/payloads.ts';
-import type { Claim, Verdict } from '../../journal/records.ts';
+import { type Claim, undecided, type Verdict } from '../../journal/records.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { topRoot } from '../../plans/format.ts';
 import { formatOf, sourceFor } from '../../plans/formats.ts';
-import { type Plan, type Task, type Unit, unitState } from '../../plans/unit.ts';
+import { isAllManual, type Plan, type Task, unitState } from '../../plans/unit.ts';
 import type { Project } from '../../project/project.ts';
 import { type Problem, UserError } from '../../system/errors.ts';
 import { typedPath } from '../../system/files.ts';
@@ -72,7 +71,7 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
           .map(({ n, text, status }) => ({ unit: id, n, text, status, reason: reasonIn(claims.get(id), n) })),
       ),
       unverified: unique(passed.values())
-        .flatMap((wave) => undecided(wave).filter(({ unit }) => passed.get(unit) === wave))
+        .flatMap((wave) => undecided(wave.results).filter(({ unit }) => passed.get(unit) === wave))
         .filter(({ unit }) => !open.some(({ id }) => id === unit)),
     };
     const whole = {
@@ -115,19 +114,7 @@ async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<Pl
   };
 }
 
-/** No agent has work in it, and nothing of it is built: it waits for a person. */
-function isAllManual(unit: Unit): boolean {
-  return unitState(unit) === 'manual' && !unit.tasks.some(({ status }) => status === 'done');
-}
-
 /** The notes say what is left only where it was the implementer who handed the task over. */
 function reasonIn(claim: Claim | undefined, n: number): string {
   return claim?.reasons[n] ?? (claim?.manual.includes(n) ? claim.notes : '');
-}
-
-function undecided({ results }: PassedWave): Verdict[] {
-  const tested = results.some(({ gate, reviewed, status }) => gate === 'wave_test' && reviewed && status !== 'FAIL');
-  return results
-    .flatMap(({ verdicts }) => verdicts)
-    .filter(({ verdict, tag }) => verdict === 'UNVERIFIED' && !(tested && tag === 'wave-test'));
 }

@@ -1,0 +1,29 @@
+import type { WorktreeRecord } from '../../journal/worktrees.ts';
+import type { Problem } from '../../system/errors.ts';
+import { oneLine } from '../../system/text.ts';
+import type { Findings } from '../../workflows/worktree/findings.ts';
+import type { SetupStep } from '../../workflows/worktree/prepare.ts';
+import { problemText } from '../problems.ts';
+import { setupWarnings, stepText, withheldWarning } from '../wording/worktree.ts';
+
+/** Shows the steps of a set-up. They go to stderr, as the run's own output may be JSON. */
+export function showSetup(record: WorktreeRecord, step: SetupStep): void {
+  if (step.kind === 'withheld') showWarning(withheldWarning(step.files));
+  else process.stderr.write(`• ${oneLine(stepText(record, step), 4096)}\n`);
+}
+
+export function showFindings(findings: Findings, phase: number): void {
+  setupWarnings(findings, phase).forEach(showWarning);
+}
+
+export async function askToMake(): Promise<boolean> {
+  const { confirm } = await import('@clack/prompts');
+  return (
+    (await confirm({ message: 'Make the worktree all the same?', initialValue: false, output: process.stderr })) ===
+    true
+  );
+}
+
+function showWarning(problem: Problem): void {
+  process.stderr.write(`${problemText(problem, 'warning', process.cwd())}\n`);
+}
