@@ -36,6 +36,14 @@ export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** A shell line on one line of at most `max` characters. Its spaces are kept, since quotes may hold them. */
+export function shellLine(command: string, max = 4096): string {
+  const line = plain(command)
+    .replace(/\s*\n\s*/g, ' ')
+    .trim();
+  return line.length > max ? oneLine(line, max) : line;
+}
+
 /** The first `max` items on one line, and how many were left out. */
 export function list(items: (string | number)[], max = 12): string {
   const shown = items.slice(0, max).map((item) => oneLine(String(item)));

@@ -1,8 +1,11 @@
 import { oneLine, plain } from '../system/text.ts';
+import { shellLine } from './format.ts';
 
 const CODE_SPAN = /(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g;
+/** Marks are left alone in a bare address, between spaces, and (underscores only) inside a word. */
+const EMPHASIS = /(\bhttps?:\/\/[\w-]+[^\s<]*|(?<= )[*_~]+(?= )|(?<=[\p{L}\p{N}])_+(?=[\p{L}\p{N}]))|[*_~]+/gu;
 
-/** Someone else's text as one line of markdown. Its code spans and emphasis stay; HTML, links and blocks are text. */
+/** Someone else's text as one line of markdown. Its code spans stay; emphasis, HTML, links and blocks are text. */
 export function text(value: string, prose: (part: string) => string = (part) => part): string {
   const line = oneLine(value, 10_000);
   const linkLike = line.includes('](');
@@ -10,6 +13,7 @@ export function text(value: string, prose: (part: string) => string = (part) => 
     prose(
       part
         .replace(/\\(?![\p{L}\p{N} ])|`|&(?=#?\w+;)/gu, (mark) => (mark === '&' ? '&amp;' : `\\${mark}`))
+        .replace(EMPHASIS, (marks, harmless) => harmless ?? marks.replace(/./g, '\\$&'))
         .replace(/<(?![ =\d])|<(?=\S*@)/g, '&lt;')
         .replace(/\[/g, linkLike ? '\\[' : '['),
     );
@@ -28,7 +32,7 @@ export function text(value: string, prose: (part: string) => string = (part) => 
 }
 
 export function code(value: string): string {
-  const line = oneLine(value, 10_000);
+  const line = shellLine(value, 10_000);
   if (!line) return '';
   const ticks = backticks(line, 1);
   return line.includes('`') ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;

@@ -1,9 +1,13 @@
 import { plain } from '../../system/text.ts';
+import { indent } from '../format.ts';
 import { code, fenced, grid, page, part, text } from '../markdown.ts';
 import type { Passage } from '../wording/passage.ts';
 import type { Report } from './report.ts';
 
-const COMMAND = /^(?:phase-run|work-phase|git|gh|cd) /;
+/** What stands before a line's command: nothing, or a lead that ends in a colon. */
+const LEAD = /^(?=(?:phase-run|work-phase|git|gh|cd) )|^To stop it: |^[^│\n]*?: (?=(?:phase-run|work-phase) )/;
+/** A command ends at two spaces that no quote holds. */
+const COMMAND = /^(?:'[^']*'|\\.|[^ ]| (?! ))+/;
 const QUOTE = /^\s*│ ?/;
 
 export function reportMarkdown({ heading, before, usage, after }: Report): string {
@@ -29,14 +33,15 @@ function section({ head, body }: Passage): string {
 /** Lines become a list, nested as they were indented. What was quoted is fenced. */
 function blocks(body: string[]): string {
   const groups: string[][] = [];
-  for (const line of body.flatMap((one) => plain(one).split('\n')).filter((one) => one.trim())) {
+  const lines = body.map(plain).flatMap((one) => (LEAD.test(one.trim()) ? one : one.split('\n')));
+  for (const line of lines.filter((one) => one.trim())) {
     const last = groups.at(-1);
     if (last && QUOTE.test(last[0] ?? '') === QUOTE.test(line)) last.push(line);
     else groups.push([line]);
   }
   return groups
-    .map((lines) =>
-      QUOTE.test(lines[0] ?? '') ? fenced(lines.map((line) => line.replace(QUOTE, '')).join('\n')) : items(lines),
+    .map((group) =>
+      QUOTE.test(group[0] ?? '') ? fenced(group.map((line) => line.replace(QUOTE, '')).join('\n')) : items(group),
     )
     .join('\n\n');
 }
@@ -44,11 +49,17 @@ function blocks(body: string[]): string {
 function items(lines: string[]): string {
   const depthOf = (line: string): number => line.length - line.trimStart().length;
   const top = depthOf(lines[0] ?? '');
-  return lines
-    .map((line) => {
-      const [first = '', ...rest] = line.trim().split(/ {2,}/);
-      const cells = [COMMAND.test(first) ? code(first) : text(first), ...rest.map((cell) => text(cell))];
-      return `${depthOf(line) > top ? '  ' : ''}- ${cells.join(': ')}`;
-    })
-    .join('\n');
+  return lines.flatMap((line) => indent(item(line.trim()), depthOf(line) > top ? '  ' : '')).join('\n');
+}
+
+/** The lines of one item. The cells of a table's row are joined by colons. */
+function item(line: string): string[] {
+  const cells = (row: string): string[] => row.split(/ {2,}/).map((cell) => text(cell));
+  const lead = LEAD.exec(line)?.[0];
+  if (lead === undefined) return [`- ${cells(line).join(': ')}`];
+  const command = COMMAND.exec(line.slice(lead.length))?.[0] ?? '';
+  const rest = cells(line.slice(lead.length + command.length)).filter(Boolean);
+  const opening = `- ${text(lead)}`.trimEnd();
+  if (command.includes('\n')) return [opening, ...indent([...fenced(command).split('\n'), ...rest])];
+  return [`${opening} ${[code(command), ...rest].join(': ')}`];
 }

@@ -2,7 +2,7 @@ import type { Entry } from '../../journal/events.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { resumeCommand } from '../../workflows/standing/commands.ts';
 import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../workflows/standing/runs.ts';
-import { list, moment } from '../format.ts';
+import { list, moment, shellLine } from '../format.ts';
 import { createSummary, type RunSummary } from '../summary.ts';
 import { type Passage, passage } from '../wording/passage.ts';
 
@@ -28,7 +28,7 @@ export function treeName({ name, root, store }: Records): string {
 
 export function runHeading(run: RecordedRun, notes: string[] = []): Passage {
   const { started, tree } = run;
-  return passage('heading', `Run: ${oneLine(started.command, 1000)}`, [
+  return passage('heading', `Run: ${shellLine(started.command, 1000)}`, [
     `Started ${when(started.ts)}${tree.here ? '' : `, in ${treeName(tree)}`}`,
     ...notes,
     ...sinceNotes(tree.runs.slice(tree.runs.indexOf(run) + 1)),
