@@ -20,6 +20,12 @@ export function linkedTrees(commonDir: string): LinkedTree[] {
   });
 }
 
+/** `core.worktree`, by which a submodule's git directory names its checkout. */
+export function configuredWorkTree(commonDir: string): string | null {
+  const value = /^\s*worktree = "?(.*?)"?$/m.exec(line(join(commonDir, 'config')) ?? '')?.[1];
+  return value ? resolve(commonDir, value.replace(/\\(["\\])/g, '$1')) : null;
+}
+
 /** Null unless the worktree is locked. A lock may have an empty reason. */
 export function lockReason(gitDir: string): string | null {
   return line(join(gitDir, 'locked'));

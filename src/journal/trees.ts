@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { linkedTrees } from '../git/linked.ts';
+import { configuredWorkTree, linkedTrees } from '../git/linked.ts';
+import type { Repo } from '../git/repo.ts';
+import type { Entry } from './events.ts';
 import { SharedStore } from './shared-store.ts';
 import { Store, storeFor } from './store.ts';
+import { tail } from './tail.ts';
 
 /** A working tree in which phase-run has run. */
 export interface RecordedTree {
@@ -10,28 +13,24 @@ export interface RecordedTree {
   name: string;
   /** Null for a worktree that was merged and removed, whose records the main checkout keeps. */
   root: string | null;
-  isMain: boolean;
   store: Store;
 }
 
 /** Every working tree of a repository that has a journal, the main checkout first. It starts no process, so it can be polled. */
-export function recordedTrees(commonDir: string): RecordedTree[] {
-  const mainRoot = dirname(commonDir);
+export function recordedTrees(commonDir: string, mainRoot: string): RecordedTree[] {
   const main = storeFor(commonDir, mainRoot);
   const linked = linkedTrees(commonDir).map(({ gitDir, root }) => ({
     name: basename(gitDir),
     root,
-    isMain: false,
     store: storeFor(gitDir, root),
   }));
   const removed = new SharedStore(commonDir).archives().map((dir) => ({
     name: basename(dir),
     root: null,
-    isMain: false,
     store: new Store(dir),
   }));
   const names = new Set<string>();
-  return [{ name: basename(mainRoot), root: mainRoot, isMain: true, store: main }, ...linked, ...removed]
+  return [{ name: basename(mainRoot), root: mainRoot, store: main }, ...linked, ...removed]
     .map((tree) => {
       let { name } = tree;
       for (let n = 2; names.has(name); n++) name = `${tree.name}-${n}`;
@@ -39,4 +38,14 @@ export function recordedTrees(commonDir: string): RecordedTree[] {
       return { ...tree, name };
     })
     .filter(({ store }) => existsSync(store.journal));
+}
+
+/** The root of the repository's main checkout, from whichever of its working trees. */
+export function mainCheckout({ root, gitDir, commonDir }: Repo): string {
+  if (gitDir === commonDir) return root;
+  const configured = configuredWorkTree(commonDir);
+  if (configured || basename(commonDir) === '.git') return configured ?? dirname(commonDir);
+  // After --separate-git-dir, git keeps no record of the checkout, but a run there did.
+  const { values } = tail<Entry>(storeFor(commonDir, root).journal)();
+  return values.findLast((entry) => entry.type === 'run.started')?.treeRoot ?? commonDir;
 }

@@ -1,15 +1,16 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { recordedTrees } from '../../journal/trees.ts';
+import { mainCheckout, recordedTrees } from '../../journal/trees.ts';
 import { UserError } from '../../system/errors.ts';
 import { serve } from '../../views/web/server.ts';
 import { createSite, type SiteOptions } from '../../views/web/site.ts';
 import { type Origin, Source } from '../../views/web/source.ts';
-import { findPlace, type Place, projectOptions } from '../place.ts';
+import { lookAround } from '../look.ts';
+import type { Place } from '../place.ts';
 
 /** Serves the viewer until a signal ends it. It takes no lock, so it works beside a run. */
 export async function watch(log: string | undefined, flags: { port?: number }): Promise<number> {
-  const options = log === undefined ? ofProject(await findPlace(projectOptions({}, true))) : ofFile(resolve(log));
+  const options = log === undefined ? ofProject(await lookAround()) : ofFile(resolve(log));
   const site = createSite(options);
   const url = await serve(site, flags.port);
   // Nothing needs saving, and a browser's open connection must not hold it up.
@@ -23,10 +24,11 @@ export async function watch(log: string | undefined, flags: { port?: number }): 
 
 function ofProject(place: Place): SiteOptions {
   const { repo, project, treeRoot } = place;
+  const mainRoot = repo ? mainCheckout(repo) : treeRoot;
   return {
     name: basename(treeRoot),
     origins() {
-      const found = journals(place);
+      const found = journals(place, mainRoot);
       return found.length > 0 ? found : runLogs(join(project.workspaceRoot, 'docs', 'phases', '.runs'));
     },
     patch: repo
@@ -36,10 +38,10 @@ function ofProject(place: Place): SiteOptions {
 }
 
 /** The tree that the command was given in comes first. */
-function journals({ repo, store, treeRoot }: Place): Origin[] {
+function journals({ repo, store, treeRoot }: Place, mainRoot: string): Origin[] {
   const own = existsSync(store.journal) ? [{ name: basename(treeRoot), file: store.journal, root: treeRoot }] : [];
   if (!repo) return own;
-  return recordedTrees(repo.commonDir)
+  return recordedTrees(repo.commonDir, mainRoot)
     .map(({ name, root, store: { journal } }) => ({
       name,
       file: journal,

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import type { Repo } from '../../git/repo.ts';
 import type { Ending } from '../../journal/endings.ts';
 import type { Entry, EventOf } from '../../journal/events.ts';
@@ -6,7 +6,7 @@ import { readJournal } from '../../journal/journal.ts';
 import { readLock } from '../../journal/lock.ts';
 import { relocate } from '../../journal/relocate.ts';
 import type { Store } from '../../journal/store.ts';
-import { recordedTrees } from '../../journal/trees.ts';
+import { mainCheckout, recordedTrees } from '../../journal/trees.ts';
 import { UserError } from '../../system/errors.ts';
 
 export interface Whereabouts {
@@ -38,9 +38,9 @@ export interface RecordedRun {
 
 /** The records of every working tree, this one's first. It takes no lock. */
 export function readRecords({ repo, store, treeRoot }: Whereabouts): [Records, ...Records[]] {
-  const all = repo ? recordedTrees(repo.commonDir) : [];
+  const mainRoot = repo ? mainCheckout(repo) : treeRoot;
+  const all = repo ? recordedTrees(repo.commonDir, mainRoot) : [];
   const isOwn = (tree: (typeof all)[number]): boolean => tree.store.dir === store.dir;
-  const mainRoot = repo ? dirname(repo.commonDir) : treeRoot;
   return [
     read({ name: all.find(isOwn)?.name ?? basename(treeRoot), root: treeRoot, here: true, store }, treeRoot),
     ...all
