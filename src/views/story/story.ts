@@ -87,12 +87,14 @@ export interface Story {
   /** Absolute paths. The index is a screenshot's id. */
   screenshots: string[];
   lines: { n: number; at: number; passage: Passage }[];
+  /** Earlier lines than these were dropped. */
+  isLogCut?: boolean;
 }
 
-/** Wording an entry costs more than the rest of the fold, so a long run keeps only its latest lines. */
+/** A long run keeps only its latest lines. */
 const MAX_LINES = 2000;
-/** A timeline of more events than this is too dense to read. */
-const MAX_TIMED = 10_000;
+/** Wording an entry costs more than the rest of the fold, so a log that is full passes over all but the last of these. */
+const MAX_WORDED = 5000;
 
 export function emptyStory(summary: RunSummary = createSummary().summary): Story {
   return {
@@ -125,9 +127,14 @@ export function createStory(): { story: Story; add(entries: Entry[]): number } {
         if (Number.isNaN(at)) throw new RangeError('No time');
         listen(entry);
         fold(story, entry, at);
-        if (left < MAX_TIMED) foldSpans(story, entry, at);
-        const passage = left < MAX_LINES && stepPassage(entry, summary, false);
-        if (passage) addLine(story, at, passage);
+        foldSpans(story, entry, at);
+        if (story.isLogCut && left >= MAX_WORDED) {
+          story.lines.length = 0;
+          continue;
+        }
+        const passage = stepPassage(entry, summary, false);
+        // What has only begun is in the timeline.
+        if (passage && passage.tone !== 'quiet') addLine(story, at, passage);
       } catch {
         damaged++;
       }
@@ -137,8 +144,11 @@ export function createStory(): { story: Story; add(entries: Entry[]): number } {
   return { story, add };
 }
 
-export function addLine({ lines }: Story, at: number, passage: Passage): void {
-  if (lines.push({ n: (lines.at(-1)?.n ?? 0) + 1, at, passage }) > MAX_LINES) lines.shift();
+export function addLine(story: Story, at: number, passage: Passage): void {
+  const { lines } = story;
+  if (lines.push({ n: (lines.at(-1)?.n ?? 0) + 1, at, passage }) <= MAX_LINES) return;
+  lines.shift();
+  story.isLogCut = true;
 }
 
 function fold(story: Story, entry: Entry, at: number): void {

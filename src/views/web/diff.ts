@@ -1,4 +1,4 @@
-import { oneLine, plain } from '../../system/text.ts';
+import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { UnitStory } from '../story/story.ts';
@@ -31,7 +31,7 @@ export function diffView(patch: Patch, unit: UnitStory): Content {
     notes.map((note) => note && html`<p class="note">${note}</p>`),
     files.map((lines) => file(lines, cut && lines === files.at(-1))),
     cut &&
-      html`<p class="note">The diff is cut short here. <code>phase-run diff ${unit.id}</code> prints all of it.</p>`,
+      html`<p class="note">The diff is cut short here. <code>phase-run diff ${shellQuote(unit.id)}</code> prints all of it.</p>`,
   ];
 }
 

@@ -17,20 +17,19 @@ export function atWork(scene: Scene): Content {
 
 /** The lines that the terminal showed. The live page has the newest first. */
 export function feed(scene: Scene, order: 'newest' | 'oldest'): Content {
-  const all = scene.story.lines;
-  // What has begun is in the timeline, and what goes on is in the panel above.
-  const told = all.filter(({ passage }) => passage.tone !== 'quiet' || scene.story.bare);
+  const { lines: told, isLogCut } = scene.story;
   const lines = scene.whole ? told : told.slice(-MAX_LINES);
-  if (lines.length === 0) return null;
+  if (lines.length === 0 && !isLogCut) return null;
   const items = (order === 'newest' ? lines.toReversed() : lines).map(
     ({ n, at, passage }) =>
       html`<li id="line-${n}"><time datetime="${iso(at)}">${clock(iso(at))}</time><div>${signed(passage)}${passage.body.length > 0 && html`<p class="lines">${prose(passage.body.join('\n'))}</p>`}</div></li>`,
   );
   const hidden = told.length - lines.length;
+  const missing = isLogCut ? 'Earlier lines are' : hidden > 0 && count(hidden, 'earlier line');
   return panel(
     'feed',
     'Log',
-    html`<div class="scroll" tabindex="0" role="group" aria-label="Log lines"><ol class="feed">${items}</ol></div>${hidden > 0 && leftOut(count(hidden, 'earlier line'), scene)}`,
+    html`<div class="scroll" tabindex="0" role="group" aria-label="Log lines"><ol class="feed">${items}</ol></div>${missing && leftOut(missing, scene)}`,
   );
 }
 

@@ -47,8 +47,8 @@ export function signed({ tone, head }: Passage): Html {
   return html`<span class="signed ${tone}"><b aria-hidden="true">${sign === '…' ? '·' : sign}</b><span>${prose(text)}</span></span>`;
 }
 
-export function leftOut(what: string, { wholeLink }: Scene): Html {
-  return html`<p class="note">${what} not shown. ${wholeLink && html`<a href="${wholeLink}">Show all</a>`}</p>`;
+export function leftOut(what: string, { whole, wholeLink }: Scene): Html {
+  return html`<p class="note">${what} not shown. ${!whole && wholeLink && html`<a href="${wholeLink}">Show all</a>`}</p>`;
 }
 
 export function iso(ms: number): string {

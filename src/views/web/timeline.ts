@@ -5,12 +5,14 @@ import { iso, leftOut, panel, type Scene } from './scene.ts';
 
 const MAX_LANES = 10;
 const MAX_SPANS = 400;
+/** A timeline of more than this is too dense to read. */
+const MAX_WHOLE = 5000;
 const KINDS = { build: 'building', judge: 'judging', check: 'check', wait: 'waiting' };
 
 /** Calls, checks, retries and waits against the clock: a lane for each unit, then one for each kind of the rest. */
 export function timeline(scene: Scene): Content {
   const { story, now, live } = scene;
-  const spans = scene.whole ? story.spans : latest(story.spans);
+  const spans = scene.whole ? story.spans.slice(-MAX_WHOLE) : latest(story.spans);
   const [first] = spans;
   if (!first) return null;
   const from = spans.reduce(
