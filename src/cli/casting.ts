@@ -1,13 +1,12 @@
 import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
 import { checkAgents } from '../engine/budget.ts';
 import type { Agent, Run } from '../engine/run.ts';
-import type { Role } from '../journal/records.ts';
+import { type Casting, JUDGES, ROLES, type Role } from '../journal/records.ts';
 import type { Config } from '../project/config.ts';
 import { UserError } from '../system/errors.ts';
 import type { SharedFlags } from './flags.ts';
 import { settingsFrom } from './settings.ts';
 
-const JUDGES: Role[] = ['review', 'wave-test', 'evaluate'];
 /** The name under which `--agent-command` runs. */
 const COMMAND = 'command';
 
@@ -26,6 +25,12 @@ export function cast(role: Role, flags: SharedFlags, config: Config): { agent: s
     agent === configured ? config.model : undefined,
   ];
   return { agent, model: models.find((model) => model !== undefined) };
+}
+
+/** What `cast` prefers to `--agent`, for the advice on how to use another agent. */
+export function castingOf(flags: SharedFlags, config: Config): Casting {
+  const pinned = ROLES.filter((role) => config.roles?.[role]?.agent !== undefined);
+  return { byCommand: flags.agentCommand !== undefined, pinned };
 }
 
 /** Looks each role's agent up when it is first needed, so that a run with nothing to do needs none. */

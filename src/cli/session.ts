@@ -26,7 +26,7 @@ import type { RunSummary } from '../views/summary.ts';
 import { openProject } from '../workflows/open-project.ts';
 import { asker } from './asking.ts';
 import { audienceFor } from './audience.ts';
-import { agentsFrom } from './casting.ts';
+import { agentsFrom, castingOf } from './casting.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import type { SharedFlags } from './flags.ts';
 import { findPlace, type Place, projectOptions } from './place.ts';
@@ -139,6 +139,7 @@ async function openRun(
     pid: process.pid,
     maxAttempts,
     budget,
+    casting: castingOf(flags, run.project.config),
   });
 
   const close = async (ending: Ending, cause?: unknown): Promise<number> => {

@@ -9,6 +9,7 @@ import type {
   AgentFailure,
   Base,
   Budget,
+  Casting,
   CheckResult,
   Claim,
   Conversation,
@@ -38,6 +39,7 @@ export type Event =
       pid: number;
       maxAttempts: number;
       budget?: Budget;
+      casting?: Casting;
     }
   | { type: 'run.ended'; ending: Ending; exitCode: number }
   | { type: 'notice'; notice: Notice }

@@ -112,6 +112,15 @@ export interface Conclusion {
     | { kind: 'merge'; ref: string; files: string[]; reason: string; open: boolean };
   /** What a failed fix left uncommitted. */
   uncommitted: string[];
+  /** In the ending of a `manual-pending` run. */
+  handOver?: HandOver;
+}
+
+/** What a person runs once the manual items are judged: shell lines for the repository's root, in order. */
+export interface HandOver {
+  /** What to know or do before them. */
+  detail: string;
+  commands: string[];
 }
 
 /** What a pull request's body is written from. */

@@ -12,6 +12,17 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
+/** The roles that `--gate-agent` casts, whatever else is set. */
+export const JUDGES: Role[] = ['review', 'wave-test', 'evaluate'];
+
+/** What takes precedence over `--agent` in a run. */
+export interface Casting {
+  /** `--agent-command` was given. */
+  byCommand: boolean;
+  /** The roles whose agent the config names. */
+  pinned: Role[];
+}
+
 /** What one call used. */
 export interface Usage {
   /** Input that was not read from a cache. */

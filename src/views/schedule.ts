@@ -11,18 +11,31 @@ import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
 import { phaseLines } from './steps/wording.ts';
 import { planName, unitName } from './wording/names.ts';
+import { type Passage, passage } from './wording/passage.ts';
 import { wordsOf } from './wording/workflows.ts';
 
 /** What a run will do, and why. It has no final newline. `brief` leaves out a feature's steps, items and manifest. */
 export function scheduleText(schedule: Schedule, root: string, workflow: Workflow = 'phase', brief = false): string {
-  const { plan, feature, warnings } = schedule;
+  const { head, body } = schedulePassage(schedule, root, workflow, brief);
+  const warnings = schedule.warnings.map((warning) => problemText(warning, 'warning', root));
+  return plain([head, ...indent(body), ...warnings].join('\n'));
+}
+
+/** The same without its warnings. */
+export function schedulePassage(
+  schedule: Schedule,
+  root: string,
+  workflow: Workflow = 'phase',
+  brief = false,
+): Passage {
+  const { plan, feature } = schedule;
   const head = feature
     ? `${featureName(feature)} (${shownPath(dirname(plan.path), root)})`
     : `${planName(plan)} (${shownPath(plan.path, root)})`;
   const body = feature
     ? [...featureLines(schedule, feature, root, brief), ...stepLines(schedule, root)]
     : planLines(schedule, root, workflow);
-  return plain([head, ...indent(body), ...warnings.map((warning) => problemText(warning, 'warning', root))].join('\n'));
+  return passage('plain', head, body);
 }
 
 /** The same for `--json`. Several plans read as one. */

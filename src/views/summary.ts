@@ -2,6 +2,7 @@ import type { Ending } from '../journal/endings.ts';
 import type { Entry, Listener, Workflow } from '../journal/events.ts';
 import type { Notice } from '../journal/notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../journal/payloads.ts';
+import type { Casting } from '../journal/records.ts';
 import {
   type Finding,
   type GateName,
@@ -42,6 +43,7 @@ export interface RunSummary {
   /** The shell line that resumes the run. */
   command: string | null;
   flags?: string;
+  casting?: Casting;
   root: string;
   treeRoot?: string;
   maxAttempts: number;
@@ -123,8 +125,8 @@ function fold(summary: RunSummary, entry: Entry): void {
   summary.feature = foldFeature(summary.feature, entry);
   switch (entry.type) {
     case 'run.started': {
-      const { run, workflow, command, flags, root, treeRoot, maxAttempts, ts } = entry;
-      Object.assign(summary, { run, workflow, command, flags, root, treeRoot, maxAttempts, startedAt: ts });
+      const { run, workflow, command, flags, casting, root, treeRoot, maxAttempts, ts } = entry;
+      Object.assign(summary, { run, workflow, command, flags, casting, root, treeRoot, maxAttempts, startedAt: ts });
       return;
     }
     case 'run.ended':

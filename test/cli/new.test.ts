@@ -144,6 +144,11 @@ test('its report tells of time and cost once, and it is journalled as no phase r
   expect(stdout.match(/^(?:Usage|Time and cost)/gm)).toEqual(['Time and cost']);
   expect(await rig.cli('report', '--html', `${rig.dir}/report.html`)).toExit(0);
   expect(readFileSync(`${rig.dir}/report.html`, 'utf8')).toMatch(/draft run[\s\S]*A draft of a new phase/);
+  const page = readFileSync(`${rig.dir}/report.html`, 'utf8');
+  expect(page).toMatch(/class="says">Drafted phase 1 /);
+  expect(page).not.toMatch(/<h3[^>]*>(?:Usage|Time and cost)/);
+  const markdown = (await rig.cli('report', '--markdown')).stdout;
+  expect(markdown).toMatch(/^## Phase 1 .*\.md\)\n\n- Wave 1/m);
   expect((await rig.cli('log')).stdout).toContain('The planner is at work');
   expect(JSON.parse((await rig.cli('status', '--json')).stdout)).toMatchObject({
     status: 'open',

@@ -1,6 +1,7 @@
+import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fakeClaude } from '../support/fake-claude.ts';
-import { Rig } from '../support/rig.ts';
+import { planPath, Rig } from '../support/rig.ts';
 
 test('time, tokens and cost by role and by unit, in every form', async () => {
   const rig = new Rig({ phases: { 4: [{ id: '4.1', title: 'A \\<script>go()\\</script>' }, '4.2'] } });
@@ -51,8 +52,69 @@ test('a killed run is reported as interrupted, and a live one does not hide the 
 
   const report = await rig.cli('report');
   expect(report.stdout).toMatch(/4\.2: not finished[\s\S]*Interrupted: its process/);
+  expect((await rig.cli('report', '--html', '-')).stdout).toMatch(/Interrupted.*To resume.*phase-run 4 --no-review/s);
   const json = JSON.parse((await rig.cli('report', '--json')).stdout);
-  expect(json).toMatchObject({ status: 'interrupted', resume: expect.stringMatching(/^phase-run 4 --no-review/) });
+  expect(json).toMatchObject({ status: 'done', run: { command: expect.stringMatching(/^phase-run 4\.1 /) } });
   expect(await rig.follow(report, /^phase-run 4 /)).toExit(0);
   expect(rig.statuses(4)['4.2']).toEqual(['x']);
+});
+
+test('a live run is running in the page, and the JSON is only ever of a run that has ended in this tree', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  rig.git('worktree', 'add', '-q', '../other');
+  const held = rig.agent.hold({ role: 'implement' });
+  const run = rig.start('4', '--no-review');
+  await held.reached();
+  expect(await rig.cli('report', '--html', '../live.html')).toExit(0);
+  const words = rig.read('../live.html').replace(/<style>.*<\/style>|<[^>]+>/g, '');
+  expect(words).toMatch(/Running.*Building Sprint 4\.1.*phase-run log --follow/s);
+  expect(words).not.toMatch(/Stopped|To resume/);
+  expect(await rig.cli('report', '--json')).toExit(2);
+  held.release();
+  expect(await run.ended()).toExit(0);
+  expect(await rig.cli('report', '--json')).toExit(0);
+
+  rig.cwd = rig.path('../other');
+  expect(await rig.cli('report', '--json')).toExit(2);
+  expect(await rig.cli('report')).toExit(0);
+});
+
+test('--html prints for "-", and replaces only a page or an empty file', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, files: { 'empty.html': '' } });
+  expect(await rig.run('4', '--no-review')).toExit(0);
+  await rig.sh('mkfifo ../pipe');
+  const before = rig.everything();
+  for (const file of [planPath(4), '../pipe', '']) expect(await rig.cli('report', '--html', file)).toExit(2);
+  expect(statSync(rig.path('../pipe')).isFIFO()).toBe(true);
+  expect(await rig.cli('render', planPath(4), '-o', 'README.md')).toExit(2);
+  const printed = await rig.cli('report', '--html', '-');
+  expect(rig.everything()).toEqual(before);
+
+  for (const _ of ['empty', 'a page']) expect(await rig.cli('report', '--html', 'empty.html')).toExit(0);
+  expect(rig.read('empty.html')).toBe(printed.stdout);
+});
+
+test('a command in the markdown is code, as it was typed', async () => {
+  const rig = new Rig({ phases: { 1: ['1.1', '1.2'] } });
+  expect(await rig.run('1.1', '--no-review', '--note', 'a.  b')).toExit(0);
+  const { stdout } = await rig.cli('report', '--markdown');
+  expect(stdout).toMatch(/^# Run: `phase-run 1\.1 .*--note 'a\. {2}b'/);
+  expect(stdout).toMatch(/^- To run the rest of the phase: `phase-run 1 .*--note 'a\. {2}b'.*`$/m);
+});
+
+test.each([
+  ['a separate git directory', 'git init -q --separate-git-dir ../store', '.'],
+  [
+    'a submodule',
+    'git init -q ../outer && git -C ../outer -c protocol.file.allow=always submodule add -q ../project part',
+    '../outer/part',
+  ],
+])("with %s, another worktree is led to the main checkout's run", async (_, setUp, main) => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  expect(await rig.sh(setUp)).toExit(0);
+  rig.cwd = rig.path(main);
+  rig.git('-C', main, 'worktree', 'add', '-q', rig.path('../other'));
+  await (await rig.heldAt({ role: 'implement' }, '4')).kill('SIGTERM');
+  rig.cwd = rig.path('../other');
+  expect((await rig.cli('report')).stdout).toContain(`cd ${rig.path(main)} && phase-run 4`);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { FEATURE_FOLDER, PROGRESS_FILE } from '../support/feature.ts';
+import { addOrigin } from '../support/real-gh.ts';
 import { AGENT, phaseFile, planPath, Rig } from '../support/rig.ts';
 import { STEPS } from '../support/step-plan.ts';
 import { FeatureRig } from '../workflows/feature/support.ts';
@@ -141,7 +142,9 @@ test('a feature counts its committed groups, and then goes by its progress file'
     },
   ]);
   await rig.follow(shown, /feature/);
-  expect((await rig.cli('status')).stdout).toMatch(/F03: judge UI-LOOK-01, then open its pull request\n +gh pr create/);
+  const pending = (await rig.cli('status')).stdout;
+  expect(pending).toMatch(/F03: judge UI-LOOK-01, then commit its reports\n +git add .*\n +git commit /);
+  expect(pending).not.toMatch(/git push|gh pr/);
   expect((await rig.cli('log', 'F03')).stdout).toMatch(/The evaluator[\s\S]*API-UPLOAD-01[\s\S]*cycle 0: manual-/);
   expect((await rig.cli('report', '--markdown')).stdout).toMatch(/F03: manual-pending[\s\S]*\| evaluate \| 1 \|/);
 
@@ -176,4 +179,39 @@ test('a sprint or a task that is all MANUAL waits for a person, and is not built
     { state: 'done', done: 1 },
     { state: 'waiting', done: 1, left: ['T-2'], next: null },
   ]);
+});
+
+test('a feature that waits for another is not what is next, unless its run ignores that', async () => {
+  const rig = new FeatureRig({ dependency: 'pending' });
+  const next = async () => /^Next: (.*)/m.exec((await rig.cli('status')).stdout)[1];
+  expect(await next()).toBe('finish F02, which F03 waits for.');
+  expect(await rig.feature()).toExit(1);
+  expect(await next()).toBe('finish F02, which F03 waits for.');
+  expect(await rig.feature('--ignore-deps', '--only-phases', '1')).toExit(0);
+  expect(await next()).toMatch(/^phase-run feature F03 .*--ignore-deps/);
+});
+
+test.each([
+  ['on a branch', 'upload', true, 'upload'],
+  ['on the default branch', 'main', true, 'feature/f03-video-upload'],
+  ['with no remote', 'upload', false, 'upload'],
+])('manual items %s leave commands that commit, push and open the pull request', async (_, on, hasRemote, pushed) => {
+  const rig = new FeatureRig({ manual: true });
+  rig.git('switch', '-q', on);
+  let origin = hasRemote && addOrigin(rig);
+  const run = await rig.run('feature', 'F03');
+  expect(run).toExit(3);
+  expect(run.stdout.includes('git remote add origin URL')).toBe(!hasRemote);
+  const commands = (output) => output.match(/(?<=^ +)(?:git|gh) .*/gm);
+  expect(commands((await rig.cli('status')).stdout)).toEqual(commands(run.stdout));
+
+  origin ||= addOrigin(rig);
+  expect(origin.branches()).toEqual(['main']);
+  rig.program('gh', 'echo "gh $*"');
+  rig.cwd = rig.path('docs');
+  const done = await rig.sh((await json(rig)).waiting[0].next);
+  expect(done).toExit(0);
+  expect(done.stdout).toMatch(new RegExp(`^gh pr create .*${pushed}`, 'm'));
+  expect(rig.git('status', '--porcelain')).toBe('');
+  expect(origin.git('rev-parse', pushed)).toBe(rig.git('rev-parse', 'HEAD'));
 });

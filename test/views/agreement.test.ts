@@ -19,10 +19,11 @@ async function viewer(rig) {
   };
 }
 
-test('after a kill, the JSON has what passed, and after the resume the viewer leads to its evidence', async () => {
+test('after a kill, the report has what passed, and after the resume the viewer leads to its evidence', async () => {
   const rig = new Rig({ phases: { 4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }] } });
   await (await rig.heldAt({ unit: '4.2' }, '4')).kill('SIGKILL');
-  expect(await states(rig)).toEqual(['4.1 complete', '4.2 open']);
+  expect((await rig.cli('report')).stdout).toMatch(/4\.1: passed\n.*4\.2: not finished/);
+  expect(await rig.cli('report', '--json')).toExit(2);
   expect(await rig.run('4')).toExit(0);
 
   const page = await viewer(rig);
@@ -105,4 +106,13 @@ test("the viewer's commands for another worktree's run lead there", async () => 
   const { words } = await (await viewer(rig))();
   expect(words).toContain(`${there} 4 `);
   expect(words).toContain(`${there} abandon --keep`);
+});
+
+test.each([
+  ['a broken config', { config: 'chekc: [' }],
+  ['two app folders', { files: { 'a/package.json': '{}', 'b/package.json': '{}' } }],
+])('the viewer opens a project with %s, as status does', async (_, options) => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, ...options });
+  expect(await rig.cli('status')).toExit(0);
+  expect((await (await viewer(rig))()).words).toContain('Nothing has run here yet');
 });

@@ -95,7 +95,6 @@ describe('the terminal', () => {
     ['aborted', { kind: 'dependencies', waitsFor: [{ id: 'F01', status: 'fail' }] }, ['F01 (fail)', '--ignore-deps']],
     ['pr-blocked', MERGE, ['a.js', 'markers remain', 'still open', 'git commit', 'git merge --abort']],
     ['pr-blocked', { ...MERGE, open: false }, ['No merge is open', 'git merge origin/main']],
-    ['manual-pending', undefined, ['gh pr create']],
   ])('closes a run that is %s', (outcome, cause, parts) => {
     const output = shown([...looped, end(outcome, cause)]);
     expectAll(output.slice(output.indexOf(`F03: ${outcome} — `)), parts);
@@ -106,6 +105,12 @@ describe('the terminal', () => {
     [{ status: 'by-hand', cause: 'push', detail: 'denied', commands: ['git push'] }, ['warning', 'denied', 'git push']],
   ])('reports the pull request: %j', (pullRequest, parts) => {
     expectAll(shown([...opening, { type: 'feature.published', pullRequest }, end('success')]), parts);
+  });
+
+  test('closes a run that is manual-pending with the commands that it left', () => {
+    const handOver = { detail: 'Add a remote first.', commands: ['git push', 'gh pr create'] };
+    const output = shown([...looped, ended({ kind: 'feature', ...conclusion('manual-pending'), handOver }, 3)]);
+    expectAll(output, ['F03: manual-pending — ', 'Add a remote first.', '\n  git push\n  gh pr create\n']);
   });
 
   test('gives the command that stops a kept environment', () => {
@@ -187,15 +192,17 @@ describe('the records', () => {
   });
 });
 
-test('no text becomes HTML, a link or a block in markdown', () => {
+test('no text becomes HTML, a link, emphasis or a block in markdown', () => {
   const pieces = ['<b>', '<!--', '[a](b)', '![a](b)', '[', ']', '(', ')', ':', '`', '``', '\\', '# ', '- ', '1. ', '>'];
   const types = (node) => [node.type, ...(node.children ?? []).flatMap(types)];
   const parser = unified().use(remarkParse);
-  const values = fc.array(fc.constantFrom(...pieces, '<1@b.c>', '_ ', '*', '~~~', '\n', ' ', 'a'), { maxLength: 9 });
+  const values = fc.array(fc.constantFrom(...pieces, '<1@b.c>', '_ ', '_', '*', '~~~', '\n', ' ', 'a'), {
+    maxLength: 9,
+  });
   fc.assert(
     fc.property(values, (parts) => {
       const found = types(parser.parse(text(parts.join(''))));
-      expect(found.filter((type) => !/^(root|paragraph|text|inlineCode|emphasis|strong)$/.test(type))).toEqual([]);
+      expect(found.filter((type) => !/^(root|paragraph|text|inlineCode)$/.test(type))).toEqual([]);
     }),
     { seed: 1, numRuns: 500 },
   );
@@ -220,6 +227,9 @@ describe("the pull request's body", () => {
     ['Files < 2 GB (max_size) & a@b.co use `<video>` [beta], as in #3', null],
     ['ask @team, not `@types/node`', 'ask @&#8203;team, not `@types/node`'],
     ['Fixes #1, closes: a/b#2', 'Fixes issue #1, closes: issue a/b#2'],
+    ['src/__tests__/a_b.ts, __init__.py, `__x__`', 'src/\\_\\_tests\\_\\_/a_b.ts, \\_\\_init\\_\\_.py, `__x__`'],
+    ['src/**/*.ts, 2 * 3, ~/a~', 'src/\\*\\*/\\*.ts, 2 * 3, \\~/a\\~'],
+    ['see https://x.test/~a/__b__/c', null],
     ['<img src=x>', '&lt;img src=x>'],
   ])('shows %j as text', (summary, expected) => {
     expect(body({ summary })).toContain(`\n${expected ?? summary}\n`);

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { applyToNow, createNow } from '../../src/views/now.ts';
+import { liveRun } from '../../src/views/status/live.ts';
 import { cutTo } from '../../src/views/terminal/area.ts';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { Rig, until } from '../support/rig.ts';
+import { call, feed, started } from './entries.ts';
 
 test.each([
   ['short', 5, 'short'],
@@ -49,4 +52,26 @@ test('piped output has times and no escape codes', async () => {
   const { output } = await rig.run('4');
   expect(output).toMatch(/^\d\d:\d\d:\d\d ✓ Sprint 4\.1/m);
   expect(output).not.toContain('\u001b');
+});
+
+test.each([
+  ['TASK 3 START', 'Reading'],
+  ['task #3: done', 'Reading'],
+  ['**Task 3 done**\nNow the tests', 'Now the tests'],
+  ['TASK 3 START: the parser', 'TASK 3 START: the parser'],
+])('after an agent says %j, its last action is %j', (text, action) => {
+  const now = createNow();
+  const said = (text) => ({ type: 'call.activity', call: 'c', kind: 'text', text });
+  feed((entry) => applyToNow(now, entry), [call('c', 'implement')[0], said('Reading'), said(text)]);
+  expect(now.doing.get('c').action).toBe(action);
+});
+
+test('of two waits side by side, the end of one leaves the other in the status', () => {
+  const about = (unit) => ({ role: 'implement', units: [unit], agent: 'claude', failure: { kind: 'overload' } });
+  const waits = ['4.1', '4.2'].map((unit) => ({ type: 'wait.started', until: 2e12, ...about(unit) }));
+  const entries = [];
+  feed((entry) => entries.push(entry), [started(), ...waits, { type: 'wait.finished', ms: 1, ...about('4.2') }]);
+  const status = (entries) => liveRun({ started: entries[0], entries, tree: { here: true } }, 0);
+  expect(status(entries).wait.cause).toContain('of 4.1');
+  expect(status(entries.slice(0, -1)).waits).toHaveLength(2);
 });

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { html } from '../../src/views/html/html.ts';
 import { columnsOf } from '../../src/views/story/columns.ts';
 import { createLogStory } from '../../src/views/story/run-log.ts';
 import { stageOf, standingOf } from '../../src/views/story/standing.ts';
 import { createStory } from '../../src/views/story/story.ts';
+import { diffView } from '../../src/views/web/diff.ts';
 import { htmlReport } from '../../src/views/web/report.ts';
 import { Rig } from '../support/rig.ts';
 import { evalResult, FeatureRig } from '../workflows/feature/support.ts';
@@ -62,7 +64,7 @@ test('a phase that fails shows which sprint did, with its evidence and the comma
     'Sprint 4.4: waiting',
   ]);
   expect(words(rig.journal())).toMatch(/To resume.*phase-run 4.*Not metPart 4\.3 worksREADME\.md:1 says otherwise/s);
-  expect(words(rig.journal().slice(0, -3))).toContain('Unfinished');
+  expect(words(rig.journal().slice(0, -3))).toContain('Interrupted');
 });
 
 test('a task list shows what was done, parked and left', async () => {
@@ -114,4 +116,32 @@ test('a bare run log may leave fields out, or hold ones of its own', () => {
   expect(add(lines)).toBe(2);
   expect(stages(story)).toEqual(['Sprint 2.1: blocked', 'Sprint 2.2: failed']);
   expect(story.units.get('2.2').tasks).toMatchObject([{ n: 3 }]);
+});
+
+const checked = (command) => [
+  { type: 'check.started', command },
+  { type: 'check.finished', result: { command, ok: false, exitCode: 1, ms: 1, excerpt: '', log: '/p/log' } },
+];
+const warned = (message) => ({ type: 'notice', notice: { kind: 'warning', problem: { message } } });
+
+test('entries that print nothing do not push out the start of the log or the timeline', () => {
+  const silent = Array(12_000).fill({ type: 'gate.idle', gate: 'verify' });
+  const page = words(stamped(warned('The first line'), ...checked('the-first-check'), ...silent));
+  expect(page).toMatch(/Timeline.*the-first-check.*Log.*The first line/s);
+  expect(page).not.toContain('not shown');
+});
+
+test.each([
+  ['lines', 2001, (n) => warned(`Line ${n}`)],
+  ['lines', 13_000, (n) => warned(`Line ${n}`)],
+  ['steps', 5001, (n) => checked(`check-${n}`)],
+])('a page says that it leaves out earlier %s of %i', (what, length, event) => {
+  const page = words(stamped(...Array.from({ length }, (_, n) => event(n)).flat()));
+  expect(page).toContain(`Earlier ${what} are not shown.`);
+  expect(page).toMatch(new RegExp(`(Line |check-)${length - 1}`));
+});
+
+test("a diff that is cut short names its unit as one word of the shell's", () => {
+  const view = diffView({ text: '', cut: true, shared: [], withheld: [] }, { id: 'Search index' });
+  expect(html`${view}`.markup.replaceAll('&#39;', "'")).toContain("phase-run diff 'Search index'");
 });

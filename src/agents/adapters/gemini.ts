@@ -115,7 +115,7 @@ function withoutComma(cwd: string, path: string): string {
   if (usable !== undefined) return usable || '.';
   throw new UserError('agent', {
     message: `Gemini CLI cannot be given a path with a comma in it: ${path}`,
-    hint: 'Rename the folder, or use another agent with --agent NAME.',
+    hint: 'Rename the folder, or use another agent.',
   });
 }
 

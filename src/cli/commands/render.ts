@@ -8,51 +8,32 @@ import { parsePhase } from '../../plans/phase/read.ts';
 import { isStepPlan, readStepFile } from '../../plans/steps/read.ts';
 import { readablePlan } from '../../plans/unit.ts';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
-import { onDisk, readIfExists, writeAtomic } from '../../system/files.ts';
 import { shownPath } from '../../views/format.ts';
 import { phaseOutline } from '../../views/render/from-phase.ts';
 import { stepOutline } from '../../views/render/from-steps.ts';
 import type { Outline } from '../../views/render/outline.ts';
 import { extractPlan, isPlanPage } from '../../views/render/payload.ts';
 import { planPage } from '../../views/render/plan-page.ts';
+import { unlessPage, writeOutput } from '../output.ts';
 
 const MAX_PAGE_BYTES = 256 * 1024 * 1024;
 
-const WRITING = {
-  verb: 'write the file',
-  hint: 'Check that the folder is writable and the disk has room, or name another file with -o.',
-};
-
 /** Writes a plan as a page, or with `extract` gives back the plan that a page carries. */
 export async function render(file: string, flags: { output?: string; extract?: boolean }): Promise<number> {
-  if (flags.output === '') {
-    throw new UserError('usage', { message: '-o needs a file name.', hint: 'Name a file, or - to print.' });
-  }
   const path = resolve(file);
   const content = flags.extract ? extractPlan(readPage(path), path) : pageOf(path);
-  const output = flags.output ?? (flags.extract ? '-' : `${path.replace(/\.(?:md|markdown)$/i, '')}.html`);
-  if (output === '-') {
-    process.stdout.write(content);
-    return 0;
-  }
-  const target = resolve(output);
-  const refuse = (message: string): never => {
-    throw new UserError('usage', { file: target, message, hint: 'Name another file with -o, or print with -o -.' });
+  const name = flags.output ?? (flags.extract ? '-' : `${path.replace(/\.(?:md|markdown)$/i, '')}.html`);
+  const refusal = (old: Buffer, target: string): string | undefined => {
+    const [source, existing] = [statSync(path), statSync(target)];
+    if (existing.dev === source.dev && existing.ino === source.ino)
+      return `This is the ${flags.extract ? 'page' : 'plan'} itself, and it is never overwritten.`;
+    if (flags.extract)
+      return old.equals(content) ? undefined : 'This file exists, and differs from the plan in the page.';
+    if (flags.output) return unlessPage(old);
+    return isPlanPage(old.toString()) ? undefined : 'This file exists, and `phase-run render` did not write it.';
   };
-  const existing = onDisk(target, WRITING, () => statSync(target, { throwIfNoEntry: false }));
-  if (existing) {
-    const source = statSync(path);
-    if (!existing.isFile()) refuse('This is not a regular file, so it cannot be written.');
-    if (existing.dev === source.dev && existing.ino === source.ino) {
-      refuse(`This is the ${flags.extract ? 'page' : 'plan'} itself, and it is never overwritten.`);
-    }
-    const old = (): Buffer => onDisk(target, WRITING, () => readIfExists(target)) ?? Buffer.of();
-    if (flags.extract && !old().equals(content)) refuse('This file exists, and differs from the plan in the page.');
-    if (!flags.output && !isPlanPage(old().toString()))
-      refuse('This file exists, and `phase-run render` did not write it.');
-  }
-  if (!(flags.extract && existing)) onDisk(target, WRITING, () => writeAtomic(target, content));
-  process.stdout.write(`${shownPath(target, process.cwd())}\n`);
+  const written = writeOutput(content, { name, flag: '-o', what: 'the file', refusal });
+  if (written) process.stdout.write(`${shownPath(written, process.cwd())}\n`);
   return 0;
 }
 

@@ -34,14 +34,14 @@ export function featureEnding(
   const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);
   if (ending.kind === 'paused') {
     const head = `! Paused before ${pausePoint(ending.before)}. The work so far is kept.`;
-    return [passage('warn', head, factLines(summary)), ...usage(summary), ...goOn(summary, 'To go on:')];
+    return [passage('warn', head, factLines(summary)), ...timeAndCost(summary), ...goOn(summary, 'To go on:')];
   }
   if (ending.kind === 'groups-built') {
     const built = ending.units.length ? `Built ${list(ending.units)}` : 'The chosen groups are committed already';
     return [
       passage('good', `✓ ${built}. Nothing was evaluated (--only-phases).`, factLines(summary)),
       ...undone,
-      ...usage(summary),
+      ...timeAndCost(summary),
       ...goOn(without(summary, '--only-phases', true), 'To build the rest and evaluate it:'),
     ];
   }
@@ -56,7 +56,7 @@ export function featureEnding(
     ...undone,
     ...treePassages(ending),
     ...keptPassages(feature?.environment),
-    ...usage(summary),
+    ...timeAndCost(summary),
     ...byHand(feature?.pullRequest),
     ...nextStep(ending, summary),
   ];
@@ -70,7 +70,7 @@ export function featureStanding(summary: RunSummary): Passage[] {
   const { groups, schedule } = feature;
   const built = groups.filter(({ committed }) => committed).length;
   const head = `${featureName(schedule)}: ${built} of ${count(groups.length, 'group')} built`;
-  return [passage('heading', head, factLines(summary)), ...usage(summary)];
+  return [passage('heading', head, factLines(summary)), ...timeAndCost(summary)];
 }
 
 function sentence(text: string): string {
@@ -108,7 +108,7 @@ function treePassages({ cause, uncommitted }: Conclusion): Passage[] {
           ]),
         ),
       ]
-    : [`The feature's own commits are safe. Remove the cause, or merge by hand: git merge ${shellQuote(ref)}`];
+    : ["The feature's own commits are safe. Remove the cause, or merge by hand:", `  git merge ${shellQuote(ref)}`];
   const head = cause.open ? `The merge of ${ref} is still open in the tree` : 'No merge is open in the tree';
   return [passage('warn', `${head}, and nothing was pushed`, [...files, ...state])];
 }
@@ -126,10 +126,6 @@ function keptPassages(environment: KeptEnvironment | undefined): Passage[] {
   ];
 }
 
-function usage({ calls, startedAt, endedAt }: RunSummary): Passage[] {
-  return timeAndCost(calls, startedAt, endedAt);
-}
-
 function byHand(pullRequest: PullRequest | undefined): Passage[] {
   if (pullRequest?.status !== 'by-hand') return [];
   const { detail, commands } = pullRequest;
@@ -139,7 +135,7 @@ function byHand(pullRequest: PullRequest | undefined): Passage[] {
   ];
 }
 
-function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[] {
+function nextStep({ outcome, cause, handOver }: Conclusion, summary: RunSummary): Passage[] {
   const { feature } = summary;
   switch (outcome) {
     case 'success': {
@@ -155,8 +151,11 @@ function nextStep({ outcome, cause }: Conclusion, summary: RunSummary): Passage[
     }
     case 'manual-pending': {
       const manual = lastEvaluation(feature)?.items.filter(({ status }) => status === 'MANUAL').length ?? 0;
-      const lead = `Judge the ${count(manual, 'manual item')}. If all is well, commit the reports and open the pull request:`;
-      return [passage('heading', lead, ['gh pr create'])];
+      const { detail = '', commands = [] } = handOver ?? {};
+      const then = `commit the reports${feature?.schedule.options.pr ? ' and open the pull request' : ''}`;
+      const lead = `Judge the ${count(manual, 'manual item')}. If all is well, ${then}`;
+      const head = commands.length > 0 ? `${lead}, from the repository's root:` : `${lead}.`;
+      return [passage('heading', head, [...quoted(detail, 10), ...commands.map(plain)])];
     }
     case 'stuck':
       return goOn(summary, 'Read the report, mend the code or the contract and commit that, then run:');

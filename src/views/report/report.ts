@@ -1,7 +1,7 @@
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
 import { featureStanding } from '../feature/ending.ts';
-import { list } from '../format.ts';
+import { list, shellLine } from '../format.ts';
 import { runJson } from '../json.ts';
 import { standingPassages } from '../steps/wording.ts';
 import type { PlanSummary, RunSummary } from '../summary.ts';
@@ -33,17 +33,16 @@ export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
   const story = summary.plans.flatMap((plan) => planPassages(plan, summary));
   const passages = [...story, ...closingPassages(run, summary)];
   // The tables take the place of the shorter account that a run prints itself.
-  const isUsage = ({ head }: Passage): boolean => /^(?:Usage|Time and cost(?: \([^()]*\))?)$/.test(head);
-  const last = passages.findLastIndex(isUsage);
+  const last = passages.findLastIndex(({ isUsage }) => isUsage);
   const at = last < 0 ? story.length : last;
   const unit = unitToLookAt(summary);
   const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : ['phase-run log']), 'phase-run status'];
   return {
     heading: runHeading(run, choiceNotes(run, all)),
-    before: passages.slice(0, at).filter((one) => !isUsage(one)),
+    before: passages.slice(0, at).filter(({ isUsage }) => !isUsage),
     usage: usageTables(summary, lastHeard(run)),
     after: [
-      ...passages.slice(at).filter((one) => !isUsage(one)),
+      ...passages.slice(at).filter(({ isUsage }) => !isUsage),
       passage('heading', 'To see what the agents did, and what is next:', more),
     ],
   };
@@ -54,10 +53,9 @@ export function reportPassages({ heading, before, usage, after }: Report): Passa
 }
 
 export function reportJson(run: RecordedRun): object {
-  const { started, tree, state } = run;
+  const { started, tree } = run;
   return {
     ...runJson(summaryOf(run)),
-    ...(state === 'killed' && { status: 'interrupted' }),
     run: { id: started.run, command: started.command, startedAt: started.ts, worktree: tree.here ? null : tree.name },
   };
 }
@@ -67,7 +65,7 @@ function choiceNotes(run: RecordedRun, all: RecordedRun[]): string[] {
   const hasOwn = all.some(({ tree, state }) => tree.here && state !== 'live');
   return [
     ...(run.tree.here ? [] : [hasOwn ? "It is newer than this tree's last run." : 'No run has ended in this tree.']),
-    ...live.map(({ started }) => `Still running, and not in this report: ${oneLine(started.command)}`),
+    ...live.map(({ started }) => `Still running, and not in this report: ${shellLine(started.command, 200)}`),
   ];
 }
 

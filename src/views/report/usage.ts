@@ -2,6 +2,7 @@ import { oneLine } from '../../system/text.ts';
 import { compact, duration, money, table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { type Amount, type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
+import { usagePassage } from '../wording/usage.ts';
 
 export interface UsageTables {
   head: string;
@@ -13,13 +14,10 @@ export interface UsageTables {
 const COLUMNS = ['calls', 'time', 'in', 'cached', 'out', 'cost'];
 
 /** Time, tokens and cost by role, by unit and, for a run of several, by phase. `until` is when the run was last heard of. */
-export function usageTables({ calls, plans, startedAt, waitedMs }: RunSummary, until: string): UsageTables {
-  const times = [
-    `${duration(Date.parse(until) - Date.parse(startedAt ?? until))} in all`,
-    ...(waitedMs > 0 ? [`${duration(waitedMs)} waiting out limits and outages`] : []),
-  ];
-  const head = `Time and cost (${times.join(', ')})`;
-  if (calls.length === 0) return { head, tables: [], notes: ['No agent was called.'] };
+export function usageTables(summary: RunSummary, until: string): UsageTables {
+  const { calls, plans } = summary;
+  const { head, body } = usagePassage({ ...summary, endedAt: until });
+  if (calls.length === 0) return { head, tables: [], notes: body };
   const roles: [string, Tally][] = tallyByRole(calls);
   if (roles.length > 1) roles.push(['total', tally(calls)]);
   const phases = plans.map((plan): [string, Tally] => [String(plan.plan.phase ?? plan.plan.title), tally(plan.calls)]);

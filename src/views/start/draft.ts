@@ -1,22 +1,25 @@
 import type { Drafted } from '../../journal/draft.ts';
 import type { FailedAgent } from '../../journal/endings.ts';
+import type { Casting } from '../../journal/records.ts';
 import { distinct, shellQuote } from '../../system/text.ts';
 import { count, list, quoted, shownPath } from '../format.ts';
 import { runJson } from '../json.ts';
 import { problemLine, problemText } from '../problems.ts';
-import { scheduleJson, scheduleText } from '../schedule.ts';
+import { scheduleJson, schedulePassage } from '../schedule.ts';
 import type { RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines } from '../wording/causes.ts';
+import { goOn } from '../wording/go-on.ts';
 import { type Passage, passage, section } from '../wording/passage.ts';
-import { usageLines } from '../wording/usage.ts';
+import { timeAndCost } from '../wording/usage.ts';
 
-export function draftEnding(drafted: Drafted, { root, calls, command }: RunSummary): Passage[] {
+export function draftEnding(drafted: Drafted, summary: RunSummary): Passage[] {
+  const { root } = summary;
   const { phase, rounds, errors, schedule, changed, build } = drafted;
   const path = shownPath(drafted.path, root);
   const others = changed.map((file) => shownPath(file.path, root) + (file.putBack ? ' (put back)' : ''));
   const account = [
     ...section('warn', '! Other files changed too; see the warnings above.', others.length ? [list(others)] : []),
-    ...section('heading', 'Usage', usageLines(calls)),
+    ...timeAndCost(summary),
   ];
   if (!schedule) {
     const head = `✗ The draft still has ${count(errors.length, 'error')} after ${count(rounds, 'round')}. It is kept in ${path}.`;
@@ -30,23 +33,27 @@ export function draftEnding(drafted: Drafted, { root, calls, command }: RunSumma
       passage('heading', 'Mend it by hand, then run:', [
         `phase-run check ${shellQuote(shownPath(drafted.path, process.cwd()))}`,
       ]),
-      ...section('heading', 'Or have the planner go on with it:', command ? [command] : []),
+      ...goOn(summary, 'Or have the planner go on with it:'),
     ];
   }
   const warnings = warningsOf(drafted);
   const left = warnings.length ? `, with ${count(warnings.length, 'warning')}` : '';
   return [
-    passage('plain', scheduleText({ ...schedule, warnings }, root)),
+    passage(
+      left ? 'warn' : 'good',
+      `✓ Drafted phase ${phase} in ${path}${left}. Nothing was built.`,
+      warnings.flatMap((problem) => problemText(problem, 'warning', root).split('\n')),
+    ),
+    schedulePassage(schedule, root),
     ...account,
-    passage(left ? 'warn' : 'good', `✓ Drafted phase ${phase} in ${path}${left}. Nothing was built.`),
     passage('heading', 'Read it and edit it as you like. To build it:', [build]),
   ];
 }
 
-export function draftFailure(failed: FailedAgent): Passage {
+export function draftFailure(failed: FailedAgent, casting: Casting | undefined): Passage {
   if (failed.failure.kind !== 'no-result')
     return passage('bad', `✗ ${agentHeadline(failed)}.`, [
-      ...agentLines(failed),
+      ...agentLines(failed, casting),
       'Any draft so far is kept, and the same command goes on with it.',
     ]);
   return passage('bad', '✗ The planner wrote no phase file.', [

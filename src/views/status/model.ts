@@ -22,6 +22,8 @@ export interface Waiting {
   text: string;
   detail: string[];
   next: string | null;
+  /** The steps of `next`, where it has several. */
+  commands?: string[];
 }
 
 /** What `status --json` prints, and what its text is drawn from. */
@@ -63,7 +65,7 @@ export function statusOf(standing: Standing, root: string, config: Problem[], no
   const waiting = [
     ...config.map((problem) => unreadable(problem, root, 'phase-run check')),
     ...standing.problems.map((problem) => unreadable(problem, root, null)),
-    ...standing.plans.flatMap(waitingIn),
+    ...standing.plans.flatMap((plan) => waitingIn(plan, root)),
   ];
   const needsPerson =
     open.length + parked.length + waiting.length > 0 || plans.some(({ state }) => state === 'waiting');
@@ -87,7 +89,7 @@ function unreadable({ file, line, message, hint }: Problem, root: string, next: 
   return { kind: 'unreadable', plan: null, unit: null, text, detail: hint && !next ? [oneLine(hint, 500)] : [], next };
 }
 
-function waitingIn(plan: Standing['plans'][number]): Waiting[] {
+function waitingIn(plan: Standing['plans'][number], root: string): Waiting[] {
   const about = { plan: plan.path, next: null };
   const detail = (text: string): string[] => (text ? [oneLine(text, 300)] : []);
   const tasks = plan.tasks.map(
@@ -108,19 +110,26 @@ function waitingIn(plan: Standing['plans'][number]): Waiting[] {
       detail: detail(evidence && `To decide it: ${evidence}`),
     }),
   );
-  return [...featureWaiting(plan), ...stopOf(plan), ...tasks, ...unverified];
+  return [...featureWaiting(plan, root), ...stopOf(plan), ...tasks, ...unverified];
 }
 
-function featureWaiting({ feature, run, path, state, next }: Standing['plans'][number]): Waiting[] {
+function featureWaiting({ feature, run, path, state, next }: Standing['plans'][number], root: string): Waiting[] {
   if (!feature || state !== 'waiting') return [];
   const about = { plan: path, unit: feature.id };
   if (feature.status === 'pr-blocked') {
     const text = `${oneLine(feature.id)} passed, but its pull request is blocked`;
     return [{ kind: 'pr-blocked', ...about, text, detail: run ? [causeOf(run).text] : [], next }];
   }
-  const items = lastEvaluation(run && summaryOf(run).feature)?.items.filter(({ status }) => status === 'MANUAL') ?? [];
-  const text = `${oneLine(feature.id)}: judge ${list(items.map(({ id }) => id)) || 'its manual items'}, then open its pull request`;
-  return [{ kind: 'manual-pending', ...about, text, detail: [], next: 'gh pr create' }];
+  const summary = run && summaryOf(run);
+  const items = lastEvaluation(summary?.feature)?.items.filter(({ status }) => status === 'MANUAL') ?? [];
+  const then = summary?.feature?.schedule.options.pr === false ? 'commit its reports' : 'open its pull request';
+  const text = `${oneLine(feature.id)}: judge ${list(items.map(({ id }) => id)) || 'its manual items'}, then ${then}`;
+  const handOver = summary?.ending?.kind === 'feature' ? summary.ending.handOver : undefined;
+  const top = run?.tree.root ?? root;
+  const there = top === process.cwd() ? [] : [`cd ${shellQuote(top)}`];
+  const commands = handOver?.commands.length ? [...there, ...handOver.commands].map(plain) : [];
+  const detail = handOver?.detail ? [oneLine(handOver.detail, 500)] : [];
+  return [{ kind: 'manual-pending', ...about, text, detail, next: commands.join(' && ') || null, commands }];
 }
 
 /** Why the plan's last run stopped short, while that still matters. */

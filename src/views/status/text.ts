@@ -1,3 +1,4 @@
+import { hasFlag } from '../../engine/commands.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
 import { when } from '../report/run.ts';
@@ -97,7 +98,7 @@ function bar(done: number, total: number): string {
 }
 
 function runLines(run: LiveRun, wrap: Wrap): string[] {
-  const { command, pid, ms, costUsd, maxCostUsd, where, agents, check, wait, question } = run;
+  const { command, pid, ms, costUsd, maxCostUsd, where, agents, check, waits, question } = run;
   const cost = `${costUsd === null ? 'no cost reported' : money(costUsd)}${maxCostUsd ? ` of ${money(maxCostUsd)}` : ''}`;
   const lines = [
     [`pid ${pid}`, duration(ms), cost, ...(where ? [`in ${where}`] : [])].join(', '),
@@ -106,7 +107,7 @@ function runLines(run: LiveRun, wrap: Wrap): string[] {
       return `… ${ROLE_NAMES[role]}${units.length > 0 ? ` on ${list(units)}` : ''} (${facts.join(', ')})`;
     }),
     ...(check ? [`… checking: ${check}`] : []),
-    ...(wait ? [`… waiting until ${when(wait.until)}: ${wait.cause}`] : []),
+    ...waits.map(({ until, cause }) => `… waiting until ${when(until)}: ${cause}`),
     ...(question ? [`? It asks, in its terminal: ${question}`] : []),
   ];
   return [command, ...lines.flatMap((line) => wrap(line, 1))];
@@ -114,13 +115,13 @@ function runLines(run: LiveRun, wrap: Wrap): string[] {
 
 function waitingLines(waiting: Waiting[], wrap: Wrap): string[] {
   const shown = new Map<Waiting['kind'], number>();
-  const lines = waiting.flatMap(({ kind, text, detail, next }) => {
+  const lines = waiting.flatMap(({ kind, text, detail, next, commands }) => {
     shown.set(kind, (shown.get(kind) ?? 0) + 1);
     if ((shown.get(kind) ?? 0) > MOST_OF_A_KIND) return [];
     return [
       ...wrap(`${LABELS[kind] ?? ''}${text}`),
       ...detail.flatMap((line) => wrap(line, 1)),
-      ...(next ? [`  ${next}`] : []),
+      ...indent(commands ?? (next ? [next] : [])),
     ];
   });
   const more = [...shown.values()].reduce((sum, n) => sum + Math.max(n - MOST_OF_A_KIND, 0), 0);
@@ -134,18 +135,26 @@ function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status):
   if (runs.length > 0) return next('phase-run log --follow');
   const isParked = (plan: Status['plans'][number]): boolean =>
     parked.some((work) => work.plan === plan.path && work.reason !== 'by you');
-  const toDo = plans.filter(({ state, next, feature }) => state === 'open' && next && !feature?.waitsFor.length);
+  // Its command would abort.
+  const held = plans.filter(({ feature, next }) => feature?.waitsFor.length && next && !hasFlag(next, '--ignore-deps'));
+  const canRun = (path: string | null): boolean => !held.some((one) => one.path === path);
+  const runnable = plans.filter(({ path, next }) => next && canRun(path));
+  const toDo = runnable.filter(({ state }) => state === 'open');
   // A later phase usually depends on a parked one.
   const plan = toDo.find((one) => !isParked(one) || one.phase !== undefined) ?? toDo[0];
   const command =
     waiting.find(({ kind }) => kind === 'unreadable')?.next ??
-    open[0]?.resume ??
+    open.find((wave) => canRun(wave.plan))?.resume ??
     worktrees.find(({ state }) => state === 'ready')?.next ??
-    waiting.find(isStop)?.next ??
+    waiting.find((one) => isStop(one) && canRun(one.plan))?.next ??
     (plan && `${plan.next}${isParked(plan) ? ' --retry-parked' : ''}`) ??
-    plans.find((one) => one.next)?.next;
+    runnable[0]?.next;
   if (command) return next(command);
   if (waiting.some(({ kind }) => kind === 'manual')) return next('do the MANUAL tasks, and tick each in its plan.');
+  // The first link of a chain is the one to name.
+  const isHeld = (id: string): boolean => held.some(({ feature }) => feature?.id === id);
+  const first = (held.find(({ feature }) => !feature?.waitsFor.some(isHeld)) ?? held[0])?.feature;
+  if (first) return next(`finish ${list(first.waitsFor)}, which ${oneLine(first.id)} waits for.`);
   if (waiting.some(({ kind }) => kind !== 'unverified')) return next('see to what waits for you, above.');
   return passage('good', '✓ Every plan is built. To draft the next:', ['phase-run new "what to build"']);
 }

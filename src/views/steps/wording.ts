@@ -62,7 +62,7 @@ export function standingPassages(plan: PlanSummary): Passage[] {
       'Follow-ups',
       claims.flatMap(({ followUps }) => followUps.map((text) => oneLine(text, 300))),
     ),
-    ...timeAndCost(plan.calls, plan.startedAt, plan.checkpointAt),
+    ...timeAndCost({ ...plan, endedAt: plan.checkpointAt }),
   ];
 }
 

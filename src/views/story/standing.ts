@@ -96,7 +96,7 @@ export function standingOf(story: Story, live: boolean): Standing {
 
 function ended({ summary }: Story, ending: Ending): Standing {
   // The page has a table of its own for these.
-  const [first, ...rest] = passagesOf(ending, summary).filter(({ head }) => !head.startsWith('Time and cost'));
+  const [first, ...rest] = passagesOf(ending, summary).filter(({ isUsage }) => !isUsage);
   const says = (first?.head ?? '').replace(/^[✓✗!•■] /, '');
   const next = [...(first?.body.length ? [passage('plain', '', first.body)] : []), ...leftToDo(summary), ...rest];
   if (PAUSES.includes(ending.kind)) return { ...look('warn', '■', 'Paused'), says, next };

@@ -1,8 +1,8 @@
 import type { Entry } from '../../journal/events.ts';
+import { applyToNow, createNow, type Now } from '../now.ts';
 import type { RunSummary } from '../summary.ts';
 import { liveProgress, liveRow, liveSpending } from '../wording/live.ts';
 import { createArea, cutTo } from './area.ts';
-import { applyToNow, createNow, type Now } from './now.ts';
 import { painter } from './screen.ts';
 
 const FRAME_MS = 125;

@@ -1,4 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
+import { withoutProgress } from '../../agents/blocks/progress.ts';
 import { type Activity, activityFile } from '../../journal/activity.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { readPart } from '../read-part.ts';
@@ -33,7 +34,7 @@ export function readActivity(callDir: string, storeDir: string): Activity[] {
 function actionOf(line: string): Activity[] {
   try {
     const action: Activity = JSON.parse(line);
-    const text = action.text.replace(/^\W*TASK \d+ (?:START|DONE)\W*$/gm, '').trim();
+    const text = withoutProgress(action.text);
     return text ? [{ ...action, text }] : [];
   } catch {
     return [];

@@ -1,8 +1,9 @@
 import type { Entry } from '../../journal/events.ts';
 import { html } from '../html/html.ts';
 import { page } from '../html/page.ts';
-import { type Standing, standingOf, titleOf } from '../story/standing.ts';
+import { standingOf, titleOf } from '../story/standing.ts';
 import { createStory } from '../story/story.ts';
+import { passage } from '../wording/passage.ts';
 import { costs } from './costs.ts';
 import { contract } from './feature.ts';
 import { graph } from './graph.ts';
@@ -15,15 +16,18 @@ import { timeline } from './timeline.ts';
 import { unitPanel } from './unit.ts';
 
 /** One run as a page that needs no other file and runs no script. */
-export function htmlReport(entries: Entry[], resume?: string): string {
+export function htmlReport(
+  entries: Entry[],
+  { resume, live = false }: { resume?: string; live?: boolean } = {},
+): string {
   const { story, add } = createStory();
   add(entries);
   if (resume) story.summary.command = resume;
-  const { root, treeRoot, ending } = story.summary;
+  const { root, treeRoot } = story.summary;
   const anchor = (id: string): string => `unit-${id.replace(/[^\w.]/g, (mark) => `-${mark.charCodeAt(0)}-`)}`;
   const scene: Scene = {
     story,
-    live: false,
+    live,
     now: story.to,
     whole: true,
     unitLink: (id) => `#${anchor(id)}`,
@@ -33,9 +37,9 @@ export function htmlReport(entries: Entry[], resume?: string): string {
       return bytes && `data:image/png;base64,${bytes.toString('base64')}`;
     },
   };
-  // Its entries alone cannot tell a run that goes on from one that was killed.
-  const unended = { word: 'Unfinished', says: 'It had recorded no ending when this report was written.' };
-  const standing: Standing = { ...standingOf(story, false), ...(!ending && unended) };
+  const standing = standingOf(story, live);
+  if (live)
+    standing.next.push(passage('heading', 'This page does not update. To follow the run:', ['phase-run log --follow']));
   const units = [...story.units.values()].map((unit) => unitPanel(unit, scene, anchor(unit.id)));
   return page({
     title: `${titleOf(story)} · phase-run report`,

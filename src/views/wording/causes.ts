@@ -1,6 +1,13 @@
 import { howToLogIn } from '../../agents/registry.ts';
 import type { BlockedTask, Escalation, FailedAgent } from '../../journal/endings.ts';
-import type { AgentFailure, CheckResult, FailureKind, Finding } from '../../journal/records.ts';
+import {
+  type Casting,
+  type CheckResult,
+  type FailureKind,
+  type Finding,
+  JUDGES,
+  type Role,
+} from '../../journal/records.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { indent, list, moment, quoted, shownPath } from '../format.ts';
 import { ROLE_NAMES } from './names.ts';
@@ -77,23 +84,30 @@ export function agentHeadline({ role, units, agent, failure }: FailedAgent): str
 }
 
 /** What the agent said, and the fix. */
-export function agentLines({ agent, failure }: FailedAgent): string[] {
-  return [...quoted(failure.detail), agentFix(agent, failure)].filter(Boolean);
+export function agentLines(failed: FailedAgent, casting?: Casting): string[] {
+  return [...quoted(failed.failure.detail), agentFix(failed, casting)].filter(Boolean);
 }
 
-function agentFix(agent: string, { kind, resetAt }: AgentFailure): string {
+/** The setting that gives this role to another agent. */
+export function otherAgent(role: Role, casting: Casting | undefined): string {
+  if (JUDGES.includes(role)) return '--gate-agent NAME';
+  const setting = casting?.pinned.includes(role) ? `roles.${role}.agent: NAME in phase-run.yaml` : '--agent NAME';
+  return casting?.byCommand ? `${setting} in place of --agent-command` : setting;
+}
+
+function agentFix({ role, agent, failure: { kind, resetAt } }: FailedAgent, casting: Casting | undefined): string {
   switch (kind) {
     case 'login':
       return howToLogIn(agent);
     case 'billing':
-      return "Check the account's credit or plan, or use another agent with --agent NAME.";
+      return `Check the account's credit or plan, or use another agent with ${otherAgent(role, casting)}.`;
     case 'model':
       return 'Name a model that the account can use, with --model, --gate-model or `model:` in phase-run.yaml.';
     case 'usage-limit': {
       const when = resetAt
         ? `The limit ends at ${moment(resetAt, new Date().toISOString())}.`
         : 'It gave no reset time.';
-      return `${when} Wait, or use another agent with --agent NAME.`;
+      return `${when} Wait, or use another agent with ${otherAgent(role, casting)}.`;
     }
     case 'overload':
       return 'Check the network, or try again in a few minutes.';

@@ -38,7 +38,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const yours = waiting > 0 ? `, ${waiting} waiting for you` : '';
   const counts = `${finished}/${count(units.length, 'sprint')} built${yours}; tasks: ${taskCounts(units)}`;
   const head = `${planName(checkpoint.plan)}: ${counts}`;
-  const usage = timeAndCost(plan.calls, plan.startedAt, plan.checkpointAt);
+  const usage = timeAndCost({ ...plan, endedAt: plan.checkpointAt });
   const forYou = section('warn', 'For you to do (MANUAL)', manual(checkpoint));
   if (length === 'short') {
     const ticked = plan.waves.filter((wave) => wave.outcome === 'passed');

@@ -4,7 +4,7 @@ import { count, list, quoted } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { draftFailure } from '../start/draft.ts';
 import { currentWave, type RunSummary } from '../summary.ts';
-import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
+import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines, otherAgent } from './causes.ts';
 import { abandonChoice, type Choice, goOn } from './go-on.ts';
 import { GATE_NAMES } from './names.ts';
 import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
@@ -69,19 +69,15 @@ export function failurePassages(ending: Failure, summary: RunSummary): Passage[]
         ]),
       ];
     }
-    case 'agent-failed':
-      if (ending.role === 'plan')
-        return [draftFailure(ending), ...goOn(summary, 'To try again:', [['--agent NAME', 'use another agent']])];
+    case 'agent-failed': {
+      const { casting } = summary;
+      const other: Choice = [otherAgent(ending.role, casting), 'use another agent'];
+      if (ending.role === 'plan') return [draftFailure(ending, casting), ...goOn(summary, 'To try again:', [other])];
       return [
-        passage('bad', `✗ ${agentHeadline(ending)}. ${unticked}.`, agentLines(ending)),
-        ...goOn(summary, 'To try again (finished calls are not repeated):', [
-          [
-            ending.role === 'review' || ending.role === 'evaluate' ? '--gate-agent NAME' : '--agent NAME',
-            'use another agent',
-          ],
-          abandonChoice(summary),
-        ]),
+        passage('bad', `✗ ${agentHeadline(ending)}. ${unticked}.`, agentLines(ending, casting)),
+        ...goOn(summary, 'To try again (finished calls are not repeated):', [other, abandonChoice(summary)]),
       ];
+    }
     case 'parked':
       return [...parkedPassages(ending, summary), ...afterParking(ending, summary)];
     case 'park-failed':

@@ -1,7 +1,7 @@
 import { oneLine } from '../../system/text.ts';
 import { compact, duration, list, money, ticking } from '../format.ts';
+import type { Doing, Now } from '../now.ts';
 import type { RunSummary } from '../summary.ts';
-import type { Doing, Now } from '../terminal/now.ts';
 import { tally } from '../usage.ts';
 import { ROLE_NAMES } from './names.ts';
 import { costText } from './usage.ts';

@@ -5,6 +5,8 @@ export interface Passage {
   tone: Tone;
   head: string;
   body: string[];
+  /** It tells of time and cost, so a view with tables of its own leaves it out. */
+  isUsage?: boolean;
 }
 
 export function passage(tone: Tone, head: string, body: string[] = []): Passage {

@@ -62,7 +62,7 @@ export function pausePassages(ending: Pause, summary: RunSummary): Passage[] {
     case 'agent-paused':
       return [
         passage('warn', `! Paused. ${agentHeadline(ending)}. No attempt was used.`, [
-          ...agentLines(ending),
+          ...agentLines(ending, summary.casting),
           ...(ending.beyondBudget ? ['Waiting for it would pass --max-time.'] : []),
         ]),
         ...goOn(summary, 'To resume:'),

@@ -1,6 +1,6 @@
 import type { QueueReport } from '../../journal/payloads.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { count, duration, indent, list } from '../format.ts';
+import { count, indent, list } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { findingText } from './causes.ts';
 import { excusedLines } from './checkpoint.ts';
@@ -8,7 +8,7 @@ import { endingPassages } from './endings.ts';
 import { commitRange, planName } from './names.ts';
 import { parkedDetail, parkedLine, RETRY_PARKED } from './parked.ts';
 import { type Passage, passage, section } from './passage.ts';
-import { usageLines } from './usage.ts';
+import { usagePassage } from './usage.ts';
 
 type Completed = QueueReport['completed'][number];
 
@@ -48,7 +48,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): P
       'Follow-ups that the workers noted',
       unique(followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 1000)}`)),
     ),
-    timeAndCost(summary),
+    usagePassage(summary),
     ...whyItStopped(summary),
   ];
 }
@@ -73,18 +73,6 @@ function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans 
     ...(excused.length ? ['Excused:', ...indent(excused)] : []),
     ...unique(findings.filter((note) => !note.blocking && !note.excused).map((note) => `Note: ${findingText(note)}`)),
   ];
-}
-
-function timeAndCost({ startedAt, endedAt, waitedMs, calls }: RunSummary): Passage {
-  const times = [
-    startedAt && endedAt && `${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all`,
-    waitedMs > 0 && `${duration(waitedMs)} waiting out limits and outages`,
-  ].filter(Boolean);
-  return passage(
-    'heading',
-    `Time and cost${times.length ? ` (${times.join(', ')})` : ''}`,
-    calls.length ? usageLines(calls) : ['No agent was called.'],
-  );
 }
 
 function whyItStopped(summary: RunSummary): Passage[] {

@@ -1,15 +1,34 @@
 import { compact, count, duration, money, table } from '../format.ts';
 import { type Amount, type CallSummary, type Tally, tally, tallyByRole } from '../usage.ts';
-import { type Passage, section } from './passage.ts';
+import { type Passage, passage } from './passage.ts';
+
+/** A run, or a part of one. */
+interface Stretch {
+  calls: CallSummary[];
+  startedAt: string | null;
+  endedAt?: string | null;
+  waitedMs?: number;
+}
 
 /** Nothing where no agent was called. */
-export function timeAndCost(calls: CallSummary[], from?: string | null, to?: string | null): Passage[] {
-  const took = from && to ? ` (${duration(Date.parse(to) - Date.parse(from))} in all)` : '';
-  return section('heading', `Time and cost${took}`, usageLines(calls));
+export function timeAndCost(stretch: Stretch): Passage[] {
+  return stretch.calls.length > 0 ? [usagePassage(stretch)] : [];
+}
+
+export function usagePassage({ calls, startedAt, endedAt, waitedMs = 0 }: Stretch): Passage {
+  const times = [
+    startedAt && endedAt && `${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all`,
+    waitedMs > 0 && `${duration(waitedMs)} waiting out limits and outages`,
+  ].filter(Boolean);
+  const head = `Time and cost${times.length > 0 ? ` (${times.join(', ')})` : ''}`;
+  return {
+    ...passage('heading', head, calls.length > 0 ? usageLines(calls) : ['No agent was called.']),
+    isUsage: true,
+  };
 }
 
 /** Calls, time, tokens and cost: a line for each role, and their total. */
-export function usageLines(calls: CallSummary[]): string[] {
+function usageLines(calls: CallSummary[]): string[] {
   const roles: [string, Tally][] = tallyByRole(calls);
   if (roles.length > 1) roles.push(['total', tally(calls)]);
   return table(

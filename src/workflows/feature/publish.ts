@@ -102,6 +102,19 @@ export async function publish(run: Run, upstream: Upstream, branch: string, want
   return { status: 'created', url: created.value, ...(closes === undefined ? {} : { closes }) };
 }
 
+/** All of `publish` as commands to run by hand. */
+export async function publishByHand(
+  run: Run,
+  branch: string,
+  wanted: { title: string; records: string[] },
+): Promise<ByHand> {
+  const upstream = await findUpstream(run, branch, wanted);
+  if ('status' in upstream) return upstream;
+  const { remote, base } = upstream;
+  const { select } = await hostedAt(run.tree.repo as Repo, remote);
+  return byHand('commit', '', { ...wanted, title: oneLine(wanted.title, MAX_TITLE), branch, remote, base, select });
+}
+
 /** Pushes what was committed since `publish`. Returns why not, if it could not. */
 export async function pushAgain(run: Run, upstream: Upstream, branch: string): Promise<string | null> {
   const leak = await credentialInHistory(run, upstream.remote, branch);

@@ -28,7 +28,7 @@ import { mergeUnitId, resolveConflicts, settleBegunMerge } from './merge.ts';
 import { progressWriter, STATUS_AFTER } from './progress.ts';
 import { newRecord, noteRecords, settledRecords } from './records.ts';
 import { featureOutlook, type Outlook } from './schedule.ts';
-import { evaluateMerged, ship, standingVerdict } from './ship.ts';
+import { evaluateMerged, handOver, ship, standingVerdict } from './ship.ts';
 
 /** Endings after which the same command is not simply waiting to go on. */
 const FAILURES: Ending['kind'][] = ['agent-failed', 'attempts-used', 'git-moved'];
@@ -116,6 +116,7 @@ async function work(job: FeatureJob, { schedule, progress: file }: Outlook, isMe
     if (conclusion.outcome === 'success') conclusion = await ship(job, conclusion, conclude);
     else conclude(conclusion);
     if (options.keepEnv && conclusion.outcome !== 'success' && job.evaluation) await keepEnvironment(job);
+    if (conclusion.outcome === 'manual-pending') conclusion = { ...conclusion, handOver: await handOver(job) };
     return { kind: 'feature', ...conclusion };
   } catch (error) {
     if (error instanceof Halt && FAILURES.includes(error.ending.kind))

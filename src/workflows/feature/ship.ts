@@ -1,14 +1,15 @@
 import { uncommitted } from '../../engine/tidy.ts';
 import { readHead } from '../../git/head.ts';
 import { isOnBranch } from '../../git/log.ts';
-import type { Conclusion, Evaluation } from '../../journal/feature.ts';
+import type { Conclusion, Evaluation, HandOver } from '../../journal/feature.ts';
 import { prdSummary } from '../../plans/feature/prd.ts';
 import { readFeature } from '../../plans/feature/read.ts';
+import { commitByHand } from './by-hand.ts';
 import { countFixes } from './history.ts';
 import { documentsOf, type FeatureJob } from './job.ts';
 import { evaluateAndFix } from './loop.ts';
 import { mergeUpstream } from './merge.ts';
-import { findUpstream, publish, pushAgain, type Upstream } from './publish.ts';
+import { findUpstream, publish, publishByHand, pushAgain, type Upstream } from './publish.ts';
 import { commitRecords, reportsIn, uncommittedRecords } from './records.ts';
 
 /** From a clean verdict to a pull request. `conclude` records the outcome, before the records are committed. */
@@ -31,6 +32,14 @@ export async function ship(
   conclude(conclusion);
   if (conclusion.outcome === 'success') await openPullRequest(job, upstream);
   return conclusion;
+}
+
+/** What is left to a person who must first judge some items. */
+export async function handOver(job: FeatureJob): Promise<HandOver> {
+  const [title, records] = [titleOf(job), await uncommittedRecords(job)];
+  if (!job.options.pr) return { detail: '', commands: commitByHand(title, records) };
+  const { detail, commands } = await publishByHand(job.run, job.branch, { title, records });
+  return { detail, commands };
 }
 
 /** The clean verdict of a run that was stopped on its way to the pull request, if the code is still the same. */

@@ -1,16 +1,28 @@
-import type { Entry } from '../../journal/events.ts';
-import type { Budget, Role } from '../../journal/records.ts';
+import { withoutProgress } from '../agents/blocks/progress.ts';
+import type { FailedAgent, Question } from '../journal/endings.ts';
+import type { Entry } from '../journal/events.ts';
+import type { Budget, Role } from '../journal/records.ts';
 
 /** Something that is under way. `since` and `until` are epoch milliseconds. */
 export type Doing =
-  | { kind: 'call'; role: Role; units: string[]; agent: string; since: number; task?: number; action?: string }
+  | {
+      kind: 'call';
+      role: Role;
+      units: string[];
+      agent: string;
+      attempt: number;
+      since: number;
+      task?: number;
+      action?: string;
+    }
   | { kind: 'check'; command: string; since: number }
-  | { kind: 'wait'; units: string[]; agent: string; until: number };
+  | ({ kind: 'wait'; until: number } & FailedAgent);
 
 /** What a run is doing at this moment. */
 export interface Now {
   doing: Map<string, Doing>;
   budget: Budget;
+  question?: Question;
   /** A question is open, or the run is over: the terminal is not the view's to draw on. */
   isIdle: boolean;
 }
@@ -28,22 +40,27 @@ export function applyToNow(now: Now, entry: Entry): void {
       break;
     case 'plan.scheduled':
     case 'question.answered':
+      now.question = undefined;
       now.isIdle = false;
       break;
     case 'question.asked':
+      now.question = entry.question;
+      now.isIdle = true;
+      break;
     case 'run.ended':
       now.isIdle = true;
       break;
-    case 'call.started':
-      doing.set(entry.call, { kind: 'call', role: entry.role, units: entry.units, agent: entry.agent, since });
+    case 'call.started': {
+      const { role, units, agent, attempt } = entry;
+      doing.set(entry.call, { kind: 'call', role, units, agent, attempt, since });
       now.isIdle = false;
       break;
-    case 'call.activity':
-      Object.assign(
-        doing.get(entry.call) ?? {},
-        /^\W*TASK \d+ (START|DONE)\W*$/.test(entry.text) ? {} : { action: entry.text },
-      );
+    }
+    case 'call.activity': {
+      const [call, action] = [doing.get(entry.call), withoutProgress(entry.text)];
+      if (call?.kind === 'call' && action) call.action = action;
       break;
+    }
     case 'task.progress':
       for (const one of doing.values())
         if (one.kind === 'call' && one.units[0] === entry.unit && entry.state === 'start') one.task = entry.n;
@@ -59,10 +76,10 @@ export function applyToNow(now: Now, entry: Entry): void {
       doing.delete('check');
       break;
     case 'wait.started':
-      doing.set(`wait ${entry.units}`, { kind: 'wait', units: entry.units, agent: entry.agent, until: entry.until });
+      doing.set(`wait ${entry.role} ${entry.units}`, { ...entry, kind: 'wait' });
       break;
     case 'wait.finished':
-      doing.delete(`wait ${entry.units}`);
+      doing.delete(`wait ${entry.role} ${entry.units}`);
       break;
   }
 }
