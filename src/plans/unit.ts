@@ -91,7 +91,10 @@ export interface Reconciled {
 /** How the engine reaches a plan, whatever its format. */
 export interface PlanSource {
   path: string;
-  /** Reads the file afresh; what has not changed may be shared with an earlier reading, so it is never modified. Throws a UserError with every problem in it. */
+  /**
+   * The plan as it now stands on disk. Readings may share their unchanged parts, so the caller must not modify one.
+   * Throws a UserError with every problem in it.
+   */
   read(): Plan;
   /** Writes the marks, and the decisions if the plan has a ledger, all or none. Returns how many changed; throws a UserError. */
   mark(marks: Mark[], decisions?: string[]): number;
@@ -105,6 +108,19 @@ export interface PlanSource {
   files?(): string[];
   /** Pure. `current` is null when the file is gone. Without it, a plan is put back whole or not at all. */
   reconcile?(recorded: Buffer, current: Buffer | null, ownUnits: string[]): Reconciled;
+}
+
+/** What a unit has where its format says nothing. */
+export function blankUnit(): Omit<Unit, 'id' | 'title' | 'text' | 'digest' | 'line'> {
+  return {
+    goal: '',
+    tasks: [],
+    criteria: [],
+    checks: [],
+    dependsOn: [],
+    followsPrevious: true,
+    ui: { enabled: false, routes: [], viewports: [], skills: [], asserts: [] },
+  };
 }
 
 export function readablePlan(source: PlanSource): Plan | null {

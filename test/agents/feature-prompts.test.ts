@@ -26,7 +26,7 @@ const settingWith = (prerequisites, prd = '/repo/docs/PRD.md') => ({
   ...{ appRoot: '/repo/app', prd, conventionFiles: ['/repo/AGENTS.md'] },
 });
 const setting = settingWith('A seeded user.');
-const items = [item('API-01'), item('UI-02', { ui: true }), item('UI-03', { manual: true })];
+const items = [item('API-01'), item('UI-02', { ui: true })];
 const fix = {
   ...{ cycle: 2, report: '/repo/report.md', abort: 'port taken', gates: ['npm test'], instruction: 'Look at auth' },
   items: [
@@ -41,7 +41,7 @@ const PROMPTS = [
     name: 'evaluate',
     make: (given) => evaluatePrompt(skills, given, { items, browser: true, scratch: '/scratch' }),
     parse: parseEvalResult,
-    holds: ['/scratch', 'A seeded user.', '#### API-01', 'Send requests', 'UI-03 (MANUAL)', '`browser` tools'],
+    holds: ['/scratch', 'A seeded user.', '#### API-01', 'Send requests', 'Item UI-02:', '`browser` tools'],
   },
   {
     name: 'keep-env',

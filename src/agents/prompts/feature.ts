@@ -47,12 +47,11 @@ export function evaluatePrompt(
     ...settingValues(setting),
     scratch: inline(scratch),
     browser,
-    noBrowser: !browser && items.some((item) => item.ui && !item.manual),
+    noBrowser: !browser && items.some((item) => item.ui),
     items: items.map((item, index) => ({
       item: inline(item.id),
       text: item.text.trim(),
       mode: item.mode === items[index - 1]?.mode ? '' : inline(item.mode),
-      manual: item.manual,
     })),
   });
   return compose(skills, 'evaluate', [instructions(skills, 'evaluate'), assignment]);

@@ -1,6 +1,6 @@
+import type { Findings } from '../findings.ts';
 import type { Contract } from './feature.ts';
 import { readGates } from './gates.ts';
-import type { Findings } from './groups.ts';
 import { readItems } from './items.ts';
 import { readManifest } from './manifest.ts';
 import { blocksUnder, markdownOf, type Outline, type Section, slug, tablesIn } from './outline.ts';

@@ -1,8 +1,8 @@
+import type { Findings } from '../findings.ts';
 import { bareText, codeSpans, isPlaceholder, literalSpans, withoutNotes } from '../inline.ts';
 import type { Block } from '../markdown.ts';
 import type { QualityGate } from './feature.ts';
 import { gateName } from './gate-name.ts';
-import type { Findings } from './groups.ts';
 import { slug, tablesIn } from './outline.ts';
 
 const PROGRAMS =

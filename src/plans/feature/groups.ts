@@ -1,26 +1,18 @@
-import type { Problem } from '../../system/errors.ts';
-import { digest } from '../../system/hash.ts';
 import { oneLine } from '../../system/text.ts';
+import type { Findings } from '../findings.ts';
 import { flowText } from '../inline.ts';
 import { checkUnitCount } from '../limits.ts';
 import { splitLines } from '../lines.ts';
 import { type Block, headingText } from '../markdown.ts';
-import type { Task, Unit } from '../unit.ts';
 import type { Group } from './feature.ts';
 import { blocksUnder, linesOf, markdownOf, type Outline, type Section } from './outline.ts';
-
-export interface Findings {
-  errors: Problem[];
-  warnings: Problem[];
-}
+import { type Step, unitOf } from './units.ts';
 
 interface Head extends Section {
   word: string;
   number: number;
   title: string;
 }
-
-type Step = Pick<Task, 'n' | 'text' | 'line'>;
 
 const GROUP = /^(?:\d+[.)]\s*)?(phase|stage|fase)\s*(\d{1,6})((?:\.\d+)+|[a-z]\b)?(?![\p{L}\d])[\s:.)–—-]*(.*)$/iu;
 // `1.`, `**1. Name**`, `**1.**`, `Step 1:` and `2.1`, which is step 1 of its group.
@@ -58,23 +50,6 @@ export function readGroups(plan: Outline, id: string, found: Findings): { groups
     markdownOf(plan, start, heads[index]?.heading.start ?? plan.text.length),
   );
   return { groups, context: outside.filter(Boolean).join('\n\n') };
-}
-
-export function unitOf(id: string, title: string, text: string, steps: Step[], line: number): Unit {
-  return {
-    id,
-    title,
-    goal: '',
-    text,
-    digest: digest(text),
-    tasks: steps.map((step) => ({ ...step, status: 'open', modules: [], references: [] })),
-    criteria: [],
-    checks: [],
-    dependsOn: [],
-    followsPrevious: true,
-    ui: { enabled: false, routes: [], viewports: [], skills: [], asserts: [] },
-    line,
-  };
 }
 
 function headsOf({ sections, file }: Outline, found: Findings): Head[] {

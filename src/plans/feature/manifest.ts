@@ -1,8 +1,8 @@
 import { unique } from '../../system/text.ts';
+import type { Findings } from '../findings.ts';
 import { bareText, isPlaceholder, withoutNotes } from '../inline.ts';
 import type { Row, Table } from '../table.ts';
 import type { Contract, Item } from './feature.ts';
-import type { Findings } from './groups.ts';
 import { ITEM_ID, needsBrowser } from './items.ts';
 
 const RANGE = '\\s*(?:\\.{2,3}|…|[–—~→]|\\s(?:-|to|through|thru|a|até)\\s)\\s*';

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Problem, UserError } from '../../system/errors.ts';
+import type { Findings } from '../findings.ts';
 import type { Plan, Unit } from '../unit.ts';
 import { readContract } from './contract.ts';
 import { DOCUMENTS, type Feature } from './feature.ts';
-import { type Findings, readGroups, unitOf } from './groups.ts';
+import { readGroups } from './groups.ts';
 import { featureId, featureTitle } from './names.ts';
 import { type Outline, readOutline } from './outline.ts';
+import { unitOf } from './units.ts';
 
 /** Reads the three documents afresh. Throws a UserError with every problem in them. */
 export function readFeature(path: string): Feature {

@@ -1,12 +1,10 @@
 import { basename } from 'node:path';
 import { collecting, type Problem, UserError } from '../../system/errors.ts';
-import { readPlanBytes } from '../document.ts';
 import type { PlanFormat } from '../format.ts';
 import { findPhaseFile, findPhases, phaseNumberOf } from './find.ts';
 import { lintSprints } from './lint.ts';
+import { hasSprints } from './sniff.ts';
 import { phaseSource } from './source.ts';
-
-export const SPRINT_HEADING = /^\W*#{1,4}\s+\W*sprint\s+\d+\./im;
 
 export const phaseFormat: PlanFormat<'phase'> = {
   names: ['phase'],
@@ -17,12 +15,7 @@ export const phaseFormat: PlanFormat<'phase'> = {
       collecting(problems, () => findPhaseFile(workspaceRoot, phase));
     if (problems.length > 0) throw new UserError('plan', problems);
   },
-  claim(path) {
-    // Why a file cannot be read is for its reader to say.
-    const text = collecting([], () => readPlanBytes(path))?.toString() ?? '';
-    const isNamed = /^phase[-_ ]?\d/i.test(basename(path));
-    return isNamed || SPRINT_HEADING.test(text) ? 'likely' : null;
-  },
+  claim: (path) => (/^phase[-_ ]?\d/i.test(basename(path)) || hasSprints(path) ? 'likely' : null),
   open: phaseSource,
   lint: lintSprints,
   needs: ['browser'],

@@ -1,8 +1,7 @@
-import { readIfExists, typedPath } from '../../system/files.ts';
+import { typedPath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { type PlanFormat, topRoot } from '../format.ts';
-import { proseLines } from '../lines.ts';
-import { SPRINT_HEADING } from '../phase/format.ts';
+import { hasSprints } from '../phase/sniff.ts';
 import { isTaskListName } from '../tasks/find.ts';
 import { isToDo } from '../unit.ts';
 import { findStepPlans, isStepFile } from './find.ts';
@@ -27,7 +26,3 @@ export const stepFormat: PlanFormat<'steps'> = {
     };
   },
 };
-
-function hasSprints(path: string): boolean {
-  return proseLines(readIfExists(path)?.toString() ?? '').some((line) => SPRINT_HEADING.test(line.text));
-}

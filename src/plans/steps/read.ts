@@ -6,7 +6,7 @@ import { flowText } from '../inline.ts';
 import { checkUnitCount } from '../limits.ts';
 import { proseLines } from '../lines.ts';
 import { headingText, parseMarkdown } from '../markdown.ts';
-import { type FrontMatter, isStatus, readFrontMatter } from './front-matter.ts';
+import { type FrontMatter, readFrontMatter } from './front-matter.ts';
 import { type Criterion, type Entry, readCriteria, readFiles, readLedger } from './lists.ts';
 import { bodyOf, kindOf, markdownOf, outline, type Section, type SectionKind } from './outline.ts';
 import { type PlacedPhase, readPhases } from './phases.ts';
@@ -63,7 +63,7 @@ export function readStepFile(bytes: Buffer, path: string): StepFile {
   const ledger = readLedger(text, blocksOf('decisions'));
   const model: StepPlan = {
     frontMatter: front.fields.map(({ key, value }) => [key, value]),
-    status: front.fields.find((field) => isStatus(field.key))?.value || null,
+    status: front.status?.value || null,
     title: title || front.fields.find((field) => field.key === 'title')?.value || basename(path).replace(/\.\w+$/, ''),
     objective: paragraphs(proseOf('objective')),
     context: paragraphs([markdownOf(text, preamble), ...proseOf('context'), lead]),

@@ -5,7 +5,7 @@ import { unique } from '../../system/text.ts';
 import type { Span } from '../document.ts';
 import { flowText } from '../inline.ts';
 import { withLineFeeds } from '../lines.ts';
-import type { Plan, Unit } from '../unit.ts';
+import { blankUnit, type Plan, type Unit } from '../unit.ts';
 import { withoutBoxes } from './boxes.ts';
 import { phaseName } from './outline.ts';
 import { paragraphs, type StepFile, sectionsOf } from './read.ts';
@@ -20,13 +20,9 @@ export function planOf(file: StepFile, appDir = '.'): Plan {
   const under = (heading: string, text: string): string => text && `## ${heading}\n\n${text}`;
   const digests = digestsOf(file);
   const unit = (id: string, parts: Pick<Unit, 'title' | 'text' | 'tasks' | 'criteria' | 'line'>): Unit => ({
+    ...blankUnit(),
     id,
-    goal: '',
     digest: digests.get(id) ?? '',
-    checks: [],
-    dependsOn: [],
-    followsPrevious: true,
-    ui: { enabled: false, routes: [], viewports: [], skills: [], asserts: [] },
     ...parts,
   });
   const prefix = posix.join(appDir.replaceAll('\\', '/'), '/');

@@ -11,7 +11,7 @@ import { LIST_PLACES, openList } from './lists.ts';
 import { idOfFile } from './names.ts';
 
 const INDEXES = ['tasks.md', 'README.md', '00-index.md'];
-const NAMES = new Set(['tasks.md', 'todo.md', ...LIST_PLACES.map((place) => basename(place).toLowerCase())]);
+const NAMES = new Set(['todo.md', ...LIST_PLACES.map((place) => basename(place).toLowerCase())]);
 
 /** The project's own list, else every list of another tool. */
 export function findTaskLists(workspaceRoot: string): string[] {

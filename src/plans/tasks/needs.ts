@@ -1,5 +1,5 @@
-import type { Problem } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
+import type { Findings } from '../findings.ts';
 import { bareText, isPlaceholder, withoutNotes } from '../inline.ts';
 import type { Need } from './entry.ts';
 import { idKey, idOfFile, isDistinct, slug, splitId, stemOf } from './names.ts';
@@ -25,11 +25,6 @@ export interface Names {
   known: Map<string, string>;
   /** The list's own ids, in order. */
   order: string[];
-}
-
-export interface Findings {
-  errors: Problem[];
-  warnings: Problem[];
 }
 
 /** The unit ids that a written dependency stands for. */

@@ -3,15 +3,16 @@ import { relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { findCycles } from '../cycles.ts';
+import type { Findings } from '../findings.ts';
 import { withLineFeeds } from '../lines.ts';
-import type { Plan, Task, Unit } from '../unit.ts';
+import { blankUnit, type Plan, type Task, type Unit } from '../unit.ts';
 import { type Archived, archivePath, readArchive } from './archive.ts';
 import { isPending } from './entry.ts';
 import { identify, type Known } from './identify.ts';
 import { citedDocs, docsToUpdate } from './links.ts';
 import type { OpenList } from './lists.ts';
 import { idKey, slug, stemOf } from './names.ts';
-import { type Findings, type Names, resolveNeed } from './needs.ts';
+import { type Names, resolveNeed } from './needs.ts';
 import { activeHeadings } from './phases.ts';
 
 export function readTasks(list: OpenList): Plan {
@@ -96,6 +97,7 @@ function unitOf({ id, entry, detail, status }: Known, dependsOn: string[], list:
   if (parts.length === 0 || (pending && !parts.some((part) => isPending(part.status))))
     parts.push({ text: title, status, line: entry.line });
   return {
+    ...blankUnit(),
     id,
     title,
     goal: title,
@@ -112,10 +114,8 @@ function unitOf({ id, entry, detail, status }: Known, dependsOn: string[], list:
       }),
     ),
     criteria: stated.length > 0 ? stated : unique([title, ...live.map((subtask) => subtask.text)]),
-    checks: [],
     dependsOn,
     followsPrevious: false,
-    ui: { enabled: false, routes: [], viewports: [], skills: [], asserts: [] },
     ...(detail && { detailFile: detail.path, mustUpdate: docsToUpdate(body, detail.path, list.root).filter(isDoc) }),
     line: entry.line,
   };

@@ -1,0 +1,7 @@
+import type { Problem } from '../system/errors.ts';
+
+/** What a reader gathers as it goes, so that every problem is reported at once. */
+export interface Findings {
+  errors: Problem[];
+  warnings: Problem[];
+}
