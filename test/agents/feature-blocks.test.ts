@@ -42,7 +42,41 @@ describe('an evaluation', () => {
 
   test.each(['PASS', 'PASS |', 'PASS | n/a', 'PASS | <what you saw>'])('has no evidence in "%s"', (rest) => {
     const { value } = parseEvalResult(`EVAL RESULT:\nITEMS:\n- API-01 | ${rest}\n- UI-02 | NOT PASS | x`);
-    expect(value.items).toEqual([{ id: 'API-01', status: 'PASS', evidence: '' }]);
+    expect(value.items).toEqual([
+      { id: 'API-01', status: 'PASS', evidence: '' },
+      { id: 'UI-02', status: 'BLOCKED', evidence: expect.stringContaining('NOT PASS') },
+    ]);
+  });
+
+  test.each([
+    ['| FAIL (second run) | got 500', 'FAIL', '(second run) got 500'],
+    ['| FAIL (2 of 3) | pass | x', 'FAIL', '(2 of 3) pass | x'],
+    ['| **Blocked**: no database', 'BLOCKED', 'no database'],
+    ['| FAIL on a retry | x', 'FAIL', 'on a retry x'],
+    ['| Failed uploads are listed | PASS | saw one', 'PASS', 'saw one'],
+    ['| Skip (link) | FAIL | no focus', 'FAIL', 'no focus'],
+    ['| PASS | <progress value="100">', 'PASS', '<progress value="100">'],
+    ['| PASS | <Response [201]>', 'PASS', '<Response [201]>'],
+    ['| PASS | <dialog open>', 'PASS', '<dialog open>'],
+    ...['| PASS? | could not run', '| PASS (2/3) | x', '| ~~PASS~~ | x', '| PARTIAL | pass | x', 'failed later'].map(
+      (rest) => [rest, 'BLOCKED', expect.stringContaining(rest)],
+    ),
+  ])('reads a second row on one item: %s', (rest, status, evidence) => {
+    const { value } = parseEvalResult(`EVAL RESULT:\nITEMS:\n- API-01 | PASS | saw 201\n- API-01 ${rest}`);
+    expect(value.items.slice(1)).toEqual([{ id: 'API-01', status, evidence }]);
+  });
+
+  test.each([
+    ['No abort', false],
+    ['not needed', false],
+    ['None needed.', false],
+    ['Not applicable (all ran)', false],
+    ['Not needed services crashed the app', true],
+    ['No abort handler, so the server died', true],
+    ['<urlopen error [Errno 111] Connection refused>', true],
+  ])('judges whether %j is an abort', (reason, aborts) => {
+    const { value } = parseEvalResult(`EVAL RESULT:\nITEMS:\n${ROWS}\nABORT: ${reason}`);
+    expect(value).toEqual({ items, abort: aborts ? reason : null });
   });
 
   test.each([
@@ -66,6 +100,14 @@ describe('a kept environment', () => {
     json(value),
   ])('is read: %j', (text) => {
     expect(parseEnvResult(text)).toEqual({ ok: true, value });
+  });
+
+  test.each([
+    ['kill 123 # server\nkill 456', 'kill 123; kill 456'],
+    ["# the server's\nkill 123 &&\n  rm \\\n  a", 'kill 123 && rm a'],
+    ['rm "a # b" c#d\nkill $#', 'rm "a # b" c#d; kill $#'],
+  ])('is stopped by every line of %j', (lines, stop) => {
+    expect(parseEnvResult(`ENV RESULT:\nURLS: localhost:1234\nSTOP: ${lines}`).value.stop).toBe(stop);
   });
 
   test('may have failed to start, but is never left without a way to stop it', () => {

@@ -33,6 +33,12 @@ export function isNone(text: string): boolean {
   return /^[\s*_`[("]*(?:none|n\/a|nothing|null|[-–—])?[\s*_`\])".]*$/i.test(text.slice(0, 200)) && text.length < 200;
 }
 
+/** A prompt's `<words>`, left as they were. `<progress value="100">` and `<Response [201]>` are things that were seen. */
+export function isPlaceholder(text: string): boolean {
+  const words = /^<([^<>\n\d="[/]*)>[ \t]*(?:\n|$)/.exec(text)?.[1];
+  return words !== undefined && !/^(?:audio|button|canvas|dialog|div|form|img|input|progress|span|video)\b/.test(words);
+}
+
 /** `Follow-ups`, `follow ups` and `followUps` are all `FOLLOW_UPS`. */
 export function matchKey(word: string, keys: string[]): string | undefined {
   const letters = (text: string) => text.replace(/[^a-z\d]/gi, '').toUpperCase();

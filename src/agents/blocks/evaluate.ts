@@ -1,10 +1,12 @@
 import * as z from 'zod';
-import type { ItemStatus, ItemVerdict, KeptEnvironment } from '../../journal/feature.ts';
+import type { ItemVerdict, KeptEnvironment } from '../../journal/feature.ts';
 import { isRecord } from '../../system/json.ts';
+import { commandLines } from '../../system/shell-lines.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';
-import { FENCE, isNone, unwrap } from './decoration.ts';
-import { asText, cells, freeText, itemList } from './fields.ts';
+import { FENCE, isPlaceholder } from './decoration.ts';
+import { asText, freeText, itemList } from './fields.ts';
+import { readItemRow, unreadableRow } from './item-row.ts';
 
 export interface EvalAnswer {
   /** As answered: an item may be missing, unknown, repeated or without evidence. */
@@ -16,17 +18,11 @@ const EVAL: BlockShape = { title: 'EVAL RESULT', keys: ['ITEMS', 'ABORT', 'NOTES
 const ABORT_ALONE: BlockShape = { title: 'EVAL RESULT', keys: ['ABORT', 'ITEMS', 'NOTES'] };
 const ENV: BlockShape = { title: 'ENV RESULT', keys: ['URLS', 'STOP', 'NOTES'] };
 
-const STATUS = /^[^a-z<]*(pass|fail|block|manual|skip)(?:ed|ped)?[^a-z]*$/i;
-const STATUSES: Record<string, ItemStatus> = {
-  pass: 'PASS',
-  fail: 'FAIL',
-  block: 'BLOCKED',
-  manual: 'MANUAL',
-  skip: 'SKIPPED',
-};
-const PLACEHOLDER = /^<[^<>\n]*>\s*$/m;
+const ALL_WELL =
+  'n/a|false|(?:no|none|nothing)(?: aborts?)?(?: (?:was )?(?:needed|required|necessary|occurred|to report))?|' +
+  "not (?:needed|required|necessary|applicable|aborted)|did(?: not|n['’]t) abort";
 // "NONE (all ran)" is no abort, and "None of the services start" is one.
-const NO_ABORT = /^[\s*_`"[]*(?:none|n\/a|no|false)[*_`"\]]*[ \t]*(?:$|\n|[.,;(–—]|-\s)/i;
+const NO_ABORT = new RegExp(`^[\\s*_\`"[(]*(?:${ALL_WELL})[*_\`"\\])]*[ \\t]*(?:$|\\n|[.,;(–—]|-\\s)`, 'i');
 
 const evalSchema = z
   .object({
@@ -34,14 +30,13 @@ const evalSchema = z
     ABORT: freeText,
   })
   .transform(({ ITEMS: rows = [], ABORT: reason }, context): EvalAnswer => {
-    // A row that cannot be read is a missing item, which counts as blocked.
-    const items = rows.flatMap((row) => readItem(row) ?? []);
+    const read = rows.map(readItemRow);
     const abort = !reason || NO_ABORT.test(reason) || isPlaceholder(reason) ? null : reason;
-    if (items.length === 0 && abort === null) {
+    if (!read.some(Boolean) && abort === null) {
       const example = rows[0] ? `, as in "${oneLine(rows[0], 80)}"` : '';
       context.addIssue({ code: 'custom', message: `no row holds a verdict${example}, and ABORT gives no reason` });
     }
-    return { items, abort };
+    return { items: rows.flatMap((row, at) => read[at] ?? unreadableRow(row) ?? []), abort };
   });
 
 const envSchema = z
@@ -67,21 +62,6 @@ export function parseEnvResult(text: string): Parsed<KeptEnvironment> {
   return parseBlock(text, ENV, envSchema);
 }
 
-function isPlaceholder(text: string): boolean {
-  return PLACEHOLDER.exec(text)?.index === 0;
-}
-
-function readItem(row: string): ItemVerdict | null {
-  const parts = cells(row);
-  // A title may stand between the id and the verdict, and the evidence may hold bars of its own.
-  const at = parts.findIndex((cell, index) => index > 0 && STATUS.test(cell));
-  const id = /^[\s*_`["']*([\p{L}\p{N}](?:[\p{L}\p{N}_.-]*[\p{L}\p{N}])?)/u.exec(parts[0] ?? '')?.[1];
-  const status = STATUSES[STATUS.exec(parts[at] ?? '')?.[1]?.toLowerCase() ?? ''];
-  if (!id || !status) return null;
-  const evidence = unwrap(parts.slice(at + 1).join('|'));
-  return { id, status, evidence: isNone(evidence) || isPlaceholder(evidence) ? '' : evidence };
-}
-
 /** Items given as a JSON list, or as an object by id, as the lines that they stand for. */
 function jsonRows(value: unknown): unknown {
   const rows = isRecord(value)
@@ -103,11 +83,6 @@ function readUrls(row: string): string[] {
 /** Quotes and brackets mean something to a shell, so only markdown's own marks are taken off. */
 function shellLine(text: string): string {
   const lines = (text.split(/\n\s*\n/)[0] ?? '').split('\n').filter((line) => !FENCE.test(line));
-  return lines
-    .join('\n')
-    .replace(/\s*\\\n\s*/g, ' ')
-    .split('\n')
-    .map((line) => line.trim().replace(/^(?:[-*] )?`([^`]+)`$/, '$1'))
-    .filter(Boolean)
-    .reduce((all, line) => (all ? `${all}${/[;&|]$/.test(all) ? '' : ';'} ${line}` : line), '');
+  const script = lines.map((line) => line.trim().replace(/^(?:[-*] )?`([^`]+)`(?:\s+#.*)?$/, '$1')).join('\n');
+  return commandLines(script).reduce((all, line) => (all ? `${all}${/[;&]$/.test(all) ? '' : ';'} ${line}` : line), '');
 }
