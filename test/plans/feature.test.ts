@@ -111,6 +111,8 @@ describe('the plan', () => {
     ['# Phase 4: Title\n## Stage 1: A\n1. a\n## Stage 2: B\n2. b\n', ['F07.1 A', 'F07.2 B']],
     ['# Phase 1: A\n1. a\n# Phase 2: B\n2. b\n', ['F07.1 A', 'F07.2 B']],
     ['# Phase 1: A\n1. a\n## Phase 1 notes\n', ['F07.1 A']],
+    ['## Phase 1: A\n1. a\n## Phase Two: B\n1. b\n## Phase III - C\n1. c', ['F07.1 A', 'F07.2 B', 'F07.3 C']],
+    ['## Phase overview\n1. a\n## Stage I/O\nProse.\n## Phase 1: A\n1. a\n', ['F07.1 A']],
   ])('has the groups of %j', (plan, groups) => {
     expect(read({ plan }).groups.map(({ unit }) => `${unit.id} ${unit.title}`)).toEqual(groups);
   });
@@ -123,6 +125,9 @@ describe('the plan', () => {
     ['**Step 1:** One\n\n1. detail\n2. detail\n\n**Step 2: Two**', ['1 One', '2 Two']],
     ['### 1. One\n1. detail\n### 2. Two', ['1 One', '2 Two']],
     ['- [x] 1. One\n- [ ] 2. Two', ['1 One', '2 Two']],
+    ['1. One\n2. Two\n\n### 3. Three\n1. detail\n2. detail', ['1 One', '2 Two', '3 Three']],
+    ['**1. One**\n\n2. Two\n\n**3. Three**\n\n4. Four', ['1 One', '2 Two', '3 Three', '4 Four']],
+    ['### 1. One\n1. detail\n2. detail', ['1 One']],
     ['1.1 One\n1.2 Two', ['1 One', '2 Two']],
     ['1. One\n2. Two\n\n2.5 MB is the limit.', ['1 One', '2 Two']],
     ['1. One\n\n```\n2. text\n## Phase 2\n```\n\n<!--\n3. gone\n-->', ['1 One']],
@@ -130,9 +135,85 @@ describe('the plan', () => {
     const { groups } = read({ plan: `## Phase 1\n\n${body}\n` });
     expect(groups.flatMap(({ unit }) => unit.tasks.map(({ n, text }) => `${n} ${text}`))).toEqual(steps);
   });
+
+  test.each(['Final phase: C', 'Phase B', 'Stage Last — C'])('is refused with steps under %j', (heading) => {
+    const problems = problemsOf(() => read({ plan: `## Phase 1\n1. a\n## ${heading}\n1. c\n` }));
+    expect(problems).toMatchObject([{ line: 3, message: expect.stringContaining('in no group') }]);
+  });
+
+  test.each([
+    ['1. a\n## Backend\n2. b', [3]],
+    ['1. a\n## Backend\n1. b\n## Phase 2\n1. c', [3]],
+    ['1. a\n2. b\n### 1. Notes', [2]],
+    ['1. a\n## Risks\n1. b', []],
+  ])('warns of the steps that %j leaves out', (body, lines) => {
+    const { warnings } = read({ plan: `## Phase 1\n${body}\n` }).plan;
+    expect(warnings.filter(({ file }) => file.endsWith('plan.md')).map(({ line }) => line)).toEqual(lines);
+  });
 });
 
 describe('the contract', () => {
+  test.each([
+    ['- Never run `sh reset.sh` against staging', [], 1],
+    ["- Don't run: `sh reset.sh`", [], 1],
+    ['- `sh reset.sh` must never be run here', [], 1],
+    ['- Reset: `sh reset.sh` — do not run this', [], 1],
+    ['- Never run:\n  - `sh reset.sh`\n- `make`', ['make'], 2],
+    ['Do not run these:\n\n```sh\nsh reset.sh\n```\n\nGates:\n\n- `make`', ['make'], 1],
+    ['- The data is wiped by `sh reset.sh`', [], 1],
+    ['- If the data is stale, run `sh reset.sh`', [], 1],
+    ['- No `console.log` or `as any` in new code', [], 1],
+    ['- `as any`: none in new code', [], 1],
+    ['- `npm test`; never run `sh reset.sh`', ['npm test'], 0],
+    ['- No type errors: `npx tsc`', ['npx tsc'], 0],
+    ['- Forbidden imports: `npx depcruise`', ['npx depcruise'], 0],
+    ['- Ensure `npm test` passes\n- All green with `make`\n- Lint (`eslint .`)', ['npm test', 'make', 'eslint .'], 0],
+    ['- `web`:\n  - `npm run build`\n- `api`\n  - `go vet`', ['npm run build', 'go vet'], 0],
+    ['- `npm run lint` and `npm test` must pass', ['npm run lint', 'npm test'], 0],
+    ['- `make` succeeds and `npm test` passes', ['make', 'npm test'], 0],
+    ['- Types: `npx tsc`, then `archcheck`', ['npx tsc', 'archcheck'], 0],
+    ['- Web: `cd web`, then `npm test`', ['cd web && npm test'], 0],
+    ['- Lint: `npm run lint`; mend with `npm run fix`', ['npm run lint'], 1],
+    ['- Lint: `npm run lint`\n  - `npm run lint:css`', ['npm run lint'], 1],
+    ['```sh\nnpm run lint\nnpm test\n```', ['npm run lint && npm test'], 0],
+    ['- All\n  ```sh\n  npm run lint # style\n  npm test\n  ```', ['npm run lint && npm test'], 0],
+    ['```console\n$ make \\\n  check\nok\n$ npm test || true\n```', ['make check && { npm test || true; }'], 0],
+    ['```sh\nfor a in b c; do\n  make $a\ndone\n```', ['set -e\nfor a in b c; do\nmake $a\ndone'], 0],
+    ['```json\n{}\n```', [], 1],
+    ['| Gate | Command |\n|---|---|\n| Lint | `make` |\n| Tests | npm test |', ['make'], 1],
+    ['See that `npm test` is fine.', [], 1],
+    ['Lint and tests.', [], 1],
+    ['None.', [], 0],
+  ])('runs only what %j declares, and warns of the rest', (body, commands, warned) => {
+    const { contract, plan } = read({
+      contract: `## Quality Gates\n\n${body}\n\n${manifest('| All | A-*, B-* |')}${ITEMS}`,
+    });
+    expect(contract.gates.map(({ command }) => command)).toEqual(commands);
+    expect(plan.warnings).toHaveLength(warned);
+  });
+
+  test.each(['API-UPLOAD', 'API_02', 'api-03', 'AC1', 'API-04.1', 'API-04.a'])('has the item %s', (id) => {
+    const { contract, plan } = read({
+      contract: manifest(`| Fast | API-04, ${id} |`) + item('API-04').slice(1) + item(id).slice(1),
+    });
+    expect(contract.items).toMatchObject([{ id: 'API-04' }, { id, title: 'Works' }]);
+    expect([contract.manifest[0].items, plan.warnings]).toEqual([['API-04', id], []]);
+  });
+
+  test.each([
+    [item('Upload'), 'but no id'],
+    ['### Upload\nGiven a file, when it is sent, then it is kept.', 'but no id'],
+    [item('a-01'), 'is also on line'],
+    [item('AC1') + manifest('| Fast | AC1, AC2 |'), 'names AC2'],
+  ])('is refused with %j', (more, message) => {
+    expect(() => read({ contract: ITEMS + more })).toThrow(message);
+  });
+
+  test('takes neither prose nor a part of an item for an item', () => {
+    const more = `#${item('Case1')}## OAuth2 notes\nWhen it is slow, then wait.\n`;
+    expect(read({ contract: ITEMS + more }).contract.items).toHaveLength(4);
+  });
+
   test.each([
     ['- **Unit tests** — `npm test` — covers `src/a.ts`', ['unit-tests: npm test']],
     ['- `lint`: `npm run lint`', ['lint: npm run lint']],
@@ -186,6 +267,10 @@ describe('the contract', () => {
     ['\n**Nota:** subjetivo', true],
     ['- subjective: true', true],
     ['- subjective: no', false],
+    ['- Note: unlike UI-03, which is subjective, this is measured', false],
+    ['- notes: the subjective part is left to B-01', false],
+    ['- notes: like B-01, this is subjective', true],
+    ['- notes: subjective (see B-01)', true],
     ['- notes: not subjective', false],
     ['- notes: non-subjective', false],
     ['- notes: a manual retry is needed first', false],
@@ -196,7 +281,7 @@ describe('the contract', () => {
     ['- notes: slow\n- then: a subjective score is stored', false],
     ['```\nnotes: subjective\n```', false],
   ])('judges whether %j makes an item manual', (rest, manual) => {
-    expect(read({ contract: item('A-01', rest) }).contract.items[0].manual).toBe(manual);
+    expect(read({ contract: item('A-01', rest) + item('B-01') }).contract.items[0].manual).toBe(manual);
   });
 
   test.each([

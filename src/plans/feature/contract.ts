@@ -15,7 +15,7 @@ export function readContract(contract: Outline, found: Findings): Contract {
   const prerequisites = named(contract, PREREQUISITES);
   const gateSections = named(contract, GATES);
   const manifestSections = named(contract, MANIFEST);
-  const items = readItems(contract, [...prerequisites, ...gateSections, ...manifestSections]);
+  const items = readItems(contract, [...prerequisites, ...gateSections, ...manifestSections], found);
   const itemLines = new Set(items.map((item) => item.line));
   const itemSections = contract.sections.filter((section) => itemLines.has(section.heading.line));
   // An item may have prerequisites of its own, and the items may follow a section at a deeper level.
@@ -34,9 +34,11 @@ export function readContract(contract: Outline, found: Findings): Contract {
   }
   const lines = new Map<string, number>();
   for (const { id, line } of items) {
-    const message = `The item ${id} is also on line ${lines.get(id)}.`;
-    if (lines.has(id)) found.errors.push({ file, line, message, hint: 'Give each item an id of its own.' });
-    else lines.set(id, line);
+    // The evaluator's answers are matched in any case.
+    const key = id.toUpperCase();
+    const message = `The item ${id} is also on line ${lines.get(key)}.`;
+    if (lines.has(key)) found.errors.push({ file, line, message, hint: 'Give each item an id of its own.' });
+    else lines.set(key, line);
   }
   const manifest = readManifest(tablesIn(blocksOf(manifestSections)), items, file, found);
   const covered = new Set(manifest.flatMap((row) => row.items));

@@ -1,85 +1,108 @@
+import { unique } from '../../system/text.ts';
 import type { Findings } from '../findings.ts';
-import { bareText, codeSpans, isPlaceholder, literalSpans, withoutNotes } from '../inline.ts';
+import { bareText, codeSpans, flowText, isPlaceholder } from '../inline.ts';
 import type { Block } from '../markdown.ts';
 import type { QualityGate } from './feature.ts';
+import { fenced, forbids, isRunnable, labelOf, mentioned, type Picked, pick } from './gate-commands.ts';
 import { gateName } from './gate-name.ts';
 import { slug, tablesIn } from './outline.ts';
 
-const PROGRAMS =
-  'npm npx pnpm yarn bun bunx deno node make just task cargo go python3? pytest uv poetry tox ruff mypy sh bash cd tsc ' +
-  'eslint biome vitest jest mvn gradle dotnet bundle rake rspec composer php mix swift flutter docker';
-const RUNNABLE = new RegExp(
-  `^(?:\\w+=\\S* +)*(?:(?:${PROGRAMS.replaceAll(' ', '|')})(?: |$)|\\./|\\S+\\.(?:sh|mjs)(?: |$))`,
-);
+/** A place that could declare a gate, and what it does declare. */
+interface Entry {
+  line: number;
+  picked: Picked | null;
+}
 
-/** The gates that the blocks of a "Quality gates" section list, in order. */
-export function readGates(blocks: Block[], file: string, found: Findings): QualityGate[] {
+const HINT = 'Write it as in "- **Lint**: `npm run lint`".';
+
+/** The gates that the blocks of a "Quality gates" section list, in order. What is listed and not run gets a warning. */
+export function readGates(section: Block[], file: string, found: Findings): QualityGate[] {
+  const warnings = new Map<number, string>();
   const gates: QualityGate[] = [];
-  const add = ({ label, command }: Picked): void => {
-    const base = gateName(slug(label) ? label : command);
-    let name = base;
-    for (let n = 2; gates.some((gate) => gate.name === name); n++) name = `${base}-${n}`;
-    gates.push({ name, command });
-  };
+  const blocks = withoutForbidden(section);
+  for (const { line, picked } of entriesIn(blocks)) {
+    if (!picked) warnings.set(line, 'This quality gate has no command, so it is not run.');
+    for (const command of picked?.commands ?? []) {
+      const base = gateName(picked && slug(picked.label) ? picked.label : command);
+      let name = base;
+      for (let n = 2; gates.some((gate) => gate.name === name); n++) name = `${base}-${n}`;
+      gates.push({ name, command });
+    }
+  }
+  const banned = section.find((block) => !blocks.includes(block));
+  if (banned) warnings.set(banned.line, 'The text above says not to run this, so it is no quality gate.');
+  const run = gates.flatMap(({ command }) => [command, ...command.split(' && ')]);
+  for (const { text, line } of blocks.filter(({ kind }) => kind !== 'code')) {
+    const left = unique(mentioned(text)).filter((command) => !run.includes(command));
+    const list = left.map((command) => `\`${command}\``).join(', ');
+    if (list) warnings.set(line, `This is not clearly a quality gate, so it is not run: ${list}.`);
+  }
+  const said = blocks.find(({ kind, text }) => kind !== 'rule' && kind !== 'heading' && !saysNothing(text));
+  if (said && gates.length + warnings.size === 0) {
+    warnings.set(said.line, "The quality gates name no command, so only the project's check is run.");
+  }
+  for (const [line, message] of warnings) found.warnings.push({ file, line, message, hint: HINT });
+  return gates;
+}
+
+function entriesIn(blocks: Block[]): Entry[] {
+  const entries: Entry[] = [];
   let gateDepth = Infinity;
   for (const [index, block] of blocks.entries()) {
     // What stands under a gate describes it.
     if (block.depth > gateDepth) continue;
     gateDepth = Infinity;
+    const { line, text } = block;
     for (const row of tablesIn([block]).flatMap((table) => table.rows)) {
-      const picked = pick(row.cells.map((cell) => cell.text).join(' — '));
-      if (picked) add(picked);
+      const cells = row.cells.map((cell) => cell.text);
+      if (!cells.every(saysNothing)) entries.push({ line: row.line, picked: pick(cells.join(' — ')) });
+    }
+    if (block.kind === 'code') {
+      const above = blocks[index - 1];
+      const isLabelled = above?.kind === 'item' && above.depth < block.depth;
+      const command = fenced(text, isLabelled);
+      entries.push({
+        line,
+        picked: command ? { label: isLabelled ? labelOf(above.text) : '', commands: [command] } : null,
+      });
     }
     if (block.kind !== 'item') continue;
-    const next = blocks[index + 1];
-    const under = next && next.depth > block.depth ? next : undefined;
-    const picked = pick(block.text) ?? (under?.kind === 'code' ? fenced(block.text, under.text) : null);
-    if (picked) {
-      add(picked);
+    const under = nestedIn(blocks, index);
+    const picked = pick(text);
+    const holdsCommands = under.some((one) => one.kind === 'code' || (one.kind === 'item' && pick(one.text)));
+    const isLabel = holdsCommands && /^\W*`/.test(text) && !codeSpans(text).some(isRunnable);
+    if (picked && !isLabel) {
+      entries.push({ line, picked });
       gateDepth = block.depth;
-    } else if (under?.kind !== 'item' && !isPlaceholder(bareText(block.text).replace(/\.$/, ''))) {
-      const message = 'This quality gate has no command, so it is not run.';
-      found.warnings.push({ file, line: block.line, message, hint: 'Write it as in "- **Lint**: `npm run lint`".' });
+    } else if (!under.some(({ kind }) => kind === 'item' || kind === 'code') && !saysNothing(text)) {
+      entries.push({ line, picked: null });
     }
   }
-  return gates;
+  return entries;
 }
 
-interface Picked {
-  label: string;
-  command: string;
+/** Without the lists and fences that a heading, a line of prose or a bullet says never to run. */
+function withoutForbidden(blocks: Block[]): Block[] {
+  const forbidden = new Set<Block>();
+  for (const [index, { kind, text, depth, level }] of blocks.entries()) {
+    if (kind === 'code' || !forbids(text.split(/\.\s/).at(-1) ?? '')) continue;
+    if (kind === 'item') for (const block of nestedIn(blocks, index)) forbidden.add(block);
+    if (kind !== 'heading' && !(kind === 'paragraph' && /:[\s*_]*$/.test(text))) continue;
+    for (const block of blocks.slice(index + 1)) {
+      const isNext = block.kind === 'heading' ? !level || block.level <= level : !level && block.kind === 'paragraph';
+      if (block.depth < depth || (isNext && block.depth === depth)) break;
+      forbidden.add(block);
+    }
+  }
+  return blocks.filter((block) => !forbidden.has(block));
 }
 
-/** A bullet may also quote a name, a file or a flag. The command looks like one and stands apart from the prose. */
-function pick(bullet: string): Picked | null {
-  const text = bullet.replace(/^\[[ xX]\]\s+/, '').replace(/\s*\n\s*/g, ' ');
-  const spans = literalSpans(text).filter((span) => span.kind === 'code');
-  const scored = spans.map(({ start, end }) => {
-    const command = codeSpans(text.slice(start, end))[0]?.replace(/^\$ /, '') ?? '';
-    const [before, after] = [text.slice(0, start), text.slice(end)];
-    const apart = /(?:^|[:–—→-]|\*\*)[\s*]*$/.test(before) && /^[\s*]*(?:$|[:;.,(–—-])/.test(after);
-    const introduced = /\b(?:runs?|execute|command|rodar?):?\s*$/i.test(before) && !/[–—] .*`/.test(before);
-    const aside = spans.length > 1 && before.lastIndexOf('(') > before.lastIndexOf(')');
-    const isLabel =
-      spans.length > 1 && /^\**$/.test(before) && !command.includes(' ') && /^\**\s*[:–—-]\s*`/.test(after);
-    const isData = /^-|^\S+\.(?:json|ya?ml|toml|md|lock|xml)$|^\S+\/$/.test(command);
-    const looks = (RUNNABLE.test(command) ? 2 : 0) + (command.includes(' ') ? 1 : 0);
-    const score = looks + (apart ? 4 : introduced ? 2 : 0) - (aside ? 2 : 0) - (isLabel ? 5 : 0);
-    return { command, before, score: command && !isData ? score : 0 };
-  });
-  const [best] = scored.toSorted((a, b) => b.score - a.score);
-  return best && best.score > 0 ? { label: labelOf(best.before), command: best.command } : null;
+function nestedIn(blocks: Block[], index: number): Block[] {
+  const depth = blocks[index]?.depth ?? 0;
+  const end = blocks.findIndex((block, at) => at > index && block.depth <= depth);
+  return blocks.slice(index + 1, end < 0 ? undefined : end);
 }
 
-function fenced(bullet: string, code: string): Picked | null {
-  const lines = code.split('\n').map((line) => line.trim().replace(/^\$ /, ''));
-  const commands = lines.filter((line) => line && !/^(?:```|~~~|#)/.test(line));
-  const command = commands.join('\n').replaceAll('\\\n', '').replaceAll('\n', ' && ');
-  return command ? { label: labelOf(bullet), command } : null;
-}
-
-function labelOf(before: string): string {
-  const bold = /^(\*\*|__)(.+?)\1/.exec(before)?.[2];
-  const label = withoutNotes(bareText(bold ?? before)).split(/:(?: |$)| [–—-](?: |$)/)[0] ?? '';
-  return /^run$/i.test(label) ? '' : label;
+function saysNothing(text: string): boolean {
+  return !flowText(text) || isPlaceholder(bareText(text).replace(/\.$/, ''));
 }

@@ -1,13 +1,9 @@
-import { bareText } from '../inline.ts';
+import type { Findings } from '../findings.ts';
 import type { Block } from '../markdown.ts';
 import type { Item } from './feature.ts';
-import { blocksUnder, linesOf, markdownOf, type Outline, type Section } from './outline.ts';
+import { CLAUSE, ID_WORD, itemHeads, wordsOf } from './item-heads.ts';
+import { blocksUnder, markdownOf, type Outline, type Section } from './outline.ts';
 
-export const ITEM_ID = '[A-Z][A-Z\\d]*(?:-[A-Z\\d]+)*-\\d+[A-Za-z]?';
-
-const LEADING_ID = new RegExp(`^(?:\\d+[.)]\\s+|[Ii]tem:?\\s+)?\\[?(${ITEM_ID})\\]?(?![\\w-])([\\s:.–—-]*)(.*)$`);
-const TRAILING_ID = new RegExp(`^(.*?) ?[([](${ITEM_ID})[)\\]]$`);
-const CLAUSE = /^(?:e )?(?:given|when|then|dado|quando|então|entao)(?![\p{L}\d])/iu;
 const MODE = /^(?:verification(?: mode)?|mode|modo(?: de verificação)?)\s*:\s*/i;
 const NOTE = /^\(?(?:notes?|notas?|obs\.?|observaç\p{L}+|type|tags?|verification(?: mode)?|mode|review)\s*:\s*/iu;
 const SUBJECTIVE =
@@ -16,21 +12,24 @@ const BROWSER = /\b(?:browser|navegador|playwright|cypress|DOM|clicks?|render th
 const DENIED_BEFORE =
   /(?:\b(?:not|non|no|never|nothing|without|rather than|instead of|não|nao|sem)|n['’]t)[ -](?:\S+ ){0,2}$/i;
 const DENIED_AFTER = /^\??\s*[:=?]\s*(?:no|false|não)\b|^ (?:\w+ )?(?:is )?not (?:needed|required)/i;
+const CONTRAST = /\b(?:unlike|whereas|other items?|elsewhere|ao contrário)\b/i;
+const OF_THIS_ITEM = /^\s*(?:(?:but|and|so) )?(?:this|it|este|isto)\b/i;
 
 /** The headings that carry an id, outside the sections in `skipped`. */
-export function readItems(contract: Outline, skipped: Section[]): Item[] {
-  return contract.sections.flatMap((section) => {
-    const head = headOf(section, contract);
-    if (!head) return [];
-    if (section.above.some((above) => skipped.includes(above)) && !hasClauses(section.own)) return [];
+export function readItems(contract: Outline, skipped: Section[], found: Findings): Item[] {
+  const heads = itemHeads(contract, skipped, found);
+  const ids = new Set(heads.map(({ id }) => id));
+  return heads.map(({ section, ...head }) => {
+    const isOther = (word: string): boolean => word !== head.id && ids.has(word);
+    const notes = notesOf(head.title, blocksUnder(contract, section));
     const mode = [section, ...section.above].map(modeOf).find(Boolean) ?? '';
     const inUiSection = section.above.some((above) => /^(?:UI|E2E)\b/.test(above.name));
     return {
       ...head,
       text: markdownOf(contract, section.heading.start, section.end),
       mode,
-      manual: isManual(head.title, blocksUnder(contract, section)) || /^(?:subjective|manual review)\b/i.test(mode),
-      ui: /^(?:UI|E2E)-/.test(head.id) || inUiSection || needsBrowser(mode),
+      manual: notes.some((note) => isSubjective(note, isOther)) || /^(?:subjective|manual review)\b/i.test(mode),
+      ui: /^(?:UI|E2E)[-_\d]/i.test(head.id) || inUiSection || needsBrowser(mode),
       line: section.heading.line,
     };
   });
@@ -38,26 +37,6 @@ export function readItems(contract: Outline, skipped: Section[]): Item[] {
 
 export function needsBrowser(text: string): boolean {
   return affirms(text, BROWSER);
-}
-
-function headOf(section: Section, contract: Outline): { id: string; title: string } | null {
-  const leading = LEADING_ID.exec(section.name);
-  if (!leading) {
-    const [, title, id] = TRAILING_ID.exec(section.name) ?? [];
-    return id && hasClauses(section.own) ? { id, title: title || id } : null;
-  }
-  const [, id = '', separator, title] = leading;
-  if (!hasClauses(section.own)) {
-    const holdsItems = contract.sections.some((other) => other.above.includes(section) && LEADING_ID.test(other.name));
-    // "UTF-8 names" is a plain heading.
-    const isWord = separator === ' ' && /^[A-Z]+-\d+$/.test(id) && !hasClauses(blocksUnder(contract, section));
-    if (holdsItems || isWord) return null;
-  }
-  return { id, title: title || id };
-}
-
-function hasClauses(blocks: Block[]): boolean {
-  return wordsOf(blocks).some((line) => CLAUSE.test(line));
 }
 
 function modeOf({ own }: Section): string {
@@ -75,7 +54,7 @@ function modeOf({ own }: Section): string {
 }
 
 /** Only a note counts, or a tag on the title: given, when and then may use the word for anything. */
-function isManual(title: string, blocks: Block[]): boolean {
+function notesOf(title: string, blocks: Block[]): string[] {
   const notes = [...title.matchAll(/[([]([^()[\]]*)[)\]]/g)].map((match) => match[1] as string);
   let noteDepth: number | null = null;
   let clauseDepth: number | null = null;
@@ -94,7 +73,19 @@ function isManual(title: string, blocks: Block[]): boolean {
         notes.push(line);
     }
   }
-  return notes.some((note) => affirms(note, SUBJECTIVE));
+  return notes;
+}
+
+/** In a sentence that speaks of another item, the word must stand alone or be said of "this". */
+function isSubjective(note: string, isOther: (id: string) => boolean): boolean {
+  return note.split(/;|\.\s/).some((sentence) => {
+    if (!CONTRAST.test(sentence) && !sentence.match(new RegExp(ID_WORD, 'g'))?.some(isOther)) {
+      return affirms(sentence, SUBJECTIVE);
+    }
+    return sentence
+      .split(/[,:()–—]/)
+      .some((clause) => affirms(clause, SUBJECTIVE) && (OF_THIS_ITEM.test(clause) || /^\s*\S+\s*$/.test(clause)));
+  });
 }
 
 function affirms(text: string, words: RegExp): boolean {
@@ -102,8 +93,4 @@ function affirms(text: string, words: RegExp): boolean {
     const clause = text.slice(Math.max(0, index - 60), index).replace(/^.*[;,.:(]/, '');
     return !DENIED_BEFORE.test(clause) && !DENIED_AFTER.test(text.slice(index + word.length));
   });
-}
-
-function wordsOf(blocks: Block[]): string[] {
-  return linesOf(blocks).map((line) => bareText(line.text.replace(/^[\s>]+/, '')));
 }

@@ -3,7 +3,8 @@ import type { Findings } from '../findings.ts';
 import { bareText, isPlaceholder, withoutNotes } from '../inline.ts';
 import type { Row, Table } from '../table.ts';
 import type { Contract, Item } from './feature.ts';
-import { ITEM_ID, needsBrowser } from './items.ts';
+import { ID_WORD, ITEM_ID } from './item-heads.ts';
+import { needsBrowser } from './items.ts';
 
 const RANGE = '\\s*(?:\\.{2,3}|…|[–—~→]|\\s(?:-|to|through|thru|a|até)\\s)\\s*';
 // A wildcard, or an id and then the end of a range or more numbers: `A-*`, `A-01..03`, `A-01/02`, `A-01, 02`.
@@ -11,6 +12,8 @@ const MENTION = new RegExp(
   `(?<![\\w-])(?:([A-Z][A-Z\\d-]*-)\\*|(${ITEM_ID})(?![\\w-])(?:${RANGE}(${ITEM_ID}|\\d+(?!\\s*\\w))(?![\\w-])|((?:\\s*[/,]\\s*-?\\d+(?![\\w-]| \\w))+))?)`,
   'g',
 );
+const USUAL_ID = new RegExp(`^${ITEM_ID}$`);
+const WORD = new RegExp(`(?<![\\w-])${ID_WORD}`, 'g');
 const LONGEST_RANGE = 500;
 
 /** The rows of the manifest's tables, one for each criterion. Marks as `ui` the items that a row tests in a browser. */
@@ -62,13 +65,26 @@ function columnsOf({ header, rows }: Table, ids: string[]): { criterion: number;
 }
 
 function idsIn(cell: string, known: string[]): string[] {
+  // An id of an unusual form is taken as it is written, and so is a misspelt one of the same form.
+  const formOf = (id: string): string => id.replace(/\d+/g, '0');
+  const forms = known.filter((id) => !USUAL_ID.test(id)).map(formOf);
+  const unusual: string[] = [];
   const words = bareText(cell.replace(/-\\?\*/g, '-∗').replace(/\u2011/g, '-'))
     .replaceAll('∗', '*')
-    .replace(/[\w-]+/g, (word) => known.find((id) => id.toLowerCase() === word.toLowerCase()) ?? word);
+    .replace(WORD, (word, at: number, whole: string) => {
+      const id = known.find((other) => other.toLowerCase() === word.toLowerCase()) ?? word;
+      if (!forms.includes(formOf(id)) || whole.startsWith('-*', at + word.length)) return id;
+      unusual.push(id);
+      return '';
+    });
   const mentions = (text: string): string[] => [...text.matchAll(MENTION)].flatMap((match) => expand(match, known));
   // A note in parentheses may speak of SHA-256, which is no misspelt item.
   const outside = mentions(withoutNotes(words));
-  return unique(mentions(words).filter((id) => known.includes(id) || outside.includes(id) || outside.length === 0));
+  const isAllInNotes = outside.length + unusual.length === 0;
+  return unique([
+    ...mentions(words).filter((id) => known.includes(id) || outside.includes(id) || isAllInNotes),
+    ...unusual,
+  ]);
 }
 
 function expand([whole, stem, first = '', last, more]: RegExpMatchArray, known: string[]): string[] {
@@ -76,7 +92,7 @@ function expand([whole, stem, first = '', last, more]: RegExpMatchArray, known: 
     const matching = known.filter((id) => id.startsWith(stem));
     return matching.length > 0 ? matching : [whole];
   }
-  const [, prefix, digits = ''] = /^(.*-)(\d+)[A-Za-z]?$/.exec(first) ?? [];
+  const [, prefix, digits = ''] = /^(.*[-.])(\d+)[A-Za-z]?$/.exec(first) ?? [];
   const idOf = (n: number): string => prefix + String(n).padStart(digits.length, '0');
   if (more) return [first, ...(more.match(/\d+/g) ?? []).map((n) => idOf(Number(n)))];
   if (!last) return [first];
