@@ -47,8 +47,8 @@ const cache = new Map<string, Section>();
 let cachedCharacters = 0;
 
 /** Parses heading by heading, and only the sections that it has not seen before. Refuses what is nested too deep. */
-export function parseMarkdown(text: string, file: string): Block[] {
-  const front = frontMatter(text);
+export function parseMarkdown(text: string, file: string, isFront = holdsFields): Block[] {
+  const front = frontMatter(text, isFront);
   const blocks: Block[] = front ? [front] : [];
   const first = front?.end ?? 0;
   const headings = [...text.matchAll(/(?<=[\r\n])#{1,6}[ \t]/g)].map((match) => match.index);
@@ -80,13 +80,15 @@ function moved({ kind, text, start, end, line, depth, level, number }: Block, of
   return { kind, text, start: start + offset, end: end + offset, line: line + lines, depth, level, number };
 }
 
-function frontMatter(text: string): Block | null {
-  const match = /^(---|\+\+\+)[ \t]*[\r\n]([\s\S]*?)^(?:\1|\.\.\.)[ \t]*$/my.exec(text);
-  const body = match?.[2] ?? '';
-  // A plan may also open with a rule, and have another further down.
+/** Whether what stands between two opening rules is front matter. A plan may also open with a rule, and have another further down. */
+export function holdsFields(body: string): boolean {
   const firstLine = /^[^#\s].*/m.exec(body)?.[0] ?? '';
-  if (!match || !/^["']?[\p{L}_][\p{L}\d_ .-]*["']?[:=]/u.test(firstLine) || /^(?:\||- \[.\] )/m.test(body))
-    return null;
+  return /^["']?[\p{L}_][\p{L}\d_ .-]*["']?[:=]/u.test(firstLine) && !/^(?:\||- \[.\] )/m.test(body);
+}
+
+function frontMatter(text: string, isFront: (body: string) => boolean): Block | null {
+  const match = /^(---|\+\+\+)[ \t]*[\r\n]([\s\S]*?)^(?:\1|\.\.\.)[ \t]*$/my.exec(text);
+  if (!match || !isFront(match[2] ?? '')) return null;
   return { kind: 'front-matter', text: match[0], start: 0, end: match[0].length, line: 1, depth: 0, level: 0 };
 }
 

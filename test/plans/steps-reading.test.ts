@@ -55,6 +55,15 @@ test.each([
 test.each([
   ['# Notes\n', [[1, 'no Steps section']]],
   ['## Steps\n- a\n', [[1, 'no numbered steps']]],
+  ['## Steps\n1. [x] a\n## Backend\n2. b. Verify: b.', [[4, 'Step 2 stands under "Backend"']]],
+  [`${ONE}## Backend\n1. b.\n   Verify: b.`, [[4, 'outside the Steps section']]],
+  [`${ONE}## Tests\nThen:\n2. b`, [[5, 'outside the Steps section']]],
+  [`${ONE}## Notes\n### Phase: B\n2. b`, [[5, 'outside the Steps section']]],
+  [`${ONE}## Acceptance Criteria\nTBD`, [[3, 'No criterion can be read']]],
+  [`${ONE}## Acceptance Criteria\n### It works`, [[3, 'No criterion can be read']]],
+  [`${ONE}## Acceptance Criteria\n| a | b |\n|-|-|`, [[3, 'No criterion can be read']]],
+  [`## Decisions\n### Success Criteria\n- a\n${ONE}`, [[2, 'in the Decisions section']]],
+  [`---\nstatus:\n  phase: 1\n---\n${ONE}`, [[2, 'a list or a map']]],
   [
     '## Steps\n1. a\n1. b\n1. c',
     [
@@ -137,7 +146,40 @@ test.each([
   [`${ONE}### Phase: B`, 'Phase B has no steps'],
   [`---\nstatus: completed\n---\n${ONE}`, '1 of 1 steps are unmarked'],
   [`${ONE}## Acceptance Criteria\nIt works.`, 'not a list'],
-  [`${ONE}## Notes\n### Phase: B\n2. b`, 'outside the Steps section'],
+  [`${ONE}## Notes\n### Phase: B\n1. b`, 'outside the Steps section'],
+  [`## Backend\n1. b. Verify: b.\n${ONE}`, 'outside the Steps section'],
 ])('warning %#', (text, words) => {
   expect(plan(text).warnings).toMatchObject([{ message: expect.stringContaining(words) }]);
+});
+
+test.each([
+  ['## Success Criteria\n- [ ] a', ['a']],
+  ['## Definition of Done\nAll of these hold.\n- a\n\nAnd so\ndoes b.', ['a', 'And so does b.']],
+  ['## Acceptance Criteria\nIt works.\n\nIt prints:\n```\nok\n```', ['It works.', 'It prints: ok']],
+  ['## Acceptance Criteria\n| Id | What |\n|-|-|\n| 1 | a |\n| 2 | b |', ['1 — a', '2 — b']],
+  ['## Acceptance Criteria\n```gherkin\nGiven a\nThen b\n```', ['Given a Then b']],
+  ['### Acceptance Criteria\n- [ ] a', ['a']],
+  ['### Acceptance Criteria\n1. a\n2. b', ['a', 'b']],
+  ['## Verification\n### Acceptance\n- a\n### By hand\n- b', ['a']],
+  ['## Notes\n**Success criteria:**\n- a\n\n**Risks:**\n- b', ['a']],
+  ['## Acceptance Criteria\nNone.\n<!-- later -->', []],
+  ['## Next Steps\n1. a. Verify: a.\n2. b\n## Risks\n1. a\n2. b', []],
+])('%j has the criteria %j', (rest, criteria) => {
+  expect(plan(ONE + rest).units).toMatchObject([{ tasks: [{ text: 'Go.' }], criteria: ['gone.'] }, { criteria }]);
+});
+
+test('the steps go on after criteria that stand among them', () => {
+  const { units } = plan(`${ONE}#### Acceptance\n1. a\n### Phase: B\n#### Acceptance\n- b\n\n2. c. Verify: c.`);
+  expect(units).toMatchObject([{ tasks: [{ n: 1 }] }, { tasks: [{ n: 2 }] }, { criteria: ['a', 'b'] }]);
+});
+
+test.each([
+  ['[CUT] Drop.', 'cut'],
+  ['[ ] [Deferred] Drop.', 'deferred'],
+  ['**[CUT]** Drop. Verify: v.', 'cut'],
+  ['[x] [CUT] Drop.', 'done'],
+])('the step %j is %s, and nothing waits for it', (step, status) => {
+  const { units, warnings } = plan(`---\nstatus: completed\n---\n## Steps\n1. ${step}`);
+  expect(units).toMatchObject([{ tasks: [{ text: 'Drop.', status }], criteria: [] }, { unproven: false }]);
+  expect(warnings).toEqual([]);
 });

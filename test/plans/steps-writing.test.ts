@@ -21,7 +21,16 @@ test.each([
   ['---\na: b: c\n---\n', '---\na: b: c\nstatus: in-progress\n---\n'],
   ['---\nStatus: "todo" # note\n---\n', '---\nStatus: "in-progress" # note\n---\n'],
   ['---\nstatus:\n---\n', '---\nstatus: in-progress\n---\n'],
+  ['---\nstatus: >\n  todo\na: b\n---\n', '---\nstatus: in-progress\na: b\n---\n'],
+  ['---\nstatus:\n  todo\n---\n', '---\nstatus: in-progress\n---\n'],
+  ['---\nstatus: todo\n  # note\n---\n', '---\nstatus: in-progress\n  # note\n---\n'],
+  ['---\n---\n', '---\nstatus: in-progress\n---\n'],
+  ['---\nstatus: todo\n- [ ] a\n---\n', '---\nstatus: in-progress\n- [ ] a\n---\n'],
+  ['---\ntodos:\n- [ ] a\n---\n', '---\ntodos:\n- [ ] a\nstatus: in-progress\n---\n'],
 ])('marking under %j sets the status', (before, after) => {
+  expect(reconcileSteps('p.md', Buffer.from(before + TODO), Buffer.from(after + DONE), []).bytes.toString()).toBe(
+    before + TODO,
+  );
   expect(mark(before + TODO, [GO])).toBe(after + DONE);
   const crlf = (text: string) => text.replaceAll('\n', '\r\n');
   expect(mark(crlf(before + TODO), [GO])).toBe(crlf(after + DONE));
@@ -60,6 +69,14 @@ test('finalizing gives a box only to a ticked criterion, and replaces the report
   const ticks = ['a', 'b', 'c'].map((name) => ({ text: name, ticked: name === 'a' }));
   expect(finalize(text('todo', '- a\n- b\n- [x] c', 'Old.'), { status: 'completed', ticks, report: '### New\n' })).toBe(
     text('completed', '- [x] a\n- b\n- [ ] c', '### New'),
+  );
+});
+
+test('finalizing ticks criteria under a subheading, and leaves prose as it is', () => {
+  const text = `---\nstatus: completed\n---\n${DONE}### Acceptance Criteria\n- [ ] a\n\nb\n`;
+  const ticks = ['a', 'b'].map((name) => ({ text: name, ticked: true }));
+  expect(finalize(text, { status: 'completed', ticks, report: '' })).toBe(
+    `${text.replace('[ ]', '[x]')}\n## Completion Report\n`,
   );
 });
 
@@ -174,6 +191,12 @@ describe('reconciling', () => {
     ['more things', 'more good things', { edited: ['B'] }, 'more good things'],
     ['[x] Three more things', '[x] Else', { ...marks('B', 3), edited: ['B'] }, 'Else'],
     [B, '', { restored: ['B'] }, B],
+    ['Phase: A', 'Phase: A (done)', { restored: ['A'] }, null],
+    ['4. Four', '3. Four', { restored: ['A'] }, null],
+    ['Phase: B', 'Phase: C', { edited: ['B', 'C'] }, 'Phase: C'],
+    [B, '### Phase: D\n5. Other.\n\n', { restored: ['B'], edited: ['D'] }, `### Phase: D\n5. Other.\n\n${B}`],
+    ['Four.', '[CUT] Four.', marks('B', 4), null],
+    ['Four.', 'Four.\n5. [DEFERRED] Five.', { ...marks('B', 5), edited: ['B'] }, 'Four.\n5. Five.'],
     ['[ ] Works', '[x] Runs', { ...marks('acceptance', 1), edited: ['acceptance'] }, '[ ] Runs'],
   ])('%j made %j, beside an edit that stays', (from, to, expected, kept) => {
     const base = PLAN.replace('Old.', 'New.');
@@ -183,6 +206,22 @@ describe('reconciling', () => {
 
   test.each([null, '', PLAN.replace('4.', '3.')])('a deleted or unreadable plan comes back whole (%#)', (current) => {
     expect(run(current)).toMatchObject({ bytes: PLAN, restored: ['A'] });
+  });
+
+  test.each([
+    ['the running phase is renamed', (text) => text.replace('Phase: B', 'Phase: B (done)')],
+    [
+      'the running phase is renumbered',
+      (text) => text.replace('4.', '5.').replace('3.', '4.').replace('Two.', 'Two.\n3. New.'),
+    ],
+  ])('a new section stays when %s', (_, edit) => {
+    const notes = '\n## Notes\nMine.\n';
+    expect(run(edit(PLAN) + notes, 'B')).toEqual({ bytes: PLAN + notes, marks: [], restored: ['B'], edited: [] });
+  });
+
+  test('criteria come back where other sections took their place', () => {
+    const current = PLAN.replace(CRITERIA, '## Tests\n- a\n\n## Tests\n- b\n');
+    expect(run(current, 'acceptance')).toMatchObject({ bytes: PLAN, restored: ['acceptance'] });
   });
 
   test('the criteria come back while they are being judged', () => {

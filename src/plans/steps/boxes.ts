@@ -2,6 +2,7 @@ import type { Edit, Span } from '../document.ts';
 import { type Line, withLineFeeds } from '../lines.ts';
 import type { Block } from '../markdown.ts';
 import { checkboxOf } from '../status.ts';
+import type { Step } from './step-plan.ts';
 
 /** A list item's checkbox and the spaces after it. Where the item has none, the span is empty. */
 export interface Box extends Span {
@@ -18,6 +19,19 @@ export function boxOf(item: Line): Box {
   }
   const end = box.end + 1 + (/^[ \t\u00a0]*/.exec(box.rest)?.[0].length ?? 0);
   return { start: item.start, end, ticked: box.status === 'done', word: { start: box.start, end: box.end } };
+}
+
+/** A step's `[CUT]` or `[DEFERRED]` and the spaces after it. Where the step has none, the span is empty. */
+export interface Tag extends Span {
+  text: string;
+  status: Step['dropped'];
+}
+
+export function tagOf(item: Line): Tag {
+  const start = boxOf(item).end;
+  const [text = '', , word] =
+    /^([*_`]{0,2})\[ ?(cut|deferred) ?\]\1(?![([])[: \t\u00a0]*/i.exec(item.text.slice(start - item.start)) ?? [];
+  return { start, end: start + text.length, text, status: word?.toLowerCase() as Tag['status'] };
 }
 
 export function tick(box: Box, ticked: boolean): Edit[] {

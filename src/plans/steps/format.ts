@@ -19,10 +19,11 @@ export const stepFormat: PlanFormat<'steps'> = {
   command: ({ path }) => `phase-run steps ${typedPath(path)}`,
   progress({ path, units }) {
     const steps = units.filter(({ id }) => id !== ACCEPTANCE).flatMap(({ tasks }) => tasks);
+    const done = steps.filter(({ status }) => status === 'done').length;
     return {
       state: stepSource(path).model().status === 'completed' ? 'done' : 'open',
-      done: steps.filter((step) => !isToDo(step)).length,
-      total: steps.length,
+      done,
+      total: done + steps.filter(isToDo).length,
     };
   },
 };

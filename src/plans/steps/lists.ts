@@ -4,28 +4,13 @@ import { bareText, flowText } from '../inline.ts';
 import { columnAt, splitLines } from '../lines.ts';
 import { type Block, headingText } from '../markdown.ts';
 import { splitPaths } from '../paths.ts';
-import { type Box, boxOf } from './boxes.ts';
+import { boxOf } from './boxes.ts';
 import { dedent, endOf, lineStart } from './outline.ts';
-
-export interface Criterion {
-  text: string;
-  box: Box;
-}
 
 /** One decision: a list item with all that it holds, or a block of prose. */
 export interface Entry extends Span {
   text: string;
   isItem: boolean;
-}
-
-/** A nested item is part of the criterion above it, unless it has a box of its own. */
-export function readCriteria(text: string, blocks: Block[]): Criterion[] {
-  return grouped(blocks, (block) => block.kind === 'item' && boxOf(block).word !== null).flatMap(({ head, all }) => {
-    if (head.kind !== 'item' || !head.text) return [];
-    const box = boxOf(head);
-    const words = flowText(text.slice(box.end, endOf(text, all)));
-    return words ? [{ text: words, box }] : [];
-  });
 }
 
 export function readLedger(text: string, blocks: Block[]): Entry[] {
@@ -67,7 +52,7 @@ function pathsOpening(line: string): string[] {
 }
 
 /** Each outermost block with the blocks nested in it. */
-function grouped(blocks: Block[], alsoOpens?: (block: Block) => boolean): { head: Block; all: Block[] }[] {
+export function grouped(blocks: Block[], alsoOpens?: (block: Block) => boolean): { head: Block; all: Block[] }[] {
   const groups: { head: Block; all: Block[] }[] = [];
   for (const block of blocks) {
     if (block.depth === 0 || alsoOpens?.(block)) groups.push({ head: block, all: [block] });

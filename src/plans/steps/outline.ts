@@ -9,7 +9,7 @@ const KINDS = {
   decisions: /^(?:decisions?|decisions? (?:log|ledger))$/,
   files: /^files(?: to (?:change|modify|touch))?$/,
   steps: /^(?:implementation )?steps$/,
-  criteria: /^acceptance(?: criteria)?$/,
+  criteria: /^(?:acceptance|(?:acceptance|success|completion|done|exit) criteria|definition of done|done when)$/,
   proof: /^(?:verification|tests)$/,
   report: /^completion report$/,
 };

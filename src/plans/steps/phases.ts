@@ -2,13 +2,14 @@ import type { Span } from '../document.ts';
 import { flowText, literalSpans } from '../inline.ts';
 import { columnAt, splitLines } from '../lines.ts';
 import { type Block, parseMarkdown } from '../markdown.ts';
-import { type Box, boxOf } from './boxes.ts';
+import { type Box, boxOf, type Tag, tagOf } from './boxes.ts';
 import { dedent, endOf, lineStart, markdownOf, phaseName, type Section } from './outline.ts';
 import { ACCEPTANCE, ALL_STEPS, type Phase, type Step } from './step-plan.ts';
 
 export interface PlacedStep {
   step: Step;
   box: Box;
+  tag: Tag;
   /** Its text as a task has it. */
   task: string;
 }
@@ -22,8 +23,13 @@ export interface PlacedPhase extends Span {
 
 const LABEL = /(?<=^|\s)([*_]{0,3})(why|verify)(?:(:\1|\1:)|:)/gi;
 
-/** The phases of the Steps section, and the prose above the first of them where it leads to no step. */
-export function readPhases(text: string, section: Section, path: string): { phases: PlacedPhase[]; lead: string } {
+/** The phases of the Steps section, and the prose above the first where it leads to no step. `criteria` hold no steps. */
+export function readPhases(
+  text: string,
+  section: Section,
+  path: string,
+  criteria: Span[],
+): { phases: PlacedPhase[]; lead: string } {
   const groups: { name: string | null; blocks: Block[] }[] = [{ name: null, blocks: [] }];
   for (const block of withSwallowedSteps(text, section, path)) {
     const name = phaseName(block);
@@ -34,7 +40,7 @@ export function readPhases(text: string, section: Section, path: string): { phas
   const phases: PlacedPhase[] = [];
   let lead = '';
   for (const { name, blocks } of groups) {
-    const { intro, steps } = readSteps(text, name === null ? blocks : blocks.slice(1));
+    const { intro, steps } = readSteps(text, name === null ? blocks : blocks.slice(1), criteria);
     const [first] = blocks;
     if (!first || (name === null && steps.length === 0)) {
       lead = intro;
@@ -73,13 +79,14 @@ function withSwallowedSteps(text: string, section: Section, path: string): Block
 }
 
 /** A step runs to the next step or heading, however its lines are indented. */
-function readSteps(text: string, blocks: Block[]): { intro: string; steps: PlacedStep[] } {
+function readSteps(text: string, blocks: Block[], criteria: Span[]): { intro: string; steps: PlacedStep[] } {
   const prose: Block[][] = [[]];
   const steps: Block[][] = [];
   let open = prose[0] as Block[];
   let margin = Infinity;
   for (const block of blocks) {
-    const isNumbered = block.depth === 0 && block.number !== undefined;
+    const isCriterion = criteria.some(({ start, end }) => start <= block.start && block.start < end);
+    const isNumbered = block.depth === 0 && block.number !== undefined && !isCriterion;
     const indent = isNumbered ? text.slice(lineStart(text, block.start), block.end + 1).search(/\S/) : 0;
     if (isNumbered && indent < margin + 2) {
       margin = indent;
@@ -97,17 +104,18 @@ function readSteps(text: string, blocks: Block[]): { intro: string; steps: Place
 
 function readStep(text: string, blocks: Block[]): PlacedStep {
   const head = blocks[0] as Block;
-  const box = boxOf(head);
+  const [box, tag] = [boxOf(head), tagOf(head)];
   const end = endOf(text, blocks);
   const indent = columnAt(text, head.start) - 1;
-  const labels = labelsIn(text, blocks, box.end);
-  const words = head.text ? dedent(text.slice(box.end, labels[0]?.start ?? end), indent) : '';
+  const labels = labelsIn(text, blocks, tag.end);
+  const words = head.text ? dedent(text.slice(tag.end, labels[0]?.start ?? end), indent) : '';
   const step: Step = { n: head.number ?? 0, done: box.ticked, text: words, why: '', verify: '', line: head.line };
+  if (tag.status) step.dropped = tag.status;
   for (const [index, { field, closer, end: from }] of labels.entries()) {
     const value = dedent(text.slice(from, labels[index + 1]?.start ?? end), indent);
     step[field] = closer && value.endsWith(closer) ? value.slice(0, -closer.length) : value;
   }
-  return { step, box, task: flowText(words) };
+  return { step, box, tag, task: flowText(words) };
 }
 
 interface Label extends Span {

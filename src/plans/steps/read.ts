@@ -1,16 +1,19 @@
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { type Problem, UserError } from '../../system/errors.ts';
+import { UserError } from '../../system/errors.ts';
 import { type Document, decode } from '../document.ts';
 import { flowText } from '../inline.ts';
 import { checkUnitCount } from '../limits.ts';
 import { proseLines } from '../lines.ts';
 import { headingText, parseMarkdown } from '../markdown.ts';
-import { type FrontMatter, readFrontMatter } from './front-matter.ts';
-import { type Criterion, type Entry, readCriteria, readFiles, readLedger } from './lists.ts';
+import { type Criterion, criteriaParts, readCriteria } from './criteria.ts';
+import { type FrontMatter, isFrontMatter, readFrontMatter } from './front-matter.ts';
+import { type Entry, readFiles, readLedger } from './lists.ts';
 import { bodyOf, kindOf, markdownOf, outline, type Section, type SectionKind } from './outline.ts';
 import { type PlacedPhase, readPhases } from './phases.ts';
+import { criteriaProblems, statusProblems, stepProblems, strayProblem } from './problems.ts';
 import type { StepPlan } from './step-plan.ts';
+import { type Stray, straySteps } from './strays.ts';
 
 /** A step plan, and where each part of it stands in its file. */
 export interface StepFile {
@@ -22,7 +25,10 @@ export interface StepFile {
   level: number;
   sections: Section[];
   phases: PlacedPhase[];
+  /** The criteria sections, and the parts of other sections that hold criteria. */
+  criteriaParts: Section[];
   criteria: Criterion[];
+  strays: Stray[];
   ledger: Entry[];
 }
 
@@ -47,19 +53,27 @@ export function isStepPlan(text: string): boolean {
 export function readStepFile(bytes: Buffer, path: string): StepFile {
   const document = decode(bytes, path);
   const { text } = document;
-  const blocks = parseMarkdown(text, path);
-  const { title, level, preamble, sections } = outline(document, blocks);
+  const blocks = parseMarkdown(text, path, isFrontMatter);
+  const outlined = outline(document, blocks);
+  const { title, level, preamble, sections } = outlined;
+  const parts = criteriaParts(text, outlined);
   const all = (kind: SectionKind): Section[] => sections.filter((section) => section.kind === kind);
   const blocksOf = (kind: SectionKind) => all(kind).flatMap((section) => section.blocks);
   const proseOf = (kind: SectionKind): string[] => all(kind).map((section) => bodyOf(text, section));
   const [steps] = all('steps');
-  const { phases, lead } = steps ? readPhases(text, steps, path) : { phases: [], lead: '' };
+  const { phases, lead } = steps ? readPhases(text, steps, path, parts) : { phases: [], lead: '' };
   checkUnitCount(phases.length, path);
-  const problems = problemsOf(all('steps'), phases).map((problem) => ({ file: path, column: 1, ...problem }));
+  const front = readFrontMatter(blocks);
+  const strays = straySteps(sections, phases, parts);
+  const problems = [
+    ...statusProblems(front),
+    ...stepProblems(all('steps'), phases),
+    ...strays.filter(({ isCertain }) => isCertain).map(strayProblem),
+    ...criteriaProblems(text, parts, all('decisions')),
+  ].map((problem) => ({ file: path, column: 1, ...problem }));
   if (problems.length > 0) throw new UserError('plan', problems);
 
-  const front = readFrontMatter(blocks);
-  const criteria = readCriteria(text, blocksOf('criteria'));
+  const criteria = parts.flatMap((part) => readCriteria(text, part.blocks));
   const ledger = readLedger(text, blocksOf('decisions'));
   const model: StepPlan = {
     frontMatter: front.fields.map(({ key, value }) => [key, value]),
@@ -70,12 +84,12 @@ export function readStepFile(bytes: Buffer, path: string): StepFile {
     decisions: ledger.map((entry) => entry.text),
     files: readFiles(blocksOf('files')),
     phases: phases.map(({ phase }) => phase),
-    criteria: criteria.map((criterion) => ({ text: criterion.text, ticked: criterion.box.ticked })),
+    criteria: criteria.map((criterion) => ({ text: criterion.text, ticked: criterion.box?.ticked ?? false })),
     sections: sections
       .filter((section) => !MODELLED.includes(section.kind))
       .map((section) => ({ heading: flowText(headingText(section.heading)), text: bodyOf(text, section) })),
   };
-  return { path, document, model, front, level, sections, phases, criteria, ledger };
+  return { path, document, model, front, level, sections, phases, criteriaParts: parts, criteria, strays, ledger };
 }
 
 export function sectionsOf(file: StepFile, ...kinds: SectionKind[]): Section[] {
@@ -84,36 +98,4 @@ export function sectionsOf(file: StepFile, ...kinds: SectionKind[]): Section[] {
 
 export function paragraphs(texts: string[]): string {
   return texts.filter(Boolean).join('\n\n');
-}
-
-function problemsOf([section, ...extra]: Section[], phases: PlacedPhase[]): Problem[] {
-  const example = 'as in "1. Add the table. Verify: the migration applies."';
-  if (!section) {
-    return [{ line: 1, message: 'The plan has no Steps section.', hint: `Add "## Steps" and a list, ${example}` }];
-  }
-  const problems: Problem[] = [];
-  const add = (line: number, message: string, hint: string): number => problems.push({ line, message, hint });
-  if (phases.every(({ steps }) => steps.length === 0)) {
-    add(section.heading.line, 'The Steps section has no numbered steps.', `Number each step, ${example}`);
-  }
-  const lines = new Map<number, number>();
-  let count = 0;
-  for (const { phase, line, steps } of phases) {
-    if (phase.name === '') add(line, 'The phase has no name.', 'Name it, as in "### Phase: Index".');
-    for (const { step, task } of steps) {
-      count++;
-      if (!task) add(step.line, `Step ${step.n} has no text.`, 'Say what to do on its first line, or remove it.');
-      const first = lines.get(step.n);
-      if (first === undefined) lines.set(step.n, step.line);
-      else {
-        const hint = `Number the steps 1, 2, 3 and so on, straight through all phases. That makes this one ${count}.`;
-        add(step.line, `The step number ${step.n} is already used on line ${first}.`, hint);
-      }
-    }
-  }
-  for (const { heading } of extra) {
-    const hint = `Move its steps into the one on line ${section.heading.line}, under a "### Phase:" heading.`;
-    add(heading.line, 'The plan has a second Steps section.', hint);
-  }
-  return problems;
 }

@@ -1,19 +1,22 @@
-import { type Edit, excerpt, type Span } from '../document.ts';
+import { decode, type Edit, excerpt, type Span, splice } from '../document.ts';
 import { splitLines, withLineFeeds } from '../lines.ts';
+import { parseMarkdown } from '../markdown.ts';
 import { appendSection, appendToLedger, insert, newLedger, removal } from './edits.ts';
-import { isStatus, setStatus } from './front-matter.ts';
-import { flat, type SectionKind } from './outline.ts';
+import { fieldSpan, isFrontMatter, isStatus, setStatus } from './front-matter.ts';
+import { flat, outline, type SectionKind } from './outline.ts';
 import { type StepFile, sectionsOf } from './read.ts';
 
-// Each of these gives the edits to `now` that bring one part of `before` back.
+// Each of these brings one part of `before` back, most of them as edits to `now`.
 
 export function textOf(file: StepFile): (span: Span) => string {
   return ({ start, end }) => withLineFeeds(file.document.text.slice(start, end));
 }
 
-/** A deleted phase goes before the next one that is left, or last. */
-export function restorePhases(before: StepFile, now: StepFile, ids: Set<string>): Edit[] {
-  const places = before.phases.map((was) => now.phases.find((is) => is.phase.id === was.phase.id));
+/** A deleted phase goes before the next one that is left, or last. `renamed` gives the ids that phases now have. */
+export function restorePhases(before: StepFile, now: StepFile, ids: Set<string>, renamed: Map<string, string>): Edit[] {
+  const places = before.phases.map(({ phase: { id } }) =>
+    now.phases.find((is) => is.phase.id === (renamed.get(id) ?? id)),
+  );
   const gap = now.document.eol.repeat(2);
   return before.phases.flatMap((was, index) => {
     if (!ids.has(was.phase.id)) return [];
@@ -24,6 +27,15 @@ export function restorePhases(before: StepFile, now: StepFile, ids: Set<string>)
     const at = next?.start ?? now.phases.at(-1)?.end ?? 0;
     return (next ? [text, gap] : [gap, text]).map((piece) => insert(at, piece));
   });
+}
+
+/** The bytes of a file that may not read, with the earlier Steps section in place of its own. */
+export function withStepsOf(before: StepFile, bytes: Buffer): Buffer {
+  const document = decode(bytes, before.path);
+  const { sections } = outline(document, parseMarkdown(document.text, before.path, isFrontMatter));
+  const [was, is] = [before.sections, sections].map((all) => all.find(({ kind }) => kind === 'steps'));
+  if (!was || !is) return bytes;
+  return splice(document, [{ start: is.start, end: is.end, text: excerpt(before.document, was, document) }]);
 }
 
 export function restoreSections(before: StepFile, now: StepFile, ...kinds: SectionKind[]): Edit[] {
@@ -71,17 +83,21 @@ export function restoreStatus(before: StepFile, now: StepFile): Edit[] {
   }
   const lines = splitLines(is.block.text);
   const statuses = is.fields.filter((field) => isStatus(field.key));
-  if (!was.status && statuses.length > 0 && statuses.length === is.fields.length) {
+  if (!was.block && statuses.length > 0 && statuses.length === is.fields.length) {
     const { text } = now.document;
     return [{ start: 0, end: text.length - text.slice(is.block.end).trimStart().length, text: '' }];
   }
   const added = statuses.slice(was.fields.filter((field) => isStatus(field.key)).length);
-  const removals = added.map(({ line }) => ({ start: line.start, end: lines[line.line]?.start ?? line.end, text: '' }));
+  const removals = added.map(({ line, more }) => ({
+    start: line.start,
+    end: lines[(more.at(-1) ?? line).line]?.start ?? line.end,
+    text: '',
+  }));
   if (!was.status) return removals;
-  if (is.status) return [...replacement(before, was.status.line, now, is.status.line), ...removals];
+  if (is.status) return [...replacement(before, fieldSpan(was.status), now, fieldSpan(is.status)), ...removals];
   const place = lines[was.status.line.line - 1];
   if (!place || /^\s/.test(place.text)) return setStatus(now.document, is, was.status.value);
-  return [insert(place.start, was.status.line.text + eol)];
+  return [insert(place.start, markdownFor(now, textOf(before)(fieldSpan(was.status))) + eol)];
 }
 
 function replacement(before: StepFile, was: Span, now: StepFile, is: Span): Edit[] {

@@ -2,11 +2,17 @@ export interface Step {
   /** Flat across phases, as written. */
   n: number;
   done: boolean;
-  /** Markdown, without the marker, `Why:` and `Verify:`. */
+  /** It is tagged `[CUT]` or `[DEFERRED]`, and is not to be built. */
+  dropped?: 'cut' | 'deferred';
+  /** Markdown, without the marker, the tag, `Why:` and `Verify:`. */
   text: string;
   why: string;
   verify: string;
   line: number;
+}
+
+export function isOpen({ done, dropped }: Step): boolean {
+  return !done && !dropped;
 }
 
 export interface Phase {

@@ -7,9 +7,10 @@ import { flowText } from '../inline.ts';
 import { withLineFeeds } from '../lines.ts';
 import { blankUnit, type Plan, type Unit } from '../unit.ts';
 import { withoutBoxes } from './boxes.ts';
-import { phaseName } from './outline.ts';
+import { phaseName, type Section } from './outline.ts';
+import { strayProblem } from './problems.ts';
 import { paragraphs, type StepFile, sectionsOf } from './read.ts';
-import { ACCEPTANCE } from './step-plan.ts';
+import { ACCEPTANCE, isOpen } from './step-plan.ts';
 
 const MOST_STEPS_UNPHASED = 10;
 
@@ -38,16 +39,16 @@ export function planOf(file: StepFile, appDir = '.'): Plan {
       tasks: steps.map(({ step, task }) => ({
         n: step.n,
         text: task,
-        status: step.done ? 'done' : 'open',
+        status: step.done ? 'done' : (step.dropped ?? 'open'),
         modules: [...modules],
         references: [],
         line: step.line,
       })),
-      criteria: phase.steps.map((step) => (step.done ? '' : flowText(step.verify))).filter(Boolean),
+      criteria: phase.steps.map((step) => (isOpen(step) ? flowText(step.verify) : '')).filter(Boolean),
       line,
     }),
   );
-  const judged = [...sectionsOf(file, 'criteria'), ...sectionsOf(file, 'proof')];
+  const judged = judgedParts(file);
   const acceptance = unit(ACCEPTANCE, {
     title: 'Acceptance Criteria',
     text: paragraphs(judged.map(source)),
@@ -61,16 +62,27 @@ export function planOf(file: StepFile, appDir = '.'): Plan {
     ...sectionsOf(file, 'decisions').map(source),
     ...sectionsOf(file, 'files').map(source),
   ]);
-  const isAccepted = model.status === 'completed' && model.phases.every(({ steps }) => steps.every(({ done }) => done));
+  const isAccepted = model.status === 'completed' && model.phases.every(({ steps }) => !steps.some(isOpen));
   const units = [...phases, { ...acceptance, unproven: !isAccepted }];
   return { format: 'steps', path, title: model.title, context, units, warnings: warningsOf(file) };
 }
 
 export function digestsOf(file: StepFile): Map<string, string> {
   const { text } = file.document;
-  const judged = sectionsOf(file, 'criteria', 'proof').map((section) => withoutBoxes(text, section, section.blocks));
+  const judged = judgedParts(file)
+    .toSorted((a, b) => a.start - b.start)
+    .map((section) => withoutBoxes(text, section, section.blocks));
   const phases = file.phases.map((one) => [one.phase.id, digest(withoutBoxes(text, one, one.blocks))] as const);
   return new Map([...phases, [ACCEPTANCE, digest(...judged)]]);
+}
+
+/** The criteria, and then the sections on how to prove them, which may hold some of them. */
+function judgedParts(file: StepFile): Section[] {
+  const proofs = sectionsOf(file, 'proof');
+  return [
+    ...file.criteriaParts.filter(({ heading }) => !proofs.some(({ blocks }) => blocks.includes(heading))),
+    ...proofs,
+  ];
 }
 
 function warningsOf(file: StepFile): Problem[] {
@@ -79,7 +91,7 @@ function warningsOf(file: StepFile): Problem[] {
     problems.push({ file: file.path, line, column: 1, message, hint });
   };
   const steps = file.model.phases.flatMap((phase) => phase.steps);
-  const unmarked = steps.filter((step) => !step.done);
+  const unmarked = steps.filter(isOpen);
   if (/^completed?$/i.test(file.model.status ?? '') && unmarked.length > 0) {
     const message = `The status is completed, but ${unmarked.length} of ${steps.length} steps are unmarked.`;
     warn(file.front.status?.line.line ?? 1, message, 'A run will build them. Mark those that are done with [x].');
@@ -90,14 +102,17 @@ function warningsOf(file: StepFile): Problem[] {
   }
   for (const { phase, line } of file.phases) {
     if (phase.steps.length === 0) warn(line, `Phase ${phase.id} has no steps.`, 'Add numbered steps, or remove it.');
-    for (const step of phase.steps.filter((other) => !other.verify)) {
+    for (const step of phase.steps.filter((other) => !other.verify && !other.dropped)) {
       warn(step.line, `Step ${step.n} has no "Verify:".`, 'Say how a reviewer can tell that it is done.');
     }
   }
+  if (file.criteria.length > 0 && file.criteria.every(({ box }) => !box)) {
+    const message =
+      'The Acceptance Criteria are not a list, so each paragraph or row is judged as one, and none is ticked.';
+    warn(file.criteriaParts[0]?.heading.line ?? 1, message, 'Write each one as "- [ ] …".');
+  }
+  for (const stray of file.strays) problems.push({ file: file.path, column: 1, ...strayProblem(stray) });
   for (const { kind, heading, blocks } of file.sections) {
-    if (kind === 'criteria' && blocks.length > 0 && file.criteria.length === 0) {
-      warn(heading.line, 'The Acceptance Criteria are not a list.', 'Write each one as "- [ ] …".');
-    }
     const phase = kind === 'steps' ? undefined : [heading, ...blocks].find((block) => phaseName(block) !== null);
     if (phase && kind !== 'report' && blocks.some((block) => block.number !== undefined)) {
       warn(phase.line, 'This phase is outside the Steps section, and will not run.', 'Move it under "## Steps".');

@@ -8,7 +8,7 @@ import { setStatus } from './front-matter.ts';
 import { flat } from './outline.ts';
 import type { PlacedStep } from './phases.ts';
 import { readStepFile, type StepFile, sectionsOf } from './read.ts';
-import type { Finalizing } from './step-plan.ts';
+import { type Finalizing, isOpen } from './step-plan.ts';
 import { digestsOf } from './units.ts';
 
 /** The file's bytes with the marks and decisions written. Pure; throws if a step has gone or changed. */
@@ -27,11 +27,11 @@ export function applyMarks(file: StepFile, marks: Mark[], decisions: string[]): 
   const known = new Set(file.model.decisions.map(flat));
   const added = unique(decisions.map(ledgerLine)).filter((line) => line && !known.has(line));
   const edits = [
-    ...(markers.length > 0 ? setStatus(file.document, file.front, 'in-progress') : []),
     ...(added.length > 0 ? [appendToLedger(file, (bullet) => added.map((line) => `${bullet} ${line}`))] : []),
     ...markers,
   ];
-  const bytes = edited(file, edits, (after) => after.ledger.length === file.ledger.length + added.length);
+  const status = markers.length > 0 ? 'in-progress' : null;
+  const bytes = edited(file, status, edits, (after) => after.ledger.length === file.ledger.length + added.length);
   return { bytes, changed: markers.length };
 }
 
@@ -48,25 +48,32 @@ export function applyFinalizing(file: StepFile, { status, ticks, report }: Final
   }
   const boxes = file.criteria.flatMap(({ text, box }) => {
     const verdicts = ticks.filter((other) => other.text === text).map((other) => other.ticked);
-    return verdicts.length > 0 ? tick(box, verdicts.every(Boolean)) : [];
+    return box && verdicts.length > 0 ? tick(box, verdicts.every(Boolean)) : [];
   });
-  const edits = [...setStatus(file.document, file.front, status), ...boxes, ...setReport(file, report)];
-  return edited(file, edits, (after) => sectionsOf(after, 'report').length === 1);
+  const edits = [...boxes, ...setReport(file, report)];
+  return edited(file, status, edits, (after) => sectionsOf(after, 'report').length === 1);
 }
 
 /** Pure. A plan with an unmarked step is not completed. */
 export function applyReopening(file: StepFile): Buffer {
   const { status, phases } = file.model;
-  const isStale = status === 'completed' && phases.some(({ steps }) => steps.some(({ done }) => !done));
-  return edited(file, isStale ? setStatus(file.document, file.front, 'in-progress') : [], () => true);
+  const isStale = status === 'completed' && phases.some(({ steps }) => steps.some(isOpen));
+  return edited(file, isStale ? 'in-progress' : null, [], () => true);
 }
 
-/** Makes the edits, and shows that they read back and leave every unit as it was. */
-function edited(file: StepFile, edits: Edit[], readsBack: (after: StepFile) => boolean): Buffer {
+/** Sets any status and makes the edits, and shows that they read back and leave every unit as it was. */
+function edited(
+  file: StepFile,
+  status: string | null,
+  others: Edit[],
+  readsBack: (after: StepFile) => boolean,
+): Buffer {
+  const edits = [...(status ? setStatus(file.document, file.front, status) : []), ...others];
   if (edits.length === 0) return file.document.bytes;
   const bytes = splice(file.document, edits);
   const after = readStepFile(bytes, file.path);
-  if (readsBack(after) && [...digestsOf(after)].join() === [...digestsOf(file)].join()) return bytes;
+  const hasStatus = after.model.status === (status ?? file.model.status);
+  if (hasStatus && readsBack(after) && [...digestsOf(after)].join() === [...digestsOf(file)].join()) return bytes;
   throw new UserError('plan', {
     file: file.path,
     message: 'What was to be written into the plan would not read back.',

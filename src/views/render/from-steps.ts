@@ -26,7 +26,13 @@ export function stepOutline(file: StepFile): Outline {
       label: name === null ? '' : `Phase ${++named}`,
       name: name ?? '',
       intro,
-      cards: steps.map(({ n, done, text, why, verify }) => ({ n, state: done ? 'done' : 'open', text, why, verify })),
+      cards: steps.map(({ n, done, dropped, text, why, verify }) => ({
+        n,
+        state: done ? 'done' : (dropped ?? 'open'),
+        text,
+        why,
+        verify,
+      })),
       rest: '',
     })),
     after: [

@@ -1,7 +1,7 @@
 import type { Ending } from '../../journal/endings.ts';
 import type { Schedule } from '../../journal/payloads.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
-import type { UnitJson } from '../../plans/unit.ts';
+import { isToDo, type UnitJson } from '../../plans/unit.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list, quoted } from '../format.ts';
 import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../summary.ts';
@@ -17,7 +17,7 @@ export function phaseLines({ waves, units, stopsAfter }: Schedule): string[] {
   return waves.flat().flatMap((id) => {
     const unit = units.find((one) => one.id === id) as UnitJson;
     if (id === ACCEPTANCE) return `Finalize: the checks, and ${count(unit.criteria.length, 'acceptance criterion')}`;
-    const open = unit.tasks.filter(({ status }) => status !== 'done').map(({ n }) => n);
+    const open = unit.tasks.filter(isToDo).map(({ n }) => n);
     const line = `${phaseName(id)} (${open.length === 1 ? 'step' : 'steps'} ${list(open, 30)})`;
     return id === stopsAfter ? [line, '  then a checkpoint; --continue goes past it'] : line;
   });

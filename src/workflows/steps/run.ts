@@ -92,7 +92,8 @@ async function takeUp(
       if (!unit) return null;
       await confirmEdits(run, plan, [unit]);
       // Once a step is marked, the checks may be red on purpose.
-      if (plan.units.every(({ tasks }) => tasks.every(isToDo))) await requireGreen(run, options.allowRed);
+      if (plan.units.every(({ tasks }) => tasks.every(({ status }) => status !== 'done')))
+        await requireGreen(run, options.allowRed);
       return { units: [unit] };
     },
   });

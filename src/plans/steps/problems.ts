@@ -1,0 +1,72 @@
+import type { Problem } from '../../system/errors.ts';
+import { flowText } from '../inline.ts';
+import { headingText } from '../markdown.ts';
+import { isBlank, readCriteria } from './criteria.ts';
+import { type FrontMatter, isNested } from './front-matter.ts';
+import type { Section } from './outline.ts';
+import type { PlacedPhase } from './phases.ts';
+import type { Stray } from './strays.ts';
+
+// What keeps a step plan from being read.
+
+export function stepProblems([section, ...extra]: Section[], phases: PlacedPhase[]): Problem[] {
+  const example = 'as in "1. Add the table. Verify: the migration applies."';
+  if (!section) {
+    return [{ line: 1, message: 'The plan has no Steps section.', hint: `Add "## Steps" and a list, ${example}` }];
+  }
+  const problems: Problem[] = [];
+  const add = (line: number, message: string, hint: string): number => problems.push({ line, message, hint });
+  if (phases.every(({ steps }) => steps.length === 0)) {
+    add(section.heading.line, 'The Steps section has no numbered steps.', `Number each step, ${example}`);
+  }
+  const lines = new Map<number, number>();
+  let count = 0;
+  for (const { phase, line, steps } of phases) {
+    if (phase.name === '') add(line, 'The phase has no name.', 'Name it, as in "### Phase: Index".');
+    for (const { step, task } of steps) {
+      count++;
+      if (!task) add(step.line, `Step ${step.n} has no text.`, 'Say what to do on its first line, or remove it.');
+      const first = lines.get(step.n);
+      if (first === undefined) lines.set(step.n, step.line);
+      else {
+        const hint = `Number the steps 1, 2, 3 and so on, straight through all phases. That makes this one ${count}.`;
+        add(step.line, `The step number ${step.n} is already used on line ${first}.`, hint);
+      }
+    }
+  }
+  for (const { heading } of extra) {
+    const hint = `Move its steps into the one on line ${section.heading.line}, under a "### Phase:" heading.`;
+    add(heading.line, 'The plan has a second Steps section.', hint);
+  }
+  return problems;
+}
+
+export function strayProblem({ line, n, section }: Stray): Problem {
+  return {
+    line,
+    message: `Step ${n} stands under "${flowText(headingText(section.heading))}", outside the Steps section, and would not run.`,
+    hint: 'Move it into Steps, under a "### Phase: Name" heading. If it is no step, make it a bullet.',
+  };
+}
+
+/** Criteria that are there and cannot be judged must not let the plan complete. */
+export function criteriaProblems(text: string, parts: Section[], ledgers: Section[]): Problem[] {
+  return parts.flatMap((part) => {
+    const { line } = part.heading;
+    if (ledgers.some(({ blocks }) => blocks.includes(part.heading))) {
+      const message = 'These criteria stand in the Decisions section, where each new decision would join them.';
+      return { line, message, hint: 'Give them a section of their own: "## Acceptance Criteria".' };
+    }
+    if (isBlank(part) || readCriteria(text, part.blocks).length > 0) return [];
+    const hint = 'Write each one as "- [ ] …", or remove the section.';
+    return { line, message: 'No criterion can be read here, so the plan could not be judged.', hint };
+  });
+}
+
+export function statusProblems({ status }: FrontMatter): Problem[] {
+  if (!status || !isNested(status)) return [];
+  const hint = 'Keep that under another key, and write "status: todo".';
+  return [
+    { line: status.line.line, message: 'The status holds a list or a map, and a run writes one word there.', hint },
+  ];
+}
