@@ -29,6 +29,8 @@ export interface PlanFormat<Name extends string = string> {
   checkFound?(roots: PlanRoots): void;
   /** A file of this name is often prose, so beside plans of other formats it counts only if it reads. */
   isDoubtful?(path: string): boolean;
+  /** Other tools keep documents that `find` takes for its plans, so one that nobody named may fail to read. */
+  findsLookalikes?: boolean;
   claim(path: string): (typeof CLAIMS)[number] | null;
   /** The path is part of one of its plans, unless the format that claims it finds units in it. */
   adopts?(path: string): boolean;

@@ -39,6 +39,11 @@ export function findPlans(roots: PlanRoots): string[] {
   );
 }
 
+/** Those of a project's plans that may only look like one. */
+export function findLookalikes(roots: PlanRoots): string[] {
+  return PLAN_FORMATS.flatMap((format) => (format.findsLookalikes ? format.find(roots) : []));
+}
+
 /** What is worth a warning in a plan that reads without errors. */
 export function lintPlan(plan: Plan, roots: PlanRoots): Problem[] {
   return [...plan.warnings, ...(formatOf(plan).lint?.(plan, roots) ?? [])];

@@ -22,3 +22,20 @@ test('check names a missing document and an unknown item, once each', async () =
     { line: 16, message: expect.stringContaining('API-UPLOAD-09') },
   ]);
 });
+
+test.each([
+  ['docs/features/F01-login/spec.md', '# Login\n', 'has no plan.md'],
+  ['docs/plans/old.md', '## Steps\n1. a\n1. b\n', 'already used'],
+])('%s fails a check only if it is named, or all there is', async (path, text, words) => {
+  const rig = new Rig({ files: { [path]: text } });
+  expect(await rig.cli('check')).toExit(2);
+  rig.write({ 'docs/phases/Phase-1-A.md': '# Phase 1\n## Sprint 1.1: A\n### Tasks\n- [ ] Go\n' });
+  const found = await rig.cli('check', '--json');
+  expect(found).toExit(0);
+  expect(JSON.parse(found.stdout).warnings).toContainEqual(
+    expect.objectContaining({ message: expect.stringContaining(words) }),
+  );
+  const named = await rig.cli('check', path);
+  expect(named).toExit(2);
+  expect(named.stderr).toContain(words);
+});

@@ -11,6 +11,7 @@ import { featureFolderOf, featureSource, isFeatureOwn, isFeaturePath } from './s
 export const featureFormat: PlanFormat<'feature'> = {
   names: ['feature'],
   find: (roots) => unique([topRoot(roots), roots.workspaceRoot].flatMap(findFeatures)),
+  findsLookalikes: true,
   claim: (path) => (isFeaturePath(path) && isFeatureOwn(path) ? 'certain' : null),
   adopts: (path) => isFeaturePath(path) && !isFeatureOwn(path) && existsSync(path),
   open: (path) => featureSource(featureFolderOf(path)),

@@ -11,6 +11,7 @@ import { ACCEPTANCE } from './step-plan.ts';
 export const stepFormat: PlanFormat<'steps'> = {
   names: ['steps'],
   find: (roots) => unique([topRoot(roots), roots.workspaceRoot].flatMap(findStepPlans)),
+  findsLookalikes: true,
   // A list of tasks, one task's own file or a phase file may have a Steps section too.
   claim: (path) => (!isTaskListName(path) && isStepFile(path) && !hasSprints(path) ? 'certain' : null),
   open: (path) => stepSource(path),

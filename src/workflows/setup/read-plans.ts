@@ -1,5 +1,5 @@
 import { topRoot } from '../../plans/format.ts';
-import { findPlans, lintPlan, PLAN_FORMATS, sourceFor } from '../../plans/formats.ts';
+import { findLookalikes, findPlans, lintPlan, PLAN_FORMATS, sourceFor } from '../../plans/formats.ts';
 import type { Plan } from '../../plans/unit.ts';
 import type { Project } from '../../project/project.ts';
 import { collecting, type Problem } from '../../system/errors.ts';
@@ -12,7 +12,10 @@ export interface ReadPlans {
   warnings: Problem[];
 }
 
-/** Reads the given files, or else every plan of the project, and gathers all their problems. */
+/**
+ * Reads the given files, or else every plan of the project, and gathers all their problems. Beside a plan that reads,
+ * those of a document that nobody named and that may be no plan at all are warnings.
+ */
 export function readPlans(project: Project, given?: string[]): ReadPlans {
   const errors: Problem[] = [];
   const found = (): string[] => {
@@ -21,9 +24,19 @@ export function readPlans(project: Project, given?: string[]): ReadPlans {
     return paths;
   };
   const files = given ?? collecting(errors, found) ?? [];
-  const sources = files.flatMap((path) => collecting(errors, () => sourceFor(path, topRoot(project))) ?? []);
+  const lookalikes = given ? [] : findLookalikes(project);
+  const doubts: Problem[] = [];
+  const sources = files.flatMap((path) => {
+    const problems = lookalikes.includes(path) ? doubts : errors;
+    const source = collecting(problems, () => sourceFor(path, topRoot(project)));
+    return source ? { source, problems } : [];
+  });
   // Several files of one feature are one plan.
-  const distinct = new Map(sources.map((source) => [source.path, source]));
-  const plans = [...distinct.values()].flatMap((source) => collecting(errors, () => source.read()) ?? []);
-  return { files, plans, errors, warnings: plans.flatMap((plan) => lintPlan(plan, project)) };
+  const distinct = new Map(sources.map((one) => [one.source.path, one]));
+  const plans = [...distinct.values()].flatMap(
+    ({ source, problems }) => collecting(problems, () => source.read()) ?? [],
+  );
+  const warnings = plans.flatMap((plan) => lintPlan(plan, project));
+  (plans.length > 0 ? warnings : errors).push(...doubts);
+  return { files, plans, errors, warnings };
 }
