@@ -1,7 +1,9 @@
 import { type Base, type Finding, isFailure, type Verdict } from '../journal/records.ts';
 import { runQualityGates } from './checks/quality.ts';
-import { finding, statusOf } from './findings.ts';
+import { finding, settle, statusOf } from './findings.ts';
 import type { Gate, GateInput } from './gate.ts';
+import { Ownership } from './ownership.ts';
+import { ownFlags } from './review/outcome.ts';
 import { reviewWork } from './review/review.ts';
 import { Stillness, voidIfMoved } from './review/stillness.ts';
 import { workChanges } from './work.ts';
@@ -16,23 +18,21 @@ export function acceptanceGate(options: {
   return {
     name: 'verify',
     async run(given) {
-      const { checks, failures } = await runQualityGates(given, { bail: false, extraChecks });
+      const { checks, snapshot, findings: fromChecks } = await runQualityGates(given, { extraChecks });
       const input: GateInput = { ...given, base: () => ({ ...given.base(), ...since }) };
-      const snapshot = await input.snapshot();
       const { work } = input;
       const reviewed = review && work.some(({ unit }) => unit.criteria.length > 0);
       let verdicts: Verdict[] = [];
+      let flags: Finding[] = [];
       if (reviewed) {
         const changed = (await workChanges(input, snapshot)).map(({ path }) => path);
-        ({ verdicts } = await reviewWork(input, {
-          work,
-          tree: snapshot.tree,
-          changed,
-          checks,
-          flags: [],
-          waveTest: false,
-        }));
+        const evidence = { work, tree: snapshot.tree, changed, checks, flags: [], waveTest: false };
+        const judgement = await reviewWork(input, evidence);
         voidIfMoved(input, 'review', await new Stillness(input).changedSince(snapshot));
+        verdicts = judgement.verdicts;
+        const ownership = new Ownership(work, input.tree.root, input.project.appRoot);
+        const own = await ownFlags(input, evidence, judgement.review, ownership);
+        flags = settle(own, { strict: false, waived: input.waived });
       }
       const unmet = verdicts
         .filter(({ verdict }) => verdict === 'NOT_MET')
@@ -46,7 +46,7 @@ export function acceptanceGate(options: {
             message,
           });
         });
-      const findings = [...failures, ...unmet, ...nothingShown(verdicts)];
+      const findings = [...fromChecks, ...flags, ...unmet, ...nothingShown(verdicts)];
       const affected = findings.some(isFailure) ? work.map(({ unit }) => unit.id) : [];
       const status = statusOf(findings, verdicts);
       return {

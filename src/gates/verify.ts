@@ -1,11 +1,10 @@
 import type { Change, Snapshot } from '../git/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../journal/records.ts';
 import { specsThatRan } from './checks/end-to-end.ts';
-import { checkFindings } from './checks/failures.ts';
-import { runChecks } from './checks/run.ts';
+import { checkWork } from './checks/quality.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
-import { finding, settle, statusOf } from './findings.ts';
+import { settle, statusOf } from './findings.ts';
 import type { Gate, GateInput, Work } from './gate.ts';
 import { mechanicalReview } from './mechanical.ts';
 import { Ownership } from './ownership.ts';
@@ -13,7 +12,7 @@ import { reviewOutcome } from './review/outcome.ts';
 import { reviewWork } from './review/review.ts';
 import { Stillness, voidIfMoved } from './review/stillness.ts';
 import { sharedFindings } from './scope/shared.ts';
-import { afterChecks, checksOf, workChanges } from './work.ts';
+import { workChanges } from './work.ts';
 
 export interface VerifyOptions {
   review: boolean;
@@ -58,7 +57,7 @@ export function verifyGate(options: VerifyOptions): Gate {
 
 /** Null when every unit is wholly blocked and nothing has changed. */
 async function gather(input: GateInput, options: VerifyOptions, ownership: Ownership): Promise<Facts | null> {
-  const { tree, project, dir, signal, emit } = input;
+  const { tree, project } = input;
   const before = await input.snapshot();
   const worked = await workChanges(input, before);
   ownership.learn(worked.map(({ path }) => path));
@@ -72,25 +71,13 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
     ownership,
   );
 
-  const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit };
-  const wanted = checksOf(input, options.extraChecks).map((check) =>
-    options.midway ? { ...check, optional: true } : check,
-  );
-  const checks = await runChecks(wanted, context);
-  const snapshot = checks.length > 0 ? await afterChecks(input, before, worked) : before;
+  const wanted = { extraChecks: options.extraChecks, optional: options.midway };
+  const { checks, snapshot, findings: fromChecks } = await checkWork(input, { before, worked, ownership }, wanted);
   const changes = await workChanges(input, snapshot);
-  const units = input.work.map((work) => work.unit);
   const commands = checks.map((check) => check.command);
   const findings = [
     ...input.tampered(),
-    ...checkFindings(checks, {
-      units,
-      ownership,
-      treeRoot: tree.root,
-      appRoot: project.appRoot,
-      baseline: input.baseline,
-    }),
-    ...noChecks(input, checks),
+    ...fromChecks,
     ...(await mechanicalReview({
       project,
       tree,
@@ -171,12 +158,4 @@ async function conclude(
     // Nobody can tell who wrote a file outside the Module cells, unless the agents' tool calls say so.
     serial: all.some(({ kind, units }) => kind === 'shared-file' || (kind === 'out-of-scope' && units.length > 1)),
   };
-}
-
-function noChecks(input: GateInput, checks: CheckResult[]): Finding[] {
-  if (checks.length > 0) return [];
-  const units = input.work.map((work) => work.unit.id);
-  input.emit({ type: 'notice', notice: { kind: 'no-checks', units } });
-  const message = 'no check command was found, so nothing was run';
-  return [finding('', { check: 'command', kind: 'no-checks', blocking: false, units, message })];
 }

@@ -1,4 +1,4 @@
-import type { CheckResult, Verdict } from './records.ts';
+import type { CheckResult, Finding, Verdict } from './records.ts';
 
 /** A step that a passed phase left unmarked. */
 export interface WaitingStep {
@@ -16,4 +16,6 @@ export interface Completion {
   checks: Pick<CheckResult, 'command' | 'ok' | 'excerpt'>[];
   /** `verdict` is null where no reviewer judged it. */
   criteria: { text: string; verdict: Verdict['verdict'] | null; evidence: string }[];
+  /** The reviewer's own flags that block. */
+  flags?: Pick<Finding, 'id' | 'message'>[];
 }

@@ -6,6 +6,7 @@ import { settle } from '../findings.ts';
 import type { GateInput, Work } from '../gate.ts';
 import { mechanicalReview } from '../mechanical.ts';
 import { Ownership } from '../ownership.ts';
+import { ownFlags } from '../review/outcome.ts';
 import { reviewWork } from '../review/review.ts';
 import { workChanges } from '../work.ts';
 
@@ -52,15 +53,10 @@ export async function auditFeature(given: GateInput, audit: Audit): Promise<Find
   if (flags.length === 0 || !audit.review || rest.some((item) => item.check === 'secret' && isFailure(item)))
     return [...rest, ...excusedByTasks(flags, [work.unit])];
   const changed = changes.map(({ path }) => path);
-  const { review } = await reviewWork(input, {
-    work: [work],
-    tree: snapshot.tree,
-    changed,
-    checks,
-    flags,
-    waveTest: false,
-  });
-  return [...rest, ...excusedByReviewer(flags, review, [work.unit])];
+  const evidence = { work: [work], tree: snapshot.tree, changed, checks, flags, waveTest: false };
+  const { review } = await reviewWork(input, evidence);
+  const own = settle(await ownFlags(input, evidence, review, ownership), { strict: false, waived: input.waived });
+  return [...rest, ...excusedByReviewer(flags, review, [work.unit]), ...own];
 }
 
 /** The plan's steps, any of which may excuse a flag, with nothing else for the reviewer to judge. */

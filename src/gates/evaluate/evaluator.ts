@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseEvalResult } from '../../agents/blocks/evaluate.ts';
 import { browserTool } from '../../agents/browser-tool.ts';
 import { evaluatePrompt, type Setting } from '../../agents/prompts/feature.ts';
+import { listFiles } from '../../git/objects.ts';
 import type { Snapshot } from '../../git/work-tree.ts';
 import type { ItemVerdict } from '../../journal/feature.ts';
 import { digest } from '../../system/hash.ts';
@@ -10,10 +11,7 @@ import { findBrowser } from '../browser/find.ts';
 import type { GateInput } from '../gate.ts';
 import { Stillness, voidIfMoved } from '../review/stillness.ts';
 import { workChanges } from '../work.ts';
-
-/** What a running app leaves behind. Any other new file could be the very thing that made an item pass. */
-const RUNTIME_FILE =
-  /\.(log|out|pid|sock|tmp|bin|db|sqlite3?|png|jpe?g|gif|mp[34]|webm|pdf|har)(-wal|-shm|-journal)?$/i;
+import { isRuntimeFile } from './runtime-files.ts';
 
 /** Has a fresh agent exercise the contract's items. If the code changes under it, its verdict is void. */
 export async function runEvaluator(
@@ -45,8 +43,10 @@ async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void
   const moved = await new Stillness(input).changedSince(ready);
   if (moved.length === 0) return;
   const after = await input.snapshot();
+  const files = input.tree.repo ? await listFiles(input.tree.repo, ready.tree) : [];
+  const existing = files.filter((path) => !input.leftovers().has(path));
   const left = (await input.tree.changes(ready.tree, after.tree))
-    .filter(({ path, before }) => input.leftovers().has(path) || (!before && RUNTIME_FILE.test(path)))
+    .filter(({ path, before }) => input.leftovers().has(path) || (!before && isRuntimeFile(path, existing)))
     .map(({ path }) => path);
   await input.disown(left, after.tree, []);
   const putBack = input.tampered().map(({ file }) => file);

@@ -31,11 +31,22 @@ export async function reviewOutcome(
     verdicts.push(...own);
     findings.push(...judged(work, own, ownership.changedBy(work.unit.id, evidence.changed)));
   }
-  for (const added of review.added) findings.push(await ownFlag(input, evidence, added, ownership));
+  findings.push(...(await ownFlags(input, evidence, review, ownership)));
   return { verdicts, findings: [...findings, ...review.notes.map((note) => remark(note, ownership))] };
 }
 
 /** A flag of the reviewer's own blocks if it cites a place. Otherwise it is a remark. */
+export async function ownFlags(
+  input: GateInput,
+  evidence: Evidence,
+  review: Review,
+  ownership: Ownership,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const added of review.added) findings.push(await ownFlag(input, evidence, added, ownership));
+  return findings;
+}
+
 async function ownFlag(
   input: GateInput,
   evidence: Evidence,

@@ -22,6 +22,7 @@ export function completionReport(completion: Completion): string {
       ({ text: words, verdict, evidence }) =>
         `${verdict ?? 'Not reviewed'}: ${text(words)}${evidence ? ` — ${text(evidence)}` : ''}`,
     );
+  gaps.push(...(completion.flags ?? []).map(({ id, message }) => `Flagged: ${text(message)} (${id})`));
   const ran = checks.map(({ command, ok }) => `Check ${code(command)} ${ok ? 'passed' : 'failed'}.`);
   return page(
     `${completed ? 'Completed' : 'Not completed'}: every step is marked, and ${criteriaMet(completion)}.`,

@@ -98,6 +98,7 @@ export function stepsEnding(
         ({ text, verdict, evidence }) =>
           `${verdict ?? 'Not reviewed'}: ${oneLine(text)}${evidence ? ` — ${oneLine(evidence)}` : ''}`,
       ),
+    ...(ending.flags ?? []).map(({ id, message }) => `Flagged: ${oneLine(message)} (${id})`),
   ];
   if (ending.completed)
     return [passage('good', `✓ Completed: ${criteriaMet(ending)}. The Completion Report is in the plan.`, gaps)];

@@ -14,7 +14,7 @@ import { readHead } from '../../git/head.ts';
 import { readObjects } from '../../git/objects.ts';
 import { treeOf } from '../../git/repo.ts';
 import type { Ending } from '../../journal/endings.ts';
-import type { Base, GateResult } from '../../journal/records.ts';
+import { type Base, type GateResult, isFailure } from '../../journal/records.ts';
 import type { Completion } from '../../journal/steps.ts';
 import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
@@ -94,10 +94,13 @@ async function accept(
     await closeWave(wave, 'abandoned');
     throw new Halt({ kind: 'plan-edited', units: [ACCEPTANCE] });
   }
-  const { checks, verdicts } = gateOf(wave.state, 'verify').last as GateResult;
+  const { checks, verdicts, findings } = gateOf(wave.state, 'verify').last as GateResult;
   const completion = write({
     completed: outcome.kind === 'passed',
     unfinished: [],
+    flags: findings
+      .filter((item) => item.kind === 'reviewer-flag' && isFailure(item))
+      .map(({ id, message }) => ({ id, message })),
     checks: checks.map(({ command, ok, excerpt }) => ({ command, ok, excerpt })),
     criteria: unit.criteria.map((text, at) => ({
       text,

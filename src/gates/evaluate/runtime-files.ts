@@ -1,0 +1,21 @@
+import { posix } from 'node:path';
+
+const STATE = /\.(?:log|out|pid|sock|tmp|db|sqlite3?|har)(?:-wal|-shm|-journal)?$/i;
+const MEDIA = /\.(?:bin|png|jpe?g|gif|mp[34]|webm|pdf)$/i;
+const KEEPER = /(?:^|\/)(?:\.gitkeep|\.keep|\.gitignore|readme(?:\.\w+)?)$/i;
+const STORE = /(?:^|\/)\.?(?:uploads?|storage|te?mp|cache|logs?|screenshots|test-results)\//i;
+const ASSETS = /(?:^|\/)(?:public|static|assets|images?|img|icons|www|src|res|resources|fixtures|testdata)\//i;
+
+/**
+ * Whether a new file is what a running app leaves behind. Any other could be the very thing that made an item pass,
+ * and so could a picture, unless it lies apart from the sources and assets among `existing`.
+ */
+export function isRuntimeFile(path: string, existing: string[]): boolean {
+  if (STATE.test(path)) return true;
+  if (!MEDIA.test(path) || !path.includes('/')) return false;
+  const kept = existing.filter((other) => !KEEPER.test(other) && !STATE.test(other));
+  if (STORE.test(path))
+    return !kept.some((other) => posix.dirname(other) === posix.dirname(path) && !MEDIA.test(other));
+  const top = path.slice(0, path.indexOf('/') + 1);
+  return !ASSETS.test(path) && !kept.some((other) => other.startsWith(top));
+}
