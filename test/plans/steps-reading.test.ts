@@ -183,3 +183,8 @@ test.each([
   expect(units).toMatchObject([{ tasks: [{ text: 'Drop.', status }], criteria: [] }, { unproven: false }]);
   expect(warnings).toEqual([]);
 });
+
+test('criteria that stand a level above the steps keep their subheadings', () => {
+  const { criteria } = parse(`## Plan\n#${ONE}## Acceptance Criteria\n### Functional\n- a\n### Tests\n- b`);
+  expect(criteria).toMatchObject([{ text: 'a' }, { text: 'b' }]);
+});

@@ -27,6 +27,10 @@ const PASSES =
   /\b(?:pass(?:es|ing|am?|ar)?|succeeds?|green|clean(?:ly)?|exits?|(?:no|zero|without) (?:\w+ )?errors)\b/i;
 const FORBIDS =
   /(?:\b(?:never|not|avoid|nunca|não)|n['’]t)\s+(?:(?:ever|to|be)\s+)*(?:run(?:ning)?|execut\w+|us(?:e|ing)|call|invoke|rod[ea]r?)\b|\b(?:forbidden|prohibited|banned|disallowed|not allowed|proibido)\b(?!\s+\p{L})/iu;
+// "Run" as an order, which it is not in "only the admin may run".
+const ORDER = /(?:^|[,:–—-]|\*\*|\b(?:and|then|always|must|also))[\s*]*(?:runs?|execute|command|rodar?):?\s*$/i;
+const NEGATION = /\b(?:no|none|not|never|nobody)\b/i;
+const DEMAND = /^[\s*]*(?:must|should|reports|completes|finishes|returns|(?:has|finds|shows) (?:no|zero)|with no)\b/i;
 const DENIED_BEFORE = /\b(?:no|not|never|avoid|without|instead of|rather than|nunca|não)[\s:*]*$/i;
 const DENIED_AFTER =
   /^\W*(?:(?:must|should|may|is|are) (?:never|not) (?:to )?(?:be )?(?:run|executed|used|allowed)|(?:is |are )?(?:forbidden|prohibited|banned)\b(?!\s+\p{L})|(?:never|do not|don['’]t) (?:run|execute)(?: (?:it|this|that|these|on|against)\b|\W*$))/iu;
@@ -114,7 +118,7 @@ function judge(text: string, run: Run, hasRivals: boolean): { score: number; com
   const isAside = hasRivals && before.lastIndexOf('(') > before.lastIndexOf(')');
   const isConditional = /^\W*(?:if|when|unless|to|se)\b/i.test(sentence);
   const isDetail = /[–—] .*`/.test(before);
-  const introduced = /\b(?:runs?|execute|command|rodar?):?\s*$/i.test(before) && !isDetail;
+  const introduced = ORDER.test(sentence) && !NEGATION.test(sentence.replace(/^.*[:–—]\s(?=\S)/, '')) && !isDetail;
   const passes = PASSES.test(after.split(/[`;]|\. /)[0] ?? '') && !isDetail;
   const isMeans =
     /(?:\b(?:with|via|using|by|com)|\()\s*$/i.test(before) &&
@@ -123,10 +127,11 @@ function judge(text: string, run: Run, hasRivals: boolean): { score: number; com
   const codes = run.codes.filter((code) => code && !DATA.test(code));
   const known = codes.filter(isRunnable);
   // An unknown word that opens a bullet may be a label, or the thing that a rule is about.
-  const isSubject = opens && (/^\**\s*(?::|[–—-]\s*`)/.test(after) || /\b(?:no|none|not|never)\b/i.test(after));
+  const isSubject = opens && (/^\**\s*(?::|[–—-]\s*`)/.test(after) || NEGATION.test(after));
   const anyProgram = (setOff && (closed || (passes && known.length > 0)) && !isSubject) || introduced;
   const isLabel = opens && codes.length === 1 && !codes[0]?.includes(' ') && /^\**\s*[:–—-]\s*`/.test(after);
-  const isInvoked = anyProgram || (setOff && (opens || !isDetail)) || passes || isMeans;
+  const isInvoked =
+    anyProgram || (setOff && !isDetail && (closed || !opens || DEMAND.test(after))) || passes || isMeans;
   const meant = isConditional || isLabel || !isInvoked ? [] : anyProgram ? codes : known;
   if (meant.length === 0) return { score: 0, commands: [], mustPass: false };
   const looks = (known.length > 0 ? 2 : 0) + (meant.some((code) => code.includes(' ')) ? 1 : 0);

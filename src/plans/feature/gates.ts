@@ -32,8 +32,9 @@ export function readGates(section: Block[], file: string, found: Findings): Qual
   const banned = section.find((block) => !blocks.includes(block));
   if (banned) warnings.set(banned.line, 'The text above says not to run this, so it is no quality gate.');
   const run = gates.flatMap(({ command }) => [command, ...command.split(' && ')]);
-  for (const { text, line } of blocks.filter(({ kind }) => kind !== 'code')) {
-    const left = unique(mentioned(text)).filter((command) => !run.includes(command));
+  for (const { kind, text, line } of blocks) {
+    const named = kind === 'code' ? [fenced(text, false) ?? []].flat() : mentioned(text);
+    const left = unique(named).filter((command) => !run.includes(command));
     const list = left.map((command) => `\`${command}\``).join(', ');
     if (list) warnings.set(line, `This is not clearly a quality gate, so it is not run: ${list}.`);
   }

@@ -46,7 +46,10 @@ export function outline({ text }: Document, blocks: Block[]): Outline {
   for (const block of blocks) {
     if (block === title || block.kind === 'front-matter') continue;
     const open = sections.at(-1);
-    const isSection = block.kind === 'heading' && block.depth === 0 && block.level <= level;
+    // Where Steps is a subheading, the criteria may stand higher and have subheadings of their own.
+    const isPart =
+      open?.kind === 'criteria' && block.level > open.heading.level && ['other', 'proof'].includes(kindOf(block.text));
+    const isSection = block.kind === 'heading' && block.depth === 0 && block.level <= level && !isPart;
     // A step's last line with a rule right under it would be a heading, and cut off the steps after it.
     const sentence = isSection && /^(?!#)(?:\W*(?:why|verify)\W*:.*|.*\.[ \t]*)(?=[\r\n]+ *-)/i.exec(block.text)?.[0];
     if (sentence && open?.kind === 'steps') {
