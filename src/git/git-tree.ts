@@ -26,8 +26,6 @@ export class GitTree implements WorkTree {
   private current: string | null = null;
   /** Paths that have left the index since it was seeded. One that comes back is captured even if it is ignored. */
   private removed = new Set<string>();
-  /** An ignore file has changed since the base. */
-  private rulesEdited = false;
   /** The rules in the exclude file. */
   private written: string | null = null;
   /** The ignore files that the last base found, their rules, and the user's index as it then was. */
@@ -42,27 +40,21 @@ export class GitTree implements WorkTree {
   }
 
   async openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }> {
-    this.rulesEdited = false;
     const [[snapshot, ignoreRules], { head, branch, operation }] = await Promise.all([
       this.captureBase(rulesFrom),
       readHead(this.repo),
     ]);
     const { tree, nested } = snapshot;
-    const openedAt = Date.now();
-    return {
-      base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested, openedAt },
-      snapshot,
-    };
+    return { base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested }, snapshot };
   }
 
   async snapshot(base: Base): Promise<Snapshot> {
     if (this.current === null) {
       await this.index.seed();
+      this.removed = await this.missingFrom(base);
       await this.index.reset(base.start);
-      const uncommitted = await this.changes(base.head ?? base.start, base.start);
-      this.removed = new Set(uncommitted.filter(({ after }) => !after).map(({ path }) => path));
     }
-    return this.capture(base.ignoreRules, true, base.openedAt);
+    return this.capture(base.ignoreRules, true);
   }
 
   changes(from: string, to: string): Promise<Change[]> {
@@ -86,6 +78,13 @@ export class GitTree implements WorkTree {
   close(): void {
     closeBatches(this.root);
     rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  /** The tracked files that were deleted when the base was taken. */
+  private async missingFrom({ head, start }: Base): Promise<Set<string>> {
+    const missing = (await this.changes(head ?? start, start)).filter(({ after }) => !after).map(({ path }) => path);
+    const tracked = new Set(missing.length > 0 ? await this.index.files() : []);
+    return new Set(missing.filter((path) => tracked.has(path)));
   }
 
   private async captureBase(rulesFrom?: string): Promise<[Snapshot, rules: string]> {
@@ -114,7 +113,7 @@ export class GitTree implements WorkTree {
     return alsoIgnoring(await freezeRules(this.repo, ignoreFiles, rulesFrom), [...this.exposed]);
   }
 
-  private async capture(rules: string, sinceBase: boolean, openedAt?: number): Promise<Snapshot> {
+  private async capture(rules: string, sinceBase: boolean): Promise<Snapshot> {
     const excludeFile = join(this.scratch, 'exclude');
     if (rules !== this.written) writeFileSync(excludeFile, `${rules}\n`);
     this.written = rules;
@@ -123,15 +122,14 @@ export class GitTree implements WorkTree {
       .filter((path) => path.endsWith('/') && !isLinkedWorktree(this.repo, path))
       .map((path) => path.slice(0, -1));
     const fresh = await this.withoutBuildOutput(untracked.filter((path) => !path.endsWith('/')));
-    const isNewIgnoreFile = (path: string): boolean => isIgnoreFile(path) && !this.seeded?.ignoreFiles.includes(path);
+    const isNewIgnoreFile = (path: string): boolean =>
+      /(^|\/)\.gitignore$/.test(path) && !this.seeded?.ignoreFiles.includes(path);
     if (untracked.some(isNewIgnoreFile) || (fresh.length > 0 && !(await this.rulesHold(rules)))) this.seeded = null;
     const unknown = sinceBase && !this.seeded ? fresh.filter((path) => !this.removed.has(path)) : [];
     const hidden = new Set(await ignoredAmong(this.root, unknown, '--no-index'));
-    this.rulesEdited ||= openedAt !== undefined && [...changed, ...untracked].some(isIgnoreFile);
-    const laidOpen = this.rulesEdited && openedAt ? await this.madeSince(openedAt) : [];
-    const added = new Set([...fresh.filter((path) => !hidden.has(path)), ...laidOpen]);
+    const added = new Set(fresh.filter((path) => !hidden.has(path)));
     if (added.size > MAX_NEW_FILES) throw new TooManyFiles(fullestFolder([...added]), added.size);
-    for (const path of this.removed) if (this.index.exists(path) && this.removed.delete(path)) added.add(path);
+    for (const path of this.removed) if (this.isBack(path) && this.removed.delete(path)) added.add(path);
     for (const path of changed) if (!this.index.exists(path)) this.removed.add(path);
     // Git refuses a path below a folder that became a symlink; adding the link replaces it anyway.
     const paths = [...changed.filter((path) => !folders(path).some((folder) => added.has(folder))), ...added];
@@ -140,15 +138,9 @@ export class GitTree implements WorkTree {
     return { tree: this.current, hidden: [...hidden], nested, unreadable };
   }
 
-  /**
-   * The new files that the rules on disk let through, if they were made since `time`. So a wave that mends a rule which
-   * covered its own source is judged on that source. An older file is the user's, and so is an env file that was made anew.
-   */
-  private async madeSince(time: number): Promise<string[]> {
-    const isNew = (path: string): boolean =>
-      (lstatSync(diskPath(this.root, path), { throwIfNoEntry: false })?.birthtimeMs ?? 0) >= time;
-    const files = (await this.index.others()).filter((path) => !/\/$|(^|\/)\.env[^/]*$/.test(path));
-    return this.withoutBuildOutput(files.filter((path) => !this.exposed.has(path) && isNew(path)));
+  /** Not if it is only reached through a link that has taken its folder's place. */
+  private isBack(path: string): boolean {
+    return this.index.exists(path) && !folders(path).some((up) => lstatSync(diskPath(this.root, up)).isSymbolicLink());
   }
 
   private async withoutBuildOutput(paths: string[]): Promise<string[]> {
@@ -159,10 +151,6 @@ export class GitTree implements WorkTree {
     }
     return output.size === 0 ? paths : paths.filter((path) => !folders(path).some((folder) => output.has(folder)));
   }
-}
-
-function isIgnoreFile(path: string): boolean {
-  return /(^|\/)\.gitignore$/.test(path);
 }
 
 function folders(path: string): string[] {

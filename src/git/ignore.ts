@@ -26,10 +26,6 @@ export const DEPENDENCY_FOLDERS = [
   '.terraform',
 ];
 
-const OWN_FILES = [`*${DRAFT_SUFFIX}`, '**/docs/phases/.runs/'];
-
-export const ALWAYS_IGNORED = [...DEPENDENCY_FOLDERS.map((name) => `${name}/`), ...OWN_FILES];
-
 const JS = ['package.json'];
 const PYTHON = ['pyproject.toml', 'setup.py'];
 
@@ -59,7 +55,8 @@ export async function freezeRules(repo: Repo, ignoreFiles: string[], rulesFrom?:
     ...files
       .sort(([a], [b]) => a.split('/').length - b.split('/').length)
       .flatMap(([file, rules]) => rules.map((rule) => anchor(rule, posix.dirname(file)))),
-    ...OWN_FILES,
+    `*${DRAFT_SUFFIX}`,
+    '**/docs/phases/.runs/',
   ].join('\n');
 }
 

@@ -1,7 +1,7 @@
 import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
-import { ALWAYS_IGNORED, DEPENDENCY_FOLDERS } from './ignore.ts';
+import { DEPENDENCY_FOLDERS } from './ignore.ts';
 import { existsOnDisk } from './names.ts';
 import type { Repo } from './repo.ts';
 import { git, gitList } from './run.ts';
@@ -46,14 +46,6 @@ export class PrivateIndex {
     await this.run(['read-tree', '--reset', '-i', tree]);
   }
 
-  /** The files that it lacks, and that the ignore files on disk let through. */
-  others(): Promise<string[]> {
-    const excludes = ALWAYS_IGNORED.map((rule) => `--exclude=${rule}`);
-    return gitList(this.repo.root, ['ls-files', '-z', '--others', '--exclude-standard', ...excludes], {
-      index: this.index,
-    });
-  }
-
   /** The files that differ from the index, and those it lacks that the rules in `excludeFile` let through. */
   async differences(excludeFile: string): Promise<{ changed: string[]; untracked: string[] }> {
     const list = (...args: string[]): Promise<string[]> => gitList(this.repo.root, args, { index: this.index });
@@ -84,6 +76,10 @@ export class PrivateIndex {
       const half = paths.length >> 1;
       return [...(await this.add(paths.slice(0, half))), ...(await this.add(paths.slice(half)))];
     }
+  }
+
+  files(): Promise<string[]> {
+    return gitList(this.repo.root, ['ls-files', '-z'], { index: this.index });
   }
 
   async holdsFilesIn(folder: string): Promise<boolean> {

@@ -182,8 +182,6 @@ export interface Base {
   confidence: 'high' | 'low';
   /** The ignore rules in force then, as one exclude file. */
   ignoreRules: string;
-  /** When it was taken, by the system's clock, to compare with the birth of files. */
-  openedAt?: number;
   /** Repositories that were already nested in the tree. */
   nested: string[];
 }

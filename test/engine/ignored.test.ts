@@ -5,19 +5,23 @@ import { Rig } from '../support/rig.ts';
 const TOKEN = `TOKEN=ghp_${'aB3dE6gH9'.repeat(4)}\n`;
 const inTurn = (...ids) => ({ 4: ids.map((id) => ({ id, module: 'src/', depends: null })) });
 
-test('a new file under a rule that its sprint mends is judged and committed, and an older one is not', async () => {
+test('a new file under a rule that its sprint mends is named, and is judged once the user adds it', async () => {
   const rig = new Rig({ phases: inTurn('4.1', '4.2'), files: { '.gitignore': 'lib/\n' } });
-  rig.write({ 'src/lib/mine.txt': 'private\n' });
-  const write = { 'src/lib/util.js': 'export {};\n', 'src/lib/.env': 'A=1\n', '.gitignore': '/lib/\n' };
-  rig.agent.on({ role: 'implement', unit: '4.1' }, { write });
+  rig.agent.on(
+    { role: 'implement', unit: '4.1' },
+    { write: { 'src/lib/util.js': 'export {};\n', '.gitignore': '/lib/\n' } },
+  );
   rig.agent.on({ role: 'implement', unit: '4.2' }, { write: { 'src/lib/util.js': TOKEN } });
 
-  const outcome = await rig.run('4', '--commit', '--max-attempts', '1');
+  const first = await rig.run('4.1', '--commit');
+  expect(first).toExit(0);
+  expect(first.output).toMatch(/src\/lib\/util\.js was ignored and no longer is.*git add/);
+  expect(rig.git('ls-files', 'src/lib')).toBe('');
+  rig.commit('Add it');
 
-  expect(outcome).toExit(1);
-  expect(rig.git('ls-files', 'src/lib')).toBe('src/lib/util.js');
-  expect(rig.statuses(4)).toEqual({ '4.1': ['x'], '4.2': ['—'] });
-  expect(outcome.output).toContain('src/lib/util.js:1');
+  const second = await rig.run('4.2', '--max-attempts', '1');
+  expect(second).toExit(1);
+  expect(second.output).toContain('src/lib/util.js:1');
 });
 
 test.each([false, true])(

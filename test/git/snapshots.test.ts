@@ -226,3 +226,18 @@ test('a base that goes on from the last one is the base that a fresh start would
     expect(base.ignoreRules).toBe(fresh.base.ignoreRules);
   }
 });
+
+test.each([
+  ['untracked and ignored', 'git rm -q --cached d/a; echo a > .gitignore'],
+  ['put behind a link', 'mv d e; ln -s e d'],
+  ['turned into a folder', 'rm d/a; mkdir d/a; echo x > d/a/b'],
+  ['put in a repository of its own', 'git rm -qr --cached d; git init -q d'],
+])('a file that the user had %s is no change of a resumed wave', async (_, command) => {
+  const rig = new Rig({ files: { 'd/a': 'a\n' } });
+  expect(await rig.sh(command)).toExit(0);
+  const { since } = await watch(rig);
+
+  const later = new GitTree(await openRepo(rig.root), join(rig.dir, 'later'));
+
+  expect(await since(later)).toMatchObject({ changes: [], unreadable: [] });
+});
