@@ -9,13 +9,9 @@ import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
 import { GIT, supervised } from './supervised.ts';
 
+/** Of a refusal, `began` is true when it was a hook's, and false when git would not merge at all. */
 export type MergeStart =
-  | { kind: 'merged' }
-  | {
-      kind: 'conflict';
-      conflicts: string[];
-    } /** `began` is true when a hook refused, and false when git would not merge at all. */
-  | { kind: 'refused'; said: string; began?: boolean };
+  { kind: 'merged' } | { kind: 'conflict'; conflicts: string[] } | { kind: 'refused'; said: string; began?: boolean };
 
 const FIXED = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
 /** A row of `=` is left out, since it also underlines a heading. */

@@ -48,13 +48,12 @@ export class PrivateIndex {
 
   /** The files that differ from the index, and those it lacks that the rules in `excludeFile` let through. */
   async differences(excludeFile: string): Promise<{ changed: string[]; untracked: string[] }> {
-    const list = (...args: string[]): Promise<string[]> => gitList(this.repo.root, args, { index: this.index });
     const others = ['ls-files', '-z', '--others', `--exclude-from=${excludeFile}`];
     if ((statSync(this.index, { throwIfNoEntry: false })?.size ?? 0) > LARGE_INDEX_BYTES) {
       // This also names a file that was only touched, and adding that changes no tree.
       const [changed, untracked] = await Promise.all([
-        list('diff-files', '-z', '--name-only', '--no-renames', '--ignore-submodules=dirty'),
-        list(...others),
+        this.list(['diff-files', '-z', '--name-only', '--no-renames', '--ignore-submodules=dirty']),
+        this.list(others),
       ]);
       return { changed: [...new Set(changed)], untracked };
     }
@@ -79,7 +78,7 @@ export class PrivateIndex {
   }
 
   files(): Promise<string[]> {
-    return gitList(this.repo.root, ['ls-files', '-z'], { index: this.index });
+    return this.list(['ls-files', '-z']);
   }
 
   async holdsFilesIn(folder: string): Promise<boolean> {
@@ -120,6 +119,10 @@ export class PrivateIndex {
       (rule) => `--exclude=${rule}`,
     );
     const args = ['ls-files', '-z', '-v', '--cached', '--others', '--exclude-standard', ...excludes];
+    return this.list(args);
+  }
+
+  private list(args: string[]): Promise<string[]> {
     return gitList(this.repo.root, args, { index: this.index });
   }
 

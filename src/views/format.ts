@@ -28,8 +28,8 @@ export function compact(n: number): string {
   return n < 999_950 ? `${(n / 1000).toFixed(1)}k` : `${(n / 1e6).toFixed(1)}M`;
 }
 
-export function count(n: number, noun: string): string {
-  return `${n} ${n === 1 ? noun : `${noun}s`.replace(/criterions$/, 'criteria')}`;
+export function count(n: number, noun: string, plural = `${noun}s`): string {
+  return `${n} ${n === 1 ? noun : plural}`;
 }
 
 export function capital(text: string): string {

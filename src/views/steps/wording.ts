@@ -16,7 +16,8 @@ import { criteriaMet } from './report.ts';
 export function phaseLines({ waves, units, stopsAfter }: Schedule): string[] {
   return waves.flat().flatMap((id) => {
     const unit = units.find((one) => one.id === id) as UnitJson;
-    if (id === ACCEPTANCE) return `Finalize: the checks, and ${count(unit.criteria.length, 'acceptance criterion')}`;
+    if (id === ACCEPTANCE)
+      return `Finalize: the checks, and ${count(unit.criteria.length, 'acceptance criterion', 'acceptance criteria')}`;
     const open = unit.tasks.filter(isToDo).map(({ n }) => n);
     const line = `${phaseName(id)} (${open.length === 1 ? 'step' : 'steps'} ${list(open, 30)})`;
     return id === stopsAfter ? [line, '  then a checkpoint; --continue goes past it'] : line;

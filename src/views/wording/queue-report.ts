@@ -54,7 +54,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): P
 }
 
 export function completedLine({ unit, from, to, verified }: Completed): string {
-  return `✓ ${oneLine(unit)} — ${commitRange({ from, to })} — ${count(verified, 'criterion')} verified`;
+  return `✓ ${oneLine(unit)} — ${commitRange({ from, to })} — ${count(verified, 'criterion', 'criteria')} verified`;
 }
 
 function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans }: RunSummary): string[] {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readLock } from '../../journal/lock.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
-import { type Problem, UserError } from '../../system/errors.ts';
+import { collecting, type Problem } from '../../system/errors.ts';
 import type { PlanStanding } from './plans.ts';
 import { currentPlan, planIn, type Survey, type SurveyedPlan } from './survey.ts';
 
@@ -61,13 +61,6 @@ function hasNoAgentWork(plan: PlanStanding | undefined): boolean {
 }
 
 function worktreeRecords(commonDir: string, problems: Problem[]): WorktreeRecord[] {
-  return new SharedStore(commonDir).phases().flatMap((phase) => {
-    try {
-      return readWorktreeRecord(commonDir, phase) ?? [];
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      problems.push(...error.problems);
-      return [];
-    }
-  });
+  const phases = new SharedStore(commonDir).phases();
+  return phases.flatMap((phase) => collecting(problems, () => readWorktreeRecord(commonDir, phase)) ?? []);
 }

@@ -20,7 +20,7 @@ import type { Base, Claim } from '../../journal/records.ts';
 import { readPhase } from '../../plans/phase/read.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
-import { UserError } from '../../system/errors.ts';
+import { collecting, UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { isOpen, phaseRef } from '../phase/schedule.ts';
 import { type Selection, selectedUnits } from '../phase/selection.ts';
@@ -145,13 +145,10 @@ async function rewordedSince(repo: Repo, tree: string, selection: Selection, pla
     ? await readObjects(repo, [`${tree}:${relativePath(repo.root, plan.path)}`])
     : [];
   if (!old) return [];
-  try {
-    const digests = new Map(readPhase(old.content, plan.path).plan.units.map(({ id, digest }) => [id, digest]));
-    return selectedUnits(selection, plan).flatMap(({ id, digest }) => (digests.get(id) === digest ? [] : id));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return selectedUnits(selection, plan).map(({ id }) => id);
-  }
+  // If the old file does not read, every sprint differs.
+  const units = collecting([], () => readPhase(old.content, plan.path).plan.units) ?? [];
+  const digests = new Map(units.map(({ id, digest }) => [id, digest]));
+  return selectedUnits(selection, plan).flatMap(({ id, digest }) => (digests.get(id) === digest ? [] : id));
 }
 
 /** Nobody has said what was done, so every task that is still to do, or ticked, is put to the test. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import type { PastWave } from '../../engine/history.ts';
 import { runChecks } from '../../gates/checks/run.ts';
-import { commitMessage, commitThroughHooks, treeToCommit, unstageAll } from '../../git/commit.ts';
+import { type CommitContext, commitMessage, commitThroughHooks, treeToCommit, unstageAll } from '../../git/commit.ts';
 import { listChanges } from '../../git/diff.ts';
 import { ignoredAmong, notInHead, untrackedFiles } from '../../git/files.ts';
 import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
@@ -71,7 +71,7 @@ export async function isEditedSinceVerified({ tree, record, past }: Finishing, t
 
 /** Runs the project's checks, and those of the sprints that were built. */
 export async function checkWork(finish: Finishing): Promise<Failure | null> {
-  const { record, tree, timeoutMs, signal } = finish;
+  const { record, tree } = finish;
   const project = await projectOf(finish);
   const built = phaseSource(join(tree.root, record.plan))
     .read()
@@ -80,13 +80,13 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
     ...projectChecks(project, finish.check).map(({ command }) => ({ command, optional: false })),
     ...built.flatMap((unit) => unit.checks),
   ];
-  const dir = new SharedStore(tree.commonDir).finishOf(record.phase).folder();
+  const context = contextOf(finish);
   const emit: Emit = (event) => {
     if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
   };
   await finish.beforeChecks(project.appRoot);
   remember(finish, { checking: true });
-  const results = await runChecks(checks, { cwd: project.appRoot, dir, timeoutMs, signal, emit }).finally(() =>
+  const results = await runChecks(checks, { ...context, cwd: project.appRoot, emit }).finally(() =>
     noteLeftovers(finish),
   );
   const failed = results.filter(({ ok, optional }) => !ok && !optional);
@@ -107,24 +107,25 @@ export async function namedCopies({ main, record }: Finish, root: string): Promi
   return untrackedFiles(root, worktree?.copy ?? []);
 }
 
+/** For the checks, and for git commands that run hooks. */
+export function contextOf({ tree, record, timeoutMs, signal }: Finishing): CommitContext {
+  return { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
+}
+
 async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<{ refusal: string } | null> {
-  const { tree, record, timeoutMs, signal } = finish;
-  const dir = new SharedStore(tree.commonDir).finishOf(record.phase).folder();
+  const { tree, record } = finish;
+  const context = contextOf(finish);
+  const index = join(context.dir, 'index');
   const message = commitMessage(`Phase ${record.phase}: ${record.title}`, trailerOf(await projectOf(finish)));
   const pending = async (): Promise<string[]> => (await sortDirty(finish)).work;
-  const intended = await treeToCommit(tree, work, join(dir, 'index'));
-  const isRewritten = async (): Promise<boolean> =>
-    (await treeToCommit(tree, await pending(), join(dir, 'index'))) !== intended;
+  const intended = await treeToCommit(tree, work, index);
+  const isRewritten = async (): Promise<boolean> => (await treeToCommit(tree, await pending(), index)) !== intended;
   const committed = (files: string[]): void => finish.tell({ kind: 'committed', files });
 
   // Noted beforehand, since a kill may come between a hook and the comparison.
   const { unchecked } = readMemo(tree.commonDir, record.phase);
   remember(finish, { unchecked: true });
-  const refused = await commitThroughHooks(tree, { pending, mayRetry: isRewritten, committed }, message, {
-    dir,
-    timeoutMs,
-    signal,
-  });
+  const refused = await commitThroughHooks(tree, { pending, mayRetry: isRewritten, committed }, message, context);
   if (!(await isRewritten())) remember(finish, { unchecked });
   else if (!refused) finish.tell({ kind: 'rewritten' });
   return refused;

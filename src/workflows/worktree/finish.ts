@@ -21,6 +21,7 @@ import { type Failure, type Finish, type Outcome, readMemo, remember } from './f
 import {
   checkWork,
   commitWork,
+  contextOf,
   type Finishing,
   isEditedSinceVerified,
   noteLeftovers,
@@ -120,12 +121,16 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
   const { tree, record } = finish;
   if (await isAncestor(tree, base, tip)) return null;
   remember(finish, { merging: base, unchecked: true });
-  const { timeoutMs, signal } = finish;
-  const context = { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
-  const merge = await beginMerge(tree, base, `Merge ${record.startedFrom} into ${record.branch}`, context, '--ff');
+  const merge = await beginMerge(
+    tree,
+    base,
+    `Merge ${record.startedFrom} into ${record.branch}`,
+    contextOf(finish),
+    '--ff',
+  );
   if (merge.kind === 'conflict') await abortMerge(tree);
   remember(finish, { merging: undefined });
-  signal.throwIfAborted();
+  finish.signal.throwIfAborted();
   if (merge.kind === 'merged') {
     finish.tell({ kind: 'updated' });
     return null;
