@@ -5,7 +5,7 @@ import { requireCommittable } from '../../engine/tidy.ts';
 import { listBranches } from '../../git/branches.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead } from '../../git/merge.ts';
-import { beginMerge } from '../../git/open-merge.ts';
+import { beginMerge, halfMerge } from '../../git/open-merge.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { readJournal } from '../../journal/journal.ts';
@@ -106,7 +106,7 @@ async function merge(finish: Finishing): Promise<Failure | { commit: string; alr
 async function recover(finish: Finishing): Promise<void> {
   const { tree, record } = finish;
   const { merging, checking } = readMemo(tree.commonDir, record.phase);
-  if (merging && mergeHead(tree) === merging) {
+  if (merging && (mergeHead(tree) === merging || (await halfMerge(tree, (await tips(finish)).tip, merging)))) {
     // Someone may have begun to resolve it.
     const saved = new SharedStore(tree.commonDir).finishOf(record.phase).folder(`merge-${Date.now()}`);
     saveFiles(tree.root, (await sortDirty(finish)).work, saved);

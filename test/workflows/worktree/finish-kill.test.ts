@@ -40,12 +40,19 @@ test('a kill before any git command that changes something is recovered', async 
   }
 });
 
-test('a merge that a kill left open is made again', async () => {
+// Git writes MERGE_HEAD between these two hooks.
+test.each([
+  ['commit-msg', true],
+  ['pre-merge-commit', false],
+])('a merge that a kill in %s left open is made again', async (hook, hasMergeHead) => {
   const rig = behindMain();
-  rig.write({ '.git/hooks/pre-merge-commit': `#!/bin/sh\nkill -9 $(cat ${quote(join(rig.dir, 'pid'))})\nexit 1\n` });
+  const kill = `kill -9 $(cat ${quote(join(rig.dir, 'pid'))}) $PPID`;
+  rig.write({
+    [`.git/hooks/${hook}`]: `#!/bin/sh\ngit diff --cached --quiet -- late.txt || exit 0\n${kill}\nexit 1\n`,
+  });
   expect(await rig.sh(`echo $$ > ../pid; exec ${FINISH.join(' ')}`)).toExit(137);
-  await expect.poll(() => rig.exists('.git/worktrees/phase-4/MERGE_HEAD'), { timeout: 30_000 }).toBe(true);
-  rmSync(rig.path('.git/hooks/pre-merge-commit'));
+  expect(rig.exists('.git/worktrees/phase-4/MERGE_HEAD')).toBe(hasMergeHead);
+  rmSync(rig.path(`.git/hooks/${hook}`));
 
   const again = await rig.spawn(FINISH).ended();
   expect(again).toExit(0);
