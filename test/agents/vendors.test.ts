@@ -82,8 +82,8 @@ describe.each(['claude', 'codex'])('%s pauses the run with nothing ticked', (cli
     expect(failures).toMatchObject([{ kind: 'usage-limit' }]);
     const { resetAt } = failures[0];
     expect(Math.round((resetAt - Date.now()) / 600_000)).toBe(12);
-    const time = new Date(resetAt).toLocaleTimeString('en-US', { timeZone: 'Asia/Kolkata' });
-    expect(output).toContain(/\d+:\d+/.exec(time)[0]);
+    const time = new Date(resetAt).toLocaleTimeString('en-GB', { timeZone: 'Asia/Kolkata', hourCycle: 'h23' });
+    expect(output).toMatch(new RegExp(`The limit ends at .*${time}\\.`));
   });
 
   test('when its login fails, and gives the fix', async () => {
