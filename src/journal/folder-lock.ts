@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
-import { livingProcess } from '../system/process/table.ts';
+import { hasEnded } from '../system/process/table.ts';
 import type { Lock } from './lock.ts';
 
 /** Holds `<pid> <run-id>`. Other tools that work on a feature's folder read and write it too, so it has no version. */
@@ -13,7 +13,7 @@ export function checkFolderLock(folder: string): number | undefined {
   const file = join(folder, FOLDER_LOCK);
   const pid = Number(/^\s*([1-9]\d{0,8})\b/.exec(readIfExists(file)?.toString() ?? '')?.[1]);
   if (!pid) return undefined;
-  if (pid === process.pid || !livingProcess(pid)) return pid;
+  if (pid === process.pid || hasEnded(pid)) return pid;
   throw new UserError('lock', {
     file,
     message: `Another run is working on this feature (pid ${pid}).`,

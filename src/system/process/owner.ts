@@ -1,5 +1,4 @@
-import { errorCode } from '../errors.ts';
-import { bootId, livingProcess } from './table.ts';
+import { bootId, hasEnded, livingProcess } from './table.ts';
 
 /** A process, in a form that can be stored and still tells it from a later one with its pid. */
 export interface Owner {
@@ -16,12 +15,8 @@ export function thisProcess(): Owner {
   return self;
 }
 
-export function isAlive(owner: Owner): boolean {
-  if (!Number.isInteger(owner.pid) || owner.pid <= 0 || owner.boot !== bootId()) return false;
-  if (owner.start !== null) return livingProcess(owner.pid)?.start === owner.start;
-  try {
-    return process.kill(owner.pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
+/** A process that cannot be looked up counts as alive, so its lock is not taken and its calls are not ended. */
+export function isAlive({ pid, start, boot }: Owner): boolean {
+  const restarted = boot !== '' && bootId() !== '' && boot !== bootId();
+  return Number.isInteger(pid) && pid > 0 && !restarted && !hasEnded(pid, start);
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { errorCode } from '../errors.ts';
 
 /** Pids are reused, so a process is known by its start time too. */
 export interface ProcessId {
@@ -13,16 +14,18 @@ export interface ProcessInfo extends ProcessId {
   group: number;
   /** Null where the system does not say. */
   session: number | null;
+  /** It has ended, and its parent has not yet waited for it. */
+  zombie: boolean;
   /** The environment it started with, as one text; empty for another user's process. */
   environment(): string;
 }
 
 export const HAS_PROC = existsSync('/proc/self/stat');
 
-/** Every living process but those in `skip`. A zombie is not living. */
+/** Every living process but those in `skip`. A zombie is not living. Gives none if `ps` fails. */
 export function* livingProcesses(skip?: ReadonlySet<number>): Generator<ProcessInfo> {
   if (!HAS_PROC) {
-    yield* fromPs();
+    yield* fromPs().filter(({ zombie }) => !zombie);
     return;
   }
   const seen = new Set(skip);
@@ -33,12 +36,31 @@ export function* livingProcesses(skip?: ReadonlySet<number>): Generator<ProcessI
     for (const pid of fresh) {
       seen.add(pid);
       const info = fromProc(pid);
-      if (info) yield info;
+      if (info && !info.zombie) yield info;
     }
   }
 }
 
+/** Null too when the system would not say. To decide that a process is dead, use `hasEnded`. */
 export function livingProcess(pid: number): ProcessInfo | null {
+  const info = lookUp(pid);
+  return info?.zombie ? null : info;
+}
+
+/** True only on proof: the pid is free, a zombie's, or that of a process which did not begin at `start`. */
+export function hasEnded(pid: number, start: number | null = null): boolean {
+  const info = lookUp(pid);
+  if (info) return info.zombie || (start !== null && info.start !== start);
+  // The look-up may have failed. Signal 0 only asks the kernel whether the pid is in use.
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return errorCode(error) !== 'EPERM';
+  }
+}
+
+function lookUp(pid: number): ProcessInfo | null {
   return HAS_PROC ? fromProc(pid) : (fromPs(pid)[0] ?? null);
 }
 
@@ -60,13 +82,14 @@ function fromProc(pid: number): ProcessInfo | null {
   // The name in brackets may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const [state, parent, group, session] = fields;
-  if (!state || state === 'Z' || state === 'X') return null;
+  if (!state) return null;
   return {
     pid,
     start: Number(fields[19]),
     parent: Number(parent),
     group: Number(group),
     session: Number(session),
+    zombie: state === 'Z' || state === 'X',
     environment: () => environmentOf(pid, state),
   };
 }
@@ -102,13 +125,14 @@ export function fromPs(pid?: number): ProcessInfo[] {
   }
   return output.split('\n').flatMap((line) => {
     const row = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S+)\s+(\w{3} \w{3} +\d+ [\d:]{8} \d{4})/.exec(line);
-    if (!row || row[4]?.startsWith('Z')) return [];
+    if (!row) return [];
     return {
       pid: Number(row[1]),
       start: Date.parse(`${row[5]} UTC`) / 1000,
       parent: Number(row[2]),
       group: Number(row[3]),
       session: null,
+      zombie: row[4]?.[0] === 'Z',
       environment: () => line,
     };
   });
