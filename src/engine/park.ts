@@ -99,7 +99,10 @@ export async function finishParking(
   const back = (await tree.changes(state.base.start, intent.tree)).filter(
     ({ path }) => paths.has(path) && !moved.has(path),
   );
-  await restoreFiles(repo, scratch(run), new Map(back.map(({ path, before }) => [path, before])));
+  await restoreFiles(repo, scratch(run), new Map(back.map(({ path, before }) => [path, before])), {
+    keptIn: parked.commit,
+    emit: run.emit,
+  });
   const now = await tree.snapshot(state.base);
   const left = await differing(state.base.start, await withHidden(run, now));
   if (intent.rewind) left.push(...(await rewind(run, intent.head, state.base.head)));

@@ -58,7 +58,7 @@ export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Pr
   await save();
   // The ticks go first: if this is cut short, work without its ticks is the safe way round.
   await untick(repo, wave, source);
-  await restoreFiles(repo, join(dir, 'undo'), files);
+  await restoreFiles(repo, join(dir, 'undo'), files, { keptIn: base.start, emit: run.emit });
   const after = await commitTree(repo, (await tree.snapshot(base)).tree, null, 'After undo\n');
   await tree.pin({ [`${name}/saved`]: await commitTree(repo, base.start, after, `Undone: ${units.join(', ')}\n`) });
   run.emit({ type: 'wave.undone', wave: wave.id });

@@ -47,7 +47,10 @@ export async function snapshotUnwiped(run: Run, wave: WaveState, units: Unit[]):
   await tree.pin({ [`${wave.id}/${snapshot.tree}/wiped`]: snapshot.tree });
   run.emit({ type: 'wave.tampered', findings: wiped.map(({ found }) => found) });
   const files = new Map(wiped.map(({ change }) => [change.path, change.before]));
-  await restoreFiles(tree.repo, join(run.store.folder('scratch', run.id), 'restore'), files);
+  await restoreFiles(tree.repo, join(run.store.folder('scratch', run.id), 'restore'), files, {
+    keptIn: wave.base.head ?? wave.base.start,
+    emit: run.emit,
+  });
   return tree.snapshot(wave.base);
 }
 

@@ -46,6 +46,12 @@ export type Warning =
   | { kind: 'record-put-back'; file: string; copy?: string }
   /** An env file that no snapshot holds. `copy` has it as it was, if any of its lines are gone. */
   | { kind: 'env-file-changed'; file: string; deleted: boolean; copy?: string }
+  /** These files are about to be overwritten or removed. The commit at `ref` holds them, and nothing else. */
+  | { kind: 'files-saved'; root: string; paths: string[]; ref: string }
+  /** The store was deleted or its journal replaced, and the open wave was recovered from its backup. */
+  | { kind: 'store-lost'; file: string }
+  /** These paths changed after a gate had passed the work. */
+  | { kind: 'changed-since-gate'; paths: string[] }
   /** A merge that a killed run had begun was taken back. `saved` is a ref with what was staged. */
   | { kind: 'merge-taken-back'; ref: string; saved: string }
   /** `names` are the first of `count` files. `snapshot` has them as they were, where git can restore from it. */

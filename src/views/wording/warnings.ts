@@ -1,6 +1,7 @@
 import type { Notice, Warning } from '../../journal/notices.ts';
 import type { Problem } from '../../system/errors.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
+import { list } from '../format.ts';
 
 const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }>) => Problem } = {
   warning: ({ problem }) => problem,
@@ -54,6 +55,18 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
     file,
     message: `This file was ${deleted ? 'deleted' : 'changed'} while an agent worked. It is in no diff, so no gate has seen that.`,
     hint: copy ? `To have it as it was: cp ${shellQuote(copy)} ${shellQuote(file)}` : 'None of its lines are gone.',
+  }),
+  'files-saved': ({ root, paths, ref }) => ({
+    message: `Saved before being overwritten or removed: ${list(paths)}`,
+    hint: `To get them back: git -C ${shellQuote(root)} restore --overlay --source=${ref} .`,
+  }),
+  'store-lost': ({ file }) => ({
+    file,
+    message: 'The journal was deleted or replaced while a wave was open. The wave was recovered from its backup.',
+    hint: 'Its calls are made again, and all that changed since it began is judged. Earlier runs are forgotten.',
+  }),
+  'changed-since-gate': ({ paths }) => ({
+    message: `The work changed after it had passed, so the gates run again: ${list(paths)}`,
   }),
   'merge-taken-back': ({ ref, saved }) => ({
     message: `The last run was killed while it merged ${ref}. That half of a merge was taken back.`,

@@ -112,7 +112,10 @@ async function asCommitted(input: GateInput): Promise<Finding[]> {
   const reopened = new Set((await tree.changes(input.base().start, now.tree)).map(({ path }) => path));
   const committed = await tree.changes(input.base().start, await treeOf(repo, 'HEAD'));
   const files = committed.filter(({ path }) => input.unjudged.includes(path) && !reopened.has(path));
-  await restoreFiles(repo, join(input.dir, 'index'), new Map(files.map(({ path, after }) => [path, after])));
+  await restoreFiles(repo, join(input.dir, 'index'), new Map(files.map(({ path, after }) => [path, after])), {
+    keptIn: input.base().start,
+    emit: input.emit,
+  });
   // If it closed more than its own task, this puts that back, and the tree is then not clean.
   return input.guard();
 }
