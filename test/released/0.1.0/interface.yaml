@@ -1,0 +1,2869 @@
+# Made by test/released/freeze.mjs. Do not edit.
+version: 1
+commands:
+  phase-run abandon:
+    - --help
+    - --json
+    - --keep
+    - -C <value>
+    - -h
+  phase-run check:
+    - --help
+    - --json
+    - -C <value>
+    - -h
+  phase-run demo:
+    - --agent <value>
+    - --help
+    - --json
+    - --model <value>
+    - --verbose
+    - -C <value>
+    - -h
+  phase-run diff:
+    - --help
+    - --stat
+    - -C <value>
+    - -h
+  phase-run doctor:
+    - --help
+    - --json
+    - -C <value>
+    - -h
+  phase-run feature:
+    - --agent <value>
+    - --agent-command <value>
+    - --check <value>
+    - --check-timeout <value>
+    - --dry-run
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --ignore-deps
+    - --json
+    - --keep-env
+    - --max-cost <value>
+    - --max-retries <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --model <value>
+    - --no-pr
+    - --no-review
+    - --no-wait
+    - --note <value>
+    - --only-phases <value>
+    - --pause
+    - --progress-path <value>
+    - --skill <value>
+    - --timeout <value>
+    - --verbose
+    - --yes
+    - -C <value>
+    - -h
+  phase-run finish:
+    - --check <value>
+    - --check-timeout <value>
+    - --cleanup
+    - --help
+    - --json
+    - --yes
+    - -C <value>
+    - -h
+  phase-run init:
+    - --help
+    - --json
+    - -C <value>
+    - -h
+  phase-run log:
+    - --follow
+    - --help
+    - --prompt
+    - -C <value>
+    - -f
+    - -h
+  phase-run new:
+    - --agent <value>
+    - --agent-command <value>
+    - --from <value>
+    - --help
+    - --idle-timeout <value>
+    - --json
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --model <value>
+    - --no-wait
+    - --note <value>
+    - --timeout <value>
+    - --verbose
+    - -C <value>
+    - -h
+  phase-run render:
+    - --extract
+    - --help
+    - --output <value>
+    - -C <value>
+    - -h
+    - -o <value>
+  phase-run report:
+    - --help
+    - --html <value>
+    - --json
+    - --markdown
+    - -C <value>
+    - -h
+  phase-run run:
+    - --agent <value>
+    - --agent-command <value>
+    - --allow-red
+    - --check <value>
+    - --check-timeout <value>
+    - --cleanup
+    - --commit
+    - --continue
+    - --dry-run
+    - --from <value>
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --ignore-deps
+    - --json
+    - --keep-going
+    - --max-attempts <value>
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --merge
+    - --model <value>
+    - --no-design-check
+    - --no-review
+    - --no-wait
+    - --no-wave-test
+    - --note <value>
+    - --on-blocked <value>
+    - --on-blocked cut
+    - --on-blocked defer
+    - --on-blocked manual
+    - --on-blocked stop
+    - --parallel <value>
+    - --retry-parked
+    - --sequential
+    - --skill <value>
+    - --strict
+    - --timeout <value>
+    - --to <value>
+    - --verbose
+    - --worktree
+    - --yes
+    - -C <value>
+    - -h
+  phase-run skills eject:
+    - --help
+    - -C <value>
+    - -h
+  phase-run skills install:
+    - --help
+    - -C <value>
+    - -h
+  phase-run skills:
+    - --help
+    - -C <value>
+    - -h
+    - eject
+    - help
+    - install
+  phase-run status:
+    - --help
+    - --json
+    - -C <value>
+    - -h
+  phase-run steps:
+    - --agent <value>
+    - --agent-command <value>
+    - --allow-red
+    - --check <value>
+    - --check-timeout <value>
+    - --commit
+    - --continue
+    - --dry-run
+    - --finalize
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --json
+    - --max-attempts <value>
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --model <value>
+    - --no-review
+    - --no-wait
+    - --note <value>
+    - --skill <value>
+    - --timeout <value>
+    - --verbose
+    - --yes
+    - -C <value>
+    - -h
+  phase-run undo:
+    - --help
+    - --json
+    - -C <value>
+    - -h
+  phase-run verify:
+    - --agent <value>
+    - --agent-command <value>
+    - --base <value>
+    - --check <value>
+    - --check-timeout <value>
+    - --dry-run
+    - --fix
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --json
+    - --max-attempts <value>
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --model <value>
+    - --no-review
+    - --no-wait
+    - --note <value>
+    - --skill <value>
+    - --strict
+    - --sync
+    - --timeout <value>
+    - --verbose
+    - --yes
+    - -C <value>
+    - -h
+  phase-run watch:
+    - --help
+    - --port <value>
+    - -C <value>
+    - -h
+  phase-run work:
+    - --accept-unverified
+    - --agent <value>
+    - --agent-command <value>
+    - --check <value>
+    - --check-timeout <value>
+    - --dry-run
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --json
+    - --keep-going
+    - --max-attempts <value>
+    - --max-consecutive-failures <value>
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --model <value>
+    - --no-review
+    - --no-wait
+    - --note <value>
+    - --phase <value>
+    - --require-approval
+    - --retry-parked
+    - --skill <value>
+    - --strict
+    - --tasks <value>
+    - --timeout <value>
+    - --verbose
+    - --yes
+    - -C <value>
+    - -h
+  phase-run:
+    - --agent <value>
+    - --agent-command <value>
+    - --allow-red
+    - --check <value>
+    - --check-timeout <value>
+    - --cleanup
+    - --commit
+    - --continue
+    - --dry-run
+    - --from <value>
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --ignore-deps
+    - --json
+    - --keep-going
+    - --max-attempts <value>
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --merge
+    - --model <value>
+    - --no-design-check
+    - --no-review
+    - --no-wait
+    - --no-wave-test
+    - --note <value>
+    - --on-blocked <value>
+    - --on-blocked cut
+    - --on-blocked defer
+    - --on-blocked manual
+    - --on-blocked stop
+    - --parallel <value>
+    - --retry-parked
+    - --sequential
+    - --skill <value>
+    - --strict
+    - --timeout <value>
+    - --to <value>
+    - --verbose
+    - --version
+    - --worktree
+    - --yes
+    - -C <value>
+    - -V
+    - -h
+    - abandon
+    - check
+    - demo
+    - diff
+    - doctor
+    - feature
+    - finish
+    - help
+    - init
+    - log
+    - new
+    - render
+    - report
+    - run
+    - skills
+    - status
+    - steps
+    - undo
+    - verify
+    - watch
+    - work
+  work-phase:
+    - --accept-unverified
+    - --agent <value>
+    - --agent-command <value>
+    - --check <value>
+    - --check-timeout <value>
+    - --dry-run
+    - --gate-agent <value>
+    - --gate-model <value>
+    - --help
+    - --idle-timeout <value>
+    - --json
+    - --keep-going
+    - --max-attempts <value>
+    - --max-consecutive-failures <value>
+    - --max-cost <value>
+    - --max-time <value>
+    - --max-tokens <value>
+    - --model <value>
+    - --no-review
+    - --no-wait
+    - --note <value>
+    - --phase <value>
+    - --require-approval
+    - --retry-parked
+    - --skill <value>
+    - --strict
+    - --tasks <value>
+    - --timeout <value>
+    - --verbose
+    - --yes
+    - -C <value>
+    - -h
+config:
+  - . is object
+  - .agent is string
+  - .agents is object
+  - .agents.* is object
+  - .agents.*.args is array
+  - .agents.*.args[] is string
+  - .agents.*.command is string
+  - .agents.*.sandbox is boolean
+  - .agents.*.wrap is array
+  - .agents.*.wrap[] is string
+  - .app_root is string
+  - .budget is object
+  - .budget.cost is number
+  - .budget.time is string
+  - .budget.tokens is integer
+  - .check is string
+  - .fallback is array
+  - .fallback[] is string
+  - .max_attempts is integer
+  - .model is string
+  - .notify is string
+  - .parallel is integer
+  - .queue is object
+  - .queue.close is string
+  - .queue.close takes agent
+  - .queue.close takes runner
+  - .roles is object
+  - .roles.design-check is object
+  - .roles.design-check.agent is string
+  - .roles.design-check.model is string
+  - .roles.evaluate is object
+  - .roles.evaluate.agent is string
+  - .roles.evaluate.model is string
+  - .roles.fix is object
+  - .roles.fix.agent is string
+  - .roles.fix.model is string
+  - .roles.implement is object
+  - .roles.implement.agent is string
+  - .roles.implement.model is string
+  - .roles.plan is object
+  - .roles.plan.agent is string
+  - .roles.plan.model is string
+  - .roles.resolve-conflict is object
+  - .roles.resolve-conflict.agent is string
+  - .roles.resolve-conflict.model is string
+  - .roles.review is object
+  - .roles.review.agent is string
+  - .roles.review.model is string
+  - .roles.wave-test is object
+  - .roles.wave-test.agent is string
+  - .roles.wave-test.model is string
+  - .scope is object
+  - .scope.allow is array
+  - .scope.allow[] is string
+  - .scope.protect is array
+  - .scope.protect[] is string
+  - .suite is string
+  - .trailer is string
+  - .ui is object
+  - .ui.browser is string
+  - .ui.serve is string
+  - .ui.url is string
+  - .waive is array
+  - .waive[] is string
+  - .worktree is object
+  - .worktree.copy is array
+  - .worktree.copy[] is string
+  - .worktree.dir is string
+  - .worktree.install is string
+json:
+  phase:
+    1. phase-run doctor:
+      - exits 1
+      - .checks is array
+      - .checks[] is object
+      - .checks[].detail is string
+      - .checks[].fix is string
+      - .checks[].name is string
+      - .checks[].status is string
+      - .status is string
+    2. phase-run 4 --dry-run:
+      - exits 0
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].why is string
+      - .mcpServers
+      - .plans is array
+      - .plans[] is object
+      - .plans[].format is string
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].title is string
+      - .routing is object
+      - .routing.4.1 is object
+      - .routing.4.1.design
+      - .routing.4.1.implement is array
+      - .routing.4.1.kind is string
+      - .routing.4.1.missing is array
+      - .routing.4.1.test is array
+      - .routing.4.2 is object
+      - .routing.4.2.design
+      - .routing.4.2.implement is array
+      - .routing.4.2.kind is string
+      - .routing.4.2.missing is array
+      - .routing.4.2.test is array
+      - .skipped is array
+      - .steps is array
+      - .steps[] is object
+      - .steps[].agent
+      - .steps[].role is string
+      - .steps[].skills is array
+      - .steps[].skills[] is string
+      - .suite
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].checks[] is string
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .waits is object
+      - .waits.4.2 is object
+      - .waits.4.2.kind is string
+      - .waits.4.2.on is array
+      - .waits.4.2.on[] is string
+      - .waits.4.2.reason is string
+      - .warnings is array
+      - .waves is array
+      - .waves[] is array
+      - .waves[][] is string
+    3. phase-run 4 --commit --agent-command agent:
+      - exits 0
+      - .ending is object
+      - .ending.kind is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].checks[] is string
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.byUnit.4.2 is object
+      - .usage.byUnit.4.2.cachedTokens
+      - .usage.byUnit.4.2.calls is number
+      - .usage.byUnit.4.2.costUsd
+      - .usage.byUnit.4.2.inputTokens
+      - .usage.byUnit.4.2.ms is number
+      - .usage.byUnit.4.2.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    4. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].name is string
+      - .plans[].next
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .worktrees is array
+    5. phase-run report:
+      - exits 0
+      - .ending is object
+      - .ending.kind is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .run is object
+      - .run.command is string
+      - .run.id is string
+      - .run.startedAt is string
+      - .run.worktree
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].checks[] is string
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.byUnit.4.2 is object
+      - .usage.byUnit.4.2.cachedTokens
+      - .usage.byUnit.4.2.calls is number
+      - .usage.byUnit.4.2.costUsd
+      - .usage.byUnit.4.2.inputTokens
+      - .usage.byUnit.4.2.ms is number
+      - .usage.byUnit.4.2.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    6. phase-run undo:
+      - exits 0
+      - .ending is object
+      - .ending.kind is string
+      - .ending.reverts is string
+      - .ending.root is string
+      - .ending.units is array
+      - .ending.units[] is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byUnit is object
+      - .usage.cachedTokens is number
+      - .usage.calls is number
+      - .usage.costUsd is number
+      - .usage.inputTokens is number
+      - .usage.ms is number
+      - .usage.outputTokens is number
+      - .usage.waitedMs is number
+    "run log: implement start":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: implement pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: verify pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: doc_sync pass":
+      - .attempt is number
+      - .files is array
+      - .files[] is string
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+  failing phase:
+    1. phase-run 4.2 --max-attempts 2 --agent-command agent:
+      - exits 1
+      - .ending is object
+      - .ending.failures is array
+      - .ending.failures[] is object
+      - .ending.failures[].blocking is boolean
+      - .ending.failures[].check is string
+      - .ending.failures[].id is string
+      - .ending.failures[].kind is string
+      - .ending.failures[].message is string
+      - .ending.failures[].units is array
+      - .ending.failures[].units[] is string
+      - .ending.gate is string
+      - .ending.history is array
+      - .ending.history[] is string
+      - .ending.kind is string
+      - .ending.units is array
+      - .ending.units[] is string
+      - .exitCode is number
+      - .findings is array
+      - .findings[] is object
+      - .findings[].blocking is boolean
+      - .findings[].check is string
+      - .findings[].id is string
+      - .findings[].kind is string
+      - .findings[].message is string
+      - .findings[].unit is string
+      - .findings[].units is array
+      - .findings[].units[] is string
+      - .parked is array
+      - .resume is string
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.2 is object
+      - .usage.byUnit.4.2.cachedTokens
+      - .usage.byUnit.4.2.calls is number
+      - .usage.byUnit.4.2.costUsd
+      - .usage.byUnit.4.2.inputTokens
+      - .usage.byUnit.4.2.ms is number
+      - .usage.byUnit.4.2.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    2. phase-run status:
+      - exits 0
+      - .open is array
+      - .open[] is object
+      - .open[].cause is string
+      - .open[].plan is string
+      - .open[].resume is string
+      - .open[].since is string
+      - .open[].units is array
+      - .open[].units[] is string
+      - .open[].where
+      - .parked is array
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].left[] is string
+      - .plans[].name is string
+      - .plans[].next is string
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .waiting[] is object
+      - .waiting[].detail is array
+      - .waiting[].kind is string
+      - .waiting[].next is string
+      - .waiting[].plan is string
+      - .waiting[].text is string
+      - .waiting[].unit
+      - .worktrees is array
+    3. phase-run verify 4.2 --agent-command agent:
+      - exits 1
+      - .affected is array
+      - .affected[] is string
+      - .base is string
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].excerpt is string
+      - .checks[].exitCode is number
+      - .checks[].log is string
+      - .checks[].ms is number
+      - .checks[].ok is boolean
+      - .checks[].optional is boolean
+      - .checks[].timedOut is boolean
+      - .confidence is string
+      - .criteria is array
+      - .criteria[] is object
+      - .criteria[].evidence is string
+      - .criteria[].n is number
+      - .criteria[].text is string
+      - .criteria[].unit is string
+      - .criteria[].verdict is string
+      - .e2eSpecs is array
+      - .exitCode is number
+      - .findings is array
+      - .findings[] is object
+      - .findings[].blocking is boolean
+      - .findings[].check is string
+      - .findings[].id is string
+      - .findings[].kind is string
+      - .findings[].message is string
+      - .findings[].unit is string
+      - .findings[].units is array
+      - .findings[].units[] is string
+      - .scope is string
+      - .snapshot is string
+      - .status is string
+      - .tasks is array
+      - .tasks[] is object
+      - .tasks[].evidence is string
+      - .tasks[].n is number
+      - .tasks[].text is string
+      - .tasks[].unit is string
+      - .tasks[].verdict is string
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.2 is object
+      - .usage.byUnit.4.2.cachedTokens
+      - .usage.byUnit.4.2.calls is number
+      - .usage.byUnit.4.2.costUsd
+      - .usage.byUnit.4.2.inputTokens
+      - .usage.byUnit.4.2.ms is number
+      - .usage.byUnit.4.2.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    4. phase-run abandon:
+      - exits 0
+      - .ending is object
+      - .ending.kind is string
+      - .ending.parked is object
+      - .ending.parked.branch is string
+      - .ending.parked.cause is object
+      - .ending.parked.cause.kind is string
+      - .ending.parked.commit is string
+      - .ending.parked.from is string
+      - .ending.parked.units is object
+      - .ending.parked.units.4.2 is string
+      - .ending.queue is boolean
+      - .ending.units is array
+      - .ending.units[] is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].cause is object
+      - .parked[].cause.kind is string
+      - .parked[].commit is string
+      - .parked[].from is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byUnit is object
+      - .usage.cachedTokens is number
+      - .usage.calls is number
+      - .usage.costUsd is number
+      - .usage.inputTokens is number
+      - .usage.ms is number
+      - .usage.outputTokens is number
+      - .usage.waitedMs is number
+    5. phase-run 4 --keep-going --retry-parked --max-attempts 1 --agent-command agent:
+      - exits 1
+      - .ending is object
+      - .ending.blocked is array
+      - .ending.blocked[] is object
+      - .ending.blocked[].n is number
+      - .ending.blocked[].reason is string
+      - .ending.blocked[].text is string
+      - .ending.blocked[].unit is string
+      - .ending.kind is string
+      - .ending.parked is array
+      - .ending.parked[] is object
+      - .ending.parked[].branch is string
+      - .ending.parked[].cause is object
+      - .ending.parked[].cause.failures is array
+      - .ending.parked[].cause.failures[] is object
+      - .ending.parked[].cause.failures[].blocking is boolean
+      - .ending.parked[].cause.failures[].check is string
+      - .ending.parked[].cause.failures[].id is string
+      - .ending.parked[].cause.failures[].kind is string
+      - .ending.parked[].cause.failures[].message is string
+      - .ending.parked[].cause.failures[].units is array
+      - .ending.parked[].cause.failures[].units[] is string
+      - .ending.parked[].cause.gate is string
+      - .ending.parked[].cause.kind is string
+      - .ending.parked[].commit is string
+      - .ending.parked[].from is string
+      - .ending.parked[].units is object
+      - .ending.parked[].units.4.2 is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].cause is object
+      - .parked[].cause.failures is array
+      - .parked[].cause.failures[] is object
+      - .parked[].cause.failures[].blocking is boolean
+      - .parked[].cause.failures[].check is string
+      - .parked[].cause.failures[].id is string
+      - .parked[].cause.failures[].kind is string
+      - .parked[].cause.failures[].message is string
+      - .parked[].cause.failures[].units is array
+      - .parked[].cause.failures[].units[] is string
+      - .parked[].cause.gate is string
+      - .parked[].cause.kind is string
+      - .parked[].commit is string
+      - .parked[].from is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .resume is string
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.byUnit.4.2 is object
+      - .usage.byUnit.4.2.cachedTokens
+      - .usage.byUnit.4.2.calls is number
+      - .usage.byUnit.4.2.costUsd
+      - .usage.byUnit.4.2.inputTokens
+      - .usage.byUnit.4.2.ms is number
+      - .usage.byUnit.4.2.outputTokens
+      - .usage.byUnit.4.3 is object
+      - .usage.byUnit.4.3.cachedTokens
+      - .usage.byUnit.4.3.calls is number
+      - .usage.byUnit.4.3.costUsd
+      - .usage.byUnit.4.3.inputTokens
+      - .usage.byUnit.4.3.ms is number
+      - .usage.byUnit.4.3.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    6. phase-run report:
+      - exits 0
+      - .ending is object
+      - .ending.blocked is array
+      - .ending.blocked[] is object
+      - .ending.blocked[].n is number
+      - .ending.blocked[].reason is string
+      - .ending.blocked[].text is string
+      - .ending.blocked[].unit is string
+      - .ending.kind is string
+      - .ending.parked is array
+      - .ending.parked[] is object
+      - .ending.parked[].branch is string
+      - .ending.parked[].cause is object
+      - .ending.parked[].cause.failures is array
+      - .ending.parked[].cause.failures[] is object
+      - .ending.parked[].cause.failures[].blocking is boolean
+      - .ending.parked[].cause.failures[].check is string
+      - .ending.parked[].cause.failures[].id is string
+      - .ending.parked[].cause.failures[].kind is string
+      - .ending.parked[].cause.failures[].message is string
+      - .ending.parked[].cause.failures[].units is array
+      - .ending.parked[].cause.failures[].units[] is string
+      - .ending.parked[].cause.gate is string
+      - .ending.parked[].cause.kind is string
+      - .ending.parked[].commit is string
+      - .ending.parked[].from is string
+      - .ending.parked[].units is object
+      - .ending.parked[].units.4.2 is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].cause is object
+      - .parked[].cause.failures is array
+      - .parked[].cause.failures[] is object
+      - .parked[].cause.failures[].blocking is boolean
+      - .parked[].cause.failures[].check is string
+      - .parked[].cause.failures[].id is string
+      - .parked[].cause.failures[].kind is string
+      - .parked[].cause.failures[].message is string
+      - .parked[].cause.failures[].units is array
+      - .parked[].cause.failures[].units[] is string
+      - .parked[].cause.gate is string
+      - .parked[].cause.kind is string
+      - .parked[].commit is string
+      - .parked[].from is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .resume is string
+      - .run is object
+      - .run.command is string
+      - .run.id is string
+      - .run.startedAt is string
+      - .run.worktree
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.byUnit.4.2 is object
+      - .usage.byUnit.4.2.cachedTokens
+      - .usage.byUnit.4.2.calls is number
+      - .usage.byUnit.4.2.costUsd
+      - .usage.byUnit.4.2.inputTokens
+      - .usage.byUnit.4.2.ms is number
+      - .usage.byUnit.4.2.outputTokens
+      - .usage.byUnit.4.3 is object
+      - .usage.byUnit.4.3.cachedTokens
+      - .usage.byUnit.4.3.calls is number
+      - .usage.byUnit.4.3.costUsd
+      - .usage.byUnit.4.3.inputTokens
+      - .usage.byUnit.4.3.ms is number
+      - .usage.byUnit.4.3.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    7. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].plan is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].left[] is string
+      - .plans[].name is string
+      - .plans[].next is string
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .waiting[] is object
+      - .waiting[].detail is array
+      - .waiting[].detail[] is string
+      - .waiting[].kind is string
+      - .waiting[].next
+      - .waiting[].plan is string
+      - .waiting[].text is string
+      - .waiting[].unit is string
+      - .worktrees is array
+    "run log: implement start":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: implement pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: verify fail":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: verify pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: doc_sync pass":
+      - .attempt is number
+      - .files is array
+      - .files[] is string
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: implement blocked":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+  limit:
+    1. AGENT_LIMITED=review phase-run 4 --no-wait --agent-command agent:
+      - exits 3
+      - .ending is object
+      - .ending.agent is string
+      - .ending.failure is object
+      - .ending.failure.detail is string
+      - .ending.failure.kind is string
+      - .ending.failure.resetAt is number
+      - .ending.kind is string
+      - .ending.role is string
+      - .ending.units is array
+      - .ending.units[] is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume is string
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    2. phase-run verify 4.1 --dry-run:
+      - exits 0
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].why is string
+      - .mcpServers
+      - .plans is array
+      - .plans[] is object
+      - .plans[].format is string
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].title is string
+      - .routing is object
+      - .routing.4.1 is object
+      - .routing.4.1.design
+      - .routing.4.1.implement is array
+      - .routing.4.1.kind is string
+      - .routing.4.1.missing is array
+      - .routing.4.1.test is array
+      - .skipped is array
+      - .steps is array
+      - .steps[] is object
+      - .steps[].agent
+      - .steps[].role is string
+      - .steps[].skills is array
+      - .steps[].skills[] is string
+      - .suite
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .waits is object
+      - .warnings is array
+      - .waves is array
+      - .waves[] is array
+      - .waves[][] is string
+    3. phase-run verify 4.1 --sync --agent-command agent:
+      - exits 0
+      - .affected is array
+      - .base is string
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].excerpt is string
+      - .checks[].exitCode is number
+      - .checks[].log is string
+      - .checks[].ms is number
+      - .checks[].ok is boolean
+      - .checks[].optional is boolean
+      - .checks[].timedOut is boolean
+      - .confidence is string
+      - .criteria is array
+      - .criteria[] is object
+      - .criteria[].evidence is string
+      - .criteria[].n is number
+      - .criteria[].text is string
+      - .criteria[].unit is string
+      - .criteria[].verdict is string
+      - .e2eSpecs is array
+      - .exitCode is number
+      - .findings is array
+      - .scope is string
+      - .snapshot is string
+      - .status is string
+      - .tasks is array
+      - .tasks[] is object
+      - .tasks[].evidence is string
+      - .tasks[].n is number
+      - .tasks[].text is string
+      - .tasks[].unit is string
+      - .tasks[].verdict is string
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    "run log: implement start":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: implement pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+  worktree:
+    1. phase-run 4 --worktree --agent-command agent:
+      - exits 0
+      - .ending is object
+      - .ending.kind is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.4.1 is object
+      - .usage.byUnit.4.1.cachedTokens
+      - .usage.byUnit.4.1.calls is number
+      - .usage.byUnit.4.1.costUsd
+      - .usage.byUnit.4.1.inputTokens
+      - .usage.byUnit.4.1.ms is number
+      - .usage.byUnit.4.1.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    2. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].name is string
+      - .plans[].next is string
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .worktrees is array
+      - .worktrees[] is object
+      - .worktrees[].branch is string
+      - .worktrees[].next is string
+      - .worktrees[].path is string
+      - .worktrees[].phase is number
+      - .worktrees[].state is string
+    3. phase-run finish 4 --cleanup:
+      - exits 0
+      - .already is boolean
+      - .branch is string
+      - .cleanup is object
+      - .cleanup.logs is string
+      - .cleanup.removed is boolean
+      - .cleanup.saved is array
+      - .commit is string
+      - .exitCode is number
+      - .into is string
+      - .next
+      - .phase is number
+      - .status is string
+      - .worktree is string
+    "run log: implement start":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: implement pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: verify pass":
+      - .attempt is number
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+    "run log: doc_sync pass":
+      - .attempt is number
+      - .files is array
+      - .files[] is string
+      - .gate is string
+      - .max is number
+      - .phase is number
+      - .result is string
+      - .sprint is string
+      - .summary is string
+      - .ts is string
+      - .v is number
+      - .wave is number
+  queue:
+    1. work-phase --dry-run:
+      - exits 0
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].why is string
+      - .mcpServers
+      - .plans is array
+      - .plans[] is object
+      - .plans[].format is string
+      - .plans[].path is string
+      - .plans[].title is string
+      - .routing is object
+      - .skipped is array
+      - .steps is array
+      - .steps[] is object
+      - .steps[].agent
+      - .steps[].role is string
+      - .steps[].skills is array
+      - .steps[].skills[] is string
+      - .suite
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .waits is object
+      - .warnings is array
+      - .waves is array
+      - .waves[] is array
+      - .waves[][] is string
+    2. work-phase --max-attempts 1 --agent-command agent:
+      - exits 1
+      - .completed is array
+      - .completed[] is object
+      - .completed[].from is string
+      - .completed[].reviewed is boolean
+      - .completed[].title is string
+      - .completed[].to is string
+      - .completed[].unit is string
+      - .completed[].unshown is array
+      - .completed[].verified is number
+      - .ending is object
+      - .ending.kind is string
+      - .ending.parked is array
+      - .ending.parked[] is object
+      - .ending.parked[].branch is string
+      - .ending.parked[].cause is object
+      - .ending.parked[].cause.failures is array
+      - .ending.parked[].cause.failures[] is object
+      - .ending.parked[].cause.failures[].blocking is boolean
+      - .ending.parked[].cause.failures[].check is string
+      - .ending.parked[].cause.failures[].id is string
+      - .ending.parked[].cause.failures[].kind is string
+      - .ending.parked[].cause.failures[].message is string
+      - .ending.parked[].cause.failures[].units is array
+      - .ending.parked[].cause.failures[].units[] is string
+      - .ending.parked[].cause.gate is string
+      - .ending.parked[].cause.kind is string
+      - .ending.parked[].commit is string
+      - .ending.parked[].from is string
+      - .ending.parked[].units is object
+      - .ending.parked[].units.T-2 is string
+      - .exitCode is number
+      - .findings is array
+      - .findings[] is object
+      - .findings[].blocking is boolean
+      - .findings[].check is string
+      - .findings[].id is string
+      - .findings[].kind is string
+      - .findings[].message is string
+      - .findings[].unit is string
+      - .findings[].units is array
+      - .findings[].units[] is string
+      - .followUps is array
+      - .left is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].cause is object
+      - .parked[].cause.failures is array
+      - .parked[].cause.failures[] is object
+      - .parked[].cause.failures[].blocking is boolean
+      - .parked[].cause.failures[].check is string
+      - .parked[].cause.failures[].id is string
+      - .parked[].cause.failures[].kind is string
+      - .parked[].cause.failures[].message is string
+      - .parked[].cause.failures[].units is array
+      - .parked[].cause.failures[].units[] is string
+      - .parked[].cause.gate is string
+      - .parked[].cause.kind is string
+      - .parked[].commit is string
+      - .parked[].earlier is boolean
+      - .parked[].from is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].title is string
+      - .parked[].unit is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .resume is string
+      - .skipped is array
+      - .skippedGates is array
+      - .status is string
+      - .stopped is array
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.T-1 is object
+      - .usage.byUnit.T-1.cachedTokens
+      - .usage.byUnit.T-1.calls is number
+      - .usage.byUnit.T-1.costUsd
+      - .usage.byUnit.T-1.inputTokens
+      - .usage.byUnit.T-1.ms is number
+      - .usage.byUnit.T-1.outputTokens
+      - .usage.byUnit.T-2 is object
+      - .usage.byUnit.T-2.cachedTokens
+      - .usage.byUnit.T-2.calls is number
+      - .usage.byUnit.T-2.costUsd
+      - .usage.byUnit.T-2.inputTokens
+      - .usage.byUnit.T-2.ms is number
+      - .usage.byUnit.T-2.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    3. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].plan is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].left[] is string
+      - .plans[].name is string
+      - .plans[].next is string
+      - .plans[].path is string
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .worktrees is array
+    4. phase-run report:
+      - exits 0
+      - .completed is array
+      - .completed[] is object
+      - .completed[].from is string
+      - .completed[].reviewed is boolean
+      - .completed[].title is string
+      - .completed[].to is string
+      - .completed[].unit is string
+      - .completed[].unshown is array
+      - .completed[].verified is number
+      - .ending is object
+      - .ending.kind is string
+      - .ending.parked is array
+      - .ending.parked[] is object
+      - .ending.parked[].branch is string
+      - .ending.parked[].cause is object
+      - .ending.parked[].cause.failures is array
+      - .ending.parked[].cause.failures[] is object
+      - .ending.parked[].cause.failures[].blocking is boolean
+      - .ending.parked[].cause.failures[].check is string
+      - .ending.parked[].cause.failures[].id is string
+      - .ending.parked[].cause.failures[].kind is string
+      - .ending.parked[].cause.failures[].message is string
+      - .ending.parked[].cause.failures[].units is array
+      - .ending.parked[].cause.failures[].units[] is string
+      - .ending.parked[].cause.gate is string
+      - .ending.parked[].cause.kind is string
+      - .ending.parked[].commit is string
+      - .ending.parked[].from is string
+      - .ending.parked[].units is object
+      - .ending.parked[].units.T-2 is string
+      - .exitCode is number
+      - .findings is array
+      - .findings[] is object
+      - .findings[].blocking is boolean
+      - .findings[].check is string
+      - .findings[].id is string
+      - .findings[].kind is string
+      - .findings[].message is string
+      - .findings[].unit is string
+      - .findings[].units is array
+      - .findings[].units[] is string
+      - .followUps is array
+      - .left is array
+      - .parked is array
+      - .parked[] is object
+      - .parked[].branch is string
+      - .parked[].cause is object
+      - .parked[].cause.failures is array
+      - .parked[].cause.failures[] is object
+      - .parked[].cause.failures[].blocking is boolean
+      - .parked[].cause.failures[].check is string
+      - .parked[].cause.failures[].id is string
+      - .parked[].cause.failures[].kind is string
+      - .parked[].cause.failures[].message is string
+      - .parked[].cause.failures[].units is array
+      - .parked[].cause.failures[].units[] is string
+      - .parked[].cause.gate is string
+      - .parked[].cause.kind is string
+      - .parked[].commit is string
+      - .parked[].earlier is boolean
+      - .parked[].from is string
+      - .parked[].reason is string
+      - .parked[].recover is string
+      - .parked[].title is string
+      - .parked[].unit is string
+      - .parked[].units is array
+      - .parked[].units[] is string
+      - .resume is string
+      - .run is object
+      - .run.command is string
+      - .run.id is string
+      - .run.startedAt is string
+      - .run.worktree
+      - .skipped is array
+      - .skippedGates is array
+      - .status is string
+      - .stopped is array
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.T-1 is object
+      - .usage.byUnit.T-1.cachedTokens
+      - .usage.byUnit.T-1.calls is number
+      - .usage.byUnit.T-1.costUsd
+      - .usage.byUnit.T-1.inputTokens
+      - .usage.byUnit.T-1.ms is number
+      - .usage.byUnit.T-1.outputTokens
+      - .usage.byUnit.T-2 is object
+      - .usage.byUnit.T-2.cachedTokens
+      - .usage.byUnit.T-2.calls is number
+      - .usage.byUnit.T-2.costUsd
+      - .usage.byUnit.T-2.inputTokens
+      - .usage.byUnit.T-2.ms is number
+      - .usage.byUnit.T-2.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+  feature:
+    1. phase-run feature F03 --dry-run:
+      - exits 0
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].why is string
+      - .feature is object
+      - .feature.folder is string
+      - .feature.id is string
+      - .feature.options is object
+      - .feature.options.ignoreDeps is boolean
+      - .feature.options.keepEnv is boolean
+      - .feature.options.maxRetries is number
+      - .feature.options.onlyPhases
+      - .feature.options.pause is boolean
+      - .feature.options.pr is boolean
+      - .feature.prd is string
+      - .feature.progress is string
+      - .feature.title is string
+      - .feature.waitsFor is array
+      - .gates is array
+      - .gates[] is object
+      - .gates[].command is string
+      - .gates[].name is string
+      - .groups is array
+      - .groups[] is object
+      - .groups[].id is string
+      - .groups[].number is number
+      - .groups[].skipped
+      - .groups[].steps is array
+      - .groups[].steps[] is object
+      - .groups[].steps[].n is number
+      - .groups[].steps[].text is string
+      - .groups[].title is string
+      - .items is array
+      - .items[] is object
+      - .items[].id is string
+      - .items[].manual is boolean
+      - .items[].title is string
+      - .items[].ui is boolean
+      - .manifest is array
+      - .manifest[] is object
+      - .manifest[].criterion is string
+      - .manifest[].items is array
+      - .manifest[].items[] is string
+      - .mcpServers
+      - .plans is array
+      - .plans[] is object
+      - .plans[].format is string
+      - .plans[].path is string
+      - .plans[].title is string
+      - .routing is object
+      - .skipped is array
+      - .steps is array
+      - .steps[] is object
+      - .steps[].agent
+      - .steps[].role is string
+      - .steps[].skills is array
+      - .steps[].skills[] is string
+      - .suite
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].checks[] is string
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .waits is object
+      - .warnings is array
+      - .waves is array
+      - .waves[] is array
+      - .waves[][] is string
+    2. phase-run feature F03 --agent-command agent:
+      - exits 0
+      - .ending is object
+      - .ending.cycles is number
+      - .ending.kind is string
+      - .ending.outcome is string
+      - .ending.uncommitted is array
+      - .exitCode is number
+      - .feature is object
+      - .feature.criteria is array
+      - .feature.criteria[] is object
+      - .feature.criteria[].items is array
+      - .feature.criteria[].items[] is string
+      - .feature.criteria[].mark is string
+      - .feature.criteria[].text is string
+      - .feature.cycles is number
+      - .feature.environment
+      - .feature.id is string
+      - .feature.items is array
+      - .feature.items[] is object
+      - .feature.items[].evidence is string
+      - .feature.items[].id is string
+      - .feature.items[].status is string
+      - .feature.journal is string
+      - .feature.outcome is string
+      - .feature.pullRequest is object
+      - .feature.pullRequest.cause is string
+      - .feature.pullRequest.commands is array
+      - .feature.pullRequest.commands[] is string
+      - .feature.pullRequest.detail is string
+      - .feature.pullRequest.status is string
+      - .feature.report is string
+      - .feature.title is string
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].checks[] is string
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.evaluate is object
+      - .usage.byRole.evaluate.cachedTokens
+      - .usage.byRole.evaluate.calls is number
+      - .usage.byRole.evaluate.costUsd
+      - .usage.byRole.evaluate.inputTokens
+      - .usage.byRole.evaluate.ms is number
+      - .usage.byRole.evaluate.outputTokens
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.resolve-conflict is object
+      - .usage.byRole.resolve-conflict.cachedTokens
+      - .usage.byRole.resolve-conflict.calls is number
+      - .usage.byRole.resolve-conflict.costUsd
+      - .usage.byRole.resolve-conflict.inputTokens
+      - .usage.byRole.resolve-conflict.ms is number
+      - .usage.byRole.resolve-conflict.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.F03 is object
+      - .usage.byUnit.F03.1 is object
+      - .usage.byUnit.F03.1.cachedTokens
+      - .usage.byUnit.F03.1.calls is number
+      - .usage.byUnit.F03.1.costUsd
+      - .usage.byUnit.F03.1.inputTokens
+      - .usage.byUnit.F03.1.ms is number
+      - .usage.byUnit.F03.1.outputTokens
+      - .usage.byUnit.F03.cachedTokens
+      - .usage.byUnit.F03.calls is number
+      - .usage.byUnit.F03.costUsd
+      - .usage.byUnit.F03.inputTokens
+      - .usage.byUnit.F03.merge is object
+      - .usage.byUnit.F03.merge.cachedTokens
+      - .usage.byUnit.F03.merge.calls is number
+      - .usage.byUnit.F03.merge.costUsd
+      - .usage.byUnit.F03.merge.inputTokens
+      - .usage.byUnit.F03.merge.ms is number
+      - .usage.byUnit.F03.merge.outputTokens
+      - .usage.byUnit.F03.ms is number
+      - .usage.byUnit.F03.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    3. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].feature is object
+      - .plans[].feature.id is string
+      - .plans[].feature.status is string
+      - .plans[].feature.waitsFor is array
+      - .plans[].left is array
+      - .plans[].name is string
+      - .plans[].next
+      - .plans[].path is string
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .worktrees is array
+    4. phase-run report:
+      - exits 0
+      - .ending is object
+      - .ending.cycles is number
+      - .ending.kind is string
+      - .ending.outcome is string
+      - .ending.uncommitted is array
+      - .exitCode is number
+      - .feature is object
+      - .feature.criteria is array
+      - .feature.criteria[] is object
+      - .feature.criteria[].items is array
+      - .feature.criteria[].items[] is string
+      - .feature.criteria[].mark is string
+      - .feature.criteria[].text is string
+      - .feature.cycles is number
+      - .feature.environment
+      - .feature.id is string
+      - .feature.items is array
+      - .feature.items[] is object
+      - .feature.items[].evidence is string
+      - .feature.items[].id is string
+      - .feature.items[].status is string
+      - .feature.journal is string
+      - .feature.outcome is string
+      - .feature.pullRequest is object
+      - .feature.pullRequest.cause is string
+      - .feature.pullRequest.commands is array
+      - .feature.pullRequest.commands[] is string
+      - .feature.pullRequest.detail is string
+      - .feature.pullRequest.status is string
+      - .feature.report is string
+      - .feature.title is string
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .run is object
+      - .run.command is string
+      - .run.id is string
+      - .run.startedAt is string
+      - .run.worktree
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].checks[] is string
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.evaluate is object
+      - .usage.byRole.evaluate.cachedTokens
+      - .usage.byRole.evaluate.calls is number
+      - .usage.byRole.evaluate.costUsd
+      - .usage.byRole.evaluate.inputTokens
+      - .usage.byRole.evaluate.ms is number
+      - .usage.byRole.evaluate.outputTokens
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.resolve-conflict is object
+      - .usage.byRole.resolve-conflict.cachedTokens
+      - .usage.byRole.resolve-conflict.calls is number
+      - .usage.byRole.resolve-conflict.costUsd
+      - .usage.byRole.resolve-conflict.inputTokens
+      - .usage.byRole.resolve-conflict.ms is number
+      - .usage.byRole.resolve-conflict.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.F03 is object
+      - .usage.byUnit.F03.1 is object
+      - .usage.byUnit.F03.1.cachedTokens
+      - .usage.byUnit.F03.1.calls is number
+      - .usage.byUnit.F03.1.costUsd
+      - .usage.byUnit.F03.1.inputTokens
+      - .usage.byUnit.F03.1.ms is number
+      - .usage.byUnit.F03.1.outputTokens
+      - .usage.byUnit.F03.cachedTokens
+      - .usage.byUnit.F03.calls is number
+      - .usage.byUnit.F03.costUsd
+      - .usage.byUnit.F03.inputTokens
+      - .usage.byUnit.F03.merge is object
+      - .usage.byUnit.F03.merge.cachedTokens
+      - .usage.byUnit.F03.merge.calls is number
+      - .usage.byUnit.F03.merge.costUsd
+      - .usage.byUnit.F03.merge.inputTokens
+      - .usage.byUnit.F03.merge.ms is number
+      - .usage.byUnit.F03.merge.outputTokens
+      - .usage.byUnit.F03.ms is number
+      - .usage.byUnit.F03.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+  steps:
+    1. phase-run steps docs/plans/search.md --dry-run:
+      - exits 0
+      - .checks is array
+      - .checks[] is object
+      - .checks[].command is string
+      - .checks[].why is string
+      - .mcpServers
+      - .plans is array
+      - .plans[] is object
+      - .plans[].format is string
+      - .plans[].path is string
+      - .plans[].title is string
+      - .routing is object
+      - .skipped is array
+      - .steps is array
+      - .steps[] is object
+      - .steps[].agent
+      - .steps[].role is string
+      - .steps[].skills is array
+      - .steps[].skills[] is string
+      - .stopsAfter is string
+      - .suite
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .waits is object
+      - .warnings is array
+      - .waves is array
+      - .waves[] is array
+      - .waves[][] is string
+    2. phase-run steps docs/plans/search.md --agent-command agent:
+      - exits 0
+      - .ending is object
+      - .ending.after is string
+      - .ending.kind is string
+      - .ending.next is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.Index is object
+      - .usage.byUnit.Index.cachedTokens
+      - .usage.byUnit.Index.calls is number
+      - .usage.byUnit.Index.costUsd
+      - .usage.byUnit.Index.inputTokens
+      - .usage.byUnit.Index.ms is number
+      - .usage.byUnit.Index.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    3. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].left[] is string
+      - .plans[].name is string
+      - .plans[].next is string
+      - .plans[].path is string
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow is string
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .worktrees is array
+    4. phase-run steps docs/plans/search.md --continue --agent-command agent:
+      - exits 0
+      - .ending is object
+      - .ending.checks is array
+      - .ending.checks[] is object
+      - .ending.checks[].command is string
+      - .ending.checks[].excerpt is string
+      - .ending.checks[].ok is boolean
+      - .ending.completed is boolean
+      - .ending.criteria is array
+      - .ending.criteria[] is object
+      - .ending.criteria[].evidence is string
+      - .ending.criteria[].text is string
+      - .ending.criteria[].verdict is string
+      - .ending.flags is array
+      - .ending.kind is string
+      - .ending.unfinished is array
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.Query is object
+      - .usage.byUnit.Query.cachedTokens
+      - .usage.byUnit.Query.calls is number
+      - .usage.byUnit.Query.costUsd
+      - .usage.byUnit.Query.inputTokens
+      - .usage.byUnit.Query.ms is number
+      - .usage.byUnit.Query.outputTokens
+      - .usage.byUnit.acceptance is object
+      - .usage.byUnit.acceptance.cachedTokens
+      - .usage.byUnit.acceptance.calls is number
+      - .usage.byUnit.acceptance.costUsd
+      - .usage.byUnit.acceptance.inputTokens
+      - .usage.byUnit.acceptance.ms is number
+      - .usage.byUnit.acceptance.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+    5. phase-run report:
+      - exits 0
+      - .ending is object
+      - .ending.checks is array
+      - .ending.checks[] is object
+      - .ending.checks[].command is string
+      - .ending.checks[].excerpt is string
+      - .ending.checks[].ok is boolean
+      - .ending.completed is boolean
+      - .ending.criteria is array
+      - .ending.criteria[] is object
+      - .ending.criteria[].evidence is string
+      - .ending.criteria[].text is string
+      - .ending.criteria[].verdict is string
+      - .ending.flags is array
+      - .ending.kind is string
+      - .ending.unfinished is array
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .run is object
+      - .run.command is string
+      - .run.id is string
+      - .run.startedAt is string
+      - .run.worktree
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.Query is object
+      - .usage.byUnit.Query.cachedTokens
+      - .usage.byUnit.Query.calls is number
+      - .usage.byUnit.Query.costUsd
+      - .usage.byUnit.Query.inputTokens
+      - .usage.byUnit.Query.ms is number
+      - .usage.byUnit.Query.outputTokens
+      - .usage.byUnit.acceptance is object
+      - .usage.byUnit.acceptance.cachedTokens
+      - .usage.byUnit.acceptance.calls is number
+      - .usage.byUnit.acceptance.costUsd
+      - .usage.byUnit.acceptance.inputTokens
+      - .usage.byUnit.acceptance.ms is number
+      - .usage.byUnit.acceptance.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+  new project:
+    1. phase-run new Export --agent-command agent:
+      - exits 0
+      - .build is string
+      - .changed is array
+      - .checks is array
+      - .ending is object
+      - .ending.kind is string
+      - .errors is array
+      - .exitCode is number
+      - .findings is array
+      - .mcpServers
+      - .parked is array
+      - .path is string
+      - .phase is number
+      - .plans is array
+      - .plans[] is object
+      - .plans[].format is string
+      - .plans[].path is string
+      - .plans[].phase is number
+      - .plans[].title is string
+      - .resume
+      - .rounds is number
+      - .routing is object
+      - .routing.1.1 is object
+      - .routing.1.1.design
+      - .routing.1.1.implement is array
+      - .routing.1.1.kind is string
+      - .routing.1.1.missing is array
+      - .routing.1.1.test is array
+      - .skipped is array
+      - .skippedGates is array
+      - .status is string
+      - .steps is array
+      - .steps[] is object
+      - .steps[].agent is string
+      - .steps[].role is string
+      - .steps[].skills is array
+      - .steps[].skills[] is string
+      - .suite
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.plan is object
+      - .usage.byRole.plan.cachedTokens
+      - .usage.byRole.plan.calls is number
+      - .usage.byRole.plan.costUsd
+      - .usage.byRole.plan.inputTokens
+      - .usage.byRole.plan.ms is number
+      - .usage.byRole.plan.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.Phase 1 is object
+      - .usage.byUnit.Phase 1.cachedTokens
+      - .usage.byUnit.Phase 1.calls is number
+      - .usage.byUnit.Phase 1.costUsd
+      - .usage.byUnit.Phase 1.inputTokens
+      - .usage.byUnit.Phase 1.ms is number
+      - .usage.byUnit.Phase 1.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+      - .waits is object
+      - .warnings is array
+      - .waves is array
+      - .waves[] is array
+      - .waves[][] is string
+    2. phase-run init:
+      - exits 0
+      - .agent
+      - .agents is array
+      - .appRoot is string
+      - .appRootUnsaved is boolean
+      - .checks is array
+      - .files is array
+      - .files[] is object
+      - .files[].outcome is string
+      - .files[].path is string
+      - .git is boolean
+      - .plans is array
+      - .plans[] is string
+      - .root is string
+      - .stacks is array
+      - .status is string
+    3. phase-run check:
+      - exits 0
+      - .errors is array
+      - .files is array
+      - .files[] is string
+      - .status is string
+      - .warnings is array
+    4. phase-run demo:
+      - exits 0
+      - .ending is object
+      - .ending.kind is string
+      - .exitCode is number
+      - .findings is array
+      - .parked is array
+      - .resume
+      - .skippedGates is array
+      - .status is string
+      - .units is array
+      - .units[] is object
+      - .units[].checks is array
+      - .units[].criteria is array
+      - .units[].criteria[] is string
+      - .units[].dependsOn is array
+      - .units[].dependsOn[] is string
+      - .units[].id is string
+      - .units[].state is string
+      - .units[].tasks is array
+      - .units[].tasks[] is object
+      - .units[].tasks[].modules is array
+      - .units[].tasks[].modules[] is string
+      - .units[].tasks[].n is number
+      - .units[].tasks[].status is string
+      - .units[].tasks[].text is string
+      - .units[].title is string
+      - .units[].ui is boolean
+      - .unverified is array
+      - .usage is object
+      - .usage.byRole is object
+      - .usage.byRole.implement is object
+      - .usage.byRole.implement.cachedTokens
+      - .usage.byRole.implement.calls is number
+      - .usage.byRole.implement.costUsd
+      - .usage.byRole.implement.inputTokens
+      - .usage.byRole.implement.ms is number
+      - .usage.byRole.implement.outputTokens
+      - .usage.byRole.review is object
+      - .usage.byRole.review.cachedTokens
+      - .usage.byRole.review.calls is number
+      - .usage.byRole.review.costUsd
+      - .usage.byRole.review.inputTokens
+      - .usage.byRole.review.ms is number
+      - .usage.byRole.review.outputTokens
+      - .usage.byUnit is object
+      - .usage.byUnit.1.1 is object
+      - .usage.byUnit.1.1.cachedTokens
+      - .usage.byUnit.1.1.calls is number
+      - .usage.byUnit.1.1.costUsd
+      - .usage.byUnit.1.1.inputTokens
+      - .usage.byUnit.1.1.ms is number
+      - .usage.byUnit.1.1.outputTokens
+      - .usage.byUnit.1.2 is object
+      - .usage.byUnit.1.2.cachedTokens
+      - .usage.byUnit.1.2.calls is number
+      - .usage.byUnit.1.2.costUsd
+      - .usage.byUnit.1.2.inputTokens
+      - .usage.byUnit.1.2.ms is number
+      - .usage.byUnit.1.2.outputTokens
+      - .usage.byUnit.1.3 is object
+      - .usage.byUnit.1.3.cachedTokens
+      - .usage.byUnit.1.3.calls is number
+      - .usage.byUnit.1.3.costUsd
+      - .usage.byUnit.1.3.inputTokens
+      - .usage.byUnit.1.3.ms is number
+      - .usage.byUnit.1.3.outputTokens
+      - .usage.cachedTokens
+      - .usage.calls is number
+      - .usage.costUsd
+      - .usage.inputTokens
+      - .usage.ms is number
+      - .usage.outputTokens
+      - .usage.waitedMs is number
+  bad plan:
+    1. phase-run check:
+      - exits 2
+      - .errors is array
+      - .errors[] is object
+      - .errors[].column is number
+      - .errors[].file is string
+      - .errors[].hint is string
+      - .errors[].line is number
+      - .errors[].message is string
+      - .files is array
+      - .files[] is string
+      - .status is string
+      - .warnings is array
+    2. phase-run 4 --agent-command agent:
+      - exits 2
+      - .errors is array
+      - .errors[] is object
+      - .errors[].column is number
+      - .errors[].file is string
+      - .errors[].hint is string
+      - .errors[].line is number
+      - .errors[].message is string
+      - .exitCode is number
+      - .status is string
+    3. phase-run status:
+      - exits 0
+      - .open is array
+      - .parked is array
+      - .plans is array
+      - .plans[] is object
+      - .plans[].done is number
+      - .plans[].left is array
+      - .plans[].name is string
+      - .plans[].next is string
+      - .plans[].path is string
+      - .plans[].problem is object
+      - .plans[].problem.column is number
+      - .plans[].problem.file is string
+      - .plans[].problem.hint is string
+      - .plans[].problem.line is number
+      - .plans[].problem.message is string
+      - .plans[].state is string
+      - .plans[].title is string
+      - .plans[].total is number
+      - .plans[].workflow
+      - .runs is array
+      - .status is string
+      - .waiting is array
+      - .worktrees is array
