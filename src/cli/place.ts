@@ -5,6 +5,7 @@ import type { Entry } from '../journal/events.ts';
 import { readJournal } from '../journal/journal.ts';
 import { relocate } from '../journal/relocate.ts';
 import { type Store, storeFor } from '../journal/store.ts';
+import { WaveBackup } from '../journal/wave-backup.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { chooseAppRoot } from '../views/questions.ts';
@@ -17,6 +18,8 @@ export interface Place {
   project: Project;
   repo: Repo | null;
   store: Store;
+  /** Null outside git. */
+  backup: WaveBackup | null;
   /** The root of the files that a run works on. */
   treeRoot: string;
   /** Set when the config could not be read. A killed agent may have broken it, and then it can be put back. */
@@ -41,19 +44,26 @@ export async function findPlace(options: OpenOptions): Promise<Place> {
     if (!(configError instanceof UserError) || configError.kind !== 'config') throw configError;
     const bare = await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' });
     const place = await placeOf(bare);
-    if (!existsSync(place.store.journal)) throw configError;
+    if (!hasRecords(place)) throw configError;
     return { ...place, configError };
   }
 }
 
 async function placeOf(project: Project): Promise<Place> {
   const repo = project.repoRoot ? await openRepo(project.repoRoot) : null;
+  const store = storeFor(repo?.gitDir ?? null, project.workspaceRoot);
   return {
     project,
     repo,
-    store: storeFor(repo?.gitDir ?? null, project.workspaceRoot),
+    store,
+    backup: repo && new WaveBackup(repo.gitDir, store),
     treeRoot: repo?.root ?? project.appRoot,
   };
+}
+
+/** Whether a run has worked here, even if its store is lost. */
+export function hasRecords({ store, backup }: Place): boolean {
+  return existsSync(store.journal) || backup?.exists() === true;
 }
 
 /** What the journal says, for a command that only looks and so takes no lock. */

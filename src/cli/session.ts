@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
 import { releaseEnvFiles } from '../engine/env-watch.ts';
@@ -9,6 +9,7 @@ import { newRunId, recorder } from '../engine/recorder.ts';
 import type { Run } from '../engine/run.ts';
 import { foldState, type State } from '../engine/state.ts';
 import { forgetCommittedLeftovers } from '../engine/tidy.ts';
+import { refuseIfUndoing } from '../engine/undo.ts';
 import { GitTree } from '../git/git-tree.ts';
 import { PlainTree } from '../git/plain-tree.ts';
 import type { Repo } from '../git/repo.ts';
@@ -29,7 +30,7 @@ import { audienceFor } from './audience.ts';
 import { agentsFrom, castingOf } from './casting.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import type { SharedFlags } from './flags.ts';
-import { findPlace, type Place, projectOptions } from './place.ts';
+import { findPlace, hasRecords, type Place, projectOptions } from './place.ts';
 import { settingsFrom } from './settings.ts';
 import { trapSignals } from './signals.ts';
 
@@ -40,6 +41,8 @@ export interface Job {
   preflight(project: Project, repo: Repo | null): void | Promise<void>;
   /** False keeps the run out of the journal, and pins nothing. */
   recorded?(state: State): boolean;
+  /** Only `undo` may run while an earlier one is unfinished. */
+  finishesUndo?: boolean;
   work(run: Run): Promise<Ending>;
   /** A view of its own, beside the usual ones. */
   view?(run: Run, warn: (problem: Problem) => void): Listener;
@@ -51,7 +54,7 @@ export interface Job {
 export async function session(flags: SharedFlags, job: Job): Promise<number> {
   const place = await findPlace(projectOptions(flags, hasPhases(job)));
   const { store } = place;
-  if (!existsSync(store.journal)) await job.preflight(place.project, place.repo);
+  if (!hasRecords(place)) await job.preflight(place.project, place.repo);
   store.folder();
   if (!place.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
   const inMainCheckout = place.repo && place.repo.gitDir === place.repo.commonDir;
@@ -82,20 +85,26 @@ async function openRun(
   job: Job,
   signal: AbortSignal,
 ): Promise<{ run: Run; close(ending: Ending, cause?: unknown): Promise<number> }> {
-  const { store, repo, treeRoot } = place;
+  const { store, backup, repo, treeRoot } = place;
   const { workspaceRoot } = place.project;
   const id = newRunId(clock);
   const journal = openJournal(store.journal);
+  const wasLost = backup?.recover(journal);
   const state = foldState(relocate(journal.entries.splice(0), treeRoot));
   const listeners: Listener[] = [];
   let recorded = true;
-  const append = (entry: Entry): void => (recorded ? journal.append(entry) : undefined);
+  const append = (entry: Entry): void => {
+    if (!recorded) return;
+    journal.append(entry);
+    backup?.append(entry);
+  };
   const emit = recorder({ run: id, clock, journal: { append }, state, listeners });
 
   // The config is read once, and never as an agent left it when the last run was killed.
   const { wave } = state;
   const restored = wave && wasKilled(wave) && guardSettings({ store, emit, treeRoot, wave }).length > 0;
   if (place.configError && !restored) throw place.configError;
+  if (!job.finishesUndo) refuseIfUndoing(state);
   const project = restored ? await openProject(projectOptions(flags, hasPhases(job))) : place.project;
 
   const tree: WorkTree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
@@ -142,7 +151,12 @@ async function openRun(
     casting: castingOf(flags, run.project.config),
   });
 
-  const close = async (ending: Ending, cause?: unknown): Promise<number> => {
+  if (wasLost) emit({ type: 'notice', notice: { kind: 'store-lost', file: store.journal } });
+
+  const close = async (given: Ending, cause?: unknown): Promise<number> => {
+    // Without its store a run fails in whatever it does next, and that error would hide the cause.
+    const lost = given.kind === 'error' && journal.loss();
+    const ending = lost ? endingOf(lost) : given;
     const exitCode = exitCodeOf(ending, state.calls > 0);
     emit({ type: 'run.ended', ending, exitCode });
     // What is not pruned now will be next time, and after an error git is left alone.

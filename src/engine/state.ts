@@ -25,6 +25,8 @@ export interface State {
   wave: WaveState | null;
   /** The waves that are over, and the parts of waves that were parked, oldest first. */
   past: PastWave[];
+  /** An undo that has begun to change things, and is not finished. */
+  undoing: EventOf<'undo.started'> | null;
   baseline: CheckResult[];
   leftovers: Set<string>;
   /** Ignored files that a wave's edit to an ignore file laid open. They stay out of sight until git tracks them. */
@@ -53,6 +55,7 @@ export function foldState(entries: Entry[]): State {
     workers: new Set(),
     wave: null,
     past: [],
+    undoing: null,
     baseline: [],
     leftovers: new Set(),
     exposed: new Set(),
@@ -122,7 +125,14 @@ export function applyEntry(state: State, entry: Entry): void {
       if (state.wave) state.past.push(pastWave(state.wave, entry.outcome, entry.tree));
       state.wave = null;
       break;
+    case 'undo.started':
+      state.undoing = entry;
+      break;
+    case 'undo.cancelled':
+      state.undoing = null;
+      break;
     case 'wave.undone':
+      state.undoing = null;
       for (const wave of state.past) if (wave.id === entry.wave && wave.outcome === 'passed') wave.outcome = 'undone';
       break;
     case 'gate.finished':

@@ -1,80 +1,115 @@
 import { join } from 'node:path';
-import { commitTree } from '../git/branches.ts';
-import { isAncestor, readHead } from '../git/head.ts';
-import { existsOnDisk } from '../git/names.ts';
+import { commitTree, moveHead } from '../git/branches.ts';
+import { readHead } from '../git/head.ts';
+import { isOnBranch } from '../git/log.ts';
 import { readObjects } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
 import { restoreFiles } from '../git/restore.ts';
-import { revertRange, withoutChange } from '../git/reverse.ts';
-import type { TreeEntry } from '../git/work-tree.ts';
+import { resetPaths, runHook, splitByStaged } from '../git/revert.ts';
 import type { Ending } from '../journal/endings.ts';
+import type { EventOf } from '../journal/events.ts';
 import { type PlanSource, readablePlan } from '../plans/unit.ts';
+import { errorMessage, UserError } from '../system/errors.ts';
 import { isInside, readIfExists, relativePath, writeAtomic } from '../system/files.ts';
-import { commitPlan, reportAfter } from './commit-plan.ts';
+import { commitPlan } from './commit-plan.ts';
+import { commitContext } from './committing.ts';
 import type { PastWave } from './history.ts';
 import type { Run } from './run.ts';
+import type { State } from './state.ts';
 import { requireCommittable } from './tidy.ts';
+import { prepareUndo } from './undo-prepare.ts';
 
-/** Takes back a wave that passed, ticks included, once the present tree is saved. Later edits stay; if they collide, nothing changes. */
+type Intent = EventOf<'undo.started'>;
+
+/**
+ * Takes back a wave that passed, ticks included. Later edits stay; if they collide, nothing changes.
+ * All that can refuse comes first, then the intent is journalled, and the rest may be repeated after a kill at any point.
+ */
 export async function undoWave(run: Run, wave: PastWave, source: PlanSource): Promise<Ending> {
-  const { tree } = run;
-  const repo = tree.repo as Repo;
+  const repo = run.tree.repo as Repo;
   const units = [...wave.units.keys()];
-  const { base } = await tree.openBase();
-  // Not under the run's own name, so that pruning never removes it.
-  const name = `undo/${run.id}`;
-  const save = (): Promise<void> => tree.pin({ [`${name}/before`]: base.start });
-
-  if (wave.commits?.from) {
-    const { from, to } = wave.commits;
-    await requireCommittable(repo);
-    if (!(await isAncestor(repo, to, 'HEAD')))
-      return { kind: 'undo-refused', units, paths: [], cause: 'not-on-branch' };
-    await save();
-    // The report speaks of this work, so it goes with it.
-    const detail = await revertRange(repo, from, (await reportAfter(repo, wave.plan, to)) ?? to);
-    if (detail !== null) return { kind: 'undo-refused', units, paths: [], detail };
-    run.emit({ type: 'wave.undone', wave: wave.id });
-    // A plan that git does not track was in no commit.
-    const isReverted = (await tree.changes(from, to)).some(({ path }) => join(tree.root, path) === source.path);
-    if (!isReverted && wave.replaced.length > 0) await untick(repo, wave, source);
-    await reopen(run, wave, source);
-    return { kind: 'undone', units, root: tree.root, reverts: `${base.head}..${(await readHead(repo)).head}` };
+  if (wave.commits?.from) await requireCommittable(repo);
+  let intent = run.state.undoing;
+  if (intent?.reverts && !(await isOnBranch(repo, intent.reverts.tip))) {
+    // The branch moves first, so the earlier undo has changed nothing here.
+    run.emit({ type: 'undo.cancelled' });
+    intent = null;
   }
+  if (intent) return finishUndo(run, wave, source, intent);
 
-  const later = new Map((await tree.changes(wave.tree, base.start)).map(({ path, after }) => [path, after]));
-  const dir = run.store.folder('scratch', run.id);
-  const files = new Map<string, TreeEntry | null>();
-  const paths: string[] = [];
-  for (const change of await tree.changes(wave.base.start, wave.tree)) {
-    if (wave.guarded.includes(join(tree.root, change.path))) continue;
-    const now = later.has(change.path) ? (later.get(change.path) ?? null) : change.after;
-    const entry = await withoutChange(repo, change, now, dir);
-    // A file that has been ignored since is in no snapshot, so it could not be got back.
-    if (entry === undefined || (!now && existsOnDisk(tree.root, change.path))) paths.push(change.path);
-    else files.set(change.path, entry);
+  // Nothing may change if the ticks then cannot.
+  if (wave.replaced.length > 0 && !(await isPlanReverted(run, wave, source))) source.read();
+  const prepared = await prepareUndo(run, wave);
+  if (!('type' in prepared)) return { kind: 'undo-refused', units, ...prepared };
+  run.emit(prepared);
+  try {
+    const { reverts } = prepared;
+    if (reverts) await moveHead(repo, reverts.head, reverts.tip, 'revert: phase-run undo');
+    else await untick(repo, wave, source);
+  } catch (error) {
+    run.emit({ type: 'undo.cancelled' });
+    return { kind: 'undo-refused', units, paths: [], detail: errorMessage(error) };
   }
-  if (paths.length > 0) return { kind: 'undo-refused', units, paths };
-  await save();
-  // The ticks go first: if this is cut short, work without its ticks is the safe way round.
-  await untick(repo, wave, source);
-  await restoreFiles(repo, join(dir, 'undo'), files, { keptIn: base.start, emit: run.emit });
-  const after = await commitTree(repo, (await tree.snapshot(base)).tree, null, 'After undo\n');
-  await tree.pin({ [`${name}/saved`]: await commitTree(repo, base.start, after, `Undone: ${units.join(', ')}\n`) });
-  run.emit({ type: 'wave.undone', wave: wave.id });
-  return { kind: 'undone', units, root: tree.root, saved: `refs/phase-run/${name}/saved` };
+  return finishUndo(run, wave, source, prepared);
 }
 
-/** A plan may have been completed by a later commit than the ones that were reverted. */
-async function reopen(run: Run, { plan }: PastWave, source: PlanSource): Promise<void> {
+export function refuseIfUndoing({ undoing }: State): void {
+  if (!undoing) return;
+  throw new UserError('tree', {
+    message: 'An undo was cut short in this tree, so nothing else can run here.',
+    hint: 'Finish it: phase-run undo',
+  });
+}
+
+/** Brings the index, the ticks and the files to where the intent says. Any revert commits are on the branch already. */
+async function finishUndo(run: Run, wave: PastWave, source: PlanSource, intent: Intent): Promise<Ending> {
+  const { tree } = run;
+  const repo = tree.repo as Repo;
+  const { name, before, after, reverts } = intent;
+  const units = [...wave.units.keys()];
+  const index = join(run.store.folder('scratch', run.id), 'undo');
+  if (reverts) await resetPaths(repo, (await splitByStaged(repo, index, [reverts.head, reverts.tip])).unstaged);
+  if (!(await isPlanReverted(run, wave, source))) await untick(repo, wave, source);
+  const files = new Map((await tree.changes(before, after)).map(({ path, after }) => [path, after]));
+  await restoreFiles(repo, index, files, { keptIn: before, emit: run.emit });
+
+  let back: { saved: string } | { reverts: string };
+  if (reverts) {
+    // As in git, what this hook returns changes nothing.
+    await runHook(repo, ['post-commit'], commitContext(run, 'runs', run.id, 'undo'));
+    back = {
+      reverts: `${reverts.head}..${(await reopen(run, wave, source)) ? (await readHead(repo)).head : reverts.tip}`,
+    };
+  } else {
+    const now = (await tree.openBase()).base.start;
+    const unticked = await tree.overlay(after, now, [relativePath(tree.root, source.path)]);
+    const parent = await commitTree(repo, unticked, null, 'After undo\n');
+    await tree.pin({ [`${name}/saved`]: await commitTree(repo, before, parent, `Undone: ${units.join(', ')}\n`) });
+    back = { saved: `refs/phase-run/${name}/saved` };
+  }
+  run.emit({ type: 'wave.undone', wave: wave.id });
+  return { kind: 'undone', units, root: tree.root, ...back };
+}
+
+/** Whether the ticks go back with the wave's commits. A plan that git does not track was in none of them. */
+async function isPlanReverted({ tree }: Run, { commits }: PastWave, source: PlanSource): Promise<boolean> {
+  const changes = commits?.from ? await tree.changes(commits.from, commits.to) : [];
+  return changes.some(({ path }) => join(tree.root, path) === source.path);
+}
+
+/** A plan may have been completed by a later commit than the ones that were reverted. Returns whether it was. */
+async function reopen(run: Run, { plan }: PastWave, source: PlanSource): Promise<boolean> {
   const before = readIfExists(source.path);
-  if (!source.reopen || !before || !readablePlan(source)) return;
+  if (!source.reopen || !before || !readablePlan(source)) return false;
   source.reopen();
-  if (!readIfExists(source.path)?.equals(before)) await commitPlan(run, plan, 'status');
+  if (readIfExists(source.path)?.equals(before)) return false;
+  await commitPlan(run, plan, 'status');
+  return true;
 }
 
 /** Each cell gets its old bytes back where nothing else was marked since, and otherwise its old status. */
 async function untick(repo: Repo, { base, replaced }: PastWave, source: PlanSource): Promise<void> {
+  if (replaced.length === 0) return;
   const { units } = source.read();
   const inTree = isInside(repo.root, source.path) ? [`${base.start}:${relativePath(repo.root, source.path)}`] : [];
   const [old] = await readObjects(repo, inTree);

@@ -137,6 +137,11 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
     case 'sync.started':
       wave.sync = entry;
       break;
+    case 'wave.changed':
+      wave.sync = null;
+      wave.rechecks++;
+      forgetVerdicts(wave);
+      break;
   }
 }
 
@@ -145,6 +150,7 @@ function resume(wave: WaveState, event: EventOf<'wave.resumed'>): void {
   Object.assign(wave, { base: event.base, guarded: event.guarded, units: new Map() });
   if (wave.suspended) wave.checks = [];
   wave.suspended = null;
+  wave.rechecks = 0;
   let replanned = false;
   for (const [id, digest] of Object.entries(event.units)) {
     const old = before.get(id);

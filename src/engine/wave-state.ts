@@ -87,6 +87,8 @@ export interface WaveState {
   crowded?: string;
   parking: EventOf<'park.started'> | null;
   sync: EventOf<'sync.started'> | null;
+  /** How often, in this run, its work changed after it had passed. */
+  rechecks: number;
 }
 
 export function openedWave(event: EventOf<'wave.opened'>, command: string): WaveState {
@@ -116,6 +118,7 @@ export function openedWave(event: EventOf<'wave.opened'>, command: string): Wave
     shared: false,
     parking: null,
     sync: null,
+    rechecks: 0,
   };
 }
 

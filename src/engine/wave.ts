@@ -6,6 +6,7 @@ import { judge } from './judge.ts';
 import { suspendWave } from './open.ts';
 import { finishParking } from './park.ts';
 import { unitsOf, type Wave } from './policy.ts';
+import { withdrawStalePasses } from './recheck.ts';
 import { record } from './record.ts';
 import { Halt } from './run.ts';
 import { nextStep, type Step } from './step.ts';
@@ -23,7 +24,9 @@ export async function runWave(wave: Wave): Promise<WaveOutcome> {
       const units = unitsOf(wave);
       const gates = units.length > 0 ? wave.policy.gates(units) : [];
       const names = gates.map((gate) => gate.name);
-      const outcome = await take(wave, nextStep(wave.state, names, wave.policy.decide), gates);
+      const step = nextStep(wave.state, names, wave.policy.decide);
+      if ((step.kind === 'gate' || step.kind === 'record') && (await withdrawStalePasses(wave))) continue;
+      const outcome = await take(wave, step, gates);
       if (!outcome) continue;
       if (outcome.kind !== 'passed') await suspendWave(wave);
       return outcome;

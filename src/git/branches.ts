@@ -50,8 +50,8 @@ export async function deleteBranch(repo: Repo, name: string, tip: string): Promi
 }
 
 /** Moves the current branch, if it is still at `from`. */
-export async function moveHead(repo: Repo, from: string, to: string): Promise<void> {
-  await git(repo.root, ['update-ref', '-m', 'phase-run: back', 'HEAD', to, from]);
+export async function moveHead(repo: Repo, from: string, to: string, why = 'phase-run: back'): Promise<void> {
+  await git(repo.root, ['update-ref', '-m', why, 'HEAD', to, from]);
 }
 
 export async function commitTree(repo: Repo, tree: string, parent: string | null, message: string): Promise<string> {

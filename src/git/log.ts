@@ -17,6 +17,11 @@ export function mergesSince(repo: Repo, from: string): Promise<Commit[]> {
   return log(repo, ['--first-parent', '--merges', 'HEAD', `^${from}`]);
 }
 
+/** The commits after `from` up to `to`, oldest first. */
+export function commitsBetween(repo: Repo, from: string, to: string): Promise<Commit[]> {
+  return log(repo, [to, `^${from}`]);
+}
+
 /** The newest commit that all of these descend from. */
 export async function commonAncestor(repo: Repo, commits: string[]): Promise<string | null> {
   return (await gitLine(repo.root, ['merge-base', '--octopus', ...commits], { allow: [1] })) || null;

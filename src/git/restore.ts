@@ -1,13 +1,15 @@
-import { lstatSync, rmdirSync, rmSync, type Stats, unlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, rmdirSync, rmSync, type Stats, unlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Emit } from '../journal/events.ts';
 import { commitTree, withFiles } from './branches.ts';
 import { listChanges, overlayTree } from './diff.ts';
-import { diskPath, existsOnDisk, nulList } from './names.ts';
+import { decodeNames, diskPath, existsOnDisk, nulList } from './names.ts';
 import { pin } from './pins.ts';
 import { type Repo, treeOf } from './repo.ts';
 import { git } from './run.ts';
 import type { TreeEntry } from './work-tree.ts';
+
+const SUBMODULE = '160000';
 
 /** What each path is to hold; null removes it. */
 export type Files = Map<string, TreeEntry | null>;
@@ -46,7 +48,20 @@ export function filesInTheWay(root: string, files: Files): string[] {
   return [...new Set(found)];
 }
 
-export function isFolder(root: string, path: string): boolean {
+/** The paths that `restoreFiles` cannot write, because a folder is there that holds more than it removes. */
+export function unremovableFolders(root: string, files: Files): string[] {
+  const holdsMore = (folder: string): boolean => {
+    const names = readdirSync(diskPath(root, folder), 'buffer').map((name) => `${folder}/${decodeNames(name)}`);
+    return (
+      names.length === 0 || names.some((path) => (isFolder(root, path) ? holdsMore(path) : files.get(path) !== null))
+    );
+  };
+  return [...files].flatMap(([path, entry]) =>
+    entry && entry.mode !== SUBMODULE && isFolder(root, path) && holdsMore(path) ? path : [],
+  );
+}
+
+function isFolder(root: string, path: string): boolean {
   return fileAbove(root, path) === undefined && stats(root, path)?.isDirectory() === true;
 }
 

@@ -51,7 +51,13 @@ export type Ending =
   /** What it took back is the last commit of the ref `saved`, or was reverted by the commits in the range `reverts`. */
   | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string }
   /** Later edits collide in `paths`, or git refused and said `detail`, or there is a `cause`. */
-  | { kind: 'undo-refused'; units: string[]; paths: string[]; detail?: string; cause?: 'not-on-branch' }
+  | {
+      kind: 'undo-refused';
+      units: string[];
+      paths: string[];
+      detail?: string;
+      cause?: 'not-on-branch' | 'merge' | 'staged';
+    }
   /** The verify gate ran on its own. */
   | { kind: 'verified'; status: GateStatus; passed: boolean }
   | ({ kind: 'feature' } & Conclusion)

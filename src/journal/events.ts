@@ -90,6 +90,22 @@ export type Event =
   | { type: 'wave.tampered'; findings: Finding[] }
   | { type: 'wave.guarded'; guarded: Guarded }
   | { type: 'wave.closed'; outcome: 'passed' | 'abandoned' | 'parked'; tree: string }
+  /** These paths changed after a gate had passed the work, so no pass stands. */
+  | { type: 'wave.changed'; paths: string[] }
+  /**
+   * The working files are about to go from the snapshot `before` to `after`, and the branch from `head` to the last of
+   * its revert commits, `tip`. Only `undo` runs until this is finished or cancelled. The pins' names start with `name`.
+   */
+  | {
+      type: 'undo.started';
+      wave: string;
+      name: string;
+      before: string;
+      after: string;
+      reverts?: { head: string; tip: string };
+    }
+  /** It had changed nothing. */
+  | { type: 'undo.cancelled' }
   | { type: 'wave.undone'; wave: string }
   /** The branch is about to be made, and `paths` to be taken back from `tree` to the base. `whole` closes the wave. */
   | {
@@ -169,7 +185,7 @@ export type Event =
   | { type: 'gate.reset'; gate: GateName }
   | { type: 'gate.waived'; finding: string }
   | { type: 'gate.skipped'; gate: GateName }
-  /** Every gate has passed, on `tree`. From here a resume repeats only the sync. */
+  /** Every gate has passed, on `tree`. From here a resume repeats only the sync, unless the work has changed. */
   | { type: 'sync.started'; marks: Mark[]; replaced?: Mark[]; tree: string; files: string[] }
   | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
   | { type: 'sync.failed'; units: string[]; problems: Problem[] }

@@ -1,15 +1,27 @@
-import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fdatasyncSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import { type Entry, type Event, JOURNAL_VERSION } from './events.ts';
 
-/** Losing one of these to a power cut would cost a call, or the base of an open wave. */
-const DURABLE: ReadonlySet<Event['type']> = new Set(['wave.opened', 'call.finished']);
+/** Losing one of these to a power cut would cost a call, the base of an open wave, or the rest of an undo. */
+const DURABLE: ReadonlySet<Event['type']> = new Set(['wave.opened', 'call.finished', 'undo.started']);
 
 export interface Journal {
   /** What earlier runs wrote. */
   entries: Entry[];
+  /** Throws once the journal is lost, so that nothing is done which no later run would know of. */
   append(entry: Entry): void;
+  /** The error to end with, if the file has been deleted, replaced or rewritten since it was opened. */
+  loss(): UserError | null;
   close(): void;
 }
 
@@ -20,9 +32,22 @@ export function openJournal(path: string): Journal {
   const fd = openSync(path, 'a', 0o600);
   let size = bytes.length;
   ftruncateSync(fd, size);
+  const { ino } = fstatSync(fd);
+  const loss = (): UserError | null => {
+    const now = existsSync(path) ? statSync(path) : null;
+    if (now?.ino === ino && now.size === size) return null;
+    return new UserError('tree', {
+      file: path,
+      message: "phase-run's journal was deleted or replaced during this run, so the run has stopped.",
+      hint: 'Run the same command again. In a git repository it recovers the open wave, and judges all of its work.',
+    });
+  };
   return {
     entries,
+    loss,
     append(entry) {
+      const lost = loss();
+      if (lost) throw lost;
       const line = Buffer.from(`${JSON.stringify(entry)}\n`);
       try {
         writeFileSync(fd, line);
@@ -59,7 +84,7 @@ function parse(file: string, bytes: Buffer): Entry[] {
         file,
         line,
         message: 'This line of the journal is damaged.',
-        hint: 'Remove the line, or move the file aside to forget any open wave. The plan and your files are unaffected.',
+        hint: 'Remove the line, or move the file aside: an open wave is then recovered from its backup. The plan and your files are unaffected.',
       });
     }
     if (entry.v > JOURNAL_VERSION) {

@@ -28,6 +28,10 @@ export class Store {
     return name;
   }
 
+  has(name: string): boolean {
+    return existsSync(join(this.dir, 'copies', name));
+  }
+
   load(name: string): Buffer {
     return readFileSync(join(this.dir, 'copies', name));
   }

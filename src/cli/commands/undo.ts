@@ -11,6 +11,7 @@ export function undo(flags: SharedFlags): Promise<number> {
   return session(flags, {
     workflow: 'phase',
     preflight: nothingToUndo,
+    finishesUndo: true,
     async work(run) {
       refuseIfOpen(run);
       if (!run.tree.repo)

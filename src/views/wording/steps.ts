@@ -121,6 +121,9 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'unit.adopted':
     case 'agent.limited':
     case 'wait.finished':
+    case 'wave.changed':
+    case 'undo.started':
+    case 'undo.cancelled':
     case 'wave.undone':
     case 'unit.retried':
     case 'gate.broke':

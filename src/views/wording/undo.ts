@@ -3,12 +3,18 @@ import { shellQuote } from '../../system/text.ts';
 import { list, quoted } from '../format.ts';
 import { type Passage, passage } from './passage.ts';
 
+const CAUSES = {
+  'not-on-branch': 'Its commits are not on this branch.',
+  merge: 'One of its commits is a merge.',
+  staged: 'Those edits are staged.',
+};
+
 export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-refused' }>): Passage {
   if (ending.kind === 'undo-refused') {
     return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
       ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),
       ...quoted(undoDetail(ending) ?? ''),
-      `Set those edits aside, or take the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
+      `${remedy(ending)} the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
     ]);
   }
   const git = `git -C ${shellQuote(ending.root)}`;
@@ -22,5 +28,10 @@ export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-ref
 }
 
 export function undoDetail({ cause, detail }: Extract<Ending, { kind: 'undo-refused' }>): string | undefined {
-  return cause === 'not-on-branch' ? 'Its commits are not on this branch.' : detail;
+  return cause ? CAUSES[cause] : detail;
+}
+
+function remedy({ paths, cause }: Extract<Ending, { kind: 'undo-refused' }>): string {
+  if (paths.length > 0) return 'Set those edits aside, or take';
+  return cause ? 'Take' : 'Mend that and run `phase-run undo` again, or take';
 }

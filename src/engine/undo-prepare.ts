@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { commitsBetween, isOnBranch } from '../git/log.ts';
+import { type Repo, treeOf } from '../git/repo.ts';
+import { filesInTheWay, unremovableFolders } from '../git/restore.ts';
+import { reverseChanges } from '../git/reverse.ts';
+import { commitOffBranch, revertMessage, splitByStaged } from '../git/revert.ts';
+import type { Ending } from '../journal/endings.ts';
+import type { EventOf } from '../journal/events.ts';
+import { relativePath } from '../system/files.ts';
+import { reportAfter } from './commit-plan.ts';
+import { commitContext } from './committing.ts';
+import type { PastWave } from './history.ts';
+import type { Run } from './run.ts';
+
+type Refusal = Omit<Extract<Ending, { kind: 'undo-refused' }>, 'kind' | 'units'>;
+
+/** Works out the tree without the wave, and makes any revert commits. No branch, index or working file changes. */
+export async function prepareUndo(run: Run, wave: PastWave): Promise<EventOf<'undo.started'> | Refusal> {
+  const { tree } = run;
+  const repo = tree.repo as Repo;
+  const dir = run.store.folder('scratch', run.id);
+  const { head, start: before } = (await tree.openBase()).base;
+  const reverts = wave.commits?.from
+    ? await makeReverts(run, wave, head as string, [wave.commits.from, wave.commits.to])
+    : undefined;
+  if (reverts && 'paths' in reverts) return reverts;
+
+  const guarded = wave.guarded.map((path) => relativePath(tree.root, path));
+  const {
+    tree: after,
+    files,
+    conflicts,
+  } = reverts
+    ? await reverseChanges(repo, dir, before, [reverts.tip, reverts.head])
+    : await reverseChanges(repo, dir, before, [wave.base.start, wave.tree], guarded);
+  // A file that git ignores is in no snapshot. It is the user's, and so a later edit like any other.
+  const captured = new Set((await tree.changes(await treeOf(repo, null), before)).map(({ path }) => path));
+  const ignored = filesInTheWay(tree.root, files).filter((path) => !captured.has(path));
+  const paths = [...conflicts, ...ignored, ...unremovableFolders(tree.root, files)];
+  if (paths.length > 0) return { paths };
+
+  // Not under the run's own name, so that pruning never removes it.
+  const name = `undo/${run.id}`;
+  await tree.pin({ [`${name}/before`]: before, [`${name}/after`]: after });
+  return { type: 'undo.started', wave: wave.id, name, before, after, reverts };
+}
+
+/** A revert commit on top of `head` for each of the wave's commits, newest first. */
+async function makeReverts(
+  run: Run,
+  wave: PastWave,
+  head: string,
+  [from, to]: [string, string],
+): Promise<{ head: string; tip: string } | Refusal> {
+  const repo = run.tree.repo as Repo;
+  const dir = run.store.folder('scratch', run.id);
+  if (!(await isOnBranch(repo, to))) return { paths: [], cause: 'not-on-branch' };
+  // The report speaks of this work, so it goes with it.
+  const commits = await commitsBetween(repo, from, (await reportAfter(repo, wave.plan, to)) ?? to);
+  if (commits.some(({ parents }) => parents.length !== 1)) return { paths: [], cause: 'merge' };
+
+  let tip = head;
+  for (const commit of commits.reverse()) {
+    const { tree, conflicts } = await reverseChanges(repo, dir, tip, [commit.parents[0] as string, commit.id]);
+    if (conflicts.length > 0) return { paths: conflicts };
+    if (tree === (await treeOf(repo, tip))) continue;
+    const context = commitContext(run, 'runs', run.id, 'undo');
+    const made = await commitOffBranch(repo, { tree, parent: tip, message: revertMessage(commit) }, context);
+    run.signal.throwIfAborted();
+    if ('refusal' in made) return { paths: [], detail: made.refusal };
+    tip = made.value;
+  }
+  const lock = join(repo.gitDir, 'index.lock');
+  if (existsSync(lock)) return { paths: [], detail: `Another git command holds ${lock}.` };
+  const { staged } = await splitByStaged(repo, join(dir, 'undo'), [head, tip]);
+  return staged.length > 0 ? { paths: staged, cause: 'staged' } : { head, tip };
+}
