@@ -8,7 +8,7 @@ const LAYERS = [
   ['views'],
   ['workflows'],
   ['engine'],
-  ['gates'],
+  ['gates', 'workspace'],
   ['agents'],
   ['plans', 'git', 'journal', 'project'],
   ['system'],

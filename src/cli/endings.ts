@@ -51,6 +51,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'agent-paused':
     case 'budget':
     case 'plan-edited':
+    case 'install-failed':
     case 'design-question':
     case 'design-moved':
     case 'too-many-files':

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
+import { noteStaleDependencies } from '../engine/dependencies.ts';
 import { releaseEnvFiles } from '../engine/env-watch.ts';
 import { guardSettings } from '../engine/guard.ts';
 import { wasKilled } from '../engine/guard-wave.ts';
@@ -158,6 +159,7 @@ async function openRun(
     const lost = given.kind === 'error' && journal.loss();
     const ending = lost ? endingOf(lost) : given;
     const exitCode = exitCodeOf(ending, state.calls > 0);
+    if (ending.kind !== 'install-failed' && ending.kind !== 'error') noteStaleDependencies(run);
     emit({ type: 'run.ended', ending, exitCode });
     // What is not pruned now will be next time, and after an error git is left alone.
     if (recorded && ending.kind !== 'error') await prune(run).catch(() => {});

@@ -2,6 +2,7 @@ import type { DesignMove } from '../journal/design.ts';
 import type { Entry, EventOf } from '../journal/events.ts';
 import type { PassedWave } from '../journal/payloads.ts';
 import type { CheckResult, Claim, Parked } from '../journal/records.ts';
+import { applyToDependencies, type DependencyState } from './dependency-state.ts';
 import { applyToFeature, type FeatureMemory, noFeatureMemory } from './feature-memory.ts';
 import { type PastWave, pastWave } from './history.ts';
 import { applyToWave } from './wave-fold.ts';
@@ -34,6 +35,7 @@ export interface State {
   /** The screens that moved and are not yet settled, and the files that were synced since a wave last passed. */
   design: { moves: DesignMove[]; files: Set<string> };
   plans: Map<string, PlanMemory>;
+  dependencies: DependencyState;
   /** The plan of the feature that the latest run works on. */
   feature?: string;
 }
@@ -61,6 +63,7 @@ export function foldState(entries: Entry[]): State {
     exposed: new Set(),
     design: { moves: [], files: new Set() },
     plans: new Map(),
+    dependencies: { stale: [], changedBy: new Map() },
   };
   for (const entry of entries) applyEntry(state, entry);
   return state;
@@ -86,6 +89,7 @@ export function applyEntry(state: State, entry: Entry): void {
   if (state.wave) applyToWave(state.wave, entry);
   const feature = state.wave?.workflow === 'feature' ? state.wave.plan.path : state.feature;
   if (feature) applyToFeature(memoryOf(state, feature).feature, entry, state.wave);
+  applyToDependencies(state.dependencies, entry, state.wave?.id);
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':

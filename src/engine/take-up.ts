@@ -1,5 +1,6 @@
 import type { Base } from '../journal/records.ts';
 import type { Plan, Unit } from '../plans/unit.ts';
+import { installIfStale } from './dependencies.ts';
 import { openWave, resumeWave } from './open.ts';
 import type { Wave, WavePolicy } from './policy.ts';
 import type { Run } from './run.ts';
@@ -39,6 +40,7 @@ export async function takeUpWave(
   if (resumed) return resumed;
   // The user closed its units by hand, so no wave will commit what it left.
   if (isOurs && choice.commits) await refuseDirtyButPlan(run, plan.path);
+  await installIfStale(run);
   const opening = await choice.next();
   return opening && openWave(run, policy, plan, opening.units, opening.base);
 }

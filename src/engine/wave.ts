@@ -1,5 +1,6 @@
 import { type Gate, GateAgentFailed } from '../gates/gate.ts';
 import type { Mark } from '../plans/unit.ts';
+import { installIfStale } from './dependencies.ts';
 import { escalate, implementerFailed, judgeFailed, retry, type WaveFailure } from './escalate.ts';
 import { implementUnits } from './implement.ts';
 import { judge } from './judge.ts';
@@ -21,6 +22,7 @@ export async function runWave(wave: Wave): Promise<WaveOutcome> {
   try {
     for (;;) {
       wave.run.signal.throwIfAborted();
+      if (!wave.policy.onlyLooks) await installIfStale(wave.run);
       const units = unitsOf(wave);
       const gates = units.length > 0 ? wave.policy.gates(units) : [];
       const names = gates.map((gate) => gate.name);

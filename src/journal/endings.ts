@@ -1,4 +1,5 @@
 import type { ErrorKind, Problem } from '../system/errors.ts';
+import type { InstallFailure } from './dependencies.ts';
 import type { DesignConflict } from './design.ts';
 import type { Drafted } from './draft.ts';
 import type { Conclusion } from './feature.ts';
@@ -98,6 +99,7 @@ export type Ending =
   | ({ kind: 'agent-paused'; beyondBudget?: boolean } & FailedAgent)
   | ({ kind: 'budget' } & BudgetStop)
   | { kind: 'plan-edited'; units: string[] }
+  | ({ kind: 'install-failed' } & InstallFailure)
   | { kind: 'design-question'; question: string }
   | { kind: 'design-moved'; conflicts: DesignConflict[] }
   | { kind: 'too-many-files'; folder: string; count: number }

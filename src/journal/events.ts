@@ -118,6 +118,8 @@ export type Event =
       rewind?: boolean;
     }
   | { type: 'park.finished'; parked: Parked }
+  /** The installed dependencies match the manifests again, or the user was told what to run. */
+  | { type: 'dependencies.installed' }
   | { type: 'task.completed'; task: QueueReport['completed'][number] }
   | { type: 'queue.reported'; report: QueueReport }
   /** These units go to their implementers. `attempt` is verify's. */

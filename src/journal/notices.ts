@@ -1,9 +1,11 @@
 import type { Problem } from '../system/errors.ts';
+import type { InstallNotice } from './dependencies.ts';
 import type { AgentFailure, Role } from './records.ts';
 
 /** Something a person should know that changes nothing about what happens next. */
 export type Notice =
   | Warning
+  | InstallNotice
   | { kind: 'lock-taken-over'; pid: number }
   | { kind: 'outside-git' }
   /** The base is HEAD, because the unit was begun elsewhere or no snapshot could be made. */

@@ -67,10 +67,17 @@ export const configSchema = z.strictObject({
     }),
     'How UI waves are tested.',
   ),
+  install: option(
+    text,
+    'The command that installs dependencies after parking, undo or finish changed a manifest. Default: by lockfile.',
+  ),
   worktree: option(
     z.strictObject({
       dir: option(text, 'The folder that holds the worktrees. Default: .claude/worktrees.'),
-      install: option(text, 'The command that installs dependencies in a new worktree. Default: by lockfile.'),
+      install: option(
+        text,
+        'The command that installs dependencies in a new worktree. Default: `install`, else by lockfile.',
+      ),
       copy: option(z.array(text), 'Untracked files to copy into a new worktree.'),
     }),
     'How worktree runs are set up.',

@@ -3,6 +3,7 @@ import { oneLine } from '../../system/text.ts';
 import { list, quoted, shownPath } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { FAILURE_WORDS } from './causes.ts';
+import { installPassage } from './install.ts';
 import { ROLE_NAMES } from './names.ts';
 import { type Passage, passage } from './passage.ts';
 import { isWarning, warningProblem } from './warnings.ts';
@@ -27,6 +28,10 @@ export function noticePassage(notice: Notice, root: string): Passage {
       return warning(`${list(notice.units)} will be judged against HEAD, at low confidence.`, [
         notice.cause ? oneLine(notice.cause, 500) : 'The work was begun elsewhere, so there is no earlier snapshot.',
       ]);
+    case 'installing':
+    case 'install-needed':
+    case 'install-changed-files':
+      return installPassage(notice);
     case 'no-checks':
       return passage('bad', `! NO CHECK COMMAND for ${list(notice.units)}: nothing builds or tests this work.`, [
         'The verdict is at best PARTIAL. Name one with --check "CMD", or `check:` in phase-run.yaml.',

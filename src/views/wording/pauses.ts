@@ -5,6 +5,7 @@ import type { RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines } from './causes.ts';
 import { conflictLines } from './design.ts';
 import { abandonChoice, goOn } from './go-on.ts';
+import { installFailureLines } from './install.ts';
 import { type Passage, passage } from './passage.ts';
 
 const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: (amount: number) => string]> = {
@@ -24,6 +25,7 @@ type Pause = Extract<
       | 'agent-paused'
       | 'budget'
       | 'plan-edited'
+      | 'install-failed'
       | 'design-question'
       | 'design-moved'
       | 'too-many-files'
@@ -83,6 +85,15 @@ export function pausePassages(ending: Pause, summary: RunSummary): Passage[] {
           'Read it before an agent builds it: the edit may not be yours.',
         ]),
         ...goOn(summary, 'To resume:', [['--yes', 'accept the text as it is now']]),
+      ];
+    case 'install-failed':
+      return [
+        passage(
+          'warn',
+          '! Paused: the dependencies could not be installed. No attempt was used.',
+          installFailureLines(ending, root),
+        ),
+        ...goOn(summary, 'To resume:'),
       ];
     case 'design-question':
       return [

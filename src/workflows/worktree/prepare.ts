@@ -8,8 +8,9 @@ import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
-import { copyLocalFiles } from './env-files.ts';
-import { installsFor, runInstall } from './install.ts';
+import { runInstalls } from '../../workspace/install.ts';
+import { installsFor } from '../../workspace/install-commands.ts';
+import { copyLocalFiles } from '../../workspace/local-files.ts';
 import { ensureWorktree } from './setup.ts';
 import { counterpart, type Site } from './setup-site.ts';
 
@@ -39,7 +40,7 @@ export async function prepareWorktree(site: Site, main: Project, preparing: Prep
     });
     tell({ kind: made ? 'made' : 'found' });
     signal.throwIfAborted();
-    const { copied, withheld } = await copyLocalFiles(record, main.config.worktree?.copy ?? []);
+    const { copied, withheld } = await copyLocalFiles(record.mainRoot, record.path, main.config.worktree?.copy ?? []);
     if (copied.length > 0) tell({ kind: 'copied', files: copied });
     if (withheld.length > 0) tell({ kind: 'withheld', files: withheld });
 
@@ -77,8 +78,14 @@ async function install(project: Project, store: Store, { signal, tell }: Prepari
   if (installs.length === 0) return;
   await endSurvivors(store.folder('processes'));
   recordProcessesIn(store.folder('processes'));
-  for (const [at, step] of installs.entries()) {
-    tell({ kind: 'install', command: step.command });
-    await runInstall(step, join(store.dir, `install-${at + 1}.log`), signal);
-  }
+  const failure = await runInstalls(installs, {
+    dir: store.dir,
+    signal,
+    onStart: ({ command }) => tell({ kind: 'install', command }),
+  });
+  if (!failure) return;
+  throw new UserError('install', {
+    message: `The install failed (${failure.how}): ${failure.command}\n${failure.excerpt}`,
+    hint: `Its output is in ${failure.log}\nMend that or set worktree.install, then run the same command again.`,
+  });
 }

@@ -1,0 +1,51 @@
+import type { Install } from '../journal/dependencies.ts';
+import { revertInstallChanges, runInstalls } from '../workspace/install.ts';
+import { reinstallsFor } from '../workspace/install-commands.ts';
+import { Halt, type Run } from './run.ts';
+
+/** Installs if parking or undo has changed a manifest. A failure pauses the run, and the next run tries again. */
+export async function installIfStale(run: Run): Promise<void> {
+  const { state } = run;
+  if (state.dependencies.stale.length === 0 || state.wave?.parking) return;
+  const installs = dueInstalls(run);
+  const automatic = installs.filter(({ manual }) => !manual);
+  if (automatic.length > 0) await install(run, automatic);
+  askToInstall(
+    run,
+    installs.filter(({ manual }) => manual),
+  );
+  run.emit({ type: 'dependencies.installed' });
+}
+
+/** For a command that ends with the dependencies still stale. */
+export function noteStaleDependencies(run: Run): void {
+  if (!run.state.wave?.parking) askToInstall(run, dueInstalls(run));
+}
+
+function dueInstalls({ tree: { root, repo }, project: { appRoot, config }, state }: Run): Install[] {
+  const isWorktree = repo?.gitDir !== repo?.commonDir;
+  return reinstallsFor({ root, appRoot, config, isWorktree }, state.dependencies.stale);
+}
+
+function askToInstall(run: Run, installs: Install[]): void {
+  if (installs.length > 0) run.emit({ type: 'notice', notice: { kind: 'install-needed', installs } });
+}
+
+async function install(run: Run, installs: Install[]): Promise<void> {
+  const { tree, state, store, signal } = run;
+  const base = state.wave?.base ?? (await tree.openBase()).base;
+  const before = (await tree.snapshot(base)).tree;
+  await tree.pin({ [`${run.id}/install/${before}`]: before });
+  const manifests = state.dependencies.stale;
+  try {
+    const failure = await runInstalls(installs, {
+      dir: store.folder('runs', run.id, `install-${state.waves}`),
+      signal,
+      onStart: (install) => run.emit({ type: 'notice', notice: { kind: 'installing', install, manifests } }),
+    });
+    if (failure) throw new Halt({ kind: 'install-failed', ...failure });
+  } finally {
+    const changes = await revertInstallChanges(tree, base, before, store.folder('scratch', run.id));
+    if (changes) run.emit({ type: 'notice', notice: { kind: 'install-changed-files', ...changes } });
+  }
+}

@@ -1,0 +1,41 @@
+import type { Install, InstallChanges, InstallFailure, InstallNotice } from '../../journal/dependencies.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
+import { list, quoted, shownPath } from '../format.ts';
+import { type Passage, passage } from './passage.ts';
+
+export const INSTALL_NEEDED = 'A manifest or lockfile changed, so the installed dependencies are out of date.';
+
+export function installPassage(notice: InstallNotice): Passage {
+  switch (notice.kind) {
+    case 'installing':
+      return passage(
+        'plain',
+        `• Installing, as ${list(notice.manifests)} changed: ${oneLine(notice.install.command, 500)}`,
+      );
+    case 'install-needed':
+      return passage('warn', `! ${INSTALL_NEEDED}`, notice.installs.map(installLine));
+    case 'install-changed-files': {
+      const [head, ...body] = installChangesLines(notice);
+      return passage('warn', `! ${head}`, body);
+    }
+  }
+}
+
+export function installLine({ command, cwd }: Install): string {
+  return oneLine(`Run: cd ${shellQuote(cwd)} && ${command}`, 4096);
+}
+
+export function installChangesLines({ root, paths, saved }: InstallChanges): string[] {
+  return [
+    `Files changed during the install, and were put back: ${list(paths)}`,
+    `To get a changed version: git -C ${shellQuote(root)} restore --source=${saved} -- FILE`,
+  ];
+}
+
+export function installFailureLines({ command, how, excerpt, log }: InstallFailure, root: string): string[] {
+  return [
+    `${oneLine(command, 500)} failed (${how}); all of its output is in ${shownPath(log, root)}`,
+    ...quoted(excerpt),
+    'Fix that, or set `install:` in phase-run.yaml to the command that installs this project.',
+  ];
+}

@@ -1,0 +1,42 @@
+import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ignoredAmong, untrackedEnvFiles, untrackedFiles } from '../git/files.ts';
+import { DEPENDENCY_FOLDERS } from '../git/ignore.ts';
+import { DRAFT_SUFFIX } from '../system/files.ts';
+import { unique } from '../system/text.ts';
+import { untrackedAgentConfig } from './agent-config.ts';
+
+export interface Copies {
+  copied: string[];
+  /** Files that the target's rules do not ignore. A commit there would take them in. */
+  withheld: string[];
+}
+
+/**
+ * Copies the ignored env files and agent config of the checkout `source`, and its untracked files that match `globs`,
+ * to the checkout `target`. A file that is there already stays.
+ */
+export async function copyLocalFiles(source: string, target: string, globs: string[]): Promise<Copies> {
+  const isMissing = (path: string): boolean =>
+    existsSync(join(source, path)) && !lstatSync(join(target, path), { throwIfNoEntry: false });
+  const isFile = (path: string): boolean => statSync(join(source, path)).isFile();
+  const env = (await untrackedEnvFiles(source)).filter(isMissing).filter(isFile);
+  const config = (await untrackedAgentConfig(source, target)).filter(isMissing);
+  const ignored = await ignoredAmong(source, unique([...env, ...config]));
+  const named = (await untrackedFiles(source, globs)).filter(isMissing).filter(isFile);
+
+  const copied = unique([...(await ignoredAmong(target, ignored)), ...named]);
+  for (const path of copied) copy(join(source, path), join(target, path));
+  return { copied, withheld: ignored.filter((path) => !copied.includes(path)) };
+}
+
+/** Links are followed, so that an edit to the copy never reaches the original. A linked or cloned skill is a folder. */
+function copy(from: string, to: string): void {
+  const draft = to + DRAFT_SUFFIX;
+  const skipped = ['.git', 'worktrees', ...DEPENDENCY_FOLDERS];
+  const filter = (path: string): boolean => path === from || (existsSync(path) && !skipped.includes(basename(path)));
+  mkdirSync(dirname(draft), { recursive: true });
+  rmSync(draft, { recursive: true, force: true });
+  cpSync(from, draft, { dereference: true, recursive: true, filter });
+  renameSync(draft, to);
+}
