@@ -1,5 +1,5 @@
 import type { Install } from '../journal/dependencies.ts';
-import { revertInstallChanges, runInstalls } from '../workspace/install.ts';
+import { installKeepingTree } from '../workspace/install.ts';
 import { reinstallsFor } from '../workspace/install-commands.ts';
 import { Halt, type Run } from './run.ts';
 
@@ -34,18 +34,13 @@ function askToInstall(run: Run, installs: Install[]): void {
 async function install(run: Run, installs: Install[]): Promise<void> {
   const { tree, state, store, signal } = run;
   const base = state.wave?.base ?? (await tree.openBase()).base;
-  const before = (await tree.snapshot(base)).tree;
-  await tree.pin({ [`${run.id}/install/${before}`]: before });
   const manifests = state.dependencies.stale;
-  try {
-    const failure = await runInstalls(installs, {
-      dir: store.folder('runs', run.id, `install-${state.waves}`),
-      signal,
-      onStart: (install) => run.emit({ type: 'notice', notice: { kind: 'installing', install, manifests } }),
-    });
-    if (failure) throw new Halt({ kind: 'install-failed', ...failure });
-  } finally {
-    const changes = await revertInstallChanges(tree, base, before, store.folder('scratch', run.id));
-    if (changes) run.emit({ type: 'notice', notice: { kind: 'install-changed-files', ...changes } });
-  }
+  const failure = await installKeepingTree(tree, base, installs, {
+    dir: store.folder('runs', run.id, `install-${state.waves}`),
+    pinAs: `${run.id}/install`,
+    signal,
+    emit: run.emit,
+    onStart: (install) => run.emit({ type: 'notice', notice: { kind: 'installing', install, manifests } }),
+  });
+  if (failure) throw new Halt({ kind: 'install-failed', ...failure });
 }

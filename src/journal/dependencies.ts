@@ -13,14 +13,5 @@ export interface InstallFailure extends Install {
   log: string;
 }
 
-/** Files that changed during an install and were put back. The ref `saved` has them as the install left them. */
-export interface InstallChanges {
-  root: string;
-  paths: string[];
-  saved: string;
-}
-
 export type InstallNotice =
-  | { kind: 'installing'; install: Install; manifests: string[] }
-  | { kind: 'install-needed'; installs: Install[] }
-  | ({ kind: 'install-changed-files' } & InstallChanges);
+  { kind: 'installing'; install: Install; manifests: string[] } | { kind: 'install-needed'; installs: Install[] };

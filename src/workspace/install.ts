@@ -3,7 +3,8 @@ import { Excerpt } from '../gates/checks/excerpt.ts';
 import type { Repo } from '../git/repo.ts';
 import { restoreFiles } from '../git/restore.ts';
 import type { WorkTree } from '../git/work-tree.ts';
-import type { Install, InstallChanges, InstallFailure } from '../journal/dependencies.ts';
+import type { Install, InstallFailure } from '../journal/dependencies.ts';
+import type { Emit } from '../journal/events.ts';
 import type { Base } from '../journal/records.ts';
 import { runProcess } from '../system/process/run.ts';
 
@@ -26,22 +27,28 @@ export async function runInstalls(installs: Install[], context: InstallContext):
   return null;
 }
 
-/** Saves the files that differ from the snapshot `before`, then puts them back. Null if none does. */
-export async function revertInstallChanges(
+/**
+ * Runs the installs, then puts back every file that they changed or added. What that replaces is saved first.
+ * `pinAs` names a ref for the files as they were, in a tree that has uncommitted work.
+ */
+export async function installKeepingTree(
   tree: WorkTree,
   base: Base,
-  before: string,
-  scratch: string,
-): Promise<InstallChanges | null> {
-  const after = (await tree.snapshot(base)).tree;
-  const changes = await tree.changes(before, after);
-  if (changes.length === 0) return null;
-  // Not under a run's name, so that pruning never removes it.
-  const name = `install/${after.slice(0, 12)}`;
-  await tree.pin({ [name]: after });
-  const files = new Map(changes.map((change) => [change.path, change.before]));
-  await restoreFiles(tree.repo as Repo, join(scratch, 'install-index'), files);
-  return { root: tree.root, paths: [...files.keys()], saved: `refs/phase-run/${name}` };
+  installs: Install[],
+  context: InstallContext & { emit: Emit; pinAs?: string },
+): Promise<InstallFailure | null> {
+  const before = (await tree.snapshot(base)).tree;
+  if (context.pinAs) await tree.pin({ [`${context.pinAs}/${before}`]: before });
+  try {
+    return await runInstalls(installs, context);
+  } finally {
+    const changes = await tree.changes(before, (await tree.snapshot(base)).tree);
+    const files = new Map(changes.map((change) => [change.path, change.before]));
+    await restoreFiles(tree.repo as Repo, join(context.dir, 'install-index'), files, {
+      keptIn: before,
+      emit: context.emit,
+    });
+  }
 }
 
 async function runInstall(install: Install, log: string, signal: AbortSignal): Promise<InstallFailure | null> {

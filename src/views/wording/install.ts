@@ -1,4 +1,4 @@
-import type { Install, InstallChanges, InstallFailure, InstallNotice } from '../../journal/dependencies.ts';
+import type { Install, InstallFailure, InstallNotice } from '../../journal/dependencies.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { list, quoted, shownPath } from '../format.ts';
 import { type Passage, passage } from './passage.ts';
@@ -14,22 +14,11 @@ export function installPassage(notice: InstallNotice): Passage {
       );
     case 'install-needed':
       return passage('warn', `! ${INSTALL_NEEDED}`, notice.installs.map(installLine));
-    case 'install-changed-files': {
-      const [head, ...body] = installChangesLines(notice);
-      return passage('warn', `! ${head}`, body);
-    }
   }
 }
 
 export function installLine({ command, cwd }: Install): string {
   return oneLine(`Run: cd ${shellQuote(cwd)} && ${command}`, 4096);
-}
-
-export function installChangesLines({ root, paths, saved }: InstallChanges): string[] {
-  return [
-    `Files changed during the install, and were put back: ${list(paths)}`,
-    `To get a changed version: git -C ${shellQuote(root)} restore --source=${saved} -- FILE`,
-  ];
 }
 
 export function installFailureLines({ command, how, excerpt, log }: InstallFailure, root: string): string[] {

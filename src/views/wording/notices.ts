@@ -30,7 +30,6 @@ export function noticePassage(notice: Notice, root: string): Passage {
       ]);
     case 'installing':
     case 'install-needed':
-    case 'install-changed-files':
       return installPassage(notice);
     case 'no-checks':
       return passage('bad', `! NO CHECK COMMAND for ${list(notice.units)}: nothing builds or tests this work.`, [

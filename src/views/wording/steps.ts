@@ -125,6 +125,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'undo.started':
     case 'undo.cancelled':
     case 'wave.undone':
+    case 'dependencies.installed':
     case 'unit.retried':
     case 'gate.broke':
     case 'gate.idle':
