@@ -11,12 +11,13 @@ import type { Run } from '../engine/run.ts';
 import { foldState, type State } from '../engine/state.ts';
 import { forgetCommittedLeftovers } from '../engine/tidy.ts';
 import { refuseIfUndoing } from '../engine/undo.ts';
+import { followUserCommits } from '../engine/user-commits.ts';
 import { GitTree } from '../git/git-tree.ts';
 import { PlainTree } from '../git/plain-tree.ts';
 import type { Repo } from '../git/repo.ts';
 import type { WorkTree } from '../git/work-tree.ts';
 import type { Ending } from '../journal/endings.ts';
-import type { Entry, Listener, Workflow } from '../journal/events.ts';
+import type { Emit, Entry, Event, Listener, Workflow } from '../journal/events.ts';
 import { openJournal } from '../journal/journal.ts';
 import { acquireLock } from '../journal/lock.ts';
 import { relocate } from '../journal/relocate.ts';
@@ -101,15 +102,20 @@ async function openRun(
   };
   const emit = recorder({ run: id, clock, journal: { append }, state, listeners });
 
+  const tree: WorkTree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
+  tree.exposed = state.exposed;
+
   // The config is read once, and never as an agent left it when the last run was killed.
-  const { wave } = state;
-  const restored = wave && wasKilled(wave) && guardSettings({ store, emit, treeRoot, wave }).length > 0;
+  const wave = state.wave && wasKilled(state.wave) ? state.wave : null;
+  // Nobody is listening yet, so notices wait until the run has started.
+  const notices: Event[] = [];
+  const emitEarly: Emit = (event) => (event.type === 'notice' ? void notices.push(event) : emit(event));
+  if (wave) await followUserCommits({ id, tree, store, emit: emitEarly }, wave);
+  const restored = wave && guardSettings({ store, emit, treeRoot, wave }).length > 0;
   if (place.configError && !restored) throw place.configError;
   if (!job.finishesUndo) refuseIfUndoing(state);
   const project = restored ? await openProject(projectOptions(flags, hasPhases(job))) : place.project;
 
-  const tree: WorkTree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
-  tree.exposed = state.exposed;
   recorded = job.recorded?.(state) ?? true;
   if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);
@@ -152,6 +158,7 @@ async function openRun(
     casting: castingOf(flags, run.project.config),
   });
 
+  for (const notice of notices) emit(notice);
   if (wasLost) emit({ type: 'notice', notice: { kind: 'store-lost', file: store.journal } });
 
   const close = async (given: Ending, cause?: unknown): Promise<number> => {

@@ -38,7 +38,7 @@ export function commitGate({ source, subject, trailer, onBlocked, also }: Commit
       if (failures.length > 0) {
         // Nothing stays ticked or decided that is not committed.
         if (unmarked && marked && readIfExists(source.path)?.equals(marked)) writeAtomic(source.path, unmarked);
-        input.guard();
+        await input.guard();
       }
       return commitResult(input, failures);
     },

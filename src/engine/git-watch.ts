@@ -1,4 +1,4 @@
-import { type HeadState, isAncestor, pushedRef, readHead } from '../git/head.ts';
+import { type HeadState, isAncestor, movesSince, pushedRef, readHead } from '../git/head.ts';
 import type { Base } from '../journal/records.ts';
 import { Halt, type Run } from './run.ts';
 
@@ -10,6 +10,8 @@ export async function watchGit(run: Run): Promise<() => Promise<void>> {
   return async () => {
     const after = await readHead(repo);
     haltIfMoved(before, after);
+    const moves = after.head === before.head ? [] : await movesSince(repo, after.branch, before.head);
+    if (moves.length > 0 && moves.every(({ byUser }) => byUser)) return;
     const pushed = await pushedRef(repo, before, after);
     if (pushed) throw new Halt({ kind: 'git-moved', how: 'pushed', detail: `${pushed} was updated by a push.` });
     if (!after.head || after.head === before.head) return;

@@ -1,16 +1,14 @@
+import type { Finding } from '../journal/records.ts';
 import { type PlanSource, readablePlan, unitState } from '../plans/unit.ts';
 import { type GuardContext, guardPlan, guardSealed, guardSettings } from './guard.ts';
 import { guardWhole } from './guard-list.ts';
 import type { Run } from './run.ts';
+import { followUserCommits } from './user-commits.ts';
 import type { WaveState } from './wave-state.ts';
 
-/** Puts back the settings, and the plan by the guard that suits its format. */
-export function guardAll(
-  run: Run,
-  wave: WaveState,
-  source: PlanSource,
-  ownUnits: string[],
-): ReturnType<typeof guardPlan> {
+/** Puts back the settings, and the plan by the guard that suits its format. What the user has committed stays. */
+export async function guardAll(run: Run, wave: WaveState, source: PlanSource, ownUnits: string[]): Promise<Finding[]> {
+  await followUserCommits(run, wave);
   const context = guardContext(run, wave);
   return [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
 }

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import { parseSprintResult } from '../agents/blocks/sprint.ts';
 import { implementPrompt, type Retry, retryPrompt } from '../agents/prompts/implement.ts';
 import type { Claim } from '../journal/records.ts';
 import { isToDo, type Task, type Unit, unitJson, unitModules } from '../plans/unit.ts';
 import { routeUnit } from '../project/skills-routing.ts';
+import { relativePath } from '../system/files.ts';
 import { watchGit } from './git-watch.ts';
 import { guardAll } from './guard-wave.ts';
 import { watchMain } from './leaks.ts';
@@ -13,6 +15,7 @@ import { connectedServers } from './servers.ts';
 import type { Errand } from './service.ts';
 import { memoryOf } from './state.ts';
 import { gateOf, type UnitProgress } from './wave-state.ts';
+import { recordWork } from './worked.ts';
 
 /** After this many retries in one conversation, a fresh one does better. */
 const MAX_CONTINUATIONS = 3;
@@ -26,11 +29,12 @@ export async function implementUnits(wave: Wave, ids: string[]): Promise<void> {
   const stop = new AbortController();
   const batch = { size: units.length, paused: stop.signal };
   await Promise.all(units.map((unit) => implement(wave, unit, batch).catch((error: unknown) => stop.abort(error))));
-  guardAll(run, state, policy.source, [...state.units.keys()]);
+  await guardAll(run, state, policy.source, [...state.units.keys()]);
   await checkMain();
   await checkGit();
   run.signal.throwIfAborted();
   stop.signal.throwIfAborted();
+  await recordWork(wave, (await run.tree.snapshot(state.base)).tree);
 }
 
 async function implement(wave: Wave, unit: Unit, batch: Errand['batch']): Promise<void> {
@@ -39,7 +43,15 @@ async function implement(wave: Wave, unit: Unit, batch: Errand['batch']): Promis
   const tasks = tasksFor(unit);
   const assignment = await policy.worker?.assign(progress.failures);
   const attempt = gateOf(state, 'verify').history.length + 1;
-  run.emit({ type: 'unit.started', unit: unit.id, title: unit.title, tasks: tasks.map((task) => task.n), attempt });
+  const modules = unitModules(unit).map((path) => relativePath(run.tree.root, join(run.project.appRoot, path)));
+  run.emit({
+    type: 'unit.started',
+    unit: unit.id,
+    title: unit.title,
+    tasks: tasks.map((task) => task.n),
+    attempt,
+    modules,
+  });
 
   const common = { key: `${unit.id} ${unit.digest} ${progress.round}`, units: [unitJson(unit, tasks)], batch };
   const reply = assignment

@@ -16,9 +16,11 @@ import { unitsOf, type Wave, type WavePolicy } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { Halt, type Run } from './run.ts';
 import { memoryOf } from './state.ts';
+import { followUserCommits } from './user-commits.ts';
 import { pinBase, withUserEdits } from './user-edits.ts';
 import type { WaveState } from './wave-state.ts';
 import { snapshotUnwiped } from './wipes.ts';
+import { recordWork } from './worked.ts';
 
 /** Takes the base for a new wave. */
 export async function openWave(run: Run, policy: WavePolicy, plan: Plan, units: Unit[], given?: Base): Promise<Wave> {
@@ -74,14 +76,13 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
         unitState(unit) === 'open'),
   );
   declareSources(run, plan, units);
-  const snapshot = await run.tree.snapshot(state.base);
-  const { tree } = snapshot;
+  const { tree } = await run.tree.snapshot(state.base);
   if (units.length === 0) {
     run.emit({ type: 'wave.closed', outcome: 'abandoned', tree });
     return null;
   }
   if (run.tree.repo) haltIfMoved(state.base, await readHead(run.tree.repo));
-  const base = await withUserEdits(run, state, snapshot);
+  const base = await withUserEdits(run, state);
   const guarded = recordGuarded(run, policy);
   const index = run.state.waves + 1;
   run.emit({
@@ -101,9 +102,10 @@ export async function resumeWave(run: Run, policy: WavePolicy, plan: Plan, state
 export async function suspendWave(wave: Wave): Promise<void> {
   const { run, policy, state } = wave;
   if (run.state.wave !== state) return;
-  if (!state.sync && !state.parking) guardAll(run, state, policy.source, [...state.units.keys()]);
+  if (!state.sync && !state.parking) await guardAll(run, state, policy.source, [...state.units.keys()]);
   const { tree, hidden, nested } = await snapshotOf(wave);
   await run.tree.pin({ [`${state.id}/last`]: tree });
+  if (!state.sync && !state.parking) await recordWork(wave, tree);
   const head = run.tree.repo && (await readHead(run.tree.repo)).head;
   run.emit({ type: 'wave.suspended', tree, hidden, nested, head });
 }
@@ -116,8 +118,9 @@ export async function closeWave(wave: Wave, outcome: 'passed' | 'abandoned'): Pr
   run.emit({ type: 'wave.closed', outcome, tree });
 }
 
-export function snapshotOf(wave: Wave): Promise<Snapshot> {
+export async function snapshotOf(wave: Wave): Promise<Snapshot> {
   const { run, state, policy } = wave;
+  await followUserCommits(run, state);
   return policy.onlyLooks || state.sync || state.parking
     ? run.tree.snapshot(state.base)
     : snapshotUnwiped(run, state, unitsOf(wave));

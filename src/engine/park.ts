@@ -60,9 +60,11 @@ export async function beginParking(wave: Wave, rule: ParkRule, ids: string[], ca
     branch: freeBranchName(rule.prefix, ids[0] ?? '', (await listBranches(repo)).keys()),
     commit,
     from: rule.ownsTree ? state.base.head : parent,
+    files: paths,
     cause,
   };
-  if (!rule.ownsTree && head !== state.base.head) run.emit({ type: 'notice', notice: { kind: 'commits-stay' } });
+  const commitsStay = state.base.ownCommits?.length || (!rule.ownsTree && head !== state.base.head);
+  if (commitsStay) run.emit({ type: 'notice', notice: { kind: 'commits-stay' } });
   run.emit({
     type: 'park.started',
     parked,
@@ -96,6 +98,11 @@ export async function finishParking(
 
   // A file that is no longer as it was saved is either back already, or has been edited since and must stay.
   const moved = new Set(await differing(intent.tree, await withHidden(run, await tree.snapshot(state.base))));
+  // So must one that the user has committed since.
+  const { head } = await readHead(repo);
+  const hasUserCommitted = head !== intent.head && head !== state.base.head;
+  if (hasUserCommitted)
+    for (const path of await differing(await treeOf(repo, intent.head), await treeOf(repo, head))) moved.add(path);
   const back = (await tree.changes(state.base.start, intent.tree)).filter(
     ({ path }) => paths.has(path) && !moved.has(path),
   );

@@ -5,6 +5,7 @@ import { openWave, resumeWave } from './open.ts';
 import type { Wave, WavePolicy } from './policy.ts';
 import type { Run } from './run.ts';
 import { refuseDirtyBeside, refuseDirtyButPlan } from './tidy.ts';
+import { restartIfWorkIsGone } from './worked.ts';
 
 /** What a new wave is made of. Without a `base`, the tree as it stands is taken. */
 interface Opening {
@@ -37,7 +38,10 @@ export async function takeUpWave(
   const isOurs = open?.plan.path === policy.ref.path;
   const resumed = isOurs ? await resumeWave(run, policy, plan, open) : null;
   if (resumed && choice.commits) await refuseDirtyBeside(resumed);
-  if (resumed) return resumed;
+  if (resumed) {
+    await restartIfWorkIsGone(resumed);
+    return resumed;
+  }
   // The user closed its units by hand, so no wave will commit what it left.
   if (isOurs && choice.commits) await refuseDirtyButPlan(run, plan.path);
   await installIfStale(run);

@@ -8,6 +8,7 @@ import type { Parked } from '../journal/records.ts';
 import type { Plan } from '../plans/unit.ts';
 import { UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
+import { shellQuote } from '../system/text.ts';
 import { unjudgedPaths } from './guard.ts';
 import { suspendWave } from './open.ts';
 import type { Wave } from './policy.ts';
@@ -61,13 +62,21 @@ export async function requireCommittable(repo: Repo | null): Promise<void> {
     );
 }
 
-export function refuseDirty(paths: string[]): void {
+/** With a wave open, the hint names the files, since a plain `git stash -u` would take the wave's work too. */
+export function refuseDirty(paths: string[], isWaveOpen = false): void {
   if (paths.length === 0) return;
   const more = paths.length > 10 ? ` and ${paths.length - 10} more` : '';
   throw new UserError('tree', {
     message: `This run makes commits, so it needs a clean tree. Uncommitted: ${paths.slice(0, 10).join(', ')}${more}.`,
-    hint: 'Commit them, or set them aside with `git stash -u`.',
+    hint: isWaveOpen
+      ? `Commit only these, or set them aside. The other changes are unfinished work, so leave those:\ngit stash push -u -- ${paths.map(pathspec).join(' ')}`
+      : 'Commit them, or set them aside with `git stash -u`.',
   });
+}
+
+/** Names exactly this path of the tree, from any folder. */
+function pathspec(path: string): string {
+  return shellQuote(/^\w[\w./ -]*$/.test(path) ? `:/${path}` : `:(top,literal)${path}`);
 }
 
 /** The plan is committed with the next wave, so a task that was marked by hand does not count. */
@@ -86,7 +95,7 @@ export async function refuseDirtyBeside(wave: Wave): Promise<void> {
   );
   const others = (await uncommitted(run)).filter((path) => !expected.has(path) && inBase.includes(path));
   if (others.length > 0) await suspendWave(wave);
-  refuseDirty(others);
+  refuseDirty(others, true);
 }
 
 /** The plan's units that stay parked: their text is unchanged, and their branch is still there. */

@@ -25,6 +25,18 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
         ignoreRules: entry.ignoreRules ?? wave.base.ignoreRules,
       };
       break;
+    case 'wave.followed':
+      Object.assign(wave, { base: entry.base, guarded: entry.guarded });
+      break;
+    case 'wave.worked':
+      Object.assign(wave, { worked: entry.paths, workingIn: [] });
+      break;
+    case 'wave.restarted':
+      for (const [id, { digest, round }] of wave.units)
+        if (entry.units.includes(id)) wave.units.set(id, { ...freshUnit(digest), round: round + 1 });
+      wave.worked = [];
+      forgetVerdicts(wave);
+      break;
     case 'wave.checks':
       wave.checks = entry.commands;
       break;
@@ -39,6 +51,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'unit.started':
       if (unit) unit.title = entry.title;
+      wave.workingIn.push(...(entry.modules ?? []));
       break;
     case 'unit.implemented':
       if (unit) implemented(unit, entry);
@@ -123,7 +136,11 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       // The rest of the wave is judged afresh, without the parked work.
       for (const id of Object.keys(entry.parked.units)) wave.units.delete(id);
       for (const gate of wave.gates.values()) Object.assign(gate, { history: [], result: undefined });
-      Object.assign(wave, { parking: null, tampered: [] });
+      Object.assign(wave, {
+        parking: null,
+        tampered: [],
+        worked: wave.worked.filter((path) => !entry.parked.files?.includes(path)),
+      });
       break;
     case 'feature.cycle': {
       // A resumed run repeats the step that it was stopped in.

@@ -70,6 +70,10 @@ export interface WaveState {
   calls: Map<string, CallRecord>;
   /** Calls that came back, by role and unit. */
   attempts: Map<string, number>;
+  /** The paths that it had changed when its implementers last returned. */
+  worked: string[];
+  /** The modules of the implementers that have been started since. */
+  workingIn: string[];
   checks: string[];
   tampered: Finding[];
   /** Files that a gate's failures sent back to an implementer. */
@@ -98,6 +102,8 @@ export function openedWave(event: EventOf<'wave.opened'>, command: string): Wave
     gates: new Map(),
     calls: new Map(),
     attempts: new Map(),
+    worked: [],
+    workingIn: [],
     checks: [],
     tampered: [],
     blamed: [],

@@ -11,6 +11,7 @@ import { withdrawStalePasses } from './recheck.ts';
 import { record } from './record.ts';
 import { Halt } from './run.ts';
 import { nextStep, type Step } from './step.ts';
+import { followUserCommits } from './user-commits.ts';
 
 export type WaveOutcome = { kind: 'passed'; marks: Mark[] } | { kind: 'parked' } | WaveFailure;
 
@@ -22,6 +23,7 @@ export async function runWave(wave: Wave): Promise<WaveOutcome> {
   try {
     for (;;) {
       wave.run.signal.throwIfAborted();
+      await followUserCommits(wave.run, wave.state);
       if (!wave.policy.onlyLooks) await installIfStale(wave.run);
       const units = unitsOf(wave);
       const gates = units.length > 0 ? wave.policy.gates(units) : [];
@@ -40,6 +42,19 @@ export async function runWave(wave: Wave): Promise<WaveOutcome> {
   }
 }
 
+async function runGate(wave: Wave, gate: Gate): Promise<WaveFailure | null> {
+  const { head } = wave.state.base;
+  try {
+    await judge(wave, gate);
+  } catch (error) {
+    if (!(error instanceof GateAgentFailed)) throw error;
+    if (error.failure.kind !== 'void' || wave.state.base.head === head) return judgeFailed(wave, gate.name, error);
+    // It was the user's commit that changed the tree under the gate's agent, so the gates run again.
+    wave.run.emit({ type: 'gate.broke', gate: gate.name });
+  }
+  return null;
+}
+
 async function take(wave: Wave, step: Step, gates: Gate[]): Promise<WaveOutcome | null> {
   switch (step.kind) {
     case 'implement':
@@ -48,13 +63,7 @@ async function take(wave: Wave, step: Step, gates: Gate[]): Promise<WaveOutcome 
     case 'agent-failed':
       return implementerFailed(wave, step.unit);
     case 'gate':
-      try {
-        await judge(wave, gates.find((gate) => gate.name === step.gate) as Gate);
-        return null;
-      } catch (error) {
-        if (error instanceof GateAgentFailed) return judgeFailed(wave, step.gate, error);
-        throw error;
-      }
+      return runGate(wave, gates.find((gate) => gate.name === step.gate) as Gate);
     case 'retry':
       retry(wave, step.result);
       return null;

@@ -77,7 +77,7 @@ export interface GateInput {
   /** The project's own checks, detected afresh. The set only grows. */
   projectChecks(): string[];
   /** Puts back what may not change, after code of the project's has run. */
-  guard(): Finding[];
+  guard(): Promise<Finding[]>;
   /** Throws GateAgentFailed when the agent gives no usable answer. */
   consult<T>(question: Consultation<T>): Promise<T>;
 }

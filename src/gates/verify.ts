@@ -59,6 +59,7 @@ export function verifyGate(options: VerifyOptions): Gate {
 async function gather(input: GateInput, options: VerifyOptions, ownership: Ownership): Promise<Facts | null> {
   const { tree, project } = input;
   const before = await input.snapshot();
+  const { head } = input.base();
   const worked = await workChanges(input, before);
   ownership.learn(worked.map(({ path }) => path));
   const unseen = before.hidden.length + before.nested.length - input.base().nested.length;
@@ -73,6 +74,8 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
 
   const wanted = { extraChecks: options.extraChecks, optional: options.midway };
   const { checks, snapshot, findings: fromChecks } = await checkWork(input, { before, worked, ownership }, wanted);
+  // The user committed while the checks ran, so they say nothing of the tree as it now is.
+  if (input.base().head !== head) return gather(input, options, ownership);
   const changes = await workChanges(input, snapshot);
   const commands = checks.map((check) => check.command);
   const findings = [

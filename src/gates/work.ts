@@ -14,9 +14,11 @@ export function checksOf(input: GateInput, extra: string[] = []): Check[] {
 
 /** Source that the checks rewrote joins the diff, and what they left behind moves into the base. */
 export async function afterChecks(input: GateInput, before: Snapshot, worked: Change[]): Promise<Snapshot> {
-  input.guard();
+  await input.guard();
   const snapshot = await input.snapshot();
-  const byChecks = await input.tree.changes(before.tree, snapshot.tree);
+  // What the user committed meanwhile is in the base already.
+  const sinceBase = new Set((await input.tree.changes(input.base().start, snapshot.tree)).map(({ path }) => path));
+  const byChecks = (await input.tree.changes(before.tree, snapshot.tree)).filter(({ path }) => sinceBase.has(path));
   const hidden = snapshot.hidden.filter((path) => !before.hidden.includes(path));
   await input.disown(leftoversOf(byChecks, worked, input.leftovers()), snapshot.tree, hidden);
   return snapshot;

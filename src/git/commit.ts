@@ -80,22 +80,25 @@ export async function unstageAll(repo: Repo): Promise<void> {
   await git(repo.root, ['reset', '-q']);
 }
 
-/** The commits after `from` up to HEAD, oldest first. */
-export async function commitsSince(repo: Repo, from: string | null): Promise<{ id: string; message: string }[]> {
+/** The commits after `from` up to `to`, oldest first. */
+export async function commitsSince(
+  repo: Repo,
+  from: string | null,
+  to = 'HEAD',
+): Promise<{ id: string; message: string }[]> {
   const args = [
     'log',
     '-z',
     '--reverse',
     '--no-show-signature',
-    '--format=%H%B',
-    'HEAD',
+    '--format=%H %B',
+    to,
     ...(from ? [`^${from}`] : []),
     '--',
   ];
-  const length = from?.length ?? 40;
   return (await gitList(repo.root, args)).map((entry) => ({
-    id: entry.slice(0, length),
-    message: entry.slice(length),
+    id: entry.slice(0, entry.indexOf(' ')),
+    message: entry.slice(entry.indexOf(' ') + 1),
   }));
 }
 

@@ -57,6 +57,11 @@ export class GitTree implements WorkTree {
     return this.capture(base.ignoreRules, true);
   }
 
+  restart(): void {
+    this.current = null;
+    this.seeded = null;
+  }
+
   changes(from: string, to: string): Promise<Change[]> {
     if (from === to) return Promise.resolve([]);
     const key = `${from} ${to}`;

@@ -64,19 +64,36 @@ export async function pushedRef(repo: Repo, before: HeadState, after: HeadState)
 /** With this in their environment, commits by agents and by phase-run can be told from the user's in the reflog. */
 export const OUR_REFLOG = { GIT_REFLOG_ACTION: 'phase-run' };
 
-/** The newest commit on HEAD after `since` that was made outside any run. */
-export async function lastForeignCommit(repo: Repo, since: string): Promise<string | null> {
-  for (const { commit, action } of await reflog(repo)) {
-    if (commit === since) break;
-    if (/^(commit|merge|pull|cherry-pick|revert|rebase)/.test(action) && (await isAncestor(repo, commit, 'HEAD')))
-      return commit;
-  }
-  return null;
+/** One entry of a branch's reflog. */
+export interface BranchMove {
+  from: string | null;
+  to: string;
+  /** The git command, such as `commit` or `pull`. */
+  action: string;
+  byUser: boolean;
+}
+
+/** Plumbing such as `update-ref` ignores `OUR_REFLOG`, so only a move by one of these commands is the user's. */
+const USER_ACTIONS = ['commit', 'merge', 'pull', 'cherry-pick', 'revert', 'rebase', 'am', 'reset', 'initial'];
+
+/** Each move of a branch (with null, of a detached HEAD) since it was at `since`, oldest first. None if the reflog does not reach back to that. */
+export async function movesSince(repo: Repo, branch: string | null, since: string | null): Promise<BranchMove[]> {
+  const entries = await reflog(repo, branch === null ? 'HEAD' : `refs/heads/${branch}`);
+  const end = since === null ? entries.length : entries.findIndex(({ commit }) => commit === since);
+  return entries
+    .slice(0, Math.max(end, 0))
+    .map(({ commit, action }, at) => ({
+      from: entries[at + 1]?.commit ?? null,
+      to: commit,
+      action,
+      byUser: USER_ACTIONS.includes(action),
+    }))
+    .reverse();
 }
 
 /** Each move of HEAD since it was at `since` that an agent or phase-run made, newest first. */
 export async function ourMoves(repo: Repo, since: string): Promise<{ from: string; to: string }[]> {
-  const entries = await reflog(repo);
+  const entries = await reflog(repo, 'HEAD');
   const end = entries.findIndex(({ commit }) => commit === since);
   return entries
     .slice(0, Math.max(end, 0))
@@ -89,12 +106,19 @@ export async function isAncestor(repo: Repo, commit: string, of: string): Promis
   return (await gitLine(repo.root, ['rev-list', '-1', commit, `^${of}`])) === '';
 }
 
-async function reflog(repo: Repo): Promise<{ commit: string; action: string }[]> {
-  const log = await git(repo.root, ['reflog', 'show', '-n', '200', '--format=%H %gs', 'HEAD', '--'], { allow: [128] });
-  return log.split('\n').map((line) => {
-    const [commit = '', action = ''] = line.split(' ');
-    return { commit, action };
-  });
+async function reflog(repo: Repo, ref: string): Promise<{ commit: string; action: string }[]> {
+  const log = await git(
+    repo.root,
+    ['reflog', 'show', '--no-show-signature', '-n', '200', '--format=%H %gs', ref, '--'],
+    { allow: [128] },
+  );
+  return log
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => {
+      const [commit = '', action = ''] = line.split(/:? /);
+      return { commit, action };
+    });
 }
 
 function openOperation(repo: Repo): string | null {

@@ -44,7 +44,7 @@ export async function reverseChanges(
 }
 
 /** The file as it is `now`, with an earlier change taken out. Undefined if the two collide. `dir` is for scratch files. */
-async function withoutChange(
+export async function withoutChange(
   repo: Repo,
   { before, after }: Change,
   now: TreeEntry | null,

@@ -50,6 +50,8 @@ export interface WorkTree {
   openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }>;
   /** The tree as it is now, under the base's ignore rules. */
   snapshot(base: Base): Promise<Snapshot>;
+  /** Makes the next snapshot start afresh from its base, which may now hold files that are ignored. */
+  restart?(): void;
   changes(from: string, to: string): Promise<Change[]>;
   /** The snapshot `onto`, with these paths as they are in `from`. */
   overlay(onto: string, from: string, paths: string[]): Promise<string>;

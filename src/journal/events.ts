@@ -84,6 +84,12 @@ export type Event =
   | { type: 'wave.suspended'; tree: string; hidden?: string[]; nested?: string[]; head?: string | null }
   /** Paths that are charged to nobody moved into the base. */
   | { type: 'wave.rebased'; tree: string; start: string; leftovers: string[]; ignoreRules?: string }
+  /** The user's commits moved into the base and the guarded copies. */
+  | { type: 'wave.followed'; base: Base; guarded: Guarded }
+  /** No implementer is at work, and these are the paths that the wave has changed. */
+  | { type: 'wave.worked'; paths: string[] }
+  /** The work of these units has left the tree, so they begin again. */
+  | { type: 'wave.restarted'; units: string[] }
   /** The project's checks as known so far, kept so that a killed agent cannot have removed one. */
   | { type: 'wave.checks'; commands: string[] }
   /** Forbidden edits are about to be put back. They count against the next verify. */
@@ -122,8 +128,8 @@ export type Event =
   | { type: 'dependencies.installed' }
   | { type: 'task.completed'; task: QueueReport['completed'][number] }
   | { type: 'queue.reported'; report: QueueReport }
-  /** These units go to their implementers. `attempt` is verify's. */
-  | { type: 'unit.started'; unit: string; title: string; tasks: number[]; attempt: number }
+  /** These units go to their implementers. `attempt` is verify's. `modules` are paths of the tree. */
+  | { type: 'unit.started'; unit: string; title: string; tasks: number[]; attempt: number; modules?: string[] }
   /** `claim` is this attempt's alone. `continued` is whether the call continued a conversation. */
   | {
       type: 'unit.implemented';

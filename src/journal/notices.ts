@@ -13,6 +13,8 @@ export type Notice =
   | { kind: 'no-checks'; units: string[] }
   | { kind: 'checks-found'; checks: { command: string; why: string }[] }
   | { kind: 'user-edits'; paths: string[] }
+  | { kind: 'user-commits'; head: string; paths: string[] }
+  | { kind: 'work-gone'; units: string[]; paths: string[] }
   | { kind: 'check-leftovers'; paths: string[] }
   | { kind: 'marks-restored'; marks: { unit: string; n: number }[] }
   | { kind: 'unassigned-tasks'; unit: string; numbers: number[] }

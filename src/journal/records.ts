@@ -184,6 +184,8 @@ export interface Base {
   ignoreRules: string;
   /** Repositories that were already nested in the tree. */
   nested: string[];
+  /** Commits made for the wave that the user has since committed on top of, so that `head` is past them. */
+  ownCommits?: string[];
 }
 
 /** Work that failed, set aside on a branch. */
@@ -194,6 +196,8 @@ export interface Parked {
   commit: string;
   /** The commit that the parked work starts from. */
   from: string | null;
+  /** The paths that left the tree. */
+  files?: string[];
   cause:
     | { kind: 'gate'; gate: GateName; failures: Finding[] }
     | { kind: 'agent'; role: Role; failure: AgentFailure }

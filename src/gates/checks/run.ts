@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { OUR_REFLOG } from '../../git/head.ts';
 import type { Emit } from '../../journal/events.ts';
 import type { CheckResult } from '../../journal/records.ts';
 import type { Check } from '../../plans/unit.ts';
@@ -35,7 +36,7 @@ async function runCheck(check: Check, log: string, context: CheckContext): Promi
   const result = await runProcess({
     command: check.command,
     cwd: context.cwd,
-    env: { CI: 'true' },
+    env: { CI: 'true', ...OUR_REFLOG },
     stdoutFile: log,
     stderrFile: log,
     onLine: (line) => excerpt.add(line),

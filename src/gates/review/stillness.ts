@@ -43,7 +43,7 @@ export class Stillness {
 
   async changedSince(before: Snapshot): Promise<string[]> {
     const { tree, unjudged } = this.input;
-    const tampered = this.input.guard().flatMap((item) => item.file ?? []);
+    const tampered = (await this.input.guard()).flatMap((item) => item.file ?? []);
     const after = await tree.snapshot(this.input.base());
     const paths = unique([
       ...(await tree.changes(before.tree, after.tree))

@@ -27,10 +27,12 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
     case 'wave.resumed':
       opened(story, entry);
       break;
+    case 'wave.followed':
     case 'wave.rebased': {
+      const { tree, start } = 'base' in entry ? entry.base : entry;
       const wave = members(story)[0]?.wave;
-      if (wave?.tree === wave?.base.tree) snapshot(story, entry.tree);
-      if (wave) wave.base = { tree: entry.tree, start: entry.start };
+      if (wave?.tree === wave?.base.tree) snapshot(story, tree);
+      if (wave) wave.base = { tree, start };
       break;
     }
     case 'wave.suspended':

@@ -42,6 +42,16 @@ export function noticePassage(notice: Notice, root: string): Passage {
       );
     case 'user-edits':
       return note(`Changed since the last run, and taken as your own edits: ${paths(notice.paths)}`);
+    case 'user-commits':
+      return note(
+        `You moved the branch to ${oneLine(notice.head).slice(0, 10)}, and the work goes on from there.`,
+        notice.paths.length > 0 ? [`Taken as your own changes: ${paths(notice.paths)}`] : [],
+      );
+    case 'work-gone':
+      return warning(`The work on ${list(notice.units)} is no longer in the tree, so it is implemented again.`, [
+        `Gone: ${paths(notice.paths)}`,
+        'If you stashed it, it is still in `git stash list`.',
+      ]);
     case 'check-leftovers':
       return note(`The checks left files behind: ${paths(notice.paths)}`, [
         'No agent is charged with them. Consider adding them to .gitignore.',

@@ -60,12 +60,13 @@ export function recoverCommand({ branch, from }: Parked, queue: boolean): string
   return `git diff-tree -p --binary ${start} ${shellQuote(branch)} | git apply`;
 }
 
-/** What failed, and the command that brings the work back. */
+/** What failed, every file that left the tree, and the command that brings the work back. */
 export function parkedDetail(parked: Parked, queue: boolean, root: string): string[] {
-  const { cause } = parked;
+  const { cause, files = [] } = parked;
   return [
     ...(cause.kind === 'gate' ? escalationLines({ ...cause, units: [], history: [] }, [], root) : []),
     ...(cause.kind === 'agent' ? quoted(cause.failure.detail) : []),
+    ...(files.length > 0 ? [`Taken out of the tree: ${list(files, files.length)}`] : []),
     `To get the work back${queue ? '' : ", in the repository's root"}:`,
     `  ${recoverCommand(parked, queue)}`,
   ];

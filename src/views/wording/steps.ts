@@ -116,6 +116,9 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'plan.accepted':
     case 'wave.suspended':
     case 'wave.rebased':
+    case 'wave.followed':
+    case 'wave.worked':
+    case 'wave.restarted':
     case 'wave.checks':
     case 'wave.guarded':
     case 'unit.adopted':

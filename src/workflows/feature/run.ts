@@ -51,7 +51,11 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const dirty = await noteRecords(run, feature.folder, outlook.progress);
   if (!run.state.wave && !isMerging) refuseDirty(dirty.filter((path) => !memory.failedFix.includes(path)));
   // A verdict is on the documents that the pull request will carry.
-  if (!isMerging) refuseDirty(documentsOf(repo, feature).filter((path) => dirty.includes(path)));
+  if (!isMerging)
+    refuseDirty(
+      documentsOf(repo, feature).filter((path) => dirty.includes(path)),
+      run.state.wave !== null,
+    );
   prepareAgents(
     run,
     order.steps.map(({ role }) => role),

@@ -42,7 +42,7 @@ export function closingGate(run: Run, source: TaskSource, unit: Unit, trailer: s
       const failures = await close(input);
       if (failures.length === 0)
         failures.push(...(await spoiledCommits(input, trailer)), ...(await unconfirmed(run, input, source, unit)));
-      if (failures.length > 0) input.guard();
+      if (failures.length > 0) await input.guard();
       return commitResult(input, failures);
     },
   };
@@ -50,13 +50,18 @@ export function closingGate(run: Run, source: TaskSource, unit: Unit, trailer: s
 
 async function spoiledCommits(input: GateInput, trailer: string | null): Promise<Finding[]> {
   const repo = input.tree.repo as Repo;
-  const from = input.base().head as string;
-  if ((await readHead(repo)).head === from) return [];
+  // This moves the base past the user's commits, which are not judged.
+  const snapshot = await input.snapshot();
+  const { head, ownCommits = [] } = input.base();
+  const from = head as string;
+  if ((await readHead(repo)).head === from && ownCommits.length === 0) return [];
   if (!(await isAncestor(repo, from, 'HEAD')))
     return [commitFailure(input, 'history-rewritten', 'commits from before the task are no longer on the branch')];
   const commits = await commitsSince(repo, from);
+  for (const id of ownCommits)
+    if (await isAncestor(repo, id, from)) commits.push(...(await commitsSince(repo, `${id}^`, id)));
   const bare = commits.filter(({ message }) => trailer && !message.toLowerCase().includes(trailer.toLowerCase()));
-  const unseen = (await sinceHead(input, (await input.tree.snapshot(input.base())).tree)).filter(
+  const unseen = (await sinceHead(input, snapshot.tree)).filter(
     ({ path, after }) => !after && existsOnDisk(repo.root, path),
   );
   return [
@@ -125,7 +130,11 @@ async function unconfirmed(run: Run, input: GateInput, source: TaskSource, unit:
   const listed = source.read().units.find(({ id }) => id === unit.id);
   const faults: [boolean, string, string][] = [
     [dirty.length > 0, 'dirty-tree', `the tree is not clean after the commits: ${dirty.slice(0, 10).join(', ')}`],
-    [(await readHead(input.tree.repo as Repo)).head === input.base().head, 'no-commit', 'no commit was made'],
+    [
+      (await readHead(input.tree.repo as Repo)).head === input.base().head && !input.base().ownCommits?.length,
+      'no-commit',
+      'no commit was made',
+    ],
     [listed !== undefined && unitState(listed) === 'open', 'not-closed', 'the task is still open in the list'],
   ];
   return faults.filter(([holds]) => holds).map(([, kind, message]) => commitFailure(input, kind, message));

@@ -116,7 +116,7 @@ async function leave(wave: Wave): Promise<void> {
 async function baseFor(run: Run, selection: Selection, plan: Plan, options: VerifyOptions): Promise<Base> {
   const { tree, state } = run;
   if (options.base === undefined && state.wave?.plan.path === plan.path) {
-    return withUserEdits(run, state.wave, await tree.snapshot(state.wave.base));
+    return withUserEdits(run, state.wave);
   }
   if (!tree.repo) {
     if (options.base !== undefined) throw new UserError('usage', { message: '--base needs a git repository.' });

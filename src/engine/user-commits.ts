@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import { commitsSince } from '../git/commit.ts';
+import { overlayTree } from '../git/diff.ts';
+import { type BranchMove, isAncestor, movesSince, readHead } from '../git/head.ts';
+import { freezeRules } from '../git/ignore.ts';
+import { type Repo, treeOf } from '../git/repo.ts';
+import { withoutChange } from '../git/reverse.ts';
+import type { Change, TreeEntry } from '../git/work-tree.ts';
+import { fileBytes, storeFile } from '../git/working-file.ts';
+import type { Base, Guarded } from '../journal/records.ts';
+import { readIfExists } from '../system/files.ts';
+import { unique } from '../system/text.ts';
+import { isSetting } from './guard.ts';
+import type { Run } from './run.ts';
+import type { WaveState } from './wave-state.ts';
+
+/** The part of a run that is needed here, since after a kill this comes before the config is read. */
+type Context = Pick<Run, 'id' | 'tree' | 'store' | 'emit'>;
+
+/**
+ * Moves what the user has committed, pulled, merged, amended, rebased or reset since the wave's base into that base and
+ * into the guarded copies. Call it before the tree is compared with either.
+ */
+export async function followUserCommits(context: Context, wave: WaveState): Promise<void> {
+  const { tree, emit } = context;
+  const { repo } = tree;
+  if (!repo || wave.parking) return;
+  const old = wave.base;
+  const { head, branch } = await readHead(repo);
+  if (!head || head === old.head || branch !== old.branch) return;
+  const moves = await branchMoves(repo, wave, head);
+  const last = moves.findLastIndex(({ byUser }) => byUser);
+  const newHead = moves[last]?.to;
+  if (!newHead) return;
+
+  const work = await workSoFar(context, wave);
+  let { start, tree: compared } = old;
+  let { guarded } = wave;
+  const paths: string[] = [];
+  const ownCommits = [...(old.ownCommits ?? [])];
+  for (const move of moves.slice(0, last + 1)) {
+    const changes = await changesOf(context, { ...old, start }, move);
+    // An agent's commit under the user's can no longer be taken back, but it is still work to be judged.
+    start = await applied(context, start, changes);
+    if (!move.byUser) {
+      ownCommits.push(...(await commitsSince(repo, move.from, move.to)).map(({ id }) => id));
+      continue;
+    }
+    // A commit takes its content from the working files, so it may hold the wave's work. That too is still judged.
+    const theirs = changes.filter((change) => !(move.action === 'commit' && work(change)));
+    compared = await applied(context, compared, theirs);
+    guarded = await guardedAfter(context, { ...wave, guarded }, changes);
+    paths.push(...theirs.map(({ path }) => path));
+  }
+
+  const ignoreFiles = unique(paths).filter((path) => /(^|\/)\.gitignore$/.test(path));
+  const ignoreRules = [
+    old.ignoreRules,
+    ...(ignoreFiles.length > 0 ? [await freezeRules(repo, ignoreFiles, compared)] : []),
+  ];
+  const base: Base = { ...old, head: newHead, start, tree: compared, ignoreRules: ignoreRules.join('\n'), ownCommits };
+  await tree.pin({ [`${wave.id}/${newHead}/start`]: start, [`${wave.id}/${newHead}/base`]: compared });
+  emit({ type: 'wave.followed', base, guarded });
+  emit({ type: 'notice', notice: { kind: 'user-commits', head: newHead, paths: unique(paths) } });
+  tree.restart?.();
+}
+
+/** The reflog says who moved the branch. Without one, only what follows an orderly stop is known to be the user's. */
+async function branchMoves(repo: Repo, { base, suspended }: WaveState, head: string): Promise<BranchMove[]> {
+  const logged = await movesSince(repo, base.branch, base.head);
+  if (logged.at(-1)?.to === head || suspended?.head === undefined || suspended.head === head) return logged;
+  const stopped = suspended.head;
+  const action = !stopped || (await isAncestor(repo, stopped, head)) ? 'commit' : 'reset';
+  return [
+    ...(stopped && stopped !== base.head ? [{ from: base.head, to: stopped, action: '', byUser: false }] : []),
+    { from: stopped, to: head, action, byUser: true },
+  ];
+}
+
+/** Tells whether a change may be the wave's own: to a path that it had changed, or in the modules of an agent at work. */
+async function workSoFar({ tree }: Context, wave: WaveState): Promise<(change: Change) => boolean> {
+  const atStop = wave.suspended ? await tree.changes(wave.base.tree, wave.suspended.tree) : [];
+  const known = new Set([
+    ...wave.worked,
+    ...[...wave.units.values()].flatMap(({ wrote }) => wrote),
+    ...atStop.map(({ path }) => path),
+  ]);
+  const isInModule = (path: string): boolean => wave.workingIn.some((module) => `${path}/`.startsWith(`${module}/`));
+  return ({ path, after }) => known.has(path) || (after !== null && isInModule(path));
+}
+
+/** What a move changed in the working files. `git reset --soft` and `git rm --cached` change only the branch. */
+async function changesOf({ tree }: Context, base: Base, { from, to, action }: BranchMove): Promise<Change[]> {
+  const changes = await tree.changes(await treeOf(tree.repo as Repo, from), to);
+  const isDoubtful = ({ after }: Change): boolean => action === 'reset' || (action === 'commit' && !after);
+  if (!changes.some(isDoubtful)) return changes;
+  const onDisk = new Set((await tree.changes(base.start, (await tree.snapshot(base)).tree)).map(({ path }) => path));
+  return changes.filter((change) => !isDoubtful(change) || onDisk.has(change.path));
+}
+
+/** The snapshot with these changes merged into it. */
+async function applied(context: Context, snapshot: string, changes: Change[]): Promise<string> {
+  if (changes.length === 0) return snapshot;
+  const repo = context.tree.repo as Repo;
+  const files = await context.tree.changes(await treeOf(repo, null), snapshot);
+  const entries = new Map(files.map(({ path, after }) => [path, after]));
+  const results: Change[] = [];
+  for (const change of changes)
+    results.push({ ...change, after: await merged(context, entries.get(change.path) ?? null, change) });
+  return overlayTree(repo, join(scratch(context), 'index'), snapshot, results);
+}
+
+/** The guarded copies with these changes merged into them. */
+async function guardedAfter(context: Context, wave: WaveState, changes: Change[]): Promise<Guarded> {
+  const { tree, store } = context;
+  const repo = tree.repo as Repo;
+  const guarded = { ...wave.guarded };
+  for (const change of changes) {
+    const file = join(tree.root, change.path);
+    if (!(file in guarded) && !isSetting(wave, file)) continue;
+    const copy = guarded[file];
+    const entry = await merged(
+      context,
+      copy ? await storeFile(repo, change.path, store.load(copy), scratch(context)) : null,
+      change,
+    );
+    // Git may store other line endings than the file has. A link is guarded by what it points to.
+    const now = readIfExists(file);
+    const isOnDisk =
+      now && (entry?.mode === '120000' || entry?.id === (await storeFile(repo, change.path, now, scratch(context))).id);
+    const bytes = isOnDisk ? now : entry && (await fileBytes(repo, change.path, entry));
+    guarded[file] = bytes ? store.save(bytes) : '';
+  }
+  return guarded;
+}
+
+/** A file with a committed change merged into it. Where the two conflict, the commit wins. */
+async function merged(context: Context, file: TreeEntry | null, change: Change): Promise<TreeEntry | null> {
+  const reversed = { ...change, before: change.after, after: change.before };
+  const result = await withoutChange(context.tree.repo as Repo, reversed, file, scratch(context));
+  return result === undefined ? change.after : result;
+}
+
+function scratch({ store, id }: Context): string {
+  return store.folder('scratch', id, 'user-commits');
+}
