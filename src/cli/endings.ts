@@ -49,6 +49,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'paused':
     case 'blocked':
     case 'agent-paused':
+    case 'commit-refused':
     case 'budget':
     case 'plan-edited':
     case 'install-failed':

@@ -1,5 +1,5 @@
 import { listBranches } from '../git/branches.ts';
-import { hasIdentity } from '../git/commit.ts';
+import { hasIdentity } from '../git/refusal.ts';
 import { readHead } from '../git/head.ts';
 import { fileSizes } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';

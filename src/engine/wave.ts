@@ -1,3 +1,4 @@
+import { CommitRefused } from '../gates/commit/commit.ts';
 import { type Gate, GateAgentFailed } from '../gates/gate.ts';
 import type { Mark } from '../plans/unit.ts';
 import { installIfStale } from './dependencies.ts';

@@ -1,3 +1,8 @@
+import type { CommitRefusal } from '../journal/commits.ts';
+import { readIfExists } from '../system/files.ts';
+import { readHead } from './head.ts';
+import { privateFiles } from './private-files.ts';
+import { explainRefusal, lockedIndex } from './refusal.ts';
 import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { diskPath, encodeNames, nulList } from './names.ts';
@@ -14,60 +19,95 @@ export interface CommitContext {
   signal: AbortSignal;
 }
 
-/** Commits these paths as they are on disk, and nothing else that is staged. The user's hooks run. Returns their words if they refuse. */
-export async function commitOnly(
-  repo: Repo,
-  paths: string[],
-  message: string,
-  context: CommitContext,
-): Promise<{ refusal: string } | null> {
-  const [messageFile, pathFile] = [join(context.dir, 'commit-message'), join(context.dir, 'commit-paths')];
-  writeFileSync(messageFile, message);
-  const name = (list: string[]): void =>
-    writeFileSync(pathFile, encodeNames(nulList(list.map((path) => `:(literal)${path}`))));
-  const files = withoutReplaced(repo, paths);
-  name(files);
-  const only = [`--pathspec-from-file=${pathFile}`, '--pathspec-file-nul'];
-  await git(repo.root, STAGE, { input: nulList(files) });
-  const answer = await supervised(
-    repo,
-    [...GIT, 'commit', '-q', '--cleanup=whitespace', '-F', messageFile, '--only', ...only],
-    context,
-    '',
-  );
-  name(paths);
-  // After a refusal the paths are still staged, and after a hook's `git add` they are staged as they were before it.
-  await git(repo.root, ['reset', '-q', ...only]);
-  if ('value' in answer) return null;
-  context.signal.throwIfAborted();
-  return answer;
+/** What goes into a commit: some paths (`onlyPaths`), or a merge. */
+export interface CommitContent {
+  /** Prepares one try, and gives git's arguments but for the message. Null when there is nothing to commit. */
+  stage(): Promise<string[] | CommitRefusal | null>;
+  /** Tidies up after a try. */
+  unstage?(refusal: CommitRefusal | null): Promise<void>;
+  /** Whether to try a second time, for a hook that rewrote files. It is asked after both tries. */
+  retry?(refusal: CommitRefusal | null): Promise<boolean>;
 }
 
-export interface Committing {
-  /** The paths that are still to be committed. It is asked before each try. */
-  pending(): Promise<string[]>;
-  /** Whether a refusal is worth a second try. By default it is. */
-  mayRetry?(): Promise<boolean>;
-  committed?(paths: string[]): void;
-}
-
-/** `commitOnly`, with a second try for a hook that rewrites files: it refuses the first commit, or leaves its changes behind. */
-export async function commitThroughHooks(
+/**
+ * Makes a commit with the user's hooks and signer, and returns why not if it is refused. When a hook refuses one of
+ * the messages, the next is tried. A hook that rewrites files, and refuses or leaves its changes behind, gets a second try.
+ */
+export async function makeCommit(
   repo: Repo,
-  { pending, mayRetry, committed }: Committing,
-  message: string,
+  messages: string[],
+  content: CommitContent,
   context: CommitContext,
-): Promise<{ refusal: string } | null> {
-  for (let last = false; ; last = true) {
-    const paths = await pending();
-    if (paths.length === 0) return null;
-    const refused = await commitOnly(repo, paths, message, context);
-    if (!refused) committed?.(paths);
-    if (last || (refused && mayRetry && !(await mayRetry()))) return refused;
+): Promise<CommitRefusal | null> {
+  let [at, isRetry] = [0, false];
+  for (;;) {
+    const args = await content.stage().catch((error) => lockedIndex(repo) ?? Promise.reject(error));
+    if (!Array.isArray(args)) return args;
+    const refusal = await runGit(repo, args, messages[at] as string, context);
+    if (!lockedIndex(repo)) await content.unstage?.(refusal);
+    if (refusal) context.signal.throwIfAborted();
+    if (refusal?.cause === 'message' && ++at < messages.length) continue;
+    if (refusal?.cause === 'message') return { ...refusal, subjects: messages.map((text) => text.split('\n')[0] ?? '') };
+    if (refusal && refusal.cause !== 'files') return refusal;
+    if (!(await content.retry?.(refusal)) || isRetry) return refusal;
+    isRetry = true;
   }
 }
 
-/** The tree that `commitOnly` would commit if no hook changed it. `index` is a scratch file. */
+/** These paths as they are on disk, and nothing else that is staged. `pending` is asked before each try. */
+export function onlyPaths(
+  repo: Repo,
+  pending: () => Promise<string[]>,
+  context: CommitContext,
+  retry: (refusal: CommitRefusal | null, paths: string[]) => Promise<boolean> = async () => true,
+): CommitContent {
+  const pathFile = join(context.dir, 'commit-paths');
+  const pathspec = (list: string[]): string[] => {
+    writeFileSync(pathFile, encodeNames(nulList(list.map((path) => `:(literal)${path}`))));
+    return [`--pathspec-from-file=${pathFile}`, '--pathspec-file-nul'];
+  };
+  let paths: string[] = [];
+  return {
+    async stage() {
+      paths = await pending();
+      if (paths.length === 0) return null;
+      const refusal = await refusePrivate(repo, paths);
+      if (refusal) return refusal;
+      const files = withoutReplaced(repo, paths);
+      await git(repo.root, STAGE, { input: nulList(files) });
+      return ['commit', '-q', '--cleanup=whitespace', '--only', ...pathspec(files)];
+    },
+    // After a refusal the paths are still staged, and after a hook's `git add` they are staged as they were before it.
+    async unstage() {
+      await git(repo.root, ['reset', '-q', ...pathspec(paths)]);
+    },
+    retry: (refusal) => retry(refusal, paths),
+  };
+}
+
+/** A file whose edits the user hides from git may hold private lines, so it is never committed. */
+export async function refusePrivate(repo: Repo, paths: string[]): Promise<CommitRefusal | null> {
+  const hidden = new Set(await privateFiles(repo));
+  const found = paths.filter((path) => hidden.has(path));
+  return found.length > 0 ? { cause: 'private', said: '', paths: found } : null;
+}
+
+async function runGit(repo: Repo, args: string[], message: string, context: CommitContext): Promise<CommitRefusal | null> {
+  const [messageFile, traceFile] = [join(context.dir, 'commit-message'), join(context.dir, 'commit-trace')];
+  writeFileSync(messageFile, message);
+  writeFileSync(traceFile, '');
+  const { head } = await readHead(repo);
+  const command = [...GIT, ...args, '-F', messageFile];
+  const answer = await supervised(repo, command, context, '', { GIT_TRACE2_EVENT: traceFile });
+  const trace = readIfExists(traceFile)?.toString() ?? '';
+  rmSync(traceFile, { force: true });
+  if ('value' in answer) return null;
+  const refusal = await explainRefusal(repo, trace, answer.refusal);
+  // A post-commit or post-merge hook that hangs does so after the commit.
+  return refusal.cause === 'git' && (await readHead(repo)).head !== head ? null : refusal;
+}
+
+/** The tree that `onlyPaths` would commit if no hook changed it. `index` is a scratch file. */
 export async function treeToCommit(repo: Repo, paths: string[], index: string): Promise<string> {
   rmSync(`${index}.lock`, { force: true });
   await git(repo.root, ['read-tree', 'HEAD'], { index });
@@ -100,11 +140,6 @@ export async function commitsSince(
     id: entry.slice(0, entry.indexOf(' ')),
     message: entry.slice(entry.indexOf(' ') + 1),
   }));
-}
-
-export async function hasIdentity(repo: Repo): Promise<boolean> {
-  const known = (name: string): Promise<string> => gitLine(repo.root, ['var', name], { allow: [128] });
-  return (await Promise.all([known('GIT_AUTHOR_IDENT'), known('GIT_COMMITTER_IDENT')])).every(Boolean);
 }
 
 /** A subject from a plan's text, on one line, and the trailer. */

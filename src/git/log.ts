@@ -5,6 +5,7 @@ export interface Commit {
   id: string;
   parents: string[];
   subject: string;
+  body: string;
 }
 
 /** The commits of HEAD whose message holds this text, oldest first. */
@@ -40,10 +41,10 @@ async function log(repo: Repo, args: string[]): Promise<Commit[]> {
     '--topo-order',
     '--no-show-signature',
     '--encoding=UTF-8',
-    '--format=%H%n%P%n%s',
+    '--format=%H%n%P%n%s%n%b',
   ];
   return (await gitList(repo.root, [...fixed, ...args, '--'])).map((entry) => {
-    const [id = '', parents = '', subject = ''] = entry.split('\n');
-    return { id, parents: parents.split(' ').filter(Boolean), subject };
+    const [id = '', parents = '', subject = '', ...body] = entry.split('\n');
+    return { id, parents: parents.split(' ').filter(Boolean), subject, body: body.join('\n') };
   });
 }

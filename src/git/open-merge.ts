@@ -1,5 +1,7 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import type { CommitContext } from './commit.ts';
+import type { CommitRefusal } from '../journal/commits.ts';
+import { type CommitContent, type CommitContext, makeCommit, refusePrivate } from './commit.ts';
+import { lockedIndex } from './refusal.ts';
 import { changedSinceFork } from './files.ts';
 import { readHead } from './head.ts';
 import { abortMerge, CAREFUL, mergeHead, unmergedPaths } from './merge.ts';
@@ -7,11 +9,10 @@ import { diskPath, existsOnDisk, nulList } from './names.ts';
 import { readObjects } from './objects.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
-import { GIT, supervised } from './supervised.ts';
 
-/** Of a refusal, `began` is true when it was a hook's, and false when git would not merge at all. */
+/** `refused` is when git would not merge at all, and `not-committed` when it merged and the commit was refused. */
 export type MergeStart =
-  { kind: 'merged' } | { kind: 'conflict'; conflicts: string[] } | { kind: 'refused'; said: string; began?: boolean };
+  { kind: 'merged' } | { kind: 'conflict'; conflicts: string[] } | { kind: 'refused'; said: string } | { kind: 'not-committed'; refusal: CommitRefusal };
 
 const FIXED = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
 /** A row of `=` is left out, since it also underlines a heading. */
@@ -21,13 +22,14 @@ const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: .*)?$/gm;
 export async function beginMerge(
   repo: Repo,
   commit: string,
-  message: string,
+  messages: string[],
   context: CommitContext,
   mode: '--ff' | '--no-ff' = '--no-ff',
 ): Promise<MergeStart> {
   if (mergeHead(repo)) return { kind: 'refused', said: 'Another merge is under way.' };
-  const [before, branch, staged] = await Promise.all([
-    headOf(repo),
+  const locked = lockedIndex(repo);
+  if (locked) return { kind: 'not-committed', refusal: locked };
+  const [branch, staged] = await Promise.all([
     gitLine(repo.root, ['branch', '--show-current']),
     stagedPaths(repo),
   ]);
@@ -35,17 +37,21 @@ export async function beginMerge(
   // A branch's merge options may settle every conflict for one side. `-c` cannot name a key that holds `=`.
   const options = branch && !branch.includes('=') ? ['-c', `branch.${branch}.mergeOptions=`] : [];
   const flags = [...CAREFUL, mode, '--commit', '--no-edit'];
-  const command = [...GIT, ...FIXED, ...options, 'merge', ...flags, '-m', message, '--end-of-options', commit];
-  const answer = await supervised(repo, command, context);
-  // A post-merge hook that hangs does so after the commit.
-  if ('value' in answer || (await headOf(repo)) !== before) return { kind: 'merged' };
-
-  const conflicts = await unmergedPaths(repo);
-  if (conflicts.length > 0 && mergeHead(repo)) return { kind: 'conflict', conflicts };
-  const began = mergeHead(repo) !== null || (await stagedPaths(repo)).length > 0;
-  if (began) await abortMerge(repo);
-  context.signal.throwIfAborted();
-  return { kind: 'refused', said: answer.refusal, began };
+  let conflicts: string[] = [];
+  let began = false;
+  const content: CommitContent = {
+    stage: async () => [...FIXED, ...options, 'merge', ...flags, commit],
+    async unstage(refusal) {
+      if (!refusal) return;
+      conflicts = mergeHead(repo) ? await unmergedPaths(repo) : [];
+      began = mergeHead(repo) !== null || (await stagedPaths(repo)).length > 0;
+      if (began && conflicts.length === 0) await abortMerge(repo);
+    },
+  };
+  const refusal = await makeCommit(repo, messages, content, context);
+  if (!refusal) return { kind: 'merged' };
+  if (conflicts.length > 0) return { kind: 'conflict', conflicts };
+  return began || refusal.cause !== 'git' ? { kind: 'not-committed', refusal } : { kind: 'refused', said: refusal.said };
 }
 
 /**
@@ -70,24 +76,25 @@ export async function halfMerge(
 export async function concludeMerge(
   repo: Repo,
   paths: string[],
+  messages: string[],
   context: CommitContext,
-): Promise<{ refusal: string } | null> {
-  if (!mergeHead(repo)) return { refusal: 'No merge is under way.' };
-  const before = await headOf(repo);
+): Promise<CommitRefusal | null> {
+  if (!mergeHead(repo)) return { cause: 'git', said: 'No merge is under way.' };
   const isThere = (path: string): boolean =>
     existsOnDisk(repo.root, path) || existsSync(diskPath(repo.root, `${path}/.git`));
   const stage = (flags: string[], list: string[]): Promise<string> =>
     git(repo.root, ['update-index', ...flags, '-z', '--stdin'], { input: nulList(list) });
-  // A plain --remove refuses a file whose place a folder has taken.
-  await stage(
-    ['--force-remove'],
-    paths.filter((path) => !isThere(path)),
-  );
-  await stage(['--add', '--replace'], paths.filter(isThere));
-  const answer = await supervised(repo, [...GIT, ...FIXED, 'commit', '-q', '--no-edit', '--cleanup=strip'], context);
-  if ('value' in answer || (await headOf(repo)) !== before) return null;
-  context.signal.throwIfAborted();
-  return answer;
+  const content: CommitContent = {
+    async stage() {
+      const refusal = await refusePrivate(repo, paths);
+      if (refusal) return refusal;
+      // A plain --remove refuses a file whose place a folder has taken.
+      await stage(['--force-remove'], paths.filter((path) => !isThere(path)));
+      await stage(['--add', '--replace'], paths.filter(isThere));
+      return [...FIXED, 'commit', '-q', '--cleanup=whitespace'];
+    },
+  };
+  return makeCommit(repo, messages, content, context);
 }
 
 /** Those of the paths that hold conflict markers which neither side had. The merge is open, or else is HEAD. */
@@ -114,10 +121,6 @@ function markersIn(bytes: Buffer): string[] {
 
 function count(lines: string[], line: string): number {
   return lines.filter((other) => other === line).length;
-}
-
-function headOf(repo: Repo): Promise<string> {
-  return gitLine(repo.root, ['rev-parse', '--verify', 'HEAD']);
 }
 
 function stagedPaths(repo: Repo): Promise<string[]> {

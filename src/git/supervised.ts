@@ -9,7 +9,8 @@ import { REDIRECTING_VARIABLES } from './run.ts';
 export type Answer<T> = { value: T } | { refusal: string };
 
 export const NO_UPKEEP = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
-export const GIT = ['git', ...NO_UPKEEP];
+/** `core.safecrlf` would refuse a file for line endings that git converts anyway. */
+export const GIT = ['git', ...NO_UPKEEP, '-c', 'core.safecrlf=false'];
 
 const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
@@ -27,6 +28,7 @@ export async function supervised(
   command: string[],
   context: CommitContext,
   ifSilent?: string,
+  env: Record<string, string> = {},
 ): Promise<Answer<string>> {
   const result = await runProcess({
     command,
@@ -35,6 +37,7 @@ export async function supervised(
       ...Object.fromEntries(REDIRECTING_VARIABLES.map((name) => [name, undefined])),
       ...NO_PROMPTS,
       ...OUR_REFLOG,
+      ...env,
     },
     timeoutMs: context.timeoutMs,
     signal: context.signal,

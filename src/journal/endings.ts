@@ -1,3 +1,4 @@
+import type { CommitRefusal } from './commits.ts';
 import type { ErrorKind, Problem } from '../system/errors.ts';
 import type { InstallFailure } from './dependencies.ts';
 import type { DesignConflict } from './design.ts';
@@ -88,7 +89,7 @@ export type Ending =
       units: string[];
       branch?: string;
       paths: string[];
-      why: 'nested-repository' | 'unreadable' | 'not-clean' | 'not-saved';
+      why: 'private' | 'nested-repository' | 'unreadable' | 'not-clean' | 'not-saved';
     }
   /** The user skipped these units, so the plan is not built. */
   | { kind: 'skipped'; units: string[] }
@@ -97,6 +98,8 @@ export type Ending =
   | { kind: 'blocked'; tasks: BlockedTask[] }
   /** A limit, an outage or a login: the same command goes on once it is over. */
   | ({ kind: 'agent-paused'; beyondBudget?: boolean } & FailedAgent)
+  /** A commit was refused for a cause that no agent can mend. The same command goes on once the cause is gone. */
+  | ({ kind: 'commit-refused' } & CommitRefusal)
   | ({ kind: 'budget' } & BudgetStop)
   | { kind: 'plan-edited'; units: string[] }
   | ({ kind: 'install-failed' } & InstallFailure)

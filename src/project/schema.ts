@@ -1,3 +1,4 @@
+import { templateProblem } from './subject.ts';
 import * as z from 'zod';
 import { ROLES, type Role } from '../journal/records.ts';
 import { DURATION, parseDuration } from '../system/duration.ts';
@@ -9,6 +10,11 @@ const duration = z
   .string()
   .refine((value) => parseDuration(value) !== null, 'must be a duration such as 90s, 45m or 1h30m')
   .meta({ pattern: DURATION.source });
+
+const subject = z.string().superRefine((value, context) => {
+  const message = templateProblem(value);
+  if (message) context.addIssue({ code: 'custom', message });
+});
 
 const role = z
   .strictObject({
@@ -48,6 +54,15 @@ export const configSchema = z.strictObject({
       time: option(duration, 'The longest that one invocation may run, such as 8h or 1h30m.'),
     }),
     'Limits for one invocation.',
+  ),
+  commit: option(
+    z.strictObject({
+      subject: option(
+        subject,
+        'The subject of every commit that phase-run makes, such as "feat({id}): {title}". It may also use {type}.',
+      ),
+    }),
+    'How commits are worded.',
   ),
   trailer: option(text, 'A trailer for every commit. Default: a Co-Authored-By line in a convention file.'),
   notify: option(text, 'A command to run when a run ends, pauses, asks or waits. It gets the event as JSON on stdin.'),

@@ -1,3 +1,4 @@
+import { refusalWords } from './wording/commit-refusal.ts';
 import type { WorktreeRecord } from '../journal/worktrees.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import type { Failure, Outcome, Removal, Step } from '../workflows/worktree/finish-state.ts';
@@ -81,7 +82,7 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
       ];
     case 'hook':
       return [
-        `git or one of its hooks refused the commit on ${branch}${failure.said ? '' : ', and gave no reason'}.`,
+        `a git hook refused the commit on ${branch}${failure.said ? '' : ', and gave no reason'}.`,
         ...quoted(failure.said),
         'Mend that in the worktree.',
       ];
@@ -103,6 +104,10 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
       ];
     case 'git':
       return [`git would not merge in ${place(failure.folder)}.`, ...quoted(failure.said), 'Mend that.'];
+    case 'commit': {
+      const { headline, lines } = refusalWords(failure.refusal, record.path);
+      return [`${headline}.`, ...lines];
+    }
     case 'live-run':
       return [`a run is working in the main checkout (pid ${failure.pid}).`, 'Wait until it ends.'];
     case 'no-base':

@@ -1,5 +1,7 @@
+import { privateFiles } from '../../git/private-files.ts';
+import type { CommitRefusal } from '../../journal/commits.ts';
 import { moveHead } from '../../git/branches.ts';
-import { commitOnly, unstageAll } from '../../git/commit.ts';
+import { makeCommit, onlyPaths, unstageAll } from '../../git/commit.ts';
 import { readHead } from '../../git/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Change } from '../../git/work-tree.ts';
@@ -12,57 +14,68 @@ import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
 import { checksOf } from '../work.ts';
 
-/**
- * Commits the uncommitted paths that `wanted` picks. If a hook rewrites files, the checks run again and the commit is
- * tried once more. A hook's refusal is a failure for the implementer.
- */
+/** A commit was refused for a cause that no agent can mend. That pauses the run, and uses no attempt. */
+export class CommitRefused extends Error {
+  readonly refusal: CommitRefusal;
+
+  constructor(refusal: CommitRefusal) {
+    super(refusal.said);
+    this.refusal = refusal;
+  }
+}
+
+/** Commits the uncommitted paths that `wanted` picks. If a hook rewrites files, the checks run again first. */
 export async function commitChanges(
   input: GateInput,
-  message: string,
+  messages: string[],
   wanted: (path: string) => boolean,
 ): Promise<Finding[]> {
   const { tree, dir, signal } = input;
   const repo = tree.repo as Repo;
+  const context = { dir, signal, timeoutMs: input.checkTimeoutMs };
   const { head } = await readHead(repo);
+  const snapshot = async (): Promise<string> => (await tree.snapshot(input.base())).tree;
+  let checked = await snapshot();
+  // A hook's rewrite of a file goes into the commit, unless the file holds someone else's uncommitted changes.
+  const uncommitted = await tree.changes(await treeOf(repo, head), checked);
+  const others = new Set(uncommitted.map(({ path }) => path).filter((path) => !wanted(path)));
+  const hidden = new Set(await privateFiles(repo));
   const rewritten = new Set<string>();
-  for (let again = false; ; again = true) {
-    const before = await tree.snapshot(input.base());
-    const paths = (await sinceHead(input, before.tree))
-      .map(({ path }) => path)
-      .filter((path) => wanted(path) || rewritten.has(path));
-    if (paths.length === 0) return [];
-    const refused = await commitOnly(repo, paths, message, {
-      dir,
-      signal,
-      timeoutMs: input.checkTimeoutMs,
-    });
-    const byHooks = await tree.changes(before.tree, (await tree.snapshot(input.base())).tree);
-    if (byHooks.length > 0) {
-      const failures = await checkAgain(input);
-      if (failures.length > 0) {
-        await takeBack(repo, head);
-        return failures;
-      }
-    }
-    if (again || byHooks.length === 0) {
-      if (!refused) return [];
-      const why = oneLine(refused.refusal) || 'it gave no reason';
-      return [
-        {
-          ...commitFailure(input, 'commit-refused', `the commit was refused, most likely by a git hook: ${why}`),
-          detail: refused.refusal,
-        },
-      ];
-    }
-    for (const { path } of byHooks) rewritten.add(path);
-  }
+  const own = new Set((await sinceHead(input, checked)).map(({ path }) => path).filter(wanted));
+  const pending = async (): Promise<string[]> =>
+    (await sinceHead(input, checked)).map(({ path }) => path).filter((path) => own.has(path) || rewritten.has(path));
+  let failures: Finding[] = [];
+  const isRewrittenAndSound = async (): Promise<boolean> => {
+    const before = checked;
+    checked = await snapshot();
+    const byHooks = await tree.changes(before, checked);
+    if (byHooks.length === 0) return false;
+    for (const { path } of byHooks) if (!others.has(path) && !hidden.has(path)) rewritten.add(path);
+    failures = await checkAgain(input);
+    checked = await snapshot();
+    return failures.length === 0;
+  };
+  const refusal = await makeCommit(repo, messages, onlyPaths(repo, pending, context, isRewrittenAndSound), context);
+  if (failures.length === 0) return refusalFindings(input, refusal);
+  await takeBack(repo, head);
+  return failures;
 }
 
-/** How a snapshot differs from HEAD, but for the files that checks leave behind. */
-export async function sinceHead({ tree, leftovers }: GateInput, snapshot: string): Promise<Change[]> {
+/** A refusal of the files is a failure for the implementer. Any other is thrown as CommitRefused. */
+export function refusalFindings(input: GateInput, refusal: CommitRefusal | null): Finding[] {
+  if (!refusal) return [];
+  if (refusal.cause !== 'files') throw new CommitRefused(refusal);
+  const message = `the commit was refused by the pre-commit hook: ${oneLine(refusal.said) || 'it gave no reason'}`;
+  return [{ ...commitFailure(input, 'commit-refused', message), detail: refusal.said }];
+}
+
+/** How a snapshot differs from HEAD, but for the files that checks leave behind and the user's private edits. */
+export async function sinceHead({ tree, leftovers, base }: GateInput, snapshot: string): Promise<Change[]> {
   const repo = tree.repo as Repo;
   const changes = await tree.changes(await treeOf(repo, (await readHead(repo)).head), snapshot);
-  return changes.filter(({ path, before }) => before || !leftovers().has(path));
+  const worked = new Set((await tree.changes(base().start, snapshot)).map(({ path }) => path));
+  const hidden = new Set(changes.some(({ path }) => !worked.has(path)) ? await privateFiles(repo) : []);
+  return changes.filter(({ path, before }) => (before || !leftovers().has(path)) && (worked.has(path) || !hidden.has(path)));
 }
 
 export function commitFailure(input: GateInput, kind: string, message: string): Finding {

@@ -1,3 +1,4 @@
+import { refusalWords } from './commit-refusal.ts';
 import type { BudgetStop, Ending } from '../../journal/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, count, duration, list, money, quoted, shownPath } from '../format.ts';
@@ -23,6 +24,7 @@ type Pause = Extract<
       | 'stopped'
       | 'blocked'
       | 'agent-paused'
+      | 'commit-refused'
       | 'budget'
       | 'plan-edited'
       | 'install-failed'
@@ -69,6 +71,13 @@ export function pausePassages(ending: Pause, summary: RunSummary): Passage[] {
         ]),
         ...goOn(summary, 'To resume:'),
       ];
+    case 'commit-refused': {
+      const { headline, lines } = refusalWords(ending, root);
+      return [
+        passage('warn', `! Paused: ${headline}. The work is kept, and no attempt was used.`, lines),
+        ...goOn(summary, 'To resume:'),
+      ];
+    }
     case 'budget': {
       const [name, flag, show] = BUDGETS[ending.measure];
       return [

@@ -1,7 +1,9 @@
 import { commitChanges, sinceHead } from '../../gates/commit/commit.ts';
 import type { GateInput } from '../../gates/gate.ts';
 import { workChanges } from '../../gates/work.ts';
-import { commitMessage } from '../../git/commit.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
+import type { Subject } from '../../project/subject.ts';
+import { featureLine } from './history.ts';
 import type { Finding } from '../../journal/records.ts';
 
 /** The wave's uncommitted work. An untracked file that was there before it and is untouched, such as `.env`, is no part of it. */
@@ -17,9 +19,8 @@ export async function uncommittedWork(input: GateInput): Promise<string[]> {
 export function commitWork(
   input: GateInput,
   paths: string[],
-  subject: string,
-  trailer: string | null,
+  subject: Subject,
 ): Promise<Finding[]> {
   const wanted = new Set(paths);
-  return commitChanges(input, commitMessage(subject, trailer), (path) => wanted.has(path));
+  return commitChanges(input, commitMessages(input.project, subject, featureLine(input.project, subject.id)), (path) => wanted.has(path));
 }

@@ -1,3 +1,4 @@
+import type { Subject } from '../../project/subject.ts';
 import { join } from 'node:path';
 import { guardAlso } from '../../engine/guard.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
@@ -42,7 +43,7 @@ export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
         return resultOf(job, input, checks, failures);
       }
       const paths = failures.length > 0 ? [] : await uncommittedWork(input);
-      const refused = await commitWork(input, paths, fixSubject(job, cycle, items), job.trailer);
+      const refused = await commitWork(input, paths, fixSubject(job, cycle, items));
       if (refused.length > 0 && fixes > 0) {
         recordFix({ status: 'commit-refused', cause: refused[0]?.message });
         return resultOf(job, input, checks, refused);
@@ -80,13 +81,13 @@ export function toFix({ setting }: FeatureJob, evaluation: Evaluation | undefine
   return ids.filter((id) => !manual.includes(id));
 }
 
-function fixSubject({ setting }: FeatureJob, cycle: number, items: string[]): string {
+function fixSubject({ setting }: FeatureJob, cycle: number, items: string[]): Subject {
   const more = items.length > ITEMS_IN_SUBJECT ? ` and ${items.length - ITEMS_IN_SUBJECT} more` : '';
   const what =
     items.length > 0
       ? `address items ${items.slice(0, ITEMS_IN_SUBJECT).join(', ')}${more}`
       : 'commit the work in the tree';
-  return `fix(${setting.feature.id}): cycle ${cycle} — ${what}`;
+  return { type: 'fix', id: setting.feature.id, title: `cycle ${cycle} — ${what}` };
 }
 
 function unmetItems(input: GateInput, { items, abort }: Evaluation): Finding[] {

@@ -42,13 +42,13 @@ export async function buildGroups(job: FeatureJob, groups: Unit[]): Promise<Conc
   return null;
 }
 
-/** Nothing is judged yet: only a hook's refusal sends the group back. */
-function groupGate({ setting, trailer }: FeatureJob, unit: Unit): Gate {
+/** Nothing is judged yet: only a pre-commit hook's refusal sends the group back. */
+function groupGate({ setting }: FeatureJob, unit: Unit): Gate {
   return {
     name: 'commit',
     async run(input) {
       const subject = groupSubject(setting.feature, unit);
-      return commitResult(input, await commitWork(input, await uncommittedWork(input), subject, trailer));
+      return commitResult(input, await commitWork(input, await uncommittedWork(input), subject));
     },
   };
 }

@@ -1,6 +1,7 @@
 import { memoryOf, type State } from '../../engine/state.ts';
-import { commitMessage } from '../../git/commit.ts';
-import { commitsWith, commonAncestor, isOnBranch, mergesSince } from '../../git/log.ts';
+import type { Project } from '../../project/project.ts';
+import { type Subject, subjectsFor } from '../../project/subject.ts';
+import { type Commit, commitsWith, commonAncestor, isOnBranch, mergesSince } from '../../git/log.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import type { Unit } from '../../plans/unit.ts';
@@ -8,28 +9,65 @@ import type { FeatureJob } from './job.ts';
 
 // What the branch's commits say of a feature. They are the record of what is built, so no journal is needed.
 
-export function groupSubject({ id }: Feature, group: Unit): string {
-  return commitMessage(`feat(${id}): ${group.title}`, null).trim();
+export function groupSubject({ id }: Feature, { title }: Unit): Subject {
+  return { type: 'feat', id, title };
+}
+
+/** A line for the message's body that names the feature, where `commit.subject` does not. */
+export function featureLine({ config }: Project, id: string): string | undefined {
+  return config.commit?.subject?.includes('{id}') === false ? `Feature: ${id}` : undefined;
 }
 
 /** The ids of the groups that are committed on this branch, and not reverted. */
-export async function committedGroups(repo: Repo, state: State, feature: Feature): Promise<Set<string>> {
-  const subjects = (await commitsWith(repo, `feat(${feature.id}): `)).map(({ subject }) => subject);
-  const times = (subject: string): number => subjects.filter((one) => one === subject).length;
+export async function committedGroups(project: Project, repo: Repo, state: State, feature: Feature): Promise<Set<string>> {
+  const [commits, reverts] = await Promise.all([commitsOf(repo, feature), commitsWith(repo, 'This reverts commit ')]);
+  const all = [...new Map([...commits, ...reverts].map((commit) => [commit.id, commit])).values()];
   const { unchanged } = memoryOf(state, feature.plan.path).feature;
   const journalled = [...unchanged, ...groupTitles(await wavesOnBranch(repo, state, feature), feature)];
   const seen = new Map<string, number>();
   const committed = feature.groups.filter(({ unit }) => {
-    // Of two groups with one title, the second is committed once there are two such commits.
-    const subject = groupSubject(feature, unit);
-    seen.set(subject, (seen.get(subject) ?? 0) + 1);
+    const subjects = groupSubjects(project, feature, unit);
+    const made = commits.filter(({ subject }) => subjects.includes(subject));
+    const reverted = revertsOf(made, all, (subject) => `Revert "${subject}"`);
+    const reapplied = revertsOf(reverted, all, (subject) => subject.replace(/^Revert/, 'Reapply'));
     const built =
-      times(subject) === 0
+      made.length === 0
         ? journalled.filter((title) => title === unit.title).length
-        : times(subject) - times(`Revert "${subject}"`) + times(`Reapply "${subject}"`);
-    return built >= (seen.get(subject) ?? 1);
+        : made.length - reverted.length + reapplied.length;
+    // Of two groups with one subject, the second is committed once there are two such commits.
+    const key = made[0]?.subject ?? unit.title;
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return built >= (seen.get(key) ?? 1);
   });
   return new Set(committed.map(({ unit }) => unit.id));
+}
+
+/** Every subject that a group's commit may have. `commit.subject` may have been set since it was made. */
+function groupSubjects({ config }: Project, feature: Feature, group: Unit): string[] {
+  return [config.commit?.subject, undefined].flatMap((form) => subjectsFor(form, groupSubject(feature, group)));
+}
+
+/** The commits that name the feature, oldest first. */
+async function commitsOf(repo: Repo, { id }: Feature): Promise<Commit[]> {
+  return (await commitsWith(repo, id)).filter(
+    ({ subject, body }) =>
+      subject.split(id).slice(1).some((rest) => !/^\d/.test(rest)) || body.split('\n').includes(`Feature: ${id}`),
+  );
+}
+
+/** A revert names its commit's id in the body. After a rebase, only git's subject for it still fits. */
+function revertsOf(commits: Commit[], among: Commit[], subjectOfRevert: (subject: string) => string): Commit[] {
+  return among.filter(
+    (other) =>
+      !commits.includes(other) &&
+      commits.some(
+        ({ id, subject }) => other.body.includes(`This reverts commit ${id}`) || other.subject === subjectOfRevert(subject),
+      ),
+  );
+}
+
+function isFix({ subject }: Commit, { id }: Feature): boolean {
+  return subject.startsWith(`fix(${id}): `) || (/\bcycle \d+ — /.test(subject) && !/^Re(vert|apply) "/.test(subject));
 }
 
 /** The groups that these waves worked on. A group is known by its title, since an inserted one takes another's number. */
@@ -40,14 +78,16 @@ export function groupTitles(waves: State['past'], { id, plan }: Feature): string
     .flatMap(([unit, title]) => (title !== undefined && /^\.\d+$/.test(unit.slice(id.length)) ? title : []));
 }
 
-export async function countFixes(repo: Repo, { id }: Feature): Promise<number> {
-  return (await commitsWith(repo, `fix(${id}): `)).filter(({ subject }) => subject.startsWith(`fix(${id}): `)).length;
+export async function countFixes(repo: Repo, feature: Feature): Promise<number> {
+  return (await commitsOf(repo, feature)).filter((commit) => isFix(commit, feature)).length;
 }
 
 /** The tree as it would be without the feature: that of the commit before its first, with what was merged in since. */
 export async function treeWithout({ run, repo, setting: { feature } }: FeatureJob, head: string): Promise<string> {
-  const own = (await commitsWith(repo, `(${feature.id}): `)).find(({ subject }) =>
-    ['feat', 'fix'].some((type) => subject.startsWith(`${type}(${feature.id}): `)),
+  const subjects = feature.groups.flatMap(({ unit }) => groupSubjects(run.project, feature, unit));
+  const own = (await commitsOf(repo, feature)).find(
+    (commit) =>
+      subjects.includes(commit.subject) || commit.subject.startsWith(`feat(${feature.id}): `) || isFix(commit, feature),
   );
   const starts = (await wavesOnBranch(repo, run.state, feature)).flatMap(({ commits }) => commits?.from ?? []);
   const start = (await commonAncestor(repo, [head, ...(own?.parents.slice(0, 1) ?? []), ...starts])) ?? head;

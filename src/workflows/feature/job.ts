@@ -36,7 +36,6 @@ export interface FeatureJob {
   setting: Setting;
   options: FeatureOptions;
   wording: Wording;
-  trailer: string | null;
   memory: FeatureMemory;
   /** The progress file and the reports, but for this run's journal, which is still being written. */
   records(): string[];

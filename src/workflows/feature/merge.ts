@@ -1,5 +1,5 @@
 import { resolvePrompt } from '../../agents/prompts/feature.ts';
-import { commitContext } from '../../engine/committing.ts';
+import { commitContext, pauseIfRefused } from '../../engine/committing.ts';
 import type { FeatureMemory } from '../../engine/feature-memory.ts';
 import { closeWave } from '../../engine/open.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
@@ -7,10 +7,10 @@ import type { Run } from '../../engine/run.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
 import { runQualityGates } from '../../gates/checks/quality.ts';
-import { commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
+import { commitFailure, commitResult, refusalFindings, sinceHead } from '../../gates/commit/commit.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
 import { workChanges } from '../../gates/work.ts';
-import { commitMessage } from '../../git/commit.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { mergesSince } from '../../git/log.ts';
 import { abortMerge, mergeHead } from '../../git/merge.ts';
@@ -19,7 +19,7 @@ import type { Conclusion, Merge } from '../../journal/feature.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import type { Unit } from '../../plans/unit.ts';
-import { oneLine, unique } from '../../system/text.ts';
+import { unique } from '../../system/text.ts';
 import { commitWork, uncommittedWork } from './commit.ts';
 import { basePolicy, documentsOf, type FeatureJob, wholeOf } from './job.ts';
 import { parseFixClaim, qualityCommands } from './loop.ts';
@@ -50,7 +50,11 @@ export async function mergeUpstream(
   const before = (await readHead(repo)).head as string;
   const context = commitContext(run, 'runs', run.id, 'merge');
   run.emit({ type: 'feature.merging', ref, commit, head: before });
-  const begun = await beginMerge(repo, commit, commitMessage(`Merge ${ref} into ${job.branch}`, job.trailer), context);
+  const begun = await beginMerge(repo, commit, mergeMessages(job, ref), context);
+  if (begun.kind === 'not-committed') {
+    pauseIfRefused(begun.refusal);
+    return blocked(job, { ref, conflicts: [] }, begun.refusal.said || 'a git hook refused the merge, and gave no reason');
+  }
   if (begun.kind === 'refused') return blocked(job, { ref, conflicts: [] }, begun.said);
   if (begun.kind === 'conflict') {
     report({ status: 'conflict', conflicts: begun.conflicts });
@@ -121,10 +125,11 @@ function mergeGate(job: FeatureJob, merge: Merge): Gate {
 }
 
 async function conclude(
-  { repo, trailer }: FeatureJob,
+  job: FeatureJob,
   { ref, conflicts }: Merge,
   input: GateInput,
 ): Promise<Finding[]> {
+  const { repo, setting } = job;
   const fail = (kind: string, message: string): Finding[] => [commitFailure(input, kind, message)];
   const gaveUp = input.work[0]?.claim.reasons[1];
   if (gaveUp !== undefined) return fail('gave-up', `the agent gave up: ${gaveUp}`);
@@ -137,13 +142,19 @@ async function conclude(
   if (marked.length > 0) return fail('markers', `conflict markers remain in ${marked.join(', ')}`);
   const { failures } = await runQualityGates(input);
   if (failures.length > 0) return failures;
-  if (made) return commitWork(input, await uncommittedWork(input), `Finish the merge of ${ref}`, trailer);
+  if (made) {
+    const [title, standard] = [`finish the merge of ${ref}`, `Finish the merge of ${ref}`];
+    return commitWork(input, await uncommittedWork(input), { type: 'chore', id: setting.feature.id, title, standard });
+  }
   const edited = (await workChanges(input, await input.snapshot())).map(({ path }) => path);
   const context = { dir: input.dir, timeoutMs: input.checkTimeoutMs, signal: input.signal };
-  const refused = await concludeMerge(repo, unique([...conflicts, ...edited]), context);
-  return refused
-    ? fail('commit-refused', `git refused the merge commit: ${oneLine(refused.refusal) || 'it gave no reason'}`)
-    : [];
+  const paths = unique([...conflicts, ...edited]);
+  return refusalFindings(input, await concludeMerge(repo, paths, mergeMessages(job, ref), context));
+}
+
+function mergeMessages({ run, setting, branch }: FeatureJob, ref: string): string[] {
+  const [title, standard] = [`merge ${ref} into ${branch}`, `Merge ${ref} into ${branch}`];
+  return commitMessages(run.project, { type: 'chore', id: setting.feature.id, title, standard });
 }
 
 function blocked(

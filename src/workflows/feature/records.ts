@@ -1,9 +1,10 @@
+import { commitMessages } from '../../project/commit-messages.ts';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { commitContext } from '../../engine/committing.ts';
+import { commitContext, pauseIfRefused } from '../../engine/committing.ts';
 import type { Run } from '../../engine/run.ts';
 import { uncommitted } from '../../engine/tidy.ts';
-import { commitMessage, commitThroughHooks } from '../../git/commit.ts';
+import { makeCommit, onlyPaths } from '../../git/commit.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
 import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
@@ -66,11 +67,13 @@ export async function uncommittedRecords({ run, repo, setting }: FeatureJob): Pr
   );
 }
 
-/** Returns git's words if it refuses twice. A hook that formats the reports refuses once. */
+/** Returns the pre-commit hook's words if it refuses twice; one that formats the reports refuses once. Any other refusal pauses. */
 export async function commitRecords(job: FeatureJob, what: string): Promise<string | null> {
-  const { run, repo, setting, trailer } = job;
-  const message = commitMessage(`docs(${setting.feature.id}): ${what}`, trailer);
+  const { run, repo, setting } = job;
+  const messages = commitMessages(run.project, { type: 'docs', id: setting.feature.id, title: what });
   const context = commitContext(run, 'runs', run.id, 'records');
   const pending = (): Promise<string[]> => uncommittedRecords(job);
-  return (await commitThroughHooks(repo, { pending }, message, context))?.refusal ?? null;
+  const refusal = await makeCommit(repo, messages, onlyPaths(repo, pending, context), context);
+  pauseIfRefused(refusal);
+  return refusal?.said ?? null;
 }

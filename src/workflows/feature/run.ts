@@ -17,7 +17,6 @@ import type { Feature } from '../../plans/feature/feature.ts';
 import { findProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { featureSource } from '../../plans/feature/source.ts';
-import { trailerOf } from '../../project/trailer.ts';
 import { relativePath } from '../../system/files.ts';
 import { buildGroups } from './groups.ts';
 import { committedGroups, groupTitles } from './history.ts';
@@ -45,7 +44,7 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const repo = run.tree.repo as Repo;
   const isMerging = (memory.merging || conflict !== null) && repo !== null && mergeHead(repo) !== null;
   if (!run.state.wave && !isMerging) await requireCommittable(repo);
-  const outlook = featureOutlook(run.project, feature, order, await committedGroups(repo, run.state, feature));
+  const outlook = featureOutlook(run.project, feature, order, await committedGroups(run.project, repo, run.state, feature));
   // In the middle of a merge the progress file may hold conflict markers for now.
   if (isMerging) outlook.progress = findProgress(feature.folder, order.progressPath);
   const dirty = await noteRecords(run, feature.folder, outlook.progress);
@@ -75,10 +74,9 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
     if (lock.tookOverFrom)
       run.emit({ type: 'notice', notice: { kind: 'folder-lock-taken-over', file: lockFile, pid: lock.tookOverFrom } });
     for (const problem of warnings) run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
-    const trailer = trailerOf(run.project);
     const records = (): string[] => settledRecords(run, journal);
     return await work(
-      { run, repo, branch, setting, options: order.options, wording, trailer, memory, records, cycles: memory.cycles },
+      { run, repo, branch, setting, options: order.options, wording, memory, records, cycles: memory.cycles },
       outlook,
       isMerging,
     );
@@ -137,7 +135,7 @@ async function settleOpenWave(run: Run, feature: Feature, chosen: number[] | nul
   let goesOn = feature.plan.units.some(({ id }) => wave.units.has(id));
   if (wave.units.has(mergeUnitId(feature))) goesOn = mergeHead(repo) !== null;
   else if (wave.units.has(feature.id)) {
-    const [committed, tried] = [await committedGroups(repo, run.state, feature), groupTitles(past, feature)];
+    const [committed, tried] = [await committedGroups(run.project, repo, run.state, feature), groupTitles(past, feature)];
     goesOn = !feature.groups.some(
       ({ number, unit }) => !committed.has(unit.id) && (chosen?.includes(number) ?? !tried.includes(unit.title)),
     );

@@ -1,3 +1,4 @@
+import type { Subject } from '../../project/subject.ts';
 import { join } from 'node:path';
 import { commitGate } from '../../engine/committing.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
@@ -35,13 +36,18 @@ export function phasePolicy(run: Run, selection: Selection, plan: Plan, options:
         verifyGate({ review, strict, extraChecks: suiteIf(isLast, run), waveTest: hasUi }),
         ...(hasUi ? [waveTestGate({ plan: plan.units, screenshots, tester: review, strict, skills })] : []),
         ...(options.commit
-          ? [commitGate({ source: selection.source, subject, trailer, onBlocked, also: run.state.design.files })]
+          ? [commitGate({ source: selection.source, subject, onBlocked, also: run.state.design.files })]
           : []),
       ];
     },
   };
 }
 
-function subject(units: Unit[]): string {
-  return `Sprint ${units.map(({ id, title }) => `${id}: ${title}`).join('; ')}`;
+function subject(units: Unit[]): Subject {
+  return {
+    type: 'feat',
+    id: units.map(({ id }) => id).join(','),
+    title: units.map(({ title }) => title).join('; '),
+    standard: `Sprint ${units.map(({ id, title }) => `${id}: ${title}`).join('; ')}`,
+  };
 }

@@ -1,12 +1,14 @@
+import { lockedIndex } from '../../git/refusal.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
 import { join } from 'node:path';
 import type { Run } from '../../engine/run.ts';
 import { uncommitted } from '../../engine/tidy.ts';
 import { changedTexts } from '../../gates/changed-texts.ts';
-import { commitChanges, commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
+import { commitChanges, commitFailure, commitResult, sinceHead, CommitRefused } from '../../gates/commit/commit.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
 import { Ownership } from '../../gates/ownership.ts';
 import { secretFindings } from '../../gates/secrets.ts';
-import { commitMessage, commitsSince, unstageAll } from '../../git/commit.ts';
+import { commitsSince, unstageAll } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { existsOnDisk } from '../../git/names.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
@@ -17,19 +19,23 @@ import { type Unit, unitState } from '../../plans/unit.ts';
 
 /** Commits the work, then the bookkeeping, and confirms both. Safe to repeat: the list is put back first after a kill. */
 export function closingGate(run: Run, source: TaskSource, unit: Unit, trailer: string | null): Gate {
+  const { id, title } = unit;
   const close = async (input: GateInput): Promise<Finding[]> => {
     const isBookkeeping = (path: string): boolean => input.unjudged.includes(path);
     if (source.closedByAgent) return asCommitted(input);
+    const locked = lockedIndex(input.tree.repo as Repo);
+    if (locked) throw new CommitRefused(locked);
     const exposed = await exposedFiles(run, input);
     if (exposed.length > 0) return exposed;
     const refused = await commitChanges(
       input,
-      commitMessage(`${unit.id}: ${unit.title}`, trailer),
+      commitMessages(run.project, { type: 'feat', id, title, standard: `${id}: ${title}` }),
       (path) => !isBookkeeping(path),
     );
     if (refused.length > 0) return refused;
     source.close(unit.id);
-    const failures = await commitChanges(input, commitMessage(`Close ${unit.id}`, trailer), isBookkeeping);
+    const messages = commitMessages(run.project, { type: 'chore', id, title: `close ${id}`, standard: `Close ${id}` });
+    const failures = await commitChanges(input, messages, isBookkeeping);
     if (failures.length === 0) await unstageAll(input.tree.repo as Repo);
     return failures;
   };
@@ -39,7 +45,11 @@ export function closingGate(run: Run, source: TaskSource, unit: Unit, trailer: s
       // History is never rewritten, so no retry can mend a commit.
       const spoiled = await spoiledCommits(input, trailer);
       if (spoiled.length > 0) return { ...(await commitResult(input, spoiled)), final: true };
-      const failures = await close(input);
+      const failures = await close(input).catch(async (error) => {
+        // The task is open again until its closing is committed.
+        if (error instanceof CommitRefused) await input.guard();
+        throw error;
+      });
       if (failures.length === 0)
         failures.push(...(await spoiledCommits(input, trailer)), ...(await unconfirmed(run, input, source, unit)));
       if (failures.length > 0) await input.guard();

@@ -18,7 +18,8 @@ import type { WaitingStep } from '../../journal/steps.ts';
 import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { isToDo, type Plan, planRef, readablePlan, type Unit, unitJson } from '../../plans/unit.ts';
-import { trailerOf } from '../../project/trailer.ts';
+import type { Subject } from '../../project/subject.ts';
+import { parse } from 'node:path';
 import { dropStaleAcceptance, finalize, type Reporter } from './finalize.ts';
 import { openPhases, type StepsOptions, stepsSchedule } from './schedule.ts';
 
@@ -101,8 +102,12 @@ async function takeUp(
 
 function phasePolicy(run: Run, source: StepSource, plan: Plan, options: StepsOptions): WavePolicy {
   const { review, maxAttempts } = run.settings;
-  const subject = ([unit]: Unit[]): string => (unit?.id === ALL_STEPS ? plan.title : `${plan.title}: ${unit?.title}`);
-  const committing = options.commit ? [commitGate({ source, subject, trailer: trailerOf(run.project) })] : [];
+  const subject = ([unit]: Unit[]): Subject => {
+    const phase = unit?.id === ALL_STEPS ? undefined : unit?.title;
+    const standard = phase === undefined ? plan.title : `${plan.title}: ${phase}`;
+    return { type: 'feat', id: parse(plan.path).name, title: phase ?? plan.title, standard };
+  };
+  const committing = options.commit ? [commitGate({ source, subject })] : [];
   return {
     workflow: 'steps',
     source,

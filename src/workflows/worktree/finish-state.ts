@@ -1,3 +1,4 @@
+import type { CommitRefusal } from '../../journal/commits.ts';
 import * as z from 'zod';
 import type { Repo } from '../../git/repo.ts';
 import type { CheckResult } from '../../journal/records.ts';
@@ -39,6 +40,7 @@ export type Failure =
   | { status: 'BLOCKED'; reason: 'other-branch'; folder: string; on: string | null; wanted: string }
   | { status: 'BLOCKED'; reason: 'operation'; folder: string; operation: string }
   | { status: 'BLOCKED'; reason: 'git'; folder: string; said: string }
+  | { status: 'BLOCKED'; reason: 'commit'; refusal: CommitRefusal }
   | { status: 'BLOCKED'; reason: 'live-run'; pid: number }
   | { status: 'BLOCKED'; reason: 'no-base' | 'moving' };
 

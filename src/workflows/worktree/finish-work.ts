@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import type { PastWave } from '../../engine/history.ts';
 import { runChecks } from '../../gates/checks/run.ts';
-import { type CommitContext, commitMessage, commitThroughHooks, treeToCommit, unstageAll } from '../../git/commit.ts';
+import { type CommitContext, makeCommit, onlyPaths, treeToCommit, unstageAll } from '../../git/commit.ts';
 import { listChanges } from '../../git/diff.ts';
 import { ignoredAmong, notInHead, untrackedFiles } from '../../git/files.ts';
 import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
@@ -16,7 +16,9 @@ import { phaseSource } from '../../plans/phase/source.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { loadConfig } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
-import { trailerOf } from '../../project/trailer.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
+import type { Subject } from '../../project/subject.ts';
+import type { CommitRefusal } from '../../journal/commits.ts';
 import { unique } from '../../system/text.ts';
 import { openProject } from '../open-project.ts';
 import { isOpen } from '../phase/schedule.ts';
@@ -36,10 +38,20 @@ export async function commitWork(finish: Finishing): Promise<Failure | null> {
   // Once the phase's .gitignore is merged, the main checkout may no longer tell which env files are copies.
   leaveOut(finish, leftOut.filter(isEnvFile));
   const refused = work.length > 0 ? await commitNotingRewrites(finish, work) : null;
-  if (refused) return { status: 'CHECK_FAILED', reason: 'hook', said: refused.refusal };
+  if (refused) return refusalFailure(refused);
   // Anything still staged would stop the merge.
   if (leftOut.length > 0) await unstageAll(finish.tree);
   return null;
+}
+
+export function refusalFailure(refusal: CommitRefusal): Failure {
+  return refusal.cause === 'files'
+    ? { status: 'CHECK_FAILED', reason: 'hook', said: refusal.said }
+    : { status: 'BLOCKED', reason: 'commit', refusal };
+}
+
+export async function messagesOf(finish: Finish, subject: Omit<Subject, 'id'>): Promise<string[]> {
+  return commitMessages(await projectOf(finish), { ...subject, id: `phase-${finish.record.phase}` });
 }
 
 /** What is uncommitted: the work, and new files that never go into a commit. */
@@ -112,20 +124,24 @@ export function contextOf({ tree, record, timeoutMs, signal }: Finishing): Commi
   return { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
 }
 
-async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<{ refusal: string } | null> {
+async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<CommitRefusal | null> {
   const { tree, record } = finish;
   const context = contextOf(finish);
   const index = join(context.dir, 'index');
-  const message = commitMessage(`Phase ${record.phase}: ${record.title}`, trailerOf(await projectOf(finish)));
+  const { phase, title } = record;
+  const messages = await messagesOf(finish, { type: 'feat', title, standard: `Phase ${phase}: ${title}` });
   const pending = async (): Promise<string[]> => (await sortDirty(finish)).work;
   const intended = await treeToCommit(tree, work, index);
   const isRewritten = async (): Promise<boolean> => (await treeToCommit(tree, await pending(), index)) !== intended;
-  const committed = (files: string[]): void => finish.tell({ kind: 'committed', files });
+  const content = onlyPaths(tree, pending, context, async (refusal, files) => {
+    if (!refusal) finish.tell({ kind: 'committed', files });
+    return !refusal || isRewritten();
+  });
 
   // Noted beforehand, since a kill may come between a hook and the comparison.
   const { unchecked } = readMemo(tree.commonDir, record.phase);
   remember(finish, { unchecked: true });
-  const refused = await commitThroughHooks(tree, { pending, mayRetry: isRewritten, committed }, message, context);
+  const refused = await makeCommit(tree, messages, content, context);
   if (!(await isRewritten())) remember(finish, { unchecked });
   else if (!refused) finish.tell({ kind: 'rewritten' });
   return refused;

@@ -24,7 +24,9 @@ import {
   contextOf,
   type Finishing,
   isEditedSinceVerified,
+  messagesOf,
   noteLeftovers,
+  refusalFailure,
   sortDirty,
 } from './finish-work.ts';
 
@@ -121,13 +123,9 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
   const { tree, record } = finish;
   if (await isAncestor(tree, base, tip)) return null;
   remember(finish, { merging: base, unchecked: true });
-  const merge = await beginMerge(
-    tree,
-    base,
-    `Merge ${record.startedFrom} into ${record.branch}`,
-    contextOf(finish),
-    '--ff',
-  );
+  const what = `${record.startedFrom} into ${record.branch}`;
+  const messages = await messagesOf(finish, { type: 'chore', title: `merge ${what}`, standard: `Merge ${what}` });
+  const merge = await beginMerge(tree, base, messages, contextOf(finish), '--ff');
   if (merge.kind === 'conflict') await abortMerge(tree);
   remember(finish, { merging: undefined });
   finish.signal.throwIfAborted();
@@ -136,10 +134,8 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
     return null;
   }
   if (merge.kind === 'conflict') return { status: 'CONFLICT', reason: 'conflict', files: merge.conflicts };
-  const { began, said } = merge;
-  return began
-    ? { status: 'CHECK_FAILED', reason: 'hook', said }
-    : { status: 'BLOCKED', reason: 'git', folder: tree.root, said };
+  if (merge.kind === 'not-committed') return refusalFailure(merge.refusal);
+  return { status: 'BLOCKED', reason: 'git', folder: tree.root, said: merge.said };
 }
 
 /** Checks are due for a merge that they have not passed, whether it was made now, by an earlier finish or by hand, for a hook's rewrite, and for edits since the last wave. */

@@ -1,0 +1,19 @@
+/** Why a commit was not made. Only `files` is something that an agent can mend. */
+export interface CommitRefusal {
+  /**
+   * - `files`: a pre-commit hook
+   * - `message`: a commit-msg or prepare-commit-msg hook
+   * - `signer`: the program that signs commits
+   * - `identity`: git has no name or address
+   * - `lock`: the index is locked
+   * - `private`: a file to commit is marked assume-unchanged or skip-worktree
+   * - `git`: anything else
+   */
+  cause: 'files' | 'message' | 'signer' | 'identity' | 'lock' | 'private' | 'git';
+  /** The output of git and its hooks. */
+  said: string;
+  /** The lock file, or the marked files. */
+  paths?: string[];
+  /** The subjects that were tried. */
+  subjects?: string[];
+}
