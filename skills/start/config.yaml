@@ -11,6 +11,9 @@
 # What must pass before a task is ticked:
 # check: {{check}}
 
+# The subject of each commit that phase-run makes. {type} gives feat, fix, docs or chore, as fits the commit.
+{{^conventional}}# {{/conventional}}commit: { subject: "feat({id}): {title}" }
+
 # parallel: 3  # sprints at once
 # max_attempts: 3
 # budget: { time: 8h }  # for one invocation; also cost (US dollars) and tokens

@@ -1,11 +1,11 @@
+import { parse } from 'node:path';
 import { makeCommit, onlyPaths } from '../git/commit.ts';
+import { listChanges } from '../git/diff.ts';
 import { commitsWith } from '../git/log.ts';
 import type { Repo } from '../git/repo.ts';
 import { dirtyPaths } from '../git/status.ts';
 import type { PlanRef } from '../journal/payloads.ts';
 import { commitMessages } from '../project/commit-messages.ts';
-import { listChanges } from '../git/diff.ts';
-import { parse } from 'node:path';
 import { relativePath } from '../system/files.ts';
 import { commitContext, pauseIfRefused } from './committing.ts';
 import type { Run } from './run.ts';

@@ -2,9 +2,9 @@ import { CommitRefused, commitChanges, commitResult } from '../gates/commit/comm
 import type { Gate } from '../gates/gate.ts';
 import type { CommitContext } from '../git/commit.ts';
 import type { CommitRefusal } from '../journal/commits.ts';
+import type { PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import { commitMessages } from '../project/commit-messages.ts';
 import type { Subject } from '../project/subject.ts';
-import type { PlanSource, TaskStatus, Unit } from '../plans/unit.ts';
 import { readIfExists, relativePath, writeAtomic } from '../system/files.ts';
 import { marksFor } from './claims.ts';
 import { Halt, type Run } from './run.ts';

@@ -9,14 +9,16 @@ import {
   stagedTree,
   withFiles,
 } from '../git/branches.ts';
-import { commitMessage, unstageAll } from '../git/commit.ts';
+import { refusePrivate, unstageAll } from '../git/commit.ts';
 import { readHead } from '../git/head.ts';
 import { existsOnDisk } from '../git/names.ts';
+import { privateFiles } from '../git/private-files.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
 import { restoreFiles } from '../git/restore.ts';
 import type { Snapshot } from '../git/work-tree.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { Parked } from '../journal/records.ts';
+import { commitMessages } from '../project/commit-messages.ts';
 import { unjudgedPaths } from './guard.ts';
 import { snapshotOf } from './open.ts';
 import { type ParkRule, unitsOf, type Wave } from './policy.ts';
@@ -43,15 +45,20 @@ export async function beginParking(wave: Wave, rule: ParkRule, ids: string[], ca
     .filter((path) => !kept.includes(path));
   const share = shareOf(wave, ids, changed);
   const paths = share ?? changed;
+  const exposed = (await refusePrivate(repo, paths))?.paths;
+  if (exposed) throw new Halt({ kind: 'park-failed', units: ids, paths: exposed, why: 'private' });
   const { head } = await readHead(repo);
-  const save = (content: string, parent: string | null, subject: string): Promise<string> =>
-    commitTree(repo, content, parent, commitMessage(subject, rule.trailer));
+  const save = (content: string, parent: string | null, title: string): Promise<string> => {
+    const [message] = commitMessages(run.project, { type: 'chore', id: ids.join(','), title, standard: title });
+    return commitTree(repo, content, parent, message as string);
+  };
 
   const headTree = await treeOf(repo, head);
-  const earlier = rule.ownsTree ? await stagedOnly(run, headTree, everything) : state.base.start;
+  const start = await tree.overlay(state.base.start, headTree, await privateFiles(repo));
+  const earlier = rule.ownsTree ? await stagedOnly(run, headTree, everything) : start;
   const note = rule.ownsTree ? 'What was staged' : 'The uncommitted work that this builds on';
   const parent = earlier === headTree && head ? head : await save(earlier, head, note);
-  const under = rule.ownsTree ? await treeOf(repo, state.base.head) : state.base.start;
+  const under = rule.ownsTree ? await treeOf(repo, state.base.head) : start;
   const commit = await save(await tree.overlay(under, everything, paths), parent, `Parked: ${ids.join(', ')}`);
   await tree.pin({ [`${state.id}/${commit}/parked`]: commit, [`${state.id}/${commit}/tree`]: everything });
 

@@ -49,7 +49,6 @@ export interface ParkRule {
   prefix: string;
   /** The wave began on a clean tree that nobody else uses, so parking returns the branch and the index to where they were too. */
   ownsTree: boolean;
-  trailer: string | null;
   /** May halt the run instead. */
   before?(units: string[], cause: Parked['cause']): Promise<void>;
 }

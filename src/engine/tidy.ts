@@ -1,7 +1,7 @@
 import { listBranches } from '../git/branches.ts';
-import { hasIdentity } from '../git/refusal.ts';
 import { readHead } from '../git/head.ts';
 import { fileSizes } from '../git/objects.ts';
+import { hasIdentity } from '../git/refusal.ts';
 import type { Repo } from '../git/repo.ts';
 import { dirtyPaths } from '../git/status.ts';
 import type { Parked } from '../journal/records.ts';

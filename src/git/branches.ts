@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasIdentity } from './refusal.ts';
 import { nulList } from './names.ts';
+import { hasIdentity } from './refusal.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine } from './run.ts';
 

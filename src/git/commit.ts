@@ -1,11 +1,11 @@
+import { lstatSync, rmSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { CommitRefusal } from '../journal/commits.ts';
 import { readIfExists } from '../system/files.ts';
 import { readHead } from './head.ts';
+import { diskPath, encodeNames, nulList } from './names.ts';
 import { privateFiles } from './private-files.ts';
 import { explainRefusal, lockedIndex } from './refusal.ts';
-import { lstatSync, rmSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { diskPath, encodeNames, nulList } from './names.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
 import { GIT, supervised } from './supervised.ts';
@@ -47,7 +47,8 @@ export async function makeCommit(
     if (!lockedIndex(repo)) await content.unstage?.(refusal);
     if (refusal) context.signal.throwIfAborted();
     if (refusal?.cause === 'message' && ++at < messages.length) continue;
-    if (refusal?.cause === 'message') return { ...refusal, subjects: messages.map((text) => text.split('\n')[0] ?? '') };
+    if (refusal?.cause === 'message')
+      return { ...refusal, subjects: messages.map((text) => text.split('\n')[0] ?? '') };
     if (refusal && refusal.cause !== 'files') return refusal;
     if (!(await content.retry?.(refusal)) || isRetry) return refusal;
     isRetry = true;
@@ -92,7 +93,12 @@ export async function refusePrivate(repo: Repo, paths: string[]): Promise<Commit
   return found.length > 0 ? { cause: 'private', said: '', paths: found } : null;
 }
 
-async function runGit(repo: Repo, args: string[], message: string, context: CommitContext): Promise<CommitRefusal | null> {
+async function runGit(
+  repo: Repo,
+  args: string[],
+  message: string,
+  context: CommitContext,
+): Promise<CommitRefusal | null> {
   const [messageFile, traceFile] = [join(context.dir, 'commit-message'), join(context.dir, 'commit-trace')];
   writeFileSync(messageFile, message);
   writeFileSync(traceFile, '');
@@ -140,11 +146,6 @@ export async function commitsSince(
     id: entry.slice(0, entry.indexOf(' ')),
     message: entry.slice(entry.indexOf(' ') + 1),
   }));
-}
-
-/** A subject from a plan's text, on one line, and the trailer. */
-export function commitMessage(subject: string, trailer: string | null): string {
-  return `${subject.replace(/[\s\p{Cc}]+/gu, ' ').trim()}\n${trailer ? `\n${trailer}\n` : ''}`;
 }
 
 /** Git refuses to be told of a file whose place a folder has taken. Adding the folder's files removes it. */

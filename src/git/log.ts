@@ -13,6 +13,13 @@ export function commitsWith(repo: Repo, text: string): Promise<Commit[]> {
   return log(repo, ['--fixed-strings', `--grep=${text}`, 'HEAD']);
 }
 
+/** The subjects of the latest commits that are not merges. None before the first commit. */
+export function recentSubjects(root: string, count: number): Promise<string[]> {
+  return gitList(root, ['log', '-z', `-${count}`, '--no-merges', '--no-show-signature', '--format=%s'], {
+    allow: [128],
+  });
+}
+
 /** The merges made on this branch after a commit, oldest first. */
 export function mergesSince(repo: Repo, from: string): Promise<Commit[]> {
   return log(repo, ['--first-parent', '--merges', 'HEAD', `^${from}`]);

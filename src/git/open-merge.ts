@@ -1,18 +1,21 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import type { CommitRefusal } from '../journal/commits.ts';
 import { type CommitContent, type CommitContext, makeCommit, refusePrivate } from './commit.ts';
-import { lockedIndex } from './refusal.ts';
 import { changedSinceFork } from './files.ts';
 import { readHead } from './head.ts';
 import { abortMerge, CAREFUL, mergeHead, unmergedPaths } from './merge.ts';
 import { diskPath, existsOnDisk, nulList } from './names.ts';
 import { readObjects } from './objects.ts';
+import { lockedIndex } from './refusal.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
 
 /** `refused` is when git would not merge at all, and `not-committed` when it merged and the commit was refused. */
 export type MergeStart =
-  { kind: 'merged' } | { kind: 'conflict'; conflicts: string[] } | { kind: 'refused'; said: string } | { kind: 'not-committed'; refusal: CommitRefusal };
+  | { kind: 'merged' }
+  | { kind: 'conflict'; conflicts: string[] }
+  | { kind: 'refused'; said: string }
+  | { kind: 'not-committed'; refusal: CommitRefusal };
 
 const FIXED = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
 /** A row of `=` is left out, since it also underlines a heading. */
@@ -29,10 +32,7 @@ export async function beginMerge(
   if (mergeHead(repo)) return { kind: 'refused', said: 'Another merge is under way.' };
   const locked = lockedIndex(repo);
   if (locked) return { kind: 'not-committed', refusal: locked };
-  const [branch, staged] = await Promise.all([
-    gitLine(repo.root, ['branch', '--show-current']),
-    stagedPaths(repo),
-  ]);
+  const [branch, staged] = await Promise.all([gitLine(repo.root, ['branch', '--show-current']), stagedPaths(repo)]);
   if (staged.length > 0) return { kind: 'refused', said: `Changes are staged: ${staged.join(', ')}` };
   // A branch's merge options may settle every conflict for one side. `-c` cannot name a key that holds `=`.
   const options = branch && !branch.includes('=') ? ['-c', `branch.${branch}.mergeOptions=`] : [];
@@ -51,7 +51,9 @@ export async function beginMerge(
   const refusal = await makeCommit(repo, messages, content, context);
   if (!refusal) return { kind: 'merged' };
   if (conflicts.length > 0) return { kind: 'conflict', conflicts };
-  return began || refusal.cause !== 'git' ? { kind: 'not-committed', refusal } : { kind: 'refused', said: refusal.said };
+  return began || refusal.cause !== 'git'
+    ? { kind: 'not-committed', refusal }
+    : { kind: 'refused', said: refusal.said };
 }
 
 /**
@@ -89,7 +91,10 @@ export async function concludeMerge(
       const refusal = await refusePrivate(repo, paths);
       if (refusal) return refusal;
       // A plain --remove refuses a file whose place a folder has taken.
-      await stage(['--force-remove'], paths.filter((path) => !isThere(path)));
+      await stage(
+        ['--force-remove'],
+        paths.filter((path) => !isThere(path)),
+      );
       await stage(['--add', '--replace'], paths.filter(isThere));
       return [...FIXED, 'commit', '-q', '--cleanup=whitespace'];
     },

@@ -46,5 +46,5 @@ export async function supervised(
   if (result.end === 'timeout') return { refusal: 'It timed out.' };
   const said = plain(`${result.stdout}\n${result.stderr}`).replace(/(?<=:\/\/)[^\s/]+@/g, '');
   const end = `It ended with ${result.signal ?? `exit code ${result.exitCode}`}.`;
-  return { refusal: said.trim().slice(-4000) || (ifSilent ?? end) };
+  return { refusal: said.trim().slice(-4000) || (result.signal ? end : (ifSilent ?? end)) };
 }

@@ -1,5 +1,5 @@
-import type { CommitRefusal } from './commits.ts';
 import type { ErrorKind, Problem } from '../system/errors.ts';
+import type { CommitRefusal } from './commits.ts';
 import type { InstallFailure } from './dependencies.ts';
 import type { DesignConflict } from './design.ts';
 import type { Drafted } from './draft.ts';

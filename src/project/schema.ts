@@ -1,7 +1,7 @@
-import { templateProblem } from './subject.ts';
 import * as z from 'zod';
 import { ROLES, type Role } from '../journal/records.ts';
 import { DURATION, parseDuration } from '../system/duration.ts';
+import { templateProblem } from './subject.ts';
 
 const text = z.string().regex(/\S/, 'must not be empty');
 const option = <T extends z.ZodType>(schema: T, description: string) => schema.optional().describe(description);

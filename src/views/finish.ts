@@ -1,8 +1,8 @@
-import { refusalWords } from './wording/commit-refusal.ts';
 import type { WorktreeRecord } from '../journal/worktrees.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import type { Failure, Outcome, Removal, Step } from '../workflows/worktree/finish-state.ts';
 import { count, indent, list, quoted, shownPath } from './format.ts';
+import { refusalWords } from './wording/commit-refusal.ts';
 
 /** `again` is the command that finishes the phase, without --cleanup. */
 export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: string, cleanup: boolean): string {

@@ -130,7 +130,7 @@ describe('a merge', () => {
     rig.git('config', 'branch.main.mergeOptions', '-X ours');
     const { repo, context } = await enter(rig);
     const conflicts = ['guide.md', 'old.txt'];
-    expect(await beginMerge(repo, 'theirs', 'Merge theirs', context)).toEqual({ kind: 'conflict', conflicts });
+    expect(await beginMerge(repo, 'theirs', ['Merge theirs'], context)).toEqual({ kind: 'conflict', conflicts });
     expect(await withMarkers(repo, conflicts)).toEqual(conflicts);
 
     rig.write({ 'guide.md': `${EXAMPLE}Both\n=======\n`, 'old.txt': 'ours\r\n>>>>>>> theirs\r\n' });
@@ -139,9 +139,12 @@ describe('a merge', () => {
     expect(await withMarkers(repo, conflicts)).toEqual([]);
 
     rig.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho Not yet; exit 1\n', 'README.md': 'Unrelated\n' });
-    expect(await concludeMerge(repo, conflicts, context)).toEqual({ refusal: 'Not yet' });
+    expect(await concludeMerge(repo, conflicts, ['Merge theirs'], context)).toEqual({
+      cause: 'files',
+      said: 'Not yet',
+    });
     rmSync(rig.path('.git/hooks/pre-commit'));
-    expect(await concludeMerge(repo, conflicts, context)).toBeNull();
+    expect(await concludeMerge(repo, conflicts, ['Merge theirs'], context)).toBeNull();
     expect(rig.git('log', '-1', '--merges', '--format=%B')).toBe('Merge theirs');
     expect(rig.git('ls-tree', '--name-only', 'HEAD')).toBe('README.md\nguide.md');
     expect(rig.git('status', '--porcelain')).toBe(' M README.md');
@@ -158,11 +161,10 @@ describe('a merge', () => {
     const state = () => [rig.git('status'), rig.git('diff'), rig.git('rev-parse', 'HEAD')];
     const before = state();
     const { repo, context } = await enter(rig);
-    expect(await beginMerge(repo, 'theirs', 'Merge theirs', context)).toEqual({
-      kind: 'refused',
-      said: expect.stringContaining(said),
-      began,
-    });
+    const words = { said: expect.stringContaining(said) };
+    expect(await beginMerge(repo, 'theirs', ['Merge theirs'], context)).toEqual(
+      began ? { kind: 'not-committed', refusal: { cause: 'files', ...words } } : { kind: 'refused', ...words },
+    );
     expect(state()).toEqual(before);
   });
 });

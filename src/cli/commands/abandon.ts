@@ -1,7 +1,6 @@
 import { dirname } from 'node:path';
 import { abandonKeeping, abandonParking } from '../../engine/abandon.ts';
 import { sourceFor } from '../../plans/formats.ts';
-import { trailerOf } from '../../project/trailer.ts';
 import { UserError } from '../../system/errors.ts';
 import { noteRecords } from '../../workflows/feature/records.ts';
 import { PARKED_BRANCHES } from '../../workflows/phase/policy.ts';
@@ -27,7 +26,6 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
       return abandonParking(run, wave, source, {
         prefix: wave.workflow === 'queue' ? QUEUE_BRANCHES : PARKED_BRANCHES,
         ownsTree,
-        trailer: trailerOf(run.project),
       });
     },
   });

@@ -56,7 +56,9 @@ async function dryRun(name: string, flags: FeatureFlags): Promise<number> {
   const order = orderFrom(name, flags, project);
   const read = readFeature(order.folder);
   const committed =
-    repo && (await readHead(repo)).head ? await committedGroups(project, repo, storedState(place), read) : new Set<string>();
+    repo && (await readHead(repo)).head
+      ? await committedGroups(project, repo, storedState(place), read)
+      : new Set<string>();
   const { schedule, warnings } = featureOutlook(project, read, order, committed);
   return printSchedules([{ ...schedule, warnings: [...schedule.warnings, ...warnings] }], project, flags, 'feature');
 }

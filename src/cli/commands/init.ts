@@ -15,7 +15,7 @@ export async function init(flags: { json?: boolean }): Promise<number> {
       return chooseAppRoot?.(candidates) ?? null;
     },
   });
-  const setup = setUp(project, chosen);
+  const setup = await setUp(project, chosen);
   if (flags.json) process.stdout.write(`${mask(JSON.stringify({ status: 'ok', ...setup }))}\n`);
   else createScreen(process.stdout).block(initPassages(setup, process.cwd()));
   return 0;

@@ -1,10 +1,10 @@
-import { privateFiles } from '../../git/private-files.ts';
-import type { CommitRefusal } from '../../journal/commits.ts';
 import { moveHead } from '../../git/branches.ts';
 import { makeCommit, onlyPaths, unstageAll } from '../../git/commit.ts';
 import { readHead } from '../../git/head.ts';
+import { privateFiles } from '../../git/private-files.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Change } from '../../git/work-tree.ts';
+import type { CommitRefusal } from '../../journal/commits.ts';
 import { type Finding, type GateResult, isFailure } from '../../journal/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { checkFindings } from '../checks/failures.ts';
@@ -75,7 +75,9 @@ export async function sinceHead({ tree, leftovers, base }: GateInput, snapshot: 
   const changes = await tree.changes(await treeOf(repo, (await readHead(repo)).head), snapshot);
   const worked = new Set((await tree.changes(base().start, snapshot)).map(({ path }) => path));
   const hidden = new Set(changes.some(({ path }) => !worked.has(path)) ? await privateFiles(repo) : []);
-  return changes.filter(({ path, before }) => (before || !leftovers().has(path)) && (worked.has(path) || !hidden.has(path)));
+  return changes.filter(
+    ({ path, before }) => (before || !leftovers().has(path)) && (worked.has(path) || !hidden.has(path)),
+  );
 }
 
 export function commitFailure(input: GateInput, kind: string, message: string): Finding {

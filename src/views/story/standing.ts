@@ -42,7 +42,15 @@ export const LOOKS: Record<UnitStage, Look> = {
 };
 
 const UNDER_WAY: UnitStage[] = ['building', 'built', 'checking', 'retrying'];
-const PAUSES: Ending['kind'][] = ['checkpoint', 'paused', 'groups-built', 'max-reached', 'agent-paused', 'commit-refused', 'budget'];
+const PAUSES: Ending['kind'][] = [
+  'checkpoint',
+  'paused',
+  'groups-built',
+  'max-reached',
+  'agent-paused',
+  'commit-refused',
+  'budget',
+];
 
 export function titleOf({ bare, summary }: Story): string {
   const plan = summary.plans.at(-1)?.plan;

@@ -19,7 +19,10 @@ export function refusalWords(refusal: CommitRefusal, root: string): { headline: 
         'Set a subject that it accepts in phase-run.yaml, such as commit: { subject: "feat({id}): {title}" }, and commit that file.',
       );
     case 'signer':
-      return words('git could not sign the commit', 'Unlock the signing key, or fix the signing settings in git config.');
+      return words(
+        'git could not sign the commit',
+        'Unlock the signing key, or fix the signing settings in git config.',
+      );
     case 'identity':
       return words(
         'git has no identity to commit with',
@@ -37,7 +40,7 @@ export function refusalWords(refusal: CommitRefusal, root: string): { headline: 
   }
 }
 
-export function privateAdvice(paths: string[]): string[] {
+function privateAdvice(paths: string[]): string[] {
   const files = paths.map((path) => oneLine(shellQuote(path), Infinity)).join(' ');
   return [
     'A file that is marked assume-unchanged or skip-worktree is never committed.',

@@ -30,6 +30,10 @@ const KIND_REASONS = new Map([
 
 const PARK_FAILURES: Record<Extract<Ending, { kind: 'park-failed' }>['why'], [cause: string, fix: string]> = {
   'nested-repository': ['a branch cannot hold a nested git repository', 'Move it out of the tree, or remove its .git.'],
+  private: [
+    'the work changed files that are marked assume-unchanged or skip-worktree, and may hold private edits of yours',
+    'Take your own lines out, then clear the mark with `git update-index --no-assume-unchanged FILE` or `--no-skip-worktree FILE`.',
+  ],
   unreadable: ['some files cannot be read', 'Make them readable, or move them out of the tree.'],
   'not-clean': ['the tree was not clean afterwards', 'Look at `git status`, and keep or remove what is left.'],
   'not-saved': ['the branch does not hold all of the work', 'Look at `git status`, and save what you want to keep.'],

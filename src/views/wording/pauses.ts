@@ -1,9 +1,9 @@
-import { refusalWords } from './commit-refusal.ts';
 import type { BudgetStop, Ending } from '../../journal/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, count, duration, list, money, quoted, shownPath } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines } from './causes.ts';
+import { refusalWords } from './commit-refusal.ts';
 import { conflictLines } from './design.ts';
 import { abandonChoice, goOn } from './go-on.ts';
 import { installFailureLines } from './install.ts';

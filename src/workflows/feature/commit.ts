@@ -1,10 +1,10 @@
 import { commitChanges, sinceHead } from '../../gates/commit/commit.ts';
 import type { GateInput } from '../../gates/gate.ts';
 import { workChanges } from '../../gates/work.ts';
+import type { Finding } from '../../journal/records.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import type { Subject } from '../../project/subject.ts';
 import { featureLine } from './history.ts';
-import type { Finding } from '../../journal/records.ts';
 
 /** The wave's uncommitted work. An untracked file that was there before it and is untouched, such as `.env`, is no part of it. */
 export async function uncommittedWork(input: GateInput): Promise<string[]> {
@@ -16,11 +16,9 @@ export async function uncommittedWork(input: GateInput): Promise<string[]> {
 }
 
 /** Returns what kept it from being committed. */
-export function commitWork(
-  input: GateInput,
-  paths: string[],
-  subject: Subject,
-): Promise<Finding[]> {
+export function commitWork(input: GateInput, paths: string[], subject: Subject): Promise<Finding[]> {
   const wanted = new Set(paths);
-  return commitChanges(input, commitMessages(input.project, subject, featureLine(input.project, subject.id)), (path) => wanted.has(path));
+  return commitChanges(input, commitMessages(input.project, subject, featureLine(input.project, subject.id)), (path) =>
+    wanted.has(path),
+  );
 }

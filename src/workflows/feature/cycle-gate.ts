@@ -1,4 +1,3 @@
-import type { Subject } from '../../project/subject.ts';
 import { join } from 'node:path';
 import { guardAlso } from '../../engine/guard.ts';
 import type { WaveState } from '../../engine/wave-state.ts';
@@ -9,6 +8,7 @@ import type { Gate, GateInput } from '../../gates/gate.ts';
 import { readHead } from '../../git/head.ts';
 import { type Evaluation, type Fix, idsWith } from '../../journal/feature.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure } from '../../journal/records.ts';
+import type { Subject } from '../../project/subject.ts';
 import { commitWork, uncommittedWork } from './commit.ts';
 import { treeWithout } from './history.ts';
 import type { FeatureJob } from './job.ts';

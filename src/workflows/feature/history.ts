@@ -1,10 +1,10 @@
 import { memoryOf, type State } from '../../engine/state.ts';
-import type { Project } from '../../project/project.ts';
-import { type Subject, subjectsFor } from '../../project/subject.ts';
 import { type Commit, commitsWith, commonAncestor, isOnBranch, mergesSince } from '../../git/log.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import type { Unit } from '../../plans/unit.ts';
+import type { Project } from '../../project/project.ts';
+import { type Subject, subjectsFor } from '../../project/subject.ts';
 import type { FeatureJob } from './job.ts';
 
 // What the branch's commits say of a feature. They are the record of what is built, so no journal is needed.
@@ -19,7 +19,12 @@ export function featureLine({ config }: Project, id: string): string | undefined
 }
 
 /** The ids of the groups that are committed on this branch, and not reverted. */
-export async function committedGroups(project: Project, repo: Repo, state: State, feature: Feature): Promise<Set<string>> {
+export async function committedGroups(
+  project: Project,
+  repo: Repo,
+  state: State,
+  feature: Feature,
+): Promise<Set<string>> {
   const [commits, reverts] = await Promise.all([commitsOf(repo, feature), commitsWith(repo, 'This reverts commit ')]);
   const all = [...new Map([...commits, ...reverts].map((commit) => [commit.id, commit])).values()];
   const { unchanged } = memoryOf(state, feature.plan.path).feature;
@@ -51,7 +56,10 @@ function groupSubjects({ config }: Project, feature: Feature, group: Unit): stri
 async function commitsOf(repo: Repo, { id }: Feature): Promise<Commit[]> {
   return (await commitsWith(repo, id)).filter(
     ({ subject, body }) =>
-      subject.split(id).slice(1).some((rest) => !/^\d/.test(rest)) || body.split('\n').includes(`Feature: ${id}`),
+      subject
+        .split(id)
+        .slice(1)
+        .some((rest) => !/^\d/.test(rest)) || body.split('\n').includes(`Feature: ${id}`),
   );
 }
 
@@ -61,7 +69,8 @@ function revertsOf(commits: Commit[], among: Commit[], subjectOfRevert: (subject
     (other) =>
       !commits.includes(other) &&
       commits.some(
-        ({ id, subject }) => other.body.includes(`This reverts commit ${id}`) || other.subject === subjectOfRevert(subject),
+        ({ id, subject }) =>
+          other.body.includes(`This reverts commit ${id}`) || other.subject === subjectOfRevert(subject),
       ),
   );
 }

@@ -10,7 +10,6 @@ import { runQualityGates } from '../../gates/checks/quality.ts';
 import { commitFailure, commitResult, refusalFindings, sinceHead } from '../../gates/commit/commit.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
 import { workChanges } from '../../gates/work.ts';
-import { commitMessages } from '../../project/commit-messages.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { mergesSince } from '../../git/log.ts';
 import { abortMerge, mergeHead } from '../../git/merge.ts';
@@ -19,6 +18,7 @@ import type { Conclusion, Merge } from '../../journal/feature.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import type { Unit } from '../../plans/unit.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
 import { unique } from '../../system/text.ts';
 import { commitWork, uncommittedWork } from './commit.ts';
 import { basePolicy, documentsOf, type FeatureJob, wholeOf } from './job.ts';
@@ -53,7 +53,11 @@ export async function mergeUpstream(
   const begun = await beginMerge(repo, commit, mergeMessages(job, ref), context);
   if (begun.kind === 'not-committed') {
     pauseIfRefused(begun.refusal);
-    return blocked(job, { ref, conflicts: [] }, begun.refusal.said || 'a git hook refused the merge, and gave no reason');
+    return blocked(
+      job,
+      { ref, conflicts: [] },
+      begun.refusal.said || 'a git hook refused the merge, and gave no reason',
+    );
   }
   if (begun.kind === 'refused') return blocked(job, { ref, conflicts: [] }, begun.said);
   if (begun.kind === 'conflict') {
@@ -124,11 +128,7 @@ function mergeGate(job: FeatureJob, merge: Merge): Gate {
   return { name: 'commit', run: async (input) => commitResult(input, await conclude(job, merge, input)) };
 }
 
-async function conclude(
-  job: FeatureJob,
-  { ref, conflicts }: Merge,
-  input: GateInput,
-): Promise<Finding[]> {
+async function conclude(job: FeatureJob, { ref, conflicts }: Merge, input: GateInput): Promise<Finding[]> {
   const { repo, setting } = job;
   const fail = (kind: string, message: string): Finding[] => [commitFailure(input, kind, message)];
   const gaveUp = input.work[0]?.claim.reasons[1];

@@ -1,4 +1,3 @@
-import { commitMessages } from '../../project/commit-messages.ts';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { commitContext, pauseIfRefused } from '../../engine/committing.ts';
@@ -8,6 +7,7 @@ import { makeCommit, onlyPaths } from '../../git/commit.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
 import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import type { FeatureJob } from './job.ts';
 

@@ -44,7 +44,12 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const repo = run.tree.repo as Repo;
   const isMerging = (memory.merging || conflict !== null) && repo !== null && mergeHead(repo) !== null;
   if (!run.state.wave && !isMerging) await requireCommittable(repo);
-  const outlook = featureOutlook(run.project, feature, order, await committedGroups(run.project, repo, run.state, feature));
+  const outlook = featureOutlook(
+    run.project,
+    feature,
+    order,
+    await committedGroups(run.project, repo, run.state, feature),
+  );
   // In the middle of a merge the progress file may hold conflict markers for now.
   if (isMerging) outlook.progress = findProgress(feature.folder, order.progressPath);
   const dirty = await noteRecords(run, feature.folder, outlook.progress);
@@ -135,7 +140,10 @@ async function settleOpenWave(run: Run, feature: Feature, chosen: number[] | nul
   let goesOn = feature.plan.units.some(({ id }) => wave.units.has(id));
   if (wave.units.has(mergeUnitId(feature))) goesOn = mergeHead(repo) !== null;
   else if (wave.units.has(feature.id)) {
-    const [committed, tried] = [await committedGroups(run.project, repo, run.state, feature), groupTitles(past, feature)];
+    const [committed, tried] = [
+      await committedGroups(run.project, repo, run.state, feature),
+      groupTitles(past, feature),
+    ];
     goesOn = !feature.groups.some(
       ({ number, unit }) => !committed.has(unit.id) && (chosen?.includes(number) ?? !tried.includes(unit.title)),
     );

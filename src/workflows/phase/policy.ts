@@ -1,4 +1,3 @@
-import type { Subject } from '../../project/subject.ts';
 import { join } from 'node:path';
 import { commitGate } from '../../engine/committing.ts';
 import type { WavePolicy } from '../../engine/policy.ts';
@@ -8,7 +7,7 @@ import { retryUpTo } from '../../engine/step.ts';
 import { waveTestGate } from '../../gates/browser/gate.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { Plan, Unit } from '../../plans/unit.ts';
-import { trailerOf } from '../../project/trailer.ts';
+import type { Subject } from '../../project/subject.ts';
 import { STATUS_FOR } from './blockers.ts';
 import type { PhaseOptions } from './options.ts';
 import { isOpen, phaseRef } from './schedule.ts';
@@ -18,14 +17,13 @@ export const PARKED_BRANCHES = 'phase-run/parked';
 
 export function phasePolicy(run: Run, selection: Selection, plan: Plan, options: PhaseOptions): WavePolicy {
   const onBlocked = STATUS_FOR[options.onBlocked ?? 'stop'];
-  const trailer = options.commit || options.keepGoing ? trailerOf(run.project) : null;
   return {
     workflow: 'phase',
     source: selection.source,
     ref: phaseRef(selection, plan),
     decide: retryUpTo(run.settings.maxAttempts),
     onBlocked,
-    park: options.keepGoing ? { prefix: PARKED_BRANCHES, ownsTree: false, trailer } : undefined,
+    park: options.keepGoing ? { prefix: PARKED_BRANCHES, ownsTree: false } : undefined,
     gates(units) {
       const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
       const { review, skills } = run.settings;

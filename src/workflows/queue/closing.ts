@@ -1,21 +1,21 @@
-import { lockedIndex } from '../../git/refusal.ts';
-import { commitMessages } from '../../project/commit-messages.ts';
 import { join } from 'node:path';
 import type { Run } from '../../engine/run.ts';
 import { uncommitted } from '../../engine/tidy.ts';
 import { changedTexts } from '../../gates/changed-texts.ts';
-import { commitChanges, commitFailure, commitResult, sinceHead, CommitRefused } from '../../gates/commit/commit.ts';
+import { CommitRefused, commitChanges, commitFailure, commitResult, sinceHead } from '../../gates/commit/commit.ts';
 import type { Gate, GateInput } from '../../gates/gate.ts';
 import { Ownership } from '../../gates/ownership.ts';
 import { secretFindings } from '../../gates/secrets.ts';
 import { commitsSince, unstageAll } from '../../git/commit.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { existsOnDisk } from '../../git/names.ts';
+import { lockedIndex } from '../../git/refusal.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import { restoreFiles } from '../../git/restore.ts';
 import type { Finding } from '../../journal/records.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
 import { type Unit, unitState } from '../../plans/unit.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
 
 /** Commits the work, then the bookkeeping, and confirms both. Safe to repeat: the list is put back first after a kill. */
 export function closingGate(run: Run, source: TaskSource, unit: Unit, trailer: string | null): Gate {

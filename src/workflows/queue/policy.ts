@@ -40,7 +40,6 @@ export function queuePolicy(
         : {
             prefix: QUEUE_BRANCHES,
             ownsTree: true,
-            trailer,
             async before([id], cause) {
               if (!requireApproval || cause.kind !== 'agent') return;
               await askApproval(run, plan.units.find((unit) => unit.id === id) as Unit, undefined, cause.failure);

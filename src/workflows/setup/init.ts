@@ -8,6 +8,7 @@ import { namesIn } from '../../project/folders.ts';
 import type { Project, ProjectCheck } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
+import { usesConventionalCommits } from './commit-style.ts';
 import { type Placed, placeFile, shipped } from './files.ts';
 
 const STACKS: Record<string, RegExp> = {
@@ -44,8 +45,8 @@ export interface Setup {
   files: Placed[];
 }
 
-/** `chosen` is whether the user picked the app root among several, which is the only setting that is pinned. */
-export function setUp(project: Project, chosen: boolean): Setup {
+/** `chosen` is whether the user picked the app root among several, so that it is written into the config. */
+export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
   const { workspaceRoot: root } = project;
   const appRoot = relativePath(root, project.appRoot) || '.';
   const names = namesIn(project.appRoot);
@@ -60,6 +61,7 @@ export function setUp(project: Project, chosen: boolean): Setup {
     agent: first,
     reviewer: second,
     pinned: chosen,
+    conventional: await usesConventionalCommits(project),
     appRoot: scalar(appRoot),
     check: scalar(oneLine(checks.map(({ command }) => command).join(' && '), Infinity) || 'make test'),
   });

@@ -100,7 +100,9 @@ async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<Pl
   const recorded = progress.ok ? progress.status : outcome === 'success' ? 'done' : outcome;
   const status = recorded === 'implemented' && outcome === 'manual-pending' ? outcome : recorded;
   const committed =
-    status !== 'done' && repo && (await readHead(repo)).head ? await committedGroups(setting.project, repo, states[0], feature) : null;
+    status !== 'done' && repo && (await readHead(repo)).head
+      ? await committedGroups(setting.project, repo, states[0], feature)
+      : null;
   const left = groups.map(({ unit }) => unit.id).filter((group) => status !== 'done' && !committed?.has(group));
   const isPending = status === 'manual-pending';
   return {

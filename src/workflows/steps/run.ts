@@ -1,5 +1,7 @@
+import { parse } from 'node:path';
 import { requireGreen } from '../../engine/baseline.ts';
 import { prepareAgents } from '../../engine/budget.ts';
+import { commitPlan } from '../../engine/commit-plan.ts';
 import { commitGate } from '../../engine/committing.ts';
 import { recoverPlan } from '../../engine/guard-wave.ts';
 import { confirmEdits, refuseIfOpen } from '../../engine/open.ts';
@@ -14,12 +16,12 @@ import { runWave } from '../../engine/wave.ts';
 import type { UnitProgress } from '../../engine/wave-state.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { Ending } from '../../journal/endings.ts';
+import { readJournal } from '../../journal/journal.ts';
 import type { WaitingStep } from '../../journal/steps.ts';
 import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { isToDo, type Plan, planRef, readablePlan, type Unit, unitJson } from '../../plans/unit.ts';
 import type { Subject } from '../../project/subject.ts';
-import { parse } from 'node:path';
 import { dropStaleAcceptance, finalize, type Reporter } from './finalize.ts';
 import { openPhases, type StepsOptions, stepsSchedule } from './schedule.ts';
 
@@ -37,7 +39,10 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
       options.steps.map(({ role }) => role),
     );
   run.emit({ type: 'plan.scheduled', schedule });
-  if (schedule.waves.length === 0 && !options.finalize && !run.state.wave) return { kind: 'nothing-open' };
+  if (schedule.waves.length === 0 && !options.finalize && !run.state.wave) {
+    if (options.commit && wasCommitRefused(run)) await commitPlan(run, source.read(), 'report');
+    return { kind: 'nothing-open' };
+  }
   try {
     const stop = options.finalize ? null : await buildPhases(run, source, options);
     return stop ?? (await finalize(run, source, options, report));
@@ -50,6 +55,11 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
         checkpoint: { plan: planRef(plan), units: plan.units.map((unit) => unitJson(unit)), claims },
       });
   }
+}
+
+/** Whether the last run paused at a commit. With the plan completed, that was the commit of its report. */
+function wasCommitRefused({ store }: Run): boolean {
+  return readJournal(store.journal).findLast((entry) => entry.type === 'run.ended')?.ending.kind === 'commit-refused';
 }
 
 /** Null once every step is marked. */

@@ -1,6 +1,6 @@
-import type { CommitRefusal } from '../../journal/commits.ts';
 import * as z from 'zod';
 import type { Repo } from '../../git/repo.ts';
+import type { CommitRefusal } from '../../journal/commits.ts';
 import type { CheckResult } from '../../journal/records.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { readStored } from '../../journal/stored.ts';

@@ -207,13 +207,13 @@ describe('the printed commands finish the job', () => {
     const rig = project();
     const origin = addOrigin(rig);
     const github = await realGh(rig);
-    const hook = '.git/hooks/commit-msg';
+    const hook = '.git/hooks/pre-commit';
     if (cause === 'fetch') {
       rig.git('fetch', '-q');
       origin.moveOn({ 'news.txt': 'new\n' });
       rig.env.GIT_SSH_COMMAND = 'false';
     }
-    if (cause === 'commit') rig.write({ [hook]: '#!/bin/sh\n! grep -q ^docs "$1"\n' });
+    if (cause === 'commit') rig.write({ [hook]: '#!/bin/sh\n! git diff --cached --name-only | grep -q eval-report\n' });
     if (cause === 'create') github.failing.add('PullRequestCreate');
     const { script } = await leftByHand(rig, cause);
 
