@@ -114,6 +114,9 @@ describe('a merge', () => {
 
   function diverged(ours: Files, theirs: Files) {
     const rig = new Rig({ files: { 'guide.md': `${EXAMPLE}base\n`, 'old.txt': 'base\n' } });
+    // Plumbing keeps the environment of an earlier rig, whose home is gone.
+    rig.git('config', 'user.name', 'Tester');
+    rig.git('config', 'user.email', 'tester@example.invalid');
     rig.git('switch', '-qc', 'theirs');
     rig.write(theirs);
     rig.commit('Theirs');
