@@ -48,6 +48,7 @@ async function runGate(wave: Wave, gate: Gate): Promise<WaveFailure | null> {
   try {
     await judge(wave, gate);
   } catch (error) {
+    if (error instanceof CommitRefused) throw new Halt({ kind: 'commit-refused', ...error.refusal });
     if (!(error instanceof GateAgentFailed)) throw error;
     if (error.failure.kind !== 'void' || wave.state.base.head === head) return judgeFailed(wave, gate.name, error);
     // It was the user's commit that changed the tree under the gate's agent, so the gates run again.

@@ -98,7 +98,8 @@ async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise
       if (merged && outcome.cleanup.removed && stoodInside)
         say(flags, `  If your shell stood in the worktree, go back with: cd ${shellQuote(main.root)}\n`);
       const next = merged ? null : again(record, flags, flags.cleanup);
-      return { ...outcome, exitCode: merged ? 0 : 1, phase, branch, into, worktree, next };
+      const isPaused = outcome.status === 'BLOCKED' && outcome.reason === 'commit';
+      return { ...outcome, exitCode: merged ? 0 : isPaused ? 3 : 1, phase, branch, into, worktree, next };
     } finally {
       lock.release();
     }
