@@ -5,6 +5,7 @@ import { noteStaleDependencies } from '../engine/dependencies.ts';
 import { releaseEnvFiles } from '../engine/env-watch.ts';
 import { guardSettings } from '../engine/guard.ts';
 import { wasKilled } from '../engine/guard-wave.ts';
+import { reportKilledChecks } from '../engine/overwritten.ts';
 import { prune } from '../engine/prune.ts';
 import { newRunId, recorder } from '../engine/recorder.ts';
 import type { Run } from '../engine/run.ts';
@@ -74,7 +75,9 @@ export async function session(flags: SharedFlags, job: Job): Promise<number> {
     if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
     if (!place.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await releaseEnvFiles(run);
-    return await job.work(run).then(close, (error: unknown) => close(endingOf(error), error));
+    return await reportKilledChecks(run)
+      .then(() => job.work(run))
+      .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
     signals.release();
     lock.release();
@@ -104,6 +107,7 @@ async function openRun(
 
   const tree: WorkTree = repo ? new GitTree(repo, join(store.dir, 'scratch', id)) : new PlainTree(treeRoot, store);
   tree.exposed = state.exposed;
+  tree.included = state.included;
 
   // The config is read once, and never as an agent left it when the last run was killed.
   const wave = state.wave && wasKilled(state.wave) ? state.wave : null;

@@ -1,6 +1,18 @@
+import { join } from 'node:path';
 import { leftoversOf } from '../gates/checks/leftovers.ts';
 import { runChecks } from '../gates/checks/run.ts';
-import type { CheckResult } from '../journal/records.ts';
+import type { Repo } from '../git/repo.ts';
+import { restoreFiles } from '../git/restore.ts';
+import type { Snapshot } from '../git/work-tree.ts';
+import type { Base, CheckResult } from '../journal/records.ts';
+import {
+  changedFiles,
+  committedSince,
+  keepFiles,
+  releaseSaved,
+  saveBeforeChecks,
+  uncommittedAt,
+} from './overwritten.ts';
 import { currentChecks } from './project-checks.ts';
 import { Halt, type Run } from './run.ts';
 
@@ -15,8 +27,11 @@ export async function requireGreen(run: Run, allowRed: boolean): Promise<void> {
 export async function runBaseline(run: Run): Promise<CheckResult[]> {
   const commands = currentChecks(run);
   if (commands.length === 0) return [];
-  const { base } = await run.tree.openBase();
+  const { repo } = run.tree;
+  const { base, snapshot } = await run.tree.openBase();
+  if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
   run.emit({ type: 'baseline.started', commands });
+  let leftovers: string[] = [];
   const checks = await runChecks(
     commands.map((command) => ({ command, optional: false })),
     {
@@ -26,10 +41,28 @@ export async function runBaseline(run: Run): Promise<CheckResult[]> {
       signal: run.signal,
       emit: run.emit,
     },
-  );
-  const after = await run.tree.snapshot(base);
-  const leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());
+  ).finally(async () => {
+    const after = await run.tree.snapshot(base);
+    leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());
+    if (repo) await putBack(run, repo, base, after);
+  });
   run.emit({ type: 'baseline.finished', checks, leftovers });
-  if (leftovers.length > 0) run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths: leftovers } });
+  if (!repo && leftovers.length > 0)
+    run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths: leftovers } });
   return checks.filter((check) => !check.ok);
+}
+
+/** Leaves the tree as the baseline found it. What that replaces is kept, as the user may have written it meanwhile. */
+async function putBack(run: Run, repo: Repo, base: Base, after: Snapshot): Promise<void> {
+  const all = await changedFiles(run, repo, base, after);
+  const committed = all.length > 0 ? await committedSince(run, repo, base.head) : new Set();
+  const changes = all.filter(({ path }) => !committed.has(path));
+  if (changes.length > 0) {
+    const paths = changes.map(({ path }) => path);
+    const ref = changes.some((change) => change.after) ? await keepFiles(run, repo, after, paths) : undefined;
+    run.emit({ type: 'notice', notice: { kind: 'baseline-undone', paths, ref } });
+    const files = new Map(changes.map(({ path, before }) => [path, before]));
+    await restoreFiles(repo, join(run.store.folder('scratch', run.id), 'restore'), files);
+  }
+  await releaseSaved(run, repo);
 }

@@ -8,6 +8,7 @@ import { relativePath } from '../system/files.ts';
 import { watchGit } from './git-watch.ts';
 import { guardAll } from './guard-wave.ts';
 import { watchMain } from './leaks.ts';
+import { reportLostBuildFiles } from './overwritten.ts';
 import { unitsOf, type Wave, workerRole } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { type Reply, type Request, request } from './request.ts';
@@ -30,6 +31,7 @@ export async function implementUnits(wave: Wave, ids: string[]): Promise<void> {
   const batch = { size: units.length, paused: stop.signal };
   await Promise.all(units.map((unit) => implement(wave, unit, batch).catch((error: unknown) => stop.abort(error))));
   await guardAll(run, state, policy.source, [...state.units.keys()]);
+  await reportLostBuildFiles(run, state.base);
   await checkMain();
   await checkGit();
   run.signal.throwIfAborted();

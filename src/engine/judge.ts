@@ -1,11 +1,13 @@
 import { type Consultation, type Gate, GateAgentFailed, type GateInput } from '../gates/gate.ts';
 import { alsoIgnoring } from '../git/ignore.ts';
+import { treeOf } from '../git/repo.ts';
 import type { Finding } from '../journal/records.ts';
 import { unitJson } from '../plans/unit.ts';
 import { unjudgedPaths } from './guard.ts';
 import { guardAll } from './guard-wave.ts';
 import { leakFindings } from './leaks.ts';
 import { snapshotOf } from './open.ts';
+import { savingUserWork } from './overwritten.ts';
 import { unitsOf, type Wave } from './policy.ts';
 import { currentChecks } from './project-checks.ts';
 import { request } from './request.ts';
@@ -50,6 +52,8 @@ function gateInput(wave: Wave, gate: Gate, leaks: Finding[]): GateInput {
     base: () => state.base,
     leftovers: () => run.state.leftovers,
     disown: (paths, tree, hidden) => disown(wave, paths, tree, hidden),
+    include: (paths) => include(wave, paths),
+    savingUserWork: (before, checks) => savingUserWork(run, state.base, before, checks),
     projectChecks: () => currentChecks(run),
     // No implementer is at work, so a change to a unit's text is the user's. The sync refuses a changed row.
     guard: () => guardAll(run, state, policy.source, []),
@@ -63,6 +67,18 @@ async function disown({ run, state }: Wave, leftovers: string[], snapshot: strin
   const { tree, start } = await rebased(run, state, snapshot, leftovers);
   run.emit({ type: 'wave.rebased', tree, start, leftovers, ignoreRules: alsoIgnoring(state.base.ignoreRules, hidden) });
   if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths } });
+}
+
+async function include({ run, state }: Wave, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const { repo } = run.tree;
+  const leftovers = paths.filter((path) => run.state.leftovers.has(path));
+  if (repo && leftovers.length > 0) {
+    // Out of the base, the whole file is reviewed and committed, or else parked.
+    const { tree, start } = await rebased(run, state, await treeOf(repo, state.base.head), leftovers);
+    run.emit({ type: 'wave.rebased', tree, start, leftovers: [] });
+  }
+  run.emit({ type: 'source.included', paths });
 }
 
 async function consult<T>({ run, state }: Wave, gate: Gate, question: Consultation<T>): Promise<T> {

@@ -30,6 +30,10 @@ export interface State {
   undoing: EventOf<'undo.started'> | null;
   baseline: CheckResult[];
   leftovers: Set<string>;
+  /** Source that snapshots capture although they would leave it out. */
+  included: Set<string>;
+  /** The tree before the checks that are running, or that a kill cut short. */
+  savedBeforeChecks?: EventOf<'checks.saved'>;
   /** Ignored files that a wave's edit to an ignore file laid open. They stay out of sight until git tracks them. */
   exposed: Set<string>;
   /** The screens that moved and are not yet settled, and the files that were synced since a wave last passed. */
@@ -60,6 +64,7 @@ export function foldState(entries: Entry[]): State {
     undoing: null,
     baseline: [],
     leftovers: new Set(),
+    included: new Set(),
     exposed: new Set(),
     design: { moves: [], files: new Set() },
     plans: new Map(),
@@ -101,6 +106,15 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'baseline.finished':
       state.baseline = entry.checks;
       for (const path of entry.leftovers ?? []) state.leftovers.add(path);
+      break;
+    case 'checks.saved':
+      state.savedBeforeChecks = entry;
+      break;
+    case 'checks.released':
+      state.savedBeforeChecks = undefined;
+      break;
+    case 'source.included':
+      for (const path of entry.paths) if (!state.leftovers.delete(path)) state.included.add(path);
       break;
     case 'design.copied':
       for (const path of entry.files) state.design.files.add(path);

@@ -31,7 +31,8 @@ export async function rebased(run: Run, wave: WaveState, tree: string, paths: st
 }
 
 export function pinBase(run: Run, name: string, base: Base): Promise<void> {
-  return run.tree.pin({ [`${name}/start`]: base.start, [`${name}/base`]: base.tree });
+  const build = base.buildFiles && { [`${name}/build`]: base.buildFiles };
+  return run.tree.pin({ [`${name}/start`]: base.start, [`${name}/base`]: base.tree, ...build });
 }
 
 /** Paths changed since an orderly stop are the user's, unless they still hold work of the wave's. */

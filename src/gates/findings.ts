@@ -33,7 +33,7 @@ export function inGroups(findings: Finding[], most: number): Finding[] {
 }
 
 /** Notes that no retry of the implementer's could mend, which `--strict` therefore leaves as notes. */
-const UNMENDABLE = new Set(['no-checks', 'shared-file', 'unreadable', 'main-changed']);
+const UNMENDABLE = new Set(['no-checks', 'shared-file', 'unreadable', 'main-changed', 'submodule-moved']);
 
 /** Applies `--strict` and the user's waivers. */
 export function settle(findings: Finding[], options: { strict: boolean; waived: string[] }): Finding[] {

@@ -74,6 +74,10 @@ export interface GateInput {
   leftovers(): ReadonlySet<string>;
   /** Moves files that a check left behind into the base, as they are in `tree`; `hidden` ones stay out of sight. */
   disown(paths: string[], tree: string, hidden: string[]): Promise<void>;
+  /** Makes these files part of the work, though a check once made them or snapshots left them out. */
+  include(paths: string[]): Promise<void>;
+  /** Runs checks on the tree `before`, having saved the user's uncommitted work. Reports what they overwrite of it. */
+  savingUserWork<T>(before: Snapshot, checks: () => Promise<T>): Promise<T>;
   /** The project's own checks, detected afresh. The set only grows. */
   projectChecks(): string[];
   /** Puts back what may not change, after code of the project's has run. */

@@ -12,7 +12,7 @@ import { reviewOutcome } from './review/outcome.ts';
 import { reviewWork } from './review/review.ts';
 import { Stillness, voidIfMoved } from './review/stillness.ts';
 import { sharedFindings } from './scope/shared.ts';
-import { workChanges } from './work.ts';
+import { beforeChecks, workChanges } from './work.ts';
 
 export interface VerifyOptions {
   review: boolean;
@@ -58,11 +58,11 @@ export function verifyGate(options: VerifyOptions): Gate {
 /** Null when every unit is wholly blocked and nothing has changed. */
 async function gather(input: GateInput, options: VerifyOptions, ownership: Ownership): Promise<Facts | null> {
   const { tree, project } = input;
-  const before = await input.snapshot();
+  const unchecked = await beforeChecks(input, ownership);
+  const { before, worked } = unchecked;
   const { head } = input.base();
-  const worked = await workChanges(input, before);
   ownership.learn(worked.map(({ path }) => path));
-  const unseen = before.hidden.length + before.nested.length - input.base().nested.length;
+  const unseen = unchecked.unseen.length + before.hidden.length + before.nested.length - input.base().nested.length;
   if (worked.length + unseen + input.tampered().length <= 0 && input.work.every(isWhollyBlocked) && !options.demands)
     return null;
   const shared = sharedFindings(
@@ -73,7 +73,7 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
   );
 
   const wanted = { extraChecks: options.extraChecks, optional: options.midway };
-  const { checks, snapshot, findings: fromChecks } = await checkWork(input, { before, worked, ownership }, wanted);
+  const { checks, snapshot, findings: fromChecks } = await checkWork(input, unchecked, wanted);
   // The user committed while the checks ran, so they say nothing of the tree as it now is.
   if (input.base().head !== head) return gather(input, options, ownership);
   const changes = await workChanges(input, snapshot);

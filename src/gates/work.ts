@@ -1,7 +1,14 @@
+import { existsOnDisk } from '../git/names.ts';
 import type { Change, Snapshot } from '../git/work-tree.ts';
+import type { Finding } from '../journal/records.ts';
 import type { Check } from '../plans/unit.ts';
+import { unique } from '../system/text.ts';
 import { leftoversOf } from './checks/leftovers.ts';
 import type { GateInput } from './gate.ts';
+import type { Ownership } from './ownership.ts';
+import { sourceLeftOut } from './scope/ignored-source.ts';
+import { isCode, isNamedBy } from './scope/kinds.ts';
+import { submoduleFindings } from './scope/submodules.ts';
 
 /** Each unit's own checks, or else the project's, and then `extra`. */
 export function checksOf(input: GateInput, extra: string[] = []): Check[] {
@@ -12,16 +19,68 @@ export function checksOf(input: GateInput, extra: string[] = []): Check[] {
   ];
 }
 
-/** Source that the checks rewrote joins the diff, and what they left behind moves into the base. */
-export async function afterChecks(input: GateInput, before: Snapshot, worked: Change[]): Promise<Snapshot> {
+/** The work as it stands before its checks. */
+export interface Unchecked {
+  before: Snapshot;
+  worked: Change[];
+  ownership: Ownership;
+  /** Work that no snapshot can hold. */
+  unseen: Finding[];
+}
+
+/** Takes the snapshot to be checked, with any source that it would have missed. */
+export async function beforeChecks(input: GateInput, ownership: Ownership): Promise<Unchecked> {
+  const look = async (): Promise<Omit<Unchecked, 'unseen'>> => {
+    const before = await input.snapshot();
+    return { before, worked: await workChanges(input, before), ownership };
+  };
+  const { repo, root } = input.tree;
+  const first = await look();
+  if (!repo) return { ...first, unseen: [] };
+  const [{ capture, findings }, inSubmodules] = await Promise.all([
+    sourceLeftOut(input, repo, first),
+    submoduleFindings(input, repo, first),
+  ]);
+  const worked = new Set(first.worked.map(({ path }) => path));
+  const isWritten = (path: string): boolean =>
+    ownership.writers(path).length > 0 || (isCode(path) && ownership.owners(path).length > 0);
+  const taken = [...input.leftovers()].filter(
+    (path) => existsOnDisk(root, path) && (isAskedFor(input, ownership, path) || (worked.has(path) && isWritten(path))),
+  );
+  await input.include([...capture, ...taken]);
+  return { ...(capture.length + taken.length > 0 ? await look() : first), unseen: [...findings, ...inSubmodules] };
+}
+
+/**
+ * Source that the checks rewrote joins the diff, and what they left behind moves into the base.
+ * `isRewritten` tells whether they wrote a file, even to the same content.
+ */
+export async function afterChecks(
+  input: GateInput,
+  { before, worked, ownership }: Unchecked,
+  isRewritten: (path: string) => boolean,
+): Promise<Snapshot> {
   await input.guard();
   const snapshot = await input.snapshot();
   // What the user committed meanwhile is in the base already.
   const sinceBase = new Set((await input.tree.changes(input.base().start, snapshot.tree)).map(({ path }) => path));
   const byChecks = (await input.tree.changes(before.tree, snapshot.tree)).filter(({ path }) => sinceBase.has(path));
   const hidden = snapshot.hidden.filter((path) => !before.hidden.includes(path));
-  await input.disown(leftoversOf(byChecks, worked, input.leftovers()), snapshot.tree, hidden);
+  // An agent that runs the checks itself changes their leftovers too. One that they do not write again is its work.
+  const changed = worked.filter(({ path }) => input.leftovers().has(path));
+  const isOutput = ({ path, after }: Change): boolean => !after || isRewritten(path);
+  const left = [
+    ...leftoversOf(byChecks, worked, input.leftovers()),
+    ...changed.filter(isOutput).map(({ path }) => path),
+  ].filter((path) => !isAskedFor(input, ownership, path));
+  await input.disown(unique(left), snapshot.tree, hidden);
+  await input.include(changed.map(({ path }) => path).filter((path) => !left.includes(path)));
   return snapshot;
+}
+
+function isAskedFor({ work }: GateInput, ownership: Ownership, path: string): boolean {
+  const units = work.map(({ unit }) => unit);
+  return isNamedBy(units, ownership.inApp(path));
 }
 
 /** What has changed since the base, without phase-run's own files. */

@@ -50,6 +50,13 @@ export async function nestedRepositories(root: string): Promise<string[]> {
     .filter((path) => existsSync(join(root, path, '.git')));
 }
 
+/** The paths at which a tree holds another repository's commit. */
+export async function submodulesIn(root: string, tree: string): Promise<string[]> {
+  return (await gitList(root, ['ls-tree', '-r', '-d', '-z', tree]))
+    .filter((entry) => entry.startsWith('160000'))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+}
+
 function others(root: string, flags: string[], globs: string[]): Promise<string[]> {
   return gitList(root, ['ls-files', '-z', '--others', ...flags, '--', ...globs.map((glob) => `:(glob)${glob}`)]);
 }

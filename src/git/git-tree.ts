@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Base } from '../journal/records.ts';
 import { listChanges, overlayTree } from './diff.ts';
@@ -10,8 +10,12 @@ import { pin } from './pins.ts';
 import { PrivateIndex } from './private-index.ts';
 import type { Repo } from './repo.ts';
 import { closeBatches } from './standing.ts';
+import { filesAmong, MAX_FOLDER_ENTRIES } from './unseen.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
 import { isLinkedWorktree } from './worktrees.ts';
+
+/** A larger file in a build folder is taken for output, and no copy is kept. */
+const MAX_BUILD_FILE_BYTES = 5 * 2 ** 20;
 
 /** Snapshots of a git working tree, untracked files included, made without touching the user's index. */
 export class GitTree implements WorkTree {
@@ -19,6 +23,9 @@ export class GitTree implements WorkTree {
   readonly repo: Repo;
   sources: string[] = [];
   exposed: ReadonlySet<string> = new Set();
+  included: ReadonlySet<string> = new Set();
+  /** The files that the last snapshot left out for being in a build folder. */
+  private inBuildFolders: string[] = [];
   private readonly scratch: string;
   private readonly index: PrivateIndex;
   private readonly compared = new Map<string, Promise<Change[]>>();
@@ -44,8 +51,9 @@ export class GitTree implements WorkTree {
       this.captureBase(rulesFrom),
       readHead(this.repo),
     ]);
-    const { tree, nested } = snapshot;
-    return { base: { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested }, snapshot };
+    const { tree, nested, buildFiles } = snapshot;
+    const base: Base = { tree, start: tree, head, branch, operation, confidence: 'high', ignoreRules, nested };
+    return { base: { ...base, buildFiles, takenAt: rulesFrom ? undefined : this.fileSystemTime() }, snapshot };
   }
 
   async snapshot(base: Base): Promise<Snapshot> {
@@ -60,6 +68,11 @@ export class GitTree implements WorkTree {
   restart(): void {
     this.current = null;
     this.seeded = null;
+  }
+
+  async leftOut(): Promise<string[]> {
+    const ignored = await this.index.ignored(join(this.scratch, 'exclude'));
+    return [...new Set([...filesAmong(this.root, ignored, this.sources), ...this.inBuildFolders])];
   }
 
   changes(from: string, to: string): Promise<Change[]> {
@@ -126,7 +139,16 @@ export class GitTree implements WorkTree {
     const nested = untracked
       .filter((path) => path.endsWith('/') && !isLinkedWorktree(this.repo, path))
       .map((path) => path.slice(0, -1));
-    const fresh = await this.withoutBuildOutput(untracked.filter((path) => !path.endsWith('/')));
+    const files = untracked.filter((path) => !path.endsWith('/'));
+    const output = await this.outputFolders(files);
+    const isOutput = (path: string): boolean => folders(path).some((folder) => output.has(folder));
+    const fresh = output.size === 0 ? files : files.filter((path) => !isOutput(path));
+    const listed = new Set(output.size === 0 ? [] : files);
+    const walked = filesAmong(
+      this.root,
+      [...output].map((folder) => `${folder}/`),
+    );
+    this.inBuildFolders = walked.filter((path) => listed.has(path) && !this.included.has(path));
     const isNewIgnoreFile = (path: string): boolean =>
       /(^|\/)\.gitignore$/.test(path) && !this.seeded?.ignoreFiles.includes(path);
     if (untracked.some(isNewIgnoreFile) || (fresh.length > 0 && !(await this.rulesHold(rules)))) this.seeded = null;
@@ -134,13 +156,38 @@ export class GitTree implements WorkTree {
     const hidden = new Set(await ignoredAmong(this.root, unknown, '--no-index'));
     const added = new Set(fresh.filter((path) => !hidden.has(path)));
     if (added.size > MAX_NEW_FILES) throw new TooManyFiles(fullestFolder([...added]), added.size);
+    for (const path of await this.includedOnDisk()) added.add(path);
     for (const path of this.removed) if (this.isBack(path) && this.removed.delete(path)) added.add(path);
     for (const path of changed) if (!this.index.exists(path)) this.removed.add(path);
     // Git refuses a path below a folder that became a symlink; adding the link replaces it anyway.
     const paths = [...changed.filter((path) => !folders(path).some((folder) => added.has(folder))), ...added];
     const unreadable = await this.index.add(paths);
     if (paths.length > 0 || this.current === null) this.current = await this.index.writeTree();
-    return { tree: this.current, hidden: [...hidden], nested, unreadable };
+    return { tree: this.current, hidden: [...hidden], nested, unreadable, buildFiles: await this.captureBuildFiles() };
+  }
+
+  private async includedOnDisk(): Promise<string[]> {
+    const present = [...this.included].filter((path) => this.isBack(path));
+    const ignored = new Set(await ignoredAmong(this.root, present));
+    return present.filter((path) => !ignored.has(path));
+  }
+
+  private async captureBuildFiles(): Promise<string | undefined> {
+    const size = (path: string): number => lstatSync(diskPath(this.root, path), { throwIfNoEntry: false })?.size ?? 0;
+    const paths = this.inBuildFolders.filter((path) => size(path) <= MAX_BUILD_FILE_BYTES).slice(0, MAX_FOLDER_ENTRIES);
+    if (paths.length === 0) return undefined;
+    const file = join(this.scratch, 'build-index');
+    rmSync(file, { force: true });
+    const index = new PrivateIndex(this.repo, file);
+    await index.add(paths);
+    return index.writeTree();
+  }
+
+  /** Now, by the clock that stamps files, which runs a little behind the process's. */
+  private fileSystemTime(): number {
+    const file = join(this.scratch, 'now');
+    writeFileSync(file, 'now');
+    return statSync(file).ctimeMs;
   }
 
   /** Not if it is only reached through a link that has taken its folder's place. */
@@ -148,13 +195,13 @@ export class GitTree implements WorkTree {
     return this.index.exists(path) && !folders(path).some((up) => lstatSync(diskPath(this.root, up)).isSymbolicLink());
   }
 
-  private async withoutBuildOutput(paths: string[]): Promise<string[]> {
+  private async outputFolders(paths: string[]): Promise<Set<string>> {
     const output = new Set<string>();
     for (const folder of buildFolders(this.root, paths)) {
       if (this.sources.some((path) => `${path}/`.startsWith(`${folder}/`))) continue;
-      if (!(await this.index.holdsFilesIn(folder))) output.add(folder);
+      if ((await this.index.filesIn(folder)).every((path) => this.included.has(path))) output.add(folder);
     }
-    return output.size === 0 ? paths : paths.filter((path) => !folders(path).some((folder) => output.has(folder)));
+    return output;
   }
 }
 

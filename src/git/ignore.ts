@@ -26,6 +26,10 @@ export const DEPENDENCY_FOLDERS = [
   '.terraform',
 ];
 
+/** What everybody ignores, and what holds no source. */
+export const CLUTTER =
+  /\.(log|tmp|pid|pyc|class|o|tsbuildinfo|sqlite3?|db|db-(journal|wal|shm)|lcov)$|(^|\/)(\.env(\.[\w.]+)?|\.DS_Store|\.coverage|\.eslintcache|next-env\.d\.ts)$|(^|\/)(\.[\w-]*cache|\.idea|\.husky\/_|\.hypothesis|\.vercel|\.wrangler|test-results|playwright-report|htmlcov|[\w.-]+\.egg-info)\//;
+
 const JS = ['package.json'];
 const PYTHON = ['pyproject.toml', 'setup.py'];
 

@@ -32,6 +32,11 @@ export class PlainTree implements WorkTree {
     return { tree: this.save(this.walk('', new Map())), hidden: [], nested: [], unreadable: [] };
   }
 
+  /** Outside git nothing is ignored, and nothing is committed. */
+  async leftOut(): Promise<string[]> {
+    return [];
+  }
+
   async changes(from: string, to: string): Promise<Change[]> {
     const [old, now] = [this.load(from), this.load(to)];
     const entry = (id: string | undefined): Change['before'] => (id ? { mode: '100644', id } : null);

@@ -81,8 +81,13 @@ export class PrivateIndex {
     return this.list(['ls-files', '-z']);
   }
 
-  async holdsFilesIn(folder: string): Promise<boolean> {
-    return (await this.run(['ls-files', '-z', '--', `:(literal)${folder}/`])) !== '';
+  filesIn(folder: string): Promise<string[]> {
+    return this.list(['ls-files', '-z', '--', `:(literal)${folder}/`]);
+  }
+
+  /** What the rules in `excludeFile` keep out. An ignored folder is one entry, ending in a slash, and is not entered. */
+  ignored(excludeFile: string): Promise<string[]> {
+    return this.list(['ls-files', '-z', '--others', '--ignored', '--directory', `--exclude-from=${excludeFile}`]);
   }
 
   async writeTree(): Promise<string> {

@@ -20,6 +20,8 @@ export interface Snapshot {
   hidden: string[];
   /** Untracked repositories inside the tree. Their content is not in `tree`. */
   nested: string[];
+  /** A tree of the files in `build` folders that git does not ignore and `tree` leaves out. Some may be hand-written. */
+  buildFiles?: string;
   /** Paths that git could not read, and why. */
   unreadable: { path: string; cause: string }[];
 }
@@ -46,12 +48,16 @@ export interface WorkTree {
   sources?: string[];
   /** Paths that a base treats as ignored, whatever the ignore files now say. */
   exposed?: ReadonlySet<string>;
+  /** Source that is captured although the frozen rules or a build folder would leave it out, unless git ignores it. */
+  included?: ReadonlySet<string>;
   /** The tree as it is now, under the ignore rules now in force, or else under those of an earlier tree. */
   openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }>;
   /** The tree as it is now, under the base's ignore rules. */
   snapshot(base: Base): Promise<Snapshot>;
   /** Makes the next snapshot start afresh from its base, which may now hold files that are ignored. */
   restart?(): void;
+  /** The files that the last snapshot left out, but for dependencies, caches and what is plainly a build's. */
+  leftOut(): Promise<string[]>;
   changes(from: string, to: string): Promise<Change[]>;
   /** The snapshot `onto`, with these paths as they are in `from`. */
   overlay(onto: string, from: string, paths: string[]): Promise<string>;

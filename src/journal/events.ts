@@ -55,6 +55,11 @@ export type Event =
   | { type: 'design.checked'; result: DesignSync; digests: Record<string, string> }
   /** The plan is built as it stands, in spite of any `conflicts`. */
   | { type: 'design.accepted'; conflicts: DesignConflict[] }
+  /** The tree is pinned while checks run. `paths` held uncommitted work. */
+  | { type: 'checks.saved'; tree: string; buildFiles?: string; paths: string[] }
+  | { type: 'checks.released' }
+  /** These files are source from now on, though a check made them or snapshots left them out. */
+  | { type: 'source.included'; paths: string[] }
   | { type: 'baseline.started'; commands: string[] }
   | { type: 'baseline.finished'; checks: CheckResult[]; leftovers?: string[] }
   /** `units` maps each id to the digest of its text. `index` counts from 1 in each run. */

@@ -16,6 +16,10 @@ export type Notice =
   | { kind: 'user-commits'; head: string; paths: string[] }
   | { kind: 'work-gone'; units: string[]; paths: string[] }
   | { kind: 'check-leftovers'; paths: string[] }
+  /** `ref` is a tree of just these files, as they were. */
+  | { kind: 'work-overwritten'; by: 'checks' | 'killed-checks' | 'agent'; paths: string[]; ref: string }
+  /** What changed during the baseline was put back. `ref` is a tree of the changed versions. */
+  | { kind: 'baseline-undone'; paths: string[]; ref?: string }
   | { kind: 'marks-restored'; marks: { unit: string; n: number }[] }
   | { kind: 'unassigned-tasks'; unit: string; numbers: number[] }
   | { kind: 'agent-committed'; head: string }

@@ -186,6 +186,10 @@ export interface Base {
   nested: string[];
   /** Commits made for the wave that the user has since committed on top of, so that `head` is past them. */
   ownCommits?: string[];
+  /** A tree of the files that were then in `build` folders, and that `start` leaves out. */
+  buildFiles?: string;
+  /** When `start` was taken, in epoch milliseconds. Absent when the work is older than that. */
+  takenAt?: number;
 }
 
 /** Work that failed, set aside on a branch. */

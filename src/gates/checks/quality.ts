@@ -1,9 +1,10 @@
-import type { Change, Snapshot } from '../../git/work-tree.ts';
+import { changedAt } from '../../git/unseen.ts';
+import type { Snapshot } from '../../git/work-tree.ts';
 import { type CheckResult, type Finding, isFailure } from '../../journal/records.ts';
-import { finding } from '../findings.ts';
+import { finding, inGroups } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
-import { afterChecks, checksOf, workChanges } from '../work.ts';
+import { afterChecks, beforeChecks, checksOf, type Unchecked } from '../work.ts';
 import { checkFindings } from './failures.ts';
 import { runChecks } from './run.ts';
 
@@ -18,7 +19,7 @@ export interface CheckOptions {
 
 export interface Checked {
   checks: CheckResult[];
-  /** One for each failed check, or the note that there is no check. */
+  /** One for each failed check, or the note that there is no check; and work that no snapshot holds. */
   findings: Finding[];
   /** The tree after the checks. */
   snapshot: Snapshot;
@@ -29,27 +30,44 @@ export async function runQualityGates(
   input: GateInput,
   options: CheckOptions = { bail: true },
 ): Promise<Checked & { failures: Finding[] }> {
-  const before = await input.snapshot();
   const ownership = new Ownership(input.work, input.tree.root, input.project.appRoot);
-  const checked = await checkWork(input, { before, worked: await workChanges(input, before), ownership }, options);
+  const checked = await checkWork(input, await beforeChecks(input, ownership), options);
   return { ...checked, failures: checked.findings.filter(isFailure) };
 }
 
-/** Runs the checks on the tree `before`, whose changes are `worked`. What they leave behind is nobody's work. */
+/** Runs the checks on the work. What they leave behind is nobody's work. */
 export async function checkWork(
   input: GateInput,
-  { before, worked, ownership }: { before: Snapshot; worked: Change[]; ownership: Ownership },
+  work: Unchecked,
   { bail, extraChecks, optional }: CheckOptions,
 ): Promise<Checked> {
   const { tree, project, dir, signal, emit, baseline } = input;
+  const { before, ownership, unseen } = work;
   const units = input.work.map(({ unit }) => unit);
   const wanted = checksOf(input, extraChecks).map((check) => (optional ? { ...check, optional } : check));
-  if (wanted.length === 0) return { checks: [], findings: [noChecks(input)], snapshot: before };
+  if (wanted.length === 0) return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
   const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
-  const checks = await runChecks(wanted, context);
-  const snapshot = await afterChecks(input, before, worked);
+  const watched = [...input.leftovers(), ...unseen.flatMap(({ file }) => file ?? [])];
+  const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
+  const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);
+  const checks = await input.savingUserWork(before, () => runChecks(wanted, context));
+  const snapshot = await afterChecks(input, work, isRewritten);
+  // An ignored file that the checks write again is their output, unless the plan or a tool call says otherwise.
+  const isOutput = ({ kind, file = '', blocking, flag }: Finding): boolean =>
+    kind === 'ignored-source' && !(blocking && !flag) && ownership.writers(file).length === 0 && isRewritten(file);
+  const missed = unseen.filter((item) => !isOutput(item));
   const blame = { units, ownership, treeRoot: tree.root, appRoot: project.appRoot, baseline };
-  return { checks, findings: checkFindings(checks, blame), snapshot };
+  return { checks, findings: [...checkFindings(checks, blame), ...grouped(missed)], snapshot };
+}
+
+/** A group takes its weight from its first finding, so those that block are grouped apart. */
+function grouped(findings: Finding[]): Finding[] {
+  return [true, false].flatMap((blocks) =>
+    inGroups(
+      findings.filter(({ blocking }) => blocking === blocks),
+      10,
+    ),
+  );
 }
 
 function noChecks(input: GateInput): Finding {

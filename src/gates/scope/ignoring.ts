@@ -1,4 +1,5 @@
 import { ignoredAmong } from '../../git/files.ts';
+import { CLUTTER } from '../../git/ignore.ts';
 import { existsOnDisk } from '../../git/names.ts';
 import { fileSizes } from '../../git/objects.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
@@ -6,7 +7,6 @@ import { dirtyPaths } from '../../git/status.ts';
 import type { Finding } from '../../journal/records.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { MechanicalInput } from '../mechanical.ts';
-import { CLUTTER } from './unseen.ts';
 
 /** More than this are not remembered one by one. */
 const MAX_EXPOSED = 50;

@@ -1,11 +1,8 @@
+import { CLUTTER } from '../../git/ignore.ts';
 import type { Snapshot } from '../../git/work-tree.ts';
 import type { Base, Finding } from '../../journal/records.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { Ownership } from '../ownership.ts';
-
-/** What everybody ignores, and what holds no source. */
-export const CLUTTER =
-  /\.(log|tmp|pid|pyc|class|o|tsbuildinfo|sqlite3?|db|db-(journal|wal|shm)|lcov)$|(^|\/)(\.env(\.[\w.]+)?|\.DS_Store|\.coverage|\.eslintcache|next-env\.d\.ts)$|(^|\/)(\.[\w-]*cache|\.idea|\.husky\/_|\.hypothesis|\.vercel|\.wrangler|test-results|playwright-report|htmlcov|[\w.-]+\.egg-info)\//;
 
 /** What is in the tree and not in its snapshot, and so would escape every other check. */
 export function unseenFindings(snapshot: Snapshot, base: Base, ownership: Ownership): Finding[] {

@@ -1,5 +1,5 @@
 import type { Notice } from '../../journal/notices.ts';
-import { oneLine } from '../../system/text.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
 import { list, quoted, shownPath } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { FAILURE_WORDS } from './causes.ts';
@@ -7,6 +7,12 @@ import { installPassage } from './install.ts';
 import { ROLE_NAMES } from './names.ts';
 import { type Passage, passage } from './passage.ts';
 import { isWarning, warningProblem } from './warnings.ts';
+
+const OVERWRITTEN = {
+  checks: 'The checks changed or deleted uncommitted work',
+  'killed-checks': 'The last run was killed during its checks, and uncommitted work has changed since they began',
+  agent: "Uncommitted files in a build folder were changed or deleted during an agent's call",
+};
 
 export function noticePassage(notice: Notice, root: string): Passage {
   const paths = (all: string[]): string => list(all.map((path) => shownPath(path, root)));
@@ -56,6 +62,15 @@ export function noticePassage(notice: Notice, root: string): Passage {
       return note(`The checks left files behind: ${paths(notice.paths)}`, [
         'No agent is charged with them. Consider adding them to .gitignore.',
       ]);
+    case 'work-overwritten':
+      return warning(`${OVERWRITTEN[notice.by]}: ${paths(notice.paths)}`, [
+        `To bring back what was there: ${restoreCommand(notice.ref, root)}`,
+      ]);
+    case 'baseline-undone':
+      return warning(
+        `Files changed while the baseline's checks ran, and were put back as they were: ${paths(notice.paths)}`,
+        notice.ref ? [`To have the changed versions: ${restoreCommand(notice.ref, root)}`] : [],
+      );
     case 'marks-restored': {
       const marks = list(notice.marks.map(({ unit, n }) => `${unit} task ${n}`));
       return warning(`A Status changed during an agent's call and was put back: ${marks}`, [
@@ -101,6 +116,10 @@ export function noticePassage(notice: Notice, root: string): Passage {
     case 'review-void':
       return warning(`Files changed during the review, so its verdict is void: ${paths(notice.paths)}`);
   }
+}
+
+function restoreCommand(ref: string, root: string): string {
+  return oneLine(`git -C ${shellQuote(root)} restore --overlay --source=${ref} :/`, 2000);
 }
 
 function note(head: string, body: string[] = []): Passage {
