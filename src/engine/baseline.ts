@@ -62,7 +62,10 @@ async function putBack(run: Run, repo: Repo, base: Base, after: Snapshot): Promi
     const ref = changes.some((change) => change.after) ? await keepFiles(run, repo, after, paths) : undefined;
     run.emit({ type: 'notice', notice: { kind: 'baseline-undone', paths, ref } });
     const files = new Map(changes.map(({ path, before }) => [path, before]));
-    await restoreFiles(repo, join(run.store.folder('scratch', run.id), 'restore'), files);
+    await restoreFiles(repo, join(run.store.folder('scratch', run.id), 'restore'), files, {
+      keptIn: after.tree,
+      emit: run.emit,
+    });
   }
   await releaseSaved(run, repo);
 }

@@ -58,7 +58,7 @@ export async function beforeChecks(input: GateInput, ownership: Ownership): Prom
 export async function afterChecks(
   input: GateInput,
   { before, worked, ownership }: Unchecked,
-  isRewritten: (path: string) => boolean,
+  { isRewritten, passed }: { isRewritten: (path: string) => boolean; passed: boolean },
 ): Promise<Snapshot> {
   await input.guard();
   const snapshot = await input.snapshot();
@@ -74,7 +74,8 @@ export async function afterChecks(
     ...changed.filter(isOutput).map(({ path }) => path),
   ].filter((path) => !isAskedFor(input, ownership, path));
   await input.disown(unique(left), snapshot.tree, hidden);
-  await input.include(changed.map(({ path }) => path).filter((path) => !left.includes(path)));
+  // A check that failed may not have got as far as writing its file.
+  if (passed) await input.include(changed.map(({ path }) => path).filter((path) => !left.includes(path)));
   return snapshot;
 }
 

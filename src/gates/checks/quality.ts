@@ -45,13 +45,19 @@ export async function checkWork(
   const { before, ownership, unseen } = work;
   const units = input.work.map(({ unit }) => unit);
   const wanted = checksOf(input, extraChecks).map((check) => (optional ? { ...check, optional } : check));
-  if (wanted.length === 0) return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
+  if (wanted.length === 0) {
+    await input.include(work.worked.map(({ path }) => path).filter((path) => input.leftovers().has(path)));
+    return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
+  }
   const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
   const watched = [...input.leftovers(), ...unseen.flatMap(({ file }) => file ?? [])];
   const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
   const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);
   const checks = await input.savingUserWork(before, () => runChecks(wanted, context));
-  const snapshot = await afterChecks(input, work, isRewritten);
+  const snapshot = await afterChecks(input, work, {
+    isRewritten,
+    passed: checks.every(({ ok, optional }) => ok || optional),
+  });
   // An ignored file that the checks write again is their output, unless the plan or a tool call says otherwise.
   const isOutput = ({ kind, file = '', blocking, flag }: Finding): boolean =>
     kind === 'ignored-source' && !(blocking && !flag) && ownership.writers(file).length === 0 && isRewritten(file);

@@ -67,7 +67,7 @@ export function noticePassage(notice: Notice, root: string): Passage {
         `To bring back what was there: ${restoreCommand(notice.ref, root)}`,
       ]);
     case 'baseline-undone':
-      return warning(
+      return note(
         `Files changed while the baseline's checks ran, and were put back as they were: ${paths(notice.paths)}`,
         notice.ref ? [`To have the changed versions: ${restoreCommand(notice.ref, root)}`] : [],
       );

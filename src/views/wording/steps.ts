@@ -120,6 +120,9 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.worked':
     case 'wave.restarted':
     case 'wave.checks':
+    case 'checks.saved':
+    case 'checks.released':
+    case 'source.included':
     case 'wave.guarded':
     case 'unit.adopted':
     case 'agent.limited':

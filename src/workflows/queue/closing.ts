@@ -136,7 +136,10 @@ async function asCommitted(input: GateInput): Promise<Finding[]> {
 }
 
 async function unconfirmed(run: Run, input: GateInput, source: TaskSource, unit: Unit): Promise<Finding[]> {
-  const dirty = await uncommitted(run);
+  const all = await uncommitted(run);
+  // The first commit into a build folder makes the files beside it show as uncommitted. They are not the task's.
+  const leftOut = new Set(all.length > 0 ? await input.tree.leftOut() : []);
+  const dirty = all.filter((path) => !leftOut.has(path));
   const listed = source.read().units.find(({ id }) => id === unit.id);
   const faults: [boolean, string, string][] = [
     [dirty.length > 0, 'dirty-tree', `the tree is not clean after the commits: ${dirty.slice(0, 10).join(', ')}`],

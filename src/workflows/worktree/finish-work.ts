@@ -5,9 +5,9 @@ import { runChecks } from '../../gates/checks/run.ts';
 import { type CommitContext, makeCommit, onlyPaths, treeToCommit, unstageAll } from '../../git/commit.ts';
 import { listChanges } from '../../git/diff.ts';
 import { ignoredAmong, notInHead, untrackedFiles } from '../../git/files.ts';
-import { DEPENDENCY_FOLDERS } from '../../git/ignore.ts';
+import { DEPENDENCY_FOLDERS, hasBuildName } from '../../git/ignore.ts';
 import { existsOnDisk } from '../../git/names.ts';
-import { treeIds } from '../../git/objects.ts';
+import { listFiles, treeIds } from '../../git/objects.ts';
 import type { Repo } from '../../git/repo.ts';
 import { dirtyPaths } from '../../git/status.ts';
 import type { CommitRefusal } from '../../journal/commits.ts';
@@ -57,7 +57,7 @@ export async function messagesOf(finish: Finish, subject: Omit<Subject, 'id'>): 
 /** What is uncommitted: the work, and new files that never go into a commit. */
 export async function sortDirty(finish: Finishing): Promise<{ work: string[]; leftOut: string[] }> {
   const { tree, main, record } = finish;
-  const dirty = unique(await dirtyPaths(tree));
+  const dirty = unique([...(await dirtyPaths(tree)), ...(await verifiedInBuildFolders(finish))]);
   const fresh = await notInHead(tree.root, dirty);
   // The phase may have changed .gitignore, so the main checkout says which env files are copies.
   const envFiles = fresh.filter((path) => isEnvFile(path) && existsSync(join(main.root, path)));
@@ -67,6 +67,20 @@ export async function sortDirty(finish: Finishing): Promise<{ work: string[]; le
     fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
   );
   return { work: dirty.filter((path) => !leftOut.has(path)), leftOut: [...leftOut] };
+}
+
+/** Uncommitted source that passed its gates in a folder with a build's name, which `dirtyPaths` takes for output. */
+async function verifiedInBuildFolders({ tree, past }: Finishing): Promise<string[]> {
+  const verified = past.filter(({ outcome }) => outcome === 'passed').map((wave) => wave.tree);
+  const kept = verified.length > 0 ? (await treeIds(tree, verified)).flatMap((id) => id ?? []) : [];
+  const paths = new Set<string>();
+  for (const id of kept) for (const path of (await listFiles(tree, id)).filter(hasBuildName)) paths.add(path);
+  const fresh = await notInHead(
+    tree.root,
+    [...paths].filter((path) => existsOnDisk(tree.root, path)),
+  );
+  const ignored = new Set(await ignoredAmong(tree.root, fresh));
+  return fresh.filter((path) => !ignored.has(path));
 }
 
 /** Whether `tip` holds anything but the work that last passed its gates, and the plan. No, where no wave ever ran. */
