@@ -1,7 +1,7 @@
 import { changedAt } from '../../git/unseen.ts';
 import type { Snapshot } from '../../git/work-tree.ts';
 import { type CheckResult, type Finding, isFailure } from '../../journal/records.ts';
-import { finding, inGroups } from '../findings.ts';
+import { finding, inGroups, settle } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
 import { afterChecks, beforeChecks, checksOf, type Unchecked } from '../work.ts';
@@ -35,6 +35,16 @@ export async function runQualityGates(
   return { ...checked, failures: checked.findings.filter(isFailure) };
 }
 
+/** For work that is committed with no check: what blocks of the work that no snapshot holds. The rest is a warning. */
+export async function unseenFailures(input: GateInput): Promise<Finding[]> {
+  const work = await beforeChecks(input, new Ownership(input.work, input.tree.root, input.project.appRoot));
+  await includeChangedLeftovers(input, work);
+  const findings = settle(grouped(work.unseen), { strict: false, waived: input.waived });
+  for (const { message } of findings.filter(({ blocking }) => !blocking))
+    input.emit({ type: 'notice', notice: { kind: 'warning', problem: { message } } });
+  return findings.filter(isFailure);
+}
+
 /** Runs the checks on the work. What they leave behind is nobody's work. */
 export async function checkWork(
   input: GateInput,
@@ -46,7 +56,7 @@ export async function checkWork(
   const units = input.work.map(({ unit }) => unit);
   const wanted = checksOf(input, extraChecks).map((check) => (optional ? { ...check, optional } : check));
   if (wanted.length === 0) {
-    await input.include(work.worked.map(({ path }) => path).filter((path) => input.leftovers().has(path)));
+    await includeChangedLeftovers(input, work);
     return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
   }
   const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
@@ -64,6 +74,11 @@ export async function checkWork(
   const missed = unseen.filter((item) => !isOutput(item));
   const blame = { units, ownership, treeRoot: tree.root, appRoot: project.appRoot, baseline };
   return { checks, findings: [...checkFindings(checks, blame), ...grouped(missed)], snapshot };
+}
+
+/** With no check to write them again, the leftovers that the agent changed are its work. */
+function includeChangedLeftovers(input: GateInput, { worked }: Unchecked): Promise<void> {
+  return input.include(worked.map(({ path }) => path).filter((path) => input.leftovers().has(path)));
 }
 
 /** A group takes its weight from its first finding, so those that block are grouped apart. */

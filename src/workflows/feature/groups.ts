@@ -5,6 +5,7 @@ import { Halt } from '../../engine/run.ts';
 import { retryUpTo } from '../../engine/step.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
 import { runWave } from '../../engine/wave.ts';
+import { unseenFailures } from '../../gates/checks/quality.ts';
 import { isWhollyBlocked } from '../../gates/claims.ts';
 import { commitResult } from '../../gates/commit/commit.ts';
 import type { Gate } from '../../gates/gate.ts';
@@ -42,11 +43,13 @@ export async function buildGroups(job: FeatureJob, groups: Unit[]): Promise<Conc
   return null;
 }
 
-/** Nothing is judged yet: only a pre-commit hook's refusal sends the group back. */
+/** Nothing is judged yet: only work that no commit would hold, or a pre-commit hook's refusal, sends the group back. */
 function groupGate({ setting }: FeatureJob, unit: Unit): Gate {
   return {
     name: 'commit',
     async run(input) {
+      const missed = await unseenFailures(input);
+      if (missed.length > 0) return commitResult(input, missed);
       const subject = groupSubject(setting.feature, unit);
       return commitResult(input, await commitWork(input, await uncommittedWork(input), subject));
     },
