@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { planPath, Rig } from '../support/rig.ts';
+import { STEPS } from '../support/step-plan.ts';
+import { evalResult, FeatureRig } from '../workflows/feature/support.ts';
 
 const FILES = { 'old.txt': 'old\n', 'notes.txt': 'one\n2\n3\n4\n5\n6\nseven\n' };
 const CONFIG = 'check: "true"\ntrailer: "Made-By: an agent"\n';
@@ -184,4 +186,45 @@ test.each(['SIGKILL', 'SIGTERM'] as const)('work that is stashed after %s is imp
   expect(outcome.output).toContain('The work on 1.1 is no longer in the tree');
   expect(rig.agent.trace(2)).toEqual(['implement 1.1', 'review 1.1']);
   expect(verdicts(rig)).toHaveLength(1);
+});
+
+test("a step plan's commits leave out what the user pulled after a kill", async () => {
+  const rig = new Rig({ files: { ...FILES, 'plan.md': STEPS }, config: CONFIG });
+  rig.agent.on({ role: 'implement' }, (call) => ({ write: { [`${call.units[0]}.txt`]: 'x\n' } }));
+  const command = ['steps', 'plan.md', '--commit'];
+  await (await rig.heldAt({ role: 'implement' }, ...command)).kill('SIGKILL');
+  const commit = await move(rig, 'pull');
+
+  expect(await rig.run(...command)).toExit(0);
+  expectKept(rig, commit);
+  expect(verdicts(rig)[0].findings).toEqual([]);
+});
+
+test("a commit during a feature's evaluation has it evaluated again, with no fix", async () => {
+  const rig = new FeatureRig({}, { ...FILES, 'phase-run.yaml': CONFIG });
+  const held = rig.agent.hold({ role: 'evaluate' }, { answer: evalResult() });
+  const running = rig.start('feature', 'F03', '--no-pr');
+  await held.reached();
+  const commit = await move(rig, 'pull');
+  const calls = rig.agent.calls.length;
+  held.release();
+
+  expect(await running.ended()).toExit(0);
+  expectKept(rig, commit);
+  expect(rig.roles(calls)).toEqual(['evaluate']);
+});
+
+test("verify --fix does not charge the user's commit to its implementer", async () => {
+  const rig = phase();
+  rig.write({ 'src/1.1/task-1.txt': 'begun\n' });
+  rig.agent.on({ role: 'review', times: 1 }, FAILING);
+  const held = rig.agent.hold({ role: 'implement' });
+  const running = rig.start('verify', '1.1', '--fix');
+  await held.reached();
+  const commit = await move(rig, 'commit');
+  held.release();
+
+  expect(await running.ended()).toExit(0);
+  expectKept(rig, commit);
+  expect(verdicts(rig).at(-1)?.findings).toEqual([]);
 });
