@@ -11,6 +11,7 @@ export interface PastWave {
   outcome: EventOf<'wave.closed'>['outcome'] | 'open' | 'undone';
   base: Pick<Base, 'tree' | 'start'>;
   tree: string;
+  followed?: WaveState['followed'];
   /** Each unit's id, and the paths that its agent was seen to write. */
   units: Map<string, string[]>;
   titles?: Map<string, string | undefined>;
@@ -28,6 +29,7 @@ export function pastWave(wave: WaveState, outcome: PastWave['outcome'], tree: st
     outcome,
     base: { tree: wave.base.tree, start: wave.base.start },
     tree: wave.parking?.tree ?? tree,
+    followed: wave.followed,
     units: new Map([...wave.units].map(([id, unit]) => [id, unit.wrote])),
     titles: new Map([...wave.units].map(([id, unit]) => [id, unit.title])),
     guarded: Object.keys(wave.guarded),

@@ -10,7 +10,7 @@ import {
   withFiles,
 } from '../git/branches.ts';
 import { refusePrivate, unstageAll } from '../git/commit.ts';
-import { readHead } from '../git/head.ts';
+import { hasUserMoved, readHead } from '../git/head.ts';
 import { existsOnDisk } from '../git/names.ts';
 import { privateFiles } from '../git/private-files.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
@@ -158,6 +158,7 @@ async function stagedOnly(run: Run, headTree: string, everything: string): Promi
 async function rewind(run: Run, saved: string | null, recorded: string | null): Promise<string[]> {
   const repo = run.tree.repo as Repo;
   const { head } = await readHead(repo);
+  if (await hasUserMoved(repo, recorded)) return uncommitted(run);
   if (head !== recorded) {
     if (head !== saved || !head || !recorded) return ['HEAD'];
     await moveHead(repo, head, recorded);

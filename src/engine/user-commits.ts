@@ -3,6 +3,8 @@ import { commitsSince } from '../git/commit.ts';
 import { overlayTree } from '../git/diff.ts';
 import { type BranchMove, isAncestor, movesSince, readHead } from '../git/head.ts';
 import { freezeRules } from '../git/ignore.ts';
+import { isOnBranch } from '../git/log.ts';
+import { treeIds } from '../git/objects.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
 import { withoutChange } from '../git/reverse.ts';
 import type { Change, TreeEntry } from '../git/work-tree.ts';
@@ -16,6 +18,9 @@ import type { WaveState } from './wave-state.ts';
 
 /** The part of a run that is needed here, since after a kill this comes before the config is read. */
 type Context = Pick<Run, 'id' | 'tree' | 'store' | 'emit'>;
+
+/** Which side is kept when a file and a change to it conflict. */
+type Winner = 'change' | 'file';
 
 /**
  * Moves what the user has committed, pulled, merged, amended, rebased or reset since the wave's base into that base and
@@ -65,6 +70,21 @@ export async function followUserCommits(context: Context, wave: WaveState): Prom
   tree.restart?.();
 }
 
+/** A tree from before a plan's work, with what the user committed during its waves, so that a review of the whole leaves that out. */
+export async function withUserCommits(run: Run, before: string, plan: string): Promise<string> {
+  const { repo } = run.tree;
+  if (!repo) return before;
+  const waves = [...run.state.past, ...(run.state.wave ? [run.state.wave] : [])];
+  let tree = before;
+  for (const { from, to, head } of waves.flatMap((wave) => (wave.plan.path === plan ? (wave.followed ?? []) : []))) {
+    const isPruned = (await treeIds(repo, [from, to])).includes(null);
+    if (isPruned || !head || !(await isOnBranch(repo, head))) continue;
+    // A change that builds on the plan's work cannot be parted from it, and stays under review.
+    tree = await applied(run, tree, await run.tree.changes(from, to), 'file');
+  }
+  return tree;
+}
+
 /** The reflog says who moved the branch. Without one, only what follows an orderly stop is known to be the user's. */
 async function branchMoves(repo: Repo, { base, suspended }: WaveState, head: string): Promise<BranchMove[]> {
   const logged = await movesSince(repo, base.branch, base.head);
@@ -99,14 +119,19 @@ async function changesOf({ tree }: Context, base: Base, { from, to, action }: Br
 }
 
 /** The snapshot with these changes merged into it. */
-async function applied(context: Context, snapshot: string, changes: Change[]): Promise<string> {
+async function applied(
+  context: Context,
+  snapshot: string,
+  changes: Change[],
+  winner: Winner = 'change',
+): Promise<string> {
   if (changes.length === 0) return snapshot;
   const repo = context.tree.repo as Repo;
   const files = await context.tree.changes(await treeOf(repo, null), snapshot);
   const entries = new Map(files.map(({ path, after }) => [path, after]));
   const results: Change[] = [];
   for (const change of changes)
-    results.push({ ...change, after: await merged(context, entries.get(change.path) ?? null, change) });
+    results.push({ ...change, after: await merged(context, entries.get(change.path) ?? null, change, winner) });
   return overlayTree(repo, join(scratch(context), 'index'), snapshot, results);
 }
 
@@ -134,11 +159,17 @@ async function guardedAfter(context: Context, wave: WaveState, changes: Change[]
   return guarded;
 }
 
-/** A file with a committed change merged into it. Where the two conflict, the commit wins. */
-async function merged(context: Context, file: TreeEntry | null, change: Change): Promise<TreeEntry | null> {
+/** A file with a committed change merged into it. */
+async function merged(
+  context: Context,
+  file: TreeEntry | null,
+  change: Change,
+  winner: Winner = 'change',
+): Promise<TreeEntry | null> {
   const reversed = { ...change, before: change.after, after: change.before };
   const result = await withoutChange(context.tree.repo as Repo, reversed, file, scratch(context));
-  return result === undefined ? change.after : result;
+  if (result !== undefined) return result;
+  return winner === 'change' ? change.after : file;
 }
 
 function scratch({ store, id }: Context): string {

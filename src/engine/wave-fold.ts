@@ -26,6 +26,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       };
       break;
     case 'wave.followed':
+      wave.followed.push({ from: wave.base.tree, to: entry.base.tree, head: entry.base.head });
       Object.assign(wave, { base: entry.base, guarded: entry.guarded });
       break;
     case 'wave.worked':

@@ -70,6 +70,8 @@ export interface WaveState {
   calls: Map<string, CallRecord>;
   /** Calls that came back, by role and unit. */
   attempts: Map<string, number>;
+  /** Each time that the user's commits moved into the base: the base's tree before and after, and their commit. */
+  followed: { from: string; to: string; head: string | null }[];
   /** The paths that it had changed when its implementers last returned. */
   worked: string[];
   /** The modules of the implementers that have been started since. */
@@ -102,6 +104,7 @@ export function openedWave(event: EventOf<'wave.opened'>, command: string): Wave
     gates: new Map(),
     calls: new Map(),
     attempts: new Map(),
+    followed: [],
     worked: [],
     workingIn: [],
     checks: [],

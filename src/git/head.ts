@@ -91,6 +91,11 @@ export async function movesSince(repo: Repo, branch: string | null, since: strin
     .reverse();
 }
 
+/** Whether the user has moved the current branch since it was at `since`. */
+export async function hasUserMoved(repo: Repo, since: string | null): Promise<boolean> {
+  return (await movesSince(repo, (await readHead(repo)).branch, since)).some(({ byUser }) => byUser);
+}
+
 /** Each move of HEAD since it was at `since` that an agent or phase-run made, newest first. */
 export async function ourMoves(repo: Repo, since: string): Promise<{ from: string; to: string }[]> {
   const entries = await reflog(repo, 'HEAD');

@@ -228,3 +228,18 @@ test("verify --fix does not charge the user's commit to its implementer", async 
   expectKept(rig, commit);
   expect(verdicts(rig).at(-1)?.findings).toEqual([]);
 });
+
+test("a feature's audit does not blame it for a test that the user removed meanwhile", async () => {
+  const rig = new FeatureRig({}, { 'test/old.test.js': "test('old', () => {\n  expect(f()).toBe(1);\n});\n" });
+  rig.agent.on({ role: 'implement' }, (call) => ({ write: { [`${call.units[0]}.txt`]: 'x\n' } }));
+  const held = rig.agent.hold({ role: 'evaluate' }, { answer: evalResult() });
+  const running = rig.start('feature', 'F03', '--no-pr');
+  await held.reached();
+  await rig.sh('git rm -q test/old.test.js && git commit -qm Mine');
+  const calls = rig.agent.calls.length;
+  held.release();
+
+  expect(await running.ended()).toExit(0);
+  expect(rig.roles(calls)).toEqual(['evaluate']);
+  expect(rig.exists('test/old.test.js')).toBe(false);
+});

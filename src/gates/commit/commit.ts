@@ -1,6 +1,6 @@
 import { moveHead } from '../../git/branches.ts';
 import { makeCommit, onlyPaths, unstageAll } from '../../git/commit.ts';
-import { readHead } from '../../git/head.ts';
+import { hasUserMoved, readHead } from '../../git/head.ts';
 import { privateFiles } from '../../git/private-files.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Change } from '../../git/work-tree.ts';
@@ -96,10 +96,10 @@ export async function commitResult(input: GateInput, findings: Finding[]): Promi
   return { ...result, status: 'PASS', affected: [], commits: head ? { from: input.base().head, to: head } : undefined };
 }
 
-/** Takes back the commit that was just made. Its content stays in the working files. */
+/** Takes back the commit that was just made, unless the user has committed since. Its content stays in the working files. */
 async function takeBack(repo: Repo, to: string | null): Promise<void> {
   const { head } = await readHead(repo);
-  if (!to || !head || head === to) return;
+  if (!to || !head || head === to || (await hasUserMoved(repo, to))) return;
   await moveHead(repo, head, to);
   await unstageAll(repo);
 }

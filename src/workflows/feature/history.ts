@@ -1,4 +1,5 @@
 import { memoryOf, type State } from '../../engine/state.ts';
+import { withUserCommits } from '../../engine/user-commits.ts';
 import { type Commit, commitsWith, commonAncestor, isOnBranch, mergesSince } from '../../git/log.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
@@ -91,7 +92,7 @@ export async function countFixes(repo: Repo, feature: Feature): Promise<number> 
   return (await commitsOf(repo, feature)).filter((commit) => isFix(commit, feature)).length;
 }
 
-/** The tree as it would be without the feature: that of the commit before its first, with what was merged in since. */
+/** The tree as it would be without the feature: that of the commit before its first, with what was merged in, or the user committed, since. */
 export async function treeWithout({ run, repo, setting: { feature } }: FeatureJob, head: string): Promise<string> {
   const subjects = feature.groups.flatMap(({ unit }) => groupSubjects(run.project, feature, unit));
   const own = (await commitsOf(repo, feature)).find(
@@ -110,7 +111,7 @@ export async function treeWithout({ run, repo, setting: { feature } }: FeatureJo
       brought.map(({ path }) => path),
     );
   }
-  return tree;
+  return withUserCommits(run, tree, feature.plan.path);
 }
 
 /** The feature's waves that made commits here. The journal knows them even if an agent made the commits itself. */

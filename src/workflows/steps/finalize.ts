@@ -7,6 +7,7 @@ import { suiteIf } from '../../engine/project-checks.ts';
 import { Halt, type Run } from '../../engine/run.ts';
 import { takeUpWave } from '../../engine/take-up.ts';
 import { refuseDirtyButPlan } from '../../engine/tidy.ts';
+import { withUserCommits } from '../../engine/user-commits.ts';
 import { runWave } from '../../engine/wave.ts';
 import { gateOf } from '../../engine/wave-state.ts';
 import { acceptanceGate } from '../../gates/acceptance.ts';
@@ -117,12 +118,13 @@ function digestsOf({ units }: Plan): string {
 }
 
 /** The tree before the plan's first phase, where the journal still has it; else HEAD, at low confidence. */
-async function startOf({ state, tree }: Run, plan: Plan): Promise<Pick<Base, 'tree' | 'confidence'>> {
+async function startOf(run: Run, plan: Plan): Promise<Pick<Base, 'tree' | 'confidence'>> {
+  const { state, tree } = run;
   const { repo } = tree;
   if (!repo) return { tree: (await tree.openBase()).base.tree, confidence: 'low' };
   const first = state.past.find((wave) => wave.plan.path === plan.path && wave.units.has(plan.units[0]?.id ?? ''));
   const [kept] = first ? await readObjects(repo, [first.base.tree]) : [];
   return first && kept
-    ? { tree: first.base.tree, confidence: 'high' }
+    ? { tree: await withUserCommits(run, first.base.tree, plan.path), confidence: 'high' }
     : { tree: await treeOf(repo, (await readHead(repo)).head), confidence: 'low' };
 }
