@@ -27,7 +27,7 @@ for (const name of ['git', 'sh', 'cat', 'sleep', 'ps', 'which'])
 write(scratch, {
   '.gitconfig': '[user]\nname = Bench\nemail = bench@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n',
 });
-const ENV = { PATH: bin, HOME: scratch, TMPDIR: scratch, GIT_CONFIG_NOSYSTEM: '1' };
+export const ENV = { PATH: bin, HOME: scratch, TMPDIR: scratch, GIT_CONFIG_NOSYSTEM: '1' };
 
 /** Runs a command to its end, and gives its wall time in milliseconds. */
 export function time([program, ...args], cwd = scratch, env = {}) {

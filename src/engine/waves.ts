@@ -19,9 +19,10 @@ interface Node {
   id: string;
   index: number;
   followsPrevious: boolean;
-  needs: string[];
-  unmet: number;
-  dependents: Node[];
+  needs: Node[];
+  /** How many of `needs`, from the first on, are known to be in a wave. */
+  met: number;
+  isPlanned: boolean;
   modules: string[];
   manifest: string | undefined;
   schema: boolean;
@@ -40,7 +41,7 @@ export function planWaves(units: Unit[], options: WaveOptions): Waves {
     const before = waves.at(-1);
     for (const node of wave) {
       if (before) waits.push([node.id, waitOf(node, before, limit)]);
-      for (const dependent of node.dependents) dependent.unmet--;
+      node.isPlanned = true;
       open.splice(open.indexOf(node), 1);
     }
     waves.push(wave);
@@ -72,32 +73,37 @@ export function dependentsOf(units: Unit[], ids: string[]): string[] {
 
 function graphOf(units: Unit[], selected: Set<string>): Node[] {
   const chosen = units.filter((unit) => selected.has(unit.id));
-  const ids = new Set(chosen.map((unit) => unit.id));
   const nodes = chosen.map((unit, index): Node => {
     const modules = unitModules(unit);
-    const needs = unit.dependsOn.filter((id) => ids.has(id));
     return {
       id: unit.id,
       index,
       followsPrevious: unit.followsPrevious,
-      needs,
-      unmet: needs.length,
-      dependents: [],
+      needs: [],
+      met: 0,
+      isPlanned: false,
       modules,
       manifest: modules.find(isManifest),
       schema: modules.some(isSchema),
     };
   });
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  for (const node of nodes) for (const id of node.needs) byId.get(id)?.dependents.push(node);
+  for (const node of nodes) {
+    node.needs = (chosen[node.index] as Unit).dependsOn.map((id) => byId.get(id)).filter((need) => need !== undefined);
+  }
   return nodes;
+}
+
+function isReady(node: Node): boolean {
+  while (node.needs[node.met]?.isPlanned) node.met++;
+  return node.met === node.needs.length;
 }
 
 function nextWave(open: Node[], limit: number): Node[] {
   const wave: Node[] = [];
   const busy = new Set<string | undefined>();
   for (const node of open) {
-    if (node.unmet > 0 || (node.followsPrevious && node !== open[0])) continue;
+    if (!isReady(node) || (node.followsPrevious && node !== open[0])) continue;
     if (busy.has(node.clash)) continue;
     const wait = conflictIn(wave, node);
     if (wait?.kind === 'overlap') {
@@ -110,7 +116,7 @@ function nextWave(open: Node[], limit: number): Node[] {
   }
   if (wave.length > 0) return wave;
   // An earlier unit needs a later one that only follows it by default. What was declared wins.
-  const released = open.find((node) => node.unmet === 0);
+  const released = open.find(isReady);
   if (released) return [released];
   throw new UserError('plan', {
     message: `A dependency cycle holds up ${open.map((node) => node.id).join(', ')}.`,
@@ -144,7 +150,8 @@ function conflict(node: Node, member: Node): Wait | null {
 }
 
 function waitOf(node: Node, before: Node[], limit: number): Wait {
-  if (before.some((member) => node.needs.includes(member.id))) return { kind: 'dependency', on: node.needs };
+  if (before.some((member) => node.needs.includes(member)))
+    return { kind: 'dependency', on: node.needs.map(({ id }) => id) };
   const previous = before.findLast((member) => member.index < node.index) ?? before.at(-1);
   if (node.followsPrevious && previous) return { kind: 'previous', on: previous.id };
   const clash = limit > 1 ? conflictIn(before, node) : null;

@@ -1,8 +1,8 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { endsWith } from './batch.ts';
 import { decodeNames, nulList } from './names.ts';
-import { treeIds } from './objects.ts';
+import { fileSizes, MAX_TEXT_BYTES, treeIds } from './objects.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine, gitList } from './run.ts';
 import { gitBatch } from './standing.ts';
@@ -23,7 +23,10 @@ export async function listChanges(repo: Repo, from: string, to: string): Promise
   return changes;
 }
 
-/** Writes the patch between two trees to a file, leaving out the `excluded` paths. */
+/**
+ * Writes the patch between two trees to a file, leaving out the `excluded` paths. A very large file gets one line that
+ * says so, since git needs many times a file's size in memory to compare it.
+ */
 export async function writePatch(
   repo: Repo,
   range: [string, string],
@@ -43,13 +46,38 @@ export async function writePatch(
     '--no-color',
     '--ignore-submodules=none',
   ];
-  const paths = excluded.map((path) => `:(exclude,literal,top)${path}`);
+  const large = await largeChanges(repo, range, new Set(excluded));
+  const paths = [...excluded, ...large.map(({ path }) => path)].map((path) => `:(exclude,literal,top)${path}`);
   await git(empty, ['diff-tree', ...flags, ...range, '--', ...paths], {
     index: join(empty, 'index'),
     env: { GIT_DIR: repo.gitDir, GIT_WORK_TREE: empty },
     outputFile: file,
   });
   rmSync(empty, { recursive: true });
+  for (const change of large) appendFileSync(file, largeChangeText(change, form));
+}
+
+interface LargeChange {
+  path: string;
+  /** In bytes, before and after. Null on the side where there is no file. */
+  sizes: (number | null)[];
+}
+
+async function largeChanges(repo: Repo, range: [string, string], excluded: Set<string>): Promise<LargeChange[]> {
+  const changes = (await listChanges(repo, ...range)).filter(({ path }) => !excluded.has(path));
+  const ids = changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
+  const sizeOf = new Map((await fileSizes(repo, ids)).map((size, at) => [ids[at], size]));
+  return changes
+    .map(({ path, before, after }) => ({ path, sizes: [before, after].map((side) => sizeOf.get(side?.id) ?? null) }))
+    .filter(({ sizes }) => sizes.some((size) => size !== null && size > MAX_TEXT_BYTES));
+}
+
+function largeChangeText({ path, sizes }: LargeChange, form: 'patch' | 'stat'): string {
+  const [before, after] = sizes.map((size) => (size === null ? 'no file' : `${size} bytes`));
+  const note = `Too large to compare: ${before} before, ${after} after.`;
+  const quoted = (name: string): string => (JSON.stringify(name) === `"${name}"` ? name : JSON.stringify(name));
+  if (form === 'stat') return ` ${quoted(path)} | ${note}\n`;
+  return `diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}\n${note}\n`;
 }
 
 /** The tree `onto` with these changes made. `index` is a scratch file. */

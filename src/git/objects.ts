@@ -59,6 +59,11 @@ export async function readTexts(repo: Repo, names: string[]): Promise<(string | 
   return names.map((name) => texts.get(name) ?? null);
 }
 
+/** Writes a blob of any size to a file. */
+export async function writeBlob(repo: Repo, name: string, file: string): Promise<void> {
+  await gitBytes(repo.root, ['cat-file', 'blob', name], { outputFile: file });
+}
+
 export function listFiles(repo: Repo, tree: string): Promise<string[]> {
   return gitList(repo.root, ['ls-tree', '-r', '-z', '--name-only', tree]);
 }

@@ -3,6 +3,8 @@ import { oneLine, shellQuote } from '../system/text.ts';
 import type { Failure, Outcome, Removal, Step } from '../workflows/worktree/finish-state.ts';
 import { count, indent, list, quoted, shownPath } from './format.ts';
 import { refusalWords } from './wording/commit-refusal.ts';
+import { INSTALL_NEEDED, installFailureLines, installLine } from './wording/install.ts';
+import { noticePassage } from './wording/notices.ts';
 
 /** `again` is the command that finishes the phase, without --cleanup. */
 export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: string, cleanup: boolean): string {
@@ -15,7 +17,8 @@ export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: str
   const headline = outcome.already
     ? `phase ${phase} is already finished: ${startedFrom} has every commit of ${branch}.`
     : `phase ${phase} is in ${startedFrom}, at ${outcome.commit.slice(0, 8)}.`;
-  return text(`MERGED: ${headline}`, removalLines(record, outcome.cleanup, again));
+  const installs = outcome.installs ? [INSTALL_NEEDED, ...indent(outcome.installs.map(installLine))] : [];
+  return text(`MERGED: ${headline}`, [...removalLines(record, outcome.cleanup, again), ...installs]);
 }
 
 export function keptText(record: WorktreeRecord, again: string): string {
@@ -45,6 +48,12 @@ export function stepText(record: WorktreeRecord, step: Step): string {
       return 'A git hook changed files, so the checks must pass on them';
     case 'updated':
       return `Merged ${record.startedFrom} into ${record.branch}`;
+    case 'submodules':
+      return `Checked out submodules: ${list(step.paths)}`;
+    case 'notice': {
+      const { head, body } = noticePassage(step.notice, record.path);
+      return text(head, body).trimEnd();
+    }
     case 'check':
       return `Checking: ${oneLine(step.command)}`;
   }
@@ -78,7 +87,7 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
           `${oneLine(command)} ${timedOut ? 'timed out' : 'failed'}; all of its output is in ${shown(record, log)}`,
           ...quoted(excerpt),
         ]),
-        `Mend that in the worktree. If ${startedFrom} brought new dependencies, install them there.`,
+        'Mend that in the worktree.',
       ];
     case 'hook':
       return [
@@ -108,6 +117,17 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
       const { headline, lines } = refusalWords(failure.refusal, record.path);
       return [`${headline}.`, ...lines];
     }
+    case 'submodule':
+      return [
+        `the submodule ${oneLine(failure.path)} could not be moved to the commit that the merge brought.`,
+        ...quoted(failure.said),
+        `Update it: git -C ${shellQuote(record.path)} submodule update --init --recursive`,
+      ];
+    case 'install':
+      return [
+        'the dependencies could not be installed in the worktree.',
+        ...installFailureLines(failure.install, mainRoot),
+      ];
     case 'live-run':
       return [`a run is working in the main checkout (pid ${failure.pid}).`, 'Wait until it ends.'];
     case 'no-base':
@@ -135,7 +155,7 @@ function removalLines(record: WorktreeRecord, removal: Removal, again: string): 
     locked: `The worktree is kept, as it is locked. Unlock it: git worktree unlock ${shellQuote(record.path)}`,
     unmerged: 'The worktree is kept, as it got a new commit meanwhile.',
     uncommitted: `The worktree is kept, as it has uncommitted files: ${files}.`,
-    nested: `The worktree is kept, as it holds other repositories: ${files}. Push their commits, and empty those folders.`,
+    nested: `The worktree is kept, as these submodules have edits or commits that exist nowhere else: ${files}. Commit and push them.`,
     stray: `${shown(record)} is no longer a worktree, so it is left alone. Look through it, and delete it.`,
     'in-use': `The branch ${record.branch} is kept, as it is checked out elsewhere. Switch that checkout to another.`,
   }[removal.why];

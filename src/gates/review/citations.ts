@@ -1,6 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { readObjects } from '../../git/objects.ts';
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileSizes, readObjects, writeBlob } from '../../git/objects.ts';
+import type { Repo } from '../../git/repo.ts';
 import type { WorkTree } from '../../git/work-tree.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 
@@ -28,14 +30,22 @@ export async function checkCitation(evidence: string, context: CitationContext):
   if (now) return now;
   if (context.checksRan && /^\W*checks\b(?![/.]\w)/i.test(evidence)) return { path: '' };
   if (!tree.repo) return null;
-  const names = places.map((place) => `${baseTree}:${place.path}`);
-  const old = await readObjects(tree.repo, names);
-  return (
-    places.find(({ line }, at) => {
-      const object = old[at];
-      return object && (line === undefined || (object.type === 'blob' && hasLine(object.content, line)));
-    }) ?? null
-  );
+  for (const place of places) if (await existedIn(tree.repo, baseTree, place)) return place;
+  return null;
+}
+
+async function existedIn(repo: Repo, tree: string, { path, line }: Citation): Promise<boolean> {
+  const name = `${tree}:${path}`;
+  const [size = null] = await fileSizes(repo, [name]);
+  if (line === undefined) return size !== null || (await readObjects(repo, [name]))[0] !== null;
+  if (size === null) return false;
+  const scratch = mkdtempSync(join(tmpdir(), 'phase-run-citation-'));
+  try {
+    await writeBlob(repo, name, join(scratch, 'file'));
+    return hasLine(join(scratch, 'file'), line);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }
 
 /** Every reading of the evidence as a place. Where it gives a line, a bare path beside it does not count. */
@@ -64,17 +74,27 @@ function spellings(path: string): string[] {
 function existsNow(path: string, line: number | undefined): boolean {
   try {
     const stats = statSync(path);
-    return line === undefined || (stats.isFile() && hasLine(readFileSync(path), line));
+    return line === undefined || (stats.isFile() && hasLine(path, line));
   } catch {
     return false;
   }
 }
 
-function hasLine(content: Buffer, line: number): boolean {
-  let at = 0;
-  for (let seen = 1; seen < line; seen++) {
-    at = content.indexOf(10, at) + 1;
-    if (at === 0) return false;
+/** Reads in chunks, as the file may be of any size. */
+function hasLine(file: string, line: number): boolean {
+  if (line <= 1) return line === 1;
+  const buffer = Buffer.alloc(2 ** 16);
+  const fd = openSync(file, 'r');
+  try {
+    let current = 1;
+    for (let length = readSync(fd, buffer); length > 0; length = readSync(fd, buffer)) {
+      for (let at = 0; at < length; at++) {
+        if (current === line) return true;
+        if (buffer[at] === 10) current++;
+      }
+    }
+    return false;
+  } finally {
+    closeSync(fd);
   }
-  return line === 1 || (line > 1 && at < content.length);
 }

@@ -11,6 +11,8 @@ import type { Entry } from './sections.ts';
 /** The sprints of the file being read, and the phases they belong to. */
 export interface Known {
   ids: Set<string>;
+  /** The same ids, from the lowest to the highest. */
+  sorted: string[];
   phases: Set<number>;
 }
 
@@ -47,7 +49,7 @@ export function readDependencies(
         const message = `Sprint ${id} depends on Sprint ${need}, which is not in this phase.`;
         report.error(entry, message, 'Fix the id, or add that sprint.');
       }
-      dependsOn = unique([...dependsOn, ...needs]);
+      dependsOn = unique(dependsOn.concat(needs));
     }
   }
   return { dependsOn, followsPrevious: !none && dependsOn.length === 0 };
@@ -65,10 +67,10 @@ function textsOf(entry: Entry): string[] {
 function needsIn(text: string, id: string, known: Known): string[] {
   const own = Number.parseInt(id, 10);
   const earlier = /^all (?:the )?(?:previous|prior|earlier|preceding) sprints/.test(text) ? [...known.ids] : [];
-  const mentioned = [...text.matchAll(MENTION)].flatMap((match) => {
+  const mentioned = [...text.matchAll(MENTION)].map((match) => {
     const { sprints, phases, bare = '' } = match.groups ?? {};
     if (sprints) {
-      const full = (need: string): string => (known.ids.has(need) || need.includes('.') ? need : `${own}.${need}`);
+      const full = (need: string): string => (need.includes('.') || known.ids.has(need) ? need : `${own}.${need}`);
       return expand(sprints, known).map(full);
     }
     if (phases) {
@@ -82,27 +84,46 @@ function needsIn(text: string, id: string, known: Known): string[] {
     const alone = /^(?:$| ?[.,;:–—-]| and )/.test(text.slice(match.index + bare.length));
     return expand(bare, known).filter((need) => alone || known.ids.has(need));
   });
-  return [...earlier.slice(0, earlier.indexOf(id)), ...mentioned];
+  return joined([earlier.slice(0, earlier.indexOf(id)), ...mentioned]);
 }
 
 function expand(list: string, known: Known): string[] {
   const items = list.matchAll(new RegExp(`(${SPRINT_ID})(?:${RANGE}(?:sprint )?(${SPRINT_ID}))?`, 'g'));
-  return [...items].flatMap(([, from = '', to]) =>
-    to ? between(normalizeId(from), normalizeId(to), known) : [normalizeId(from)],
+  return joined(
+    [...items].map(([, from = '', to]) =>
+      to ? between(normalizeId(from), normalizeId(to), known) : [normalizeId(from)],
+    ),
   );
+}
+
+/** Ranges can name millions of dependencies in all, and `flat` copies them one at a time. */
+function joined(lists: string[][]): string[] {
+  const all: string[] = [];
+  for (const list of lists) all.push(...list);
+  return all;
 }
 
 function between(a: string, b: string, known: Known): string[] {
   const [from, to] = compareIds(a, b) <= 0 ? [a, b] : [b, a];
   const prefix = from.slice(0, from.lastIndexOf('.') + 1);
   if (prefix && (known.ids.has(from) || known.ids.has(to))) {
-    const inside = [...known.ids].filter((id) => compareIds(from, id) < 0 && compareIds(id, to) < 0);
-    return [from, ...inside, to];
+    const start = countBelow(from, known.sorted) + Number(known.ids.has(from));
+    return [from].concat(known.sorted.slice(start, countBelow(to, known.sorted)), to);
   }
   const first = Number.parseInt(from.slice(prefix.length), 10);
   const count = to.startsWith(prefix) ? Number.parseInt(to.slice(prefix.length), 10) - first - 1 : 0;
   const inside = Array.from({ length: count > MAX_UNITS ? 0 : count }, (_, step) => `${prefix}${first + 1 + step}`);
   return [from, ...inside, to];
+}
+
+function countBelow(id: string, sorted: string[]): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (compareIds(sorted[middle] as string, id) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function isUnknown(need: string, known: Known): boolean {

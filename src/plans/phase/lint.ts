@@ -9,10 +9,11 @@ import { dependencyName, hasNoPhaseFile } from './outside.ts';
 /** What is worth a warning in a phase file. Finished sprints are left alone. */
 export function lintSprints(plan: Plan, roots: PlanRoots): Problem[] {
   const open = plan.units.filter((unit) => unitState(unit) === 'open');
-  return open.flatMap((unit) => lintUnit(plan, unit, roots));
+  const ids = new Set(plan.units.map((unit) => unit.id));
+  return open.flatMap((unit) => lintUnit(plan, ids, unit, roots));
 }
 
-function lintUnit(plan: Plan, unit: Unit, roots: PlanRoots): Problem[] {
+function lintUnit(plan: Plan, ids: Set<string>, unit: Unit, roots: PlanRoots): Problem[] {
   const name = `Sprint ${unit.id}`;
   const problems: Problem[] = [];
   const warn = (line: number, message: string, hint: string): void => {
@@ -25,8 +26,7 @@ function lintUnit(plan: Plan, unit: Unit, roots: PlanRoots): Problem[] {
     const hint = 'Name the files or folders it may touch; until then it runs alone and has no scope to keep to.';
     warn(unit.line, `${name} has no Module cells.`, hint);
   }
-  const isLocal = (id: string): boolean => plan.units.some((other) => other.id === id);
-  for (const id of unit.dependsOn.filter((other) => !isLocal(other) && hasNoPhaseFile(roots.workspaceRoot, other))) {
+  for (const id of unit.dependsOn.filter((other) => !ids.has(other) && hasNoPhaseFile(roots.workspaceRoot, other))) {
     const message = `${name} depends on ${dependencyName(id)}, whose phase file does not exist.`;
     warn(unit.line, message, 'It is taken to be finished.');
   }

@@ -1,5 +1,6 @@
 import { digest } from '../../system/hash.ts';
 import type { Span } from '../document.ts';
+import { compareIds } from '../ids.ts';
 import { bareText, flowText, isPlaceholder } from '../inline.ts';
 import { detached, type Line, withLineFeeds } from '../lines.ts';
 import { checkboxOf } from '../status.ts';
@@ -25,7 +26,11 @@ const remembered = { scope: '', sprints: new Map<string, Sprint>() };
 /** A sprint whose text and place are as they were on the last read is not read again. */
 export function readSprints(outlines: Outline[], text: string, report: Report): Sprint[] {
   const ids = new Set(outlines.map((outline) => outline.id));
-  const known = { ids, phases: new Set([...ids].map((id) => Number.parseInt(id, 10))) };
+  const known = {
+    ids,
+    sorted: [...ids].sort(compareIds),
+    phases: new Set([...ids].map((id) => Number.parseInt(id, 10))),
+  };
   const scope = [...ids].join();
   if (remembered.scope !== scope) Object.assign(remembered, { scope, sprints: new Map() });
   const problems = (): number => report.errors.length + report.warnings.length;

@@ -4,11 +4,12 @@ import { oneLine } from '../../system/text.ts';
 import type { Findings } from '../../workflows/worktree/findings.ts';
 import type { SetupStep } from '../../workflows/worktree/prepare.ts';
 import { problemText } from '../problems.ts';
-import { setupWarnings, stepText, withheldWarning } from '../wording/worktree.ts';
+import { setupWarnings, stepText, submoduleWarning, withheldWarning } from '../wording/worktree.ts';
 
 /** Shows the steps of a set-up. They go to stderr, as the run's own output may be JSON. */
 export function showSetup(record: WorktreeRecord, step: SetupStep): void {
   if (step.kind === 'withheld') showWarning(withheldWarning(step.files));
+  else if (step.kind === 'submodule-failed') showWarning(submoduleWarning(step.path, step.said));
   else process.stderr.write(`• ${oneLine(stepText(record, step), 4096)}\n`);
 }
 

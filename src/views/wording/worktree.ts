@@ -1,10 +1,14 @@
 import type { WorktreeRecord } from '../../journal/worktrees.ts';
 import type { Problem } from '../../system/errors.ts';
+import { oneLine } from '../../system/text.ts';
 import type { Findings } from '../../workflows/worktree/findings.ts';
 import type { SetupStep } from '../../workflows/worktree/prepare.ts';
 import { list } from '../format.ts';
 
-export function stepText({ path, branch }: WorktreeRecord, step: Exclude<SetupStep, { kind: 'withheld' }>): string {
+export function stepText(
+  { path, branch }: WorktreeRecord,
+  step: Exclude<SetupStep, { kind: 'withheld' | 'submodule-failed' }>,
+): string {
   const worktree = `the worktree ${path}, on the branch ${branch}.`;
   switch (step.kind) {
     case 'waiting':
@@ -19,6 +23,8 @@ export function stepText({ path, branch }: WorktreeRecord, step: Exclude<SetupSt
       return `Would go on in ${worktree}`;
     case 'copied':
       return `Copied ${list(step.files)}`;
+    case 'submodules':
+      return `Checked out submodules: ${list(step.paths)}`;
     case 'install':
       return `Installing: ${step.command}`;
     case 'interrupted':
@@ -49,5 +55,12 @@ export function withheldWarning(files: string[]): Problem {
   return {
     message: `Not copied, because git would not ignore them in the worktree: ${list(files)}`,
     hint: "Add them to the worktree's .gitignore, then run the same command again.",
+  };
+}
+
+export function submoduleWarning(path: string, said: string): Problem {
+  return {
+    message: `The submodule ${oneLine(path)} could not be checked out in the worktree: ${oneLine(said, 500)}`,
+    hint: 'If the phase needs it, run `git submodule update --init --recursive` in the main checkout, then the same command again.',
   };
 }

@@ -1,7 +1,6 @@
-import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
 import { deleteBranch, listBranches } from '../../git/branches.ts';
-import { nestedRepositories, untrackedEnvFiles } from '../../git/files.ts';
 import { isAncestor, readHead } from '../../git/head.ts';
 import { linkedTrees, lockReason } from '../../git/linked.ts';
 import { unpin } from '../../git/pins.ts';
@@ -13,9 +12,10 @@ import { removeWorktreeRecord } from '../../journal/worktrees.ts';
 import { namesIn } from '../../project/folders.ts';
 import { errorCode } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
-import { unique } from '../../system/text.ts';
+import { filesOnlyIn, saveFiles } from '../../workspace/own-files.ts';
+import { submodulesWithOwnWork } from '../../workspace/submodules.ts';
 import { type Finish, type Removal, remember } from './finish-state.ts';
-import { type Finishing, namedCopies, sortDirty } from './finish-work.ts';
+import { type Finishing, sortDirty } from './finish-work.ts';
 
 /** Removes a worktree and its branch, unless that would lose something. */
 export async function removeWorktree(finish: Finishing): Promise<Removal> {
@@ -24,16 +24,13 @@ export async function removeWorktree(finish: Finishing): Promise<Removal> {
   const { head } = await readHead(tree);
   if (!head || !(await isAncestor(main, head, `refs/heads/${record.startedFrom}`)))
     return { removed: false, why: 'unmerged' };
-  const { work, leftOut } = await sortDirty(finish);
+  const { work } = await sortDirty(finish);
   if (work.length > 0) return { removed: false, why: 'uncommitted', files: work };
-  // Their commits may exist nowhere else.
-  const nested = await nestedRepositories(tree.root);
+  const nested = await submodulesWithOwnWork(main.root, tree.root);
   if (nested.length > 0) return { removed: false, why: 'nested', files: nested };
 
-  const folder = join(archiveOf(finish, head), 'files');
-  const local = [...leftOut, ...(await untrackedEnvFiles(tree.root)), ...(await namedCopies(finish, tree.root))];
-  const own = unique(local).filter((path) => !isCopy(finish, path));
-  const saved = saveFiles(tree.root, own, folder);
+  const own = (await filesOnlyIn(main.root, tree.root)).filter((path) => !isRunLog(finish, path));
+  const saved = saveFiles(tree.root, own, join(archiveOf(finish, head), 'files'));
   keepRunLogs(finish);
   remember(finish, { removed: head });
   // One rename, so that a kill leaves the worktree whole or gone, and never with half of its files.
@@ -72,18 +69,6 @@ export async function removeRemains(finish: Finish, tip: string): Promise<Remova
   return { removed: true, logs: existsSync(archive) ? archive : null, saved: [] };
 }
 
-/** Copies those of the paths that exist, and returns where the copies are. */
-export function saveFiles(root: string, paths: string[], folder: string): string[] {
-  return paths
-    .filter((path) => lstatSync(join(root, path), { throwIfNoEntry: false }))
-    .map((path) => {
-      const copy = join(folder, path);
-      rmSync(copy, { recursive: true, force: true });
-      cpSync(join(root, path), copy, { recursive: true, verbatimSymlinks: true });
-      return copy;
-    });
-}
-
 function keepRunLogs({ record, main }: Finish): void {
   const [from = '', to = ''] = [record.path, main.root].map((root) => join(root, dirname(record.plan), '.runs'));
   const linesOf = (file: string): string[] => (readIfExists(file)?.toString() ?? '').split('\n').filter(Boolean);
@@ -96,9 +81,9 @@ function keepRunLogs({ record, main }: Finish): void {
   }
 }
 
-function isCopy({ record, main }: Finish, path: string): boolean {
-  const original = readIfExists(join(main.root, path));
-  return original !== null && readIfExists(join(record.path, path))?.equals(original) === true;
+/** `keepRunLogs` adds these to the main checkout's. */
+function isRunLog({ record }: Finish, path: string): boolean {
+  return posix.dirname(path) === `${posix.dirname(record.plan)}/.runs` && /\.(jsonl|gitignore)$/.test(path);
 }
 
 function archiveOf({ main, record }: Finish, tip: string): string {

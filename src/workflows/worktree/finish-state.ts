@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import type { Repo } from '../../git/repo.ts';
 import type { CommitRefusal } from '../../journal/commits.ts';
+import type { Install, InstallFailure } from '../../journal/dependencies.ts';
+import type { Notice } from '../../journal/notices.ts';
 import type { CheckResult } from '../../journal/records.ts';
 import { SharedStore } from '../../journal/shared-store.ts';
 import { readStored } from '../../journal/stored.ts';
@@ -30,6 +32,8 @@ export type Step =
   | { kind: 'left-out'; files: string[] }
   | { kind: 'rewritten' }
   | { kind: 'updated' }
+  | { kind: 'submodules'; paths: string[] }
+  | { kind: 'notice'; notice: Notice }
   | { kind: 'check'; command: string };
 
 export type Failure =
@@ -41,6 +45,8 @@ export type Failure =
   | { status: 'BLOCKED'; reason: 'operation'; folder: string; operation: string }
   | { status: 'BLOCKED'; reason: 'git'; folder: string; said: string }
   | { status: 'BLOCKED'; reason: 'commit'; refusal: CommitRefusal }
+  | { status: 'BLOCKED'; reason: 'submodule'; path: string; said: string }
+  | { status: 'BLOCKED'; reason: 'install'; install: InstallFailure }
   | { status: 'BLOCKED'; reason: 'live-run'; pid: number }
   | { status: 'BLOCKED'; reason: 'no-base' | 'moving' };
 
@@ -49,7 +55,14 @@ export type Removal =
   | { removed: false; why: 'not-asked' | 'locked' | 'unmerged' | 'stray' | 'in-use' }
   | { removed: false; why: 'uncommitted' | 'nested'; files: string[] };
 
-export type Outcome = Failure | { status: 'MERGED'; commit: string; already: boolean; cleanup: Removal };
+export interface Merged {
+  commit: string;
+  already: boolean;
+  /** What brings the main checkout's dependencies up to date, if the phase changed a manifest. */
+  installs?: Install[];
+}
+
+export type Outcome = Failure | ({ status: 'MERGED'; cleanup: Removal } & Merged);
 
 /** What a finish must know of the one before it, which may have been killed. */
 const MEMO = z
@@ -64,6 +77,8 @@ const MEMO = z
     checking: z.boolean(),
     /** The commit on which the checks passed. */
     checked: z.string(),
+    /** Manifests that a merge brings in, with no install since. */
+    manifests: z.array(z.string()),
     leftovers: z.array(z.string()),
     /** The merged tip, once its removal has begun. */
     removed: z.string(),

@@ -30,6 +30,8 @@ export interface Finishing extends Finish {
   /** What the checks of the worktree's runs left behind. */
   leftovers: Set<string>;
   past: PastWave[];
+  /** The manifests that parking or undo changed there, with no install since. */
+  staleManifests: string[];
 }
 
 /** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try, and makes the checks due. */
@@ -128,7 +130,7 @@ export async function noteLeftovers(finish: Finishing): Promise<void> {
 }
 
 /** The untracked files under `root` that `worktree.copy` names. */
-export async function namedCopies({ main, record }: Finish, root: string): Promise<string[]> {
+async function namedCopies({ main, record }: Finish, root: string): Promise<string[]> {
   const { worktree } = await loadConfig(join(main.root, dirname(record.plan), '..', '..'));
   return untrackedFiles(root, worktree?.copy ?? []);
 }
@@ -170,6 +172,6 @@ function isEnvFile(path: string): boolean {
   return /^\.env(\.|$)/.test(posix.basename(path));
 }
 
-function projectOf({ record, chooseAppRoot }: Finish): Promise<Project> {
+export function projectOf({ record, chooseAppRoot }: Finish): Promise<Project> {
   return openProject({ cwd: dirname(join(record.path, record.plan)), phases: true, chooseAppRoot });
 }

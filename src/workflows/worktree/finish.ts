@@ -16,8 +16,15 @@ import type { WorktreeRecord } from '../../journal/worktrees.ts';
 import { UserError } from '../../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
 import { shellQuote } from '../../system/text.ts';
-import { removeRemains, removeWorktree, saveFiles } from './cleanup.ts';
-import { type Failure, type Finish, type Outcome, readMemo, remember } from './finish-state.ts';
+import { saveFiles } from '../../workspace/own-files.ts';
+import { removeRemains, removeWorktree } from './cleanup.ts';
+import {
+  followSubmodules,
+  installBeforeChecks,
+  installsAfterLanding,
+  noteIncomingManifests,
+} from './finish-dependencies.ts';
+import { type Failure, type Finish, type Merged, type Outcome, readMemo, remember } from './finish-state.ts';
 import {
   checkWork,
   commitWork,
@@ -43,13 +50,13 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
   const store = storeFor(tree.gitDir, record.path);
   const lock = acquireLock(store.dir, { command: `phase-run finish ${record.phase}` });
   try {
-    const { wave, leftovers, past } = foldState(readJournal(store.journal));
+    const { wave, leftovers, past, dependencies } = foldState(readJournal(store.journal));
     if (wave)
       throw new UserError('tree', {
         message: `Phase ${record.phase} stopped in the middle of a wave, so its worktree holds work that is not verified.`,
         hint: `Resume it with \`${wave.command}\`, or give the wave up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
       });
-    const finishing = { ...finish, tree, leftovers, past };
+    const finishing = { ...finish, tree, leftovers, past, staleManifests: dependencies.stale };
     const merged = await merge(finishing);
     if ('status' in merged) return merged;
     const cleanup = (await finish.wantsCleanup()) ? await removeWorktree(finishing) : KEPT;
@@ -79,13 +86,13 @@ export async function takeTurn(commonDir: string, { signal, tell }: Pick<Finish,
   return lock;
 }
 
-async function merge(finish: Finishing): Promise<Failure | { commit: string; already: boolean }> {
+async function merge(finish: Finishing): Promise<Failure | Merged> {
   const { main, tree, record } = finish;
   await recover(finish);
   const unready = await notOn(tree, record.branch);
   if (unready) return unready;
   await requireCommittable(tree);
-  const refused = await commitWork(finish);
+  const refused = (await followSubmodules(finish)) ?? (await commitWork(finish));
   if (refused) return refused;
 
   for (let round = 1; round <= ROUNDS; round++) {
@@ -99,7 +106,10 @@ async function merge(finish: Finishing): Promise<Failure | { commit: string; alr
     const { base, tip } = await tips(finish);
     if (base !== before.base) continue;
     finish.signal.throwIfAborted();
-    return (await land(finish, base, tip)) ?? { commit: tip, already: false };
+    const blocked = await land(finish, base, tip);
+    if (blocked) return blocked;
+    const installs = await installsAfterLanding(finish, base, tip);
+    return { commit: tip, already: false, ...(installs.length > 0 && { installs }) };
   }
   return { status: 'BLOCKED', reason: 'moving' };
 }
@@ -122,6 +132,7 @@ async function recover(finish: Finishing): Promise<void> {
 async function bringIn(finish: Finishing, base: string, tip: string): Promise<Failure | null> {
   const { tree, record } = finish;
   if (await isAncestor(tree, base, tip)) return null;
+  await noteIncomingManifests(finish, tip, base);
   remember(finish, { merging: base, unchecked: true });
   const what = `${record.startedFrom} into ${record.branch}`;
   const messages = await messagesOf(finish, { type: 'chore', title: `merge ${what}`, standard: `Merge ${what}` });
@@ -131,7 +142,7 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
   finish.signal.throwIfAborted();
   if (merge.kind === 'merged') {
     finish.tell({ kind: 'updated' });
-    return null;
+    return followSubmodules(finish);
   }
   if (merge.kind === 'conflict') return { status: 'CONFLICT', reason: 'conflict', files: merge.conflicts };
   if (merge.kind === 'not-committed') return refusalFailure(merge.refusal);
@@ -146,7 +157,7 @@ async function checkIfDue(finish: Finishing, base: string): Promise<Failure | nu
   if (!unchecked && checked === tip) return null;
   const isDue = unchecked || (await hasMerges(tree, base, tip)) || (await isEditedSinceVerified(finish, tip));
   if (!isDue) return null;
-  const failed = await checkWork(finish);
+  const failed = (await installBeforeChecks(finish, tip)) ?? (await checkWork(finish));
   if (failed) return failed;
   remember(finish, { unchecked: false, checked: tip });
   // Source that a check rewrites belongs to the phase.

@@ -11,14 +11,19 @@ import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.
 import { runInstalls } from '../../workspace/install.ts';
 import { installsFor } from '../../workspace/install-commands.ts';
 import { copyLocalFiles } from '../../workspace/local-files.ts';
+import { updateSubmodules } from '../../workspace/submodules.ts';
 import { ensureWorktree } from './setup.ts';
 import { counterpart, type Site } from './setup-site.ts';
+
+const SUBMODULE_TIMEOUT_MS = 30 * 60_000;
 
 export type SetupStep =
   | { kind: 'waiting'; pid: number }
   | { kind: 'made' | 'found' | 'would-make' | 'would-find' | 'interrupted' }
   | { kind: 'copied'; files: string[] }
   | { kind: 'withheld'; files: string[] }
+  | { kind: 'submodules'; paths: string[] }
+  | { kind: 'submodule-failed'; path: string; said: string }
   | { kind: 'install'; command: string };
 
 export interface Preparing {
@@ -28,7 +33,7 @@ export interface Preparing {
   tell(step: SetupStep): void;
 }
 
-/** Makes a phase's worktree ready for a run: checked out, with its local files, and installed. `main` is the main checkout's. */
+/** Makes a phase's worktree ready for a run: checked out, with its submodules and local files, and installed. `main` is the main checkout's. */
 export async function prepareWorktree(site: Site, main: Project, preparing: Preparing): Promise<WorktreeRecord> {
   const { command, signal, tell } = preparing;
   const store = new SharedStore(site.repo.commonDir).setupOf(site.record.phase);
@@ -40,6 +45,9 @@ export async function prepareWorktree(site: Site, main: Project, preparing: Prep
     });
     tell({ kind: made ? 'made' : 'found' });
     signal.throwIfAborted();
+    await endSurvivors(store.folder('processes'));
+    recordProcessesIn(store.folder('processes'));
+    await checkOutSubmodules(record, store, preparing);
     const { copied, withheld } = await copyLocalFiles(record.mainRoot, record.path, main.config.worktree?.copy ?? []);
     if (copied.length > 0) tell({ kind: 'copied', files: copied });
     if (withheld.length > 0) tell({ kind: 'withheld', files: withheld });
@@ -73,11 +81,16 @@ function refuseStray({ config, workspaceRoot }: Project, record: WorktreeRecord)
   });
 }
 
+async function checkOutSubmodules(record: WorktreeRecord, store: Store, { signal, tell }: Preparing): Promise<void> {
+  const context = { dir: store.dir, timeoutMs: SUBMODULE_TIMEOUT_MS, signal };
+  const updates = await updateSubmodules(record.mainRoot, record.path, context);
+  const paths = updates.filter(({ refusal }) => !refusal).map(({ path }) => path);
+  if (paths.length > 0) tell({ kind: 'submodules', paths });
+  for (const { path, refusal } of updates) if (refusal) tell({ kind: 'submodule-failed', path, said: refusal });
+}
+
 async function install(project: Project, store: Store, { signal, tell }: Preparing): Promise<void> {
   const installs = installsFor(project);
-  if (installs.length === 0) return;
-  await endSurvivors(store.folder('processes'));
-  recordProcessesIn(store.folder('processes'));
   const failure = await runInstalls(installs, {
     dir: store.dir,
     signal,
