@@ -31,8 +31,9 @@ test('after a park, a failed install pauses, a killed one is repeated, and the t
   expect(rig.read('../calls')).toBe('T-1\n');
 
   rig.program('npm', NPM);
-  expect(await work()).toExit(1);
-  expect(rig.read('tasks.md')).toContain('[x] T-2');
+  const resumed = await work();
+  expect(resumed).toExit(1);
+  expect(rig.read('tasks.md'), resumed.output).toContain('[x] T-2');
 });
 
 test('undo says what to run, and the next run installs', async () => {
