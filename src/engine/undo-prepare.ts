@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitsBetween, isOnBranch } from '../git/log.ts';
+import { type Commit, commitsBetween, isOnBranch } from '../git/log.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
 import { filesInTheWay, unremovableFolders } from '../git/restore.ts';
 import { reverseChanges } from '../git/reverse.ts';
-import { commitOffBranch, revertMessage, splitByStaged } from '../git/revert.ts';
+import { commitOffBranch, splitByStaged } from '../git/revert.ts';
 import type { Ending } from '../journal/endings.ts';
 import type { EventOf } from '../journal/events.ts';
+import { commitMessages } from '../project/commit-messages.ts';
 import { relativePath } from '../system/files.ts';
 import { reportAfter } from './commit-plan.ts';
 import { commitContext } from './committing.ts';
@@ -66,7 +67,7 @@ async function makeReverts(
     if (conflicts.length > 0) return { paths: conflicts };
     if (tree === (await treeOf(repo, tip))) continue;
     const context = commitContext(run, 'runs', run.id, 'undo');
-    const made = await commitOffBranch(repo, { tree, parent: tip, message: revertMessage(commit) }, context);
+    const made = await commitOffBranch(repo, { tree, parent: tip, message: revertMessage(run, wave, commit) }, context);
     run.signal.throwIfAborted();
     if ('refusal' in made) return { paths: [], detail: made.refusal };
     tip = made.value;
@@ -75,4 +76,11 @@ async function makeReverts(
   if (existsSync(lock)) return { paths: [], detail: `Another git command holds ${lock}.` };
   const { staged } = await splitByStaged(repo, join(dir, 'undo'), [head, tip]);
   return staged.length > 0 ? { paths: staged, cause: 'staged' } : { head, tip };
+}
+
+/** Git's own message for a revert, unless `commit.subject` is set. A feature knows a reverted group by the body. */
+function revertMessage({ project }: Run, wave: PastWave, { id, subject }: Commit): string {
+  const units = [...wave.units.keys()].join(', ');
+  const about = { type: 'revert', id: units, title: `revert "${subject}"`, standard: `Revert "${subject}"` } as const;
+  return commitMessages(project, about, `This reverts commit ${id}.`)[0] as string;
 }

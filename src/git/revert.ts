@@ -3,7 +3,6 @@ import { join, resolve } from 'node:path';
 import { stagedTree } from './branches.ts';
 import type { CommitContext } from './commit.ts';
 import { listChanges } from './diff.ts';
-import type { Commit } from './log.ts';
 import { nulList } from './names.ts';
 import type { Repo } from './repo.ts';
 import { git, gitLine } from './run.ts';
@@ -11,11 +10,6 @@ import { type Answer, GIT, supervised } from './supervised.ts';
 
 // `git revert` changes the files and the index first, and leaves them changed if the commit then fails.
 // These are its steps one by one, with the hooks that it runs, so that the commits can be made before anything moves.
-
-/** The message that git gives a revert. */
-export function revertMessage({ id, subject }: Commit): string {
-  return `Revert "${subject}"\n\nThis reverts commit ${id}.\n`;
-}
 
 /** Makes a commit that no branch points to yet, signed if the user signs theirs. */
 export async function commitOffBranch(

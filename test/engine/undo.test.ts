@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { faultEnv, readReport } from '../support/kill.ts';
 import { Rig } from '../support/rig.ts';
+import { FeatureRig } from '../workflows/feature/support.ts';
 
 const LIST = { 'tasks.md': '- [ ] T-1 Build it\n' };
 const gitCommand = ({ output }) => /git -C .*/.exec(output)[0];
@@ -96,4 +97,15 @@ test('parking saves an ignored file that it replaces, and prints the command tha
   expect(rig.read('src/4.1/x.d/a.txt')).toBe('a');
   expect(await rig.sh(gitCommand(abandoned))).toExit(0);
   expect(rig.read('src/4.1/x.d')).toBe('mine');
+});
+
+test("a revert takes commit.subject, and a feature's reverted group is open again", async () => {
+  const rig = new FeatureRig({}, { 'phase-run.yaml': 'commit: { subject: "{type}({id}): {title}" }\n' });
+  expect(await rig.feature('--only-phases', '1')).toExit(0);
+
+  expect(await rig.cli('undo')).toExit(0);
+
+  expect(rig.git('log', '-1', '--format=%s')).toBe('revert(F03.1): revert "feat(F03): Storage"');
+  const { waves } = JSON.parse((await rig.cli('feature', 'F03', '--dry-run', '--json')).stdout);
+  expect(waves).toEqual([['F03.1'], ['F03.2']]);
 });

@@ -76,7 +76,8 @@ function revertsOf(commits: Commit[], among: Commit[], subjectOfRevert: (subject
   );
 }
 
-function isFix({ subject }: Commit, { id }: Feature): boolean {
+function isFix({ subject, body }: Commit, { id }: Feature): boolean {
+  if (body.includes('This reverts commit ')) return false;
   return subject.startsWith(`fix(${id}): `) || (/\bcycle \d+ — /.test(subject) && !/^Re(vert|apply) "/.test(subject));
 }
 
