@@ -12,7 +12,7 @@ test('after a park, a failed install pauses, a killed one is repeated, and the t
     AGENT,
     `cat >/dev/null; echo $PHASE_RUN_UNITS >> ${rig.dir}/calls; echo work > $PHASE_RUN_UNITS.txt
     [ $PHASE_RUN_UNITS = T-1 ] && echo new > package-lock.json && ${NPM}
-    [ $PHASE_RUN_ROLE = review ] && printf 'VERIFY RESULT:\\nCRITERIA:\\n- T-2 | task 1 | MET | T-2.txt:1\\n' && exit
+    [ $PHASE_RUN_ROLE = review ] && printf 'VERIFY RESULT:\\nCRITERIA:\\n- T-2 | 1 | MET | T-2.txt:1\\n- T-2 | task 1 | MET | T-2.txt:1\\n' && exit
     printf 'SPRINT RESULT:\\nCOMPLETED: 1\\n'`,
   );
   const work = () => rig.sh(`work-phase --agent-command ${AGENT} --check 'grep -q old installed' --max-attempts 1`);
