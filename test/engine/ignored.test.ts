@@ -5,7 +5,7 @@ import { Rig } from '../support/rig.ts';
 const TOKEN = `TOKEN=ghp_${'aB3dE6gH9'.repeat(4)}\n`;
 const inTurn = (...ids) => ({ 4: ids.map((id) => ({ id, module: 'src/', depends: null })) });
 
-test('a new file under a rule that its sprint mends is named, and is judged once the user adds it', async () => {
+test('a new file under a rule that its sprint mends is committed with it, and is judged from then on', async () => {
   const rig = new Rig({ phases: inTurn('4.1', '4.2'), files: { '.gitignore': 'lib/\n' } });
   rig.agent.on(
     { role: 'implement', unit: '4.1' },
@@ -15,9 +15,7 @@ test('a new file under a rule that its sprint mends is named, and is judged once
 
   const first = await rig.run('4.1', '--commit');
   expect(first).toExit(0);
-  expect(first.output).toMatch(/src\/lib\/util\.js was ignored and no longer is.*git add/);
-  expect(rig.git('ls-files', 'src/lib')).toBe('');
-  rig.commit('Add it');
+  expect(rig.git('ls-files', 'src/lib')).toBe('src/lib/util.js');
 
   const second = await rig.run('4.2', '--max-attempts', '1');
   expect(second).toExit(1);
