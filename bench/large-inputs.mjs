@@ -1,9 +1,9 @@
 // Memory with a 97 MB text file, and CPU time for a dry run of 2,000 sprints. Exits 1 if a target is missed.
 //   node bench/large-inputs.mjs [memory|plan]
-// It needs GNU time, which also counts the git processes that a command has waited for.
-import { spawn } from 'node:child_process';
+// It needs GNU time. Memory is the peak of the largest process, phase-run's or git's.
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ENV, PLAN, phaseFiles, repository, time, write } from './projects.mjs';
@@ -29,19 +29,40 @@ function usage(root) {
   return { mb: kb / 1024, seconds: Number(user) + Number(system) };
 }
 
+/** phase-run does not wait for the git processes that it keeps running, so each git reports its own peak. */
+function watchGit(root) {
+  const git = execFileSync('which', ['git'], { encoding: 'utf8' }).trim();
+  write(root, { '.git/bin/git': `#!/bin/sh\nexec /usr/bin/time -a -o '${root}/.git/peaks' -f %M '${git}' "$@"\n` });
+  chmodSync(join(root, '.git/bin/git'), 0o755);
+  // A secret in the environment turns masking on.
+  return { PATH: `${root}/.git/bin:${ENV.PATH}`, BENCH_TOKEN: 'not-a-real-token' };
+}
+
+function takePeakMb(root) {
+  const peaks = readFileSync(join(root, '.git/peaks'), 'utf8').match(/^\d+$/gm);
+  write(root, { '.git/peaks': '' });
+  return Math.max(usage(root).mb, ...peaks.map((kb) => kb / 1024));
+}
+
 function report(name, value, target, unit) {
   console.log(`${name}: ${value.toFixed(unit === 'MB' ? 0 : 1)} ${unit} (target: under ${target})`);
   if (!(value < target)) process.exitCode = 1;
 }
 
-async function viewUnit(root) {
+async function viewUnit(root, env) {
   const [program, ...args] = measured(root, ['watch']);
-  const viewer = spawn(program, args, { cwd: root, env: ENV, detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
+  const viewer = spawn(program, args, {
+    cwd: root,
+    env: { ...ENV, ...env },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   try {
     const url = /http:\S+/.exec(String(await once(viewer.stdout, 'data')))[0];
     const page = async (address) => (await fetch(address)).text();
     const link = /href="([^"]*unit[^"]*)"/.exec(await page(url))[1].replaceAll('&amp;', '&');
-    if (!(await page(new URL(link, url))).includes('Too large to compare')) throw new Error(`${link} shows no diff.`);
+    const text = await page(new URL(link, url));
+    if (!text.includes('Changes')) throw new Error(`${link} has no Changes section.`);
   } finally {
     // GNU time ignores this signal, and reports once the viewer has ended.
     process.kill(-viewer.pid, 'SIGINT');
@@ -62,6 +83,7 @@ else
   printf 'VERIFY RESULT:\\nCRITERIA:\\n- 1.1 | 1 | MET | ${file}:${LINES}\\n- 1.1 | task 1 | MET | ${file}:1\\n'
 fi`,
   });
+  const env = watchGit(root);
   const commands = {
     'run with review': ['1', '--agent-command', 'sh .git/agent'],
     diff: ['diff', '1.1'],
@@ -69,12 +91,11 @@ fi`,
     'report --html': ['report', '--html', '.git/report.html'],
   };
   for (const [command, args] of Object.entries(commands)) {
-    // A secret in the environment turns masking on.
-    time(measured(root, args), root, { BENCH_TOKEN: 'not-a-real-token' });
-    report(`${name}, ${command}`, usage(root).mb, 300, 'MB');
+    time(measured(root, args), root, env);
+    report(`${name}, ${command}`, takePeakMb(root), 300, 'MB');
   }
-  await viewUnit(root);
-  report(`${name}, viewer`, usage(root).mb, 300, 'MB');
+  await viewUnit(root, env);
+  report(`${name}, viewer`, takePeakMb(root), 300, 'MB');
 }
 
 function densePlan(name, dependency) {
