@@ -67,5 +67,7 @@ function filesWithSecrets({ chapters }: UnitStory, { tree }: PastWave): string[]
   const verified = chapters.flatMap((one) => (one.kind === 'gate' && one.result.gate === 'verify' ? one.result : []));
   const judged = verified.filter((result) => result.tree === tree);
   const findings = (judged.length > 0 ? judged : verified).flatMap((result) => result.findings);
-  return unique(findings.flatMap(({ check, file }) => (check === 'secret' && file) || []));
+  return unique(
+    findings.flatMap(({ check, kind, file }) => (check === 'secret' && kind !== 'unreadable' && file) || []),
+  );
 }
