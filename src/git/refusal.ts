@@ -11,6 +11,9 @@ const HOOK_CAUSES: Record<string, CommitRefusal['cause']> = {
   'commit-msg': 'message',
 };
 
+/** What a shell exits with when a program cannot be started, or is not found. */
+const CANNOT_RUN = [126, 127];
+
 /** The fields that are read of an event in git's trace2 format. */
 interface TraceEvent {
   event?: string;
@@ -23,6 +26,7 @@ interface TraceEvent {
 /** Why a git command made no commit. `trace` is what it wrote to GIT_TRACE2_EVENT, so no wording or language matters. */
 export async function explainRefusal(repo: Repo, trace: string, said: string): Promise<CommitRefusal> {
   const failed = failedChildren(trace);
+  if (failed.some(({ hook_name, code }) => hook_name && CANNOT_RUN.includes(code ?? 0))) return { cause: 'hook', said };
   const byHook = failed.map(({ hook_name }) => HOOK_CAUSES[hook_name ?? '']).find(Boolean);
   if (byHook) return { cause: byHook, said };
   const locked = lockedIndex(repo);
@@ -42,7 +46,7 @@ export async function hasIdentity(repo: Repo): Promise<boolean> {
   return (await Promise.all([known('GIT_AUTHOR_IDENT'), known('GIT_COMMITTER_IDENT')])).every(Boolean);
 }
 
-/** The programs that git started and that failed or never ended. */
+/** The programs that git started and that failed or never ended, each with its exit code. */
 function failedChildren(trace: string): TraceEvent[] {
   const all = trace.split('\n').flatMap((line): TraceEvent[] => {
     try {
@@ -53,6 +57,11 @@ function failedChildren(trace: string): TraceEvent[] {
   });
   // Git commands that a hook runs write to the same file, under other session ids.
   const own = all.filter(({ sid }) => sid === all[0]?.sid);
-  const succeeded = own.filter(({ event, code }) => event === 'child_exit' && code === 0).map((exit) => exit.child_id);
-  return own.filter(({ event, child_id }) => event === 'child_start' && !succeeded.includes(child_id));
+  const codes = new Map(
+    own.filter(({ event }) => event === 'child_exit').map(({ child_id, code }) => [child_id, code]),
+  );
+  return own
+    .filter(({ event }) => event === 'child_start')
+    .map((start) => ({ ...start, code: codes.get(start.child_id) }))
+    .filter(({ code }) => code !== 0);
 }

@@ -2,6 +2,7 @@
 export interface CommitRefusal {
   /**
    * - `files`: a pre-commit hook
+   * - `hook`: a hook could not find or start a program
    * - `message`: a commit-msg or prepare-commit-msg hook
    * - `signer`: the program that signs commits
    * - `identity`: git has no name or address
@@ -9,7 +10,7 @@ export interface CommitRefusal {
    * - `private`: a file to commit is marked assume-unchanged or skip-worktree
    * - `git`: anything else
    */
-  cause: 'files' | 'message' | 'signer' | 'identity' | 'lock' | 'private' | 'git';
+  cause: 'files' | 'hook' | 'message' | 'signer' | 'identity' | 'lock' | 'private' | 'git';
   /** The output of git and its hooks. */
   said: string;
   /** The lock file, or the marked files. */

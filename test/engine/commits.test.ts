@@ -259,3 +259,18 @@ test('core.safecrlf does not refuse the work', async () => {
   expect(await rig.run(...args, '--keep-going')).toExit(0);
   expect(subjects(rig)).toEqual(['Sprint 4.1: Part 4.1']);
 });
+
+test('a hook under core.hooksPath that cannot find its program pauses the run, and the resume repeats no call', async () => {
+  const { rig, args } = WORKFLOWS.feature();
+  rig.write({ '../hooks/pre-commit': '#!/bin/sh\nstaged-linter\n' });
+  rig.git('config', 'core.hooksPath', '../hooks');
+
+  const paused = await rig.run(...args);
+
+  expect(paused).toExit(3);
+  expect(paused.output).toContain('a git hook could not run a program');
+  const before = calls(rig);
+  rig.program('staged-linter', 'true');
+  expect(await rig.run(...args)).toExit(0);
+  expect(calls(rig).filter((call) => before.includes(call))).toEqual(before);
+});

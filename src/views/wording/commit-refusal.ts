@@ -12,6 +12,8 @@ export function refusalWords(refusal: CommitRefusal, root: string): { headline: 
   switch (refusal.cause) {
     case 'files':
       return words('the pre-commit hook refused the commit');
+    case 'hook':
+      return words('a git hook could not run a program', 'Install the program, or put it on the PATH of this shell.');
     case 'message':
       return words(
         'a git hook refused the commit message',
