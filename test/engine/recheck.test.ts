@@ -52,3 +52,18 @@ test('a queued task that changes while it waits for approval is judged again bef
   await terminal.waitFor(/the gates run again/);
   expect(rig.git('log', '--format=%s')).toBe('Start');
 });
+
+test('work that changes after every pass stops the run with nothing committed', async () => {
+  const rig = new Rig({ files: { 'tasks.md': '- [ ] T-1 Build it\n' } });
+  const terminal = rig.terminal('work', '--no-review', '--check', 'true', '--require-approval');
+  for (const n of [1, 2, 3]) {
+    // The question that follows a diff with the last file in it.
+    await terminal.waitFor(n === 1 ? /Accept it/ : new RegExp(`b/late-${n - 1}[^]*Accept it`));
+    rig.write({ [`late-${n}.txt`]: 'late' });
+    await terminal.choose(/^accept/i);
+  }
+
+  expect((await terminal.ended()).output).toContain('The work keeps changing after it has passed');
+  expect(rig.git('log', '--format=%s')).toBe('Start');
+  expect(rig.read('tasks.md')).toBe('- [ ] T-1 Build it\n');
+});
