@@ -1,4 +1,12 @@
-import { type HeadState, isAncestor, movesSince, pushedRef, readHead } from '../git/head.ts';
+import {
+  droppedUserCommit,
+  type HeadState,
+  isAncestor,
+  movesSince,
+  pushedRef,
+  readHead,
+  reflogLength,
+} from '../git/head.ts';
 import type { Base } from '../journal/records.ts';
 import { Halt, type Run } from './run.ts';
 
@@ -7,9 +15,16 @@ export async function watchGit(run: Run): Promise<() => Promise<void>> {
   const { repo } = run.tree;
   if (!repo) return async () => {};
   const before = await readHead(repo);
+  const logged = await reflogLength(repo, before.branch);
   return async () => {
     const after = await readHead(repo);
     haltIfMoved(before, after);
+    const dropped = await droppedUserCommit(repo, after.branch, logged);
+    if (dropped) {
+      // Not under the run's own name, so that pruning never removes it.
+      await run.tree.pin({ [`dropped/${dropped}`]: dropped });
+      run.emit({ type: 'notice', notice: { kind: 'history-rewritten', was: dropped } });
+    }
     const moves = after.head === before.head ? [] : await movesSince(repo, after.branch, before.head);
     if (moves.length > 0 && moves.every(({ byUser }) => byUser)) return;
     const pushed = await pushedRef(repo, before, after);

@@ -10,7 +10,9 @@ import type { WaveState } from './wave-state.ts';
 export async function guardAll(run: Run, wave: WaveState, source: PlanSource, ownUnits: string[]): Promise<Finding[]> {
   await followUserCommits(run, wave);
   const context = guardContext(run, wave);
-  return [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
+  const findings = [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
+  putBackCommittedMarks(run, wave, source);
+  return findings;
 }
 
 /** After a kill, undoes what the broken call did to the plan. It must come before the plan is read. */
@@ -21,9 +23,20 @@ export function recoverPlan(run: Run, source: PlanSource): void {
   const isClosed = (): boolean =>
     !readablePlan(source)?.units.some((unit) => wave.units.has(unit.id) && unitState(unit) === 'open');
   if (!wasKilled(wave) && !(source.closedByAgent && isClosed())) return;
-  guardOf(source)(guardContext(run, wave), Object.create(source, { closedByAgent: { value: false } }), [
-    ...wave.units.keys(),
-  ]);
+  guardOf(source)(guardContext(run, wave), neverClosedByAgent(source), [...wave.units.keys()]);
+  putBackCommittedMarks(run, wave, source);
+}
+
+/** A commit that the user made while an implementer was at work may hold its ticks. The marks go back, and other edits stay. */
+function putBackCommittedMarks(run: Run, wave: WaveState, source: PlanSource): void {
+  const { base, guarded, marksFrom } = wave;
+  if (!marksFrom || source.sealed) return;
+  run.emit({ type: 'wave.followed', base, guarded: { ...guarded, ...marksFrom } });
+  guardOf(source)(guardContext(run, wave), neverClosedByAgent(source), []);
+}
+
+function neverClosedByAgent(source: PlanSource): PlanSource {
+  return Object.create(source, { closedByAgent: { value: false } });
 }
 
 /** Whether an agent may have been at work since anything was last checked. */

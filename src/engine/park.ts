@@ -39,7 +39,10 @@ export async function beginParking(wave: Wave, rule: ParkRule, ids: string[], ca
   if (unreadable.length > 0) throw new Halt({ kind: 'park-failed', units: ids, paths: unreadable, why: 'unreadable' });
 
   const everything = await withHidden(run, snapshot);
-  const kept = rule.ownsTree ? [...run.records] : unjudgedPaths(run, state);
+  const unjudged = unjudgedPaths(run, state);
+  // The base may hold an agent's tick that the user committed, and that must not come back.
+  const committed = state.base.unattributed?.flatMap(({ paths }) => paths) ?? [];
+  const kept = rule.ownsTree ? [...run.records, ...unjudged.filter((path) => committed.includes(path))] : unjudged;
   const changed = (await tree.changes(state.base.start, everything))
     .map(({ path }) => path)
     .filter((path) => !kept.includes(path));

@@ -40,9 +40,10 @@ export async function followUserCommits(context: Context, wave: WaveState): Prom
 
   const work = await workSoFar(context, wave);
   let { start, tree: compared } = old;
-  let { guarded } = wave;
+  let { guarded, marksFrom } = wave;
   const paths: string[] = [];
   const ownCommits = [...(old.ownCommits ?? [])];
+  const unattributed = [...(old.unattributed ?? [])];
   for (const move of moves.slice(0, last + 1)) {
     const changes = await changesOf(context, { ...old, start }, move);
     // An agent's commit under the user's can no longer be taken back, but it is still work to be judged.
@@ -53,6 +54,15 @@ export async function followUserCommits(context: Context, wave: WaveState): Prom
     }
     // A commit takes its content from the working files, so it may hold the wave's work. That too is still judged.
     const theirs = changes.filter((change) => !(move.action === 'commit' && work(change)));
+    if (move.action === 'commit' && wave.implementing) {
+      // After `git add -A`, nothing tells the implementer's other files, or its marks in the plan, from the user's.
+      unattributed.push({ before: old.tree, paths: theirs.map(({ path }) => path) });
+      const planFiles = changes
+        .map(({ path }) => join(tree.root, path))
+        .filter((file) => file in wave.guarded && !isSetting(wave, file));
+      if (planFiles.length > 0)
+        marksFrom = { ...Object.fromEntries(planFiles.map((file) => [file, guarded[file] ?? ''])), ...marksFrom };
+    }
     compared = await applied(context, compared, theirs);
     guarded = await guardedAfter(context, { ...wave, guarded }, changes);
     paths.push(...theirs.map(({ path }) => path));
@@ -63,9 +73,17 @@ export async function followUserCommits(context: Context, wave: WaveState): Prom
     old.ignoreRules,
     ...(ignoreFiles.length > 0 ? [await freezeRules(repo, ignoreFiles, compared)] : []),
   ];
-  const base: Base = { ...old, head: newHead, start, tree: compared, ignoreRules: ignoreRules.join('\n'), ownCommits };
+  const base: Base = {
+    ...old,
+    head: newHead,
+    start,
+    tree: compared,
+    ignoreRules: ignoreRules.join('\n'),
+    ownCommits,
+    unattributed,
+  };
   await tree.pin({ [`${wave.id}/${newHead}/start`]: start, [`${wave.id}/${newHead}/base`]: compared });
-  emit({ type: 'wave.followed', base, guarded });
+  emit({ type: 'wave.followed', base, guarded, marksFrom });
   emit({ type: 'notice', notice: { kind: 'user-commits', head: newHead, paths: unique(paths) } });
   tree.restart?.();
 }

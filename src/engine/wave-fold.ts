@@ -27,10 +27,10 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'wave.followed':
       wave.followed.push({ from: wave.base.tree, to: entry.base.tree, head: entry.base.head });
-      Object.assign(wave, { base: entry.base, guarded: entry.guarded });
+      Object.assign(wave, { base: entry.base, guarded: entry.guarded, marksFrom: entry.marksFrom });
       break;
     case 'wave.worked':
-      Object.assign(wave, { worked: entry.paths, workingIn: [] });
+      Object.assign(wave, { worked: entry.paths, workingIn: [], implementing: false });
       break;
     case 'wave.restarted':
       for (const [id, { digest, round }] of wave.units)
@@ -52,6 +52,7 @@ export function applyToWave(wave: WaveState, entry: Entry): void {
       break;
     case 'unit.started':
       if (unit) unit.title = entry.title;
+      wave.implementing = true;
       wave.workingIn.push(...(entry.modules ?? []));
       break;
     case 'unit.implemented':

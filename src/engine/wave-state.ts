@@ -76,6 +76,10 @@ export interface WaveState {
   worked: string[];
   /** The modules of the implementers that have been started since. */
   workingIn: string[];
+  /** Whether any has been started since. */
+  implementing: boolean;
+  /** The plan's copies from before a commit of the user's that may hold an agent's marks, until those are put back. */
+  marksFrom?: Guarded;
   checks: string[];
   tampered: Finding[];
   /** Files that a gate's failures sent back to an implementer. */
@@ -107,6 +111,7 @@ export function openedWave(event: EventOf<'wave.opened'>, command: string): Wave
     followed: [],
     worked: [],
     workingIn: [],
+    implementing: false,
     checks: [],
     tampered: [],
     blamed: [],

@@ -5,8 +5,7 @@ import type { Wave } from './policy.ts';
 export async function recordWork(wave: Wave, snapshot: string): Promise<void> {
   const { run, state } = wave;
   const paths = await changedPaths(wave, snapshot);
-  if (state.workingIn.length > 0 || paths.join('\0') !== state.worked.join('\0'))
-    run.emit({ type: 'wave.worked', paths });
+  if (state.implementing || paths.join('\0') !== state.worked.join('\0')) run.emit({ type: 'wave.worked', paths });
 }
 
 /** If all of a resumed wave's work has left the tree, as after `git stash -u`, its implementers start again. */

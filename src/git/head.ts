@@ -78,7 +78,7 @@ const USER_ACTIONS = ['commit', 'merge', 'pull', 'cherry-pick', 'revert', 'rebas
 
 /** Each move of a branch (with null, of a detached HEAD) since it was at `since`, oldest first. None if the reflog does not reach back to that. */
 export async function movesSince(repo: Repo, branch: string | null, since: string | null): Promise<BranchMove[]> {
-  const entries = await reflog(repo, branch === null ? 'HEAD' : `refs/heads/${branch}`);
+  const entries = await reflog(repo, refOf(branch));
   const end = since === null ? entries.length : entries.findIndex(({ commit }) => commit === since);
   return entries
     .slice(0, Math.max(end, 0))
@@ -89,6 +89,22 @@ export async function movesSince(repo: Repo, branch: string | null, since: strin
       byUser: USER_ACTIONS.includes(action),
     }))
     .reverse();
+}
+
+/** How many entries a branch's reflog has, as a position to give `droppedUserCommit`. */
+export async function reflogLength(repo: Repo, branch: string | null): Promise<number> {
+  return Number(
+    await gitLine(repo.root, ['rev-list', '--walk-reflogs', '--count', refOf(branch), '--'], { allow: [128] }),
+  );
+}
+
+/** The last commit that the user put on the branch since its reflog had `length` entries, if someone else has taken it off. */
+export async function droppedUserCommit(repo: Repo, branch: string | null, length: number): Promise<string | null> {
+  const added = (await reflogLength(repo, branch)) - length;
+  if (added < 2) return null;
+  const entries = (await reflog(repo, refOf(branch))).slice(0, added);
+  const commit = entries.find(({ action }) => USER_ACTIONS.includes(action))?.commit;
+  return commit && !(await isAncestor(repo, commit, refOf(branch))) ? commit : null;
 }
 
 /** Whether the user has moved the current branch since it was at `since`. */
@@ -109,6 +125,10 @@ export async function ourMoves(repo: Repo, since: string): Promise<{ from: strin
 
 export async function isAncestor(repo: Repo, commit: string, of: string): Promise<boolean> {
   return (await gitLine(repo.root, ['rev-list', '-1', commit, `^${of}`])) === '';
+}
+
+function refOf(branch: string | null): string {
+  return branch === null ? 'HEAD' : `refs/heads/${branch}`;
 }
 
 async function reflog(repo: Repo, ref: string): Promise<{ commit: string; action: string }[]> {

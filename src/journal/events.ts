@@ -90,7 +90,7 @@ export type Event =
   /** Paths that are charged to nobody moved into the base. */
   | { type: 'wave.rebased'; tree: string; start: string; leftovers: string[]; ignoreRules?: string }
   /** The user's commits moved into the base and the guarded copies. */
-  | { type: 'wave.followed'; base: Base; guarded: Guarded }
+  | { type: 'wave.followed'; base: Base; guarded: Guarded; marksFrom?: Guarded }
   /** No implementer is at work, and these are the paths that the wave has changed. */
   | { type: 'wave.worked'; paths: string[] }
   /** The work of these units has left the tree, so they begin again. */

@@ -186,6 +186,8 @@ export interface Base {
   nested: string[];
   /** Commits made for the wave that the user has since committed on top of, so that `head` is past them. */
   ownCommits?: string[];
+  /** Paths that the user committed while an implementer was at work, oldest first, with the base's tree before that. They may be its work. */
+  unattributed?: { before: string; paths: string[] }[];
   /** A tree of the files that were then in `build` folders, and that `start` leaves out. */
   buildFiles?: string;
   /** When `start` was taken, in epoch milliseconds. Absent when the work is older than that. */

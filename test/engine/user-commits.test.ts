@@ -243,3 +243,64 @@ test("a feature's audit does not blame it for a test that the user removed meanw
   expect(rig.roles(calls)).toEqual(['evaluate']);
   expect(rig.exists('test/old.test.js')).toBe(false);
 });
+
+test("the reviewer sees an implementer's file that the user's `git add -A` committed during the call", async () => {
+  const rig = queue();
+  const held = rig.agent.hold({ role: 'implement' }, { write: { 'swept.txt': 'written by the agent\n' }, work: false });
+  const running = startQueue(rig, '--check', 'true');
+  await held.reached();
+  rig.commit('All of it');
+  rig.write({ 'later.txt': 'later\n' });
+  held.release();
+
+  expect(await running.ended()).toExit(0);
+  const [{ prompt }] = rig.agent.find({ role: 'review' });
+  expect(prompt).toContain('+written by the agent');
+  expect(prompt).toMatch(/The user committed.*swept\.txt/);
+});
+
+test.each(['goes on', 'is killed'])(
+  "an agent's tick that the user commits does not stand when the run %s",
+  async (how) => {
+    const rig = phase({ phases: { 1: [{ id: '1.1', checks: ['test ! -e broken'] }] } });
+    const held = rig.agent.hold({ role: 'implement' }, { write: { broken: '' } });
+    const command = ['1', '--max-attempts', '1'];
+    const running = rig.start(...command);
+    await held.reached();
+    rig.edit(planPath(1), '| — |', '| x |');
+    if (how === 'is killed') await running.kill('SIGKILL');
+    rig.commit('All of it');
+    held.release();
+
+    expect(await (how === 'is killed' ? rig.run(...command) : running.ended())).toExit(1);
+    expect(rig.plan(1)).not.toContain('| x |');
+  },
+);
+
+test("a parked task stays open although the user committed its agent's tick", async () => {
+  const rig = queue();
+  const held = rig.agent.hold(
+    { role: 'implement' },
+    { write: { 'PRD.md': '- [x] One\n', 'one.txt': '' }, work: false },
+  );
+  const running = startQueue(rig, '--check', 'test ! -e one.txt', '--max-attempts', '1');
+  await held.reached();
+  rig.commit('All of it');
+  held.release();
+
+  expect(await running.ended()).toExit(1);
+  expect(rig.read('PRD.md')).toBe('- [ ] One\n');
+});
+
+test("a commit of the user's that an implementer resets away is kept and named", async () => {
+  const rig = phase();
+  const sh = 'touch ../waiting; until [ -e ../go ]; do sleep 0.05; done; git reset -q --hard HEAD~1';
+  rig.agent.on({ role: 'implement' }, { sh });
+  const running = rig.start('1');
+  await rig.sh('until [ -e ../waiting ]; do sleep 0.05; done; echo mine >> notes.txt; git commit -qm Mine notes.txt');
+  const commit = rig.git('rev-parse', 'HEAD');
+  rig.write({ '../go': '' });
+
+  expect((await running.ended()).output).toContain(`git branch kept ${commit}`);
+  expect(rig.git('rev-list', '--all')).toContain(commit);
+});

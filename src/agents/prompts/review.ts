@@ -14,6 +14,8 @@ export interface ReviewBrief {
   /** The diff itself; or, when too large, its files and where to read it; or null outside git. */
   diff: { text: string } | { files: string[]; path: string } | null;
   lowConfidence: boolean;
+  /** Files in the diff that the user committed while the implementer was at work. */
+  unattributed?: string[];
   checks: CheckResult[];
   flags: { id: string; finding: Finding }[];
   /** Whether a browser gate follows. */
@@ -55,6 +57,7 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
       detail: clip(finding.detail ?? '', FLAG_DETAIL_LENGTH / flags.length),
     })),
     lowConfidence: brief.lowConfidence && diff !== null,
+    unattributed: commaList(brief.unattributed?.slice(0, LISTED_FILES) ?? []),
     noGit: diff === null,
     unchanged: diffText !== null && !diffText.trim(),
     diff: diffText?.trim() ? diffText : '',

@@ -4,6 +4,7 @@ import type { ReviewBrief } from '../../agents/prompts/review.ts';
 import { writePatch } from '../../git/diff.ts';
 import type { CheckResult, Finding } from '../../journal/records.ts';
 import { maskFile } from '../../system/mask.ts';
+import { unique } from '../../system/text.ts';
 import { flagId } from '../excuses.ts';
 import type { GateInput, Work } from '../gate.ts';
 import { judgedTasks } from './verdicts.ts';
@@ -39,6 +40,7 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
     repoRoot: input.project.repoRoot,
     conventionFiles: input.project.conventionFiles,
     diff: await diffOf(input, evidence),
+    unattributed: unattributedPaths(input),
     lowConfidence: input.base().confidence === 'low',
     checks: evidence.checks,
     flags: evidence.flags.map((finding, at) => ({ id: flagId(at), finding })),
@@ -47,10 +49,18 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
   };
 }
 
+/** Files that may be the implementer's or the user's. The reviewer sees them, but no finding of code's blames them. */
+function unattributedPaths({ base, unjudged }: GateInput): string[] {
+  return unique(base().unattributed?.flatMap(({ paths }) => paths) ?? []).filter((path) => !unjudged.includes(path));
+}
+
 async function diffOf(input: GateInput, { tree, changed }: Evidence): Promise<ReviewBrief['diff']> {
   if (!input.tree.repo) return null;
   const path = join(input.dir, 'wave.diff');
-  await writePatch(input.tree.repo, [input.base().tree, tree], input.unjudged, path);
+  let { tree: from, unattributed = [] } = input.base();
+  for (const { before, paths } of unattributed.toReversed()) from = await input.tree.overlay(from, before, paths);
+  await writePatch(input.tree.repo, [from, tree], input.unjudged, path);
   await maskFile(path);
-  return statSync(path).size > INLINE_DIFF_BYTES ? { files: changed, path } : { text: readFileSync(path, 'utf8') };
+  const files = unique([...changed, ...unattributedPaths(input)]);
+  return statSync(path).size > INLINE_DIFF_BYTES ? { files, path } : { text: readFileSync(path, 'utf8') };
 }
