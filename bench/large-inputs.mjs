@@ -98,7 +98,7 @@ fi`,
   report(`${name}, viewer`, takePeakMb(root), 300, 'MB');
 }
 
-function densePlan(name, dependency) {
+function largePlan(name, dependency) {
   const files = phaseFiles(2000, true);
   files[PLAN] = files[PLAN].replace(/^- Sprint (1\.\d+)$/gm, dependency);
   const root = repository(files);
@@ -114,6 +114,7 @@ if (only !== 'plan') {
   await largeFile('An edited 97 MB file', true);
 }
 if (only !== 'memory') {
-  densePlan('"All previous sprints"', '- All previous sprints');
-  densePlan('"Sprints 1.1 to 1.N"', '- Sprints 1.1 to $1');
+  largePlan('no dependencies', '- None');
+  largePlan('"All previous sprints"', '- All previous sprints');
+  largePlan('"Sprints 1.1 to 1.N"', '- Sprints 1.1 to $1');
 }

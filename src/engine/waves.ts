@@ -19,9 +19,13 @@ interface Node {
   id: string;
   index: number;
   followsPrevious: boolean;
-  needs: Node[];
-  /** How many of `needs`, from the first on, are known to be in a wave. */
-  met: number;
+  dependsOn: string[];
+  /** How many of `dependsOn`, from the first on, have yet to be looked up. */
+  unchecked: number;
+  /** The dependency that was looked up last, if it is selected. Nothing more is looked up until it is in a wave. */
+  blocker?: Node;
+  /** Some of `dependsOn` are not selected. */
+  hasUnselected: boolean;
   isPlanned: boolean;
   modules: string[];
   manifest: string | undefined;
@@ -30,17 +34,21 @@ interface Node {
   clash?: string;
 }
 
+/** The selected units by id. */
+type Graph = Map<string, Node>;
+
 /** Each wave is chosen from what is still open and nothing else, so planning again after a wave gives the rest. */
 export function planWaves(units: Unit[], options: WaveOptions): Waves {
   const limit = Math.max(1, options.parallel);
-  const open = graphOf(units, new Set(options.selected));
+  const graph = graphOf(units, new Set(options.selected));
+  const open = [...graph.values()];
   const waves: Node[][] = [];
   const waits: [string, Wait][] = [];
   while (open.length > 0) {
-    const wave = nextWave(open, limit);
+    const wave = nextWave(open, graph, limit);
     const before = waves.at(-1);
     for (const node of wave) {
-      if (before) waits.push([node.id, waitOf(node, before, limit)]);
+      if (before) waits.push([node.id, waitOf(node, before, graph, limit)]);
       node.isPlanned = true;
       open.splice(open.indexOf(node), 1);
     }
@@ -51,8 +59,9 @@ export function planWaves(units: Unit[], options: WaveOptions): Waves {
 
 /** The first of `planWaves`, without planning the rest. */
 export function firstWave(units: Unit[], options: WaveOptions): string[] {
-  const open = graphOf(units, new Set(options.selected));
-  return open.length > 0 ? nextWave(open, Math.max(1, options.parallel)).map((node) => node.id) : [];
+  const graph = graphOf(units, new Set(options.selected));
+  const open = [...graph.values()];
+  return open.length > 0 ? nextWave(open, graph, Math.max(1, options.parallel)).map((node) => node.id) : [];
 }
 
 /** The open units that cannot run without `ids`, directly or through others, in plan order. */
@@ -71,7 +80,7 @@ export function dependentsOf(units: Unit[], ids: string[]): string[] {
   return open.map((unit) => unit.id).filter((id) => reached.has(id) && !given.has(id));
 }
 
-function graphOf(units: Unit[], selected: Set<string>): Node[] {
+function graphOf(units: Unit[], selected: Set<string>): Graph {
   const chosen = units.filter((unit) => selected.has(unit.id));
   const nodes = chosen.map((unit, index): Node => {
     const modules = unitModules(unit);
@@ -79,31 +88,33 @@ function graphOf(units: Unit[], selected: Set<string>): Node[] {
       id: unit.id,
       index,
       followsPrevious: unit.followsPrevious,
-      needs: [],
-      met: 0,
+      dependsOn: unit.dependsOn,
+      unchecked: unit.dependsOn.length,
+      hasUnselected: false,
       isPlanned: false,
       modules,
       manifest: modules.find(isManifest),
       schema: modules.some(isSchema),
     };
   });
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  for (const node of nodes) {
-    node.needs = (chosen[node.index] as Unit).dependsOn.map((id) => byId.get(id)).filter((need) => need !== undefined);
+  return new Map(nodes.map((node) => [node.id, node]));
+}
+
+/** Looks each dependency up once, and the last first, since that is usually the last to be planned. */
+function isReady(node: Node, graph: Graph): boolean {
+  while (!node.blocker || node.blocker.isPlanned) {
+    if (node.unchecked === 0) return true;
+    node.blocker = graph.get(node.dependsOn[--node.unchecked] as string);
+    if (!node.blocker) node.hasUnselected = true;
   }
-  return nodes;
+  return false;
 }
 
-function isReady(node: Node): boolean {
-  while (node.needs[node.met]?.isPlanned) node.met++;
-  return node.met === node.needs.length;
-}
-
-function nextWave(open: Node[], limit: number): Node[] {
+function nextWave(open: Node[], graph: Graph, limit: number): Node[] {
   const wave: Node[] = [];
   const busy = new Set<string | undefined>();
   for (const node of open) {
-    if (!isReady(node) || (node.followsPrevious && node !== open[0])) continue;
+    if (!isReady(node, graph) || (node.followsPrevious && node !== open[0])) continue;
     if (busy.has(node.clash)) continue;
     const wait = conflictIn(wave, node);
     if (wait?.kind === 'overlap') {
@@ -116,7 +127,7 @@ function nextWave(open: Node[], limit: number): Node[] {
   }
   if (wave.length > 0) return wave;
   // An earlier unit needs a later one that only follows it by default. What was declared wins.
-  const released = open.find(isReady);
+  const released = open.find((node) => isReady(node, graph));
   if (released) return [released];
   throw new UserError('plan', {
     message: `A dependency cycle holds up ${open.map((node) => node.id).join(', ')}.`,
@@ -149,9 +160,12 @@ function conflict(node: Node, member: Node): Wait | null {
   return null;
 }
 
-function waitOf(node: Node, before: Node[], limit: number): Wait {
-  if (before.some((member) => node.needs.includes(member)))
-    return { kind: 'dependency', on: node.needs.map(({ id }) => id) };
+function waitOf(node: Node, before: Node[], graph: Graph, limit: number): Wait {
+  if (before.some((member) => node.dependsOn.lastIndexOf(member.id) >= 0)) {
+    // A plan can hold millions of dependencies, so the unit's own list is shared where it is the same.
+    const on = node.hasUnselected ? node.dependsOn.filter((id) => graph.has(id)) : node.dependsOn;
+    return { kind: 'dependency', on };
+  }
   const previous = before.findLast((member) => member.index < node.index) ?? before.at(-1);
   if (node.followsPrevious && previous) return { kind: 'previous', on: previous.id };
   const clash = limit > 1 ? conflictIn(before, node) : null;

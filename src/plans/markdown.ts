@@ -5,6 +5,7 @@ import { unified } from 'unified';
 import { flowText } from './inline.ts';
 import { checkDepth } from './limits.ts';
 import { detached, type Line, proseLines, splitLines } from './lines.ts';
+import { simpleBlocks } from './simple-blocks.ts';
 
 /**
  * One block of a document, in a flat list. `text` is its source, from `start` to `end`. An item stands for its first
@@ -96,7 +97,6 @@ function sectionOf(source: string, file: string, linesBefore: number): Section {
   let section = cache.get(source);
   if (section) cache.delete(source);
   else {
-    refuseDeepNesting(source, file, linesBefore);
     section = parseSection(detached(source), file, linesBefore);
     cachedCharacters += source.length;
   }
@@ -126,6 +126,10 @@ function refuseDeepNesting(source: string, file: string, linesBefore: number): v
 }
 
 function parseSection(source: string, file: string, linesBefore: number): Section {
+  const lines = splitLines(source);
+  const simple = simpleBlocks(source, lines);
+  if (simple) return { source, blocks: simple, lines: lines.length - 1, open: false };
+  refuseDeepNesting(source, file, linesBefore);
   const input = asMeant(source);
   const nodes = parser.parse(`${input}${/[\r\n]$/.test(input) ? '' : '\n'}#`).children;
   const open = nodes.at(-1)?.type !== 'heading';
@@ -160,7 +164,7 @@ function parseSection(source: string, file: string, linesBefore: number): Sectio
     else add(node, node.type === 'code' || node.type === 'html' ? node.type : 'paragraph', depth);
   };
   for (const node of open ? nodes : nodes.slice(0, -1)) visit(node, 0);
-  return { source, blocks, lines: splitLines(source).length - 1, open };
+  return { source, blocks, lines: lines.length - 1, open };
 }
 
 /** What the parser is given, so that it sees the blocks that the author meant. Every offset stays as it is. */

@@ -11,6 +11,8 @@ import type { Entry } from './sections.ts';
 /** The sprints of the file being read, and the phases they belong to. */
 export interface Known {
   ids: Set<string>;
+  /** The same ids, as the file orders them. */
+  inOrder: string[];
   /** The same ids, from the lowest to the highest. */
   sorted: string[];
   phases: Set<number>;
@@ -27,6 +29,7 @@ const MENTION = new RegExp(
   'g',
 );
 const NONE = /^(?:[-–—]+$|(?:none|nothing|n\/a|no dependencies|no deps)(?:$| ?[.,;:–—-]))/;
+const ALL_PREVIOUS = /^all (?:the )?(?:previous|prior|earlier|preceding) sprints/;
 const NOT_A_NEED =
   /\b(?:parallel (?:with|to)|alongside|independent(?:ly)? of|(?:not|n't) (?:depend|need|require)|no dependency on|(?:un)?blocks|(?:needed|required|used) by)\b.*?(?=;|\. |$)/g;
 
@@ -36,7 +39,7 @@ export function readDependencies(
   known: Known,
   report: Report,
 ): Pick<Unit, 'dependsOn' | 'followsPrevious'> {
-  let dependsOn: string[] = [];
+  const lists: string[][] = [];
   let none = false;
   for (const entry of entries) {
     for (const text of textsOf(entry)) {
@@ -44,14 +47,17 @@ export function readDependencies(
         none = true;
         continue;
       }
-      const needs = needsIn(text.replace(NOT_A_NEED, ''), id, known);
-      for (const need of needs.filter((other) => isUnknown(other, known))) {
+      const needed = text.replace(NOT_A_NEED, '');
+      if (ALL_PREVIOUS.test(needed)) lists.push(known.inOrder.slice(0, known.inOrder.indexOf(id)));
+      const mentioned = mentionsIn(needed, id, known);
+      for (const need of mentioned.flatMap((list) => list.filter((other) => isUnknown(other, known)))) {
         const message = `Sprint ${id} depends on Sprint ${need}, which is not in this phase.`;
         report.error(entry, message, 'Fix the id, or add that sprint.');
       }
-      dependsOn = unique(dependsOn.concat(needs));
+      for (const list of mentioned) lists.push(list);
     }
   }
+  const dependsOn = union(lists);
   return { dependsOn, followsPrevious: !none && dependsOn.length === 0 };
 }
 
@@ -64,19 +70,21 @@ function textsOf(entry: Entry): string[] {
   );
 }
 
-function needsIn(text: string, id: string, known: Known): string[] {
+/** The ids that each mention of sprints or phases stands for. */
+function mentionsIn(text: string, id: string, known: Known): string[][] {
   const own = Number.parseInt(id, 10);
-  const earlier = /^all (?:the )?(?:previous|prior|earlier|preceding) sprints/.test(text) ? [...known.ids] : [];
-  const mentioned = [...text.matchAll(MENTION)].map((match) => {
+  return [...text.matchAll(MENTION)].map((match) => {
     const { sprints, phases, bare = '' } = match.groups ?? {};
     if (sprints) {
-      const full = (need: string): string => (need.includes('.') || known.ids.has(need) ? need : `${own}.${need}`);
-      return expand(sprints, known).map(full);
+      const needs = expand(sprints, known);
+      // A list holds either ids or whole numbers, which count within the sprint's own phase.
+      if (needs[0]?.includes('.')) return needs;
+      return unique(needs.map((need) => (known.ids.has(need) ? need : `${own}.${need}`)));
     }
     if (phases) {
       const others = expand(phases, known).filter((n) => Number(n) !== own || !id.includes('.'));
       return others.flatMap((n) => {
-        const here = known.phases.has(Number(n)) ? [...known.ids].filter((other) => other.startsWith(`${n}.`)) : [];
+        const here = known.phases.has(Number(n)) ? known.inOrder.filter((other) => other.startsWith(`${n}.`)) : [];
         return here.length > 0 ? here : [`Phase ${n}`];
       });
     }
@@ -84,26 +92,24 @@ function needsIn(text: string, id: string, known: Known): string[] {
     const alone = /^(?:$| ?[.,;:–—-]| and )/.test(text.slice(match.index + bare.length));
     return expand(bare, known).filter((need) => alone || known.ids.has(need));
   });
-  return joined([earlier.slice(0, earlier.indexOf(id)), ...mentioned]);
 }
 
 function expand(list: string, known: Known): string[] {
   const items = list.matchAll(new RegExp(`(${SPRINT_ID})(?:${RANGE}(?:sprint )?(${SPRINT_ID}))?`, 'g'));
-  return joined(
+  return union(
     [...items].map(([, from = '', to]) =>
       to ? between(normalizeId(from), normalizeId(to), known) : [normalizeId(from)],
     ),
   );
 }
 
-/** Ranges can name millions of dependencies in all, and `flat` copies them one at a time. */
-function joined(lists: string[][]): string[] {
-  const all: string[] = [];
-  for (const list of lists) all.push(...list);
-  return all;
+/** Joins lists that each hold no id twice. A single list is not copied: ranges can name millions of ids in all. */
+function union(lists: string[][]): string[] {
+  return lists.length > 1 ? unique(lists.flat()) : (lists[0] ?? []);
 }
 
 function between(a: string, b: string, known: Known): string[] {
+  if (a === b) return [a];
   const [from, to] = compareIds(a, b) <= 0 ? [a, b] : [b, a];
   const prefix = from.slice(0, from.lastIndexOf('.') + 1);
   if (prefix && (known.ids.has(from) || known.ids.has(to))) {

@@ -28,6 +28,7 @@ export function readSprints(outlines: Outline[], text: string, report: Report): 
   const ids = new Set(outlines.map((outline) => outline.id));
   const known = {
     ids,
+    inOrder: [...ids],
     sorted: [...ids].sort(compareIds),
     phases: new Set([...ids].map((id) => Number.parseInt(id, 10))),
   };
