@@ -11,6 +11,7 @@ import {
   keepFiles,
   releaseSaved,
   saveBeforeChecks,
+  savingSubmodules,
   uncommittedAt,
 } from './overwritten.ts';
 import { currentChecks } from './project-checks.ts';
@@ -32,15 +33,17 @@ export async function runBaseline(run: Run): Promise<CheckResult[]> {
   if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
   run.emit({ type: 'baseline.started', commands });
   let leftovers: string[] = [];
-  const checks = await runChecks(
-    commands.map((command) => ({ command, optional: false })),
-    {
-      cwd: run.project.appRoot,
-      dir: run.store.folder('runs', run.id, `baseline-${run.state.waves}`),
-      timeoutMs: run.settings.checkTimeoutMs,
-      signal: run.signal,
-      emit: run.emit,
-    },
+  const checks = await savingSubmodules(run, () =>
+    runChecks(
+      commands.map((command) => ({ command, optional: false })),
+      {
+        cwd: run.project.appRoot,
+        dir: run.store.folder('runs', run.id, `baseline-${run.state.waves}`),
+        timeoutMs: run.settings.checkTimeoutMs,
+        signal: run.signal,
+        emit: run.emit,
+      },
+    ),
   ).finally(async () => {
     const after = await run.tree.snapshot(base);
     leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());

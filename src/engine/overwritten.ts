@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { builtFrom } from '../gates/scope/built.ts';
+import { HARNESS_DOC } from '../gates/scope/kinds.ts';
 import { readHead } from '../git/head.ts';
 import { listFiles } from '../git/objects.ts';
 import { pin, unpin } from '../git/pins.ts';
 import { type Repo, treeOf } from '../git/repo.ts';
 import type { Change, Snapshot } from '../git/work-tree.ts';
 import type { Base } from '../journal/records.ts';
+import { savingSubmoduleWork } from '../workspace/submodule-work.ts';
 import type { Run } from './run.ts';
 
 // Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.
@@ -16,15 +19,24 @@ const SUBMODULE = '160000';
 /** Runs checks on the tree `before`, and then says what they overwrote of the work that was uncommitted at `base`. */
 export async function savingUserWork<T>(run: Run, base: Base, before: Files, checks: () => Promise<T>): Promise<T> {
   const { repo } = run.tree;
-  const atRisk = repo ? await uncommittedAt(run, repo, base.head, base.start) : [];
-  if (!repo || (atRisk.length === 0 && !before.buildFiles)) return checks();
+  const uncommitted = repo ? await uncommittedAt(run, repo, base.head, base.start) : [];
+  // The browser tester keeps its notes there.
+  const atRisk = uncommitted.filter((path) => !path.endsWith(HARNESS_DOC));
+  if (!repo || (atRisk.length === 0 && !before.buildFiles)) return savingSubmodules(run, checks);
   await saveBeforeChecks(run, repo, before, atRisk);
   try {
-    return await checks();
+    return await savingSubmodules(run, checks);
   } finally {
     await reportOverwritten(run, repo, 'checks', before, await run.tree.snapshot(base), atRisk);
     await releaseSaved(run, repo);
   }
+}
+
+/** No snapshot holds the files of a submodule, so each saves its own. */
+export function savingSubmodules<T>(run: Run, checks: () => Promise<T>): Promise<T> {
+  if (!run.tree.repo) return checks();
+  const index = join(run.store.folder('scratch', run.id), 'submodule');
+  return savingSubmoduleWork(run.tree.root, index, run.emit, checks);
 }
 
 /** Pins the tree, even in a run that records nothing else. The journal lets the next run report on it after a kill. */

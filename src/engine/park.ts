@@ -19,11 +19,13 @@ import type { Snapshot } from '../git/work-tree.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { Parked } from '../journal/records.ts';
 import { commitMessages } from '../project/commit-messages.ts';
+import { stashSubmoduleWork } from '../workspace/submodule-work.ts';
 import { unjudgedPaths } from './guard.ts';
 import { snapshotOf } from './open.ts';
 import { type ParkRule, unitsOf, type Wave } from './policy.ts';
 import { Halt, type Run } from './run.ts';
 import { uncommitted } from './tidy.ts';
+import { gateOf } from './wave-state.ts';
 
 // Save, prove, then remove. `beginParking` only makes commits; `finishParking` may be repeated after a kill at any point.
 
@@ -120,6 +122,10 @@ export async function finishParking(
     keptIn: parked.commit,
     emit: run.emit,
   });
+  const inSubmodules = (gateOf(state, 'verify').last?.findings ?? [])
+    .filter((item) => item.kind === 'submodule-work' && item.units.every((id) => units.includes(id)))
+    .flatMap(({ detail }) => detail?.split('\n') ?? []);
+  await stashSubmoduleWork(tree.root, inSubmodules, `Parked with ${branch}`, run.emit);
   const now = await tree.snapshot(state.base);
   const left = await differing(state.base.start, await withHidden(run, now));
   if (intent.rewind) left.push(...(await rewind(run, intent.head, state.base.head)));

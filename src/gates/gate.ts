@@ -76,7 +76,7 @@ export interface GateInput {
   disown(paths: string[], tree: string, hidden: string[]): Promise<void>;
   /** Makes these files part of the work, though a check once made them or snapshots left them out. */
   include(paths: string[]): Promise<void>;
-  /** Runs checks on the tree `before`, having saved the user's uncommitted work. Reports what they overwrite of it. */
+  /** Runs checks, hooks or the app on the tree `before`, having saved the user's uncommitted work. Reports what they overwrite of it. */
   savingUserWork<T>(before: Snapshot, checks: () => Promise<T>): Promise<T>;
   /** The project's own checks, detected afresh. The set only grows. */
   projectChecks(): string[];

@@ -17,7 +17,15 @@ export type Notice =
   | { kind: 'work-gone'; units: string[]; paths: string[] }
   | { kind: 'check-leftovers'; paths: string[] }
   /** `ref` is a tree of just these files, as they were. */
-  | { kind: 'work-overwritten'; by: 'checks' | 'killed-checks' | 'agent'; paths: string[]; ref: string }
+  | {
+      kind: 'work-overwritten';
+      by: 'checks' | 'killed-checks' | 'agent';
+      paths: string[];
+      ref: string /** The submodule that holds `ref`, as an absolute path. */;
+      root?: string;
+    }
+  /** Parked work inside the submodule at `root` went into that submodule's stash. */
+  | { kind: 'submodule-stashed'; root: string; paths: string[]; commit: string }
   /** What changed during the baseline was put back. `ref` is a tree of the changed versions. */
   | { kind: 'baseline-undone'; paths: string[]; ref?: string }
   | { kind: 'marks-restored'; marks: { unit: string; n: number }[] }

@@ -14,6 +14,8 @@ import {
 } from 'node:fs';
 import { join, posix } from 'node:path';
 import { diskPath } from '../git/names.ts';
+import { privateFiles } from '../git/private-files.ts';
+import { openRepo } from '../git/repo.ts';
 import { untrackedPaths } from '../git/untracked.ts';
 import { checkedOutSubmodules } from './submodules.ts';
 
@@ -24,13 +26,15 @@ const TOOL_MARKER = /^(.+\/)(CACHEDIR\.TAG|pyvenv\.cfg|composer\/installed\.json
 const CHUNK_BYTES = 2 ** 16;
 
 /**
- * The untracked files of `target` and of its submodules, ignored or not, that `source` does not have with the same
- * content. Dependency folders and caches are left out, as a tool can make them again.
+ * The untracked files (ignored or not) and private edits of `target` and of its submodules that `source` does not have
+ * with the same content. Dependency folders and caches are left out, as a tool can make them again.
  */
 export async function filesOnlyIn(source: string, target: string): Promise<string[]> {
   let paths: string[] = [];
   for (const folder of ['', ...(await checkedOutSubmodules(target))]) {
-    paths = paths.concat((await untrackedPaths(join(target, folder))).map((path) => posix.join(folder, path)));
+    const root = join(target, folder);
+    const unlisted = [...(await untrackedPaths(root)), ...(await privateFiles(await openRepo(root)))];
+    paths = paths.concat(unlisted.map((path) => posix.join(folder, path)));
   }
   const toolFolders = paths.flatMap((path) => TOOL_MARKER.exec(path)?.[1] ?? []);
   return paths

@@ -52,7 +52,9 @@ export function waveTestGate(options: WaveTestOptions): Gate {
         );
         return now;
       };
-      const { findings, pages, reviewed } = await test(input, options, units, plan, settleTree);
+      const { findings, pages, reviewed } = await input.savingUserWork(verified, () =>
+        test(input, options, units, plan, settleTree),
+      );
       const all = settle(findings, { strict: options.strict, waived: input.waived });
       const failures = all.filter(isFailure);
       return {

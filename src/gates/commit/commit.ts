@@ -35,7 +35,8 @@ export async function commitChanges(
   const context = { dir, signal, timeoutMs: input.checkTimeoutMs };
   const { head } = await readHead(repo);
   const snapshot = async (): Promise<string> => (await tree.snapshot(input.base())).tree;
-  let checked = await snapshot();
+  const start = await tree.snapshot(input.base());
+  let checked = start.tree;
   // A hook's rewrite of a file goes into the commit, unless the file holds someone else's uncommitted changes.
   const uncommitted = await tree.changes(await treeOf(repo, head), checked);
   const others = new Set(uncommitted.map(({ path }) => path).filter((path) => !wanted(path)));
@@ -55,7 +56,9 @@ export async function commitChanges(
     checked = await snapshot();
     return failures.length === 0;
   };
-  const refusal = await makeCommit(repo, messages, onlyPaths(repo, pending, context, isRewrittenAndSound), context);
+  const refusal = await input.savingUserWork(start, () =>
+    makeCommit(repo, messages, onlyPaths(repo, pending, context, isRewrittenAndSound), context),
+  );
   if (failures.length === 0) return refusalFindings(input, refusal);
   await takeBack(repo, head);
   return failures;

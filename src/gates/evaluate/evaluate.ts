@@ -33,7 +33,7 @@ export async function evaluateFeature(
   const red = gates.find(({ ok }) => !ok);
   const snapshot = await input.snapshot();
   const audited = await auditFeature(input, { feature, since, snapshot, checks, review: sitting.review && !red });
-  const answer = red ? null : await runEvaluator(input, setting, snapshot);
+  const answer = red ? null : await input.savingUserWork(snapshot, () => runEvaluator(input, setting, snapshot));
 
   // With no reviewer to excuse it, a flag waits until the gates pass.
   const findings = [...sitting.earlier, ...input.tampered(), ...audited.filter(({ flag }) => !(red && flag))];

@@ -15,8 +15,12 @@ import { isCode, isNamedBy, sensitivity } from './kinds.ts';
 
 const DATA = /\.(json|ya?ml|toml|xml|md|txt|csv|svg)$/;
 
-/** Ignored on purpose: one person's settings and scratch files. */
-const PRIVATE = /(^|[/._-])(local|secrets?|private)[._-][^/]*$|^(\.[^/]+|te?mp|logs?|scratch)\//i;
+// Ignored on purpose: one person's settings and scratch files.
+const PRIVATE_NAME = /(^|[/._-])(local|secrets?|private)[._-][^/]*$/i;
+const PRIVATE_FOLDER =
+  /^(\.[^/]+|te?mp|logs?|scratch)\/|(^|\/)(local|secrets?|private)\/[^/]*(local|secret|private)[^/]*$/i;
+
+const IMPORT = /\b(import|require|include(_str|_bytes)?|embed)\b/;
 
 /** Source that the snapshot lacks. What git would commit is to be captured, and what it ignores is a finding. */
 export async function sourceLeftOut(
@@ -29,23 +33,34 @@ export async function sourceLeftOut(
   const units = input.work.map(({ unit }) => unit);
   const isNamed = (path: string): boolean => isNamedBy(units, ownership.inApp(path));
   const wasWritten = (path: string): boolean => ownership.writers(path).length > 0;
+  const isSourceType = (path: string): boolean => isCode(path) || DATA.test(path) || wasWritten(path);
   const files = (await input.tree.leftOut()).filter(
     (path) =>
       !before.hidden.includes(path) &&
       !input.unjudged.includes(path) &&
       !['an env file', 'auth or security config'].includes(isCode(path) ? '' : (sensitivity(path) ?? '')) &&
-      (isNamed(path) || (!PRIVATE.test(path) && (isCode(path) || DATA.test(path) || wasWritten(path)))),
+      (isNamed(path) || (!PRIVATE_FOLDER.test(path) && (isSourceType(path) || changedAt(root, path) >= takenAt))),
   );
   if (files.length === 0) return { capture: [], findings: [] };
 
   const [visible, texts] = await Promise.all([listFiles(repo, before.tree), changedTexts(repo, worked)]);
   const isBuilt = builtFrom(root, visible);
   const isWorkOfAnyAge = input.base().takenAt === undefined || input.base().confidence === 'low';
+  const visibleFolders = new Set(visible.map((path) => posix.dirname(path)));
   const sources = files.flatMap((path) => {
     const isChanged = changedAt(root, path) >= takenAt;
-    const isUsed = isCode(path) && texts.some((text) => newlyRefersTo(text, path));
-    const isOwned = ownership.owners(path).length > 0 && (isChanged || isWorkOfAnyAge);
-    if (!(isNamed(path) || isUsed || isOwned || (isChanged && (isCode(path) || wasWritten(path))))) return [];
+    const mentions = isChanged && !isCode(path) ? texts.flatMap((text) => newLinesNaming(text, path)) : [];
+    const isUsed = isCode(path)
+      ? texts.some((text) => newlyRefersTo(text, path))
+      : mentions.some((line) => IMPORT.test(line));
+    // Where the whole folder is ignored, a name such as local-storage.js is not the reason.
+    const isPrivate = PRIVATE_NAME.test(path) && (!isUsed || visibleFolders.has(posix.dirname(path)));
+    if (isPrivate && !isNamed(path)) return [];
+    const isOwned = isSourceType(path) && ownership.owners(path).length > 0 && (isChanged || isWorkOfAnyAge);
+    if (
+      !(isNamed(path) || isUsed || isOwned || mentions.length > 0 || (isChanged && (isCode(path) || wasWritten(path))))
+    )
+      return [];
     if (!wasWritten(path) && isBuilt(path)) return [];
     const isNew = isWorkOfAnyAge || createdAt(root, path) >= takenAt;
     return { path, isNew, isNeeded: isNamed(path) || (isNew && (isUsed || (isOwned && isCode(path)))) };
@@ -77,6 +92,13 @@ export async function sourceLeftOut(
       }),
     );
   return { capture, findings };
+}
+
+/** The lines that name the file by its folder and full name, if none did before. */
+function newLinesNaming({ path: from, before, after }: FileChange, path: string): string[] {
+  const name = path.split('/').slice(-2).join('/');
+  if (!name.includes('/') || !isCode(from) || before?.includes(name) || !after?.includes(name)) return [];
+  return after.split('\n').filter((line) => line.includes(name));
 }
 
 /** Whether the change adds an import of the path, or the like: its folder and name, with a slash, a dot or `::` between. */

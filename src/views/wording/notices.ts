@@ -64,7 +64,11 @@ export function noticePassage(notice: Notice, root: string): Passage {
       ]);
     case 'work-overwritten':
       return warning(`${OVERWRITTEN[notice.by]}: ${paths(notice.paths)}`, [
-        `To bring back what was there: ${restoreCommand(notice.ref, root)}`,
+        `To bring back what was there: ${restoreCommand(notice.ref, notice.root ?? root)}`,
+      ]);
+    case 'submodule-stashed':
+      return warning(`Parked work inside a submodule was stashed there: ${paths(notice.paths)}`, [
+        `To get it back: git -C ${oneLine(shellQuote(notice.root))} stash apply ${oneLine(notice.commit)}`,
       ]);
     case 'baseline-undone':
       return note(
@@ -119,7 +123,7 @@ export function noticePassage(notice: Notice, root: string): Passage {
 }
 
 function restoreCommand(ref: string, root: string): string {
-  return oneLine(`git -C ${shellQuote(root)} restore --overlay --source=${ref} :/`, 2000);
+  return oneLine(`git -C ${shellQuote(root)} restore --overlay --ignore-skip-worktree-bits --source=${ref} :/`, 2000);
 }
 
 function note(head: string, body: string[] = []): Passage {

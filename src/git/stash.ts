@@ -1,0 +1,12 @@
+import { nulList } from './names.ts';
+import type { Repo } from './repo.ts';
+import { git, gitLine } from './run.ts';
+
+/** Stashes the changes at these paths, untracked files included. Returns the stash's commit. */
+export async function stashPaths({ root }: Repo, paths: string[], message: string): Promise<string> {
+  const args = ['stash', 'push', '--quiet', '--include-untracked', '--message', message];
+  await git(root, ['--literal-pathspecs', ...args, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+    input: nulList(paths),
+  });
+  return gitLine(root, ['rev-parse', '--short', 'refs/stash']);
+}
