@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Rig } from '../support/rig.ts';
 
@@ -70,5 +71,7 @@ test('cleanup saves a private edit in the worktree', async () => {
   const finish = await rig.cli('finish', '4', '--cleanup');
 
   expect(finish).toExit(0);
-  expect((await rig.sh('find .git -path "*/files/settings.ini" -exec cat {} +')).output.trim()).toBe('mine');
+  const saved = readdirSync(rig.path('.git'), { recursive: true, encoding: 'utf8' });
+  const copies = saved.filter((path) => path.endsWith('/files/settings.ini'));
+  expect(copies.map((path) => rig.read(`.git/${path}`))).toEqual(['mine\n']);
 });
