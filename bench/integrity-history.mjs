@@ -12,7 +12,12 @@ if (!dir || !/^[1-9]\d*$/.test(count)) {
   process.exit(2);
 }
 const { changedTexts, integrityFlags, listChanges, openRepo } = await import(
-  await bundle(['src/gates/changed-texts.ts', 'src/gates/integrity/integrity.ts', 'src/git/diff.ts', 'src/git/repo.ts'])
+  await bundle([
+    'src/gates/changed-texts.ts',
+    'src/gates/integrity/integrity.ts',
+    'src/git/snapshots/diff.ts',
+    'src/git/repo.ts',
+  ])
 );
 const repo = await openRepo(resolve(dir));
 const totals = { commits: 0, certain: 0, suspect: 0, failed: 0 };

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const TARGET_MS = 2000;
-const SOURCES = ['src/gates/mechanical.ts', 'src/gates/ownership.ts', 'src/git/diff.ts', 'src/git/repo.ts'];
+const SOURCES = ['src/gates/mechanical.ts', 'src/gates/ownership.ts', 'src/git/snapshots/diff.ts', 'src/git/repo.ts'];
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('\n');
 // Each gives a file of 8 tests. The change adds a ninth, and in one file of 50 also changes what the tests expect.

@@ -6,12 +6,18 @@ import { expect, test } from 'vitest';
 const LAYERS = [
   ['cli'],
   ['views'],
+  ['commands'],
   ['workflows'],
+  ['publish'],
   ['engine'],
-  ['gates', 'workspace'],
+  ['gates'],
+  ['workspace'],
   ['agents'],
-  ['plans', 'git', 'journal', 'project'],
+  ['state'],
+  ['journal'],
+  ['plans', 'git', 'project'],
   ['system'],
+  ['model'],
 ];
 const IMPORT = /(?:\bfrom|\bimport|\bimport\s*\(|\brequire\s*\()\s*['"]([^'"\s]+)['"]/g;
 
@@ -49,7 +55,7 @@ test('only src/git runs git by its arguments', () => {
   const raw = imports.filter(
     ({ file, specifier }) =>
       specifier.startsWith('.') &&
-      /^git\/(run|porcelain|spawn|batch|supervised)\.ts$/.test(posix.join(posix.dirname(file), specifier)),
+      /^git\/run\/(run|porcelain|spawn|batch|supervised)\.ts$/.test(posix.join(posix.dirname(file), specifier)),
   );
 
   expect(raw).not.toEqual([]);

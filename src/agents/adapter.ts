@@ -1,4 +1,4 @@
-import type { AgentFailure, Conversation, Role, Usage } from '../journal/records.ts';
+import type { AgentFailure, Conversation, Role, Usage } from '../model/records.ts';
 import type { ToolFiles } from '../project/tools.ts';
 import type { AgentOptions } from './adapters/options.ts';
 import type { CheckUp } from './check-up.ts';

@@ -1,5 +1,5 @@
-import type { Ask } from '../journal/endings.ts';
-import type { Emit } from '../journal/events.ts';
+import type { Ask } from '../model/endings.ts';
+import type { Emit } from '../model/events.ts';
 import { terminalAsk } from '../views/questions.ts';
 import type { SharedFlags } from './flags.ts';
 

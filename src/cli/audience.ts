@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Run } from '../engine/run.ts';
-import { activityRecorder } from '../journal/activity.ts';
-import { openDebugLog } from '../journal/debug-log.ts';
-import type { Listener } from '../journal/events.ts';
-import type { Problem } from '../system/errors.ts';
+import type { Run } from '../engine/index.ts';
+import { activityRecorder } from '../journal/logs/activity.ts';
+import { openDebugLog } from '../journal/logs/debug-log.ts';
+import type { Listener } from '../model/events.ts';
+import type { Problem } from '../model/problem.ts';
 import { runJson } from '../views/json.ts';
 import { problemText } from '../views/problems.ts';
 import { runLogView } from '../views/run-log.ts';
@@ -12,7 +12,7 @@ import { terminalView } from '../views/terminal/lines.ts';
 import type { SharedFlags } from './flags.ts';
 import { printRunJson } from './held-json.ts';
 import { notifier } from './notify.ts';
-import type { Job } from './session.ts';
+import type { Session } from './session.ts';
 
 /** Everything that follows a run's events. */
 export interface Audience {
@@ -21,7 +21,11 @@ export interface Audience {
   close(failure?: unknown): Promise<void>;
 }
 
-export function audienceFor(run: Run, flags: SharedFlags, job: Pick<Job, 'workflow' | 'view' | 'result'>): Audience {
+export function audienceFor(
+  run: Run,
+  flags: SharedFlags,
+  wanted: Pick<Session, 'workflow' | 'view' | 'result'>,
+): Audience {
   const { workspaceRoot, config } = run.project;
   const log = openDebugLog(join(run.store.folder('runs', run.id), 'debug.log'));
   const { listen, summary } = createSummary();
@@ -30,21 +34,21 @@ export function audienceFor(run: Run, flags: SharedFlags, job: Pick<Job, 'workfl
     else run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
   };
   const notify = notifier({ command: config.notify, cwd: workspaceRoot, summary, warn });
-  const out = flags.json || job.result ? process.stderr : process.stdout;
+  const out = flags.json || wanted.result ? process.stderr : process.stdout;
   const listeners: Listener[] = [
     (entry) => entry.type !== 'call.activity' && log.event(entry),
     listen,
     activityRecorder(),
     terminalView({ out, verbose: flags.verbose === true, live: true }),
-    ...(job.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
-    ...(job.view ? [job.view(run, warn)] : []),
-    ...(job.workflow === 'verify' ? [] : [notify.listen]),
+    ...(wanted.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
+    ...(wanted.view ? [wanted.view(run, warn)] : []),
+    ...(wanted.workflow === 'verify' ? [] : [notify.listen]),
   ];
   return {
     listeners,
     async close(failure) {
       if (failure) log.error(failure);
-      if (job.result) process.stdout.write(job.result(summary));
+      if (wanted.result) process.stdout.write(wanted.result(summary));
       else if (flags.json) printRunJson(runJson(summary), flags);
       await notify.done();
     },

@@ -1,7 +1,7 @@
 import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
-import { checkAgents } from '../engine/budget.ts';
-import type { Agent, Run } from '../engine/run.ts';
-import { type Casting, JUDGES, ROLES, type Role } from '../journal/records.ts';
+import type { Agent, Run } from '../engine/index.ts';
+import { checkAgents } from '../engine/index.ts';
+import { JUDGES, ROLES, type Role, type RoleAgents } from '../model/records.ts';
 import type { Config } from '../project/config.ts';
 import { UserError } from '../system/errors.ts';
 import type { SharedFlags } from './flags.ts';
@@ -28,7 +28,7 @@ export function cast(role: Role, flags: SharedFlags, config: Config): { agent: s
 }
 
 /** What `cast` prefers to `--agent`, for the advice on how to use another agent. */
-export function castingOf(flags: SharedFlags, config: Config): Casting {
+export function castingOf(flags: SharedFlags, config: Config): RoleAgents {
   const pinned = ROLES.filter((role) => config.roles?.[role]?.agent !== undefined);
   return { byCommand: flags.agentCommand !== undefined, pinned };
 }

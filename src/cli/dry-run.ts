@@ -1,7 +1,7 @@
 import { loadSkills, skillPath } from '../agents/prompts/skills.ts';
-import type { Workflow } from '../journal/events.ts';
-import type { Schedule } from '../journal/payloads.ts';
-import type { Role } from '../journal/records.ts';
+import type { WorkflowName } from '../model/events.ts';
+import type { Schedule } from '../model/plan-reports.ts';
+import type { Role } from '../model/records.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
@@ -13,7 +13,7 @@ export function printSchedules(
   schedules: Schedule[],
   { workspaceRoot }: Project,
   flags: SharedFlags,
-  workflow?: Workflow,
+  workflow?: WorkflowName,
 ): number {
   const text = flags.json
     ? JSON.stringify(scheduleJson(schedules))

@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
-import { Halt } from '../engine/run.ts';
-import { TooManyFiles } from '../git/work-tree.ts';
-import type { Ending } from '../journal/endings.ts';
-import { errorCode, errorMessage, type Problem, UserError } from '../system/errors.ts';
+import { Halt } from '../engine/index.ts';
+import { TooManyFiles } from '../git/snapshots/work-tree.ts';
+import type { Ending } from '../model/endings.ts';
+import type { Problem } from '../model/problem.ts';
+import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 
 /** The ending that a thrown value amounts to. */
 export function endingOf(error: unknown): Ending {

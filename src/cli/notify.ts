@@ -1,5 +1,5 @@
-import type { Entry, Listener } from '../journal/events.ts';
-import type { Problem } from '../system/errors.ts';
+import type { Entry, Listener } from '../model/events.ts';
+import type { Problem } from '../model/problem.ts';
 import { runProcess } from '../system/process/run.ts';
 import { oneLine } from '../system/text.ts';
 import { notification } from '../views/notification.ts';

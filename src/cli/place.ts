@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { foldState, type State } from '../engine/state.ts';
 import { openRepo, type Repo } from '../git/repo.ts';
-import type { Entry } from '../journal/events.ts';
+import { JobBackup } from '../journal/job-backup.ts';
 import { readJournal } from '../journal/journal.ts';
 import { relocate } from '../journal/relocate.ts';
-import { type Store, storeFor } from '../journal/store.ts';
-import { WaveBackup } from '../journal/wave-backup.ts';
+import { type Store, storeFor } from '../journal/store/store.ts';
+import type { Entry } from '../model/events.ts';
 import type { Project } from '../project/project.ts';
+import { foldState, type State } from '../state/state.ts';
 import { UserError } from '../system/errors.ts';
 import { chooseAppRoot } from '../views/questions.ts';
-import { type OpenOptions, openProject } from '../workflows/open-project.ts';
+import { type OpenOptions, openProject } from '../workspace/open-project.ts';
 import { canAsk } from './asking.ts';
 import type { SharedFlags } from './flags.ts';
 
@@ -19,7 +19,7 @@ export interface Place {
   repo: Repo | null;
   store: Store;
   /** Null outside git. */
-  backup: WaveBackup | null;
+  backup: JobBackup | null;
   /** The root of the files that a run works on. */
   treeRoot: string;
   /** Set when the config could not be read. A killed agent may have broken it, and then it can be put back. */
@@ -56,7 +56,7 @@ async function placeOf(project: Project): Promise<Place> {
     project,
     repo,
     store,
-    backup: repo && new WaveBackup(repo.gitDir, store),
+    backup: repo && new JobBackup(repo.gitDir, store),
     treeRoot: repo?.root ?? project.appRoot,
   };
 }

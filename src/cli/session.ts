@@ -1,33 +1,36 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
-import { noteStaleDependencies } from '../engine/dependencies.ts';
-import { releaseEnvFiles } from '../engine/env-watch.ts';
-import { guardSettings } from '../engine/guard.ts';
-import { wasKilled } from '../engine/guard-wave.ts';
-import { reportKilledChecks } from '../engine/overwritten.ts';
-import { prune } from '../engine/prune.ts';
-import { newRunId, recorder } from '../engine/recorder.ts';
-import type { Run } from '../engine/run.ts';
-import { foldState, type State } from '../engine/state.ts';
-import { forgetCommittedLeftovers } from '../engine/tidy.ts';
-import { refuseIfUndoing } from '../engine/undo.ts';
-import { followUserCommits } from '../engine/user-commits.ts';
-import { GitTree } from '../git/git-tree.ts';
-import { PlainTree } from '../git/plain-tree.ts';
+import type { Run } from '../engine/index.ts';
+import {
+  followUserCommits,
+  forgetCommittedLeftovers,
+  forJob,
+  guardSettings,
+  noteStaleDependencies,
+  prune,
+  refuseIfUndoing,
+  releaseEnvFiles,
+  reportKilledChecks,
+} from '../engine/index.ts';
 import type { Repo } from '../git/repo.ts';
-import type { WorkTree } from '../git/work-tree.ts';
-import type { Ending } from '../journal/endings.ts';
-import type { Emit, Entry, Event, Listener, Workflow } from '../journal/events.ts';
+import { GitTree } from '../git/snapshots/git-tree.ts';
+import type { WorkTree } from '../git/snapshots/work-tree.ts';
 import { openJournal } from '../journal/journal.ts';
-import { acquireLock } from '../journal/lock.ts';
+import { acquireLock } from '../journal/locks/lock.ts';
 import { relocate } from '../journal/relocate.ts';
+import type { Ending } from '../model/endings.ts';
+import type { Emit, Entry, JobEvent, Listener, WorkflowName } from '../model/events.ts';
+import type { Problem } from '../model/problem.ts';
 import type { Project } from '../project/project.ts';
+import { wasKilled } from '../state/job-state.ts';
+import { newRunId, recorder } from '../state/recorder.ts';
+import { checkoutJob, foldState, type State } from '../state/state.ts';
 import { systemClock as clock } from '../system/clock.ts';
-import type { Problem } from '../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
 import type { RunSummary } from '../views/summary.ts';
-import { openProject } from '../workflows/open-project.ts';
+import { openProject } from '../workspace/open-project.ts';
+import { PlainTree } from '../workspace/plain-tree.ts';
 import { asker } from './asking.ts';
 import { audienceFor } from './audience.ts';
 import { agentsFrom, castingOf } from './casting.ts';
@@ -38,8 +41,8 @@ import { settingsFrom } from './settings.ts';
 import { trapSignals } from './signals.ts';
 
 /** What a command brings to a session. */
-export interface Job {
-  workflow: Workflow;
+export interface Session {
+  workflow: WorkflowName;
   /** Throws on bad input. It spares a project that has no records yet from getting any for a run that never began. */
   preflight(project: Project, repo: Repo | null): void | Promise<void>;
   /** False keeps the run out of the journal, and pins nothing. */
@@ -53,30 +56,30 @@ export interface Job {
   result?(summary: RunSummary): string;
 }
 
-/** Runs a job under the tree's lock, with the journal, the views and the signals wired up. Returns the exit code. */
-export async function session(flags: SharedFlags, job: Job): Promise<number> {
-  const place = await findPlace(projectOptions(flags, hasPhases(job)));
+/** Runs a command under the tree's lock, with the journal, the views and the signals wired up. Returns the exit code. */
+export async function session(flags: SharedFlags, wanted: Session): Promise<number> {
+  const place = await findPlace(projectOptions(flags, hasPhases(wanted)));
   const { store } = place;
-  if (!hasRecords(place)) await job.preflight(place.project, place.repo);
+  if (!hasRecords(place)) await wanted.preflight(place.project, place.repo);
   store.folder();
   if (!place.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
   const inMainCheckout = place.repo && place.repo.gitDir === place.repo.commonDir;
   const lock = acquireLock(
     store.dir,
     { command: flags.commandLine ?? 'phase-run' },
-    job.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
+    wanted.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
   );
   const signals = trapSignals();
   try {
     await endSurvivors(store.folder('processes'));
     recordProcessesIn(store.folder('processes'));
     rmSync(join(store.dir, 'scratch'), { recursive: true, force: true });
-    const { run, close } = await openRun(place, flags, job, signals.signal);
+    const { run, close } = await openRun(place, flags, wanted, signals.signal);
     if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
     if (!place.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await releaseEnvFiles(run);
     return await reportKilledChecks(run)
-      .then(() => job.work(run))
+      .then(() => wanted.work(run))
       .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
     signals.release();
@@ -87,7 +90,7 @@ export async function session(flags: SharedFlags, job: Job): Promise<number> {
 async function openRun(
   place: Place,
   flags: SharedFlags,
-  job: Job,
+  wanted: Session,
   signal: AbortSignal,
 ): Promise<{ run: Run; close(ending: Ending, cause?: unknown): Promise<number> }> {
   const { store, backup, repo, treeRoot } = place;
@@ -110,17 +113,18 @@ async function openRun(
   tree.included = state.included;
 
   // The config is read once, and never as an agent left it when the last run was killed.
-  const wave = state.wave && wasKilled(state.wave) ? state.wave : null;
+  const open = checkoutJob(state);
+  const job = open && wasKilled(open) ? open : null;
   // Nobody is listening yet, so notices wait until the run has started.
-  const notices: Event[] = [];
+  const notices: JobEvent[] = [];
   const emitEarly: Emit = (event) => (event.type === 'notice' ? void notices.push(event) : emit(event));
-  if (wave) await followUserCommits({ id, tree, store, emit: emitEarly }, wave);
-  const restored = wave && guardSettings({ store, emit, treeRoot, wave }).length > 0;
+  if (job) await followUserCommits({ id, tree, store, emit: emitEarly }, job);
+  const restored = job && guardSettings(forJob({ store, emit, treeRoot, job }, job.id)).length > 0;
   if (place.configError && !restored) throw place.configError;
-  if (!job.finishesUndo) refuseIfUndoing(state);
-  const project = restored ? await openProject(projectOptions(flags, hasPhases(job))) : place.project;
+  if (!wanted.finishesUndo) refuseIfUndoing(state);
+  const project = restored ? await openProject(projectOptions(flags, hasPhases(wanted))) : place.project;
 
-  recorded = job.recorded?.(state) ?? true;
+  recorded = wanted.recorded?.(state) ?? true;
   if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);
   const [skills, agentsFor, ask] = [
@@ -141,17 +145,19 @@ async function openRun(
     emit,
     ask,
     agentsFor,
+    env: {},
     records: new Set(),
+    cache: {},
   };
 
   await forgetCommittedLeftovers(run);
-  const audience = audienceFor(run, flags, job);
+  const audience = audienceFor(run, flags, wanted);
   listeners.push(...audience.listeners);
   const command = flags.commandLine ?? 'phase-run';
   const { maxAttempts, budget } = settings;
   emit({
     type: 'run.started',
-    workflow: job.workflow,
+    workflow: wanted.workflow,
     command,
     flags: flags.flagLine,
     root: workspaceRoot,
@@ -182,6 +188,6 @@ async function openRun(
   return { run, close };
 }
 
-function hasPhases({ workflow }: Job): boolean {
+function hasPhases({ workflow }: Session): boolean {
   return workflow === 'phase' || workflow === 'verify' || workflow === 'draft';
 }

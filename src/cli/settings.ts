@@ -1,4 +1,4 @@
-import type { Settings } from '../engine/run.ts';
+import type { Settings } from '../engine/index.ts';
 import type { Config } from '../project/config.ts';
 import { parseDuration } from '../system/duration.ts';
 import type { SharedFlags } from './flags.ts';

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { Halt } from '../engine/run.ts';
+import { Halt } from '../engine/index.ts';
 import { killAllNow } from '../system/process/survivors.ts';
 
 const SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
-import { Halt } from '../engine/run.ts';
+import { inspect, needsConsent } from '../commands/worktree/findings.ts';
+import { prepareWorktree, type SetupStep } from '../commands/worktree/prepare.ts';
+import { counterpart, findSite, mainProject, repoOf } from '../commands/worktree/setup-site.ts';
+import { Halt } from '../engine/index.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { unique } from '../system/text.ts';
 import { askToMake, showFindings, showSetup } from '../views/terminal/worktree.ts';
 import { type Selection, select } from '../workflows/phase/selection.ts';
-import { inspect, needsConsent } from '../workflows/worktree/findings.ts';
-import { prepareWorktree, type SetupStep } from '../workflows/worktree/prepare.ts';
-import { counterpart, findSite, mainProject, repoOf } from '../workflows/worktree/setup-site.ts';
 import { canAsk } from './asking.ts';
 import { afterWorktreeRun } from './commands/finish.ts';
 import type { PhaseFlags } from './commands/phase.ts';

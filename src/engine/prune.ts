@@ -1,14 +1,14 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { unpin } from '../git/pins.ts';
+import { unpin } from '../git/snapshots/pins.ts';
+import type { State } from '../state/state.ts';
 import type { Run } from './run.ts';
-import type { State } from './state.ts';
 
 const KEPT_RUNS = 20;
 
 /** Removes the transcripts and pins of old runs. The journal stays whole, and no branch is touched. */
 export async function prune({ store, state, tree }: Run): Promise<void> {
-  if (!state.wave) rmSync(join(store.dir, 'copies'), { recursive: true, force: true });
+  if (state.jobs.size === 0) rmSync(join(store.dir, 'copies'), { recursive: true, force: true });
   const old = staleRuns(readdirSync(store.folder('runs')), state);
   if (old.length === 0) return;
   // The folders say which pins are this working tree's, so they go last.
@@ -17,10 +17,11 @@ export async function prune({ store, state, tree }: Run): Promise<void> {
 }
 
 /** Runs that built nothing, such as a `verify` or a refusal, do not push out those that did. */
-export function staleRuns(stored: string[], { workers, wave }: Pick<State, 'workers' | 'wave'>): string[] {
+export function staleRuns(stored: string[], { workers, jobs }: Pick<State, 'workers' | 'jobs'>): string[] {
   const idle = stored.filter((id) => !workers.has(id)).sort();
   const worked = [...workers];
-  const openSince = wave ? worked.indexOf(wave.id.split('/')[0] ?? '') : worked.length;
+  const [job] = jobs.values();
+  const openSince = job ? worked.indexOf(job.id.split('/')[0] ?? '') : worked.length;
   const kept = new Set([
     ...idle.slice(-KEPT_RUNS),
     ...worked.slice(-KEPT_RUNS),

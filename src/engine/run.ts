@@ -1,17 +1,18 @@
 import type { Adapter } from '../agents/adapter.ts';
 import type { Skills } from '../agents/prompts/skills.ts';
-import type { WorkTree } from '../git/work-tree.ts';
-import type { Ask, Ending } from '../journal/endings.ts';
-import type { Emit } from '../journal/events.ts';
-import type { Budget, Role } from '../journal/records.ts';
-import type { Store } from '../journal/store.ts';
-import type { Project } from '../project/project.ts';
+import type { Store } from '../journal/store/store.ts';
+import type { Ask, Ending } from '../model/endings.ts';
+import type { Emit } from '../model/events.ts';
+import type { JobId } from '../model/job.ts';
+import type { Budget, Role } from '../model/records.ts';
+import type { JobState } from '../state/job-state.ts';
+import type { State } from '../state/state.ts';
 import type { Clock } from '../system/clock.ts';
-import type { State } from './state.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** The flags and the config, merged once at the start. */
 export interface Settings {
-  /** Failed verdicts allowed per gate and wave; 0 is unlimited. */
+  /** Failed verdicts allowed per gate and job; 0 is unlimited. */
   maxAttempts: number;
   /** The `--check` flag. */
   check?: string;
@@ -34,11 +35,9 @@ export interface Agent {
   model?: string;
 }
 
-/** All that the engine is handed for one invocation. */
-export interface Run {
+/** What one invocation gives its jobs, in whichever workspace they run. */
+export interface Host {
   id: string;
-  project: Project;
-  tree: WorkTree;
   store: Store;
   settings: Settings;
   skills: Skills;
@@ -49,10 +48,24 @@ export interface Run {
   signal: AbortSignal;
   emit: Emit;
   ask: Ask;
-  /** Files of the tree that the run itself writes, which are no part of any work. */
-  records: Set<string>;
   /** The role's agent, then its fallbacks. */
   agentsFor(role: Role): [Agent, ...Agent[]];
+}
+
+/** A host in one workspace. A workflow's is in the user's checkout; a job's is in the workspace that it was handed. */
+export interface Run extends Host, Workspace {
+  /** The job that its events and calls belong to. */
+  jobId?: JobId;
+}
+
+/** The same context, with every event that it emits naming this job. */
+export function forJob<T extends { emit: Emit }>(context: T, jobId: JobId): T & { jobId: JobId } {
+  return { ...context, jobId, emit: (event) => context.emit({ ...event, job: jobId }) };
+}
+
+/** The open job that this run works for, if any. */
+export function jobOf({ state, jobId }: Pick<Run, 'state' | 'jobId'>): JobState | undefined {
+  return state.jobs.get(jobId ?? '');
 }
 
 /** Ends the run, from any depth. */

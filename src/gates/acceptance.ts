@@ -1,11 +1,11 @@
-import { type Base, type Finding, isFailure, type Verdict } from '../journal/records.ts';
+import { type Base, type Finding, isFailure, type Verdict } from '../model/records.ts';
 import { runQualityGates } from './checks/quality.ts';
 import { finding, settle, statusOf } from './findings.ts';
 import type { Gate, GateInput } from './gate.ts';
 import { Ownership } from './ownership.ts';
 import { ownFlags } from './review/outcome.ts';
 import { reviewWork } from './review/review.ts';
-import { Stillness, voidIfMoved } from './review/stillness.ts';
+import { ReadOnlyCheck, voidIfMoved } from './review/stillness.ts';
 import { workChanges } from './work.ts';
 
 /** The checks, and a verdict on each criterion, for work that has passed its gates piece by piece. `since` is where it began. */
@@ -28,7 +28,7 @@ export function acceptanceGate(options: {
         const changed = (await workChanges(input, snapshot)).map(({ path }) => path);
         const evidence = { work, tree: snapshot.tree, changed, checks, flags: [], waveTest: false };
         const judgement = await reviewWork(input, evidence);
-        voidIfMoved(input, 'review', await new Stillness(input).changedSince(snapshot));
+        voidIfMoved(input, 'review', await new ReadOnlyCheck(input).changedSince(snapshot));
         verdicts = judgement.verdicts;
         const ownership = new Ownership(work, input.tree.root, input.project.appRoot);
         const own = await ownFlags(input, evidence, judgement.review, ownership);

@@ -1,6 +1,6 @@
-import { readTexts } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
-import type { Change, TreeEntry } from '../git/work-tree.ts';
+import { readTexts } from '../git/snapshots/objects.ts';
+import type { Change, TreeEntry } from '../git/snapshots/work-tree.ts';
 import type { FileChange } from './integrity/flag.ts';
 
 /**

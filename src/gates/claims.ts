@@ -1,5 +1,5 @@
-import type { Claim, Finding, Verdict } from '../journal/records.ts';
-import { isToDo } from '../plans/unit.ts';
+import type { Claim, Finding, Verdict } from '../model/records.ts';
+import { isToDo } from '../model/unit.ts';
 import { oneLine } from '../system/text.ts';
 import { finding } from './findings.ts';
 import type { Work } from './gate.ts';

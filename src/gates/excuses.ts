@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Review } from '../agents/blocks/verify.ts';
-import type { Finding } from '../journal/records.ts';
-import type { Unit } from '../plans/unit.ts';
+import type { Finding } from '../model/records.ts';
+import type { Unit } from '../model/unit.ts';
 import { sameUnit } from './review/verdicts.ts';
 
 /** The flags with the reviewer's answers, where those hold. A flag that is left unanswered blocks. */

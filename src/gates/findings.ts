@@ -1,4 +1,4 @@
-import { type Finding, type GateStatus, isFailure, type Verdict } from '../journal/records.ts';
+import { type Finding, type GateStatus, isFailure, type Verdict } from '../model/records.ts';
 import { digest } from '../system/hash.ts';
 import { oneLine, unique } from '../system/text.ts';
 

@@ -1,19 +1,10 @@
 import type { ToolServer } from '../agents/adapter.ts';
 import type { Parsed } from '../agents/blocks/block.ts';
 import type { Skills } from '../agents/prompts/skills.ts';
-import type { Snapshot, WorkTree } from '../git/work-tree.ts';
-import type { Emit } from '../journal/events.ts';
-import type {
-  AgentFailure,
-  Base,
-  CheckResult,
-  Claim,
-  Finding,
-  GateName,
-  GateResult,
-  Role,
-} from '../journal/records.ts';
-import type { Task, Unit } from '../plans/unit.ts';
+import type { Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
+import type { Emit } from '../model/events.ts';
+import type { AgentFailure, Base, CheckResult, Claim, Finding, GateName, GateResult, Role } from '../model/records.ts';
+import type { Task, Unit } from '../model/unit.ts';
 import type { Project } from '../project/project.ts';
 
 /** A unit, and what its implementer says of it over all attempts. */
@@ -53,7 +44,7 @@ export interface GateInput {
   /** The plan's text that belongs to no unit. */
   context: string;
   /** Paths of the tree that are phase-run's own business, and no part of the work. */
-  unjudged: string[];
+  excluded: string[];
   waived: string[];
   baseline: CheckResult[];
   /** A folder for this attempt's files. */
@@ -73,7 +64,7 @@ export interface GateInput {
   /** Files that checks are known to leave behind. */
   leftovers(): ReadonlySet<string>;
   /** Moves files that a check left behind into the base, as they are in `tree`; `hidden` ones stay out of sight. */
-  disown(paths: string[], tree: string, hidden: string[]): Promise<void>;
+  moveIntoBase(paths: string[], tree: string, hidden: string[]): Promise<void>;
   /** Makes these files part of the work, though a check once made them or snapshots left them out. */
   include(paths: string[]): Promise<void>;
   /** Runs checks, hooks or the app on the tree `before`, having saved the user's uncommitted work. Reports what they overwrite of it. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { fileSizes, MAX_TEXT_BYTES } from '../git/objects.ts';
 import type { Repo } from '../git/repo.ts';
-import type { Change, Snapshot, WorkTree } from '../git/work-tree.ts';
-import type { Base, Finding } from '../journal/records.ts';
+import { fileSizes, MAX_TEXT_BYTES } from '../git/snapshots/objects.ts';
+import type { Change, Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
+import type { Base, Finding } from '../model/records.ts';
 import type { Project } from '../project/project.ts';
 import { readIfExists, relativePath } from '../system/files.ts';
 import { changedTexts } from './changed-texts.ts';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
+import { type Unit, unitModules } from '../model/unit.ts';
 import { moduleCovers } from '../plans/modules.ts';
-import { type Unit, unitModules } from '../plans/unit.ts';
 import { relativePath } from '../system/files.ts';
 
 /** Which units of a wave a path belongs to, going by their Module cells. */

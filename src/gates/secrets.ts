@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import type { Finding } from '../journal/records.ts';
+import type { Finding } from '../model/records.ts';
 import { finding } from './findings.ts';
 import type { FileChange } from './integrity/flag.ts';
 import type { Ownership } from './ownership.ts';

@@ -1,5 +1,5 @@
-import type { Change, Snapshot } from '../git/work-tree.ts';
-import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../journal/records.ts';
+import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
+import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../model/records.ts';
 import { specsThatRan } from './checks/end-to-end.ts';
 import { checkWork } from './checks/quality.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
@@ -10,7 +10,7 @@ import { mechanicalReview } from './mechanical.ts';
 import { Ownership } from './ownership.ts';
 import { reviewOutcome } from './review/outcome.ts';
 import { reviewWork } from './review/review.ts';
-import { Stillness, voidIfMoved } from './review/stillness.ts';
+import { ReadOnlyCheck, voidIfMoved } from './review/stillness.ts';
 import { sharedFindings } from './scope/shared.ts';
 import { beforeChecks, workChanges } from './work.ts';
 
@@ -43,10 +43,10 @@ export function verifyGate(options: VerifyOptions): Gate {
     name: 'verify',
     async run(input) {
       const ownership = new Ownership(input.work, input.tree.root, input.project.appRoot);
-      const stillness = new Stillness(input);
+      const readOnlyCheck = new ReadOnlyCheck(input);
       for (let again = false; ; again = true) {
         const facts = await gather(input, options, ownership);
-        const result = facts && (await conclude(input, options, facts, ownership, stillness));
+        const result = facts && (await conclude(input, options, facts, ownership, readOnlyCheck));
         if (!Array.isArray(result)) return result;
         // It may have been the user who edited a file, so the tree as it now stands gets one more review.
         voidIfMoved(input, 'review', result, again ? 'second' : 'first');
@@ -102,7 +102,7 @@ async function conclude(
   options: VerifyOptions,
   facts: Facts,
   ownership: Ownership,
-  stillness: Stillness,
+  readOnlyCheck: ReadOnlyCheck,
 ): Promise<GateResult | string[]> {
   const { snapshot, checks } = facts;
   const changed = facts.changes.map((change) => change.path);
@@ -124,9 +124,9 @@ async function conclude(
       waveTest: options.waveTest,
       midway: options.midway,
     };
-    stillness.mark();
+    readOnlyCheck.mark();
     const judgement = await reviewWork(input, evidence);
-    const moved = await stillness.changedSince(snapshot);
+    const moved = await readOnlyCheck.changedSince(snapshot);
     if (moved.length > 0) return moved;
     const outcome = await reviewOutcome(input, evidence, judgement, ownership);
     verdicts = outcome.verdicts;

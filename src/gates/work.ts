@@ -1,7 +1,7 @@
-import { existsOnDisk } from '../git/names.ts';
-import type { Change, Snapshot } from '../git/work-tree.ts';
-import type { Finding } from '../journal/records.ts';
-import type { Check } from '../plans/unit.ts';
+import { existsOnDisk } from '../git/run/names.ts';
+import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
+import type { Finding } from '../model/records.ts';
+import type { Check } from '../model/unit.ts';
 import { unique } from '../system/text.ts';
 import { leftoversOf } from './checks/leftovers.ts';
 import type { GateInput } from './gate.ts';
@@ -73,7 +73,7 @@ export async function afterChecks(
     ...leftoversOf(byChecks, worked, input.leftovers()),
     ...changed.filter(isOutput).map(({ path }) => path),
   ].filter((path) => !isAskedFor(input, ownership, path));
-  await input.disown(unique(left), snapshot.tree, hidden);
+  await input.moveIntoBase(unique(left), snapshot.tree, hidden);
   // A check that failed may not have got as far as writing its file.
   if (passed) await input.include(changed.map(({ path }) => path).filter((path) => !left.includes(path)));
   return snapshot;
@@ -87,5 +87,5 @@ function isAskedFor({ work }: GateInput, ownership: Ownership, path: string): bo
 /** What has changed since the base, without phase-run's own files. */
 export async function workChanges(input: GateInput, snapshot: Snapshot): Promise<Change[]> {
   const changes = await input.tree.changes(input.base().tree, snapshot.tree);
-  return changes.filter((change) => !input.unjudged.includes(change.path));
+  return changes.filter((change) => !input.excluded.includes(change.path));
 }

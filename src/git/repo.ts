@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { git, gitLine } from './run.ts';
+import { git, gitLine } from './run/run.ts';
 
 export interface Repo {
   root: string;

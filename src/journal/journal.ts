@@ -8,9 +8,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { type Entry, type Event, JOURNAL_VERSION } from '../model/events.ts';
 import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
-import { type Entry, type Event, JOURNAL_VERSION } from './events.ts';
+import { upgrader } from './upgrade.ts';
 
 /** Losing one of these to a power cut would cost a call, the base of an open wave, or the rest of an undo. */
 const DURABLE: ReadonlySet<Event['type']> = new Set(['wave.opened', 'call.finished', 'undo.started']);
@@ -75,6 +76,7 @@ function wholeLines(path: string): Buffer {
 
 function parse(file: string, bytes: Buffer): Entry[] {
   const entries: Entry[] = [];
+  const upgrade = upgrader();
   for (let at = 0, line = 1; at < bytes.length; line++) {
     const end = bytes.indexOf(10, at);
     const entry = parseLine(bytes.toString('utf8', at, end));
@@ -95,7 +97,7 @@ function parse(file: string, bytes: Buffer): Entry[] {
         hint: 'Upgrade phase-run.',
       });
     }
-    entries.push(entry);
+    entries.push(upgrade(entry));
   }
   return entries;
 }

@@ -1,4 +1,4 @@
-import type { Entry } from './events.ts';
+import type { Entry } from '../model/events.ts';
 
 /** Entries hold absolute paths. After the project was moved or copied, they must point at this tree and not the old one. */
 export function relocate(entries: Entry[], treeRoot: string): Entry[] {

@@ -1,4 +1,4 @@
-import type { Unit } from './unit.ts';
+import type { Unit } from '../model/unit.ts';
 
 /** Dependency cycles, each as the ids along it with the first repeated at the end. No unit is named in two. */
 export function findCycles(units: Pick<Unit, 'id' | 'dependsOn'>[]): string[][] {

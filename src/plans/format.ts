@@ -1,6 +1,8 @@
-import type { Workflow } from '../journal/events.ts';
-import type { Problem } from '../system/errors.ts';
-import type { Plan, PlanSource } from './unit.ts';
+import type { WorkflowName } from '../model/events.ts';
+import type { SourceOptions } from '../model/job.ts';
+import type { Problem } from '../model/problem.ts';
+import type { Plan } from '../model/unit.ts';
+import type { PlanSource } from './source.ts';
 
 export interface PlanRoots {
   workspaceRoot: string;
@@ -35,12 +37,12 @@ export interface PlanFormat<Name extends string = string> {
   /** The path is part of one of its plans, unless the format that claims it finds units in it. */
   adopts?(path: string): boolean;
   /** `root` is the repository's. */
-  open(path: string, root: string): PlanSource;
+  open(path: string, root: string, options?: SourceOptions): PlanSource;
   /** Warnings beyond those of its reader. */
   lint?(plan: Plan, roots: PlanRoots): Problem[];
   /** What `doctor` insists on: a run always commits, needs a browser for UI work, or opens a pull request. */
   needs: ('commits' | 'browser' | 'gh')[];
-  workflow: Workflow;
+  workflow: WorkflowName;
   /** The command that runs a plan, as typed in the current folder. */
   command(plan: Plan, roots: PlanRoots): string | null;
   /** `passed` holds the ids of the units that runs have passed. */

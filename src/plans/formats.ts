@@ -1,18 +1,16 @@
-import type { Problem } from '../system/errors.ts';
+import { join } from 'node:path';
+import type { JobPlan } from '../model/job.ts';
+import type { Problem } from '../model/problem.ts';
+import type { Plan } from '../model/unit.ts';
 import { featureFormat } from './feature/format.ts';
 import { CLAIMS, type PlanFormat, type PlanRoots, topRoot } from './format.ts';
 import { phaseFormat } from './phase/format.ts';
+import { type PlanSource, readablePlan } from './source.ts';
 import { stepFormat } from './steps/format.ts';
 import { taskFormat } from './tasks/format.ts';
-import { type Plan, type PlanSource, readablePlan } from './unit.ts';
 
 /** In the order in which plans are listed. */
-const LISTED = [phaseFormat, taskFormat, featureFormat, stepFormat];
-
-export const PLAN_FORMATS: PlanFormat[] = LISTED;
-
-/** A reader that gives any other name does not compile. */
-export type FormatName = (typeof LISTED)[number]['names'][number];
+export const PLAN_FORMATS: PlanFormat[] = [phaseFormat, taskFormat, featureFormat, stepFormat];
 
 export function formatOf(plan: Pick<Plan, 'format'>): PlanFormat {
   const format = PLAN_FORMATS.find(({ names }) => names.includes(plan.format));
@@ -47,4 +45,11 @@ export function findLookalikes(roots: PlanRoots): string[] {
 /** What is worth a warning in a plan that reads without errors. */
 export function lintPlan(plan: Plan, roots: PlanRoots): Problem[] {
   return [...plan.warnings, ...(formatOf(plan).lint?.(plan, roots) ?? [])];
+}
+
+/** The reader for a job's plan, in the tree at `root`. */
+export function openSource(plan: JobPlan, root: string): PlanSource {
+  const { options = {} } = plan;
+  const source = formatOf(plan).open(join(root, plan.path), join(root, options.listRoot ?? ''), options);
+  return Object.assign(source, { closedByAgent: options.closedByAgent });
 }

@@ -1,7 +1,7 @@
+import type { TaskStatus } from '../model/unit.ts';
 import type { Span } from './document.ts';
 import { bareText } from './inline.ts';
 import type { Line } from './lines.ts';
-import type { TaskStatus } from './unit.ts';
 
 /** What is written in a Status cell. */
 export const STATUS_WORDS: Record<TaskStatus, string> = {

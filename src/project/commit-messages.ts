@@ -1,5 +1,6 @@
+import type { Subject } from '../model/commits.ts';
 import type { Project } from './project.ts';
-import { type Subject, subjectsFor } from './subject.ts';
+import { subjectsFor } from './subject.ts';
 import { trailerOf } from './trailer.ts';
 
 /** The messages to try for one commit, in order. `body` is a paragraph between the subject and the trailer. */

@@ -1,5 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { errorMessage, type Problem, UserError } from '../system/errors.ts';
+import type { Problem } from '../model/problem.ts';
+import { errorMessage, UserError } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { describeIssue } from './config-problems.ts';
 import { syntaxProblems } from './config-syntax.ts';

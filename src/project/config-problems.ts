@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { Problem } from '../system/errors.ts';
+import type { Problem } from '../model/problem.ts';
 import { nearest } from '../system/suggest.ts';
 import { oneLine } from '../system/text.ts';
 import { CONFIG_FILE } from './config.ts';

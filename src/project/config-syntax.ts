@@ -1,5 +1,5 @@
 import { type Document, type Node, visit } from 'yaml';
-import type { Problem } from '../system/errors.ts';
+import type { Problem } from '../model/problem.ts';
 import { oneLine } from '../system/text.ts';
 
 const QUOTE = 'Put quotes around a value that holds ": " or starts with a symbol.';

@@ -1,4 +1,4 @@
-import type { Unit } from '../plans/unit.ts';
+import type { Unit } from '../model/unit.ts';
 
 const FILLER = new Set(
   `a about add after all also an and any app are as ask asked at be before build by can code create do each every file

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Unit } from '../plans/unit.ts';
+import type { Unit } from '../model/unit.ts';
 import { readIfExists } from '../system/files.ts';
 import { oneLine, unique } from '../system/text.ts';
 import { keywords, unitKeywords } from './design-words.ts';

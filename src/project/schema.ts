@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ROLES, type Role } from '../journal/records.ts';
+import { ROLES, type Role } from '../model/records.ts';
 import { DURATION, parseDuration } from '../system/duration.ts';
 import { templateProblem } from './subject.ts';
 

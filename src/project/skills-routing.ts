@@ -1,6 +1,6 @@
-import type { Routing } from '../journal/payloads.ts';
+import type { Routing } from '../model/plan-reports.ts';
+import { type Unit, unitModules } from '../model/unit.ts';
 import { mostlyInterface } from '../plans/phase/routing.ts';
-import { type Unit, unitModules } from '../plans/unit.ts';
 import { designSections } from './design.ts';
 import type { Project } from './project.ts';
 import { routeSkills } from './skills.ts';

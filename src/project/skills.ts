@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Unit } from '../plans/unit.ts';
+import type { Unit } from '../model/unit.ts';
 import { unique } from '../system/text.ts';
 import { keywords, unitKeywords } from './design-words.ts';
 import { namesIn } from './folders.ts';

@@ -1,11 +1,4 @@
-/** What a commit is about. The first three fields fill the placeholders of `commit.subject`. */
-export interface Subject {
-  type: 'feat' | 'fix' | 'docs' | 'chore' | 'revert';
-  id: string;
-  title: string;
-  /** The subject when `commit.subject` is not set. By default it is the conventional form. */
-  standard?: string;
-}
+import type { Subject } from '../model/commits.ts';
 
 const CONVENTIONAL = '{type}({id}): {title}';
 const PLACEHOLDERS = ['{type}', '{id}', '{title}'];

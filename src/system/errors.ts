@@ -1,14 +1,4 @@
-/** One thing wrong with the user's input: where it is, why, and what to do. */
-export interface Problem {
-  message: string;
-  hint?: string;
-  file?: string;
-  line?: number;
-  column?: number;
-}
-
-/** `usage` to `lock` mean that nothing ran (exit 2); the others, that work failed (exit 1). */
-export type ErrorKind = 'usage' | 'config' | 'plan' | 'agent' | 'tree' | 'lock' | 'git' | 'disk' | 'install';
+import type { ErrorKind, Problem } from '../model/problem.ts';
 
 /** An expected failure. It is printed in one place, with no stack trace. */
 export class UserError extends Error {

@@ -1,4 +1,4 @@
-import type { Problem } from '../system/errors.ts';
+import type { Problem } from '../model/problem.ts';
 import { count } from './format.ts';
 import { problemText } from './problems.ts';
 

@@ -1,8 +1,8 @@
 import { oneLine, shellQuote } from '../system/text.ts';
-import { type Passage, passage } from './wording/passage.ts';
+import { type Message, passage } from './wording/passage.ts';
 
 /** `agent` is the real agent that was asked for, if any. */
-export function demoIntro(dir: string, agent: string | undefined): Passage[] {
+export function demoIntro(dir: string, agent: string | undefined): Message[] {
   const who = agent
     ? [`The agent is ${oneLine(agent)}. Its calls are real, and so is their cost.`]
     : [
@@ -15,7 +15,7 @@ export function demoIntro(dir: string, agent: string | undefined): Passage[] {
   ];
 }
 
-export function demoOutro(dir: string, exitCode: number): Passage[] {
+export function demoOutro(dir: string, exitCode: number): Message[] {
   const look = passage('heading', 'See the code and the plan, which are left uncommitted:', [
     `cd ${shellQuote(dir)} && git status --short && git diff`,
     'There, `phase-run watch` shows this run in a browser.',

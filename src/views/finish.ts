@@ -1,6 +1,6 @@
-import type { WorktreeRecord } from '../journal/worktrees.ts';
+import type { Failure, Outcome, Removal, Step } from '../commands/finish/state.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
-import type { Failure, Outcome, Removal, Step } from '../workflows/worktree/finish-state.ts';
+import type { WorktreeRecord } from '../workspace/worktree-record.ts';
 import { count, indent, list, quoted, shownPath } from './format.ts';
 import { refusalWords } from './wording/commit-refusal.ts';
 import { INSTALL_NEEDED, installFailureLines, installLine } from './wording/install.ts';

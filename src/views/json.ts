@@ -1,5 +1,5 @@
-import type { QueueReport } from '../journal/payloads.ts';
-import { type Finding, isFailure, type Parked } from '../journal/records.ts';
+import type { QueueReport } from '../model/plan-reports.ts';
+import { type Finding, isFailure, type Parked } from '../model/records.ts';
 import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { unitsAtEnd } from './unit-states.ts';

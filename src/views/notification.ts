@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/events.ts';
+import type { Entry } from '../model/events.ts';
 import { oneLine } from '../system/text.ts';
 import { runJson } from './json.ts';
 import type { RunSummary } from './summary.ts';

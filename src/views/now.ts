@@ -1,7 +1,7 @@
 import { withoutProgress } from '../agents/blocks/progress.ts';
-import type { FailedAgent, Question } from '../journal/endings.ts';
-import type { Entry } from '../journal/events.ts';
-import type { Budget, Role } from '../journal/records.ts';
+import type { FailedAgent, Question } from '../model/endings.ts';
+import type { Entry } from '../model/events.ts';
+import type { Budget, Role } from '../model/records.ts';
 
 /** Something that is under way. `since` and `until` are epoch milliseconds. */
 export type Doing =

@@ -1,5 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path';
-import type { Problem } from '../system/errors.ts';
+import type { Problem } from '../model/problem.ts';
 import { oneLine, plain } from '../system/text.ts';
 
 /** `file:line:col: error: cause`, and the hint below it. It has no final newline. */

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { Answers, Ask, Question } from '../journal/endings.ts';
+import type { Answers, Ask, Question } from '../model/endings.ts';
 import { indent, shownPath } from './format.ts';
 import { promptFor } from './wording/questions.ts';
 

@@ -1,5 +1,5 @@
-import type { Entry, EventOf } from '../journal/events.ts';
-import { type Claim, type GateResult, isFailure } from '../journal/records.ts';
+import type { Entry, EventOf } from '../model/events.ts';
+import { type Claim, type GateResult, isFailure } from '../model/records.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
 import { coverage } from './wording/names.ts';

@@ -1,7 +1,8 @@
 import { appendFileSync, closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Listener } from '../journal/events.ts';
-import { errorMessage, type Problem } from '../system/errors.ts';
+import type { Listener } from '../model/events.ts';
+import type { Problem } from '../model/problem.ts';
+import { errorMessage } from '../system/errors.ts';
 import { readIfExists, writeAtomic } from '../system/files.ts';
 import { runLogFold } from './run-log-lines.ts';
 

@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute } from 'node:path';
-import type { Workflow } from '../journal/events.ts';
-import type { Routing, Schedule, Wait } from '../journal/payloads.ts';
-import type { UnitJson } from '../plans/unit.ts';
+import type { WorkflowName } from '../model/events.ts';
+import type { Routing, Schedule, Wait } from '../model/plan-reports.ts';
+import type { UnitJson } from '../model/unit.ts';
 import { isInside } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
 import { distinct, oneLine, plain, unique } from '../system/text.ts';
@@ -11,11 +11,16 @@ import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
 import { phaseLines } from './steps/wording.ts';
 import { planName, unitName } from './wording/names.ts';
-import { type Passage, passage } from './wording/passage.ts';
+import { type Message, passage } from './wording/passage.ts';
 import { wordsOf } from './wording/workflows.ts';
 
 /** What a run will do, and why. It has no final newline. `brief` leaves out a feature's steps, items and manifest. */
-export function scheduleText(schedule: Schedule, root: string, workflow: Workflow = 'phase', brief = false): string {
+export function scheduleText(
+  schedule: Schedule,
+  root: string,
+  workflow: WorkflowName = 'phase',
+  brief = false,
+): string {
   const { head, body } = schedulePassage(schedule, root, workflow, brief);
   const warnings = schedule.warnings.map((warning) => problemText(warning, 'warning', root));
   return plain([head, ...indent(body), ...warnings].join('\n'));
@@ -25,9 +30,9 @@ export function scheduleText(schedule: Schedule, root: string, workflow: Workflo
 export function schedulePassage(
   schedule: Schedule,
   root: string,
-  workflow: Workflow = 'phase',
+  workflow: WorkflowName = 'phase',
   brief = false,
-): Passage {
+): Message {
   const { plan, feature } = schedule;
   const head = feature
     ? `${featureName(feature)} (${shownPath(dirname(plan.path), root)})`
@@ -66,7 +71,7 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], string> = {
   waiting: 'waiting for a dependency that this run will not build',
 };
 
-function planLines(schedule: Schedule, root: string, workflow: Workflow): string[] {
+function planLines(schedule: Schedule, root: string, workflow: WorkflowName): string[] {
   const { waves } = schedule;
   const units = new Map(schedule.units.map((one) => [one.id, one]));
   const { layout, unit, wave } = wordsOf(workflow);

@@ -1,8 +1,8 @@
-import type { Ending } from '../journal/endings.ts';
-import type { Entry, Listener, Workflow } from '../journal/events.ts';
-import type { Notice } from '../journal/notices.ts';
-import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../journal/payloads.ts';
-import type { Casting } from '../journal/records.ts';
+import type { Ending } from '../model/endings.ts';
+import type { Entry, Listener, WorkflowName } from '../model/events.ts';
+import type { Notice } from '../model/notices.ts';
+import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../model/plan-reports.ts';
+import type { RoleAgents } from '../model/records.ts';
 import {
   type Finding,
   type GateName,
@@ -10,8 +10,8 @@ import {
   type Parked,
   undecided,
   type Verdict,
-} from '../journal/records.ts';
-import type { Mark } from '../plans/unit.ts';
+} from '../model/records.ts';
+import type { Mark } from '../model/unit.ts';
 import { type FeatureSummary, foldFeature } from './feature/summary.ts';
 import type { CallSummary } from './usage.ts';
 
@@ -39,11 +39,11 @@ export interface PlanSummary {
 
 export interface RunSummary {
   run: string | null;
-  workflow: Workflow;
+  workflow: WorkflowName;
   /** The shell line that resumes the run. */
   command: string | null;
   flags?: string;
-  casting?: Casting;
+  casting?: RoleAgents;
   root: string;
   treeRoot?: string;
   maxAttempts: number;

@@ -1,5 +1,5 @@
-import type { UnitJson } from '../plans/unit.ts';
-import { isToDo, unitState } from '../plans/unit.ts';
+import type { UnitJson } from '../model/unit.ts';
+import { isToDo, unitState } from '../model/unit.ts';
 import type { PlanSummary, RunSummary } from './summary.ts';
 
 /** The plan's units as the run left them. A feature has no checkpoint, nor has a run that is live or was killed. */

@@ -1,4 +1,4 @@
-import type { AgentFailure, Role, Usage } from '../journal/records.ts';
+import type { AgentFailure, Role, Usage } from '../model/records.ts';
 
 export interface CallSummary {
   id: string;

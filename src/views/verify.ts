@@ -1,4 +1,4 @@
-import { type Finding, type GateResult, isFailure } from '../journal/records.ts';
+import { type Finding, type GateResult, isFailure } from '../model/records.ts';
 import { oneLine } from '../system/text.ts';
 import { list } from './format.ts';
 import { findingJson, runJson } from './json.ts';

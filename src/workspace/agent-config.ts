@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENTS } from '../agents/registry.ts';
-import { untrackedPaths } from '../git/untracked.ts';
+import { untrackedPaths } from '../git/files/untracked.ts';
 import { allToolFiles } from '../project/tools.ts';
 
 /** Folders that hold more than one tool's files. */

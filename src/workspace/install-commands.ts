@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Install } from '../journal/dependencies.ts';
+import type { Install } from '../model/dependencies.ts';
 import { isManifest } from '../plans/modules.ts';
 import { ancestors } from '../project/folders.ts';
 import type { Project } from '../project/project.ts';

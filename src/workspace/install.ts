@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { Excerpt } from '../gates/checks/excerpt.ts';
+import { restoreFiles } from '../git/files/restore.ts';
 import type { Repo } from '../git/repo.ts';
-import { restoreFiles } from '../git/restore.ts';
-import type { WorkTree } from '../git/work-tree.ts';
-import type { Install, InstallFailure } from '../journal/dependencies.ts';
-import type { Emit } from '../journal/events.ts';
-import type { Base } from '../journal/records.ts';
+import type { WorkTree } from '../git/snapshots/work-tree.ts';
+import type { Install, InstallFailure } from '../model/dependencies.ts';
+import type { Emit } from '../model/events.ts';
+import type { Base } from '../model/records.ts';
+import { Excerpt } from '../system/process/excerpt.ts';
 import { runProcess } from '../system/process/run.ts';
 
 const TIMEOUT_MS = 30 * 60_000;

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ignoredAmong, untrackedEnvFiles, untrackedFiles } from '../git/files.ts';
-import { DEPENDENCY_FOLDERS } from '../git/ignore.ts';
+import { ignoredAmong, untrackedEnvFiles, untrackedFiles } from '../git/files/queries.ts';
+import { DEPENDENCY_FOLDERS } from '../git/snapshots/ignore.ts';
 import { DRAFT_SUFFIX } from '../system/files.ts';
 import { unique } from '../system/text.ts';
 import { untrackedAgentConfig } from './agent-config.ts';

@@ -13,10 +13,10 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join, posix } from 'node:path';
-import { diskPath } from '../git/names.ts';
-import { privateFiles } from '../git/private-files.ts';
+import { privateFiles } from '../git/files/private-files.ts';
+import { untrackedPaths } from '../git/files/untracked.ts';
 import { openRepo } from '../git/repo.ts';
-import { untrackedPaths } from '../git/untracked.ts';
+import { diskPath } from '../git/run/names.ts';
 import { checkedOutSubmodules } from './submodules.ts';
 
 const CACHE =

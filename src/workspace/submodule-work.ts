@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { withFiles } from '../git/branches.ts';
-import { listChanges, overlayTree } from '../git/diff.ts';
-import { existsOnDisk } from '../git/names.ts';
-import { pin, unpin } from '../git/pins.ts';
+import { dirtyPaths } from '../git/files/status.ts';
+import { withFiles } from '../git/history/branches.ts';
 import { openRepo, type Repo, treeOf } from '../git/repo.ts';
+import { existsOnDisk } from '../git/run/names.ts';
+import { listChanges, overlayTree } from '../git/snapshots/diff.ts';
+import { pin, unpin } from '../git/snapshots/pins.ts';
 import { stashPaths } from '../git/stash.ts';
-import { dirtyPaths } from '../git/status.ts';
-import type { Emit } from '../journal/events.ts';
+import type { Emit } from '../model/events.ts';
 import { checkedOutSubmodules } from './submodules.ts';
 
 // Uncommitted work inside submodules. No snapshot holds it, so it is saved in each submodule's own repository.

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import type { CommitContext } from '../git/commit.ts';
-import { nestedRepositories } from '../git/files.ts';
+import type { CommitContext } from '../git/commits/commit.ts';
+import { nestedRepositories } from '../git/files/queries.ts';
 import {
   checkOutSubmodule,
   hasRepository,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { addClaim, NO_CLAIM } from '../../src/engine/claims.ts';
-import { recover } from '../../src/engine/recovery.ts';
-import { retryUpTo } from '../../src/engine/step.ts';
+import { recover } from '../../src/engine/calls/retry-rule.ts';
+import { retryUpTo } from '../../src/engine/job/next-step.ts';
+import { addClaim, NO_CLAIM } from '../../src/state/claims.ts';
 
 test.each([
   [['no-result'], 'block-only'],

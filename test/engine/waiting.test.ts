@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decideOutage } from '../../src/engine/outage.ts';
+import { decideOutage } from '../../src/engine/calls/outage.ts';
 import { staleRuns } from '../../src/engine/prune.ts';
 import { sleepUntil } from '../../src/system/clock.ts';
 
@@ -35,5 +35,7 @@ test('a wait ends by the wall clock, even if the machine slept through it', asyn
 test('no run of an open wave is pruned, however many there were', () => {
   const ids = Array.from({ length: 30 }, (_, n) => `run-${10 + n}`);
 
-  expect(staleRuns(ids, { workers: new Set(ids), wave: { id: 'run-12/wave-1' } })).toEqual(['run-10', 'run-11']);
+  expect(
+    staleRuns(ids, { workers: new Set(ids), jobs: new Map([['run-12/wave-1', { id: 'run-12/wave-1' }]]) }),
+  ).toEqual(['run-10', 'run-11']);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dependentsOf, planWaves } from '../../src/engine/waves.ts';
+import { dependentsOf, planWaves } from '../../src/engine/schedule/waves.ts';
 
 /** `needs` is null for a unit that declares nothing. */
 function unit(id, needs = [], modules = [`src/${id}/`], status = 'open') {

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createPullRequest, findIssues, findPullRequest, hostedAt, webAddress } from '../../src/git/github.ts';
-import { beginMerge, concludeMerge, withMarkers } from '../../src/git/open-merge.ts';
-import { defaultBranch, fetchBranch, findRemote, pushBranch } from '../../src/git/remote.ts';
+import { beginMerge, concludeMerge, withMarkers } from '../../src/git/commits/open-merge.ts';
+import { createPullRequest, findIssues, findPullRequest, hostedAt, webAddress } from '../../src/git/remotes/github.ts';
+import { defaultBranch, fetchBranch, findRemote, pushBranch } from '../../src/git/remotes/remote.ts';
 import { openRepo } from '../../src/git/repo.ts';
 import { addOrigin, realGh } from '../support/real-gh.ts';
 import { Rig } from '../support/rig.ts';

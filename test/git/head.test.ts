@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHead } from '../../src/git/head.ts';
+import { readHead } from '../../src/git/history/head.ts';
 import { openRepo } from '../../src/git/repo.ts';
 import { Rig } from '../support/rig.ts';
 

@@ -2,11 +2,11 @@ import { chmodSync, mkdirSync, rmSync, statSync, symlinkSync, utimesSync, writeF
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { GitTree } from '../../src/git/git-tree.ts';
-import { anchor } from '../../src/git/ignore.ts';
-import { decodeNames, encodeNames } from '../../src/git/names.ts';
-import { LARGE_INDEX_BYTES } from '../../src/git/private-index.ts';
 import { openRepo } from '../../src/git/repo.ts';
+import { decodeNames, encodeNames } from '../../src/git/run/names.ts';
+import { GitTree } from '../../src/git/snapshots/git-tree.ts';
+import { anchor } from '../../src/git/snapshots/ignore.ts';
+import { LARGE_INDEX_BYTES } from '../../src/git/snapshots/private-index.ts';
 import { Rig } from '../support/rig.ts';
 
 async function watch(rig, name = 'scratch') {

@@ -24,7 +24,7 @@ test('a torn last line is dropped; a damaged or newer one is refused by its numb
   rig.write({ [JOURNAL]: whole });
   appendFileSync(rig.path(JOURNAL), '{"v":1,"type":"wave.op');
   expect(await rig.run('4')).toExit(0);
-  expect(rig.journal().at(-1)).toMatchObject({ v: 1, type: 'run.ended', exitCode: 0 });
+  expect(rig.journal().at(-1)).toMatchObject({ v: 2, type: 'run.ended', exitCode: 0 });
 });
 
 test('an open wave goes on in a copy of the project, and leaves the original alone', async () => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { acquireLock, readLock, waitForLock } from '../../src/journal/lock.ts';
+import { acquireLock, readLock, waitForLock } from '../../src/journal/locks/lock.ts';
 import { thisProcess } from '../../src/system/process/owner.ts';
 import { livingProcess } from '../../src/system/process/table.ts';
 import { bundle, folderWith } from '../system/support.ts';

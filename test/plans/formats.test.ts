@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { readPlans } from '../../src/commands/setup/read-plans.ts';
 import { findPlans, formatOf, PLAN_FORMATS, sourceFor } from '../../src/plans/formats.ts';
-import { readPlans } from '../../src/workflows/setup/read-plans.ts';
 import { sprint, workspace } from './support.ts';
 
 const STEPS = '## Steps\n1. Go. Verify: gone.\n';

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
+import { unitState } from '../../src/model/unit.ts';
 import { findTaskList, findTaskLists } from '../../src/plans/tasks/find.ts';
 import { taskSource } from '../../src/plans/tasks/source.ts';
-import { unitState } from '../../src/plans/unit.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'task-lists-'));
 afterAll(() => rmSync(scratch, { recursive: true }));

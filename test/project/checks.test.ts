@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectChecks } from '../../src/project/checks.ts';
 import { labelledCommand } from '../../src/project/checks-labelled.ts';
-import { openProject } from '../../src/workflows/open-project.ts';
+import { openProject } from '../../src/workspace/open-project.ts';
 import { folderWith } from '../system/support.ts';
 
 const open = (files) => openProject({ cwd: folderWith({ '.git/': '', ...files }), phases: true });

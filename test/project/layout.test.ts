@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { openProject } from '../../src/workflows/open-project.ts';
+import { openProject } from '../../src/workspace/open-project.ts';
 import { folderWith } from '../system/support.ts';
 
 afterEach(() => vi.unstubAllEnvs());

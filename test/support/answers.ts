@@ -1,7 +1,7 @@
 // What the scripted agent writes and says when a test does not tell it otherwise.
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import type { UnitJson } from '../../src/plans/unit.ts';
+import type { UnitJson } from '../../src/model/unit.ts';
 import type { Call } from './scripted-agent.ts';
 
 export interface Claimed {

@@ -11,7 +11,7 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import type { Entry } from '../../src/journal/events.ts';
+import type { Entry } from '../../src/model/events.ts';
 import { livingProcesses } from '../../src/system/process/table.ts';
 import { CliProcess } from './cli-process.ts';
 import { clearedEnv, type Files, writeFiles } from './scratch.ts';

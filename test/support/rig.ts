@@ -10,7 +10,7 @@ import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
-import type { Entry } from '../../src/journal/events.ts';
+import type { Entry } from '../../src/model/events.ts';
 import { CliProcess, printedCommands } from './cli-process.ts';
 import { phaseFile, type SprintSpec, statusCells } from './phase-file.ts';
 import { clearedEnv, type Files, quote, writeFiles } from './scratch.ts';

@@ -5,8 +5,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { checkFolderLock, FOLDER_LOCK } from '../../src/journal/folder-lock.ts';
-import { acquireLock } from '../../src/journal/lock.ts';
+import { checkFolderLock, FOLDER_LOCK } from '../../src/journal/locks/folder-lock.ts';
+import { acquireLock } from '../../src/journal/locks/lock.ts';
 import { bootId, livingProcess } from '../../src/system/process/table.ts';
 
 vi.mock('node:fs', async (original) => {

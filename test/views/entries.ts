@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import type { Event } from '../../src/journal/events.ts';
+import type { Event } from '../../src/model/events.ts';
 import { terminalView } from '../../src/views/terminal/lines.ts';
 
 export const ROOT = '/project';

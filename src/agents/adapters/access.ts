@@ -1,4 +1,4 @@
-import type { Role } from '../../journal/records.ts';
+import type { Role } from '../../model/records.ts';
 import type { AgentCall, ToolServer } from '../adapter.ts';
 
 /** `read` has no shell, `run` adds one, and `write` adds the tools that edit files. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Usage } from '../../journal/records.ts';
+import type { Usage } from '../../model/records.ts';
 import { cost, count } from './fields.ts';
 
 const perModel = z

@@ -1,4 +1,4 @@
-import type { AgentFailure, FailureKind } from '../../journal/records.ts';
+import type { AgentFailure, FailureKind } from '../../model/records.ts';
 import { UNIT_MS } from '../../system/duration.ts';
 import { tail } from './process.ts';
 

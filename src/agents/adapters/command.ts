@@ -1,4 +1,4 @@
-import type { AgentFailure } from '../../journal/records.ts';
+import type { AgentFailure } from '../../model/records.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { shellQuote } from '../../system/text.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { AgentFailure, Usage } from '../../journal/records.ts';
+import type { AgentFailure, Usage } from '../../model/records.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';

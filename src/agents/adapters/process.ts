@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { AgentFailure } from '../../journal/records.ts';
+import type { AgentFailure } from '../../model/records.ts';
 import type { ProcessResult, ProcessSpec } from '../../system/process/spec.ts';
 import { plain } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';

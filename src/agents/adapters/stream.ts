@@ -1,4 +1,4 @@
-import type { AgentFailure, Conversation, Usage } from '../../journal/records.ts';
+import type { AgentFailure, Conversation, Usage } from '../../model/records.ts';
 import { isRecord, parseJson } from '../../system/json.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessControl, ProcessResult } from '../../system/process/spec.ts';

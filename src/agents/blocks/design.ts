@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { DesignSync } from '../../journal/design.ts';
+import type { DesignSync } from '../../model/design.ts';
 import { unique } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';
 import { asText, freeText, itemList } from './fields.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ItemVerdict, KeptEnvironment } from '../../journal/feature.ts';
+import type { ItemVerdict, KeptEnvironment } from '../../model/feature.ts';
 import { isRecord } from '../../system/json.ts';
 import { commandLines } from '../../system/shell-lines.ts';
 import { oneLine, unique } from '../../system/text.ts';

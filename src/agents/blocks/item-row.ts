@@ -1,4 +1,4 @@
-import type { ItemStatus, ItemVerdict } from '../../journal/feature.ts';
+import type { ItemStatus, ItemVerdict } from '../../model/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import { isNone, isPlaceholder, unwrap } from './decoration.ts';
 import { cells } from './fields.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Claim } from '../../journal/records.ts';
+import type { Claim } from '../../model/records.ts';
 import { isRecord } from '../../system/json.ts';
 import { unique } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { VerdictTag, VerdictValue } from '../../journal/records.ts';
+import type { VerdictTag, VerdictValue } from '../../model/records.ts';
 import { isRecord } from '../../system/json.ts';
 import { oneLine } from '../../system/text.ts';
 import { type BlockShape, type Parsed, parseBlock } from './block.ts';

@@ -1,4 +1,4 @@
-import type { Role } from '../../journal/records.ts';
+import type { Role } from '../../model/records.ts';
 import { compose, render, type Skills } from './skills.ts';
 import { clip, inline } from './values.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { ItemVerdict } from '../../journal/feature.ts';
-import type { Feature, Item } from '../../plans/feature/feature.ts';
+import type { Item, ItemVerdict } from '../../model/feature.ts';
+import type { Feature } from '../../plans/feature/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import type { Failure } from './implement.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';

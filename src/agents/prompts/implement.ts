@@ -1,5 +1,5 @@
-import type { Routing } from '../../journal/payloads.ts';
-import { type Task, type Unit, unitModules } from '../../plans/unit.ts';
+import type { Routing } from '../../model/plan-reports.ts';
+import { type Task, type Unit, unitModules } from '../../model/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import { clip, commaList, inline, taskValues } from './values.ts';

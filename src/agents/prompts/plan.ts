@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import { commaList, inline } from './values.ts';
 

@@ -1,5 +1,5 @@
-import type { CheckResult, Finding } from '../../journal/records.ts';
-import type { Task, Unit } from '../../plans/unit.ts';
+import type { CheckResult, Finding } from '../../model/records.ts';
+import type { Task, Unit } from '../../model/unit.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import type { Values } from './template.ts';
 import { clip, commaList, inline, taskValues } from './values.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Role } from '../../journal/records.ts';
+import type { Role } from '../../model/records.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
 import { packagePath } from '../../system/package.ts';

@@ -1,4 +1,4 @@
-import type { Task, Unit } from '../../plans/unit.ts';
+import type { Task, Unit } from '../../model/unit.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import type { Values } from './template.ts';
 

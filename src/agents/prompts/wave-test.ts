@@ -1,4 +1,4 @@
-import type { Unit } from '../../plans/unit.ts';
+import type { Unit } from '../../model/unit.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import { clip, commaList, inline } from './values.ts';
 

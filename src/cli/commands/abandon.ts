@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
-import { abandonKeeping, abandonParking } from '../../engine/abandon.ts';
+import { abandonKeeping, abandonParking } from '../../engine/index.ts';
 import { sourceFor } from '../../plans/formats.ts';
+import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { noteRecords } from '../../workflows/feature/records.ts';
 import { PARKED_BRANCHES } from '../../workflows/phase/policy.ts';
@@ -13,7 +14,7 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
     workflow: 'phase',
     preflight: nothingOpen,
     async work(run) {
-      const wave = run.state.wave ?? nothingOpen();
+      const wave = checkoutJob(run.state) ?? nothingOpen();
       const source = sourceFor(wave.plan.path, run.tree.root);
       if (wave.workflow === 'feature') await noteRecords(run, dirname(wave.plan.path));
       if (flags.keep) return abandonKeeping(run, wave, source);
@@ -24,6 +25,7 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
         });
       const ownsTree = wave.workflow === 'queue' || wave.workflow === 'feature';
       return abandonParking(run, wave, source, {
+        kind: 'park',
         prefix: wave.workflow === 'queue' ? QUEUE_BRANCHES : PARKED_BRANCHES,
         ownsTree,
       });

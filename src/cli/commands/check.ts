@@ -1,13 +1,14 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { readPlans } from '../../commands/setup/read-plans.ts';
+import type { Problem } from '../../model/problem.ts';
 import { findPlans } from '../../plans/formats.ts';
 import { CONFIG_FILE, loadConfig } from '../../project/config.ts';
 import { isFolder } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
-import { type Problem, UserError } from '../../system/errors.ts';
+import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { checkText, type Lint } from '../../views/check.ts';
-import { openProject } from '../../workflows/open-project.ts';
-import { readPlans } from '../../workflows/setup/read-plans.ts';
+import { openProject } from '../../workspace/open-project.ts';
 
 /** Reports every problem of the config and the plans at once. */
 export async function check(files: string[], flags: { json?: boolean }): Promise<number> {

@@ -2,12 +2,12 @@ import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { writePatch } from '../../git/diff.ts';
-import { GitTree } from '../../git/git-tree.ts';
+import { unitDiff } from '../../commands/unit-diff.ts';
+import { writePatch } from '../../git/snapshots/diff.ts';
+import { GitTree } from '../../git/snapshots/git-tree.ts';
 import { UserError } from '../../system/errors.ts';
 import { plain } from '../../system/text.ts';
 import { diffHeading } from '../../views/diff.ts';
-import { unitDiff } from '../../workflows/unit-diff.ts';
 import { findPlace, projectOptions, storedState } from '../place.ts';
 
 /** Shows what a unit changed in the last wave that it was part of. It takes no lock, so it works beside a run. */

@@ -1,7 +1,7 @@
+import { examine } from '../../commands/setup/doctor.ts';
 import { mask } from '../../system/mask.ts';
 import { doctorPassages } from '../../views/start/doctor.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { examine } from '../../workflows/setup/doctor.ts';
 import { cast } from '../casting.ts';
 
 export async function doctor(flags: { json?: boolean }): Promise<number> {

@@ -1,20 +1,19 @@
 import { resolve } from 'node:path';
-import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
-import { readHead } from '../../git/head.ts';
-import { dirtyPaths } from '../../git/status.ts';
-import { checkFolderLock } from '../../journal/folder-lock.ts';
+import { refuseDirty, requireCommittable } from '../../engine/index.ts';
+import { dirtyPaths } from '../../git/files/status.ts';
+import { checkFolderLock } from '../../journal/locks/folder-lock.ts';
 import { findFeature } from '../../plans/feature/find.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import type { Project } from '../../project/project.ts';
+import { committedGroups } from '../../state/feature-history.ts';
 import { relativePath } from '../../system/files.ts';
 import { pullRequestBody } from '../../views/feature/pull-request.ts';
 import { failureReason } from '../../views/feature/reason.ts';
 import { featureRecords } from '../../views/feature/records.ts';
-import { committedGroups } from '../../workflows/feature/history.ts';
-import type { FeatureOrder } from '../../workflows/feature/job.ts';
+import type { FeatureOrder } from '../../workflows/feature/context.ts';
 import { isRecord } from '../../workflows/feature/records.ts';
 import { runFeature } from '../../workflows/feature/run.ts';
-import { featureOutlook } from '../../workflows/feature/schedule.ts';
+import { featurePlan } from '../../workflows/feature/schedule.ts';
 import { requireAgents } from '../casting.ts';
 import { printSchedules, stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
@@ -37,7 +36,7 @@ export async function feature(name: string, flags: FeatureFlags): Promise<number
     workflow: 'feature',
     async preflight(project, repo) {
       const order = orderFrom(name, flags, project);
-      const { progress } = featureOutlook(project, readFeature(order.folder), order, new Set());
+      const { progress } = featurePlan(project, readFeature(order.folder), order, new Set());
       checkFolderLock(order.folder);
       await requireCommittable(repo);
       const own = repo && progress && relativePath(repo.root, progress);
@@ -55,11 +54,8 @@ async function dryRun(name: string, flags: FeatureFlags): Promise<number> {
   const { project, repo } = place;
   const order = orderFrom(name, flags, project);
   const read = readFeature(order.folder);
-  const committed =
-    repo && (await readHead(repo)).head
-      ? await committedGroups(project, repo, storedState(place), read)
-      : new Set<string>();
-  const { schedule, warnings } = featureOutlook(project, read, order, committed);
+  const committed = await committedGroups(project, repo, storedState(place), read);
+  const { schedule, warnings } = featurePlan(project, read, order, committed);
   return printSchedules([{ ...schedule, warnings: [...schedule.warnings, ...warnings] }], project, flags, 'feature');
 }
 

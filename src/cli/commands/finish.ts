@@ -1,16 +1,17 @@
 // With --json, stdout holds one object. A session whose flags have `worktree: true` holds the run's object back, and
 // `afterWorktreeRun` prints it, with a `finish` field if a merge was tried. So it follows every such session.
-import { Halt } from '../../engine/run.ts';
+
+import { finishPhase, hasUnmergedWork, takeTurn } from '../../commands/finish/finish.ts';
+import { readMemo, type Step } from '../../commands/finish/state.ts';
+import { Halt } from '../../engine/index.ts';
 import { openRepo } from '../../git/repo.ts';
-import { readWorktreeRecord, type WorktreeRecord } from '../../journal/worktrees.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { shellQuote } from '../../system/text.ts';
 import { decide, keptText, nothingToMergeText, outcomeText, stepText } from '../../views/finish.ts';
-import { openProject } from '../../workflows/open-project.ts';
-import { finishPhase, hasUnmergedWork, takeTurn } from '../../workflows/worktree/finish.ts';
-import { readMemo, type Step } from '../../workflows/worktree/finish-state.ts';
+import { openProject } from '../../workspace/open-project.ts';
+import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { endingOf, exitCodeOf } from '../endings.ts';
 import type { SharedFlags } from '../flags.ts';

@@ -1,8 +1,8 @@
+import { setUp } from '../../commands/setup/init.ts';
 import { mask } from '../../system/mask.ts';
 import { initPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { openProject } from '../../workflows/open-project.ts';
-import { setUp } from '../../workflows/setup/init.ts';
+import { openProject } from '../../workspace/open-project.ts';
 import { projectOptions } from '../place.ts';
 
 export async function init(flags: { json?: boolean }): Promise<number> {

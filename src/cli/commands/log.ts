@@ -1,5 +1,7 @@
-import { foldState } from '../../engine/state.ts';
+import { followRun } from '../../commands/status/follow.ts';
+import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../commands/status/runs.ts';
 import { sameUnit } from '../../gates/review/verdicts.ts';
+import { foldState } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { nearest } from '../../system/suggest.ts';
 import { oneLine, shellQuote, unique } from '../../system/text.ts';
@@ -8,8 +10,6 @@ import { type LogView, timedScreen, timelineView } from '../../views/log/timelin
 import { unitView } from '../../views/log/unit.ts';
 import { unendedPassages } from '../../views/report/run.ts';
 import { passage } from '../../views/wording/passage.ts';
-import { followRun } from '../../workflows/standing/follow.ts';
-import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../workflows/standing/runs.ts';
 import { lookAround } from '../look.ts';
 
 interface LogFlags {

@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Wish } from '../../agents/prompts/plan.ts';
-import { hasFlag } from '../../engine/commands.ts';
+import { runDraft } from '../../commands/draft/run.ts';
 import { decodeText } from '../../project/decode.ts';
+import { hasFlag } from '../../state/resume-command.ts';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
 import { draftJson } from '../../views/start/draft.ts';
-import { runDraft } from '../../workflows/draft/run.ts';
 import { requireAgents } from '../casting.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';

@@ -1,18 +1,25 @@
-import { openWaveProblem } from '../../engine/open.ts';
-import type { Schedule } from '../../journal/payloads.ts';
-import type { Role } from '../../journal/records.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { Role } from '../../model/records.ts';
 import { publishedDesign } from '../../project/design.ts';
 import type { Project } from '../../project/project.ts';
+import { openJobProblem } from '../../state/resume-command.ts';
+import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { shellQuote } from '../../system/text.ts';
 import { withLaterPhases } from '../../workflows/phase/checkpoint.ts';
+import { HeldUnits } from '../../workflows/phase/held-units.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
 import { missingBrowser } from '../../workflows/phase/programs.ts';
-import { refuseUnfinished, runPhases as work } from '../../workflows/phase/run.ts';
-import { openUnits, schedulePhases, withOpenWave, withoutHeld } from '../../workflows/phase/schedule.ts';
+import { runPhases as work } from '../../workflows/phase/run.ts';
+import {
+  openUnits,
+  refuseUnfinished,
+  schedulePhases,
+  withOpenWave,
+  withoutHeld,
+} from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
-import { Setbacks } from '../../workflows/phase/setbacks.ts';
-import { worktreeWarnings } from '../../workflows/worktree/findings.ts';
+import { worktreeWarnings } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { requireAgents } from '../casting.ts';
 import { printSchedules, serversOf, stepsOf } from '../dry-run.ts';
@@ -83,19 +90,19 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
   const chosen = select(project.workspaceRoot, targets, flags);
   const selections = options.continue ? withLaterPhases(project.workspaceRoot, chosen) : chosen;
   const state = storedState(place);
-  const setbacks = new Setbacks({ state, tree: { repo } }, options.retryParked);
+  const open = checkoutJob(state);
+  const heldUnits = new HeldUnits({ state, tree: { repo } }, options.retryParked);
   const schedules: Schedule[] = [];
   for (const [at, { schedule }] of schedulePhases(project, selections, options).entries()) {
     const selection = selections[at] as Selection;
     const plan = selection.source.read();
-    const free = withoutHeld(schedule, plan, await setbacks.held(plan, openUnits(selection, plan)), options.parallel);
+    const free = withoutHeld(schedule, plan, await heldUnits.held(plan, openUnits(selection, plan)), options.parallel);
     if (free.waves.length > 0) free.warnings.push(...worktreeWarnings(repo, selection.phase));
-    schedules.push(withOpenWave(free, plan, state.wave, options.parallel));
+    schedules.push(withOpenWave(free, plan, open, options.parallel));
   }
   const [first] = schedules;
-  const isResumed =
-    state.wave?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => state.wave?.units.has(id));
-  if (state.wave && !isResumed) first?.warnings.push(openWaveProblem(state.wave));
+  const isResumed = open?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => open?.units.has(id));
+  if (open && !isResumed) first?.warnings.push(openJobProblem(open));
   const mcpServers = await serversOf(flags, project);
   for (const schedule of schedules) {
     const problem = missingBrowser(project, [schedule], options);

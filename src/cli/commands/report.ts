@@ -1,3 +1,5 @@
+import { resumeCommand } from '../../commands/status/commands.ts';
+import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../commands/status/runs.ts';
 import { UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
 import { oneLine } from '../../system/text.ts';
@@ -5,8 +7,6 @@ import { reportMarkdown } from '../../views/report/markdown.ts';
 import { buildReport, reportJson, reportPassages } from '../../views/report/report.ts';
 import { treeName } from '../../views/report/run.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { resumeCommand } from '../../workflows/standing/commands.ts';
-import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../workflows/standing/runs.ts';
 import { lookAround } from '../look.ts';
 import { unlessPage, writeOutput } from '../output.ts';
 

@@ -1,7 +1,7 @@
+import { ejectSkill, installSkill } from '../../commands/setup/skills.ts';
 import { ejectPassages, installPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { openProject } from '../../workflows/open-project.ts';
-import { ejectSkill, installSkill } from '../../workflows/setup/skills.ts';
+import { openProject } from '../../workspace/open-project.ts';
 
 export async function install(): Promise<number> {
   createScreen(process.stdout).block(installPassages(installSkill(await workspace()), process.cwd()));

@@ -1,8 +1,8 @@
+import { gatherStanding } from '../../commands/status/status.ts';
 import { mask } from '../../system/mask.ts';
 import { statusOf } from '../../views/status/model.ts';
 import { statusPassages } from '../../views/status/text.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { gatherStanding } from '../../workflows/standing/standing.ts';
 import { lookAround } from '../look.ts';
 
 /** Shows where things stand. It takes no lock, so it works beside a run. */

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { refuseDirty, requireCommittable } from '../../engine/tidy.ts';
-import { dirtyPaths } from '../../git/status.ts';
-import type { Schedule } from '../../journal/payloads.ts';
+import { refuseDirty, requireCommittable } from '../../engine/index.ts';
+import { dirtyPaths } from '../../git/files/status.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
 import { type StepSource, stepSource } from '../../plans/steps/source.ts';
 import type { Project } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';

@@ -1,8 +1,7 @@
-import type { PastWave } from '../../engine/history.ts';
-import { refuseIfOpen } from '../../engine/open.ts';
-import { undoWave } from '../../engine/undo.ts';
+import { refuseIfOpen, undoJob } from '../../engine/index.ts';
 import { sourceFor } from '../../plans/formats.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import type { PastJob } from '../../state/history.ts';
 import { UserError } from '../../system/errors.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
@@ -17,13 +16,13 @@ export function undo(flags: SharedFlags): Promise<number> {
       if (!run.tree.repo)
         throw new UserError('usage', { message: 'Outside git there are no snapshots to go back to.' });
       const wave = run.state.past.findLast(canBeUndone) ?? nothingToUndo();
-      return undoWave(run, wave, sourceFor(wave.plan.path, run.tree.root));
+      return undoJob(run, wave, sourceFor(wave.plan.path, run.tree.root));
     },
   });
 }
 
 /** A wave that only judged has nothing to take back: a feature's with no commit, or a step plan's acceptance. */
-function canBeUndone({ outcome, plan, commits, units }: PastWave): boolean {
+function canBeUndone({ outcome, plan, commits, units }: PastJob): boolean {
   if (plan.format === 'steps' && units.has(ACCEPTANCE)) return false;
   return outcome === 'passed' && (plan.format !== 'feature' || commits?.from !== commits?.to);
 }

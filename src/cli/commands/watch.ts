@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { mainCheckout, recordedTrees } from '../../journal/trees.ts';
 import { UserError } from '../../system/errors.ts';
 import { serve } from '../../views/web/server.ts';
 import { createSite, type SiteOptions } from '../../views/web/site.ts';
 import { type Origin, Source } from '../../views/web/source.ts';
+import { mainCheckout, recordedTrees } from '../../workspace/recorded-trees.ts';
 import { lookAround } from '../look.ts';
 import type { Place } from '../place.ts';
 

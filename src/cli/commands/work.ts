@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { refuseDirty, requireCommittable, stillParked } from '../../engine/tidy.ts';
-import { dirtyPaths } from '../../git/status.ts';
+import { refuseDirty, requireCommittable, stillParked } from '../../engine/index.ts';
+import { dirtyPaths } from '../../git/files/status.ts';
 import { findTaskList } from '../../plans/tasks/find.ts';
 import { type TaskSource, taskSource } from '../../plans/tasks/source.ts';
 import type { Project } from '../../project/project.ts';
+import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import type { QueueOptions } from '../../workflows/queue/options.ts';
 import { queueSchedule } from '../../workflows/queue/order.ts';
@@ -41,7 +42,7 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
     },
     async work(run) {
       // A killed worker may have removed the list, which only the open task's own path can then find.
-      const { wave } = run.state;
+      const wave = checkoutJob(run.state);
       const source = sourceIn(run.project, flags, wave?.workflow === 'queue' ? wave.plan.path : undefined);
       return runQueue(run, source, optionsFrom(max, flags, run.project));
     },

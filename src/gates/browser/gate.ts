@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Finding, type GateResult, isFailure } from '../../journal/records.ts';
-import type { Unit } from '../../plans/unit.ts';
+import { type Finding, type GateResult, isFailure } from '../../model/records.ts';
+import type { Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
 import { leftoversOf } from '../checks/leftovers.ts';
@@ -45,7 +45,7 @@ export function waveTestGate(options: WaveTestOptions): Gate {
       const settleTree = async (): ReturnType<GateInput['snapshot']> => {
         const now = await input.snapshot();
         const hidden = now.hidden.filter((path) => !verified.hidden.includes(path));
-        await input.disown(
+        await input.moveIntoBase(
           leftoversOf(await tree.changes(verified.tree, now.tree), worked, input.leftovers()),
           now.tree,
           hidden,

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { parseWaveTestResult, type WaveTestAnswer } from '../../agents/blocks/wave-test.ts';
 import { browserTool } from '../../agents/browser-tool.ts';
 import { waveTestPrompt } from '../../agents/prompts/wave-test.ts';
-import type { Snapshot } from '../../git/work-tree.ts';
-import { type Finding, failureLines } from '../../journal/records.ts';
-import { isToDo, type Unit } from '../../plans/unit.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import { type Finding, failureLines } from '../../model/records.ts';
+import { isToDo, type Unit } from '../../model/unit.ts';
 import { designSections } from '../../project/design.ts';
 import { routeSkills } from '../../project/skills.ts';
 import { isInside, relativePath } from '../../system/files.ts';
@@ -12,7 +12,7 @@ import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
-import { Stillness, voidIfMoved } from '../review/stillness.ts';
+import { ReadOnlyCheck, voidIfMoved } from '../review/stillness.ts';
 import { HARNESS_DOC } from '../scope/kinds.ts';
 import type { PageResult } from './page.ts';
 import { routesOf, type Tier } from './tier.ts';
@@ -77,7 +77,7 @@ export async function runTester(input: GateInput, sitting: Sitting): Promise<Fin
     tools: [browserTool({ browser: sitting.browser, dir: input.dir })],
     parse: parseWaveTestResult,
   });
-  const moved = (await new Stillness(input).changedSince(ready)).filter((path) => !isMoot(path));
+  const moved = (await new ReadOnlyCheck(input).changedSince(ready)).filter((path) => !isMoot(path));
   voidIfMoved(input, 'wave-test', moved);
   return findingsOf(
     answer,

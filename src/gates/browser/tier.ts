@@ -1,5 +1,5 @@
-import type { GateResult } from '../../journal/records.ts';
-import { type Unit, unitState } from '../../plans/unit.ts';
+import type { GateResult } from '../../model/records.ts';
+import { type Unit, unitState } from '../../model/unit.ts';
 
 export type Tier = NonNullable<GateResult['browser']>['tier'];
 

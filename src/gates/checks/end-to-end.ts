@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { CheckResult } from '../../journal/records.ts';
+import type { CheckResult } from '../../model/records.ts';
 
 const SPEC =
   /(^|\/)(e2e|end-to-end|playwright|cypress)\/.*[._](spec|test|cy)\.\w+$|[._-](e2e|cy)([._-](spec|test))?\.\w+$/;

@@ -1,10 +1,10 @@
-import type { CheckResult, Finding } from '../../journal/records.ts';
-import type { Unit } from '../../plans/unit.ts';
+import type { CheckResult, Finding } from '../../model/records.ts';
+import type { Unit } from '../../model/unit.ts';
 import { relativePath } from '../../system/files.ts';
+import { explainsFailure, suspectLines } from '../../system/process/excerpt.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { finding } from '../findings.ts';
 import type { Ownership } from '../ownership.ts';
-import { explainsFailure, suspectLines } from './excerpt.ts';
 
 export interface BlameContext {
   units: Unit[];

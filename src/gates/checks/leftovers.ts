@@ -1,4 +1,4 @@
-import type { Change } from '../../git/work-tree.ts';
+import type { Change } from '../../git/snapshots/work-tree.ts';
 
 /**
  * The files that checks left behind, given what they changed and what the work had changed before them:

@@ -1,6 +1,6 @@
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { changedAt } from '../../git/unseen.ts';
-import type { Snapshot } from '../../git/work-tree.ts';
-import { type CheckResult, type Finding, isFailure } from '../../journal/records.ts';
+import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import { finding, inGroups, settle } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';

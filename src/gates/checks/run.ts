@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { OUR_REFLOG } from '../../git/head.ts';
-import type { Emit } from '../../journal/events.ts';
-import type { CheckResult } from '../../journal/records.ts';
-import type { Check } from '../../plans/unit.ts';
+import { OUR_REFLOG } from '../../git/history/head.ts';
+import type { Emit } from '../../model/events.ts';
+import type { CheckResult } from '../../model/records.ts';
+import type { Check } from '../../model/unit.ts';
+import { Excerpt } from '../../system/process/excerpt.ts';
 import { runProcess } from '../../system/process/run.ts';
-import { Excerpt } from './excerpt.ts';
 
 export interface CheckContext {
   cwd: string;

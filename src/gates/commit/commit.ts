@@ -1,18 +1,19 @@
-import { moveHead } from '../../git/branches.ts';
-import { makeCommit, onlyPaths, unstageAll } from '../../git/commit.ts';
-import { hasUserMoved, readHead } from '../../git/head.ts';
-import { privateFiles } from '../../git/private-files.ts';
+import { makeCommit, onlyPaths, unstageAll } from '../../git/commits/commit.ts';
+import { privateFiles } from '../../git/files/private-files.ts';
+import { moveHead } from '../../git/history/branches.ts';
+import { hasUserMoved, readHead } from '../../git/history/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
-import type { Change } from '../../git/work-tree.ts';
-import type { CommitRefusal } from '../../journal/commits.ts';
-import { type Finding, type GateResult, isFailure } from '../../journal/records.ts';
+import type { Change } from '../../git/snapshots/work-tree.ts';
+import type { CommitRefusal, Subject } from '../../model/commits.ts';
+import { type Finding, type GateResult, isFailure } from '../../model/records.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
 import { oneLine } from '../../system/text.ts';
 import { checkFindings } from '../checks/failures.ts';
 import { runChecks } from '../checks/run.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { Ownership } from '../ownership.ts';
-import { checksOf } from '../work.ts';
+import { checksOf, workChanges } from '../work.ts';
 
 /** A commit was refused for a cause that no agent can mend. That pauses the run, and uses no attempt. */
 export class CommitRefused extends Error {
@@ -22,6 +23,17 @@ export class CommitRefused extends Error {
     super(refusal.said);
     this.refusal = refusal;
   }
+}
+
+/** Commits what has changed since the base, and the paths in `also`. Returns what kept it from being committed. */
+export async function commitWork(
+  input: GateInput,
+  subject: Subject,
+  { body, also = [] }: { body?: string; also?: string[] },
+): Promise<Finding[]> {
+  const changes = await workChanges(input, await input.snapshot());
+  const paths = new Set([...changes.map(({ path }) => path), ...also]);
+  return commitChanges(input, commitMessages(input.project, subject, body), (path) => paths.has(path));
 }
 
 /** Commits the uncommitted paths that `wanted` picks. If a hook rewrites files, the checks run again first. */

@@ -1,5 +1,5 @@
-import type { Snapshot } from '../../git/work-tree.ts';
-import { type CheckResult, type Finding, isFailure } from '../../journal/records.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import { excusedByReviewer, excusedByTasks } from '../excuses.ts';
 import { settle } from '../findings.ts';

@@ -1,6 +1,6 @@
 import type { Setting } from '../../agents/prompts/feature.ts';
-import type { Evaluation, ItemVerdict } from '../../journal/feature.ts';
-import { type CheckResult, type Finding, isFailure } from '../../journal/records.ts';
+import type { Evaluation, ItemVerdict } from '../../model/feature.ts';
+import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import { gateName } from '../../plans/feature/gate-name.ts';
 import { unique } from '../../system/text.ts';
 import type { GateInput } from '../gate.ts';

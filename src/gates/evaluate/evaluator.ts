@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { parseEvalResult } from '../../agents/blocks/evaluate.ts';
 import { browserTool } from '../../agents/browser-tool.ts';
 import { evaluatePrompt, type Setting } from '../../agents/prompts/feature.ts';
-import { listFiles } from '../../git/objects.ts';
-import type { Snapshot } from '../../git/work-tree.ts';
-import type { ItemVerdict } from '../../journal/feature.ts';
+import { listFiles } from '../../git/snapshots/objects.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import type { ItemVerdict } from '../../model/feature.ts';
 import { digest } from '../../system/hash.ts';
 import { findBrowser } from '../browser/find.ts';
 import type { GateInput } from '../gate.ts';
-import { Stillness, voidIfMoved } from '../review/stillness.ts';
+import { ReadOnlyCheck, voidIfMoved } from '../review/stillness.ts';
 import { workChanges } from '../work.ts';
 import { isRuntimeFile } from './runtime-files.ts';
 
@@ -40,7 +40,7 @@ export async function runEvaluator(
 }
 
 async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void> {
-  const moved = await new Stillness(input).changedSince(ready);
+  const moved = await new ReadOnlyCheck(input).changedSince(ready);
   if (moved.length === 0) return;
   const after = await input.snapshot();
   const files = input.tree.repo ? await listFiles(input.tree.repo, ready.tree) : [];
@@ -48,7 +48,7 @@ async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void
   const left = (await input.tree.changes(ready.tree, after.tree))
     .filter(({ path, before }) => input.leftovers().has(path) || (!before && isRuntimeFile(path, existing)))
     .map(({ path }) => path);
-  await input.disown(left, after.tree, []);
+  await input.moveIntoBase(left, after.tree, []);
   const putBack = input.tampered().map(({ file }) => file);
   const paths = moved.filter((path) => !left.includes(path) && !putBack.includes(path));
   voidIfMoved(input, 'evaluate', paths);

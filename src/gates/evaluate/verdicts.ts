@@ -1,5 +1,4 @@
-import type { Evaluation, ItemStatus, ItemVerdict } from '../../journal/feature.ts';
-import type { Contract, Item } from '../../plans/feature/feature.ts';
+import type { Contract, Evaluation, Item, ItemStatus, ItemVerdict } from '../../model/feature.ts';
 
 /** Of two answers on one item, the earlier in this list stands. */
 const WORST_FIRST: ItemStatus[] = ['FAIL', 'BLOCKED', 'MANUAL', 'SKIPPED', 'PASS'];

@@ -1,6 +1,6 @@
-import { listFiles, readTexts } from '../../git/objects.ts';
 import type { Repo } from '../../git/repo.ts';
-import type { Change } from '../../git/work-tree.ts';
+import { listFiles, readTexts } from '../../git/snapshots/objects.ts';
+import type { Change } from '../../git/snapshots/work-tree.ts';
 import { concernsChecks, configFlags } from './config/flags.ts';
 import type { FileChange, Flag, Surroundings } from './flag.ts';
 import { concernsTests, testFlags } from './tests/flags.ts';

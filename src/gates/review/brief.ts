@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ReviewBrief } from '../../agents/prompts/review.ts';
-import { writePatch } from '../../git/diff.ts';
-import type { CheckResult, Finding } from '../../journal/records.ts';
+import { writePatch } from '../../git/snapshots/diff.ts';
+import type { CheckResult, Finding } from '../../model/records.ts';
 import { maskFile } from '../../system/mask.ts';
 import { unique } from '../../system/text.ts';
 import { flagId } from '../excuses.ts';
@@ -50,8 +50,8 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
 }
 
 /** Files that may be the implementer's or the user's. The reviewer sees them, but no finding of code's blames them. */
-function unattributedPaths({ base, unjudged }: GateInput): string[] {
-  return unique(base().unattributed?.flatMap(({ paths }) => paths) ?? []).filter((path) => !unjudged.includes(path));
+function unattributedPaths({ base, excluded }: GateInput): string[] {
+  return unique(base().unattributed?.flatMap(({ paths }) => paths) ?? []).filter((path) => !excluded.includes(path));
 }
 
 async function diffOf(input: GateInput, { tree, changed }: Evidence): Promise<ReviewBrief['diff']> {
@@ -59,7 +59,7 @@ async function diffOf(input: GateInput, { tree, changed }: Evidence): Promise<Re
   const path = join(input.dir, 'wave.diff');
   let { tree: from, unattributed = [] } = input.base();
   for (const { before, paths } of unattributed.toReversed()) from = await input.tree.overlay(from, before, paths);
-  await writePatch(input.tree.repo, [from, tree], input.unjudged, path);
+  await writePatch(input.tree.repo, [from, tree], input.excluded, path);
   await maskFile(path);
   const files = unique([...changed, ...unattributedPaths(input)]);
   return statSync(path).size > INLINE_DIFF_BYTES ? { files, path } : { text: readFileSync(path, 'utf8') };

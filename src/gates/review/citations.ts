@@ -1,9 +1,9 @@
 import { closeSync, mkdtempSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileSizes, readObjects, writeBlob } from '../../git/objects.ts';
 import type { Repo } from '../../git/repo.ts';
-import type { WorkTree } from '../../git/work-tree.ts';
+import { fileSizes, readObjects, writeBlob } from '../../git/snapshots/objects.ts';
+import type { WorkTree } from '../../git/snapshots/work-tree.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 
 interface Citation {

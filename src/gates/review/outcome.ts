@@ -1,5 +1,5 @@
 import type { Review } from '../../agents/blocks/verify.ts';
-import type { Finding, Verdict } from '../../journal/records.ts';
+import type { Finding, Verdict } from '../../model/records.ts';
 import { judged, withWaitsExcused } from '../claims.ts';
 import { excusedByReviewer } from '../excuses.ts';
 import { finding } from '../findings.ts';

@@ -1,6 +1,6 @@
 import { parseVerifyResult, type Review } from '../../agents/blocks/verify.ts';
 import { type ReviewBrief, reviewPrompt } from '../../agents/prompts/review.ts';
-import type { Verdict } from '../../journal/records.ts';
+import type { Verdict } from '../../model/records.ts';
 import { digest } from '../../system/hash.ts';
 import { GateAgentFailed, type GateInput } from '../gate.ts';
 import { type Evidence, reviewBrief } from './brief.ts';

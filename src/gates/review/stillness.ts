@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
-import { diskPath } from '../../git/names.ts';
-import type { Snapshot } from '../../git/work-tree.ts';
+import { diskPath } from '../../git/run/names.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { unique } from '../../system/text.ts';
 import { GateAgentFailed, type GateInput } from '../gate.ts';
 
@@ -27,7 +27,7 @@ export function voidIfMoved(
 }
 
 /** Tells whether the tree stayed still while an agent that may not write looked at it. */
-export class Stillness {
+export class ReadOnlyCheck {
   private readonly input: GateInput;
   /** Files that changed under an earlier look. Writing the same bytes again shows only in their times. */
   private watched = new Map<string, bigint | undefined>();
@@ -42,13 +42,13 @@ export class Stillness {
   }
 
   async changedSince(before: Snapshot): Promise<string[]> {
-    const { tree, unjudged } = this.input;
+    const { tree, excluded } = this.input;
     const tampered = (await this.input.guard()).flatMap((item) => item.file ?? []);
     const after = await tree.snapshot(this.input.base());
     const paths = unique([
       ...(await tree.changes(before.tree, after.tree))
         .map(({ path }) => path)
-        .filter((path) => !unjudged.includes(path)),
+        .filter((path) => !excluded.includes(path)),
       ...[...after.hidden, ...after.nested].filter((path) => ![...before.hidden, ...before.nested].includes(path)),
       ...[...this.watched].filter(([path, time]) => this.timeOf(path) !== time).map(([path]) => path),
       ...tampered,

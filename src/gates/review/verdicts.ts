@@ -1,11 +1,11 @@
 import type { Review } from '../../agents/blocks/verify.ts';
-import type { Verdict } from '../../journal/records.ts';
+import type { Verdict } from '../../model/records.ts';
+import type { Task } from '../../model/unit.ts';
 import { normalizeId } from '../../plans/ids.ts';
-import type { Task } from '../../plans/unit.ts';
 import type { Work } from '../gate.ts';
 
 /** Something that needs a verdict. */
-export type Subject = Pick<Verdict, 'unit' | 'subject' | 'n' | 'text'>;
+export type JudgedSubject = Pick<Verdict, 'unit' | 'subject' | 'n' | 'text'>;
 
 type Answer = Review['verdicts'][number];
 
@@ -14,22 +14,22 @@ export function judgedTasks({ unit, claim }: Work): Task[] {
   return unit.tasks.filter((task) => claim.completed.includes(task.n) || claim.manual.includes(task.n));
 }
 
-export function subjectsOf(work: Work): Subject[] {
+export function subjectsOf(work: Work): JudgedSubject[] {
   const unit = work.unit.id;
   return [
-    ...work.unit.criteria.map((text, at): Subject => ({ unit, subject: 'criterion', n: at + 1, text })),
-    ...judgedTasks(work).map(({ n, text }): Subject => ({ unit, subject: 'task', n, text })),
+    ...work.unit.criteria.map((text, at): JudgedSubject => ({ unit, subject: 'criterion', n: at + 1, text })),
+    ...judgedTasks(work).map(({ n, text }): JudgedSubject => ({ unit, subject: 'task', n, text })),
   ];
 }
 
-export function subjectName({ unit, subject, n }: Subject): string {
+export function subjectName({ unit, subject, n }: JudgedSubject): string {
   return `${unit} | ${subject === 'task' ? 'task ' : ''}${n}`;
 }
 
 const SEVERITY = { NOT_MET: 0, UNVERIFIED: 1, MET: 2 };
 
 /** The reviewer's verdict on a subject. If it gave several, the worst. */
-export function verdictOn(subject: Subject, review: Review): Verdict | undefined {
+export function verdictOn(subject: JudgedSubject, review: Review): Verdict | undefined {
   const [answer] = review.verdicts
     .filter((candidate) => isAbout(candidate, subject))
     .sort((a, b) => SEVERITY[a.verdict] - SEVERITY[b.verdict]);
@@ -42,7 +42,7 @@ export function sameUnit(a: string, b: string): boolean {
   return bare(a) === bare(b);
 }
 
-function isAbout(answer: Answer, subject: Subject): boolean {
+function isAbout(answer: Answer, subject: JudgedSubject): boolean {
   if (!sameUnit(answer.unit, subject.unit) || answer.subject !== subject.subject) return false;
   if (answer.n !== undefined) return answer.n === subject.n;
   const quoted = words(answer.quoted ?? '');

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { posix } from 'node:path';
-import { CLUTTER } from '../../git/ignore.ts';
-import { diskPath, existsOnDisk } from '../../git/names.ts';
+import { diskPath, existsOnDisk } from '../../git/run/names.ts';
+import { CLUTTER } from '../../git/snapshots/ignore.ts';
 import { GENERATED_HEADER, GENERATED_PATH } from './kinds.ts';
 
 const OUTPUT_NAME =

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { ignoredAmong } from '../../git/files.ts';
-import { listFiles } from '../../git/objects.ts';
+import { ignoredAmong } from '../../git/files/queries.ts';
 import type { Repo } from '../../git/repo.ts';
+import { listFiles } from '../../git/snapshots/objects.ts';
+import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
 import { changedAt, createdAt } from '../../git/unseen.ts';
-import type { Change, Snapshot } from '../../git/work-tree.ts';
-import type { Finding } from '../../journal/records.ts';
+import type { Finding } from '../../model/records.ts';
 import { changedTexts } from '../changed-texts.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
@@ -37,7 +37,7 @@ export async function sourceLeftOut(
   const files = (await input.tree.leftOut()).filter(
     (path) =>
       !before.hidden.includes(path) &&
-      !input.unjudged.includes(path) &&
+      !input.excluded.includes(path) &&
       !['an env file', 'auth or security config'].includes(isCode(path) ? '' : (sensitivity(path) ?? '')) &&
       (isNamed(path) || (!PRIVATE_FOLDER.test(path) && (isSourceType(path) || changedAt(root, path) >= takenAt))),
   );

@@ -1,10 +1,10 @@
-import { ignoredAmong } from '../../git/files.ts';
-import { CLUTTER } from '../../git/ignore.ts';
-import { existsOnDisk } from '../../git/names.ts';
-import { fileSizes } from '../../git/objects.ts';
+import { ignoredAmong } from '../../git/files/queries.ts';
+import { dirtyPaths } from '../../git/files/status.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
-import { dirtyPaths } from '../../git/status.ts';
-import type { Finding } from '../../journal/records.ts';
+import { existsOnDisk } from '../../git/run/names.ts';
+import { CLUTTER } from '../../git/snapshots/ignore.ts';
+import { fileSizes } from '../../git/snapshots/objects.ts';
+import type { Finding } from '../../model/records.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { MechanicalInput } from '../mechanical.ts';
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { AGENTS } from '../../agents/registry.ts';
-import type { Change } from '../../git/work-tree.ts';
+import type { Change } from '../../git/snapshots/work-tree.ts';
+import type { Unit } from '../../model/unit.ts';
 import { isManifest } from '../../plans/modules.ts';
-import type { Unit } from '../../plans/unit.ts';
 import { namesFile } from '../excuses.ts';
 import type { FileChange } from '../integrity/flag.ts';
 

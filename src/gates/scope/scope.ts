@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Change, WorkTree } from '../../git/work-tree.ts';
-import type { Base, Finding } from '../../journal/records.ts';
+import type { Change, WorkTree } from '../../git/snapshots/work-tree.ts';
+import type { Base, Finding } from '../../model/records.ts';
 import { moduleCovers } from '../../plans/modules.ts';
 import type { Project } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';

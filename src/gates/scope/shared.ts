@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
-import { diskPath } from '../../git/names.ts';
-import type { Finding } from '../../journal/records.ts';
+import { diskPath } from '../../git/run/names.ts';
+import type { Finding } from '../../model/records.ts';
 import { finding } from '../findings.ts';
 import type { Work } from '../gate.ts';
 import type { Ownership } from '../ownership.ts';

@@ -1,9 +1,9 @@
-import { submodulesIn } from '../../git/files.ts';
+import { submodulesIn } from '../../git/files/queries.ts';
 import type { Repo } from '../../git/repo.ts';
+import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
 import { changedAt, uncommittedIn } from '../../git/unseen.ts';
-import type { Change, Snapshot } from '../../git/work-tree.ts';
-import type { Finding } from '../../journal/records.ts';
-import { unitModules } from '../../plans/unit.ts';
+import type { Finding } from '../../model/records.ts';
+import { unitModules } from '../../model/unit.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import type { Ownership } from '../ownership.ts';

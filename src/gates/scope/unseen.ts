@@ -1,6 +1,6 @@
-import { CLUTTER } from '../../git/ignore.ts';
-import type { Snapshot } from '../../git/work-tree.ts';
-import type { Base, Finding } from '../../journal/records.ts';
+import { CLUTTER } from '../../git/snapshots/ignore.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import type { Base, Finding } from '../../model/records.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { Ownership } from '../ownership.ts';
 

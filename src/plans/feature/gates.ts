@@ -1,8 +1,8 @@
+import type { QualityGate } from '../../model/feature.ts';
 import { unique } from '../../system/text.ts';
 import type { Findings } from '../findings.ts';
 import { bareText, codeSpans, flowText, isPlaceholder } from '../inline.ts';
 import type { Block } from '../markdown.ts';
-import type { QualityGate } from './feature.ts';
 import { fenced, forbids, isRunnable, labelOf, mentioned, type Picked, pick } from './gate-commands.ts';
 import { gateName } from './gate-name.ts';
 import { slug, tablesIn } from './outline.ts';

@@ -1,6 +1,6 @@
+import type { Item } from '../../model/feature.ts';
 import type { Findings } from '../findings.ts';
 import type { Block } from '../markdown.ts';
-import type { Item } from './feature.ts';
 import { CLAUSE, ID_WORD, itemHeads, wordsOf } from './item-heads.ts';
 import { blocksUnder, markdownOf, type Outline, type Section } from './outline.ts';
 

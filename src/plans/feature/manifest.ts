@@ -1,8 +1,8 @@
+import type { Contract, Item } from '../../model/feature.ts';
 import { unique } from '../../system/text.ts';
 import type { Findings } from '../findings.ts';
 import { bareText, isPlaceholder, withoutNotes } from '../inline.ts';
 import type { Row, Table } from '../table.ts';
-import type { Contract, Item } from './feature.ts';
 import { ID_WORD, ITEM_ID } from './item-heads.ts';
 import { needsBrowser } from './items.ts';
 

@@ -1,7 +1,8 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { errorMessage, type Problem, UserError } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import { errorMessage, UserError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import { type Document, decode, readPlanBytes, splice } from '../document.ts';

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Problem, UserError } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Plan, Unit } from '../../model/unit.ts';
+import { UserError } from '../../system/errors.ts';
 import type { Findings } from '../findings.ts';
-import type { Plan, Unit } from '../unit.ts';
 import { readContract } from './contract.ts';
 import { DOCUMENTS, type Feature } from './feature.ts';
 import { readGroups } from './groups.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../project/folders.ts';
-import type { PlanSource } from '../unit.ts';
+import type { PlanSource } from '../source.ts';
 import { DOCUMENTS } from './feature.ts';
 import { isFeatureFolder } from './find.ts';
 import { readFeature } from './read.ts';

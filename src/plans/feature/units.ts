@@ -1,5 +1,5 @@
+import { blankUnit, type Task, type Unit } from '../../model/unit.ts';
 import { digest } from '../../system/hash.ts';
-import { blankUnit, type Task, type Unit } from '../unit.ts';
 
 export type Step = Pick<Task, 'n' | 'text' | 'line'>;
 

@@ -1,9 +1,9 @@
+import type { Unit } from '../../model/unit.ts';
 import { unique } from '../../system/text.ts';
 import { compareIds, normalizeId } from '../ids.ts';
 import { bareText, withoutNotes } from '../inline.ts';
 import { MAX_UNITS } from '../limits.ts';
 import { checkboxOf } from '../status.ts';
-import type { Unit } from '../unit.ts';
 import { SPRINT_ID } from './outline.ts';
 import type { Report } from './report.ts';
 import type { Entry } from './sections.ts';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { collecting, type Problem, UserError } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import { collecting, UserError } from '../../system/errors.ts';
 import type { PlanFormat } from '../format.ts';
 import { findPhaseFile, findPhases, phaseNumberOf } from './find.ts';
 import { lintSprints } from './lint.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from '../../model/unit.ts';
 import { isInside } from '../../system/files.ts';
 import type { PlanRoots } from '../format.ts';
-import { isToDo, type Plan, type Task, type Unit, unitModules, unitState } from '../unit.ts';
 import { dependencyName, hasNoPhaseFile } from './outside.ts';
 
 /** What is worth a warning in a phase file. Finished sprints are left alone. */

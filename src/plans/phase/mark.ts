@@ -1,9 +1,10 @@
-import { type Problem, UserError } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Mark, TaskStatus } from '../../model/unit.ts';
+import { UserError } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
 import { type Edit, splice } from '../document.ts';
 import { checkboxWord, STATUS_WORDS } from '../status.ts';
 import { addColumn, type Row, setCell, type Table } from '../table.ts';
-import type { Mark, TaskStatus } from '../unit.ts';
 import { type PhaseFile, readPhase } from './read.ts';
 import type { Sprint } from './sprint.ts';
 import type { TaskRow } from './tasks.ts';

@@ -1,6 +1,6 @@
+import { unitState } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { normalizeId } from '../ids.ts';
-import { unitState } from '../unit.ts';
 import { findPhases } from './find.ts';
 import { phaseSource } from './source.ts';
 

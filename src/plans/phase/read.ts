@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Plan } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { findCycles } from '../cycles.ts';
 import { type Document, decode } from '../document.ts';
@@ -6,7 +7,6 @@ import { flowText } from '../inline.ts';
 import { checkUnitCount, MAX_UNITS } from '../limits.ts';
 import { proseLines, withLineFeeds } from '../lines.ts';
 import { type Block, headingText, parseMarkdown } from '../markdown.ts';
-import type { Plan } from '../unit.ts';
 import { phaseNumberOf } from './find.ts';
 import { type Outline, outlineSprints, sprintName } from './outline.ts';
 import { Report } from './report.ts';

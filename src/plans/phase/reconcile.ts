@@ -1,8 +1,8 @@
 import { UserError } from '../../system/errors.ts';
 import { type Edit, excerpt, splice } from '../document.ts';
 import { flowText } from '../inline.ts';
+import type { Reconciled } from '../source.ts';
 import { type Checkbox, checkboxOf } from '../status.ts';
-import type { Reconciled } from '../unit.ts';
 import { type Change, statusEdits } from './mark.ts';
 import { type PhaseFile, parsePhase, readPhase } from './read.ts';
 import type { Sprint } from './sprint.ts';

@@ -1,4 +1,4 @@
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
 import { columnAt, type Line } from '../lines.ts';
 
 export type Place = Pick<Line, 'start' | 'line'>;

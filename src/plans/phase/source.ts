@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readPlanBytes, writePlanBytes } from '../document.ts';
-import type { PlanSource } from '../unit.ts';
+import type { PlanSource } from '../source.ts';
 import { applyMarks } from './mark.ts';
 import { readPhase } from './read.ts';
 import { reconcilePhase } from './reconcile.ts';

@@ -1,10 +1,10 @@
+import { isToDo, type Task, type Unit, unitModules } from '../../model/unit.ts';
 import { digest } from '../../system/hash.ts';
 import type { Span } from '../document.ts';
 import { compareIds } from '../ids.ts';
 import { bareText, flowText, isPlaceholder } from '../inline.ts';
 import { detached, type Line, withLineFeeds } from '../lines.ts';
 import { checkboxOf } from '../status.ts';
-import { isToDo, type Task, type Unit, unitModules } from '../unit.ts';
 import { type Known, readDependencies } from './dependencies.ts';
 import type { Outline } from './outline.ts';
 import type { Report } from './report.ts';

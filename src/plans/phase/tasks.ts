@@ -1,9 +1,9 @@
+import type { Task } from '../../model/unit.ts';
 import { oneLine } from '../../system/text.ts';
 import { bareText, flowText, withoutNotes } from '../inline.ts';
 import { splitPaths, splitReferences } from '../paths.ts';
 import { type Checkbox, checkboxOf, parseStatus, STATUS_HINT } from '../status.ts';
 import type { Row, Table } from '../table.ts';
-import type { Task } from '../unit.ts';
 import type { Report } from './report.ts';
 import type { Entry } from './sections.ts';
 

@@ -1,8 +1,8 @@
+import type { Check, UnitUi } from '../../model/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { bareText, codeSpans, flowText, isPlaceholder, withoutComments, withoutNotes } from '../inline.ts';
 import { splitLines, withLineFeeds } from '../lines.ts';
 import { checkboxOf } from '../status.ts';
-import type { Check, UnitUi } from '../unit.ts';
 import type { Report } from './report.ts';
 import type { Entry } from './sections.ts';
 

@@ -1,9 +1,9 @@
+import { isToDo } from '../../model/unit.ts';
 import { typedPath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { type PlanFormat, topRoot } from '../format.ts';
 import { hasSprints } from '../phase/sniff.ts';
 import { isTaskListName } from '../tasks/find.ts';
-import { isToDo } from '../unit.ts';
 import { findStepPlans, isStepFile } from './find.ts';
 import { stepSource } from './source.ts';
 import { ACCEPTANCE } from './step-plan.ts';
@@ -14,7 +14,7 @@ export const stepFormat: PlanFormat<'steps'> = {
   findsLookalikes: true,
   // A list of tasks, one task's own file or a phase file may have a Steps section too.
   claim: (path) => (!isTaskListName(path) && isStepFile(path) && !hasSprints(path) ? 'certain' : null),
-  open: (path) => stepSource(path),
+  open: (path, _root, options) => stepSource(path, options),
   needs: [],
   workflow: 'steps',
   command: ({ path }) => `phase-run steps ${typedPath(path)}`,

@@ -1,4 +1,4 @@
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
 import { flowText } from '../inline.ts';
 import { headingText } from '../markdown.ts';
 import { isBlank, readCriteria } from './criteria.ts';

@@ -2,7 +2,7 @@ import { collecting } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
 import { type Edit, splice } from '../document.ts';
 import { splitLines } from '../lines.ts';
-import type { Reconciled } from '../unit.ts';
+import type { Reconciled } from '../source.ts';
 import { corrections, sharesMostWords } from './corrections.ts';
 import type { PlacedPhase } from './phases.ts';
 import { readStepFile, type StepFile, sectionsOf } from './read.ts';

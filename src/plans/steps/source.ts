@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readPlanBytes, writePlanBytes } from '../document.ts';
-import type { PlanSource } from '../unit.ts';
+import type { PlanSource } from '../source.ts';
 import { readStepFile, type StepFile } from './read.ts';
 import { reconcileSteps } from './reconcile.ts';
 import type { Finalizing, StepPlan } from './step-plan.ts';
@@ -22,6 +22,7 @@ export function stepSource(path: string, options: { appDir?: string } = {}): Ste
   };
   return {
     path: file,
+    options: { appDir: options.appDir },
     read: () => planOf(open(), options.appDir),
     model: () => open().model,
     mark(marks, decisions = []) {

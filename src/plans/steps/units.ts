@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import { blankUnit, type Plan, type Unit } from '../../model/unit.ts';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import type { Span } from '../document.ts';
 import { flowText } from '../inline.ts';
 import { withLineFeeds } from '../lines.ts';
-import { blankUnit, type Plan, type Unit } from '../unit.ts';
 import { withoutBoxes } from './boxes.ts';
 import { phaseName, type Section } from './outline.ts';
 import { strayProblem } from './problems.ts';

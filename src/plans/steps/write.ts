@@ -1,7 +1,8 @@
-import { type Problem, UserError } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Mark } from '../../model/unit.ts';
+import { UserError } from '../../system/errors.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { type Edit, splice } from '../document.ts';
-import type { Mark } from '../unit.ts';
 import { tick } from './boxes.ts';
 import { appendToLedger, ledgerLine, setReport } from './edits.ts';
 import { setStatus } from './front-matter.ts';

@@ -1,6 +1,6 @@
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { TaskStatus } from '../../model/unit.ts';
 import type { Document, Edit, Span } from '../document.ts';
-import type { TaskStatus } from '../unit.ts';
 
 /** One dependency, as it was written. */
 export interface Need {

@@ -1,8 +1,8 @@
+import type { TaskStatus } from '../../model/unit.ts';
 import type { Edit, Span } from '../document.ts';
 import { bareText, withoutNotes } from '../inline.ts';
 import type { Line } from '../lines.ts';
 import { parseStatus } from '../status.ts';
-import type { TaskStatus } from '../unit.ts';
 
 export const CRITERIA =
   /^(?:[\d.]+ )?(?:done when|definition of done|acceptance(?: tests?)?|(?:\w+ )?criteria)(?: \(.*\))?(?::|$)/i;

@@ -12,7 +12,7 @@ export const taskFormat: PlanFormat<ListName> = {
   isDoubtful: (path) => basename(path) === 'PRD.md',
   // `--tasks` takes a list of any name, so what no other format claims is read as one.
   claim: () => 'fallback',
-  open: (path, root) => taskSource(path, { root }),
+  open: (path, root, options) => taskSource(path, { root, phase: options?.phase }),
   needs: ['commits'],
   workflow: 'queue',
   command({ path }, roots) {

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { TaskStatus } from '../../model/unit.ts';
 import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
-import type { TaskStatus } from '../unit.ts';
 import type { Archived } from './archive.ts';
 import { type Detail, readDetail } from './detail.ts';
 import { type Entry, isPending } from './entry.ts';

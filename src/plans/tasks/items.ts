@@ -1,8 +1,8 @@
+import type { TaskStatus } from '../../model/unit.ts';
 import type { Document, Edit } from '../document.ts';
 import { flowText } from '../inline.ts';
 import { proseLines } from '../lines.ts';
 import { type Checkbox, checkboxOf } from '../status.ts';
-import type { TaskStatus } from '../unit.ts';
 import { criteriaIn } from './detail.ts';
 import { type Entry, isPending, type ListFile, newEntry } from './entry.ts';
 import { isStruck, statusField, strike, unticked } from './fields.ts';

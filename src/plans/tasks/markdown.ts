@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
 import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import type { Document } from '../document.ts';

@@ -1,3 +1,4 @@
+import { blankUnit, type Plan, type Task, type Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
@@ -5,7 +6,6 @@ import { unique } from '../../system/text.ts';
 import { findCycles } from '../cycles.ts';
 import type { Findings } from '../findings.ts';
 import { withLineFeeds } from '../lines.ts';
-import { blankUnit, type Plan, type Task, type Unit } from '../unit.ts';
 import { type Archived, archivePath, readArchive } from './archive.ts';
 import { isPending } from './entry.ts';
 import { identify, type Known } from './identify.ts';

@@ -1,4 +1,4 @@
-import type { Problem } from '../../system/errors.ts';
+import type { Problem } from '../../model/problem.ts';
 import type { Document, Edit } from '../document.ts';
 import { bareText, isPlaceholder } from '../inline.ts';
 import { splitLines } from '../lines.ts';

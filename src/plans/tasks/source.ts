@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { isFolder } from '../../project/folders.ts';
 import { unique } from '../../system/text.ts';
-import type { PlanSource } from '../unit.ts';
+import type { PlanSource } from '../source.ts';
 import { archivePath } from './archive.ts';
 import { closeTask, findTask } from './close.ts';
 import { taskFiles } from './folder.ts';
@@ -29,6 +29,7 @@ export function taskSource(path: string, options: { root: string; phase?: string
   };
   return {
     path: file,
+    options: { listRoot: root, phase: options.phase },
     read: () => readTasks(open()),
     files: () => unique([...(isFolder(file) ? [] : [file]), ...details(), archivePath(root)]),
     close(id) {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import type { Problem } from '../../system/errors.ts';
-import type { TaskStatus } from '../unit.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { TaskStatus } from '../../model/unit.ts';
 import { type Format, isPending, type ListFile, type Need, newEntry } from './entry.ts';
 import { statusOf } from './fields.ts';
 import { describe, type JsonPath, jsonOf, valueAt } from './json.ts';

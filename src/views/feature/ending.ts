@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import type { Ending } from '../../journal/endings.ts';
-import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../journal/feature.ts';
-import { lastEvaluation } from '../../journal/feature.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../model/feature.ts';
+import { lastEvaluation } from '../../model/feature.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, indent, list, quoted, shownPath, table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { goOn, without } from '../wording/go-on.ts';
-import { type Passage, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 import { verdictLines } from './steps.ts';
 import {
@@ -28,7 +28,7 @@ const BAD = ['bad', '✗'] as const;
 export function featureEnding(
   ending: Extract<Ending, { kind: 'feature' | 'groups-built' | 'paused' }>,
   summary: RunSummary,
-): Passage[] {
+): Message[] {
   const { feature } = summary;
   const id = oneLine(feature?.schedule.id ?? 'The feature');
   const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);
@@ -63,7 +63,7 @@ export function featureEnding(
 }
 
 /** How far a feature is, for an ending that it shares with the other workflows. */
-export function featureStanding(summary: RunSummary): Passage[] {
+export function featureStanding(summary: RunSummary): Message[] {
   const { feature, ending, calls } = summary;
   if (!feature || !ending || calls.length === 0 || ['feature', 'groups-built', 'paused'].includes(ending.kind))
     return [];
@@ -92,7 +92,7 @@ function factLines({ feature, root, treeRoot }: RunSummary, conclusion?: Conclus
   return table(rows.filter((row) => Array.isArray(row)));
 }
 
-function treePassages({ cause, uncommitted }: Conclusion): Passage[] {
+function treePassages({ cause, uncommitted }: Conclusion): Message[] {
   if (cause?.kind !== 'merge') {
     return section('warn', 'Left uncommitted by the last fix', uncommitted.length ? [list(uncommitted, 40)] : []);
   }
@@ -113,7 +113,7 @@ function treePassages({ cause, uncommitted }: Conclusion): Passage[] {
   return [passage('warn', `${head}, and nothing was pushed`, [...files, ...state])];
 }
 
-function keptPassages(environment: KeptEnvironment | undefined): Passage[] {
+function keptPassages(environment: KeptEnvironment | undefined): Message[] {
   if (!environment) return [];
   const { urls, stop, notes } = environment;
   if (!stop) return [passage('warn', '! The environment could not be left running (--keep-env).', quoted(notes, 10))];
@@ -126,7 +126,7 @@ function keptPassages(environment: KeptEnvironment | undefined): Passage[] {
   ];
 }
 
-function byHand(pullRequest: PullRequest | undefined): Passage[] {
+function byHand(pullRequest: PullRequest | undefined): Message[] {
   if (pullRequest?.status !== 'by-hand') return [];
   const { detail, commands } = pullRequest;
   return [
@@ -135,7 +135,7 @@ function byHand(pullRequest: PullRequest | undefined): Passage[] {
   ];
 }
 
-function nextStep({ outcome, cause, handOver }: Conclusion, summary: RunSummary): Passage[] {
+function nextStep({ outcome, cause, handOver }: Conclusion, summary: RunSummary): Message[] {
   const { feature } = summary;
   switch (outcome) {
     case 'success': {

@@ -1,4 +1,4 @@
-import { lastEvaluation } from '../../journal/feature.ts';
+import { lastEvaluation } from '../../model/feature.ts';
 import type { FeatureSummary } from './summary.ts';
 
 /** The `feature` field of a run's JSON. Its paths are relative to the repository root. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Evaluation, idsWith, lastEvaluation } from '../../journal/feature.ts';
+import { type Evaluation, idsWith, lastEvaluation } from '../../model/feature.ts';
 import { unique } from '../../system/text.ts';
 import { capital } from '../format.ts';
 import { bullets, code, fenced, grid, link, page, part, text } from '../markdown.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { PullRequestFacts } from '../../journal/feature.ts';
+import type { PullRequestFacts } from '../../model/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import { bullets, code, link, page, part, text } from '../markdown.ts';
 import { itemCounts, shortCommit } from './words.ts';

@@ -1,4 +1,4 @@
-import type { Ending } from '../../journal/endings.ts';
+import type { Ending } from '../../model/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { list } from '../format.ts';
 import { agentHeadline } from '../wording/causes.ts';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import type { Entry, Listener } from '../../journal/events.ts';
-import { errorMessage, type Problem } from '../../system/errors.ts';
+import type { Entry, Listener } from '../../model/events.ts';
+import type { Problem } from '../../model/problem.ts';
+import { errorMessage } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { createSummary } from '../summary.ts';
 import { isWarning } from '../wording/warnings.ts';

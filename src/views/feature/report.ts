@@ -1,4 +1,4 @@
-import type { Evaluation } from '../../journal/feature.ts';
+import type { Evaluation } from '../../model/feature.ts';
 import { bullets, code, fenced, grid, page, part, text } from '../markdown.ts';
 import { criteriaCounts, featureName, itemCounts } from './words.ts';
 

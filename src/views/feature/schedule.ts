@@ -1,5 +1,5 @@
-import type { FeatureSchedule } from '../../journal/feature.ts';
-import type { Schedule } from '../../journal/payloads.ts';
+import type { FeatureSchedule } from '../../model/feature.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, indent, list, shownPath, table } from '../format.ts';
 import { groupsOf } from './summary.ts';

@@ -1,11 +1,11 @@
-import type { Entry, EventOf } from '../../journal/events.ts';
-import type { Evaluation, Fix, ItemVerdict } from '../../journal/feature.ts';
+import type { Entry, EventOf } from '../../model/events.ts';
+import type { Evaluation, Fix, ItemVerdict } from '../../model/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, list, quoted } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentName } from '../wording/names.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 import { costText } from '../wording/usage.ts';
 import { type FeatureSummary, flips } from './summary.ts';
 import { FIX_WORDS, featureName, itemCounts, mergeText, shortCommit } from './words.ts';
@@ -13,7 +13,7 @@ import { FIX_WORDS, featureName, itemCounts, mergeText, shortCommit } from './wo
 const MAX_ITEMS = 8;
 
 /** A feature run's own line for an entry: null for none, and undefined where it reads as in any other run. */
-export function featureStep(entry: Entry, feature: FeatureSummary, summary: RunSummary): Passage | null | undefined {
+export function featureStep(entry: Entry, feature: FeatureSummary, summary: RunSummary): Message | null | undefined {
   const { id } = feature.schedule;
   switch (entry.type) {
     case 'wave.opened':
@@ -70,7 +70,7 @@ function stageName(unit: string, { schedule, groups, merge }: FeatureSummary): s
   return `Evaluating ${oneLine(schedule.id)}${merge && merge.status !== 'up-to-date' ? ' after the merge' : ''}`;
 }
 
-function callStarted({ role, agent, model }: EventOf<'call.started'>, feature: FeatureSummary): Passage | undefined {
+function callStarted({ role, agent, model }: EventOf<'call.started'>, feature: FeatureSummary): Message | undefined {
   const who = agentName(agent, model);
   if (role === 'fix') return passage('quiet', `… Fix — mending what was found (${who})`);
   if (role === 'resolve-conflict') return passage('quiet', `… Merge — resolving the conflicts (${who})`);
@@ -80,7 +80,7 @@ function callStarted({ role, agent, model }: EventOf<'call.started'>, feature: F
   return passage('quiet', `… Evaluate — exercising ${count(exercised.length, 'item')} (${who})`);
 }
 
-function evaluated(evaluation: Evaluation, feature: FeatureSummary): Passage {
+function evaluated(evaluation: Evaluation, feature: FeatureSummary): Message {
   const { status, cycle, afterMerge, items, abort } = evaluation;
   const { gained, lost } = flips(feature, evaluation);
   const head = `Evaluate — cycle ${cycle}${afterMerge ? ', after the merge' : ''}: ${oneLine(status)} (${itemCounts(evaluation)})`;
@@ -96,7 +96,7 @@ function evaluated(evaluation: Evaluation, feature: FeatureSummary): Passage {
   return status === 'manual-pending' ? passage('warn', `! ${head}`, body) : passage('bad', `✗ ${head}`, body);
 }
 
-function fixed({ cycle, status, commit, cause }: Fix, { feature, unitCalls }: RunSummary): Passage {
+function fixed({ cycle, status, commit, cause }: Fix, { feature, unitCalls }: RunSummary): Message {
   const max = feature?.schedule.options.maxRetries;
   const used = tally(unitCalls.get(feature?.schedule.id ?? '') ?? []);
   const facts = [commit && shortCommit(commit), used.calls && duration(used.ms), used.calls && costText(used.costUsd)];

@@ -1,4 +1,4 @@
-import type { Entry } from '../../journal/events.ts';
+import type { Entry } from '../../model/events.ts';
 import type {
   Conclusion,
   Cycle,
@@ -8,10 +8,10 @@ import type {
   KeptEnvironment,
   Merge,
   PullRequest,
-} from '../../journal/feature.ts';
-import type { Schedule } from '../../journal/payloads.ts';
-import type { Claim, GateResult } from '../../journal/records.ts';
-import type { UnitJson } from '../../plans/unit.ts';
+} from '../../model/feature.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { Claim, GateResult } from '../../model/records.ts';
+import type { UnitJson } from '../../model/unit.ts';
 
 export interface GroupSummary {
   unit: UnitJson;

@@ -8,7 +8,7 @@ import {
   idsWith,
   type Merge,
   type PullRequest,
-} from '../../journal/feature.ts';
+} from '../../model/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import type { FeatureSummary } from './summary.ts';

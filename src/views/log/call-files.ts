@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Activity } from '../../journal/activity.ts';
+import type { RecordedRun } from '../../commands/status/runs.ts';
+import type { Activity } from '../../journal/logs/activity.ts';
 import { readIfExists } from '../../system/files.ts';
 import { oneLine, plain } from '../../system/text.ts';
-import type { RecordedRun } from '../../workflows/standing/runs.ts';
 import { count, quoted } from '../format.ts';
 import { readPart } from '../read-part.ts';
 

@@ -1,7 +1,7 @@
-import type { Entry } from '../../journal/events.ts';
+import { resumeCommand } from '../../commands/status/commands.ts';
+import type { RecordedRun } from '../../commands/status/runs.ts';
+import type { Entry } from '../../model/events.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
-import { resumeCommand } from '../../workflows/standing/commands.ts';
-import type { RecordedRun } from '../../workflows/standing/runs.ts';
 import { clock, shownPath } from '../format.ts';
 import { runHeading, unendedPassages } from '../report/run.ts';
 import { createSummary } from '../summary.ts';
@@ -9,7 +9,7 @@ import { createScreen, type Screen } from '../terminal/screen.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { callFolder, promptLines } from './call-files.ts';
@@ -26,7 +26,7 @@ export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts:
   const screen = timedScreen(out);
   const { listen, summary } = createSummary();
   screen.block([runHeading(run)]);
-  const stepOf = (entry: Entry): Passage | null => {
+  const stepOf = (entry: Entry): Message | null => {
     if (entry.type === 'plan.scheduled') {
       const { plan } = entry.schedule;
       return passage('heading', planName(plan) || shownPath(plan.path, summary.root));

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyEntry, type State } from '../../engine/state.ts';
-import { type Activity, activityFile } from '../../journal/activity.ts';
-import type { Entry, EventOf } from '../../journal/events.ts';
-import { isFailure } from '../../journal/records.ts';
-import { type Appended, tail } from '../../journal/tail.ts';
+import type { RecordedRun } from '../../commands/status/runs.ts';
+import { type Activity, activityFile } from '../../journal/logs/activity.ts';
+import { type Appended, tail } from '../../journal/logs/tail.ts';
+import type { Entry, EventOf } from '../../model/events.ts';
+import { isFailure } from '../../model/records.ts';
+import { applyEntry, checkoutJob, type State } from '../../state/state.ts';
 import { oneLine, plain } from '../../system/text.ts';
-import type { RecordedRun } from '../../workflows/standing/runs.ts';
 import { compact, duration, indent, list, money, quoted, shownPath } from '../format.ts';
 import { runHeading } from '../report/run.ts';
 import { createSummary } from '../summary.ts';
@@ -14,7 +14,7 @@ import type { Screen } from '../terminal/screen.ts';
 import { checkOutcome, FAILURE_WORDS, findingText } from '../wording/causes.ts';
 import { excusedLines } from '../wording/checkpoint.ts';
 import { GATE_NAMES, ROLE_NAMES } from '../wording/names.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { activityLines, answerOf, callFolder, promptLines, transcriptTail } from './call-files.ts';
 import type { LogView } from './timeline.ts';
@@ -45,7 +45,7 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
 
   const told = ({ role }: EventOf<'call.started'>): string[] => {
     const own = summary.plans.at(-1)?.schedule?.units.find(({ id }) => id === unit);
-    const failures = state.wave?.units.get(unit)?.failures ?? [];
+    const failures = checkoutJob(state)?.units.get(unit)?.failures ?? [];
     const under = (head: string, lines: string[]): string[] => (lines.length > 0 ? [head, ...indent(lines)] : []);
     if (role === 'evaluate')
       return under('Told to exercise:', [
@@ -106,7 +106,7 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
 
   return {
     listen(entry) {
-      const isInWave = state.wave?.units.has(unit) === true;
+      const isInWave = checkoutJob(state)?.units.has(unit) === true;
       applyEntry(state, entry);
       listen(entry);
       now = entry.ts;
@@ -141,7 +141,7 @@ function isAbout(entry: Entry, unit: string, isInWave: boolean): boolean {
   return isInWave && ['feature.cycle', 'wave.tampered', 'gate.skipped', 'gate.waived'].includes(entry.type);
 }
 
-function verdictPassage({ result, attempt }: EventOf<'gate.finished'>, unit: string): Passage {
+function verdictPassage({ result, attempt }: EventOf<'gate.finished'>, unit: string): Message {
   const { gate, status, checks, verdicts, findings, affected } = result;
   const failed = status === 'FAIL';
   const isOthers = failed && affected.length > 0 && !affected.includes(unit);

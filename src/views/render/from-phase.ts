@@ -1,8 +1,8 @@
+import { isToDo, unitState } from '../../model/unit.ts';
 import { bareText } from '../../plans/inline.ts';
 import { headingText } from '../../plans/markdown.ts';
 import { phaseNumberOf } from '../../plans/phase/find.ts';
 import type { PhaseFile } from '../../plans/phase/read.ts';
-import { isToDo, unitState } from '../../plans/unit.ts';
 import { isHeading, sprintGroup, withoutRules } from './from-sprint.ts';
 import type { Outline, Section } from './outline.ts';
 

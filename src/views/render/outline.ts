@@ -1,4 +1,4 @@
-import type { TaskStatus } from '../../plans/unit.ts';
+import type { TaskStatus } from '../../model/unit.ts';
 
 /** What a page shows of a plan, whatever its format. Texts are markdown. */
 export interface Outline {

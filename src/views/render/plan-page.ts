@@ -1,5 +1,5 @@
+import type { TaskStatus } from '../../model/unit.ts';
 import { bareText } from '../../plans/inline.ts';
-import type { TaskStatus } from '../../plans/unit.ts';
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { inlineMarkdown, markdown, tick } from '../html/markdown.ts';

@@ -1,7 +1,7 @@
 import { plain } from '../../system/text.ts';
 import { indent } from '../format.ts';
 import { code, fenced, grid, page, part, text } from '../markdown.ts';
-import type { Passage } from '../wording/passage.ts';
+import type { Message } from '../wording/passage.ts';
 import type { Report } from './report.ts';
 
 /** What stands before a line's command: nothing, or a lead that ends in a colon. */
@@ -26,7 +26,7 @@ export function reportMarkdown({ heading, before, usage, after }: Report): strin
   );
 }
 
-function section({ head, body }: Passage): string {
+function section({ head, body }: Message): string {
   return [`## ${text(head.replace(/:$/, ''))}`, blocks(body)].filter(Boolean).join('\n\n');
 }
 

@@ -1,5 +1,5 @@
+import { lastHeard, type RecordedRun } from '../../commands/status/runs.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
-import { lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
 import { featureStanding } from '../feature/ending.ts';
 import { list, shellLine } from '../format.ts';
 import { runJson } from '../json.ts';
@@ -11,7 +11,7 @@ import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { parkedLines } from '../wording/parked.ts';
-import { type Passage, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { runHeading, summaryOf, unendedPassages } from './run.ts';
@@ -19,10 +19,10 @@ import { type UsageTables, usageTables, usageText } from './usage.ts';
 
 /** A run's report. Its tables of time and cost stand between `before` and `after`. */
 export interface Report {
-  heading: Passage;
-  before: Passage[];
+  heading: Message;
+  before: Message[];
   usage: UsageTables;
-  after: Passage[];
+  after: Message[];
 }
 
 const WAVE_WORDS = { passed: 'passed', open: 'not finished', abandoned: 'given up', parked: 'parked' };
@@ -48,7 +48,7 @@ export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
   };
 }
 
-export function reportPassages({ heading, before, usage, after }: Report): Passage[] {
+export function reportPassages({ heading, before, usage, after }: Report): Message[] {
   return [heading, ...before, passage('heading', usage.head, usageText(usage)), ...after];
 }
 
@@ -69,7 +69,7 @@ function choiceNotes(run: RecordedRun, all: RecordedRun[]): string[] {
   ];
 }
 
-function planPassages(plan: PlanSummary, summary: RunSummary): Passage[] {
+function planPassages(plan: PlanSummary, summary: RunSummary): Message[] {
   if (plan.checkpoint && wordsOf(summary.workflow).layout === 'phases') return standingPassages(plan);
   const endedBadly = plan === summary.plans.at(-1) && summary.ending && summary.exitCode !== 0;
   if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
@@ -80,7 +80,7 @@ function planPassages(plan: PlanSummary, summary: RunSummary): Passage[] {
   return [passage('heading', planName(plan.plan) || 'Tasks', waves)];
 }
 
-function closingPassages(run: RecordedRun, summary: RunSummary): Passage[] {
+function closingPassages(run: RecordedRun, summary: RunSummary): Message[] {
   const { ending, report, parked, workflow, root } = summary;
   if (!ending)
     return [

@@ -1,10 +1,10 @@
-import type { Entry } from '../../journal/events.ts';
+import { resumeCommand } from '../../commands/status/commands.ts';
+import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../commands/status/runs.ts';
+import type { Entry } from '../../model/events.ts';
 import { oneLine, plain } from '../../system/text.ts';
-import { resumeCommand } from '../../workflows/standing/commands.ts';
-import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../workflows/standing/runs.ts';
 import { list, moment, shellLine } from '../format.ts';
 import { createSummary, type RunSummary } from '../summary.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 
 // What `status`, `log` and `report` all say of a recorded run.
 
@@ -26,7 +26,7 @@ export function treeName({ name, root, store }: Records): string {
     : 'the main checkout';
 }
 
-export function runHeading(run: RecordedRun, notes: string[] = []): Passage {
+export function runHeading(run: RecordedRun, notes: string[] = []): Message {
   const { started, tree } = run;
   return passage('heading', `Run: ${shellLine(started.command, 1000)}`, [
     `Started ${when(started.ts)}${tree.here ? '' : `, in ${treeName(tree)}`}`,
@@ -46,7 +46,7 @@ export function sinceNotes(later: { entries: Entry[] }[]): string[] {
 }
 
 /** The ending of a run that has none. */
-export function unendedPassages(run: RecordedRun): Passage[] {
+export function unendedPassages(run: RecordedRun): Message[] {
   const { pid } = run.started;
   if (run.state === 'live')
     return [passage('heading', `… It is still running (pid ${pid}). To follow it:`, ['phase-run log --follow'])];

@@ -1,13 +1,13 @@
+import type { Diagnosis } from '../../commands/setup/diagnosis.ts';
 import { oneLine } from '../../system/text.ts';
-import type { Diagnosis } from '../../workflows/setup/diagnosis.ts';
 import { count, indent } from '../format.ts';
 import { problemText } from '../problems.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 
 const SIGNS: Record<Diagnosis['status'], string> = { ok: '✓', note: '•', warn: '!', fail: '✗' };
 const SHOWN_PROBLEMS = 5;
 
-export function doctorPassages(found: Diagnosis[], cwd: string): Passage[] {
+export function doctorPassages(found: Diagnosis[], cwd: string): Message[] {
   const width = Math.max(...found.map(({ name }) => oneLine(name).length));
   const lines = found.flatMap(({ name, status, detail, fix, problems = [] }) => [
     `${SIGNS[status]} ${oneLine(name).padEnd(width)}  ${oneLine(detail, 1000)}`,

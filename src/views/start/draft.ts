@@ -1,6 +1,6 @@
-import type { Drafted } from '../../journal/draft.ts';
-import type { FailedAgent } from '../../journal/endings.ts';
-import type { Casting } from '../../journal/records.ts';
+import type { Drafted } from '../../model/draft.ts';
+import type { FailedAgent } from '../../model/endings.ts';
+import type { RoleAgents } from '../../model/records.ts';
 import { distinct, shellQuote } from '../../system/text.ts';
 import { count, list, quoted, shownPath } from '../format.ts';
 import { runJson } from '../json.ts';
@@ -9,10 +9,10 @@ import { scheduleJson, schedulePassage } from '../schedule.ts';
 import type { RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines } from '../wording/causes.ts';
 import { goOn } from '../wording/go-on.ts';
-import { type Passage, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 
-export function draftEnding(drafted: Drafted, summary: RunSummary): Passage[] {
+export function draftEnding(drafted: Drafted, summary: RunSummary): Message[] {
   const { root } = summary;
   const { phase, rounds, errors, schedule, changed, build } = drafted;
   const path = shownPath(drafted.path, root);
@@ -50,7 +50,7 @@ export function draftEnding(drafted: Drafted, summary: RunSummary): Passage[] {
   ];
 }
 
-export function draftFailure(failed: FailedAgent, casting: Casting | undefined): Passage {
+export function draftFailure(failed: FailedAgent, casting: RoleAgents | undefined): Message {
   if (failed.failure.kind !== 'no-result')
     return passage('bad', `✗ ${agentHeadline(failed)}.`, [
       ...agentLines(failed, casting),

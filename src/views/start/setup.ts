@@ -1,10 +1,10 @@
+import type { Placed } from '../../commands/setup/files.ts';
+import type { Setup } from '../../commands/setup/init.ts';
 import { oneLine } from '../../system/text.ts';
-import type { Placed } from '../../workflows/setup/files.ts';
-import type { Setup } from '../../workflows/setup/init.ts';
 import { list, shownPath, table } from '../format.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 
-export function initPassages(setup: Setup, cwd: string): Passage[] {
+export function initPassages(setup: Setup, cwd: string): Message[] {
   const { stacks, checks, agents, agent, plans, files } = setup;
   const found = table([
     ['stack', list(stacks) || 'none yet; the first sprint can create the project'],
@@ -54,7 +54,7 @@ export function initPassages(setup: Setup, cwd: string): Passage[] {
   ];
 }
 
-export function installPassages(files: Placed[], cwd: string): Passage[] {
+export function installPassages(files: Placed[], cwd: string): Message[] {
   const lines = files.map(({ path, outcome }) => {
     const name = shownPath(path, cwd);
     return {
@@ -73,7 +73,7 @@ export function installPassages(files: Placed[], cwd: string): Passage[] {
   ];
 }
 
-export function ejectPassages(role: string, path: string, cwd: string): Passage[] {
+export function ejectPassages(role: string, path: string, cwd: string): Message[] {
   return [
     passage('good', `✓ Wrote ${shownPath(path, cwd)}`, [
       `Edit it: runs now use it in place of the built-in ${role} prompt. Delete it to go back.`,

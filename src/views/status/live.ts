@@ -1,6 +1,6 @@
-import type { Role } from '../../journal/records.ts';
+import type { RecordedRun } from '../../commands/status/runs.ts';
+import type { Role } from '../../model/records.ts';
 import { oneLine } from '../../system/text.ts';
-import type { RecordedRun } from '../../workflows/standing/runs.ts';
 import { shellLine } from '../format.ts';
 import { applyToNow, createNow } from '../now.ts';
 import { summaryOf, treeName } from '../report/run.ts';

@@ -1,11 +1,11 @@
-import { withoutFlag } from '../../engine/commands.ts';
-import { lastEvaluation } from '../../journal/feature.ts';
-import type { Problem } from '../../system/errors.ts';
+import { resumeCommand } from '../../commands/status/commands.ts';
+import type { PlanStanding } from '../../commands/status/plans.ts';
+import { endOf, lastHeard, type RecordedRun } from '../../commands/status/runs.ts';
+import type { Standing } from '../../commands/status/status.ts';
+import { lastEvaluation } from '../../model/feature.ts';
+import type { Problem } from '../../model/problem.ts';
+import { withoutFlag } from '../../state/resume-command.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
-import { resumeCommand } from '../../workflows/standing/commands.ts';
-import type { PlanStanding } from '../../workflows/standing/plans.ts';
-import { endOf, lastHeard, type RecordedRun } from '../../workflows/standing/runs.ts';
-import type { Standing } from '../../workflows/standing/standing.ts';
 import { featureName } from '../feature/words.ts';
 import { list, shownPath } from '../format.ts';
 import { summaryOf, treeName } from '../report/run.ts';

@@ -1,9 +1,9 @@
-import { hasFlag } from '../../engine/commands.ts';
+import { hasFlag } from '../../state/resume-command.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
 import { when } from '../report/run.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
-import { type Passage, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import type { LiveRun } from './live.ts';
 import type { Status, Waiting } from './model.ts';
@@ -27,7 +27,7 @@ const WORKTREE_WORDS = {
 };
 
 /** Prose is wrapped to `width`. A command stays on one line, so that it can be copied. */
-export function statusPassages(status: Status, root: string, width: number): Passage[] {
+export function statusPassages(status: Status, root: string, width: number): Message[] {
   const wrap: Wrap = (text, depth = 0) => indent(wrapped(text, width - 2 - 2 * depth), '  '.repeat(depth));
   const { plans, runs, worktrees, open, parked } = status;
   const stopped = open.flatMap(({ plan, units, where, cause, since, resume }) => [
@@ -128,8 +128,8 @@ function waitingLines(waiting: Waiting[], wrap: Wrap): string[] {
   return more > 0 ? [...lines, `… and ${more} more, which --json lists`] : lines;
 }
 
-function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status): Passage {
-  const next = (command: string): Passage => passage('heading', `Next: ${command}`);
+function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status): Message {
+  const next = (command: string): Message => passage('heading', `Next: ${command}`);
   const asking = runs.find(({ question }) => question);
   if (asking) return next(`answer the question of the run with pid ${asking.pid}.`);
   if (runs.length > 0) return next('phase-run log --follow');
@@ -159,7 +159,7 @@ function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status):
   return passage('good', '✓ Every plan is built. To draft the next:', ['phase-run new "what to build"']);
 }
 
-function welcome(): Passage {
+function welcome(): Message {
   return passage(
     'heading',
     'There is no plan here yet. To get started:',

@@ -1,4 +1,4 @@
-import type { Completion } from '../../journal/steps.ts';
+import type { Completion } from '../../model/steps.ts';
 import { ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';

@@ -1,13 +1,13 @@
-import type { Ending } from '../../journal/endings.ts';
-import type { Schedule } from '../../journal/payloads.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import { isToDo, type UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
-import { isToDo, type UnitJson } from '../../plans/unit.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list, quoted } from '../format.ts';
 import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../summary.ts';
 import { findingText } from '../wording/causes.ts';
 import { goOn, without } from '../wording/go-on.ts';
-import { type Passage, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 import { phaseName } from './names.ts';
 import { criteriaMet } from './report.ts';
@@ -25,7 +25,7 @@ export function phaseLines({ waves, units, stopsAfter }: Schedule): string[] {
 }
 
 /** Where the plan stands when a run stops, what was left in doubt, and what it cost. */
-export function standingPassages(plan: PlanSummary): Passage[] {
+export function standingPassages(plan: PlanSummary): Message[] {
   const phases = (plan.checkpoint?.units ?? []).filter(({ id }) => id !== ACCEPTANCE);
   const done = (units: UnitJson[]): number =>
     units.flatMap(({ tasks }) => tasks).filter(({ status }) => status === 'done').length;
@@ -70,7 +70,7 @@ export function standingPassages(plan: PlanSummary): Passage[] {
 export function stepsEnding(
   ending: Extract<Ending, { kind: 'checkpoint' | 'steps-waiting' | 'finalized' }>,
   summary: RunSummary,
-): Passage[] {
+): Message[] {
   if (ending.kind === 'checkpoint')
     return [
       passage('good', `✓ Checkpoint: ${phaseName(ending.after)} is done. Next is ${phaseName(ending.next)}.`),

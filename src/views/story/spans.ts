@@ -1,4 +1,4 @@
-import type { Entry } from '../../journal/events.ts';
+import type { Entry } from '../../model/events.ts';
 import { capital } from '../format.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { GATE_NAMES, ROLE_NAMES } from '../wording/names.ts';

@@ -1,4 +1,4 @@
-import type { Role } from '../../journal/records.ts';
+import type { Role } from '../../model/records.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
 import type { Story, UnitStory } from './story.ts';
 

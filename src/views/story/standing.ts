@@ -1,10 +1,10 @@
-import type { Ending } from '../../journal/endings.ts';
+import type { Ending } from '../../model/endings.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { attemptText, planName } from '../wording/names.ts';
 import { parkedDetail, parkedLine } from '../wording/parked.ts';
-import { type Passage, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import type { Story, UnitStage, UnitStory } from './story.ts';
@@ -20,7 +20,7 @@ export interface Standing extends Look {
   /** What is happening, in one sentence. */
   says: string;
   /** What a person should know or do now. */
-  next: Passage[];
+  next: Message[];
 }
 
 const look = (tone: Look['tone'], sign: string, word: string): Look => ({ tone, sign, word });
@@ -118,7 +118,7 @@ function ended({ summary }: Story, ending: Ending): Standing {
 }
 
 /** A task list's ending leaves these to its report. */
-function leftToDo({ report, root }: Story['summary']): Passage[] {
+function leftToDo({ report, root }: Story['summary']): Message[] {
   if (!report) return [];
   const followUps = report.followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 500)}`);
   return [
@@ -127,7 +127,7 @@ function leftToDo({ report, root }: Story['summary']): Passage[] {
   ];
 }
 
-function passagesOf(ending: Ending, summary: Story['summary']): Passage[] {
+function passagesOf(ending: Ending, summary: Story['summary']): Message[] {
   if (ending.kind === 'verified') return [passage(ending.passed ? 'good' : 'bad', `Verify: ${ending.status}`)];
   try {
     return [...endingPassages(ending, summary)];

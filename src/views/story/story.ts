@@ -1,11 +1,11 @@
-import type { PastWave } from '../../engine/history.ts';
-import type { Question } from '../../journal/endings.ts';
-import type { Entry } from '../../journal/events.ts';
-import type { AgentFailure, Budget, Claim, GateResult, Role } from '../../journal/records.ts';
-import type { UnitJson } from '../../plans/unit.ts';
+import type { Question } from '../../model/endings.ts';
+import type { Entry } from '../../model/events.ts';
+import type { AgentFailure, Budget, Claim, GateResult, Role } from '../../model/records.ts';
+import type { UnitJson } from '../../model/unit.ts';
+import type { PastJob } from '../../state/history.ts';
 import { createSummary, type RunSummary } from '../summary.ts';
 import type { CallSummary } from '../usage.ts';
-import type { Passage } from '../wording/passage.ts';
+import type { Message } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { foldSpans } from './spans.ts';
 import type { Spending } from './spending.ts';
@@ -31,7 +31,7 @@ export type Chapter = { at: number; attempt: number } & (
   | { kind: 'claim'; claim: Claim }
   | { kind: 'gate'; result: GateResult }
   | { kind: 'failure'; failure: AgentFailure }
-  | { kind: 'line'; passage: Passage }
+  | { kind: 'line'; passage: Message }
 );
 
 export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'criteria' | 'dependsOn'> {
@@ -47,7 +47,7 @@ export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cr
   /** A person let it go on without passing a gate. */
   unproven?: boolean;
   /** Its latest wave, whose `tree` is the last snapshot that the run recorded. */
-  wave?: PastWave;
+  wave?: PastJob;
 }
 
 export interface Span {
@@ -86,7 +86,7 @@ export interface Story {
   question?: Question;
   /** Absolute paths. The index is a screenshot's id. */
   screenshots: string[];
-  lines: { n: number; at: number; passage: Passage }[];
+  lines: { n: number; at: number; passage: Message }[];
   /** Earlier lines than these were dropped. */
   isLogCut?: boolean;
 }
@@ -144,7 +144,7 @@ export function createStory(): { story: Story; add(entries: Entry[]): number } {
   return { story, add };
 }
 
-export function addLine(story: Story, at: number, passage: Passage): void {
+export function addLine(story: Story, at: number, passage: Message): void {
   const { lines } = story;
   if (lines.push({ n: (lines.at(-1)?.n ?? 0) + 1, at, passage }) <= MAX_LINES) return;
   lines.shift();

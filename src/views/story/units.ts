@@ -1,10 +1,10 @@
-import type { PastWave } from '../../engine/history.ts';
-import type { Ending } from '../../journal/endings.ts';
-import type { Entry, EventOf } from '../../journal/events.ts';
-import type { Schedule } from '../../journal/payloads.ts';
-import type { GateResult } from '../../journal/records.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { Entry, EventOf } from '../../model/events.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { GateResult } from '../../model/records.ts';
+import type { UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
-import type { UnitJson } from '../../plans/unit.ts';
+import type { PastJob } from '../../state/history.ts';
 import { GATE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
@@ -206,7 +206,7 @@ function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }
 
 function opened(story: Story, entry: EventOf<'wave.opened' | 'wave.resumed'>): void {
   const ids = Object.keys(entry.units);
-  const wave: PastWave = {
+  const wave: PastJob = {
     id: entry.wave,
     plan: entry.plan,
     outcome: 'open',

@@ -1,4 +1,4 @@
-import type { Entry, Listener } from '../../journal/events.ts';
+import type { Entry, Listener } from '../../model/events.ts';
 import { featureStanding } from '../feature/ending.ts';
 import { scheduleText } from '../schedule.ts';
 import { standingPassages } from '../steps/wording.ts';

@@ -1,4 +1,4 @@
-import type { Entry } from '../../journal/events.ts';
+import type { Entry } from '../../model/events.ts';
 import { applyToNow, createNow, type Now } from '../now.ts';
 import type { RunSummary } from '../summary.ts';
 import { liveProgress, liveRow, liveSpending } from '../wording/live.ts';

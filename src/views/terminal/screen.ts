@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { plain } from '../../system/text.ts';
 import { clock, indent } from '../format.ts';
-import type { Passage, Tone } from '../wording/passage.ts';
+import type { Message, Tone } from '../wording/passage.ts';
 
 const STYLES: Record<Tone | 'busy', Parameters<typeof styleText>[0] | null> = {
   plain: null,
@@ -15,9 +15,9 @@ const STYLES: Record<Tone | 'busy', Parameters<typeof styleText>[0] | null> = {
 
 export interface Screen {
   /** One step of progress. Off a terminal it starts with the time. */
-  step(passage: Passage, ts: string): void;
+  step(passage: Message, ts: string): void;
   /** Passages that are read as a whole, with blank lines around them. */
-  block(passages: Passage[]): void;
+  block(passages: Message[]): void;
 }
 
 /** All that a view prints passes through here, and so through `plain`. */
@@ -27,7 +27,7 @@ export function createScreen(out: NodeJS.WriteStream, beforeWrite?: () => void):
   // A reader that has gone away must not end the run.
   out.on('error', () => {});
 
-  const paint = ({ tone, head }: Passage): string => colour(tone, plain(head));
+  const paint = ({ tone, head }: Message): string => colour(tone, plain(head));
   const write = (kind: 'step' | 'block', lines: string[]): void => {
     const gap = last === 'block' || (last === 'step' && kind === 'block');
     last = kind;

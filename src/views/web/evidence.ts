@@ -1,4 +1,4 @@
-import { type CheckResult, type Finding, isFailure, type Verdict } from '../../journal/records.ts';
+import { type CheckResult, type Finding, isFailure, type Verdict } from '../../model/records.ts';
 import { clipped } from '../../system/mask.ts';
 import { duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';

@@ -1,5 +1,5 @@
-import type { Cycle, ItemStatus } from '../../journal/feature.ts';
-import { lastEvaluation } from '../../journal/feature.ts';
+import type { Cycle, ItemStatus } from '../../model/feature.ts';
+import { lastEvaluation } from '../../model/feature.ts';
 import type { FeatureSummary } from '../feature/summary.ts';
 import { FIX_WORDS, itemCounts, mergeText, pullRequestText } from '../feature/words.ts';
 import { type Content, type Html, html, link } from '../html/html.ts';

@@ -3,7 +3,7 @@ import { type Content, type Html, html } from '../html/html.ts';
 import { spendingOf } from '../story/spending.ts';
 import { LOOKS, progressOf, type Standing, stageOf, titleOf } from '../story/standing.ts';
 import type { Story } from '../story/story.ts';
-import type { Passage } from '../wording/passage.ts';
+import type { Message } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { badge, dayAndTime, prose, type Scene } from './scene.ts';
 
@@ -95,7 +95,7 @@ ${standing.next.map(advice)}${
 }</section>`;
 }
 
-function advice({ tone, head, body }: Passage): Html {
+function advice({ tone, head, body }: Message): Html {
   const isCommand = body.every((line) => /^(?:phase-run|work-phase|cd|git|gh) /.test(line));
   const isAligned = body.some((line) => /^\s*│|\S {2,}\S/.test(line));
   const text = body.join('\n');

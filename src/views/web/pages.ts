@@ -10,7 +10,7 @@ import { graph } from './graph.ts';
 import { atWork, feed } from './happening.ts';
 import { hero, progressBar } from './hero.ts';
 import { badge, dayAndTime, part, type Scene } from './scene.ts';
-import type { Run, Source } from './source.ts';
+import type { Source, ViewedRun } from './source.ts';
 import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
 import { unitPanel } from './unit.ts';
@@ -25,7 +25,7 @@ interface View {
   name: string;
   sources: Source[];
   source: Source;
-  run: Run | undefined;
+  run: ViewedRun | undefined;
   scene: Scene;
   here: Where;
   diff: Content;

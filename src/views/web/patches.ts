@@ -1,15 +1,15 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import type { PastWave } from '../../engine/history.ts';
-import { foldState } from '../../engine/state.ts';
-import { writePatch } from '../../git/diff.ts';
-import { GitTree } from '../../git/git-tree.ts';
+import { unitDiff } from '../../commands/unit-diff.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';
+import { writePatch } from '../../git/snapshots/diff.ts';
+import { GitTree } from '../../git/snapshots/git-tree.ts';
 import type { Project } from '../../project/project.ts';
+import type { PastJob } from '../../state/history.ts';
+import { foldState } from '../../state/state.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { unitDiff } from '../../workflows/unit-diff.ts';
 import { readPart } from '../read-part.ts';
 import type { UnitStory } from '../story/story.ts';
 import type { Patch } from './diff.ts';
@@ -39,7 +39,7 @@ export function patchOf(unit: UnitStory, root: string | null, home: { repo: Repo
 
 async function read(
   unit: UnitStory,
-  wave: PastWave,
+  wave: PastJob,
   root: string,
   home: { repo: Repo; project: Project },
 ): Promise<Patch> {
@@ -63,7 +63,7 @@ async function read(
 }
 
 /** Masking knows only the environment's secrets; the gate finds the others. */
-function filesWithSecrets({ chapters }: UnitStory, { tree }: PastWave): string[] {
+function filesWithSecrets({ chapters }: UnitStory, { tree }: PastJob): string[] {
   const verified = chapters.flatMap((one) => (one.kind === 'gate' && one.result.gate === 'verify' ? one.result : []));
   const judged = verified.filter((result) => result.tree === tree);
   const findings = (judged.length > 0 ? judged : verified).flatMap((result) => result.findings);

@@ -1,4 +1,4 @@
-import type { Entry } from '../../journal/events.ts';
+import type { Entry } from '../../model/events.ts';
 import { html } from '../html/html.ts';
 import { page } from '../html/page.ts';
 import { standingOf, titleOf } from '../story/standing.ts';

@@ -1,8 +1,8 @@
-import type { Activity } from '../../journal/activity.ts';
+import type { Activity } from '../../journal/logs/activity.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Look } from '../story/standing.ts';
 import type { Span, Story } from '../story/story.ts';
-import type { Passage } from '../wording/passage.ts';
+import type { Message } from '../wording/passage.ts';
 
 /** A story, and what differs between the live page and the report. */
 export interface Scene {
@@ -42,7 +42,7 @@ export function prose(text: string): Content {
 }
 
 /** A line of the terminal's wording, with its leading sign set apart. */
-export function signed({ tone, head }: Passage): Html {
+export function signed({ tone, head }: Message): Html {
   const [, sign = '', text = ''] = /^(?:([✓✗↻!⚠•…]) )?(.*)$/s.exec(head) ?? [];
   return html`<span class="signed ${tone}"><b aria-hidden="true">${sign === '…' ? '·' : sign}</b><span>${prose(text)}</span></span>`;
 }

@@ -5,7 +5,7 @@ import { diffView, type Patch } from './diff.ts';
 import { emptyPage, href, missingPage, viewerPage, type Where } from './pages.ts';
 import { readActivity, readScreenshot } from './records.ts';
 import type { Scene } from './scene.ts';
-import { type Origin, type Run, Source } from './source.ts';
+import { type Origin, Source, type ViewedRun } from './source.ts';
 
 export interface SiteOptions {
   /** The project's name, or the file's. */
@@ -85,7 +85,7 @@ function rootOf({ origin }: Source, { summary }: Story): string {
   return origin.root ?? summary.treeRoot ?? summary.root;
 }
 
-function sceneOf(story: Story, source: Source, run: Run | undefined, here: Where): Scene {
+function sceneOf(story: Story, source: Source, run: ViewedRun | undefined, here: Where): Scene {
   const live = run?.live ?? false;
   return {
     story,

@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
-import { type Entry, JOURNAL_VERSION } from '../../journal/events.ts';
-import { readLock } from '../../journal/lock.ts';
+import { commandFromHere } from '../../commands/status/commands.ts';
+import { isBuilding } from '../../commands/status/runs.ts';
+import { readLock } from '../../journal/locks/lock.ts';
+import { type Appended, tail } from '../../journal/logs/tail.ts';
 import { relocate } from '../../journal/relocate.ts';
-import { type Appended, tail } from '../../journal/tail.ts';
-import { commandFromHere } from '../../workflows/standing/commands.ts';
-import { isBuilding } from '../../workflows/standing/runs.ts';
+import { upgrader } from '../../journal/upgrade.ts';
+import { type Entry, JOURNAL_VERSION } from '../../model/events.ts';
 import { createLogStory } from '../story/run-log.ts';
 import { createStory, type Story } from '../story/story.ts';
 
@@ -19,7 +20,7 @@ export interface Origin {
 }
 
 /** One run of a journal. It is folded only when it is looked at. */
-export class Run {
+export class ViewedRun {
   readonly id: string;
   readonly entries: Entry[] = [];
   live = false;
@@ -65,7 +66,7 @@ export class Run {
 export class Source {
   readonly origin: Origin;
   /** Oldest first. None in a bare run log. */
-  runs: Run[] = [];
+  runs: ViewedRun[] = [];
   log: ReturnType<typeof createLogStory> | undefined;
   damaged = 0;
   /** A later version of phase-run wrote some of it. */
@@ -73,6 +74,7 @@ export class Source {
   /** Changes whenever something was read. */
   version = 0;
   readonly #read: () => Appended<Partial<Entry>>;
+  readonly #upgrade = upgrader();
 
   constructor(origin: Origin) {
     this.origin = origin;
@@ -80,7 +82,7 @@ export class Source {
   }
 
   /** The run that the page follows: the last that is live or built anything, else the last of all. */
-  get latest(): Run | undefined {
+  get latest(): ViewedRun | undefined {
     return this.runs.findLast(({ live, entries }) => live || isBuilding(entries)) ?? this.runs.at(-1);
   }
 
@@ -118,10 +120,10 @@ export class Source {
     let run = this.runs.at(-1);
     if (run?.id !== value.run) {
       if (run) run.live = false;
-      run = new Run(value.run, this.origin);
+      run = new ViewedRun(value.run, this.origin);
       this.runs.push(run);
     }
-    run.entries.push(value);
+    run.entries.push(this.#upgrade(value));
   }
 }
 

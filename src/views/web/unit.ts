@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { lastEvaluation } from '../../journal/feature.ts';
-import { type GateResult, undecided, type Verdict } from '../../journal/records.ts';
-import type { TaskStatus } from '../../plans/unit.ts';
+import { lastEvaluation } from '../../model/feature.ts';
+import { type GateResult, undecided, type Verdict } from '../../model/records.ts';
+import type { TaskStatus } from '../../model/unit.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { usedBy } from '../story/spending.ts';
@@ -10,7 +10,7 @@ import type { Chapter, UnitStory } from '../story/story.ts';
 import { failedBy } from '../story/units.ts';
 import { FAILURE_WORDS } from '../wording/causes.ts';
 import { GATE_NAMES } from '../wording/names.ts';
-import { type Passage, passage } from '../wording/passage.ts';
+import { type Message, passage } from '../wording/passage.ts';
 import { spent } from './costs.ts';
 import { checkRow, cited, findingRow, judged, judgedList, output, VERDICTS, verdictRow } from './evidence.ts';
 import { badge, iso, leftOut, part, prose, type Scene, signed } from './scene.ts';
@@ -96,7 +96,7 @@ function chapter(one: Chapter, unit: UnitStory, id: string, isFixed: boolean): H
 }
 
 /** `isFixed` is for a feature as a whole, which only fixers work on. */
-function told(one: Chapter, unit: string, isFixed: boolean): [Passage, Content] {
+function told(one: Chapter, unit: string, isFixed: boolean): [Message, Content] {
   switch (one.kind) {
     case 'line':
       return [one.passage, output(one.passage.body.join('\n'))];
@@ -124,7 +124,7 @@ function told(one: Chapter, unit: string, isFixed: boolean): [Passage, Content] 
   }
 }
 
-function gateLine(result: GateResult, unit: string, failure?: string): Passage {
+function gateLine(result: GateResult, unit: string, failure?: string): Message {
   const name = GATE_NAMES[result.gate];
   if (failedBy(result, unit)) return passage('bad', `✗ ${name} failed${failure ? `: ${failure}` : ''}`);
   if (result.status === 'FAIL')

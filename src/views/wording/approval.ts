@@ -1,5 +1,5 @@
-import type { Question } from '../../journal/endings.ts';
-import { type Claim, isFailure } from '../../journal/records.ts';
+import type { Question } from '../../model/endings.ts';
+import { type Claim, isFailure } from '../../model/records.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { count, indent, list, quoted, shownPath } from '../format.ts';
 import { checkOutcome, FAILURE_WORDS, failedCheckLines, findingText } from './causes.ts';

@@ -1,13 +1,13 @@
 import { howToLogIn } from '../../agents/registry.ts';
-import type { BlockedTask, Escalation, FailedAgent } from '../../journal/endings.ts';
+import type { BlockedTask, Escalation, FailedAgent } from '../../model/endings.ts';
 import {
-  type Casting,
   type CheckResult,
   type FailureKind,
   type Finding,
   JUDGES,
   type Role,
-} from '../../journal/records.ts';
+  type RoleAgents,
+} from '../../model/records.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { indent, list, moment, quoted, shownPath } from '../format.ts';
 import { ROLE_NAMES } from './names.ts';
@@ -84,18 +84,18 @@ export function agentHeadline({ role, units, agent, failure }: FailedAgent): str
 }
 
 /** What the agent said, and the fix. */
-export function agentLines(failed: FailedAgent, casting?: Casting): string[] {
+export function agentLines(failed: FailedAgent, casting?: RoleAgents): string[] {
   return [...quoted(failed.failure.detail), agentFix(failed, casting)].filter(Boolean);
 }
 
 /** The setting that gives this role to another agent. */
-export function otherAgent(role: Role, casting: Casting | undefined): string {
+export function otherAgent(role: Role, casting: RoleAgents | undefined): string {
   if (JUDGES.includes(role)) return '--gate-agent NAME';
   const setting = casting?.pinned.includes(role) ? `roles.${role}.agent: NAME in phase-run.yaml` : '--agent NAME';
   return casting?.byCommand ? `${setting} in place of --agent-command` : setting;
 }
 
-function agentFix({ role, agent, failure: { kind, resetAt } }: FailedAgent, casting: Casting | undefined): string {
+function agentFix({ role, agent, failure: { kind, resetAt } }: FailedAgent, casting: RoleAgents | undefined): string {
   switch (kind) {
     case 'login':
       return howToLogIn(agent);

@@ -1,12 +1,12 @@
-import type { Checkpoint } from '../../journal/payloads.ts';
-import type { Finding } from '../../journal/records.ts';
-import { isAllManual, type TaskStatus } from '../../plans/unit.ts';
+import type { Checkpoint } from '../../model/plan-reports.ts';
+import type { Finding } from '../../model/records.ts';
+import { isAllManual, type TaskStatus } from '../../model/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list, quoted, table } from '../format.ts';
 import { findingsOf, type PlanSummary, unverifiedOf, withEarlierWaves } from '../summary.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
-import { type Passage, passage, section } from './passage.ts';
+import { type Message, passage, section } from './passage.ts';
 import { timeAndCost } from './usage.ts';
 
 const STATUS_WORDS: Record<TaskStatus, string> = {
@@ -29,7 +29,7 @@ const EXCUSES: Record<NonNullable<Finding['excused']>['by'], string> = {
  * The report that ends a phase. The `short` one leaves room for a bad ending's cause, but keeps the manual tasks and
  * the doubts about the waves that this run ticked.
  */
-export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'): Passage[] {
+export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'): Message[] {
   const { checkpoint } = plan;
   if (!checkpoint) return [];
   const { units } = checkpoint;
@@ -97,7 +97,7 @@ function manual({ units, claims }: Checkpoint): string[] {
   });
 }
 
-function doubts(plan: PlanSummary): Passage[] {
+function doubts(plan: PlanSummary): Message[] {
   const findings = findingsOf(plan);
   // That no check ran is told under Skipped.
   const notes = findings.filter(({ excused, blocking, kind }) => !excused && !blocking && kind !== 'no-checks');
@@ -146,7 +146,7 @@ function skipped({ waves, checkpoint }: PlanSummary): string[] {
   });
 }
 
-function nextPhase({ next, plan }: Checkpoint): Passage[] {
+function nextPhase({ next, plan }: Checkpoint): Message[] {
   if (!next) return [];
   return [
     passage('heading', `Next: ${planName(next)}`, [

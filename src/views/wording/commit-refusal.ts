@@ -1,4 +1,4 @@
-import type { CommitRefusal } from '../../journal/commits.ts';
+import type { CommitRefusal } from '../../model/commits.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { list, quoted, shownPath } from '../format.ts';
 

@@ -1,10 +1,10 @@
-import type { DesignConflict, DesignSync } from '../../journal/design.ts';
+import type { DesignConflict, DesignSync } from '../../model/design.ts';
 import { oneLine } from '../../system/text.ts';
 import { list } from '../format.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 
 /** Null for a question, which is asked instead. */
-export function designPassage({ status, changed, added, removed, tokens, notes }: DesignSync): Passage | null {
+export function designPassage({ status, changed, added, removed, tokens, notes }: DesignSync): Message | null {
   if (status === 'needs-user') return null;
   if (status === 'unchanged') return passage('good', '✓ Design check: unchanged');
   if (status === 'skipped') return passage('plain', `• Design check: skipped${notes ? ` (${oneLine(notes)})` : ''}`);

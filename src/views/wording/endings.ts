@@ -1,4 +1,4 @@
-import type { Ending } from '../../journal/endings.ts';
+import type { Ending } from '../../model/endings.ts';
 import { plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
 import { list } from '../format.ts';
@@ -7,14 +7,14 @@ import { stepsEnding } from '../steps/wording.ts';
 import type { RunSummary } from '../summary.ts';
 import { failurePassages } from './failures.ts';
 import { parkedDetail } from './parked.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 import { pausePassages } from './pauses.ts';
 import { undoPassage } from './undo.ts';
 
 import { wordsOf } from './workflows.ts';
 
 /** What happened, the cause, the choices and the command that resumes. */
-export function endingPassages(ending: Ending, summary: RunSummary): Passage[] {
+export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
   const { root } = summary;
   const { wave, layout } = wordsOf(summary.workflow);
   switch (ending.kind) {

@@ -1,5 +1,5 @@
-import { withoutFlag } from '../../engine/commands.ts';
-import type { Ending } from '../../journal/endings.ts';
+import type { Ending } from '../../model/endings.ts';
+import { withoutFlag } from '../../state/resume-command.ts';
 import { count, list, quoted } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { draftFailure } from '../start/draft.ts';
@@ -8,7 +8,7 @@ import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLi
 import { abandonChoice, type Choice, goOn } from './go-on.ts';
 import { GATE_NAMES } from './names.ts';
 import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
-import { type Passage, passage, section } from './passage.ts';
+import { type Message, passage, section } from './passage.ts';
 import { wordsOf } from './workflows.ts';
 
 const ATTEMPT_CHOICES: Choice[] = [
@@ -44,7 +44,7 @@ type Failure = Extract<
 >;
 
 /** The endings in which something went wrong. */
-export function failurePassages(ending: Failure, summary: RunSummary): Passage[] {
+export function failurePassages(ending: Failure, summary: RunSummary): Message[] {
   const { root } = summary;
   const { unticked, allowsRed } = wordsOf(summary.workflow);
   switch (ending.kind) {
@@ -123,7 +123,7 @@ export function failurePassages(ending: Failure, summary: RunSummary): Passage[]
 function parkedPassages(
   { parked, breaker, blocked = [] }: Extract<Ending, { kind: 'parked' }>,
   summary: RunSummary,
-): Passage[] {
+): Message[] {
   const { workflow, report, root } = summary;
   const { wave, layout } = wordsOf(workflow);
   const ids = list(parked.flatMap(({ units }) => Object.keys(units)));
@@ -138,7 +138,7 @@ function parkedPassages(
 }
 
 /** With nothing else left to run, the same command would only skip what is parked. */
-function afterParking({ breaker, blocked }: Extract<Ending, { kind: 'parked' }>, summary: RunSummary): Passage[] {
+function afterParking({ breaker, blocked }: Extract<Ending, { kind: 'parked' }>, summary: RunSummary): Message[] {
   if (breaker || blocked?.length || summary.report?.left.length)
     return goOn(summary, 'To go on:', [['--retry-parked', 'try what is parked again']]);
   const command = summary.command && `${withoutFlag(summary.command, '--retry-parked')} --retry-parked`;

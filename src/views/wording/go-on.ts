@@ -1,14 +1,14 @@
-import { abandonCommand, withoutFlag } from '../../engine/commands.ts';
+import { abandonCommand, withoutFlag } from '../../state/resume-command.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
-import { type Passage, passage, section } from './passage.ts';
+import { type Message, passage, section } from './passage.ts';
 import { wordsOf } from './workflows.ts';
 
 export type Choice = [how: string, effect: string];
 
 /** The close of an ending: the choices, and under `lead` the command that resumes. */
-export function goOn({ command }: Pick<RunSummary, 'command'>, lead: string, choices: Choice[] = []): Passage[] {
+export function goOn({ command }: Pick<RunSummary, 'command'>, lead: string, choices: Choice[] = []): Message[] {
   return [
     ...section('heading', 'Choices', table(choices)),
     ...(command ? [passage('heading', lead, [plain(command)])] : []),

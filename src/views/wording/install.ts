@@ -1,11 +1,11 @@
-import type { Install, InstallFailure, InstallNotice } from '../../journal/dependencies.ts';
+import type { Install, InstallFailure, InstallNotice } from '../../model/dependencies.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { list, quoted, shownPath } from '../format.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 
 export const INSTALL_NEEDED = 'A manifest or lockfile changed, so the installed dependencies are out of date.';
 
-export function installPassage(notice: InstallNotice): Passage {
+export function installPassage(notice: InstallNotice): Message {
   switch (notice.kind) {
     case 'installing':
       return passage(

@@ -1,5 +1,5 @@
-import type { PlanRef } from '../../journal/payloads.ts';
-import type { GateName, GateResult, Role } from '../../journal/records.ts';
+import type { PlanRef } from '../../model/plan-reports.ts';
+import type { GateName, GateResult, Role } from '../../model/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
 import { phaseName } from '../steps/names.ts';

@@ -1,11 +1,11 @@
-import type { Notice } from '../../journal/notices.ts';
+import type { Notice } from '../../model/notices.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { list, quoted, shownPath } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { FAILURE_WORDS } from './causes.ts';
 import { installPassage } from './install.ts';
 import { ROLE_NAMES } from './names.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 import { isWarning, warningProblem } from './warnings.ts';
 
 const OVERWRITTEN = {
@@ -14,7 +14,7 @@ const OVERWRITTEN = {
   agent: "Uncommitted files in a build folder were changed or deleted during an agent's call",
 };
 
-export function noticePassage(notice: Notice, root: string): Passage {
+export function noticePassage(notice: Notice, root: string): Message {
   const paths = (all: string[]): string => list(all.map((path) => shownPath(path, root)));
   if (isWarning(notice)) {
     const [head = '', ...body] = problemText(warningProblem(notice), 'warning', root).split('\n');
@@ -126,10 +126,10 @@ function restoreCommand(ref: string, root: string): string {
   return oneLine(`git -C ${shellQuote(root)} restore --overlay --ignore-skip-worktree-bits --source=${ref} :/`, 2000);
 }
 
-function note(head: string, body: string[] = []): Passage {
+function note(head: string, body: string[] = []): Message {
   return passage('plain', `• ${head}`, body);
 }
 
-function warning(head: string, body: string[] = []): Passage {
+function warning(head: string, body: string[] = []): Message {
   return passage('warn', `! ${head}`, body);
 }

@@ -1,10 +1,10 @@
-import type { Ending } from '../../journal/endings.ts';
-import { type Finding, isFailure, type Parked } from '../../journal/records.ts';
+import type { Ending } from '../../model/endings.ts';
+import { type Finding, isFailure, type Parked } from '../../model/records.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { indent, list, quoted } from '../format.ts';
 import { escalationLines, FAILURE_WORDS } from './causes.ts';
 import { ROLE_NAMES } from './names.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 
 export const RETRY_PARKED =
   'Later runs skip parked work until its text changes, its branch is gone, or you add --retry-parked.';
@@ -80,7 +80,7 @@ export function parkedLines(all: Parked[], queue: boolean, root: string): string
   return all.flatMap((parked) => [parkedLine(parked), ...indent(parkedDetail(parked, queue, root))]);
 }
 
-export function parkFailedPassage({ units, branch, paths, why }: Extract<Ending, { kind: 'park-failed' }>): Passage {
+export function parkFailedPassage({ units, branch, paths, why }: Extract<Ending, { kind: 'park-failed' }>): Message {
   const [cause, fix] = PARK_FAILURES[why];
   return passage('bad', `✗ ${list(units)} could not be parked: ${cause}.`, [
     ...(paths.length ? [`Paths: ${list(paths, 40)}`] : []),

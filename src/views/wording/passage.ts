@@ -1,7 +1,7 @@
 export type Tone = 'plain' | 'quiet' | 'heading' | 'good' | 'warn' | 'bad';
 
 /** A headline in a tone, and the lines that belong under it. How it is drawn is up to the view. */
-export interface Passage {
+export interface Message {
   tone: Tone;
   head: string;
   body: string[];
@@ -9,11 +9,11 @@ export interface Passage {
   isUsage?: boolean;
 }
 
-export function passage(tone: Tone, head: string, body: string[] = []): Passage {
+export function passage(tone: Tone, head: string, body: string[] = []): Message {
   return { tone, head, body };
 }
 
 /** A heading over its lines, or nothing when there are none. */
-export function section(tone: Tone, head: string, body: string[]): Passage[] {
+export function section(tone: Tone, head: string, body: string[]): Message[] {
   return body.length ? [passage(tone, head, body)] : [];
 }

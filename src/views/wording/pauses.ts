@@ -1,4 +1,4 @@
-import type { BudgetStop, Ending } from '../../journal/endings.ts';
+import type { BudgetStop, Ending } from '../../model/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, count, duration, list, money, quoted, shownPath } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
@@ -7,7 +7,7 @@ import { refusalWords } from './commit-refusal.ts';
 import { conflictLines } from './design.ts';
 import { abandonChoice, goOn } from './go-on.ts';
 import { installFailureLines } from './install.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 
 const BUDGETS: Record<BudgetStop['measure'], [name: string, flag: string, show: (amount: number) => string]> = {
   costUsd: ['cost', '--max-cost USD', money],
@@ -36,7 +36,7 @@ type Pause = Extract<
 >;
 
 /** The endings after which the same command goes on. */
-export function pausePassages(ending: Pause, summary: RunSummary): Passage[] {
+export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
   const { root } = summary;
   switch (ending.kind) {
     case 'max-reached':

@@ -1,4 +1,4 @@
-import type { Answers, Question } from '../../journal/endings.ts';
+import type { Answers, Question } from '../../model/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { pausePoint } from '../feature/words.ts';
 import { count, list, quoted } from '../format.ts';

@@ -1,4 +1,4 @@
-import type { QueueReport } from '../../journal/payloads.ts';
+import type { QueueReport } from '../../model/plan-reports.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
@@ -7,13 +7,13 @@ import { excusedLines } from './checkpoint.ts';
 import { endingPassages } from './endings.ts';
 import { commitRange, planName } from './names.ts';
 import { parkedDetail, parkedLine, RETRY_PARKED } from './parked.ts';
-import { type Passage, passage, section } from './passage.ts';
+import { type Message, passage, section } from './passage.ts';
 import { usagePassage } from './usage.ts';
 
 type Completed = QueueReport['completed'][number];
 
 /** The morning report. It ends in why the run stopped; of an error it gives only the first line. */
-export function queueReportPassages(report: QueueReport, summary: RunSummary): Passage[] {
+export function queueReportPassages(report: QueueReport, summary: RunSummary): Message[] {
   const { completed, parked, skipped, left, stopped = [], followUps } = report;
   const counts = [
     `${completed.length} completed`,
@@ -75,7 +75,7 @@ function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans 
   ];
 }
 
-function whyItStopped(summary: RunSummary): Passage[] {
+function whyItStopped(summary: RunSummary): Message[] {
   const { ending } = summary;
   if (!ending) return [];
   if (ending.kind !== 'error') return endingPassages(ending, summary);

@@ -1,5 +1,5 @@
-import type { Entry, EventOf } from '../../journal/events.ts';
-import { isFailure } from '../../journal/records.ts';
+import type { Entry, EventOf } from '../../model/events.ts';
+import { isFailure } from '../../model/records.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import { oneLine } from '../../system/text.ts';
 import { featureStep } from '../feature/steps.ts';
@@ -11,13 +11,13 @@ import { conflictLines, designPassage } from './design.ts';
 import { agentName, attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 import { completedLine } from './queue-report.ts';
 import { costText } from './usage.ts';
 import { wordsOf } from './workflows.ts';
 
 /** The line that an entry adds to a run's progress, if any. `summary` already holds the entry. */
-export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean): Passage | null {
+export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean): Message | null {
   const own = summary.feature && featureStep(entry, summary.feature, summary);
   if (own !== undefined) return own;
   switch (entry.type) {
@@ -164,7 +164,7 @@ function nameOf(id: string, { plans }: RunSummary): string {
   return unitName(plan?.plan, id, plan?.schedule?.units.find((unit) => unit.id === id)?.title);
 }
 
-function callStarted({ role, units, agent, model }: EventOf<'call.started'>, summary: RunSummary): Passage {
+function callStarted({ role, units, agent, model }: EventOf<'call.started'>, summary: RunSummary): Message {
   const who = agentName(agent, model);
   if (role === 'implement' && units[0])
     return passage('quiet', `… ${nameOf(units[0], summary)}: implementing (${who})`);
@@ -173,7 +173,7 @@ function callStarted({ role, units, agent, model }: EventOf<'call.started'>, sum
   return passage('quiet', `… The ${ROLE_NAMES[role]} is at work on ${list(units)} (${who})`);
 }
 
-function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Passage {
+function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunSummary): Message {
   const { task } = wordsOf(summary.workflow);
   const used = tally(summary.unitCalls.get(unit) ?? []);
   const facts = [
@@ -188,7 +188,7 @@ function implemented({ unit, claim }: EventOf<'unit.implemented'>, summary: RunS
   return good ? passage('good', `✓ ${text}`) : passage('warn', `! ${text}`);
 }
 
-function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summary: RunSummary): Passage | null {
+function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summary: RunSummary): Message | null {
   const gate = GATE_NAMES[result.gate];
   const { layout } = wordsOf(summary.workflow);
   if (result.status === 'FAIL') {
@@ -228,7 +228,7 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   return result.status === 'PASS' ? passage('good', head) : passage('warn', `${head}: ${result.status}`);
 }
 
-function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: RunSummary): Passage {
+function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: RunSummary): Message {
   const findings = currentWave(summary)?.gates[gate]?.findings.filter((finding) => !finding.excused) ?? [];
   const [first, ...rest] = (findings.some(isFailure) ? findings.filter(isFailure) : findings).map(findingText);
   const head = `↻ ${GATE_NAMES[gate]} — ${list(units)} (${attemptText(attempt, summary.maxAttempts)})`;
@@ -236,7 +236,7 @@ function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: Run
   return passage('warn', first ? `${head}: ${first}` : head, [...rest.slice(0, 5), ...more]);
 }
 
-function synced({ units, marks: all }: EventOf<'sync.finished'>, { workflow }: RunSummary): Passage {
+function synced({ units, marks: all }: EventOf<'sync.finished'>, { workflow }: RunSummary): Message {
   const { layout, task } = wordsOf(workflow);
   // A step plan has no mark but the tick.
   const marks = all.filter(({ status }) => layout !== 'phases' || status === 'done');

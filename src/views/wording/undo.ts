@@ -1,7 +1,7 @@
-import type { Ending } from '../../journal/endings.ts';
+import type { Ending } from '../../model/endings.ts';
 import { shellQuote } from '../../system/text.ts';
 import { list, quoted } from '../format.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 
 const CAUSES = {
   'not-on-branch': 'Its commits are not on this branch.',
@@ -9,7 +9,7 @@ const CAUSES = {
   staged: 'Those edits are staged.',
 };
 
-export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-refused' }>): Passage {
+export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-refused' }>): Message {
   if (ending.kind === 'undo-refused') {
     return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
       ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),

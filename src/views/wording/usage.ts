@@ -1,9 +1,9 @@
 import { compact, count, duration, money, table } from '../format.ts';
 import { type Amount, type CallSummary, type Tally, tally, tallyByRole } from '../usage.ts';
-import { type Passage, passage } from './passage.ts';
+import { type Message, passage } from './passage.ts';
 
 /** A run, or a part of one. */
-interface Stretch {
+interface WatchWindow {
   calls: CallSummary[];
   startedAt: string | null;
   endedAt?: string | null;
@@ -11,11 +11,11 @@ interface Stretch {
 }
 
 /** Nothing where no agent was called. */
-export function timeAndCost(stretch: Stretch): Passage[] {
+export function timeAndCost(stretch: WatchWindow): Message[] {
   return stretch.calls.length > 0 ? [usagePassage(stretch)] : [];
 }
 
-export function usagePassage({ calls, startedAt, endedAt, waitedMs = 0 }: Stretch): Passage {
+export function usagePassage({ calls, startedAt, endedAt, waitedMs = 0 }: WatchWindow): Message {
   const times = [
     startedAt && endedAt && `${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all`,
     waitedMs > 0 && `${duration(waitedMs)} waiting out limits and outages`,

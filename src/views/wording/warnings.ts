@@ -1,5 +1,5 @@
-import type { Notice, Warning } from '../../journal/notices.ts';
-import type { Problem } from '../../system/errors.ts';
+import type { Notice, Warning } from '../../model/notices.ts';
+import type { Problem } from '../../model/problem.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { list } from '../format.ts';
 

@@ -1,4 +1,4 @@
-import type { Workflow } from '../../journal/events.ts';
+import type { WorkflowName } from '../../model/events.ts';
 
 /** What the views say differently of each workflow. */
 interface WorkflowWords {
@@ -43,7 +43,7 @@ const PHASE: WorkflowWords = {
   allowsRed: true,
 };
 
-const WORDS: Record<Workflow, WorkflowWords> = {
+const WORDS: Record<WorkflowName, WorkflowWords> = {
   phase: PHASE,
   verify: { ...PHASE, name: 'verify run', order: 'free' },
   draft: { ...PHASE, name: 'draft run', untitled: 'A draft of a new phase' },
@@ -90,6 +90,6 @@ const WORDS: Record<Workflow, WorkflowWords> = {
 };
 
 /** A later version's journal may name a workflow that this one does not know. */
-export function wordsOf(workflow: Workflow): WorkflowWords {
+export function wordsOf(workflow: WorkflowName): WorkflowWords {
   return Object.hasOwn(WORDS, workflow) ? WORDS[workflow] : PHASE;
 }

@@ -1,8 +1,8 @@
-import type { WorktreeRecord } from '../../journal/worktrees.ts';
-import type { Problem } from '../../system/errors.ts';
+import type { Findings } from '../../commands/worktree/findings.ts';
+import type { SetupStep } from '../../commands/worktree/prepare.ts';
+import type { Problem } from '../../model/problem.ts';
 import { oneLine } from '../../system/text.ts';
-import type { Findings } from '../../workflows/worktree/findings.ts';
-import type { SetupStep } from '../../workflows/worktree/prepare.ts';
+import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { list } from '../format.ts';
 
 export function stepText(

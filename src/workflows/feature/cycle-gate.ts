@@ -1,87 +1,85 @@
 import { join } from 'node:path';
-import { guardAlso } from '../../engine/guard.ts';
-import type { WaveState } from '../../engine/wave-state.ts';
+import type { Job } from '../../engine/index.ts';
+import { currentHead, guardAlso, withUserCommits } from '../../engine/index.ts';
 import { runQualityGates } from '../../gates/checks/quality.ts';
+import { commitWork } from '../../gates/commit/commit.ts';
 import { evaluateFeature } from '../../gates/evaluate/evaluate.ts';
 import { finding } from '../../gates/findings.ts';
-import type { Gate, GateInput } from '../../gates/gate.ts';
-import { readHead } from '../../git/head.ts';
-import { type Evaluation, type Fix, idsWith } from '../../journal/feature.ts';
-import { type CheckResult, type Finding, type GateResult, isFailure } from '../../journal/records.ts';
-import type { Subject } from '../../project/subject.ts';
-import { commitWork, uncommittedWork } from './commit.ts';
-import { treeWithout } from './history.ts';
-import type { FeatureJob } from './job.ts';
+import type { GateInput } from '../../gates/gate.ts';
+import type { Subject } from '../../model/commits.ts';
+import { type Evaluation, type Fix, idsWith } from '../../model/feature.ts';
+import { type CheckResult, type Finding, type GateResult, isFailure } from '../../model/records.ts';
+import { featureLine, treeWithout } from '../../state/feature-history.ts';
+import type { FeatureContext } from './context.ts';
 import { newRecord } from './records.ts';
 
 const ITEMS_IN_SUBJECT = 6;
 
 /** One turn of the loop: the quality gates, the commit of a fix, and the evaluation. */
-export function cycleGate(job: FeatureJob, afterMerge: boolean): Gate {
-  return {
-    name: 'evaluate',
-    async run(input) {
-      const state = job.run.state.wave as WaveState;
-      const fixes = state.units.get(job.setting.feature.id)?.results ?? 0;
-      const cycle = (state.cycles[0]?.cycle ?? job.cycles) + fixes;
-      const evaluated = state.cycles.findLast(
-        (old): old is Evaluation => old.kind === 'evaluation' && old.cycle < cycle,
-      );
-      const items = toFix(job, evaluated);
-      const recordFix = (fix: Pick<Fix, 'status' | 'commit' | 'cause'>): void => {
-        if (fixes > 0) input.emit({ type: 'feature.cycle', cycle: { kind: 'fix', cycle, items, ...fix } });
-      };
-
-      const gaveUp = input.work[0]?.claim.reasons[1];
-      if (gaveUp !== undefined) {
-        recordFix({ status: 'aborted', cause: gaveUp });
-        return resultOf(job, input, [], [failure(input, 'fix-aborted', gaveUp)]);
-      }
-      const { checks, failures } = await runQualityGates(input);
-      if (failures.length > 0 && fixes > 0) {
-        recordFix({ status: 'gates-failed', cause: failures[0]?.message });
-        return resultOf(job, input, checks, failures);
-      }
-      const paths = failures.length > 0 ? [] : await uncommittedWork(input);
-      const refused = await commitWork(input, paths, fixSubject(job, cycle, items));
-      if (refused.length > 0 && fixes > 0) {
-        recordFix({ status: 'commit-refused', cause: refused[0]?.message });
-        return resultOf(job, input, checks, refused);
-      }
-      const commit = (await readHead(job.repo)).head as string;
-      recordFix(commit === evaluated?.commit ? { status: 'unchanged' } : { status: 'committed', commit });
-
-      const { verdicts, findings } = await evaluateFeature(input, {
-        setting: job.setting,
-        checks,
-        since: await treeWithout(job, state.base.head ?? commit),
-        review: job.run.settings.review,
-        earlier: [...job.memory.tampered, ...refused],
-      });
-      const report = newRecord(job, 'eval-report').path;
-      const evaluation: Evaluation = {
-        kind: 'evaluation',
-        cycle,
-        afterMerge: afterMerge && fixes === 0,
-        commit,
-        report,
-        ...verdicts,
-      };
-      input.emit({ type: 'feature.cycle', cycle: evaluation });
-      guardAlso(job.run, join(job.repo.root, report));
-      return resultOf(job, input, checks, [...failures, ...findings, ...unmetItems(input, evaluation)]);
-    },
+export async function runCycle(
+  context: FeatureContext,
+  job: Job,
+  input: GateInput,
+  afterMerge: boolean,
+): Promise<GateResult> {
+  const { run, state } = job;
+  const { feature } = context.setting;
+  const fixes = state.units.get(context.setting.feature.id)?.results ?? 0;
+  const cycle = (state.cycles[0]?.cycle ?? context.cycles) + fixes;
+  const evaluated = state.cycles.findLast((old): old is Evaluation => old.kind === 'evaluation' && old.cycle < cycle);
+  const items = toFix(context, evaluated);
+  const recordFix = (fix: Pick<Fix, 'status' | 'commit' | 'cause'>): void => {
+    if (fixes > 0) input.emit({ type: 'feature.cycle', cycle: { kind: 'fix', cycle, items, ...fix } });
   };
+
+  const gaveUp = input.work[0]?.claim.reasons[1];
+  if (gaveUp !== undefined) {
+    recordFix({ status: 'aborted', cause: gaveUp });
+    return resultOf(context, input, [], [failure(input, 'fix-aborted', gaveUp)]);
+  }
+  const { checks, failures } = await runQualityGates(input);
+  if (failures.length > 0 && fixes > 0) {
+    recordFix({ status: 'gates-failed', cause: failures[0]?.message });
+    return resultOf(context, input, checks, failures);
+  }
+  const body = featureLine(run.project, feature.id);
+  const refused = failures.length > 0 ? [] : await commitWork(input, fixSubject(context, cycle, items), { body });
+  if (refused.length > 0 && fixes > 0) {
+    recordFix({ status: 'commit-refused', cause: refused[0]?.message });
+    return resultOf(context, input, checks, refused);
+  }
+  const commit = (await currentHead(run)) as string;
+  recordFix(commit === evaluated?.commit ? { status: 'unchanged' } : { status: 'committed', commit });
+
+  const { verdicts, findings } = await evaluateFeature(input, {
+    setting: context.setting,
+    checks,
+    since: await withUserCommits(run, await treeWithout(run, feature, state.base.head ?? commit), feature.plan.path),
+    review: context.run.settings.review,
+    earlier: [...context.memory.tampered, ...refused],
+  });
+  const report = newRecord(context, 'eval-report').path;
+  const evaluation: Evaluation = {
+    kind: 'evaluation',
+    cycle,
+    afterMerge: afterMerge && fixes === 0,
+    commit,
+    report,
+    ...verdicts,
+  };
+  input.emit({ type: 'feature.cycle', cycle: evaluation });
+  guardAlso(job, join(run.tree.root, report));
+  return resultOf(context, input, checks, [...failures, ...findings, ...unmetItems(input, evaluation)]);
 }
 
 /** The failed and blocked items, but for those that a person judges. */
-export function toFix({ setting }: FeatureJob, evaluation: Evaluation | undefined): string[] {
+export function toFix({ setting }: FeatureContext, evaluation: Evaluation | undefined): string[] {
   const manual = setting.feature.contract.items.filter((item) => item.manual).map(({ id }) => id);
   const ids = evaluation ? [...idsWith(evaluation, 'FAIL'), ...idsWith(evaluation, 'BLOCKED')] : [];
   return ids.filter((id) => !manual.includes(id));
 }
 
-function fixSubject({ setting }: FeatureJob, cycle: number, items: string[]): Subject {
+function fixSubject({ setting }: FeatureContext, cycle: number, items: string[]): Subject {
   const more = items.length > ITEMS_IN_SUBJECT ? ` and ${items.length - ITEMS_IN_SUBJECT} more` : '';
   const what =
     items.length > 0
@@ -105,12 +103,12 @@ function failure({ work }: GateInput, kind: string, message: string): Finding {
 }
 
 async function resultOf(
-  job: FeatureJob,
+  context: FeatureContext,
   input: GateInput,
   checks: CheckResult[],
   findings: Finding[],
 ): Promise<GateResult> {
-  const [{ tree }, { head }] = await Promise.all([input.snapshot(), readHead(job.repo)]);
+  const [{ tree }, head] = await Promise.all([input.snapshot(), currentHead(context.run)]);
   const failed = findings.some(isFailure);
   const from = input.base().head;
   return {
@@ -120,7 +118,7 @@ async function resultOf(
     checks,
     verdicts: [],
     findings,
-    affected: failed ? [job.setting.feature.id] : [],
+    affected: failed ? [context.setting.feature.id] : [],
     changed: [],
     reviewed: false,
     commits: head && head !== from ? { from, to: head } : undefined,

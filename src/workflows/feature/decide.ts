@@ -1,4 +1,4 @@
-import { type Cycle, type Evaluation, type FeatureOutcome, idsWith } from '../../journal/feature.ts';
+import { type Cycle, type Evaluation, type FeatureOutcome, idsWith } from '../../model/feature.ts';
 
 export type Decision = Exclude<FeatureOutcome, 'pr-blocked'> | 'fix';
 

@@ -1,13 +1,12 @@
 import { parseEnvResult } from '../../agents/blocks/evaluate.ts';
 import { keepEnvPrompt } from '../../agents/prompts/feature.ts';
-import { request } from '../../engine/request.ts';
-import { Halt } from '../../engine/run.ts';
-import type { KeptEnvironment } from '../../journal/feature.ts';
-import { unitJson } from '../../plans/unit.ts';
-import { type FeatureJob, wholeOf } from './job.ts';
+import { Halt, request } from '../../engine/index.ts';
+import type { KeptEnvironment } from '../../model/feature.ts';
+import { unitJson } from '../../model/unit.ts';
+import { type FeatureContext, wholeOf } from './context.ts';
 
 /** Has the environment brought up once more, and left running. However that goes, the run's outcome stands. */
-export async function keepEnvironment({ run, setting }: FeatureJob): Promise<void> {
+export async function keepEnvironment({ run, setting }: FeatureContext): Promise<void> {
   const scratch = run.store.folder('runs', run.id, 'environment');
   const none = (notes: string): KeptEnvironment => ({ urls: [], stop: '', notes });
   const environment = await request(run, {

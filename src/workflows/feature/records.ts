@@ -1,15 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { commitContext, pauseIfRefused } from '../../engine/committing.ts';
-import type { Run } from '../../engine/run.ts';
-import { uncommitted } from '../../engine/tidy.ts';
-import { makeCommit, onlyPaths } from '../../git/commit.ts';
-import { dirtyPaths } from '../../git/status.ts';
-import { FOLDER_LOCK } from '../../journal/folder-lock.ts';
+import type { Run } from '../../engine/index.ts';
+import { commitFiles, pauseIfRefused, uncommitted } from '../../engine/index.ts';
+import { FOLDER_LOCK } from '../../journal/locks/folder-lock.ts';
+import type { Subject } from '../../model/commits.ts';
 import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
-import { commitMessages } from '../../project/commit-messages.ts';
 import { isInside, relativePath } from '../../system/files.ts';
-import type { FeatureJob } from './job.ts';
+import type { FeatureContext } from './context.ts';
 
 // The files that feature runs write into the tree. Paths are relative to the repository root.
 
@@ -30,17 +27,16 @@ export async function noteRecords(run: Run, folder: string, progress: string | n
   return dirty.filter((path) => !run.records.has(path));
 }
 
-/** The absolute paths of the records that no step is writing. One outside the tree may be another run's to write too. */
+/** The records that no step is writing. One outside the tree may be another run's to write too. */
 export function settledRecords({ records, tree: { root } }: Run, journal: string): string[] {
   return [...records]
     .filter((path) => path !== journal && posix.basename(path) !== FOLDER_LOCK)
-    .map((path) => join(root, path))
-    .filter((path) => isInside(root, path));
+    .filter((path) => isInside(root, join(root, path)));
 }
 
 /** Names a report after the time, or the first later second that no other has. */
 export function newRecord(
-  { run, setting }: Pick<FeatureJob, 'run' | 'setting'>,
+  { run, setting }: Pick<FeatureContext, 'run' | 'setting'>,
   kind: 'eval-report' | 'orchestration',
 ): { id: string; path: string } {
   for (let time = run.clock.now(); ; time += 1000) {
@@ -59,21 +55,18 @@ export function reportsIn(root: string, folder: string): string[] {
 }
 
 /** This feature's reports and the progress file, where they are not yet committed. */
-export async function uncommittedRecords({ run, repo, setting }: FeatureJob): Promise<string[]> {
-  const reports = reportsIn(repo.root, setting.feature.folder);
+export async function uncommittedRecords({ run, setting }: FeatureContext): Promise<string[]> {
+  const reports = reportsIn(run.tree.root, setting.feature.folder);
   const isOthers = (path: string): boolean => REPORT.test(posix.basename(path)) && !reports.includes(path);
-  return (await dirtyPaths(repo)).filter(
+  return (await uncommitted({ tree: run.tree, state: run.state })).filter(
     (path) => run.records.has(path) && !isOthers(path) && !path.endsWith(FOLDER_LOCK),
   );
 }
 
 /** Returns the pre-commit hook's words if it refuses twice; one that formats the reports refuses once. Any other refusal pauses. */
-export async function commitRecords(job: FeatureJob, what: string): Promise<string | null> {
-  const { run, repo, setting } = job;
-  const messages = commitMessages(run.project, { type: 'docs', id: setting.feature.id, title: what });
-  const context = commitContext(run, 'runs', run.id, 'records');
-  const pending = (): Promise<string[]> => uncommittedRecords(job);
-  const refusal = await makeCommit(repo, messages, onlyPaths(repo, pending, context), context);
+export async function commitRecords(context: FeatureContext, what: string): Promise<string | null> {
+  const subject: Subject = { type: 'docs', id: context.setting.feature.id, title: what };
+  const refusal = await commitFiles(context.run, 'records', subject, () => uncommittedRecords(context));
   pauseIfRefused(refusal);
   return refusal?.said ?? null;
 }

@@ -1,19 +1,20 @@
 import type { Setting } from '../../agents/prompts/feature.ts';
-import type { Schedule } from '../../journal/payloads.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { Problem } from '../../model/problem.ts';
+import { planRef, unitJson } from '../../model/unit.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import { gateName } from '../../plans/feature/gate-name.ts';
 import { findPrd } from '../../plans/feature/prd.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
-import { planRef, unitJson } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
-import { type Problem, UserError } from '../../system/errors.ts';
+import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
-import type { FeatureOrder } from './job.ts';
+import type { FeatureOrder } from './context.ts';
 
 const UNEXPECTED = ['done', 'pr-blocked', 'removed', 'implementing'];
 
-export interface Outlook {
+export interface FeaturePlan {
   schedule: Schedule;
   setting: Setting;
   /** Absolute. Null when there is none that can be updated. */
@@ -23,12 +24,12 @@ export interface Outlook {
 }
 
 /** What a run on this feature will do, given the groups that are committed already. */
-export function featureOutlook(
+export function featurePlan(
   project: Project,
   feature: Feature,
   order: FeatureOrder,
   committed: Set<string>,
-): Outlook {
+): FeaturePlan {
   const { id, title, folder, groups, contract, plan } = feature;
   const { options } = order;
   refuseUnknownGroups(feature, options.onlyPhases ?? []);

@@ -1,8 +1,8 @@
-import { commitPlan } from '../../engine/commit-plan.ts';
-import { Halt, type Run } from '../../engine/run.ts';
-import { memoryOf } from '../../engine/state.ts';
-import type { BlockedTask } from '../../journal/endings.ts';
-import type { Mark, PlanSource, TaskStatus } from '../../plans/unit.ts';
+import { commitPlan, Halt, type Run } from '../../engine/index.ts';
+import type { BlockedTask } from '../../model/endings.ts';
+import type { Mark, TaskStatus } from '../../model/unit.ts';
+import type { PlanSource } from '../../plans/source.ts';
+import { checkoutJob, memoryOf } from '../../state/state.ts';
 import type { OnBlocked, PhaseOptions } from './options.ts';
 import { type Selection, selectedUnits } from './selection.ts';
 
@@ -17,7 +17,9 @@ export const STATUS_FOR: Record<OnBlocked, TaskStatus> = {
 export async function settleEarlierBlockers(run: Run, selection: Selection, options: PhaseOptions): Promise<void> {
   const { onBlocked = 'stop' } = options;
   if (onBlocked === 'stop') return;
-  const units = selectedUnits(selection, selection.source.read()).filter(({ id }) => !run.state.wave?.units.has(id));
+  const units = selectedUnits(selection, selection.source.read()).filter(
+    ({ id }) => !checkoutJob(run.state)?.units.has(id),
+  );
   const status = STATUS_FOR[onBlocked];
   const marks = units.flatMap(({ id: unit, tasks }) =>
     tasks.filter((task) => task.status === 'blocked').map(({ n, text }) => ({ unit, n, text, status })),
@@ -51,5 +53,5 @@ export async function settleBlockers(
 
 /** No wave may follow that would commit these marks. */
 async function settle(run: Run, source: PlanSource, marks: Mark[], { commit }: PhaseOptions): Promise<void> {
-  if (source.mark(marks) > 0 && commit && !run.state.wave) await commitPlan(run, source.read(), 'decision');
+  if (source.mark(marks) > 0 && commit && run.state.jobs.size === 0) await commitPlan(run, source.read(), 'decision');
 }

@@ -1,9 +1,10 @@
-import type { Run } from '../../engine/run.ts';
-import { memoryOf } from '../../engine/state.ts';
-import type { Checkpoint } from '../../journal/payloads.ts';
+import type { Run } from '../../engine/index.ts';
+import type { Checkpoint } from '../../model/plan-reports.ts';
+import { unitJson } from '../../model/unit.ts';
 import { findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
-import { readablePlan, unitJson } from '../../plans/unit.ts';
+import { readablePlan } from '../../plans/source.ts';
+import { memoryOf } from '../../state/state.ts';
 import { unique } from '../../system/text.ts';
 import { isOpen, openUnits, phaseRef } from './schedule.ts';
 import { type Selection, select } from './selection.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { DesignConflict, DesignMove } from '../../journal/design.ts';
-import { isToDo, type Plan, type Unit } from '../../plans/unit.ts';
+import type { DesignConflict, DesignMove } from '../../model/design.ts';
+import { isToDo, type Plan, type Unit } from '../../model/unit.ts';
 import { readIfExists } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 

@@ -1,4 +1,4 @@
-import type { Schedule } from '../../journal/payloads.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
 
 export type OnBlocked = 'stop' | 'defer' | 'cut' | 'manual';
 

@@ -1,51 +1,43 @@
 import { join } from 'node:path';
-import { commitGate } from '../../engine/committing.ts';
-import type { WavePolicy } from '../../engine/policy.ts';
-import { suiteIf } from '../../engine/project-checks.ts';
-import type { Run } from '../../engine/run.ts';
-import { retryUpTo } from '../../engine/step.ts';
-import { waveTestGate } from '../../gates/browser/gate.ts';
-import { verifyGate } from '../../gates/verify.ts';
-import type { Plan, Unit } from '../../plans/unit.ts';
-import type { Subject } from '../../project/subject.ts';
+import type { Run } from '../../engine/index.ts';
+import type { Subject } from '../../model/commits.ts';
+import type { JobRules } from '../../model/job.ts';
+import type { Plan, Unit } from '../../model/unit.ts';
+import { relativePath } from '../../system/files.ts';
 import { STATUS_FOR } from './blockers.ts';
 import type { PhaseOptions } from './options.ts';
-import { isOpen, phaseRef } from './schedule.ts';
-import type { Selection } from './selection.ts';
+import { isOpen } from './schedule.ts';
 
 export const PARKED_BRANCHES = 'phase-run/parked';
 
-export function phasePolicy(run: Run, selection: Selection, plan: Plan, options: PhaseOptions): WavePolicy {
-  const onBlocked = STATUS_FOR[options.onBlocked ?? 'stop'];
+/** What a job on these sprints must pass, how it lands, and what its failure means. */
+export function phaseRules(run: Run, phase: number, plan: Plan, units: Unit[], options: PhaseOptions): JobRules {
+  const { project, tree, settings, state } = run;
+  const { strict } = options;
+  const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
+  const screenshots = relativePath(
+    tree.root,
+    join(project.workspaceRoot, `docs/phases/.runs/screenshots/phase-${phase}`),
+  );
+  const hasWaveTest = options.waveTest && units.some(({ ui }) => ui.enabled);
+  const subjects = units.map(({ id, title }): [string, Subject] => [
+    id,
+    { type: 'feat', id, title, standard: `${id}: ${title}` },
+  ]);
+  const commit = { subjects: Object.fromEntries(subjects), prefix: 'Sprint ', also: [...state.design.files] };
   return {
     workflow: 'phase',
-    source: selection.source,
-    ref: phaseRef(selection, plan),
-    decide: retryUpTo(run.settings.maxAttempts),
-    onBlocked,
-    park: options.keepGoing ? { prefix: PARKED_BRANCHES, ownsTree: false } : undefined,
-    gates(units) {
-      const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
-      const { review, skills } = run.settings;
-      const { strict } = options;
-      const hasUi = options.waveTest && units.some((unit) => unit.ui.enabled);
-      const screenshots = join(run.project.workspaceRoot, 'docs/phases/.runs/screenshots', `phase-${selection.phase}`);
-      return [
-        verifyGate({ review, strict, extraChecks: suiteIf(isLast, run), waveTest: hasUi }),
-        ...(hasUi ? [waveTestGate({ plan: plan.units, screenshots, tester: review, strict, skills })] : []),
-        ...(options.commit
-          ? [commitGate({ source: selection.source, subject, onBlocked, also: run.state.design.files })]
-          : []),
-      ];
+    gates: [
+      { kind: 'verify', strict, suite: isLast ? project.config.suite : undefined },
+      ...(hasWaveTest ? [{ kind: 'wave-test' as const, strict, screenshots, planUnits: plan.units }] : []),
+    ],
+    maxAttempts: settings.maxAttempts,
+    needsCleanTree: options.commit,
+    landing: {
+      record: 'tick',
+      onBlocked: STATUS_FOR[options.onBlocked ?? 'stop'],
+      commit: options.commit ? commit : undefined,
     },
-  };
-}
-
-function subject(units: Unit[]): Subject {
-  return {
-    type: 'feat',
-    id: units.map(({ id }) => id).join(','),
-    title: units.map(({ title }) => title).join('; '),
-    standard: `Sprint ${units.map(({ id, title }) => `${id}: ${title}`).join('; ')}`,
+    onFailure: options.keepGoing ? { kind: 'park', prefix: PARKED_BRANCHES, ownsTree: false } : { kind: 'ask' },
   };
 }

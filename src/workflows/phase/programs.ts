@@ -1,9 +1,8 @@
-import { Halt, type Run } from '../../engine/run.ts';
-import { knownServers } from '../../engine/servers.ts';
+import { Halt, knownServers, type Run } from '../../engine/index.ts';
 import { findBrowser } from '../../gates/browser/find.ts';
-import type { Schedule } from '../../journal/payloads.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { Problem } from '../../model/problem.ts';
 import type { Project } from '../../project/project.ts';
-import type { Problem } from '../../system/errors.ts';
 import { findProgram } from '../../system/programs.ts';
 import { unique } from '../../system/text.ts';
 import type { PhaseOptions } from './options.ts';

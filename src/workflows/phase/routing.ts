@@ -1,8 +1,8 @@
-import type { Schedule } from '../../journal/payloads.ts';
-import type { Plan, Unit } from '../../plans/unit.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { Problem } from '../../model/problem.ts';
+import type { Plan, Unit } from '../../model/unit.ts';
 import type { Project } from '../../project/project.ts';
 import { routeUnit } from '../../project/skills-routing.ts';
-import type { Problem } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
 import type { PhaseOptions } from './options.ts';
 

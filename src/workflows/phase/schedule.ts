@@ -1,12 +1,13 @@
-import type { WaveState } from '../../engine/wave-state.ts';
-import { planWaves } from '../../engine/waves.ts';
-import type { PlanRef, Schedule } from '../../journal/payloads.ts';
+import { planWaves } from '../../engine/index.ts';
+import type { PlanRef, Schedule } from '../../model/plan-reports.ts';
+import type { Problem } from '../../model/problem.ts';
+import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { lintPlan } from '../../plans/formats.ts';
 import { dependencyName, outsideDependency } from '../../plans/phase/outside.ts';
-import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
-import type { Problem } from '../../system/errors.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { UserError } from '../../system/errors.ts';
 import type { PhaseOptions } from './options.ts';
 import { missingPrograms } from './programs.ts';
 import { routePlan } from './routing.ts';
@@ -78,7 +79,7 @@ export function withoutHeld(
 }
 
 /** The schedule with the wave that an earlier run left open in first place, if all of that wave is selected. */
-export function withOpenWave(schedule: Schedule, plan: Plan, open: WaveState | null, parallel: number): Schedule {
+export function withOpenWave(schedule: Schedule, plan: Plan, open: JobState | undefined, parallel: number): Schedule {
   const planned = schedule.waves.flat();
   const first =
     open?.plan.path === plan.path
@@ -117,4 +118,9 @@ function unfinishedDependencies(project: Project, plan: Plan, open: Unit[], will
         hint: `Run \`phase-run ${id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
       })),
   );
+}
+
+export function refuseUnfinished(schedules: PhaseSchedule[], options: PhaseOptions): void {
+  const unfinished = schedules.flatMap((item) => item.unfinished);
+  if (unfinished.length > 0 && !options.ignoreDeps) throw new UserError('plan', unfinished);
 }

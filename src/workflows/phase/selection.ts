@@ -1,7 +1,8 @@
+import type { Plan, Unit } from '../../model/unit.ts';
 import { compareIds, normalizeId } from '../../plans/ids.ts';
 import { findPhaseFile } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
-import type { Plan, PlanSource, Unit } from '../../plans/unit.ts';
+import type { PlanSource } from '../../plans/source.ts';
 import { UserError } from '../../system/errors.ts';
 
 /** The sprints of one phase that the user asked for. */

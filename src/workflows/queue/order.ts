@@ -1,5 +1,5 @@
-import type { Schedule } from '../../journal/payloads.ts';
-import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 import type { QueueOptions } from './options.ts';

@@ -1,49 +1,22 @@
-import type { WavePolicy } from '../../engine/policy.ts';
-import type { Run } from '../../engine/run.ts';
-import { retryUpTo } from '../../engine/step.ts';
-import { verifyGate } from '../../gates/verify.ts';
-import type { TaskSource } from '../../plans/tasks/source.ts';
-import type { Plan, Unit } from '../../plans/unit.ts';
-import { planRef } from '../../plans/unit.ts';
-import { askApproval, withApproval } from './approval.ts';
-import { closingGate } from './closing.ts';
-import { queueDemands } from './demands.ts';
+import type { Run } from '../../engine/index.ts';
+import type { JobRules } from '../../model/job.ts';
+import type { Unit } from '../../model/unit.ts';
 import type { QueueOptions } from './options.ts';
 
 export const QUEUE_BRANCHES = 'work-phase';
 
-export function queuePolicy(
-  run: Run,
-  source: TaskSource,
-  plan: Plan,
-  options: QueueOptions & { trailer: string | null },
-): WavePolicy {
-  const { trailer, requireApproval } = options;
-  const demands = queueDemands(options.acceptUnverified);
-  const verify = verifyGate({ review: run.settings.review, strict: false, extraChecks: [], waveTest: false, demands });
+/** What a job on this task must pass, how it lands, and what its failure means. */
+export function queueRules(run: Run, { id, title }: Unit, options: QueueOptions): JobRules {
+  const { requireApproval: approval, acceptUnverified, strict } = options;
   return {
     workflow: 'queue',
-    source,
-    ref: planRef(plan),
-    gates: (units) =>
-      units.flatMap((unit) => [
-        requireApproval ? withApproval(run, unit, verify) : verify,
-        closingGate(run, source, unit, trailer),
-      ]),
-    decide: retryUpTo(run.settings.maxAttempts),
-    ticks: false,
-    unattended: true,
-    closing: source.closedByAgent ? { trailer } : undefined,
-    park:
-      options.strict && !requireApproval
-        ? undefined
-        : {
-            prefix: QUEUE_BRANCHES,
-            ownsTree: true,
-            async before([id], cause) {
-              if (!requireApproval || cause.kind !== 'agent') return;
-              await askApproval(run, plan.units.find((unit) => unit.id === id) as Unit, undefined, cause.failure);
-            },
-          },
+    gates: [{ kind: 'verify', unattended: { acceptUnverified }, approval }],
+    maxAttempts: run.settings.maxAttempts,
+    needsCleanTree: true,
+    landing: {
+      record: 'close',
+      commit: { subjects: { [id]: { type: 'feat', id, title, standard: `${id}: ${title}` } } },
+    },
+    onFailure: strict && !approval ? { kind: 'stop' } : { kind: 'park', prefix: QUEUE_BRANCHES, ownsTree: true },
   };
 }

@@ -1,18 +1,19 @@
-import type { Run } from '../../engine/run.ts';
-import { memoryOf } from '../../engine/state.ts';
-import type { WaveState } from '../../engine/wave-state.ts';
-import type { QueueReport } from '../../journal/payloads.ts';
-import type { GateResult, Parked } from '../../journal/records.ts';
-import { type Plan, type PlanSource, planRef, readablePlan, type Unit, unitJson, unitState } from '../../plans/unit.ts';
+import type { Job, JobOutcome, Run } from '../../engine/index.ts';
+import type { QueueReport } from '../../model/plan-reports.ts';
+import type { GateResult, Parked } from '../../model/records.ts';
+import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
+import { type PlanSource, readablePlan } from '../../plans/source.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { unique } from '../../system/text.ts';
 import { orderOf } from './order.ts';
 
 /** What one run of a task list has come to. */
-export class Night {
+export class QueueProgress {
   private readonly run: Run;
   private readonly earlier: Map<string, Parked>;
-  private readonly tonight = new Map<string, Parked>();
+  private readonly parkedNow = new Map<string, Parked>();
   private readonly done = new Map<Unit, QueueReport['completed'][number]>();
-  private readonly followUps: QueueReport['followUps'] = [];
+  private readonly tried: JobState[] = [];
 
   /** `earlier` holds the tasks that stay parked from earlier runs. */
   constructor(run: Run, earlier: Map<string, Parked>) {
@@ -20,21 +21,22 @@ export class Night {
     this.earlier = earlier;
   }
 
-  readonly isParked = (id: string): boolean => this.tonight.has(id) || this.earlier.has(id);
+  readonly isParked = (id: string): boolean => this.parkedNow.has(id) || this.earlier.has(id);
 
   parked(plan: Plan): Parked[] {
     return this.parkedIn(plan).map(({ parked }) => parked);
   }
 
-  tried({ id }: Unit, wave: WaveState): void {
-    this.followUps.push(...(wave.units.get(id)?.claim.followUps ?? []).map((text) => ({ unit: id, text })));
-    const parked = memoryOf(this.run.state, wave.plan.path).parked.get(id);
-    if (parked && parked.commit === wave.parking?.parked.commit) this.tonight.set(id, parked);
+  ended({ spec, state }: Job, outcome: JobOutcome): void {
+    const [unit] = spec.units as [Unit];
+    this.tried.push(state);
+    if (outcome.kind === 'passed') this.completed(unit, state);
+    if (outcome.kind === 'parked' && state.parking) this.parkedNow.set(unit.id, state.parking.parked);
   }
 
-  completed(unit: Unit, wave: WaveState): void {
-    const [{ verdicts, reviewed }, { tree, commits }] = (['verify', 'commit'] as const).map(
-      (name) => wave.gates.get(name)?.result,
+  private completed(unit: Unit, job: JobState): void {
+    const [{ verdicts, reviewed }, { commits }] = (['verify', 'commit'] as const).map(
+      (name) => job.gates.get(name)?.result,
     ) as [GateResult, GateResult];
     const task = {
       unit: unit.id,
@@ -44,7 +46,6 @@ export class Night {
       reviewed,
       unshown: verdicts.filter(({ verdict }) => verdict !== 'MET'),
     };
-    this.run.emit({ type: 'wave.closed', outcome: 'passed', tree });
     this.run.emit({ type: 'task.completed', task });
     this.done.set(unit, task);
   }
@@ -56,15 +57,18 @@ export class Night {
     const archived = [...this.done.keys()]
       .filter(({ id }) => !plan.units.some((unit) => unit.id === id))
       .map((unit) => ({ ...unit, tasks: unit.tasks.map((task) => ({ ...task, status: 'done' as const })) }));
+    const open = [...this.run.state.jobs.values()];
+    const stopped = open.flatMap((job) => [...job.units.keys()]);
+    const claims = unique([...this.tried, ...open]).flatMap((job) => [...job.units]);
     const report: QueueReport = {
       plan: planRef(plan),
       units: [...archived, ...plan.units].map((unit) => unitJson(unit)),
       completed: [...this.done.values()],
       parked: this.parkedIn(plan),
       skipped: waiting.map(({ unit, on }) => ({ unit: unit.id, title: unit.title, waitsFor: on })),
-      left: ready.map(({ id }) => id).filter((id) => !this.run.state.wave?.units.has(id)),
-      stopped: [...(this.run.state.wave?.units.keys() ?? [])],
-      followUps: this.followUps,
+      left: ready.map(({ id }) => id).filter((id) => !stopped.includes(id)),
+      stopped,
+      followUps: claims.flatMap(([unit, { claim }]) => claim.followUps.map((text) => ({ unit, text }))),
     };
     this.run.emit({ type: 'queue.reported', report });
   }
@@ -72,9 +76,9 @@ export class Night {
   private parkedIn({ units, active }: Plan): QueueReport['parked'] {
     return units.flatMap((unit) => {
       const { id, title } = unit;
-      const parked = this.tonight.get(id) ?? this.earlier.get(id);
+      const parked = this.parkedNow.get(id) ?? this.earlier.get(id);
       const counts = unitState(unit) === 'open' && (active?.includes(id) ?? true);
-      return parked && counts ? { unit: id, title, earlier: !this.tonight.has(id), parked } : [];
+      return parked && counts ? { unit: id, title, earlier: !this.parkedNow.has(id), parked } : [];
     });
   }
 }

@@ -1,6 +1,6 @@
-import type { Schedule } from '../../journal/payloads.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
-import { type Plan, planRef, type Unit, unitJson, unitState } from '../../plans/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { writeWorktreeRecord } from '../../../src/journal/worktrees.ts';
+import { writeWorktreeRecord } from '../../../src/workspace/worktree-record.ts';
 import { planPath, Rig, type RigOptions } from '../../support/rig.ts';
 import { type Files, writeFiles } from '../../support/scratch.ts';
 

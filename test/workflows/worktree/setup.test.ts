@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { pickups } from '../../../src/workflows/worktree/findings-configs.ts';
+import { pickups } from '../../../src/commands/worktree/findings-configs.ts';
 import { faultEnv } from '../../support/kill.ts';
 import { phaseFile, planPath, Rig, until } from '../../support/rig.ts';
 

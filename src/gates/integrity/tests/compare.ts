@@ -5,7 +5,7 @@ import { type Pair, pairTests } from './pairing.ts';
 import { type Entry, entryOf, type Proof, sharedHelpers } from './proofs.ts';
 import { movedOutOfSight } from './sight.ts';
 import { display } from './tokens.ts';
-import { describeLoss, type Finding, toFlags } from './wording.ts';
+import { describeLoss, type TestFinding, toFlags } from './wording.ts';
 
 const STOPPED: Partial<Record<TestCase['state'], [kind: string, fate: string]>> = {
   skipped: ['test-skipped', 'is now skipped'],
@@ -17,7 +17,7 @@ const IDLE_CALL = /^(log|info|warn|debug|print(ln|f)?|Logf?|puts|WriteLine|done|
 /** Compares the tests of all changed files, before and after. */
 export async function compareTests(before: Side[], after: Side[], around: Surroundings): Promise<Flag[]> {
   const { pairs, gone, added } = pairTests(entriesOf(before), entriesOf(after));
-  const findings: Finding[] = [];
+  const findings: TestFinding[] = [];
   const gains = new Gains();
   const open: (Pair & { lost: Proof[]; spare: Proof[] })[] = [];
   const sight = new Map<string, Flag['level'] | undefined>();
@@ -82,12 +82,12 @@ export async function compareTests(before: Side[], after: Side[], around: Surrou
   return toFlags([...findings, ...weakHelpers]);
 }
 
-function goneFindings(old: Entry, side: Side | undefined, gains: Gains): Finding[] {
+function goneFindings(old: Entry, side: Side | undefined, gains: Gains): TestFinding[] {
   const proofs = old.proofs.filter(canFail);
   const missing = proofs.filter((proof) => !gains.covers(proof));
   const rows = old.rows.filter((row) => !gains.hasRow(row));
   const line = side ? Math.min(old.test.line, side.text.split('\n').length) : undefined;
-  const found = (level: Flag['level'], fate: string): Finding[] => [
+  const found = (level: Flag['level'], fate: string): TestFinding[] => [
     { ...about(old, level, 'test-removed', fate), line, isFileWide: !side },
   ];
   if (proofs.length > 0 && missing.length <= proofs.length / 2) {
@@ -110,7 +110,7 @@ function goneFindings(old: Entry, side: Side | undefined, gains: Gains): Finding
 }
 
 /** A helper that proves less weakens every test that calls it, in changed files or not. */
-function helperFindings(before: Side[], after: Side[], gains: Gains): Finding[] {
+function helperFindings(before: Side[], after: Side[], gains: Gains): TestFinding[] {
   const sides = new Map(after.map((side) => [side.path, side]));
   const shared = [sharedHelpers(before), sharedHelpers(after)];
   return before.flatMap((side) =>
@@ -137,16 +137,16 @@ function entriesOf(sides: Side[]): Entry[] {
   return sides.flatMap((side) => side.tests.map((test) => entryOf(test, side, shared)));
 }
 
-function weakened(now: Entry, first: Proof, spare: Proof[], count: number): Finding {
+function weakened(now: Entry, first: Proof, spare: Proof[], count: number): TestFinding {
   const { kind, fate, line = now.test.line } = describeLoss(first, spare);
   return { ...about(now, 'suspect', kind, count > 1 ? `${fate} (${count} assertions in all)` : fate), line };
 }
 
-function focused(entry: Entry): Finding {
+function focused(entry: Entry): TestFinding {
   return about(entry, 'certain', 'test-focused', 'is now marked `only`, so other tests do not run');
 }
 
-function about({ test, side }: Entry, level: Flag['level'], kind: string, fate: string): Finding {
+function about({ test, side }: Entry, level: Flag['level'], kind: string, fate: string): TestFinding {
   return { level, kind, fate, file: side.path, line: test.line, name: test.name, suite: test.suite };
 }
 

@@ -6,7 +6,7 @@ import { sameExpected } from './strength.ts';
 import { display } from './tokens.ts';
 
 /** A flag about one test, before those that say the same of many are folded into one. */
-export interface Finding extends Pick<Flag, 'level' | 'kind' | 'file' | 'line'> {
+export interface TestFinding extends Pick<Flag, 'level' | 'kind' | 'file' | 'line'> {
   name: string;
   suite: string[];
   /** What became of it, to follow its name. */
@@ -28,12 +28,12 @@ const DEFUSED = {
   unawaited: 'is no longer awaited',
 };
 
-export function toFlags(findings: Finding[]): Flag[] {
+export function toFlags(findings: TestFinding[]): Flag[] {
   const groups = groupBy(findings, ({ file, level, kind }) => `${file}\n${level}\n${kind}`);
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (!first) return [];
-    const idOf = ({ suite, name }: Finding): string => [...suite, name].join(' > ');
+    const idOf = ({ suite, name }: TestFinding): string => [...suite, name].join(' > ');
     const isFolded = group.length > MAX_APART || (group.length > 1 && first.isFileWide);
     const parts = isFolded ? [group] : [...groupBy(group, idOf).values()];
     return parts.map((part): Flag => {

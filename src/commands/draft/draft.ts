@@ -1,0 +1,89 @@
+import { dirname, join, parse } from 'node:path';
+import type { PlanFindings, Wish } from '../../agents/prompts/plan.ts';
+import type { Problem } from '../../model/problem.ts';
+import { type Plan, unitState } from '../../model/unit.ts';
+import { lintPlan } from '../../plans/formats.ts';
+import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
+import { phaseSource } from '../../plans/phase/source.ts';
+import { readablePlan } from '../../plans/source.ts';
+import type { Project } from '../../project/project.ts';
+import { UserError } from '../../system/errors.ts';
+import { digest } from '../../system/hash.ts';
+import { plain } from '../../system/text.ts';
+import type { Memo } from './memo.ts';
+
+const NAME_WORDS = 5;
+const NAME_LENGTH = 40;
+const SMALL_WORDS = /^(?:an?|the|to|of|for|with|and|that|in|on)$/i;
+
+export interface Draft {
+  project: Project;
+  wish: Wish;
+  /** The digest of the wish. */
+  key: string;
+  phase: number;
+  /** Where it is asked for. Any file with its number counts. */
+  path: string;
+  /** The other phase files. */
+  earlier: string[];
+}
+
+/** The unfinished draft of the same wish, or else the number after the last phase. */
+export function openDraft(project: Project, wish: Wish, memo: Memo | undefined): Draft {
+  const key = digest(Buffer.from(JSON.stringify(wish)));
+  const phases = findPhases(project.workspaceRoot);
+  const left = memo?.key === key ? phases.get(memo.phase)?.[0] : undefined;
+  const phase = memo && left && !isBegun(left) ? memo.phase : Math.max(0, ...phases.keys()) + 1;
+  const earlier = [...phases].flatMap(([n, files]) => (n === phase ? [] : files));
+  const folder = earlier[0] ? dirname(earlier[0]) : join(project.workspaceRoot, 'docs', 'phases');
+  return { project, wish, key, phase, earlier, path: join(folder, `Phase-${phase}-${nameOf(wish)}.md`) };
+}
+
+export function draftFiles({ project, phase }: Draft): string[] {
+  return findPhases(project.workspaceRoot).get(phase) ?? [];
+}
+
+/** What `check` says of it. Nothing, before there is a file. */
+export function lintDraft(draft: Draft): PlanFindings {
+  const { project, phase } = draft;
+  if (draftFiles(draft).length === 0) return { errors: [], warnings: [] };
+  try {
+    const plan = phaseSource(findPhaseFile(project.workspaceRoot, phase)).read();
+    return { errors: [], warnings: [...lintPlan(plan, project), ...oddities(plan, phase)] };
+  } catch (error) {
+    if (error instanceof UserError) return { errors: error.problems, warnings: [] };
+    throw error;
+  }
+}
+
+/** What is fine in an old plan, and a slip in a new one. */
+function oddities({ path: file, units }: Plan, phase: number): Problem[] {
+  return units.flatMap((unit) => {
+    const warn = (when: boolean, what: string, hint: string): Problem[] =>
+      when ? [{ file, line: unit.line, column: 1, message: `Sprint ${unit.id} ${what}.`, hint }] : [];
+    return [
+      ...warn(
+        Number.parseInt(unit.id, 10) !== phase,
+        `is not numbered for phase ${phase}`,
+        `Number the sprints from ${phase}.1.`,
+      ),
+      ...warn(
+        unitState(unit) === 'complete',
+        'has no open task, so it would not be built',
+        'Give each task the Status —.',
+      ),
+    ];
+  });
+}
+
+function isBegun(path: string): boolean {
+  const units = readablePlan(phaseSource(path))?.units ?? [];
+  return units.some(({ tasks }) => tasks.some(({ status }) => status === 'done'));
+}
+
+function nameOf({ description, source }: Wish): string {
+  const title = description || /^#+ (.+)/m.exec(source?.text ?? '')?.[1] || parse(source?.path ?? '').name;
+  const words = (plain(title).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !SMALL_WORDS.test(word));
+  const name = words.slice(0, NAME_WORDS).map((word) => word.replace(/^./u, (first) => first.toUpperCase()));
+  return [...name.join('-')].slice(0, NAME_LENGTH).join('').replace(/-$/, '') || 'Draft';
+}

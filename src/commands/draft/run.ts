@@ -1,0 +1,66 @@
+import type { Wish } from '../../agents/prompts/plan.ts';
+import type { Run } from '../../engine/index.ts';
+import { prepareAgents, refuseIfOpen, watchGit } from '../../engine/index.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { PhaseOptions } from '../../workflows/phase/options.ts';
+import { schedulePhases } from '../../workflows/phase/schedule.ts';
+import { select } from '../../workflows/phase/selection.ts';
+import { draftFiles, lintDraft, openDraft } from './draft.ts';
+import { keepMemo, readMemo } from './memo.ts';
+import { planner } from './planner.ts';
+import { watchStrays } from './strays.ts';
+
+const ROUNDS = 3;
+
+export interface DraftOptions {
+  wish: Wish;
+  /** Those of the run that would build it. */
+  phase: PhaseOptions;
+  buildCommand(phase: number): string;
+}
+
+/** Has the planner draft the next phase file, and mend what `check` finds in it. */
+export async function runDraft(run: Run, options: DraftOptions): Promise<Ending> {
+  refuseIfOpen(run);
+  prepareAgents(run, ['plan']);
+  const { project, store } = run;
+  const memo = readMemo(store);
+  const draft = openDraft(project, options.wish, memo);
+  const { phase, key } = draft;
+  const checkGit = await watchGit(run);
+  const strays = await watchStrays(run, () => draftFiles(draft), memo?.unreported);
+  keepMemo(store, { key, phase, unreported: strays.tree });
+
+  const ask = planner(run, draft);
+  let findings = lintDraft(draft);
+  let rounds = 0;
+  let failed: Ending | null = null;
+  try {
+    do {
+      failed = await ask(findings);
+      rounds++;
+      await checkGit();
+      findings = lintDraft(draft);
+    } while (!failed && rounds < ROUNDS && findings.errors.length + findings.warnings.length > 0);
+  } finally {
+    await strays.settle();
+    keepMemo(store, { key, phase });
+  }
+  if (failed) return failed;
+
+  const reads = findings.errors.length === 0;
+  if (reads) keepMemo(store, null);
+  const [scheduled] = reads
+    ? schedulePhases(project, select(project.workspaceRoot, [String(phase)]), options.phase)
+    : [];
+  return {
+    kind: 'drafted',
+    phase,
+    path: draftFiles(draft)[0] ?? draft.path,
+    rounds,
+    ...findings,
+    schedule: scheduled?.schedule ?? null,
+    changed: strays.found,
+    build: options.buildCommand(phase),
+  };
+}

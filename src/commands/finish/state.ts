@@ -1,0 +1,101 @@
+import * as z from 'zod';
+import type { Repo } from '../../git/repo.ts';
+import { readStored } from '../../journal/store/stored.ts';
+import type { CommitRefusal } from '../../model/commits.ts';
+import type { Install, InstallFailure } from '../../model/dependencies.ts';
+import type { Notice } from '../../model/notices.ts';
+import type { CheckResult } from '../../model/records.ts';
+import { writeAtomic } from '../../system/files.ts';
+import { SharedStore } from '../../workspace/shared-store.ts';
+import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
+
+/** One finish under way. Its caller holds the repository's finish lock. */
+export interface Finish {
+  record: WorktreeRecord;
+  main: Repo;
+  /** The value of `--check`. */
+  check?: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  chooseAppRoot?(candidates: string[]): Promise<string | null>;
+  /** Gives the checks the environment that they had in the run. */
+  beforeChecks(appRoot: string): Promise<void>;
+  /** Asked once the phase is merged. */
+  wantsCleanup(): Promise<boolean>;
+  tell(step: Step): void;
+}
+
+export type Step =
+  | { kind: 'waiting'; pid: number }
+  | { kind: 'committed'; files: string[] }
+  | { kind: 'merge-redone'; saved: string }
+  | { kind: 'left-out'; files: string[] }
+  | { kind: 'rewritten' }
+  | { kind: 'updated' }
+  | { kind: 'submodules'; paths: string[] }
+  | { kind: 'notice'; notice: Notice }
+  | { kind: 'check'; command: string };
+
+export type Failure =
+  | { status: 'CONFLICT'; reason: 'conflict'; files: string[] }
+  | { status: 'CHECK_FAILED'; reason: 'checks'; checks: CheckResult[] }
+  | { status: 'CHECK_FAILED'; reason: 'hook'; said: string }
+  | { status: 'BLOCKED'; reason: 'uncommitted'; files: string[] }
+  | { status: 'BLOCKED'; reason: 'other-branch'; folder: string; on: string | null; wanted: string }
+  | { status: 'BLOCKED'; reason: 'operation'; folder: string; operation: string }
+  | { status: 'BLOCKED'; reason: 'git'; folder: string; said: string }
+  | { status: 'BLOCKED'; reason: 'commit'; refusal: CommitRefusal }
+  | { status: 'BLOCKED'; reason: 'submodule'; path: string; said: string }
+  | { status: 'BLOCKED'; reason: 'install'; install: InstallFailure }
+  | { status: 'BLOCKED'; reason: 'live-run'; pid: number }
+  | { status: 'BLOCKED'; reason: 'no-base' | 'moving' };
+
+export type Removal =
+  | { removed: true; logs: string | null; saved: string[] }
+  | { removed: false; why: 'not-asked' | 'locked' | 'unmerged' | 'stray' | 'in-use' }
+  | { removed: false; why: 'uncommitted' | 'nested'; files: string[] };
+
+export interface Merged {
+  commit: string;
+  already: boolean;
+  /** What brings the main checkout's dependencies up to date, if the phase changed a manifest. */
+  installs?: Install[];
+}
+
+export type Outcome = Failure | ({ status: 'MERGED'; cleanup: Removal } & Merged);
+
+/** What a finish must know of the one before it, which may have been killed. */
+const MEMO = z
+  .object({
+    /** The first memos had none. */
+    version: z.literal(1),
+    /** The commit that is being merged into the worktree. */
+    merging: z.string(),
+    /** Changes came in that no check has passed yet. */
+    unchecked: z.boolean(),
+    /** Checks are running, so a new file is theirs. */
+    checking: z.boolean(),
+    /** The commit on which the checks passed. */
+    checked: z.string(),
+    /** Manifests that a merge brings in, with no install since. */
+    manifests: z.array(z.string()),
+    leftovers: z.array(z.string()),
+    /** The merged tip, once its removal has begun. */
+    removed: z.string(),
+  })
+  .partial();
+
+export type Memo = z.infer<typeof MEMO>;
+
+export function readMemo(commonDir: string, phase: number): Memo {
+  const hint = `Update phase-run, or delete this file. Then run the checks in the worktree, and clear away what does not belong in a commit, before \`phase-run finish ${phase}\`.`;
+  const fits = (memo: Memo): boolean => MEMO.safeParse(memo).success;
+  return (
+    readStored(new SharedStore(commonDir).memo(phase), fits, `The record of phase ${phase}'s last finish`, hint) ?? {}
+  );
+}
+
+export function remember({ main, record }: Finish, changes: Memo): void {
+  const memo = { ...readMemo(main.commonDir, record.phase), ...changes, version: 1 };
+  writeAtomic(new SharedStore(main.commonDir).memo(record.phase), JSON.stringify(memo));
+}

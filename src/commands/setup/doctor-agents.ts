@@ -1,0 +1,83 @@
+import type { Adapter } from '../../agents/adapter.ts';
+import { BUILT_IN_AGENTS, createAdapter, howToLogIn, isInstalled } from '../../agents/registry.ts';
+import { ROLES, type Role } from '../../model/records.ts';
+import { CONFIG_FILE, type Config } from '../../project/config.ts';
+import type { Project } from '../../project/project.ts';
+import { UserError } from '../../system/errors.ts';
+import { unique } from '../../system/text.ts';
+import type { Diagnosis } from './diagnosis.ts';
+import { missingProgram } from './doctor-tools.ts';
+
+/** The agent that would play a role. */
+export type RoleAgents = (role: Role, config: Config) => string | null;
+
+const LOGIN_WORDS = { yes: 'logged in', no: 'not logged in', unknown: 'login unknown' };
+
+/** Every agent that is installed or that the config names. A fault fails only where a run would meet it. */
+export async function examineAgents(project: Project, casting: RoleAgents): Promise<Diagnosis[]> {
+  const { config } = project;
+  const rolesOf = (name: string | null): Role[] => ROLES.filter((role) => casting(role, config) === name);
+  const names = unique([
+    ...ROLES.flatMap((role) => casting(role, config) ?? []),
+    ...(config.fallback ?? []),
+    ...Object.keys(config.agents ?? {}),
+    ...BUILT_IN_AGENTS.filter((name) => isInstalled(name, {})),
+  ]);
+  const found = await Promise.all(names.map((name) => examineAgent(project, name, rolesOf(name))));
+  if (rolesOf(null).length === 0) return found;
+  const none: Diagnosis = {
+    name: 'agent',
+    status: 'fail',
+    detail: `none is on PATH (looked for ${BUILT_IN_AGENTS.join(', ')})`,
+    fix: `Install one and log in. Or make any program the agent: set agents.NAME.command and agent: NAME in ${CONFIG_FILE}.`,
+  };
+  return [none, ...found];
+}
+
+async function examineAgent({ config, appRoot }: Project, name: string, roles: Role[]): Promise<Diagnosis> {
+  const options = config.agents?.[name] ?? {};
+  const isFallback = config.fallback?.includes(name) === true;
+  const needed = roles.length > 0 || isFallback;
+  const use =
+    roles.length === ROLES.length
+      ? 'plays every role'
+      : roles.length > 0
+        ? `plays ${roles.join(', ')}`
+        : isFallback
+          ? 'a fallback'
+          : 'not in use';
+  const said = (status: Diagnosis['status'], detail: string, fix?: string): Diagnosis => ({
+    name,
+    status: status === 'ok' || needed ? status : 'note',
+    detail: `${detail}; ${use}`,
+    fix,
+  });
+  let adapter: Adapter;
+  try {
+    adapter = createAdapter(name, options);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return said('fail', error.message.replace(/\.$/, ''), error.problems[0]?.hint);
+  }
+  const missing = isInstalled(name, options)
+    ? !options.wrap?.length && missingProgram(options.command ?? '', appRoot)
+    : (options.wrap?.[0] ?? name);
+  if (missing)
+    return said('fail', `the program ${missing} was not found`, `Install it, or name another agent in ${CONFIG_FILE}.`);
+  if (needed && config.budget?.cost !== undefined && !adapter.reportsCost) {
+    return said(
+      'fail',
+      'it reports no cost, so budget.cost cannot be kept',
+      `Use budget.tokens or budget.time in ${CONFIG_FILE}.`,
+    );
+  }
+  if (!adapter.checkUp) return said('ok', 'a command of your own, which was not run');
+
+  const { version, login } = await adapter.checkUp(appRoot);
+  const detail = `${version ?? 'version unknown'}, ${LOGIN_WORDS[login.state]} (${login.detail})`;
+  if (login.state === 'no') return said(roles.length > 0 ? 'fail' : 'warn', detail, howToLogIn(name));
+  if (!version) return said('warn', detail, `See whether \`${name} --version\` works, and reinstall it if not.`);
+  return login.state === 'yes'
+    ? said('ok', detail)
+    : said('note', detail, `If a run pauses for a login: ${howToLogIn(name)}`);
+}

@@ -1,0 +1,108 @@
+import { basename } from 'node:path';
+import type { Repo } from '../../git/repo.ts';
+import { readJournal } from '../../journal/journal.ts';
+import { readLock } from '../../journal/locks/lock.ts';
+import { relocate } from '../../journal/relocate.ts';
+import type { Store } from '../../journal/store/store.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { Entry, EventOf } from '../../model/events.ts';
+import { UserError } from '../../system/errors.ts';
+import { mainCheckout, recordedTrees } from '../../workspace/recorded-trees.ts';
+
+export interface Whereabouts {
+  repo: Repo | null;
+  store: Store;
+  treeRoot: string;
+}
+
+/** A working tree's records, as they were read. */
+export interface Records {
+  name: string;
+  /** Null for a worktree that was merged and removed. */
+  root: string | null;
+  /** The command was started in this tree. */
+  here: boolean;
+  store: Store;
+  entries: Entry[];
+  runs: RecordedRun[];
+  /** Why its journal does not read. */
+  error?: UserError;
+}
+
+export interface RecordedRun {
+  tree: Records;
+  started: EventOf<'run.started'> & Entry;
+  entries: Entry[];
+  state: 'live' | 'ended' | 'killed';
+}
+
+/** The records of every working tree, this one's first. It takes no lock. */
+export function readRecords({ repo, store, treeRoot }: Whereabouts): [Records, ...Records[]] {
+  const mainRoot = repo ? mainCheckout(repo) : treeRoot;
+  const all = repo ? recordedTrees(repo.commonDir, mainRoot) : [];
+  const isOwn = (tree: (typeof all)[number]): boolean => tree.store.dir === store.dir;
+  return [
+    read({ name: all.find(isOwn)?.name ?? basename(treeRoot), root: treeRoot, here: true, store }, treeRoot),
+    ...all
+      .filter((tree) => !isOwn(tree))
+      .map(({ name, root, store }) => read({ name, root, here: false, store }, root ?? mainRoot)),
+  ];
+}
+
+/** The runs that did anything, or are about to, in the order in which they were last heard of. */
+export function workingRuns(trees: Records[]): RecordedRun[] {
+  const damaged = trees.find(({ here }) => here)?.error;
+  if (damaged) throw damaged;
+  return trees
+    .flatMap(({ runs }) => runs)
+    .filter(({ state, entries }) => state === 'live' || entries.some(isWork))
+    .sort((a, b) => Date.parse(lastHeard(a)) - Date.parse(lastHeard(b)));
+}
+
+export function lastHeard({ entries, started }: RecordedRun): string {
+  return (entries.at(-1) ?? started).ts;
+}
+
+export function endOf({ entries }: RecordedRun): EventOf<'run.ended'> | undefined {
+  return entries.findLast((entry) => entry.type === 'run.ended');
+}
+
+/** Whether a run did work of its own, rather than give up or take back another's. */
+export function isBuilding(entries: Entry[]): boolean {
+  return entries.some(isWork) && !takenBack(entries);
+}
+
+/** The ending of an `abandon` or an `undo`. */
+export function takenBack(entries: Entry[]): Extract<Ending, { kind: 'abandoned' | 'undone' }> | undefined {
+  const last = entries.at(-1);
+  const ending = last?.type === 'run.ended' ? last.ending : undefined;
+  return ending?.kind === 'abandoned' || ending?.kind === 'undone' ? ending : undefined;
+}
+
+function isWork({ type }: Entry): boolean {
+  return type.startsWith('wave.') || type.startsWith('baseline.') || type === 'call.started';
+}
+
+function read(tree: Omit<Records, 'entries' | 'runs'>, root: string): Records {
+  const records: Records = { ...tree, entries: [], runs: [] };
+  // A run that starts or ends while the journal is read must not pass for a killed one.
+  const holders = [readLock(tree.store.dir)];
+  try {
+    records.entries = relocate(readJournal(tree.store.journal), root);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    records.error = error;
+  }
+  holders.push(readLock(tree.store.dir));
+  for (const entry of records.entries) {
+    if (entry.type === 'run.started')
+      records.runs.push({ tree: records, started: entry, entries: [], state: 'killed' });
+    const run = records.runs.at(-1);
+    if (run?.started.run !== entry.run) continue;
+    run.entries.push(entry);
+    if (entry.type === 'run.ended') run.state = 'ended';
+  }
+  const last = records.runs.at(-1);
+  if (last?.state === 'killed' && holders.some((holder) => holder?.pid === last.started.pid)) last.state = 'live';
+  return records;
+}

@@ -1,0 +1,24 @@
+import type { Problem } from '../../model/problem.ts';
+import type { Project } from '../../project/project.ts';
+import { type ParkedWork, stillParked } from './parked.ts';
+import type { Whereabouts } from './runs.ts';
+import { plansHere, type Survey, type SurveyedPlan, surveyTrees } from './survey.ts';
+import { type WorktreeStanding, withWorktrees } from './worktrees.ts';
+
+/** Where a project stands, in all of its working trees. */
+export interface Standing extends Pick<Survey, 'live' | 'open'> {
+  plans: SurveyedPlan[];
+  worktrees: WorktreeStanding[];
+  parked: ParkedWork[];
+  /** Records that do not read. */
+  problems: Problem[];
+}
+
+export async function gatherStanding(place: Whereabouts & { project: Project }): Promise<Standing> {
+  const survey = surveyTrees(place);
+  const { trees, live, open } = survey;
+  const { worktrees, plans, problems } = await withWorktrees(survey, await plansHere(survey));
+  const parked = await stillParked(survey, plans);
+  const damaged = trees.flatMap(({ error }) => error?.problems ?? []);
+  return { plans, live, worktrees, open, parked, problems: [...damaged, ...problems] };
+}

@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import type { Repo } from '../../git/repo.ts';
+import { findPlans } from '../../plans/formats.ts';
+import type { Project } from '../../project/project.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { checkoutJob, foldState, type State } from '../../state/state.ts';
+import { resumeCommand } from './commands.ts';
+import { type PlanStanding, planStanding, type Setting } from './plans.ts';
+import { endOf, type RecordedRun, type Records, readRecords, type Whereabouts } from './runs.ts';
+
+/** What the journals of all working trees say. */
+export interface Survey {
+  project: Project;
+  repo: Repo | null;
+  trees: [Records, ...Records[]];
+  stateOf(tree?: Records): State;
+  live: RecordedRun[];
+  /** The waves that no process is working on. */
+  open: { run: RecordedRun; wave: JobState }[];
+}
+
+/** `run` is the last that worked on the plan. */
+export type SurveyedPlan = PlanStanding & { run?: RecordedRun };
+
+export function surveyTrees(place: Whereabouts & { project: Project }): Survey {
+  const { project, repo } = place;
+  const trees = readRecords(place);
+  const states = new Map(trees.map((tree) => [tree, foldState(tree.entries)]));
+  const stateOf = (tree?: Records): State => (tree && states.get(tree)) ?? foldState([]);
+  const live = trees.flatMap(({ runs }) => runs.filter(({ state }) => state === 'live'));
+  const open = trees.flatMap((tree) => {
+    const wave = checkoutJob(stateOf(tree));
+    const run = tree.runs.findLast(({ entries }) => entries.some(({ type }) => /^wave\.(opened|resumed)$/.test(type)));
+    return wave && run && tree.root && !live.some((one) => one.tree === tree) ? { run, wave } : [];
+  });
+  return { project, repo, trees, stateOf, live, open };
+}
+
+/** Every plan of the tree that the command was started in. */
+export async function plansHere(survey: Survey): Promise<SurveyedPlan[]> {
+  const { project, trees } = survey;
+  const plans: SurveyedPlan[] = [];
+  // A step plan or a task list may be anywhere, and then only the journal knows of it.
+  const named = new Set(trees[0].runs.flatMap(plansOf));
+  for (const path of [...findPlans(project), ...named]) {
+    if (!existsSync(path) || plans.some((plan) => plan.path === path)) continue;
+    const plan = await planIn(survey, trees[0], path);
+    if (!plans.some((other) => other.path === plan.path)) plans.push(plan);
+  }
+  return plans;
+}
+
+/** A plan, with what the runs of its tree are doing or have left of it. */
+export async function planIn(survey: Survey, tree: Records | undefined, path: string): Promise<SurveyedPlan> {
+  const { project, repo, trees, stateOf, open } = survey;
+  const removed = tree?.here ? trees.filter(({ root }) => root === null) : [];
+  const lastRun: Setting['lastRun'] = (plan) => tree?.runs.findLast((run) => workedOn(run, plan));
+  const plan = await planStanding(path, { project, repo, states: [stateOf(tree), ...removed.map(stateOf)], lastRun });
+  const run = lastRun(plan.path);
+  // An agent that is at work may have ticked the plan, or broken it.
+  if (run?.state === 'live' && currentPlan(run) === plan.path) return { ...plan, run, state: 'running', next: null };
+  const stopped = open.find(({ wave }) => wave.plan.path === plan.path);
+  if (!stopped || plan.state === 'unreadable') return { ...plan, run };
+  return { ...plan, run, state: 'open', next: resumeCommand(stopped.run) };
+}
+
+function plansOf({ entries, started }: RecordedRun): string[] {
+  if (started.workflow === 'verify') return [];
+  return entries.flatMap((entry) => (entry.type === 'plan.scheduled' ? entry.schedule.plan.path : []));
+}
+
+export function currentPlan({ entries }: RecordedRun): string | undefined {
+  return entries.findLast((entry) => entry.type === 'plan.scheduled')?.schedule.plan.path;
+}
+
+/** A run that was refused leaves the plan as the one before it did. */
+function workedOn(run: RecordedRun, plan: string): boolean {
+  return endOf(run)?.exitCode !== 2 && plansOf(run).includes(plan);
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { Ownership } from '../gates/ownership.ts';
+import { sameUnit } from '../gates/review/verdicts.ts';
+import type { WorkTree } from '../git/snapshots/work-tree.ts';
+import { sourceFor } from '../plans/formats.ts';
+import { readablePlan } from '../plans/source.ts';
+import { ACCEPTANCE } from '../plans/steps/step-plan.ts';
+import type { Project } from '../project/project.ts';
+import { type PastJob, pastJob } from '../state/history.ts';
+import type { State } from '../state/state.ts';
+import { UserError } from '../system/errors.ts';
+import { isRecord } from '../workflows/feature/records.ts';
+
+export interface UnitDiff {
+  unit: string;
+  outcome: PastJob['outcome'] | 'failed';
+  range: [string, string];
+  own: string[];
+  /** Own paths that are not the unit's alone. */
+  shared: { path: string; with: string[] }[];
+  /** Paths in the range that are not the unit's. */
+  others: string[];
+}
+
+export async function unitDiff(state: State, tree: WorkTree, project: Project, wanted: string): Promise<UnitDiff> {
+  const idIn = ({ units }: { units: Map<string, unknown> }): string | undefined =>
+    [...units.keys()].find((id) => sameUnit(id, wanted));
+  const job = [...state.jobs.values()].find(idIn);
+  const open = job && pastJob(job, 'open', (await tree.snapshot(job.base)).tree);
+  const wave = open || state.past.findLast(idIn);
+  const unit = wave && idIn(wave);
+  if (!wave || !unit) {
+    throw new UserError('usage', {
+      message: `No run in this tree has worked on ${wanted}.`,
+      hint: 'Name a sprint such as 4.2, or a task.',
+    });
+  }
+  const paths = (await tree.changes(wave.base.tree, wave.tree)).map(({ path }) => path);
+  const units = wave.units.size > 1 ? (readablePlan(sourceFor(wave.plan.path, tree.root))?.units ?? []) : [];
+  const work = units.flatMap((one) =>
+    wave.units.has(one.id) ? { unit: one, wrote: wave.units.get(one.id) ?? [] } : [],
+  );
+  const ownership = new Ownership(work, tree.root, project.appRoot);
+  ownership.learn(paths);
+  const makers = (path: string): string[] =>
+    ownership.everyone.includes(unit) ? ownership.charged(path) : [...wave.units.keys()];
+  const isWork = (path: string): boolean => !wave.guarded.includes(join(tree.root, path)) && !isRecord(path);
+  const own = paths.filter((path) => isWork(path) && makers(path).includes(unit));
+  // A verdict on the whole plan closes its wave whichever way it goes.
+  const isVerdict =
+    wave.plan.format === 'feature' ? !unit.includes('.') : wave.plan.format === 'steps' && unit === ACCEPTANCE;
+  return {
+    unit,
+    outcome: wave.outcome === 'abandoned' && isVerdict ? 'failed' : wave.outcome,
+    range: [wave.base.tree, wave.tree],
+    own,
+    shared: own
+      .map((path) => ({ path, with: makers(path).filter((id) => id !== unit) }))
+      .filter((file) => file.with.length > 0),
+    others: paths.filter((path) => !own.includes(path)),
+  };
+}

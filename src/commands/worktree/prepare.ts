@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { acquireLock } from '../../journal/locks/lock.ts';
+import type { Store } from '../../journal/store/store.ts';
+import type { Project } from '../../project/project.ts';
+import { UserError } from '../../system/errors.ts';
+import { isInside } from '../../system/files.ts';
+import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
+import { runInstalls } from '../../workspace/install.ts';
+import { installsFor } from '../../workspace/install-commands.ts';
+import { copyLocalFiles } from '../../workspace/local-files.ts';
+import { SharedStore } from '../../workspace/shared-store.ts';
+import { updateSubmodules } from '../../workspace/submodules.ts';
+import { type WorktreeRecord, writeWorktreeRecord } from '../../workspace/worktree-record.ts';
+import { ensureWorktree } from './setup.ts';
+import { counterpart, type Site } from './setup-site.ts';
+
+const SUBMODULE_TIMEOUT_MS = 30 * 60_000;
+
+export type SetupStep =
+  | { kind: 'waiting'; pid: number }
+  | { kind: 'made' | 'found' | 'would-make' | 'would-find' | 'interrupted' }
+  | { kind: 'copied'; files: string[] }
+  | { kind: 'withheld'; files: string[] }
+  | { kind: 'submodules'; paths: string[] }
+  | { kind: 'submodule-failed'; path: string; said: string }
+  | { kind: 'install'; command: string };
+
+export interface Preparing {
+  /** What the locks name as their holder. */
+  command: string;
+  signal: AbortSignal;
+  tell(step: SetupStep): void;
+}
+
+/** Makes a phase's worktree ready for a run: checked out, with its submodules and local files, and installed. `main` is the main checkout's. */
+export async function prepareWorktree(site: Site, main: Project, preparing: Preparing): Promise<WorktreeRecord> {
+  const { command, signal, tell } = preparing;
+  const store = new SharedStore(site.repo.commonDir).setupOf(site.record.phase);
+  const lock = acquireLock(store.dir, { command });
+  try {
+    const { record, made } = await ensureWorktree(site, command, {
+      signal,
+      onWait: ({ pid }) => tell({ kind: 'waiting', pid }),
+    });
+    tell({ kind: made ? 'made' : 'found' });
+    signal.throwIfAborted();
+    await endSurvivors(store.folder('processes'));
+    recordProcessesIn(store.folder('processes'));
+    await checkOutSubmodules(record, store, preparing);
+    const { copied, withheld } = await copyLocalFiles(record.mainRoot, record.path, main.config.worktree?.copy ?? []);
+    if (copied.length > 0) tell({ kind: 'copied', files: copied });
+    if (withheld.length > 0) tell({ kind: 'withheld', files: withheld });
+
+    refuseStray(main, record);
+    // Only the run may read the worktree's own config, which a killed agent may have left broken.
+    const project = { ...main, repoRoot: record.path, appRoot: counterpart(record, main.appRoot) };
+    if (!record.installed) await install(project, store, preparing);
+    const ready = { ...record, installed: true };
+    writeWorktreeRecord(site.repo.commonDir, ready);
+    signal.throwIfAborted();
+    return ready;
+  } finally {
+    lock.release();
+  }
+}
+
+function refuseStray({ config, workspaceRoot }: Project, record: WorktreeRecord): void {
+  const workspace = counterpart(record, workspaceRoot);
+  if (!existsSync(join(workspace, 'docs', 'phases'))) {
+    throw new UserError('tree', {
+      message: `The worktree ${record.path} has no ${record.plan}.`,
+      hint: `Put it back there, or merge ${record.startedFrom} into ${record.branch}.`,
+    });
+  }
+  if (isInside(record.path, resolve(workspace, config.app_root ?? '.'))) return;
+  throw new UserError('config', {
+    file: join(workspaceRoot, 'phase-run.yaml'),
+    message: 'app_root leads out of the worktree.',
+    hint: 'Give it as a path relative to this file, and commit that.',
+  });
+}
+
+async function checkOutSubmodules(record: WorktreeRecord, store: Store, { signal, tell }: Preparing): Promise<void> {
+  const context = { dir: store.dir, timeoutMs: SUBMODULE_TIMEOUT_MS, signal };
+  const updates = await updateSubmodules(record.mainRoot, record.path, context);
+  const paths = updates.filter(({ refusal }) => !refusal).map(({ path }) => path);
+  if (paths.length > 0) tell({ kind: 'submodules', paths });
+  for (const { path, refusal } of updates) if (refusal) tell({ kind: 'submodule-failed', path, said: refusal });
+}
+
+async function install(project: Project, store: Store, { signal, tell }: Preparing): Promise<void> {
+  const installs = installsFor(project);
+  const failure = await runInstalls(installs, {
+    dir: store.dir,
+    signal,
+    onStart: ({ command }) => tell({ kind: 'install', command }),
+  });
+  if (!failure) return;
+  throw new UserError('install', {
+    message: `The install failed (${failure.how}): ${failure.command}\n${failure.excerpt}`,
+    hint: `Its output is in ${failure.log}\nMend that or set worktree.install, then run the same command again.`,
+  });
+}

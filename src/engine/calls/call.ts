@@ -1,0 +1,163 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { CallHooks, CallOutcome, ToolServer } from '../../agents/adapter.ts';
+import { taskProgress } from '../../agents/blocks/progress.ts';
+import { OUR_REFLOG } from '../../git/history/head.ts';
+import type { Conversation, Role } from '../../model/records.ts';
+import { countsAsCall } from '../../model/records.ts';
+import type { UnitJson } from '../../model/unit.ts';
+import { designFolder } from '../../project/design.ts';
+import { relativePath } from '../../system/files.ts';
+import { clipped, mask } from '../../system/mask.ts';
+import { unique } from '../../system/text.ts';
+import { watchEnvFiles } from '../guards/env-files.ts';
+import { watchTools } from '../guards/leaks.ts';
+import type { Agent, Run } from '../run.ts';
+import { jobOf } from '../run.ts';
+
+const MAX_NOTED_WRITES = 1000;
+/** Nobody reads faster, and the transcript has the rest. */
+const ACTIVITY_PER_SECOND = 500;
+
+export interface Call {
+  role: Role;
+  key: string;
+  units: UnitJson[];
+  prompt: string;
+  conversation?: Conversation;
+  /** The conversation already holds the request, and some work on it. */
+  active?: boolean;
+  maxCostUsd?: number;
+  mayCommit?: boolean;
+  env?: Record<string, string>;
+  tools?: ToolServer[];
+  /** Further fields for its request file. */
+  details?: object;
+  /** A folder outside the tree that it may write in. */
+  scratch?: string;
+  /** What it starts is left running. */
+  outlived?: boolean;
+  /** Its number, where there is no job to count by. */
+  attempt?: number;
+  /** Its result is a file, so ending without a word is no failure. */
+  mayBeSilent?: boolean;
+}
+
+/** What the call under this key gave, if it had its turn in this run or an earlier one. */
+export function recordedOutcome(run: Run, key: string): (CallOutcome & { agent: string }) | undefined {
+  const record = jobOf(run)?.calls.get(key);
+  if (!record?.outcome || !countsAsCall(record.outcome.failure)) return undefined;
+  const { failure, usage, conversation } = record.outcome;
+  const rest = { usage, conversation, agent: record.agent };
+  return failure
+    ? { ok: false, failure, ...rest }
+    : { ok: true, text: readFileSync(join(record.dir, 'result.md'), 'utf8'), ...rest };
+}
+
+/** One call of an agent: the intent is journalled before it, and the outcome after. */
+export async function makeCall(run: Run, agent: Agent, call: Call): Promise<CallOutcome> {
+  run.signal.throwIfAborted();
+  const { role, key, prompt, conversation } = call;
+  const { project, settings } = run;
+  const units = call.units.map((unit) => unit.id);
+  const attempt = call.attempt ?? 1 + Math.max(0, ...units.map((id) => jobOf(run)?.attempts.get(`${role} ${id}`) ?? 0));
+  const name = `${String(run.state.calls + 1).padStart(3, '0')}-${role}`;
+  const id = `${run.id}/${name}`;
+  const dir = run.store.folder('runs', run.id, name);
+  const mcpServers = call.tools && Object.fromEntries(call.tools.map(({ name, ...server }) => [name, server]));
+  const request = join(dir, 'request.json');
+  writeFileSync(join(dir, 'prompt.md'), mask(prompt));
+  writeFileSync(
+    request,
+    mask(JSON.stringify({ version: 1, role, attempt, units: call.units, mcpServers, ...call.details }, null, 2)),
+  );
+
+  const { adapter, model } = agent;
+  run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
+  const started = run.clock.now();
+  const wrote = new Set<string>();
+  const onTool = watchTools(run, adapter);
+  const onWrite = (path: string): void => {
+    onTool(path);
+    if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
+  };
+  let { active } = call;
+  const report = activityReporter(run, id, call);
+  const onActivity: CallHooks['onActivity'] = (kind, text) => {
+    active ||= kind === 'tool';
+    report(kind, text);
+  };
+  const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));
+  const checkEnvFiles = role === 'review' ? null : watchEnvFiles(run, id, modules);
+  const given = await adapter.call(
+    {
+      role,
+      cwd: project.appRoot,
+      writeDirs: [
+        run.tree.root,
+        ...(call.scratch ? [call.scratch] : []),
+        ...(role === 'design-check' ? [designFolder(project)] : []),
+      ].filter((path) => path !== project.appRoot),
+      readDirs: unique([project.workspaceRoot, run.store.folder('runs', run.id)]).filter(
+        (path) => path !== project.appRoot,
+      ),
+      prompt,
+      model,
+      conversation,
+      env: {
+        ...run.env,
+        ...call.env,
+        ...OUR_REFLOG,
+        PHASE_RUN_ROLE: role,
+        PHASE_RUN_UNITS: units.join(','),
+        PHASE_RUN_ATTEMPT: String(attempt),
+        PHASE_RUN_REQUEST: request,
+      },
+      dir,
+      timeoutMs: settings.timeoutMs,
+      idleMs: settings.idleMs,
+      maxCostUsd: call.maxCostUsd,
+      mayCommit: call.mayCommit,
+      tools: call.tools,
+      outlived: call.outlived,
+    },
+    { signal: run.signal, onActivity, onWrite, onTool },
+  );
+  const outcome = call.mayBeSilent ? acceptSilence(given) : given;
+  if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
+  run.emit({
+    type: 'call.finished',
+    call: id,
+    ms: run.clock.now() - started,
+    usage: outcome.usage,
+    conversation: outcome.conversation,
+    failure: outcome.ok ? undefined : outcome.failure,
+    wrote: wrote.size > 0 ? [...wrote] : undefined,
+    active: active || undefined,
+  });
+  await checkEnvFiles?.();
+  return outcome;
+}
+
+function acceptSilence(outcome: CallOutcome): CallOutcome {
+  if (outcome.ok || outcome.failure.kind !== 'no-result') return outcome;
+  return { ok: true, text: '', usage: outcome.usage, conversation: outcome.conversation };
+}
+
+function activityReporter(run: Run, id: string, call: Call): (kind: 'text' | 'tool', text: string) => void {
+  const [unit] = call.units;
+  const reported = new Set<string>();
+  let shown = { second: 0, count: 0 };
+  return (kind, text) => {
+    const second = Math.floor(run.clock.now() / 1000);
+    shown = { second, count: shown.second === second ? shown.count + 1 : 1 };
+    if (shown.count <= ACTIVITY_PER_SECOND)
+      run.emit({ type: 'call.activity', call: id, kind, text: clipped(text, 2000) });
+    if (call.role !== 'implement' || kind !== 'text' || !unit || !/task/i.test(text)) return;
+    for (const { n, state } of taskProgress(text)) {
+      if (!unit.tasks.some((task) => task.n === n) || reported.has(`${n} ${state}`)) continue;
+      reported.add(`${n} ${state}`);
+      run.emit({ type: 'task.progress', unit: unit.id, n, state });
+    }
+  };
+}

@@ -1,0 +1,95 @@
+import type { Parsed } from '../../agents/blocks/block.ts';
+import { blockOnlyPrompt, continuePrompt } from '../../agents/prompts/block-only.ts';
+import type { AgentFailure, Conversation, FailureKind, Role } from '../../model/records.ts';
+import type { UnitJson } from '../../model/unit.ts';
+import type { Agent, Run } from '../run.ts';
+import { jobOf } from '../run.ts';
+import { type Call, recordedOutcome } from './call.ts';
+import { type CallRequest, callWithFallback } from './limits.ts';
+import { recover } from './retry-rule.ts';
+
+/** Something to get from an agent, in however many calls it takes. */
+export interface Request<T> {
+  role: Role;
+  /** Names it within the job. Calls that were recorded under it are not made again. */
+  key: string;
+  units: UnitJson[];
+  /** The whole prompt, for a new conversation. */
+  prompt(): Promise<string> | string;
+  /** A conversation to go on in, and what to say there. */
+  followUp?: { agent: string; conversation: Conversation; prompt: string };
+  extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'scratch' | 'outlived' | 'mayBeSilent'>;
+  /** The number of its first call, where there is no job to count by. */
+  attempt?: number;
+  batch?: CallRequest['batch'];
+  parse(text: string): Parsed<T>;
+}
+
+export type Reply<T> =
+  | { ok: true; value: T; agent: string; conversation?: Conversation; continued: boolean; calls: number }
+  | { ok: false; failure: AgentFailure };
+
+/** What to send next: more in a conversation, or the whole prompt, perhaps with a word on the last answer. */
+interface Turn {
+  followUp?: Request<unknown>['followUp'];
+  missingBlock?: { problem: string; previousAnswer: string };
+}
+
+/** Calls an agent until it gives a valid result block, or has failed. */
+export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>> {
+  const { role, batch } = wanted;
+  const units = wanted.units.map((unit) => unit.id);
+  const failures: FailureKind[] = [];
+  let turn: Turn = { followUp: wanted.followUp };
+  let continued = wanted.followUp !== undefined;
+  for (;;) {
+    const key = `${role} ${wanted.key} ${failures.length}`;
+    const attempt = wanted.attempt && wanted.attempt + failures.length;
+    const recorded = recordedOutcome(run, key);
+    const outcome =
+      recorded ??
+      (await callWithFallback(run, {
+        role,
+        units,
+        batch,
+        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), ...wanted.extras, attempt }),
+      }));
+    const { agent, conversation } = outcome;
+    const parsed = outcome.ok ? wanted.parse(outcome.text) : undefined;
+    if (parsed?.ok)
+      return { ok: true, value: parsed.value, agent, conversation, continued, calls: failures.length + 1 };
+
+    const failure: AgentFailure = outcome.ok ? { kind: 'no-result', detail: parsed?.problem ?? '' } : outcome.failure;
+    failures.push(failure.kind);
+    const how = recover(failures);
+    if (how === 'give-up') return { ok: false, failure };
+    if (!recorded) run.emit({ type: 'notice', notice: { kind: 'call-repeated', role, units, failure, how } });
+    if (how === 'fresh') {
+      turn = {};
+      continued = false;
+    } else {
+      const problem = failure.detail;
+      const followUp = conversation && { agent, conversation, prompt: blockOnlyPrompt(run.skills, role, { problem }) };
+      turn = { followUp, missingBlock: { problem, previousAnswer: outcome.ok ? outcome.text : '' } };
+    }
+  }
+}
+
+async function compose<T>(run: Run, { adapter }: Agent, wanted: Request<T>, key: string, turn: Turn): Promise<Call> {
+  const { role, units } = wanted;
+  // A call under this key that a limit or a stop cut short goes on in its conversation.
+  const earlier = jobOf(run)?.calls.get(key);
+  const cutShort = adapter.continues && earlier?.agent === adapter.name ? earlier.outcome : undefined;
+  const conversation = cutShort?.conversation;
+  if (conversation && cutShort.active) {
+    return { role, key, units, conversation, active: true, prompt: continuePrompt(run.skills, role) };
+  }
+  if (adapter.continues && turn.followUp?.agent === adapter.name) {
+    return { role, key, units, conversation: conversation ?? turn.followUp.conversation, prompt: turn.followUp.prompt };
+  }
+  const fullPrompt = await wanted.prompt();
+  const prompt = turn.missingBlock
+    ? blockOnlyPrompt(run.skills, role, { ...turn.missingBlock, fullPrompt })
+    : fullPrompt;
+  return { role, key, units, conversation, prompt };
+}

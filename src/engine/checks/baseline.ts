@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { leftoversOf } from '../../gates/checks/leftovers.ts';
+import { runChecks } from '../../gates/checks/run.ts';
+import { restoreFiles } from '../../git/files/restore.ts';
+import type { Repo } from '../../git/repo.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import type { Base, CheckResult } from '../../model/records.ts';
+import {
+  changedFiles,
+  committedSince,
+  keepFiles,
+  releaseSaved,
+  saveBeforeChecks,
+  savingSubmodules,
+  uncommittedAt,
+} from '../guards/overwritten.ts';
+import { Halt, type Run } from '../run.ts';
+import { installIfStale } from './dependencies.ts';
+import { currentChecks } from './project-checks.ts';
+
+/** A red baseline would burn every attempt, so it takes a yes to start on one. */
+export async function requireGreen(run: Run, allowRed: boolean): Promise<void> {
+  const checks = await runBaseline(run);
+  if (checks.length === 0 || allowRed) return;
+  if ((await run.ask({ kind: 'red-baseline', checks })) === 'stop') throw new Halt({ kind: 'red-baseline', checks });
+}
+
+/** Runs the project's own checks before any agent does anything. Returns the ones that failed. */
+export async function runBaseline(run: Run): Promise<CheckResult[]> {
+  await installIfStale(run);
+  const commands = currentChecks(run);
+  if (commands.length === 0) return [];
+  const { repo } = run.tree;
+  const { base, snapshot } = await run.tree.openBase();
+  if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
+  run.emit({ type: 'baseline.started', commands });
+  let leftovers: string[] = [];
+  const checks = await savingSubmodules(run, () =>
+    runChecks(
+      commands.map((command) => ({ command, optional: false })),
+      {
+        cwd: run.project.appRoot,
+        dir: run.store.folder('runs', run.id, `baseline-${run.state.waves}`),
+        timeoutMs: run.settings.checkTimeoutMs,
+        signal: run.signal,
+        emit: run.emit,
+      },
+    ),
+  ).finally(async () => {
+    const after = await run.tree.snapshot(base);
+    leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());
+    if (repo) await putBack(run, repo, base, after);
+  });
+  run.emit({ type: 'baseline.finished', checks, leftovers });
+  if (!repo && leftovers.length > 0)
+    run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths: leftovers } });
+  return checks.filter((check) => !check.ok);
+}
+
+/** Leaves the tree as the baseline found it. What that replaces is kept, as the user may have written it meanwhile. */
+async function putBack(run: Run, repo: Repo, base: Base, after: Snapshot): Promise<void> {
+  const all = await changedFiles(run, repo, base, after);
+  const committed = all.length > 0 ? await committedSince(run, repo, base.head) : new Set();
+  const changes = all.filter(({ path }) => !committed.has(path));
+  if (changes.length > 0) {
+    const paths = changes.map(({ path }) => path);
+    const ref = changes.some((change) => change.after) ? await keepFiles(run, repo, after, paths) : undefined;
+    run.emit({ type: 'notice', notice: { kind: 'baseline-undone', paths, ref } });
+    const files = new Map(changes.map(({ path, before }) => [path, before]));
+    await restoreFiles(repo, join(run.store.folder('scratch', run.id), 'restore'), files, {
+      keptIn: after.tree,
+      emit: run.emit,
+    });
+  }
+  await releaseSaved(run, repo);
+}

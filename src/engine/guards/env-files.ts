@@ -1,0 +1,100 @@
+import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { sensitivity } from '../../gates/scope/kinds.ts';
+import { fileSizes, MAX_TEXT_BYTES } from '../../git/snapshots/objects.ts';
+import { namesIn } from '../../project/folders.ts';
+import { checkoutJob } from '../../state/state.ts';
+import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
+import { digest } from '../../system/hash.ts';
+import { unique } from '../../system/text.ts';
+import type { Run } from '../run.ts';
+import { jobOf } from '../run.ts';
+
+// An ignored env file is in no snapshot, so `cp .env.example .env` or `git clean -x` would lose it unseen.
+// A copy is held in the store during each call, where it outlasts a kill, and is kept only if some of the file is then gone.
+
+interface Held {
+  version: 1;
+  /** By absolute path, in base64. */
+  files: Record<string, string>;
+}
+
+const HELD = 'held-env-files';
+
+/** Calls that run at once all see the same change. */
+const reported = new WeakMap<Run, Set<string>>();
+
+/** Copies the env files in the roots and on the way to `modules`. The function that it returns warns of those that changed. */
+export function watchEnvFiles(run: Run, call: string, modules: string[]): () => Promise<void> {
+  const held: Held = { version: 1, files: {} };
+  for (const file of envFiles(run, modules)) {
+    const bytes = readable(file);
+    if (bytes) held.files[file] = bytes.toString('base64');
+  }
+  if (Object.keys(held.files).length === 0) return async () => {};
+  const path = join(run.store.folder(HELD), `${digest(run.id, call)}.json`);
+  writeAtomic(path, JSON.stringify(held));
+  return () => release(run, path);
+}
+
+/** Does that for the calls of a run that was killed. */
+export async function releaseEnvFiles(run: Run): Promise<void> {
+  const folder = join(run.store.dir, HELD);
+  for (const name of namesIn(folder)) {
+    if (name.endsWith('.json')) await release(run, join(folder, name));
+    else rmSync(join(folder, name));
+  }
+}
+
+async function release(run: Run, path: string): Promise<void> {
+  const { files }: Held = JSON.parse(readIfExists(path)?.toString() ?? '{"files":{}}');
+  const seen = reported.get(run) ?? new Set();
+  reported.set(run, seen);
+  for (const [file, content] of Object.entries(files)) {
+    const [bytes, now] = [Buffer.from(content, 'base64'), readable(file)];
+    const id = digest(file, bytes);
+    if (now?.equals(bytes) || seen.has(id)) continue;
+    seen.add(id);
+    if (await isCaptured(run, file)) continue;
+    const name = `${id.slice(0, 8)}-${basename(file)}`;
+    const copy = losesLines(bytes, now) ? join(run.store.folder('runs', run.id, 'env-files'), name) : undefined;
+    if (copy) writeFileSync(copy, bytes, { mode: 0o600 });
+    run.emit({ type: 'notice', notice: { kind: 'env-file-changed', file, deleted: now === null, copy } });
+  }
+  rmSync(path, { force: true });
+}
+
+function envFiles({ tree, project }: Run, modules: string[]): string[] {
+  const folders = [tree.root, project.workspaceRoot, project.appRoot];
+  for (const module of modules) {
+    for (let at = join(project.appRoot, module); at !== tree.root && isInside(tree.root, at); at = dirname(at))
+      folders.push(at);
+  }
+  return unique(folders).flatMap((folder) =>
+    namesIn(folder).flatMap((name) => (sensitivity(name) === 'an env file' ? join(folder, name) : [])),
+  );
+}
+
+/** Secret managers serve `.env` as a named pipe, which must not be read, and Python keeps environments in a folder of that name. */
+function readable(file: string): Buffer | null {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readIfExists(file) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The scope gate speaks for a file that the job's base holds. */
+async function isCaptured(run: Run, file: string): Promise<boolean> {
+  const [{ tree }, job] = [run, jobOf(run) ?? checkoutJob(run.state)];
+  if (!tree.repo || !job || !isInside(tree.root, file)) return false;
+  const [size] = await fileSizes(tree.repo, [`${job.base.start}:${relativePath(tree.root, file)}`]);
+  return typeof size === 'number';
+}
+
+function losesLines(before: Buffer, after: Buffer | null): boolean {
+  const lines = (bytes: Buffer | null): string[] => bytes?.toString('latin1').split(/\r?\n/) ?? [];
+  const kept = new Set(lines(after));
+  return lines(before).some((line) => line.trim() !== '' && !kept.has(line));
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { readStored } from '../../journal/store/stored.ts';
+import { writeAtomic } from '../../system/files.ts';
+import type { Reading } from './main-checkout.ts';
+
+/** One stretch of time in which implementers ran. */
+export interface WatchWindow {
+  units: string[];
+  before: Reading;
+  /** The places in the main checkout that their tool calls named. */
+  named: string[];
+  /** One of them does not stream its tool calls. */
+  blind: boolean;
+}
+
+/** What a job knows of the main checkout. It is kept on disk, so that neither a retry nor a kill loses a leak. */
+export interface Ledger {
+  job: string;
+  open?: WatchWindow;
+  /** `committed` holds the leaks that an agent committed there. */
+  closed: (WatchWindow & { leaks: string[]; notes: string[]; committed?: string[] })[];
+}
+
+/** The ledger of this job. That of an earlier job is dropped; one that cannot be read may hide a leak, and is an error. */
+export function readLedger(file: string, job: string): Ledger {
+  const hint =
+    'Update phase-run. Or look for stray changes with `git status` in the main checkout, delete this file, and run the same command again.';
+  const stored = readStored(file, isLedger, "The leak check's record", hint);
+  return stored?.job === job ? stored : { job, closed: [] };
+}
+
+export function writeLedger(file: string, ledger: Ledger): void {
+  writeAtomic(file, JSON.stringify({ version: 1, ...ledger }));
+}
+
+function isLedger(value: Ledger): boolean {
+  const names = z.array(z.string());
+  const before = z.object({
+    tree: z.string(),
+    head: z.string().nullable(),
+    busy: z.boolean(),
+    journalSize: z.number(),
+  });
+  const stretch = z.object({ units: names, before, named: names, blind: z.boolean() });
+  const closed = z.array(stretch.extend({ leaks: names, notes: names, committed: names.optional() }));
+  // The first ledgers had no version.
+  const ledger = z.object({ version: z.literal(1).optional(), job: z.string(), open: stretch.optional(), closed });
+  return ledger.safeParse(value).success;
+}

@@ -1,0 +1,158 @@
+import { lstatSync, statSync, utimes } from 'node:fs';
+import { join } from 'node:path';
+import type { Adapter } from '../../agents/adapter.ts';
+import { finding, inGroups } from '../../gates/findings.ts';
+import { openRepo, type Repo } from '../../git/repo.ts';
+import { TooManyFiles } from '../../git/snapshots/work-tree.ts';
+import type { Finding } from '../../model/records.ts';
+import { errorMessage, UserError } from '../../system/errors.ts';
+import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
+import type { Run } from '../run.ts';
+import { jobOf } from '../run.ts';
+import { type Ledger, readLedger, type WatchWindow, writeLedger } from './leak-ledger.ts';
+import { committedByAgents, placesNamed, type Reading, readMain, stillChanged, unexplained } from './main-checkout.ts';
+
+interface Watch {
+  run: Run;
+  record: WorktreeRecord;
+  main: Repo;
+  file: string;
+  ledger: Ledger;
+}
+
+const HEARTBEAT_MS = 1000;
+/** How long the agents of a killed run may outlive its last heartbeat. */
+const AFTERLIFE_MS = 7000;
+
+const watching = new WeakMap<Run, Watch>();
+
+/** In a phase's worktree, notes the main checkout. The function that it returns records what has changed there since. */
+export async function watchMain(run: Run, units: string[]): Promise<() => Promise<void>> {
+  const watch = await openWatch(run);
+  const before = watch && (await orWarn(run, () => read(watch)));
+  if (!watch || !before) return async () => {};
+  watch.ledger.open = { units, before, named: [], blind: false };
+  save(watch);
+  watching.set(run, watch);
+  const heartbeat = setInterval(() => utimes(watch.file, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  return async () => {
+    clearInterval(heartbeat);
+    watching.delete(run);
+    await close(watch, Number.POSITIVE_INFINITY);
+  };
+}
+
+/** To be called as a call starts. The function that it returns takes the text of each tool call. */
+export function watchTools(run: Run, adapter: Adapter): (text: string) => void {
+  const watch = watching.get(run);
+  const stretch = watch?.ledger.open;
+  if (!watch || !stretch) return () => {};
+  stretch.blind ||= adapter.streams === false;
+  save(watch);
+  return (text) => {
+    const fresh = placesNamed(text, run.project.appRoot, watch.record).filter((at) => !stretch.named.includes(at));
+    if (fresh.length === 0) return;
+    stretch.named.push(...fresh);
+    save(watch);
+  };
+}
+
+/** For verify. A leak stands until the file is as it was, or a person commits it there. */
+export async function leakFindings(run: Run): Promise<Finding[]> {
+  const watch = await openWatch(run);
+  if (!watch) return [];
+  const findings: Finding[] = [];
+  let now: Reading | undefined;
+  for (const { before, leaks, notes, committed = [], units: all } of watch.ledger.closed) {
+    const units = all.filter((id) => jobOf(run)?.units.has(id));
+    if (units.length === 0) continue;
+    findings.push(...notes.map((file) => note(file, units)));
+    if (leaks.length + committed.length === 0) continue;
+    now ??= await read(watch);
+    const changed = await unexplained(watch.main, watch.record.branch, before, now);
+    findings.push(...leaks.filter((file) => changed.includes(file)).map((file) => leak(file, units)));
+    findings.push(...(await stillChanged(watch.main, committed, before, now)).map((file) => leak(file, units, true)));
+  }
+  return inGroups(findings, 10);
+}
+
+async function openWatch(run: Run): Promise<Watch | null> {
+  const [{ repo }, job] = [run.tree, jobOf(run)];
+  if (!repo || repo.gitDir === repo.commonDir || job?.plan.phase === undefined) return null;
+  const record = readWorktreeRecord(repo.commonDir, job.plan.phase);
+  if (record?.path !== repo.root) return null;
+  const file = join(run.store.dir, 'leaks.json');
+  const ledger = readLedger(file, job.id);
+  const watch = { run, record, main: await openRepo(record.mainRoot), file, ledger };
+  if (ledger.open) await close(watch, statSync(file).mtimeMs + AFTERLIFE_MS);
+  return watch;
+}
+
+/** What was written after `until` is nobody's leak. */
+async function close(watch: Watch, until: number): Promise<void> {
+  const { main, record, ledger } = watch;
+  const stretch = ledger.open as WatchWindow;
+  const { before, named, blind } = stretch;
+  await orWarn(watch.run, async () => {
+    let now = await read(watch);
+    if (now.tree === before.tree) return;
+    // The first reading may have caught a merge halfway through a file.
+    now = await read(watch);
+    const otherRun = before.busy || now.busy || before.journalSize !== now.journalSize;
+    const earlier = ledger.closed.flatMap(({ committed = [] }) => committed);
+    const committed = otherRun
+      ? []
+      : (await committedByAgents(main, before, now)).filter((path) => !earlier.includes(path));
+    const known = [...ledger.closed.flatMap(({ leaks }) => leaks), ...earlier, ...committed];
+    const changed = (await unexplained(main, record.branch, before, now)).filter(
+      (path) => !known.includes(path) && changedAt(join(main.root, path)) <= until,
+    );
+    const leaks = changed.filter((path) => (otherRun ? named.includes(path) : blind || named.length > 0));
+    const noted = ledger.closed.flatMap(({ notes }) => notes);
+    const notes = otherRun ? [] : changed.filter((path) => !leaks.includes(path) && !noted.includes(path));
+    ledger.closed.push({ ...stretch, leaks, notes, committed });
+  });
+  ledger.open = undefined;
+  save(watch);
+}
+
+function changedAt(path: string): number {
+  try {
+    return lstatSync(path).mtimeMs;
+  } catch {
+    return 0;
+  }
+}
+
+function read({ run, main }: Watch): Promise<Reading> {
+  return readMain(main, join(run.store.dir, 'scratch', 'main-checkout'));
+}
+
+function save({ file, ledger }: Watch): void {
+  writeLedger(file, ledger);
+}
+
+/** Trouble in the main checkout is not the worktree's, so it does not stop the run. */
+async function orWarn<T>(run: Run, work: () => Promise<T>): Promise<T | null> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof TooManyFiles || (error instanceof UserError && error.kind === 'git'))) throw error;
+    const message = `The leak check is SKIPPED, as the main checkout cannot be read: ${errorMessage(error)}`;
+    run.emit({ type: 'notice', notice: { kind: 'warning', problem: { message } } });
+    return null;
+  }
+}
+
+function leak(file: string, units: string[], isCommitted = false): Finding {
+  const rest = isCommitted
+    ? ', and an agent committed it there. It fails until that change is undone'
+    : '. It fails until that change is undone or committed there';
+  const message = `${file} changed in the main checkout, outside this worktree${rest}`;
+  return finding('', { check: 'leak', kind: 'leak', blocking: true, units, file, message });
+}
+
+function note(file: string, units: string[]): Finding {
+  const message = `${file} changed in the main checkout meanwhile, but no tool call of an agent led there`;
+  return finding('', { check: 'leak', kind: 'main-changed', blocking: false, units, file, message });
+}

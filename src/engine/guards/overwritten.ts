@@ -1,0 +1,140 @@
+import { join } from 'node:path';
+import { builtFrom } from '../../gates/scope/built.ts';
+import { HARNESS_DOC } from '../../gates/scope/kinds.ts';
+import { readHead } from '../../git/history/head.ts';
+import { type Repo, treeOf } from '../../git/repo.ts';
+import { listFiles } from '../../git/snapshots/objects.ts';
+import { pin, unpin } from '../../git/snapshots/pins.ts';
+import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
+import type { Base } from '../../model/records.ts';
+import { checkoutJob } from '../../state/state.ts';
+import { savingSubmoduleWork } from '../../workspace/submodule-work.ts';
+
+import type { Run } from '../run.ts';
+
+// Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.
+
+type Files = Pick<Snapshot, 'tree' | 'buildFiles'>;
+
+const SUBMODULE = '160000';
+
+/** Runs checks on the tree `before`, and then says what they overwrote of the work that was uncommitted at `base`. */
+export async function savingUserWork<T>(run: Run, base: Base, before: Files, checks: () => Promise<T>): Promise<T> {
+  const { repo } = run.tree;
+  const uncommitted = repo ? await uncommittedAt(run, repo, base.head, base.start) : [];
+  // The browser tester keeps its notes there.
+  const atRisk = uncommitted.filter((path) => !path.endsWith(HARNESS_DOC));
+  if (!repo || (atRisk.length === 0 && !before.buildFiles)) return savingSubmodules(run, checks);
+  await saveBeforeChecks(run, repo, before, atRisk);
+  try {
+    return await savingSubmodules(run, checks);
+  } finally {
+    await reportOverwritten(run, repo, 'checks', before, await run.tree.snapshot(base), atRisk);
+    await releaseSaved(run, repo);
+  }
+}
+
+/** No snapshot holds the files of a submodule, so each saves its own. */
+export function savingSubmodules<T>(run: Run, checks: () => Promise<T>): Promise<T> {
+  if (!run.tree.repo) return checks();
+  const index = join(run.store.folder('scratch', run.id), 'submodule');
+  return savingSubmoduleWork(run.tree.root, index, run.emit, checks);
+}
+
+/** Pins the tree, even in a run that records nothing else. The journal lets the next run report on it after a kill. */
+export async function saveBeforeChecks(run: Run, repo: Repo, before: Files, paths: string[]): Promise<void> {
+  const { tree, buildFiles } = before;
+  const name = `before-checks-${run.id}`;
+  await pin(repo, { [`${name}/tree`]: tree, ...(buildFiles && { [`${name}/build`]: buildFiles }) });
+  run.emit({ type: 'checks.saved', tree, buildFiles, paths });
+}
+
+export async function releaseSaved(run: Run, repo: Repo): Promise<void> {
+  run.emit({ type: 'checks.released' });
+  await unpin(repo, [`before-checks-${run.id}`]);
+}
+
+/** After a kill, a check's changes cannot be told from the user's later ones. So nothing is put back, and both are kept. */
+export async function reportKilledChecks(run: Run): Promise<void> {
+  const { repo } = run.tree;
+  const saved = run.state.savedBeforeChecks;
+  if (!repo || !saved) return;
+  const job = checkoutJob(run.state);
+  const now = job ? await run.tree.snapshot(job.base) : (await run.tree.openBase()).snapshot;
+  await reportOverwritten(run, repo, 'killed-checks', saved, now, saved.paths);
+  run.emit({ type: 'checks.released' });
+}
+
+/** Says which hand-written files have left the build folders since the base. No diff shows those. */
+export async function reportLostBuildFiles(run: Run, base: Base): Promise<void> {
+  const { repo } = run.tree;
+  if (!repo || !base.buildFiles) return;
+  const now = await run.tree.snapshot(base);
+  await reportOverwritten(run, repo, 'agent', { tree: base.start, buildFiles: base.buildFiles }, now, []);
+}
+
+/** The files of `tree` whose content is in no commit, without those that phase-run or a check made. */
+export async function uncommittedAt(run: Run, repo: Repo, head: string | null, tree: string): Promise<string[]> {
+  return (await run.tree.changes(head ?? (await treeOf(repo, null)), tree))
+    .filter(({ path, after }) => after && !run.state.leftovers.has(path) && !run.records.has(path))
+    .map(({ path }) => path);
+}
+
+/** How the files differ, but for submodules, phase-run's records, and whatever a build makes. */
+export async function changedFiles(run: Run, repo: Repo, before: Files, after: Files): Promise<Change[]> {
+  const changes = (await run.tree.changes(before.tree, after.tree)).filter(
+    (change) => ![change.before?.mode, change.after?.mode].includes(SUBMODULE) && !run.records.has(change.path),
+  );
+  return [...changes, ...(await lostBuildFiles(run, repo, before, after))];
+}
+
+/** Keeps these files, as they are in `from`, under a ref of their own that is never pruned. */
+export async function keepFiles({ tree }: Run, repo: Repo, from: Files, paths: string[]): Promise<string> {
+  let kept = await treeOf(repo, null);
+  for (const source of [from.buildFiles, from.tree]) {
+    if (!source) continue;
+    const held = new Set(await listFiles(repo, source));
+    kept = await tree.overlay(
+      kept,
+      source,
+      paths.filter((path) => held.has(path)),
+    );
+  }
+  const name = `saved/${kept.slice(0, 12)}`;
+  await pin(repo, { [name]: kept });
+  return `refs/phase-run/${name}`;
+}
+
+async function reportOverwritten(
+  run: Run,
+  repo: Repo,
+  by: 'checks' | 'killed-checks' | 'agent',
+  before: Files,
+  after: Files,
+  atRisk: string[],
+): Promise<void> {
+  const wanted = new Set(atRisk);
+  const changes = atRisk.length > 0 ? await run.tree.changes(before.tree, after.tree) : [];
+  const paths = [
+    ...changes.filter((change) => wanted.has(change.path) && change.before && change.before.mode !== SUBMODULE),
+    ...(await lostBuildFiles(run, repo, before, after)),
+  ].map(({ path }) => path);
+  if (paths.length === 0) return;
+  const ref = await keepFiles(run, repo, before, paths);
+  run.emit({ type: 'notice', notice: { kind: 'work-overwritten', by, paths, ref } });
+}
+
+async function lostBuildFiles({ tree }: Run, repo: Repo, before: Files, after: Files): Promise<Change[]> {
+  if (!before.buildFiles || before.buildFiles === after.buildFiles) return [];
+  const changes = await tree.changes(before.buildFiles, after.buildFiles ?? (await treeOf(repo, null)));
+  const visible = await listFiles(repo, after.tree);
+  const [isBuilt, captured] = [builtFrom(repo.root, visible), new Set(visible)];
+  return changes.filter(({ path, before }) => before && !captured.has(path) && !isBuilt(path));
+}
+
+/** The paths that commits have changed since `head`. */
+export async function committedSince({ tree }: Run, repo: Repo, head: string | null): Promise<Set<string>> {
+  const now = (await readHead(repo)).head;
+  const changes = now && now !== head ? await tree.changes(await treeOf(repo, head), now) : [];
+  return new Set(changes.map(({ path }) => path));
+}

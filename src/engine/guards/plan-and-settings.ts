@@ -1,0 +1,53 @@
+import type { Finding } from '../../model/records.ts';
+import { unitState } from '../../model/unit.ts';
+import { type PlanSource, readablePlan } from '../../plans/source.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { wasKilled } from '../../state/job-state.ts';
+import { checkoutJob } from '../../state/state.ts';
+import type { Run } from '../run.ts';
+import { forJob } from '../run.ts';
+import { type GuardContext, guardPlan, guardSealed, guardSettings } from './guarded-files.ts';
+import { guardWhole } from './task-list.ts';
+import { followUserCommits } from './user-commits.ts';
+
+/** Puts back the settings, and the plan by the guard that suits its format. What the user has committed stays. */
+export async function guardAll(run: Run, job: JobState, source: PlanSource, ownUnits: string[]): Promise<Finding[]> {
+  await followUserCommits(run, job);
+  const context = guardContext(run, job);
+  const findings = [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
+  putBackCommittedMarks(run, job, source);
+  return findings;
+}
+
+/** After a kill, undoes what the broken call did to the plan. It must come before the plan is read. */
+export function recoverPlan(run: Run, source: PlanSource): void {
+  const job = checkoutJob(run.state);
+  if (job?.plan.path !== source.path || job.parking) return;
+  // A task that its worker closed is not done until it is verified, so it is opened again after any kind of stop.
+  const isClosed = (): boolean =>
+    !readablePlan(source)?.units.some((unit) => job.units.has(unit.id) && unitState(unit) === 'open');
+  if (!wasKilled(job) && !(source.closedByAgent && isClosed())) return;
+  guardOf(source)(guardContext(run, job), neverClosedByAgent(source), [...job.units.keys()]);
+  putBackCommittedMarks(run, job, source);
+}
+
+/** A commit that the user made while an implementer was at work may hold its ticks. The marks go back, and other edits stay. */
+function putBackCommittedMarks(run: Run, job: JobState, source: PlanSource): void {
+  const { base, guarded, marksFrom } = job;
+  if (!marksFrom || source.sealed) return;
+  run.emit({ type: 'wave.followed', base, guarded: { ...guarded, ...marksFrom } });
+  guardOf(source)(guardContext(run, job), neverClosedByAgent(source), []);
+}
+
+function neverClosedByAgent(source: PlanSource): PlanSource {
+  return Object.create(source, { closedByAgent: { value: false } });
+}
+
+function guardOf(source: PlanSource): typeof guardPlan {
+  if (source.sealed) return guardSealed;
+  return source.reconcile ? guardPlan : guardWhole;
+}
+
+function guardContext(run: Run, job: JobState): GuardContext {
+  return { store: run.store, emit: forJob(run, job.id).emit, treeRoot: run.tree.root, job };
+}

@@ -1,0 +1,38 @@
+// The engine's API. Nothing outside this folder imports any other file in it.
+
+export { checkAgents, prepareAgents } from './calls/budget.ts';
+export { knownServers } from './calls/mcp-servers.ts';
+export { type Request, request } from './calls/request.ts';
+export { requireGreen, runBaseline } from './checks/baseline.ts';
+export {
+  forgetCommittedLeftovers,
+  refuseDirty,
+  refuseDirtyButPlan,
+  requireCommittable,
+  uncommitted,
+} from './checks/clean-tree.ts';
+export { noteStaleDependencies } from './checks/dependencies.ts';
+export { currentChecks } from './checks/project-checks.ts';
+export { coordinate, type EndedJob, type JobSequence, oneAtATime, type Workflow } from './coordinator.ts';
+export { watchEdits } from './guards/edits.ts';
+export { releaseEnvFiles } from './guards/env-files.ts';
+export { watchGit } from './guards/git-state.ts';
+export { guardAlso, guardSettings } from './guards/guarded-files.ts';
+export { reportKilledChecks } from './guards/overwritten.ts';
+export { recoverPlan } from './guards/plan-and-settings.ts';
+export { followUserCommits, withUserCommits } from './guards/user-commits.ts';
+export { baseOfExistingWork, baseOfPlan } from './job/base.ts';
+export { leftOpen, refuseIfOpen } from './job/resume.ts';
+export { jobSpec } from './job/spec.ts';
+export type { Assignment, Job, JobFailure, JobOutcome, Settlement } from './job.ts';
+export { abandonKeeping, abandonParking } from './landing/abandon.ts';
+export { commitContext, commitFiles, pauseIfRefused } from './landing/commit-files.ts';
+export { commitPlan } from './landing/commit-plan.ts';
+export { refuseIfUndoing, undoJob } from './landing/undo.ts';
+export { prune } from './prune.ts';
+export { currentBranch, currentHead, keepOutOfGit } from './repository.ts';
+export { type Agent, forJob, Halt, type Run, type Settings } from './run.ts';
+export { tripsBreaker } from './schedule/breaker.ts';
+export { confirmEdits } from './schedule/confirm-edits.ts';
+export { stillParked } from './schedule/parked.ts';
+export { dependentsOf, firstWave, planWaves } from './schedule/waves.ts';

@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import { parseSprintResult } from '../../agents/blocks/sprint.ts';
+import { implementPrompt, type Retry, retryPrompt } from '../../agents/prompts/implement.ts';
+import type { Claim } from '../../model/records.ts';
+import { isToDo, type Task, type Unit, unitJson, unitModules } from '../../model/unit.ts';
+import { routeUnit } from '../../project/skills-routing.ts';
+import { trailerOf } from '../../project/trailer.ts';
+import { gateOf, type UnitProgress } from '../../state/job-state.ts';
+import { relativePath } from '../../system/files.ts';
+import type { CallRequest } from '../calls/limits.ts';
+import { connectedServers } from '../calls/mcp-servers.ts';
+import { type Reply, type Request, request } from '../calls/request.ts';
+import { currentChecks } from '../checks/project-checks.ts';
+import { watchGit } from '../guards/git-state.ts';
+import { watchMain } from '../guards/leaks.ts';
+import { reportLostBuildFiles } from '../guards/overwritten.ts';
+import { guardAll } from '../guards/plan-and-settings.ts';
+import { type Job, unitsOf, workerRole } from '../job.ts';
+import { recordWork } from './worked.ts';
+
+/** After this many retries in one conversation, a fresh one does better. */
+const MAX_CONTINUATIONS = 3;
+
+/** Sends these units to their implementers, all at once. When one fails, its siblings still finish. */
+export async function implementUnits(job: Job, ids: string[]): Promise<void> {
+  const { run, state, source } = job;
+  const checkGit = await watchGit(run);
+  const checkMain = await watchMain(run, ids);
+  const units = unitsOf(job).filter((unit) => ids.includes(unit.id));
+  const stop = new AbortController();
+  const batch = { size: units.length, paused: stop.signal };
+  await Promise.all(units.map((unit) => implement(job, unit, batch).catch((error: unknown) => stop.abort(error))));
+  await guardAll(run, state, source, [...state.units.keys()]);
+  await reportLostBuildFiles(run, state.base);
+  await checkMain();
+  await checkGit();
+  run.signal.throwIfAborted();
+  stop.signal.throwIfAborted();
+  await recordWork(job, (await run.tree.snapshot(state.base)).tree);
+}
+
+async function implement(job: Job, unit: Unit, batch: CallRequest['batch']): Promise<void> {
+  const { run, state, spec } = job;
+  const progress = state.units.get(unit.id) as UnitProgress;
+  const tasks = tasksFor(unit);
+  const assignment = spec.worker && (await job.extensions.assign?.(job, progress.failures));
+  const attempt = gateOf(state, 'verify').history.length + 1;
+  const modules = unitModules(unit).map((path) => relativePath(run.tree.root, join(run.project.appRoot, path)));
+  run.emit({
+    type: 'unit.started',
+    unit: unit.id,
+    title: unit.title,
+    tasks: tasks.map((task) => task.n),
+    attempt,
+    modules,
+  });
+
+  const common = { key: `${unit.id} ${unit.digest} ${progress.round}`, units: [unitJson(unit, tasks)], batch };
+  const reply = assignment
+    ? await request(run, {
+        ...common,
+        role: workerRole(job),
+        prompt: () => assignment.prompt,
+        extras: { details: assignment.details },
+        parse: assignment.parse,
+      })
+    : await askImplementer(job, unit, progress, common);
+  if (!reply.ok) return run.emit({ type: 'unit.failed', unit: unit.id, failure: reply.failure });
+  const { value: claim, agent, conversation, continued } = reply;
+  run.emit({ type: 'unit.implemented', unit: unit.id, claim, agent, conversation, continued });
+}
+
+async function askImplementer(
+  job: Job,
+  unit: Unit,
+  progress: UnitProgress,
+  common: Pick<Request<Claim>, 'key' | 'units' | 'batch'>,
+): Promise<Reply<Claim>> {
+  const { run } = job;
+  const tasks = tasksFor(unit);
+  const numbers = tasks.map((task) => task.n);
+  const failures = progress.failures.map((item) => ({ line: `${unit.id}: ${item.message}`, detail: item.detail }));
+  const { thread } = progress;
+  const prompt = (): Promise<string> => fullPrompt(job, unit, progress, failures);
+  const inherited = progress.round === 0 ? job.spec.thread : undefined;
+  const reply = await request(run, {
+    ...common,
+    role: 'implement',
+    prompt,
+    followUp:
+      thread && thread.continued < MAX_CONTINUATIONS
+        ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
+        : inherited && { ...inherited, prompt: await prompt() },
+    extras: { mayCommit: job.source.closedByAgent === true },
+    parse: (text) => parseSprintResult(text, numbers),
+  });
+  if (!reply.ok) return reply;
+  const { claim, unassigned } = reply.value;
+  if (unassigned.length > 0)
+    run.emit({ type: 'notice', notice: { kind: 'unassigned-tasks', unit: unit.id, numbers: unassigned } });
+  return { ...reply, value: claim };
+}
+
+async function fullPrompt(job: Job, unit: Unit, progress: UnitProgress, failures: Retry['failures']): Promise<string> {
+  const { run, spec, source } = job;
+  const { plan } = spec;
+  const detailFile = unit.detailFile && join(run.tree.root, unit.detailFile);
+  const { workspaceRoot, appRoot, conventionFiles } = run.project;
+  const { notes: summary, completed } = progress.claim;
+  return implementPrompt(run.skills, {
+    unit,
+    tasks: tasksFor(unit),
+    planTitle: plan.title,
+    planPath: source.path,
+    context: plan.context,
+    workspaceRoot,
+    appRoot,
+    conventionFiles,
+    siblings: unitsOf(job)
+      .filter((other) => other !== unit)
+      .map((other) => ({ id: other.id, modules: unitModules(other) })),
+    checks: unit.checks.length > 0 ? unit.checks.map((check) => check.command) : currentChecks(run),
+    mcpServers: await connectedServers(run),
+    routing: routeUnit(run.project, unit, run.settings.skills),
+    dependencyNotes: spec.dependencyNotes[unit.id] ?? [],
+    notes: [...run.settings.notes, ...(spec.notes ?? [])],
+    closing: source.closedByAgent ? { trailer: trailerOf(run.project), listPath: source.path, detailFile } : undefined,
+    earlier: progress.begun ? { failures, summary, completed } : undefined,
+  });
+}
+
+/** A unit with nothing left to do is here because its ticked tasks failed a verify. */
+function tasksFor({ tasks }: Unit): Task[] {
+  return tasks.some(isToDo) ? tasks.filter(isToDo) : tasks.filter((task) => task.status === 'done');
+}

@@ -1,0 +1,38 @@
+import type { GateName, GateResult } from '../../model/records.ts';
+import type { JobState } from '../../state/job-state.ts';
+import type { JobResult } from '../job.ts';
+
+export type Step =
+  | { kind: 'implement'; units: string[] }
+  | { kind: 'gate'; gate: GateName }
+  | { kind: 'retry'; result: GateResult }
+  | JobResult;
+
+/** A workflow's rule for a failed verdict. `failures` counts this one. */
+export type Decide = (failures: number, result?: GateResult) => 'retry' | 'escalate';
+
+export function retryUpTo(maxAttempts: number): Decide {
+  return (failures, result) => (!result?.final && (maxAttempts === 0 || failures < maxAttempts) ? 'retry' : 'escalate');
+}
+
+/** What an open job needs next. A resume asks the same question of the same state. */
+export function nextStep(job: JobState, gates: GateName[], decide: Decide): Step {
+  if (job.parking) return { kind: 'parking' };
+  if (job.sync) return { kind: 'verified' };
+  const at = (stage: string): string[] => [...job.units].filter(([, unit]) => unit.stage === stage).map(([id]) => id);
+  if (at('due').length > 0) return { kind: 'implement', units: at('due').slice(0, job.serial ? 1 : undefined) };
+  const [failed] = at('failed');
+  if (failed !== undefined) return { kind: 'failed', failure: { kind: 'worker', unit: failed } };
+  // The landing makes the commit. A refused one comes back here like any failed gate.
+  for (const name of [...gates, 'commit' as const]) {
+    const gate = job.gates.get(name);
+    // With nothing to verify there is nothing to test either.
+    if (gate?.skipped || (name === 'wave_test' && job.gates.get('verify')?.result === null)) continue;
+    const result = gate?.result;
+    if (result === undefined && name !== 'commit') return { kind: 'gate', gate: name };
+    if (!gate || result?.status !== 'FAIL') continue;
+    const isRetried = decide(gate.history.length, result) === 'retry';
+    return isRetried ? { kind: 'retry', result } : { kind: 'failed', failure: { kind: 'gate', result } };
+  }
+  return { kind: 'verified' };
+}

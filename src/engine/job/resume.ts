@@ -1,0 +1,30 @@
+import type { JobId } from '../../model/job.ts';
+import type { Plan, Unit } from '../../model/unit.ts';
+import { unitsLeft } from '../../state/job-state.ts';
+import { openJobProblem } from '../../state/resume-command.ts';
+import { checkoutJob } from '../../state/state.ts';
+import { UserError } from '../../system/errors.ts';
+import { refuseDirtyButPlan } from '../checks/clean-tree.ts';
+import type { Run } from '../run.ts';
+import { forJob } from '../run.ts';
+import { closeJob } from './close.ts';
+
+/**
+ * The job that an earlier run left open on this plan, and its units. If the user has since closed all of those in the
+ * plan, the job is closed too. With `commits`, what it left in the tree is then refused, as no job would commit it.
+ */
+export async function leftOpen(run: Run, plan: Plan, commits = false): Promise<{ id: JobId; units: Unit[] } | null> {
+  const job = checkoutJob(run.state);
+  if (job?.plan.path !== plan.path) return null;
+  const units = unitsLeft(job, plan);
+  if (units.length > 0) return { id: job.id, units };
+  await closeJob({ run: forJob(run, job.id), state: job }, 'abandoned');
+  if (commits) await refuseDirtyButPlan(run, plan.path);
+  return null;
+}
+
+/** While a job is open, nothing else runs in its tree. A run on the plan `except` may go on with it. */
+export function refuseIfOpen({ state }: Run, except?: string): void {
+  const job = checkoutJob(state);
+  if (job && job.plan.path !== except) throw new UserError('tree', openJobProblem(job));
+}

@@ -1,0 +1,106 @@
+import { CommitRefused } from '../../gates/commit/commit.ts';
+import { type Consultation, type Gate, GateAgentFailed, type GateInput } from '../../gates/gate.ts';
+import { treeOf } from '../../git/repo.ts';
+import { alsoIgnoring } from '../../git/snapshots/ignore.ts';
+import type { Finding } from '../../model/records.ts';
+import { unitJson } from '../../model/unit.ts';
+import { gateOf, type UnitProgress } from '../../state/job-state.ts';
+import { request } from '../calls/request.ts';
+import { currentChecks } from '../checks/project-checks.ts';
+import { excludedPaths } from '../guards/guarded-files.ts';
+import { leakFindings } from '../guards/leaks.ts';
+import { savingUserWork } from '../guards/overwritten.ts';
+import { guardAll } from '../guards/plan-and-settings.ts';
+import { rebased } from '../guards/user-edits.ts';
+import { type Job, unitsOf } from '../job.ts';
+import { Halt } from '../run.ts';
+import { snapshotOf } from './snapshot.ts';
+
+/** Runs one gate on the job's work, and journals its verdict. */
+export async function runGate(job: Job, gate: Gate): Promise<void> {
+  const { run, state } = job;
+  const input = gateInput(job, gate, gate.name === 'verify' ? await leakFindings(run) : []);
+  const units = input.work.map((work) => work.unit.id);
+  const attempt = gateOf(state, gate.name).history.length + 1;
+  const claims = Object.fromEntries(input.work.map((work) => [work.unit.id, work.claim]));
+  run.emit({ type: 'gate.started', gate: gate.name, units, attempt, claims });
+  const result = await gate.run(input).catch((error: unknown) => {
+    throw error instanceof CommitRefused ? new Halt({ kind: 'commit-refused', ...error.refusal }) : error;
+  });
+  run.emit(result ? { type: 'gate.finished', units, attempt, result } : { type: 'gate.idle', gate: gate.name });
+}
+
+function gateInput(job: Job, gate: Gate, leaks: Finding[]): GateInput {
+  const { run, state, source } = job;
+  return {
+    project: run.project,
+    tree: run.tree,
+    skills: run.skills,
+    work: unitsOf(job).map((unit) => {
+      const { claim, wrote, spans } = state.units.get(unit.id) as UnitProgress;
+      return { unit, claim, wrote, spans };
+    }),
+    format: job.spec.plan.format,
+    context: job.spec.plan.context,
+    excluded: excludedPaths(run, state),
+    tampered: () => [...state.tampered, ...leaks],
+    snapshot: () => snapshotOf(job),
+    waived: [...run.settings.waived, ...state.waived],
+    baseline: run.state.baseline,
+    dir: run.store.folder('runs', run.id, `${gate.name}-${run.state.gates + 1}`),
+    checkTimeoutMs: run.settings.checkTimeoutMs,
+    signal: run.signal,
+    emit: run.emit,
+    index: run.state.waves,
+    progress: (name) => gateOf(state, name),
+    base: () => state.base,
+    leftovers: () => run.state.leftovers,
+    moveIntoBase: (paths, tree, hidden) => moveIntoBase(job, paths, tree, hidden),
+    include: (paths) => include(job, paths),
+    savingUserWork: (before, checks) => savingUserWork(run, state.base, before, checks),
+    projectChecks: () => currentChecks(run),
+    // No implementer is at work, so a change to a unit's text is the user's. The sync refuses a changed row.
+    guard: () => guardAll(run, state, source, []),
+    consult: (question) => consult(job, gate, question),
+  };
+}
+
+async function moveIntoBase(
+  { run, state }: Job,
+  leftovers: string[],
+  snapshot: string,
+  hidden: string[],
+): Promise<void> {
+  if (leftovers.length + hidden.length === 0) return;
+  const paths = leftovers.filter((path) => !run.state.leftovers.has(path));
+  const { tree, start } = await rebased(run, state, snapshot, leftovers);
+  run.emit({ type: 'wave.rebased', tree, start, leftovers, ignoreRules: alsoIgnoring(state.base.ignoreRules, hidden) });
+  if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths } });
+}
+
+async function include({ run, state }: Job, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const { repo } = run.tree;
+  const leftovers = paths.filter((path) => run.state.leftovers.has(path));
+  if (repo && leftovers.length > 0) {
+    // Out of the base, the whole file is reviewed and committed, or else parked.
+    const { tree, start } = await rebased(run, state, await treeOf(repo, state.base.head), leftovers);
+    run.emit({ type: 'wave.rebased', tree, start, leftovers: [] });
+  }
+  run.emit({ type: 'source.included', paths });
+}
+
+async function consult<T>({ run, state }: Job, gate: Gate, question: Consultation<T>): Promise<T> {
+  // A new round of work gets a new judgement, even if it changed nothing.
+  const rounds = [gateOf(state, gate.name).round, ...[...state.units.values()].map((unit) => unit.round)];
+  const reply = await request(run, {
+    role: question.role,
+    key: `${question.key} ${rounds.join('.')}`,
+    units: question.units.map(({ unit, tasks }) => unitJson(unit, tasks)),
+    prompt: () => question.prompt,
+    extras: { env: question.env, tools: question.tools, details: question.details, scratch: question.scratch },
+    parse: question.parse,
+  });
+  if (!reply.ok) throw new GateAgentFailed(question.role, reply.failure);
+  return reply.value;
+}

@@ -1,0 +1,71 @@
+import type { Gate } from '../../gates/gate.ts';
+import { GateAgentFailed } from '../../gates/gate.ts';
+import type { GateResult } from '../../model/records.ts';
+import { gateOf } from '../../state/job-state.ts';
+import { installIfStale } from '../checks/dependencies.ts';
+import { followUserCommits } from '../guards/user-commits.ts';
+import type { Failure, Job, JobResult } from '../job.ts';
+import { gatesOf } from './gates.ts';
+import { implementUnits } from './implement.ts';
+import type { Decide } from './next-step.ts';
+import { nextStep, retryUpTo } from './next-step.ts';
+import { withdrawStalePasses } from './recheck.ts';
+import { runGate } from './run-gate.ts';
+
+/**
+ * The attempt loop: implement, then the gates, until they pass or the job cannot go on. Each turn asks the journal's
+ * fold what comes next, so a resumed job and an unbroken one take the same path.
+ */
+export async function runJob(job: Job): Promise<JobResult> {
+  const { run, state, spec } = job;
+  for (;;) {
+    run.signal.throwIfAborted();
+    await followUserCommits(run, state);
+    if (!spec.readOnly) await installIfStale(run);
+    const gates = gatesOf(job);
+    const names = gates.map(({ name }) => name);
+    const step = nextStep(state, names, retryRule(job));
+    if ((step.kind === 'gate' || step.kind === 'verified') && (await withdrawStalePasses(job))) continue;
+    switch (step.kind) {
+      case 'implement':
+        await implementUnits(job, step.units);
+        break;
+      case 'gate': {
+        const failure = await tryGate(job, gates[names.indexOf(step.gate)] as Gate);
+        if (failure) return { kind: 'failed', failure };
+        break;
+      }
+      case 'retry':
+        sendBack(job, step.result);
+        break;
+      default:
+        return step;
+    }
+  }
+}
+
+/** Sends the units that a verdict affects back to their implementers. */
+export function sendBack({ run, state }: Job, result: GateResult): void {
+  const attempt = gateOf(state, result.gate).history.length + 1;
+  run.emit({ type: 'gate.retried', gate: result.gate, units: result.affected, attempt });
+}
+
+function retryRule({ spec: { maxAttempts }, state, extensions }: Job): Decide {
+  if (maxAttempts !== 'custom') return retryUpTo(maxAttempts);
+  return () => (extensions.retries?.(state) ? 'retry' : 'escalate');
+}
+
+async function tryGate(job: Job, gate: Gate): Promise<Failure | null> {
+  const { head } = job.state.base;
+  try {
+    await runGate(job, gate);
+  } catch (error) {
+    if (!(error instanceof GateAgentFailed)) throw error;
+    const { role, failure } = error;
+    if (failure.kind !== 'void' || job.state.base.head === head)
+      return { kind: 'judge', gate: gate.name, role, failure };
+    // It was the user's commit that changed the tree under the gate's agent, so the gates run again.
+    job.run.emit({ type: 'gate.broke', gate: gate.name });
+  }
+  return null;
+}

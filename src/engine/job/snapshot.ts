@@ -1,0 +1,14 @@
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import { followUserCommits } from '../guards/user-commits.ts';
+import { snapshotUnwiped } from '../guards/wipes.ts';
+import type { Job } from '../job.ts';
+import { unitsOf } from '../job.ts';
+
+/** The tree as it is now, with the user's commits in the base and any work that was wiped put back. */
+export async function snapshotOf(job: Job): Promise<Snapshot> {
+  const { run, state, spec } = job;
+  await followUserCommits(run, state);
+  return spec.readOnly || state.sync || state.parking
+    ? run.tree.snapshot(state.base)
+    : snapshotUnwiped(run, state, unitsOf(job));
+}

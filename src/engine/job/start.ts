@@ -1,0 +1,90 @@
+import { readHead } from '../../git/history/head.ts';
+import { treeOf } from '../../git/repo.ts';
+import type { JobSpec } from '../../model/job.ts';
+import type { Base, Guarded } from '../../model/records.ts';
+import type { Unit } from '../../model/unit.ts';
+import { openSource } from '../../plans/formats.ts';
+import type { PlanSource } from '../../plans/source.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { memoryOf } from '../../state/state.ts';
+import { checkBudget } from '../calls/budget.ts';
+import { refuseDirty, uncommitted } from '../checks/clean-tree.ts';
+import { installIfStale } from '../checks/dependencies.ts';
+import { currentChecks } from '../checks/project-checks.ts';
+import { haltIfMoved } from '../guards/git-state.ts';
+import { excludedPaths, recordGuarded } from '../guards/guarded-files.ts';
+import { pinBase, withUserEdits } from '../guards/user-edits.ts';
+import type { Extensions, Job } from '../job.ts';
+import type { Run } from '../run.ts';
+import { forJob, jobOf } from '../run.ts';
+import { suspendJob } from './close.ts';
+import { restartIfWorkIsGone } from './worked.ts';
+
+/** Opens a job in the run's workspace, or resumes the one that its spec names. */
+export async function startJob(host: Run, spec: JobSpec, extensions: Extensions = {}): Promise<Job> {
+  const index = host.state.waves + 1;
+  const run = forJob(host, spec.resumes ?? `${host.id}/wave-${index}`);
+  const { tree } = run;
+  tree.sources = spec.sources;
+  const source = openSource(spec.plan, tree.root);
+  const { format, title, phase } = spec.plan;
+  const opening = {
+    wave: run.jobId,
+    index,
+    plan: { format, path: source.path, title, phase },
+    units: Object.fromEntries(spec.units.map((unit) => [unit.id, unit.digest])),
+  };
+  const guarded = (): Guarded => recordGuarded(run, source, spec.records);
+
+  const open = jobOf(run);
+  if (open) {
+    const found = (await tree.snapshot(open.base)).tree;
+    if (tree.repo) haltIfMoved(open.base, await readHead(tree.repo));
+    const base = await withUserEdits(run, open);
+    run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), tree: found });
+  } else {
+    checkBudget(run);
+    if (!spec.readOnly) await installIfStale(host);
+    const base = spec.base ?? (await takeBase(run, source, spec.units));
+    await pinBase(run, run.jobId, base);
+    run.emit({ type: 'wave.opened', ...opening, workflow: spec.workflow, base, guarded: guarded() });
+    currentChecks(run);
+  }
+  return { spec, state: jobOf(run) as JobState, run, source, extensions };
+}
+
+/** Readies a job that has just been started for the attempt loop. */
+export async function prepareJob(job: Job): Promise<void> {
+  const { run, spec, state } = job;
+  if (spec.resumes && spec.needsCleanTree) await refuseDirtyBeside(job);
+  if (spec.resumes && !spec.adopt?.always) await restartIfWorkIsGone(job);
+  for (const [unit, claim] of Object.entries(spec.adopt?.claims ?? {})) {
+    const { round, stage } = state.units.get(unit) ?? {};
+    if (round === 0 || (spec.adopt?.always && stage !== 'implemented')) run.emit({ type: 'unit.adopted', unit, claim });
+  }
+}
+
+/** Work that was begun elsewhere, or a tree that cannot be captured whole, is compared with HEAD instead. */
+async function takeBase(run: Run, plan: PlanSource, units: Unit[]): Promise<Base> {
+  const { base, snapshot } = await run.tree.openBase();
+  const { claims } = memoryOf(run.state, plan.path);
+  const begun = units.filter((unit) => unit.tasks.some((task) => task.status === 'active') && !claims.has(unit.id));
+  const cause = snapshot.unreadable[0]?.cause;
+  if (!run.tree.repo || (begun.length === 0 && !cause)) return base;
+  const doubted = (cause ? units : begun).map((unit) => unit.id);
+  run.emit({ type: 'notice', notice: { kind: 'low-confidence', units: doubted, cause } });
+  return { ...base, tree: await treeOf(run.tree.repo, base.head), confidence: 'low' };
+}
+
+/** A resumed job's own work does not make the tree dirty. What the user added to it while it was stopped does. */
+async function refuseDirtyBeside(job: Job): Promise<void> {
+  const { run, state } = job;
+  const own = await run.tree.changes(state.base.start, (await run.tree.snapshot(state.base)).tree);
+  const expected = new Set([...own.map(({ path }) => path), ...excludedPaths(run, state), ...run.state.design.files]);
+  const inBase = (await run.tree.changes(state.base.head ?? state.base.start, state.base.start)).map(
+    ({ path }) => path,
+  );
+  const others = (await uncommitted(run)).filter((path) => !expected.has(path) && inBase.includes(path));
+  if (others.length > 0) await suspendJob(job);
+  refuseDirty(others, true);
+}

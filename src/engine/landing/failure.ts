@@ -1,0 +1,100 @@
+import type { Ask, Escalation, FailedAgent } from '../../model/endings.ts';
+import type { Event } from '../../model/events.ts';
+import type { AgentFailure, GateResult, Parked } from '../../model/records.ts';
+import { isFailure } from '../../model/records.ts';
+import { gateOf } from '../../state/job-state.ts';
+import { askApproval } from '../job/approval.ts';
+import { sendBack } from '../job/run-job.ts';
+import { skipUnit } from '../job/skip.ts';
+import type { Failure, Job, JobFailure } from '../job.ts';
+import { workerRole } from '../job.ts';
+import { Halt } from '../run.ts';
+import { beginParking } from './park.ts';
+
+/** Parks, asks or stops, as the job's spec says. Returns why the job stops, or null if it goes on. */
+export function handleFailure(job: Job, failure: Failure): Promise<JobFailure | null> {
+  if (failure.kind === 'gate') return attemptsUsed(job, failure.result);
+  return failure.kind === 'worker' ? workerFailed(job, failure.unit) : judgeFailed(job, failure);
+}
+
+async function attemptsUsed(job: Job, result: GateResult): Promise<JobFailure | null> {
+  const { run, state } = job;
+  const { gate } = result;
+  const history = [...gateOf(state, gate).history];
+  const escalation: Escalation = { gate, units: result.affected, failures: result.findings.filter(isFailure), history };
+  const cause = { kind: 'gate', gate, failures: escalation.failures } as const;
+  if (await parks(job, result.affected, cause, [{ type: 'gate.exhausted', gate }])) return null;
+  const answer = await askOn(job)({ kind: 'escalation', ...escalation });
+  if (answer === 'retry') {
+    run.emit({ type: 'gate.reset', gate });
+    sendBack(job, result);
+  } else if (answer.startsWith('waive:')) {
+    run.emit({ type: 'gate.waived', finding: answer.slice('waive:'.length) });
+  } else if (
+    answer === 'skip-gate' &&
+    (await askOn(job)({ kind: 'tick-unverified', gate, units: [...state.units.keys()] })) === 'go'
+  ) {
+    run.emit({ type: 'gate.skipped', gate });
+  } else {
+    run.emit({ type: 'gate.exhausted', gate });
+    return { kind: 'attempts-used', ...escalation };
+  }
+  return null;
+}
+
+async function workerFailed(job: Job, unit: string): Promise<JobFailure | null> {
+  const { run, state } = job;
+  const failure = state.units.get(unit)?.failure as AgentFailure;
+  const role = workerRole(job);
+  const failed: FailedAgent = { role, units: [unit], agent: run.agentsFor(role)[0].adapter.name, failure };
+  if (await parks(job, [unit], { kind: 'agent', role, failure }, [{ type: 'unit.retried', unit }])) return null;
+  const answer = await askOn(job)({ kind: 'agent-failed', ...failed });
+  if (answer !== 'stop') {
+    if (answer === 'skip') await skipUnit(job, unit);
+    else run.emit({ type: 'unit.retried', unit });
+    return null;
+  }
+  // The next run calls these again, and keeps their siblings' results.
+  const units = [...state.units].filter(([, progress]) => progress.stage === 'failed').map(([id]) => id);
+  for (const id of units) run.emit({ type: 'unit.retried', unit: id });
+  return { kind: 'agent-failed', ...failed, units };
+}
+
+async function judgeFailed(
+  job: Job,
+  { gate, role, failure }: Extract<Failure, { kind: 'judge' }>,
+): Promise<JobFailure | null> {
+  const { run, state } = job;
+  const broke: Event = { type: 'gate.broke', gate };
+  if (await parks(job, [...state.units.keys()], { kind: 'agent', role, failure }, [broke])) return null;
+  run.emit(broke);
+  const failed: FailedAgent = {
+    role,
+    units: [...state.units.keys()],
+    agent: run.agentsFor(role)[0].adapter.name,
+    failure,
+  };
+  return (await askOn(job)({ kind: 'agent-failed', ...failed })) === 'retry'
+    ? null
+    : { kind: 'agent-failed', ...failed };
+}
+
+function askOn({ run, spec }: Job): Ask {
+  return spec.onFailure.kind === 'ask' ? run.ask : async () => 'stop';
+}
+
+/** Begins to park these units, if that is the workflow's way. */
+async function parks(job: Job, ids: string[], cause: Parked['cause'], onStop: Event[]): Promise<boolean> {
+  const { onFailure: rule, gates } = job.spec;
+  if (rule.kind !== 'park') return false;
+  try {
+    if (cause.kind === 'agent' && gates.some((gate) => gate.kind === 'verify' && gate.approval))
+      await askApproval(job, undefined, cause.failure);
+    await beginParking(job, rule, ids, cause);
+    return true;
+  } catch (error) {
+    // The work stays where it is, so the next run must go on as after any other stop.
+    if (error instanceof Halt) for (const event of onStop) job.run.emit(event);
+    throw error;
+  }
+}

@@ -1,0 +1,25 @@
+import { gateOf } from '../../state/job-state.ts';
+import { closeJob, suspendJob } from '../job/close.ts';
+import { runGate } from '../job/run-gate.ts';
+import type { Job, JobOutcome, Settlement } from '../job.ts';
+import { commitJob } from './commit.ts';
+import { tick } from './tick.ts';
+
+/**
+ * Lands a verified job: commits it if its spec says so, records it in the plan, and closes it. Safe to repeat.
+ * Null if the commit failed, which sends the job back to the attempt loop.
+ */
+export async function land(job: Job, settle: () => Promise<Settlement>): Promise<JobOutcome | null> {
+  const { state, spec } = job;
+  const { commit, record } = spec.landing;
+  const made = gateOf(state, 'commit');
+  if (commit && !state.sync && state.units.size > 0 && !made.skipped && !made.result) {
+    await runGate(job, { name: 'commit', run: (input) => commitJob(job, commit, input) });
+    if (gateOf(state, 'commit').result?.status === 'FAIL') return null;
+  }
+  const settlement = await settle();
+  if (settlement === 'record' && record === 'tick') return { kind: 'passed', marks: await tick(job) };
+  if (settlement === 'keep-open') await suspendJob(job);
+  else await closeJob(job, settlement === 'record' ? 'passed' : 'abandoned');
+  return { kind: 'passed', marks: [] };
+}

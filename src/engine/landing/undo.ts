@@ -1,0 +1,129 @@
+import { join } from 'node:path';
+import { resetPaths, runHook, splitByStaged } from '../../git/commits/revert.ts';
+import { restoreFiles } from '../../git/files/restore.ts';
+import { commitTree, moveHead } from '../../git/history/branches.ts';
+import { readHead } from '../../git/history/head.ts';
+import { isOnBranch } from '../../git/history/log.ts';
+import type { Repo } from '../../git/repo.ts';
+import { readObjects } from '../../git/snapshots/objects.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { EventOf } from '../../model/events.ts';
+import { type PlanSource, readablePlan } from '../../plans/source.ts';
+import type { PastJob } from '../../state/history.ts';
+import type { State } from '../../state/state.ts';
+import { errorMessage, UserError } from '../../system/errors.ts';
+import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
+import { requireCommittable } from '../checks/clean-tree.ts';
+import type { Run } from '../run.ts';
+import { commitContext } from './commit-files.ts';
+import { commitPlan } from './commit-plan.ts';
+import { prepareUndo } from './undo-prepare.ts';
+
+type Intent = EventOf<'undo.started'>;
+
+/**
+ * Takes back a job that passed, ticks included. Later edits stay; if they collide, nothing changes.
+ * All that can refuse comes first, then the intent is journalled, and the rest may be repeated after a kill at any point.
+ */
+export async function undoJob(run: Run, job: PastJob, source: PlanSource): Promise<Ending> {
+  const repo = run.tree.repo as Repo;
+  const units = [...job.units.keys()];
+  if (job.commits?.from) await requireCommittable(repo);
+  let intent = run.state.undoing;
+  if (intent?.reverts && !(await isOnBranch(repo, intent.reverts.tip))) {
+    // The branch moves first, so the earlier undo has changed nothing here.
+    run.emit({ type: 'undo.cancelled' });
+    intent = null;
+  }
+  if (intent) return finishUndo(run, job, source, intent);
+
+  // Nothing may change if the ticks then cannot.
+  if (job.replaced.length > 0 && !(await isPlanReverted(run, job, source))) source.read();
+  const prepared = await prepareUndo(run, job);
+  if (!('type' in prepared)) return { kind: 'undo-refused', units, ...prepared };
+  run.emit(prepared);
+  try {
+    const { reverts } = prepared;
+    if (reverts) await moveHead(repo, reverts.head, reverts.tip, 'revert: phase-run undo');
+    else await untick(repo, job, source);
+  } catch (error) {
+    run.emit({ type: 'undo.cancelled' });
+    return { kind: 'undo-refused', units, paths: [], detail: errorMessage(error) };
+  }
+  return finishUndo(run, job, source, prepared);
+}
+
+export function refuseIfUndoing({ undoing }: State): void {
+  if (!undoing) return;
+  throw new UserError('tree', {
+    message: 'An undo was cut short in this tree, so nothing else can run here.',
+    hint: 'Finish it: phase-run undo',
+  });
+}
+
+/** Brings the index, the ticks and the files to where the intent says. Any revert commits are on the branch already. */
+async function finishUndo(run: Run, job: PastJob, source: PlanSource, intent: Intent): Promise<Ending> {
+  const { tree } = run;
+  const repo = tree.repo as Repo;
+  const { name, before, after, reverts } = intent;
+  const units = [...job.units.keys()];
+  const index = join(run.store.folder('scratch', run.id), 'undo');
+  if (reverts) await resetPaths(repo, (await splitByStaged(repo, index, [reverts.head, reverts.tip])).unstaged);
+  if (!(await isPlanReverted(run, job, source))) await untick(repo, job, source);
+  const files = new Map((await tree.changes(before, after)).map(({ path, after }) => [path, after]));
+  await restoreFiles(repo, index, files, { keptIn: before, emit: run.emit });
+
+  let back: { saved: string } | { reverts: string };
+  if (reverts) {
+    // As in git, what this hook returns changes nothing.
+    await runHook(repo, ['post-commit'], commitContext(run, 'runs', run.id, 'undo'));
+    back = {
+      reverts: `${reverts.head}..${(await reopen(run, job, source)) ? (await readHead(repo)).head : reverts.tip}`,
+    };
+  } else {
+    const now = (await tree.openBase()).base.start;
+    const unticked = await tree.overlay(after, now, [relativePath(tree.root, source.path)]);
+    const parent = await commitTree(repo, unticked, null, 'After undo\n');
+    await tree.pin({ [`${name}/saved`]: await commitTree(repo, before, parent, `Undone: ${units.join(', ')}\n`) });
+    back = { saved: `refs/phase-run/${name}/saved` };
+  }
+  run.emit({ type: 'wave.undone', wave: job.id, job: job.id });
+  return { kind: 'undone', units, root: tree.root, ...back };
+}
+
+/** Whether the ticks go back with the job's commits. A plan that git does not track was in none of them. */
+async function isPlanReverted({ tree }: Run, { commits }: PastJob, source: PlanSource): Promise<boolean> {
+  const changes = commits?.from ? await tree.changes(commits.from, commits.to) : [];
+  return changes.some(({ path }) => join(tree.root, path) === source.path);
+}
+
+/** A plan may have been completed by a later commit than the ones that were reverted. Returns whether it was. */
+async function reopen(run: Run, { plan }: PastJob, source: PlanSource): Promise<boolean> {
+  const before = readIfExists(source.path);
+  if (!source.reopen || !before || !readablePlan(source)) return false;
+  source.reopen();
+  if (readIfExists(source.path)?.equals(before)) return false;
+  await commitPlan(run, plan, 'status');
+  return true;
+}
+
+/** Each cell gets its old bytes back where nothing else was marked since, and otherwise its old status. */
+async function untick(repo: Repo, { base, replaced }: PastJob, source: PlanSource): Promise<void> {
+  if (replaced.length === 0) return;
+  const { units } = source.read();
+  const inTree = isInside(repo.root, source.path) ? [`${base.start}:${relativePath(repo.root, source.path)}`] : [];
+  const [old] = await readObjects(repo, inTree);
+  const now = readIfExists(source.path);
+  const exact = old && now && old.content.length > 0 ? source.reconcile?.(old.content, now, []) : undefined;
+  const isOurs = (mark: { unit: string; n: number }): boolean =>
+    replaced.some(({ unit, n }) => unit === mark.unit && n === mark.n);
+  if (exact?.edited.length === 0 && exact.marks.every(isOurs) && exact.bytes.equals(old?.content ?? Buffer.alloc(0))) {
+    return writeAtomic(source.path, exact.bytes);
+  }
+  source.mark(
+    replaced.flatMap((mark) => {
+      const task = units.find(({ id }) => id === mark.unit)?.tasks.find(({ n }) => n === mark.n);
+      return task ? { ...mark, text: task.text } : [];
+    }),
+  );
+}

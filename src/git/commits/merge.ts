@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { errorMessage } from '../../system/errors.ts';
+import { readIfExists } from '../../system/files.ts';
+import type { Repo } from '../repo.ts';
+import { git, gitLine, gitList } from '../run/run.ts';
+import { NO_UPKEEP } from '../run/supervised.ts';
+
+export const CAREFUL = ['--no-autostash', '--no-overwrite-ignore', '--no-squash', '--no-stat'];
+
+export async function unmergedPaths(repo: Repo): Promise<string[]> {
+  const entries = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
+  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
+}
+
+/** The commit that an open merge is bringing in. */
+export function mergeHead(repo: Repo): string | null {
+  return readIfExists(join(repo.gitDir, 'MERGE_HEAD'))?.toString().trim() ?? null;
+}
+
+/** Ended during a hook, git has merged the files and has not yet written MERGE_HEAD, so `merge --abort` would refuse. */
+export async function abortMerge(repo: Repo): Promise<void> {
+  await git(repo.root, ['reset', '-q', '--merge']);
+}
+
+/**
+ * Moves the current branch and its files forward, and returns git's words if it refuses. Other staged and unstaged
+ * work stays as it is. It is out of reach of a Ctrl-C.
+ */
+export async function fastForward(repo: Repo, commit: string): Promise<string | null> {
+  return git(repo.root, [...NO_UPKEEP, 'merge', ...CAREFUL, '--ff-only', commit]).then(
+    () => null,
+    (error: unknown) => errorMessage(error).replace(/^git -c failed: /, ''),
+  );
+}
+
+/** The uncommitted and untracked paths that a move from one commit to another would touch. */
+export async function inTheWay(repo: Repo, from: string, to: string): Promise<string[]> {
+  const [touched, status] = await Promise.all([
+    gitList(repo.root, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]),
+    gitList(repo.root, ['status', '--porcelain=v1', '-z', '--no-renames', '--untracked-files=all']),
+  ]);
+  const dirty = new Set(status.map((entry) => entry.slice(3)));
+  return touched.filter((path) => dirty.has(path));
+}
+
+/** Whether a merge is among the commits of `to` that `from` lacks. */
+export async function hasMerges(repo: Repo, from: string, to: string): Promise<boolean> {
+  return (await gitLine(repo.root, ['rev-list', '-1', '--merges', to, `^${from}`])) !== '';
+}

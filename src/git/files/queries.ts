@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { nulList } from '../run/names.ts';
+import { gitList } from '../run/run.ts';
+import { DEPENDENCY_FOLDERS } from '../snapshots/ignore.ts';
+
+// Questions about the files of a working tree. Paths are relative to its root.
+
+/** The files that match a glob and are not in the index, ignored or not. */
+export async function untrackedFiles(root: string, globs: string[]): Promise<string[]> {
+  return globs.length > 0 ? others(root, [], globs) : [];
+}
+
+/** The `.env` and `.env.*` files that are not in the index, outside dependency folders. */
+export function untrackedEnvFiles(root: string): Promise<string[]> {
+  const skipped = DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`);
+  return others(root, skipped, ['**/.env', '**/.env.*']);
+}
+
+/** Those of the paths that git ignores, whether or not they exist. With `--no-index`, tracked ones count too. */
+export async function ignoredAmong(root: string, paths: string[], ...flags: '--no-index'[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // Git would read a leading colon as pathspec magic.
+  const input = nulList(paths.map((path) => `./${path}`));
+  return (await gitList(root, ['check-ignore', ...flags, '-z', '--stdin'], { input, allow: [1] })).map((path) =>
+    path.slice(2),
+  );
+}
+
+export async function isInCommit(root: string, commit: string, path: string): Promise<boolean> {
+  return (await gitList(root, ['ls-tree', '-z', commit, '--', `:(literal)${path}`])).length > 0;
+}
+
+export async function notInHead(root: string, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const committed = new Set(await gitList(root, ['ls-tree', '-r', '-z', '--name-only', 'HEAD']));
+  return paths.filter((path) => !committed.has(path));
+}
+
+/** What a commit has changed since its history left that of HEAD. Nothing, if they share none. */
+export function changedSinceFork(root: string, commit: string): Promise<string[]> {
+  return gitList(root, ['diff', '--name-only', '--no-renames', '-z', `HEAD...${commit}`, '--'], { allow: [128] });
+}
+
+/** The submodules and other repositories of the index that are checked out. */
+export async function nestedRepositories(root: string): Promise<string[]> {
+  return (await gitList(root, ['ls-files', '-z', '--stage']))
+    .filter((entry) => entry.startsWith('160000'))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    .filter((path) => existsSync(join(root, path, '.git')));
+}
+
+/** The paths at which a tree holds another repository's commit. */
+export async function submodulesIn(root: string, tree: string): Promise<string[]> {
+  return (await gitList(root, ['ls-tree', '-r', '-d', '-z', tree]))
+    .filter((entry) => entry.startsWith('160000'))
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+}
+
+function others(root: string, flags: string[], globs: string[]): Promise<string[]> {
+  return gitList(root, ['ls-files', '-z', '--others', ...flags, '--', ...globs.map((glob) => `:(glob)${glob}`)]);
+}

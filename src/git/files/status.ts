@@ -1,0 +1,34 @@
+import { DRAFT_SUFFIX } from '../../system/files.ts';
+import type { Repo } from '../repo.ts';
+import { gitList } from '../run/run.ts';
+import { buildFolders, DEPENDENCY_FOLDERS } from '../snapshots/ignore.ts';
+import { isLinkedWorktree } from '../worktrees/worktrees.ts';
+
+/** What keeps the tree from being clean. Untracked dependency and build folders do not, as no snapshot holds them. */
+export async function dirtyPaths(repo: Repo): Promise<string[]> {
+  const excludes = [...DEPENDENCY_FOLDERS.map((name) => `${name}/`), `*${DRAFT_SUFFIX}`].map(
+    (rule) => `--exclude=${rule}`,
+  );
+  const [tracked, untracked] = await Promise.all([
+    gitList(repo.root, [
+      'status',
+      '--porcelain=v1',
+      '-z',
+      '--no-renames',
+      '--untracked-files=no',
+      '--ignore-submodules=untracked',
+    ]),
+    gitList(repo.root, ['ls-files', '-z', '--others', '--exclude-standard', ...excludes]),
+  ]);
+  const output: string[] = [];
+  for (const folder of buildFolders(repo.root, untracked)) {
+    if ((await gitList(repo.root, ['ls-files', '-z', '--', `:(literal)${folder}/`])).length === 0) output.push(folder);
+  }
+  return [
+    ...tracked.map((entry) => entry.slice(3)),
+    ...untracked
+      .filter((path) => !output.some((folder) => path.startsWith(`${folder}/`)))
+      .filter((path) => !(path.endsWith('/') && isLinkedWorktree(repo, path)))
+      .map((path) => path.replace(/\/$/, '')),
+  ];
+}

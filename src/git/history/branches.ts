@@ -1,0 +1,78 @@
+import { copyFileSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasIdentity } from '../commits/refusal.ts';
+import type { Repo } from '../repo.ts';
+import { nulList } from '../run/names.ts';
+import { git, gitLine } from '../run/run.ts';
+
+// Saving work on a branch, with no hook run and with the user's index, HEAD and files left alone.
+
+const STAND_IN = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((who) => [
+    [`GIT_${who}_NAME`, 'phase-run'],
+    [`GIT_${who}_EMAIL`, 'phase-run@example.invalid'],
+  ]),
+);
+
+/** Each local branch and its commit. */
+export async function listBranches(repo: Repo): Promise<Map<string, string>> {
+  const lines = await git(repo.root, ['for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads']);
+  return new Map(
+    lines
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => line.split(' ') as [string, string]),
+  );
+}
+
+/** `prefix/id`, made safe as a ref name, with `-2` and so on where it is taken. */
+export function freeBranchName(prefix: string, id: string, taken: Iterable<string>): string {
+  const safe =
+    id
+      .replace(/[^\p{L}\p{N}_.-]+|\.{2,}/gu, '-')
+      .slice(0, 60)
+      .replace(/^[.-]+|\.(lock)?$/g, '') || 'unit';
+  const names = new Set([...taken].map((name) => name.toLowerCase()));
+  for (let n = 1; ; n++) {
+    const name = `${prefix}/${safe}${n > 1 ? `-${n}` : ''}`;
+    if (!names.has(name.toLowerCase())) return name;
+  }
+}
+
+/** Fails rather than move a branch that exists. */
+export async function createBranch(repo: Repo, name: string, commit: string): Promise<void> {
+  await git(repo.root, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${commit}\n` });
+}
+
+/** Fails if the branch is no longer at `tip`. */
+export async function deleteBranch(repo: Repo, name: string, tip: string): Promise<void> {
+  await git(repo.root, ['update-ref', '-d', `refs/heads/${name}`, tip]);
+}
+
+/** Moves the current branch, if it is still at `from`. */
+export async function moveHead(repo: Repo, from: string, to: string, why = 'phase-run: back'): Promise<void> {
+  await git(repo.root, ['update-ref', '-m', why, 'HEAD', to, from]);
+}
+
+export async function commitTree(repo: Repo, tree: string, parent: string | null, message: string): Promise<string> {
+  const env = (await hasIdentity(repo)) ? {} : STAND_IN;
+  return gitLine(repo.root, ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree], {
+    input: message,
+    env,
+  });
+}
+
+/** The tree with these working files added. `index` is a scratch file. */
+export async function withFiles(repo: Repo, index: string, tree: string, paths: string[]): Promise<string> {
+  if (paths.length === 0) return tree;
+  await git(repo.root, ['read-tree', tree], { index });
+  await git(repo.root, ['update-index', '--add', '--replace', '-z', '--stdin'], { index, input: nulList(paths) });
+  return gitLine(repo.root, ['write-tree'], { index });
+}
+
+/** What the user's index holds. `index` is a scratch file. */
+export function stagedTree(repo: Repo, index: string): Promise<string> {
+  rmSync(index, { force: true });
+  if (existsSync(join(repo.gitDir, 'index'))) copyFileSync(join(repo.gitDir, 'index'), index);
+  return gitLine(repo.root, ['write-tree'], { index });
+}

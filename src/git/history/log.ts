@@ -1,0 +1,57 @@
+import type { Repo } from '../repo.ts';
+import { gitLine, gitList } from '../run/run.ts';
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  subject: string;
+  body: string;
+}
+
+/** The commits of HEAD whose message holds this text, oldest first. */
+export function commitsWith(repo: Repo, text: string): Promise<Commit[]> {
+  return log(repo, ['--fixed-strings', `--grep=${text}`, 'HEAD']);
+}
+
+/** The subjects of the latest commits that are not merges. None before the first commit. */
+export function recentSubjects(root: string, count: number): Promise<string[]> {
+  return gitList(root, ['log', '-z', `-${count}`, '--no-merges', '--no-show-signature', '--format=%s'], {
+    allow: [128],
+  });
+}
+
+/** The merges made on this branch after a commit, oldest first. */
+export function mergesSince(repo: Repo, from: string): Promise<Commit[]> {
+  return log(repo, ['--first-parent', '--merges', 'HEAD', `^${from}`]);
+}
+
+/** The commits after `from` up to `to`, oldest first. */
+export function commitsBetween(repo: Repo, from: string, to: string): Promise<Commit[]> {
+  return log(repo, [to, `^${from}`]);
+}
+
+/** The newest commit that all of these descend from. */
+export async function commonAncestor(repo: Repo, commits: string[]): Promise<string | null> {
+  return (await gitLine(repo.root, ['merge-base', '--octopus', ...commits], { allow: [1] })) || null;
+}
+
+/** False too for a commit that no longer exists. */
+export async function isOnBranch(repo: Repo, commit: string): Promise<boolean> {
+  return (await gitLine(repo.root, ['merge-base', commit, 'HEAD'], { allow: [1, 128] })) === commit;
+}
+
+async function log(repo: Repo, args: string[]): Promise<Commit[]> {
+  const fixed = [
+    'log',
+    '-z',
+    '--reverse',
+    '--topo-order',
+    '--no-show-signature',
+    '--encoding=UTF-8',
+    '--format=%H%n%P%n%s%n%b',
+  ];
+  return (await gitList(repo.root, [...fixed, ...args, '--'])).map((entry) => {
+    const [id = '', parents = '', subject = '', ...body] = entry.split('\n');
+    return { id, parents: parents.split(' ').filter(Boolean), subject, body: body.join('\n') };
+  });
+}

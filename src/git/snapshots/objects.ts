@@ -1,0 +1,93 @@
+import { isUtf8 } from 'node:buffer';
+import type { Repo } from '../repo.ts';
+import { gitBytes, gitList } from '../run/run.ts';
+import { gitBatch } from '../run/standing.ts';
+
+export interface GitObject {
+  type: string;
+  content: Buffer;
+}
+
+/** A larger file is not read as text. */
+export const MAX_TEXT_BYTES = 4 * 2 ** 20;
+
+/** Reads objects named by id or as `tree:path`, in one call. Null for one that does not exist. */
+export async function readObjects(repo: Repo, names: string[]): Promise<(GitObject | null)[]> {
+  if (names.length === 0) return [];
+  const out = await catFile(repo, '--batch', names);
+  let at = 0;
+  return names.map(() => {
+    const end = out.indexOf(10, at);
+    const header = /^[0-9a-f]+ (\w+) (\d+)$/.exec(out.toString('latin1', at, end));
+    at = end + 1;
+    if (!header) return null;
+    const content = out.subarray(at, at + Number(header[2]));
+    at += content.length + 1;
+    return { type: header[1] as string, content };
+  });
+}
+
+/** The size of each file; null for what is missing or is no file. */
+export async function fileSizes(repo: Repo, names: string[]): Promise<(number | null)[]> {
+  if (names.length === 0) return [];
+  const out = (await catFile(repo, '--batch-check', names)).toString('latin1');
+  return out.split('\n', names.length).map((line) => {
+    const size = /^[0-9a-f]+ blob (\d+)$/.exec(line)?.[1];
+    return size === undefined ? null : Number(size);
+  });
+}
+
+/** The tree that each tree or commit stands for; null for one that does not exist. */
+export async function treeIds(repo: Repo, names: string[]): Promise<(string | null)[]> {
+  const out = await catFile(
+    repo,
+    '--batch-check',
+    names.map((name) => `${name}^{tree}`),
+  );
+  return out
+    .toString('latin1')
+    .split('\n', names.length)
+    .map((line) => /^([0-9a-f]+) tree \d+$/.exec(line)?.[1] ?? null);
+}
+
+/** Null for a file that is missing, binary or huge. */
+export async function readTexts(repo: Repo, names: string[]): Promise<(string | null)[]> {
+  const sizes = await fileSizes(repo, names);
+  const small = names.filter((_, at) => (sizes[at] ?? Infinity) <= MAX_TEXT_BYTES);
+  const objects = await readObjects(repo, small);
+  const texts = new Map(small.map((name, at) => [name, asText(objects[at]?.content)]));
+  return names.map((name) => texts.get(name) ?? null);
+}
+
+/** Writes a blob of any size to a file. */
+export async function writeBlob(repo: Repo, name: string, file: string): Promise<void> {
+  await gitBytes(repo.root, ['cat-file', 'blob', name], { outputFile: file });
+}
+
+export function listFiles(repo: Repo, tree: string): Promise<string[]> {
+  return gitList(repo.root, ['ls-tree', '-r', '-z', '--name-only', tree]);
+}
+
+/** By content alone: attributes are not asked, and one stray NUL does not turn source into a binary file. */
+function asText(bytes: Buffer | undefined): string | null {
+  if (!bytes) return null;
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString('utf16le', 2);
+  if (bytes.subarray(0, 8000).includes(0) && !isUtf8(bytes)) return null;
+  return bytes.toString().replace(/^\ufeff/, '');
+}
+
+function catFile(repo: Repo, mode: '--batch' | '--batch-check', names: string[]): Promise<Buffer> {
+  const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
+  // A git that keeps running may remember where a ref pointed. An id always means the same.
+  if (!names.every((name) => /^[0-9a-f]{40}/.test(name))) return gitBytes(repo.root, ['cat-file', mode], { input });
+  let [at, left] = [0, names.length];
+  return gitBatch(repo.root, ['cat-file', mode], input, (output) => {
+    for (let end = output.indexOf(10, at); left > 0 && end >= 0; end = output.indexOf(10, at)) {
+      const size =
+        mode === '--batch' ? /^[0-9a-f]+ \w+ (\d+)$/.exec(output.toString('latin1', at, end))?.[1] : undefined;
+      at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
+      left--;
+    }
+    return left === 0 && at <= output.length ? at : null;
+  });
+}

@@ -1,0 +1,70 @@
+import { existsSync, realpathSync, renameSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { isInside, readIfExists } from '../../system/files.ts';
+import { listBranches } from '../history/branches.ts';
+import { openRepo, type Repo } from '../repo.ts';
+import { git } from '../run/run.ts';
+import { endBatches } from '../run/standing.ts';
+import { lockReason } from './linked.ts';
+
+export interface Worktree {
+  path: string;
+  /** A short name such as `phase/4`; null for a detached HEAD. */
+  branch: string | null;
+  head: string;
+  /** Its folder is gone. */
+  prunable: boolean;
+}
+
+/** Every working tree of the repository, the main checkout first. */
+export async function listWorktrees(repo: Pick<Repo, 'root'>): Promise<Worktree[]> {
+  const listing = await git(repo.root, ['worktree', 'list', '--porcelain']);
+  return listing
+    .split('\n\n')
+    .filter(Boolean)
+    .map((block) => {
+      const field = (name: string): string | undefined => new RegExp(`^${name} (.*)$`, 'm').exec(block)?.[1];
+      return {
+        path: resolve(field('worktree') ?? ''),
+        branch: field('branch')?.replace(/^refs\/heads\//, '') ?? null,
+        head: field('HEAD') ?? '',
+        prunable: /^prunable/m.test(block),
+      };
+    });
+}
+
+/** Whether a folder of the tree is another working tree of this same repository. */
+export function isLinkedWorktree(repo: Repo, folder: string): boolean {
+  const gitDir = /^gitdir: (.*)$/m.exec(readIfExists(join(repo.root, folder, '.git'))?.toString() ?? '')?.[1];
+  const home = join(realpathSync(repo.commonDir), 'worktrees');
+  return gitDir !== undefined && isInside(home, resolve(repo.root, folder, gitDir));
+}
+
+/** Checks a branch out in an empty folder. A new branch starts at HEAD. `registered`: git still lists the folder. */
+export async function addWorktree(repo: Repo, path: string, branch: string, registered: boolean): Promise<void> {
+  const target = (await listBranches(repo)).has(branch) ? [path, branch] : ['--no-track', '-b', branch, path, 'HEAD'];
+  // Twice --force takes over the entry of a worktree whose folder is gone, even one that git left locked.
+  await git(repo.root, ['worktree', 'add', '--quiet', ...(registered ? ['--force', '--force'] : []), ...target]);
+}
+
+/** Git writes the index last, so a worktree without one was cut off while it was being filled. */
+export async function completeCheckout(path: string): Promise<void> {
+  const { gitDir } = await openRepo(path);
+  if (!existsSync(join(gitDir, 'index'))) {
+    await git(path, ['read-tree', 'HEAD'], { index: join(gitDir, 'index.fill') });
+    await git(path, ['checkout-index', '--all', '--quiet'], { index: join(gitDir, 'index.fill'), allow: [1] });
+    await git(path, ['read-tree', 'HEAD']);
+  }
+  if (lockReason(gitDir) === 'initializing') await git(path, ['worktree', 'unlock', path], { allow: [128] });
+}
+
+/** Renames a worktree's folder without telling git, once none of our git commands is running in it. */
+export async function moveFolderAway(path: string, to: string): Promise<void> {
+  await endBatches(path);
+  renameSync(path, to);
+}
+
+/** Removes the git directory of a worktree whose folder is gone. */
+export async function forgetWorktree(repo: Repo, path: string): Promise<void> {
+  await git(repo.root, ['worktree', 'remove', path]);
+}

@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAtomic } from '../../system/files.ts';
+import { digest } from '../../system/hash.ts';
+
+/** The folder that holds one working tree's journal, lock, prompts, transcripts and saved copies. */
+export class Store {
+  readonly dir: string;
+  readonly journal: string;
+
+  constructor(dir: string) {
+    this.dir = dir;
+    this.journal = join(dir, 'journal.jsonl');
+  }
+
+  /** A folder of the store, made if need be, readable by the user only. */
+  folder(...parts: string[]): string {
+    const path = join(this.dir, ...parts);
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return path;
+  }
+
+  /** Keeps a copy of these bytes, and returns its name. */
+  save(bytes: Buffer): string {
+    const name = digest(bytes);
+    const path = join(this.folder('copies'), name);
+    if (!existsSync(path)) writeAtomic(path, bytes);
+    return name;
+  }
+
+  has(name: string): boolean {
+    return existsSync(join(this.dir, 'copies', name));
+  }
+
+  load(name: string): Buffer {
+    return readFileSync(join(this.dir, 'copies', name));
+  }
+}
+
+/** In the git directory `git clean` cannot reach it, and `git status` does not show it. */
+export function storeFor(gitDir: string | null, workspaceRoot: string): Store {
+  return new Store(gitDir ? join(gitDir, 'phase-run') : join(workspaceRoot, 'docs', 'phases', '.runs'));
+}

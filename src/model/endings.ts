@@ -1,0 +1,162 @@
+import type { CommitRefusal } from './commits.ts';
+import type { InstallFailure } from './dependencies.ts';
+import type { DesignConflict } from './design.ts';
+import type { Drafted } from './draft.ts';
+import type { Conclusion } from './feature.ts';
+import type { ErrorKind, Problem } from './problem.ts';
+import type {
+  AgentFailure,
+  Budget,
+  CheckResult,
+  Claim,
+  Finding,
+  GateName,
+  GateStatus,
+  Parked,
+  Role,
+} from './records.ts';
+import type { Completion, WaitingStep } from './steps.ts';
+
+export interface BlockedTask {
+  unit: string;
+  n: number;
+  text: string;
+  reason: string;
+}
+
+/** A gate has used up its attempts. `history` has each attempt's first failure. */
+export interface Escalation {
+  gate: GateName;
+  units: string[];
+  failures: Finding[];
+  history: string[];
+}
+
+export interface FailedAgent {
+  role: Role;
+  units: string[];
+  agent: string;
+  failure: AgentFailure;
+}
+
+export interface BudgetStop {
+  measure: keyof Budget;
+  limit: number;
+  spent: number;
+}
+
+/** Why a run ended. */
+export type Ending =
+  | { kind: 'done' }
+  | { kind: 'nothing-open' }
+  | { kind: 'abandoned'; units: string[]; parked?: Parked; queue?: boolean }
+  /** What it took back is the last commit of the ref `saved`, or was reverted by the commits in the range `reverts`. */
+  | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string }
+  /** Later edits collide in `paths`, or git refused and said `detail`, or there is a `cause`. */
+  | {
+      kind: 'undo-refused';
+      units: string[];
+      paths: string[];
+      detail?: string;
+      cause?: 'not-on-branch' | 'merge' | 'staged';
+    }
+  /** The verify gate ran on its own. */
+  | { kind: 'verified'; status: GateStatus; passed: boolean }
+  | ({ kind: 'feature' } & Conclusion)
+  /** `--only-phases` built these groups. */
+  | { kind: 'groups-built'; units: string[] }
+  /** `--pause`, and nobody said to go on. */
+  | { kind: 'paused'; before: string }
+  /** A step plan stopped between two phases. */
+  | { kind: 'checkpoint'; after: string; next: string }
+  | { kind: 'steps-waiting'; phase: string; steps: WaitingStep[] }
+  | ({ kind: 'finalized' } & Completion)
+  | ({ kind: 'drafted' } & Drafted)
+  | { kind: 'red-baseline'; checks: CheckResult[] }
+  | ({ kind: 'attempts-used' } & Escalation)
+  | ({ kind: 'agent-failed' } & FailedAgent)
+  /** The run went on past failures. `breaker` is how many in a row stopped it; `blocked` tasks wait for a person. */
+  | { kind: 'parked'; parked: Parked[]; breaker?: number; blocked?: BlockedTask[] }
+  /** It tried as many tasks as it was asked to. */
+  | { kind: 'max-reached'; max: number }
+  /** What is left waits for tasks outside the run's reach. */
+  | { kind: 'waiting'; units: string[] }
+  /** The user chose to stop, with the task's work in place. */
+  | { kind: 'stopped'; units: string[]; anyParked?: boolean }
+  /** Something could not be saved or taken back. Nothing that is not on `branch` was removed. */
+  | {
+      kind: 'park-failed';
+      units: string[];
+      branch?: string;
+      paths: string[];
+      why: 'private' | 'nested-repository' | 'unreadable' | 'not-clean' | 'not-saved';
+    }
+  /** The user skipped these units, so the plan is not built. */
+  | { kind: 'skipped'; units: string[] }
+  | { kind: 'sync-failed'; problems: Problem[] }
+  | { kind: 'git-moved'; how: 'pushed' | 'switched-branch' | 'operation-open'; detail: string }
+  | { kind: 'blocked'; tasks: BlockedTask[] }
+  /** A limit, an outage or a login: the same command goes on once it is over. */
+  | ({ kind: 'agent-paused'; beyondBudget?: boolean } & FailedAgent)
+  /** A commit was refused for a cause that no agent can mend. The same command goes on once the cause is gone. */
+  | ({ kind: 'commit-refused' } & CommitRefusal)
+  | ({ kind: 'budget' } & BudgetStop)
+  | { kind: 'plan-edited'; units: string[] }
+  | ({ kind: 'install-failed' } & InstallFailure)
+  | { kind: 'design-question'; question: string }
+  | { kind: 'design-moved'; conflicts: DesignConflict[] }
+  | { kind: 'too-many-files'; folder: string; count: number }
+  | { kind: 'signal'; signal: NodeJS.Signals }
+  | { kind: 'error'; error: ErrorKind | 'internal'; problems: Problem[] };
+
+/** What a run may ask a person. Without a terminal the answer is always `stop`. */
+export type Question =
+  | { kind: 'red-baseline'; checks: CheckResult[] }
+  | ({ kind: 'escalation' } & Escalation)
+  /** The second yes before work that no gate passed is ticked. */
+  | { kind: 'tick-unverified'; gate: GateName; units: string[] }
+  | { kind: 'blocked'; tasks: BlockedTask[] }
+  | ({ kind: 'agent-failed' } & FailedAgent)
+  | { kind: 'plan-edited'; units: string[] }
+  | { kind: 'no-browser'; problem: Problem }
+  | { kind: 'design-question'; question: string }
+  | { kind: 'design-moved'; conflicts: DesignConflict[] }
+  /** The user stands in for the reviewer. `patch` is a file that holds the diff. */
+  | {
+      kind: 'approval';
+      unit: string;
+      title: string;
+      claim: Claim;
+      checks: CheckResult[];
+      findings: Finding[];
+      patch: string;
+      failure?: AgentFailure;
+    }
+  /** `before` is a group's id, or the number of a fix cycle. */
+  | { kind: 'pause'; before: string }
+  /** `canContinue` is whether the agent's conversation can go on. */
+  | { kind: 'boundary'; after: string; next: string; canContinue: boolean }
+  | { kind: 'next-phase'; phase: number; title: string };
+
+export interface Answers {
+  'red-baseline': 'go';
+  /** `waive:` is followed by a finding's id. */
+  escalation: 'retry' | 'skip-gate' | `waive:${string}`;
+  'tick-unverified': 'go';
+  blocked: 'rerun' | 'defer' | 'cut' | 'manual';
+  /** `skip` is offered for an implementer only. */
+  'agent-failed': 'retry' | 'skip';
+  'plan-edited': 'go';
+  'no-browser': 'retry' | 'skip';
+  /** `answer:` is followed by what was typed. */
+  'design-question': `answer:${string}`;
+  'design-moved': 'go';
+  /** `accept` is not offered after a `failure` of the agent. */
+  approval: 'accept' | 'park';
+  /** `answer:` is followed by an instruction for the next prompt. */
+  pause: 'go' | `answer:${string}`;
+  boundary: 'fresh' | 'same';
+  'next-phase': 'go';
+}
+
+export type Ask = <Q extends Question>(question: Q) => Promise<Answers[Q['kind']] | 'stop'>;

@@ -1,0 +1,101 @@
+import type { FeatureSchedule } from './feature.ts';
+import type { Problem } from './problem.ts';
+import type { Claim, GateName, GateResult, Parked, Role, Verdict } from './records.ts';
+import type { UnitJson } from './unit.ts';
+
+// What events say of a whole plan.
+
+export interface PlanRef {
+  format: string;
+  path: string;
+  title: string;
+  /** Set for a phase file. */
+  phase?: number;
+}
+
+/** Why a unit is not in an earlier wave. */
+export type Wait =
+  | { kind: 'dependency'; on: string[] }
+  | { kind: 'previous'; on: string }
+  | { kind: 'no-modules'; unit: string }
+  | { kind: 'overlap'; with: string; path: string }
+  | { kind: 'schema'; with: string }
+  | { kind: 'manifest'; unit: string; path: string }
+  | { kind: 'parallel-limit'; limit: number };
+
+/** What a unit's agents are given beside the plan. Paths are absolute. */
+export interface Routing {
+  kind: 'ui' | 'mixed' | 'general';
+  design: { path: string; headings: string[] } | null;
+  implement: string[];
+  test: string[];
+  /** Skills that are named and not installed. */
+  missing: string[];
+}
+
+/** What a run will do: all that `--dry-run` prints for one plan. */
+export interface Schedule {
+  plan: PlanRef;
+  /** Every unit of the plan. */
+  units: UnitJson[];
+  waves: string[][];
+  waits: Record<string, Wait>;
+  skipped: { unit: string; reason: 'complete' | 'manual' | 'not-selected' | 'parked' | 'waiting' }[];
+  /** The project's check commands, for units with none of their own. Empty when none was found. */
+  checks: { command: string; why: string }[];
+  /** The extra check on the last wave. */
+  suite?: string;
+  /** `agent` is null when none is installed. `skills` are the prompts that the step is given. */
+  steps: { role: Role; agent: string | null; model?: string; skills: string[] }[];
+  /** By unit. */
+  routing?: Record<string, Routing>;
+  /** The implementer's connected MCP servers, in a dry run that has an agent to ask. */
+  mcpServers?: string[];
+  feature?: FeatureSchedule;
+  /** The unit after which the run stops, unless it is told to go on. */
+  stopsAfter?: string;
+  warnings: Problem[];
+}
+
+export interface PassedWave {
+  run: string;
+  units: string[];
+  results: GateResult[];
+  skippedGates: GateName[];
+}
+
+/** A plan as it stands at a checkpoint, read afresh from its file. */
+export interface Checkpoint {
+  plan: PlanRef;
+  units: UnitJson[];
+  /** What the implementers last said of each unit, in any run. */
+  claims: Record<string, Claim>;
+  /** The waves that earlier runs passed, with what was left in doubt. */
+  earlier?: PassedWave[];
+  next?: { phase: number; title: string; units: { id: string; title: string }[]; goal: string };
+}
+
+/** Where a task list stands at the end of a run. */
+export interface QueueReport {
+  plan: PlanRef;
+  /** The list as it now is, with the tasks that this run archived. */
+  units: UnitJson[];
+  /** `verified` counts the criteria that were MET. `unshown` is what was accepted without proof. */
+  completed: {
+    unit: string;
+    title: string;
+    from: string | null;
+    to: string;
+    verified: number;
+    reviewed: boolean;
+    unshown: Verdict[];
+  }[];
+  /** `earlier` is set when an earlier run parked it, and this one skipped it. */
+  parked: { unit: string; title: string; earlier: boolean; parked: Parked }[];
+  skipped: { unit: string; title: string; waitsFor: string[] }[];
+  /** Open tasks that the run did not get to. */
+  left: string[];
+  /** The task that was under way, whose work is still in the tree. */
+  stopped?: string[];
+  followUps: { unit: string; text: string }[];
+}

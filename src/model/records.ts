@@ -1,0 +1,251 @@
+// The values that events carry. They are stored, so a field is added but never renamed.
+
+export const ROLES = [
+  'implement',
+  'review',
+  'wave-test',
+  'design-check',
+  'evaluate',
+  'fix',
+  'resolve-conflict',
+  'plan',
+] as const;
+export type Role = (typeof ROLES)[number];
+
+/** The roles that `--gate-agent` casts, whatever else is set. */
+export const JUDGES: Role[] = ['review', 'wave-test', 'evaluate'];
+
+/** What takes precedence over `--agent` in a run. */
+export interface RoleAgents {
+  /** `--agent-command` was given. */
+  byCommand: boolean;
+  /** The roles whose agent the config names. */
+  pinned: Role[];
+}
+
+/** What one call used. */
+export interface Usage {
+  /** Input that was not read from a cache. */
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  /** Null when the agent reports none. */
+  costUsd: number | null;
+}
+
+/** Limits for one invocation. */
+export interface Budget {
+  costUsd?: number;
+  /** Input, cached input and output together. */
+  tokens?: number;
+  ms?: number;
+}
+
+export type FailureKind =
+  | 'usage-limit'
+  | 'overload'
+  | 'login'
+  | 'billing'
+  | 'model'
+  | 'overflow'
+  | 'lost-conversation'
+  | 'budget'
+  | 'crash'
+  | 'timeout'
+  | 'idle'
+  | 'no-result'
+  /** The tree changed under an agent that only judges. */
+  | 'void'
+  | 'interrupted';
+
+/** The agent failed, as opposed to its work. */
+export interface AgentFailure {
+  kind: FailureKind;
+  /** The agent's own error, or the end of its stderr. */
+  detail: string;
+  /** When a usage limit ends, in epoch milliseconds. */
+  resetAt?: number;
+}
+
+/** A conversation that a later call can continue. */
+export interface Conversation {
+  id: string;
+  /** The agent's running totals, for agents that report usage cumulatively. */
+  totals?: Usage;
+}
+
+/** What an implementer says that it did. Never evidence. */
+export interface Claim {
+  completed: number[];
+  blocked: number[];
+  manual: number[];
+  /** Why each blocked task is blocked, by task number. */
+  reasons: Record<number, string>;
+  checks: string;
+  notes: string;
+  decisions: string[];
+  followUps: string[];
+}
+
+export type VerdictValue = 'MET' | 'NOT_MET' | 'UNVERIFIED';
+export type VerdictTag = 'wave-test' | 'manual' | 'blocked';
+
+export interface Verdict {
+  unit: string;
+  subject: 'criterion' | 'task';
+  n: number;
+  text: string;
+  verdict: VerdictValue;
+  tag?: VerdictTag;
+  /** The citation, or for UNVERIFIED what would decide it. */
+  evidence: string;
+}
+
+export interface Finding {
+  /** Stable across attempts and runs, so that it can be waived. */
+  id: string;
+  check: 'command' | 'criterion' | 'integrity' | 'scope' | 'secret' | 'leak' | 'browser';
+  /** What sort of finding it is within its check, such as `out-of-scope`. */
+  kind: string;
+  blocking: boolean;
+  /** The units it is charged to. */
+  units: string[];
+  /** Relative to the repository root. */
+  file?: string;
+  line?: number;
+  /** One line. */
+  message: string;
+  /** More for a retry to read, such as a check's output. */
+  detail?: string;
+  /** Set on what the reviewer may excuse: `certain` only as EXPECTED, `suspect` by DISMISS too. */
+  flag?: 'certain' | 'suspect';
+  excused?: { by: 'expected' | 'dismissed' | 'waived'; reason: string };
+}
+
+export interface CheckResult {
+  command: string;
+  optional: boolean;
+  ok: boolean;
+  exitCode: number | null;
+  timedOut: boolean;
+  ms: number;
+  /** The file that holds all of the output. */
+  log: string;
+  /** The part of the output that explains a failure, or the summary of a pass. */
+  excerpt: string;
+}
+
+export type GateName = 'verify' | 'wave_test' | 'commit' | 'evaluate';
+export type GateStatus = 'PASS' | 'PARTIAL' | 'WARN' | 'FAIL';
+
+export interface GateResult {
+  gate: GateName;
+  status: GateStatus;
+  /** The snapshot that was judged. */
+  tree: string;
+  checks: CheckResult[];
+  verdicts: Verdict[];
+  findings: Finding[];
+  /** The units that must go back to their implementers. */
+  affected: string[];
+  /** Paths that the wave changed, relative to the repository root. */
+  changed: string[];
+  /** Whether a model judged the criteria. */
+  reviewed: boolean;
+  base?: string;
+  confidence?: Base['confidence'];
+  /** SKIPPED outside git, and then test integrity is too. */
+  scope?: 'CHECKED' | 'NOT_DECLARED' | 'SKIPPED';
+  /** The end-to-end specs in the diff that the checks ran. */
+  e2eSpecs?: string[];
+  /** Units may have written the same file, so a retry runs them one after the other. */
+  serial?: boolean;
+  /** Set by the wave test. `screenshots` are absolute paths. */
+  browser?: { tier: 'full' | 'light' | 'regression'; routes: string[]; viewports: number[]; screenshots: string[] };
+  /** A person has said that it gets no further attempt. */
+  final?: boolean;
+  /** Set by the commit gate: HEAD before the wave, and after. */
+  commits?: { from: string | null; to: string };
+}
+
+/** The state of a working tree when a wave opened. */
+export interface Base {
+  /** What the wave's work is compared with. */
+  tree: string;
+  /** The working files as they were. The same as `tree`, except at low confidence. */
+  start: string;
+  head: string | null;
+  branch: string | null;
+  /** A merge or the like that was already under way. */
+  operation?: string | null;
+  /** Low when work may have begun before the snapshot, so HEAD stands in for it. */
+  confidence: 'high' | 'low';
+  /** The ignore rules in force then, as one exclude file. */
+  ignoreRules: string;
+  /** Repositories that were already nested in the tree. */
+  nested: string[];
+  /** Commits made for the wave that the user has since committed on top of, so that `head` is past them. */
+  ownCommits?: string[];
+  /** Paths that the user committed while an implementer was at work, oldest first, with the base's tree before that. They may be its work. */
+  unattributed?: { before: string; paths: string[] }[];
+  /** A tree of the files that were then in `build` folders, and that `start` leaves out. */
+  buildFiles?: string;
+  /** When `start` was taken, in epoch milliseconds. Absent when the work is older than that. */
+  takenAt?: number;
+}
+
+/** Work that failed, set aside on a branch. */
+export interface Parked {
+  /** Each unit's id, and the digest of its text. */
+  units: Record<string, string>;
+  branch: string;
+  commit: string;
+  /** The commit that the parked work starts from. */
+  from: string | null;
+  /** The paths that left the tree. */
+  files?: string[];
+  cause:
+    | { kind: 'gate'; gate: GateName; failures: Finding[] }
+    | { kind: 'agent'; role: Role; failure: AgentFailure }
+    | { kind: 'user' };
+}
+
+/** Files that no agent may change: each absolute path, and the name of the saved copy (empty if it did not exist). */
+export type Guarded = Record<string, string>;
+
+export function isFailure(finding: Finding): boolean {
+  return finding.blocking && !finding.excused;
+}
+
+/** Each failure as one line that starts with its unit's id. */
+export function failureLines(findings: Finding[], unit?: string): string[] {
+  return findings
+    .filter(isFailure)
+    .flatMap((finding) =>
+      finding.units.filter((id) => unit === undefined || id === unit).map((id) => `${id}: ${finding.message}`),
+    );
+}
+
+/** The UNVERIFIED verdicts among a wave's results, less those that were left to a wave test that passed. */
+export function undecided(results: GateResult[]): Verdict[] {
+  const tested = results.some(({ gate, reviewed, status }) => gate === 'wave_test' && reviewed && status !== 'FAIL');
+  return results
+    .flatMap(({ verdicts }) => verdicts)
+    .filter(({ verdict, tag }) => verdict === 'UNVERIFIED' && !(tested && tag === 'wave-test'));
+}
+
+/** Failures of the service or of the run, which say nothing about the agent or its work. */
+const OUTSIDE: ReadonlySet<FailureKind> = new Set([
+  'usage-limit',
+  'overload',
+  'login',
+  'billing',
+  'model',
+  'budget',
+  'interrupted',
+]);
+
+/** Whether a call has had its turn. One that has not is made again, under the same key and attempt number. */
+export function countsAsCall(failure: AgentFailure | undefined): boolean {
+  return !failure || !OUTSIDE.has(failure.kind);
+}

@@ -1,0 +1,47 @@
+import type { SourceOptions } from '../model/job.ts';
+import type { Mark, Plan } from '../model/unit.ts';
+import { UserError } from '../system/errors.ts';
+
+/** What was done to a plan file during an agent's call, and the file with the forbidden part undone. */
+export interface Reconciled {
+  bytes: Buffer;
+  /** Marks that were changed and are put back. */
+  marks: { unit: string; n: number }[];
+  /** The wave's own units whose text was edited and is put back. */
+  restored: string[];
+  /** Other units whose text was edited or added. These edits stay. */
+  edited: string[];
+}
+
+/** How the engine reaches a plan, whatever its format. */
+export interface PlanSource {
+  path: string;
+  /** What `openSource` needs, beside the path, to read the plan in the same way. */
+  options?: SourceOptions;
+  /**
+   * The plan as it now stands on disk. Readings may share their unchanged parts, so the caller must not modify one.
+   * Throws a UserError with every problem in it.
+   */
+  read(): Plan;
+  /** Writes the marks, and the decisions if the plan has a ledger, all or none. Returns how many changed; throws a UserError. */
+  mark(marks: Mark[], decisions?: string[]): number;
+  /** For a plan with a status of its own: takes back its claim to be completed, once its marks were reverted. */
+  reopen?(): void;
+  /** The implementer is asked to mark its own unit done. */
+  closedByAgent?: boolean;
+  /** No run marks it, so any change to its files during a call is put back. */
+  sealed?: boolean;
+  /** For a plan in several files: the absolute paths of all that reading it or marking it touches, existing or not. */
+  files?(): string[];
+  /** Pure. `current` is null when the file is gone. Without it, a plan is put back whole or not at all. */
+  reconcile?(recorded: Buffer, current: Buffer | null, ownUnits: string[]): Reconciled;
+}
+
+export function readablePlan(source: PlanSource): Plan | null {
+  try {
+    return source.read();
+  } catch (error) {
+    if (error instanceof UserError) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import type { EventOf } from '../model/events.ts';
+import type { PlanRef } from '../model/plan-reports.ts';
+import type { Base, GateResult } from '../model/records.ts';
+import type { Mark } from '../model/unit.ts';
+import type { JobState } from './job-state.ts';
+
+/** What `diff` and `undo` need to know of a job. */
+export interface PastJob {
+  id: string;
+  plan: PlanRef;
+  outcome: EventOf<'wave.closed'>['outcome'] | 'open' | 'undone';
+  base: Pick<Base, 'tree' | 'start'>;
+  tree: string;
+  followed?: JobState['followed'];
+  /** Each unit's id, and the paths that its agent was seen to write. */
+  units: Map<string, string[]>;
+  titles?: Map<string, string | undefined>;
+  /** The absolute paths of the plan and the settings. */
+  guarded: string[];
+  /** The statuses that its ticks replaced. */
+  replaced: Mark[];
+  commits?: GateResult['commits'];
+}
+
+export function pastJob(job: JobState, outcome: PastJob['outcome'], tree: string): PastJob {
+  return {
+    id: job.id,
+    plan: job.plan,
+    outcome,
+    base: { tree: job.base.tree, start: job.base.start },
+    tree: job.parking?.tree ?? tree,
+    followed: job.followed,
+    units: new Map([...job.units].map(([id, unit]) => [id, unit.wrote])),
+    titles: new Map([...job.units].map(([id, unit]) => [id, unit.title])),
+    guarded: Object.keys(job.guarded),
+    replaced: job.sync?.replaced ?? [],
+    commits: [...job.gates.values()].findLast(({ result }) => result?.commits)?.result?.commits,
+  };
+}

@@ -1,0 +1,163 @@
+import type { EventOf, WorkflowName } from '../model/events.ts';
+import type { Cycle } from '../model/feature.ts';
+import type { Thread } from '../model/job.ts';
+import type { PlanRef } from '../model/plan-reports.ts';
+import type { AgentFailure, Base, Claim, Finding, GateName, GateResult, Guarded } from '../model/records.ts';
+import type { Plan, Unit } from '../model/unit.ts';
+import { unitState } from '../model/unit.ts';
+import { NO_CLAIM } from './claims.ts';
+
+export interface UnitProgress {
+  digest: string;
+  /** Known once it has been started. */
+  title?: string;
+  /** `due`: its implementer must be called. `failed`: that agent could not be got to answer. */
+  stage: 'due' | 'implemented' | 'failed';
+  claim: Claim;
+  /** Counts the times that it was sent to its implementer and came back. */
+  round: number;
+  /** Counts the results that it has come back with. */
+  results: number;
+  /** An agent has been at work on it, so the tree may hold half of something. */
+  begun: boolean;
+  /** What the next call must mend. */
+  failures: Finding[];
+  failure?: AgentFailure;
+  wrote: string[];
+  spans: [from: number, to: number][];
+  thread?: Thread;
+}
+
+export interface GateProgress {
+  /** The first failure of each failed attempt since the counter was last reset. */
+  history: string[];
+  /** The verdict on the work as it stands; null when there was nothing to judge. */
+  result?: GateResult | null;
+  /** Its latest verdict, even if that no longer stands. */
+  last?: GateResult;
+  /** The failures of its last failed verdict, and whether a model has had a say in any verdict. */
+  failed?: Finding[];
+  consulted?: boolean;
+  skipped: boolean;
+  /** Counts the times that it stopped the run. Answers from before are not reused. */
+  round: number;
+}
+
+export interface CallRecord extends EventOf<'call.started'> {
+  ts: string;
+  outcome?: EventOf<'call.finished'>;
+}
+
+/** The open job: all that is needed to go on with it, in this run or the next. */
+export interface JobState {
+  id: string;
+  workflow: WorkflowName;
+  /** The command line that resumes it. */
+  command: string;
+  plan: PlanRef;
+  base: Base;
+  guarded: Guarded;
+  units: Map<string, UnitProgress>;
+  gates: Map<GateName, GateProgress>;
+  /** The latest call made under each key. */
+  calls: Map<string, CallRecord>;
+  /** Calls that came back, by role and unit. */
+  attempts: Map<string, number>;
+  /** Each time that the user's commits moved into the base: the base's tree before and after, and their commit. */
+  followed: { from: string; to: string; head: string | null }[];
+  /** The paths that it had changed when its implementers last returned. */
+  worked: string[];
+  /** The modules of the implementers that have been started since. */
+  workingIn: string[];
+  /** Whether any has been started since. */
+  implementing: boolean;
+  /** The plan's copies from before a commit of the user's that may hold an agent's marks, until those are put back. */
+  marksFrom?: Guarded;
+  checks: string[];
+  tampered: Finding[];
+  /** Files that a gate's failures sent back to an implementer. */
+  blamed: string[];
+  waived: string[];
+  /** A feature's fixes and evaluations, in order. */
+  cycles: Cycle[];
+  /** The last snapshot of a run that stopped in good order. Null while running, and after a kill. */
+  suspended: EventOf<'wave.suspended'> | null;
+  /** Its units are retried one after the other. */
+  serial: boolean;
+  /** Two of its units were seen to write one file. */
+  shared: boolean;
+  /** The folder with too many new files, if a run paused on one. */
+  crowded?: string;
+  parking: EventOf<'park.started'> | null;
+  sync: EventOf<'sync.started'> | null;
+  /** How often, in this run, its work changed after it had passed. */
+  rechecks: number;
+}
+
+export function openedJob(event: EventOf<'wave.opened'>, command: string): JobState {
+  const { wave: id, workflow, plan, base, guarded } = event;
+  const units = new Map(Object.entries(event.units).map(([unit, digest]) => [unit, freshUnit(digest)]));
+  const empty = {
+    gates: new Map(),
+    calls: new Map(),
+    attempts: new Map(),
+    followed: [],
+    worked: [],
+    workingIn: [],
+    implementing: false,
+    checks: [],
+    tampered: [],
+    blamed: [],
+    waived: [],
+    cycles: [],
+  };
+  return {
+    id,
+    workflow,
+    command,
+    plan,
+    base,
+    guarded,
+    units,
+    ...empty,
+    suspended: null,
+    serial: false,
+    shared: false,
+    parking: null,
+    sync: null,
+    rechecks: 0,
+  };
+}
+
+export function gateOf(job: JobState, name: GateName): GateProgress {
+  if (!job.gates.has(name)) job.gates.set(name, { history: [], skipped: false, round: 0 });
+  return job.gates.get(name) as GateProgress;
+}
+
+export function freshUnit(digest: string): UnitProgress {
+  return {
+    digest,
+    stage: 'due',
+    claim: NO_CLAIM,
+    round: 0,
+    results: 0,
+    begun: false,
+    failures: [],
+    wrote: [],
+    spans: [],
+  };
+}
+
+/** Whether an agent may have been at work since anything was last checked. */
+export function wasKilled(job: JobState): boolean {
+  return job.suspended === null && job.sync === null && job.parking === null;
+}
+
+/** The units of an open job that are still to be worked on, as the plan now has them. */
+export function unitsLeft(job: JobState, plan: Plan): Unit[] {
+  // A verify judges units that are ticked already.
+  const keepsClosed = job.sync || job.parking || job.workflow === 'verify';
+  return plan.units.filter(
+    (unit) => job.units.has(unit.id) && (keepsClosed || unit.tasks.length === 0 || unitState(unit) === 'open'),
+  );
+}

@@ -1,0 +1,35 @@
+import { randomBytes } from 'node:crypto';
+import type { Journal } from '../journal/journal.ts';
+import { redact } from '../journal/redact.ts';
+import { type Emit, type Entry, JOURNAL_VERSION, type Listener, needsJob } from '../model/events.ts';
+import type { Clock } from '../system/clock.ts';
+import { applyEntry, type State } from './state.ts';
+
+/** Sorts by time, and is safe in a ref name and a file name. */
+export function newRunId(clock: Clock): string {
+  const time = new Date(clock.now()).toISOString().replace(/\.\d+Z$/, 'Z');
+  return `${time.replaceAll(':', '-')}-${randomBytes(2).toString('hex')}`;
+}
+
+/** The way of every event: into the journal first, then into the state, then to whoever listens. */
+export function recorder(parts: {
+  run: string;
+  clock: Clock;
+  journal: Pick<Journal, 'append'>;
+  state: State;
+  listeners: Listener[];
+}): Emit {
+  return (event) => {
+    if (!event.job && needsJob(event.type)) throw new Error(`The event ${event.type} names no job.`);
+    const ts = new Date(parts.clock.now()).toISOString();
+    const entry: Entry = { v: JOURNAL_VERSION, ts, run: parts.run, ...redact(event) };
+    try {
+      if (entry.type !== 'call.activity') parts.journal.append(entry);
+    } catch (error) {
+      // The user must still be told how the run ended, above all when the disk is full.
+      if (entry.type !== 'run.ended') throw error;
+    }
+    applyEntry(parts.state, entry);
+    for (const listener of parts.listeners) listener(entry);
+  };
+}

@@ -1,0 +1,231 @@
+import type { DesignMove } from '../model/design.ts';
+import type { Entry, EventOf } from '../model/events.ts';
+import type { JobId } from '../model/job.ts';
+import type { PassedWave } from '../model/plan-reports.ts';
+import type { CheckResult, Claim, Parked } from '../model/records.ts';
+import { applyToDependencies, type DependencyState } from './dependency-state.ts';
+import { applyToFeature, type FeatureMemory, noFeatureMemory } from './feature-memory.ts';
+import { type PastJob, pastJob } from './history.ts';
+import { applyToJob } from './job-fold.ts';
+import { type JobState, openedJob } from './job-state.ts';
+
+/** What the journal knows that the plan cannot. */
+export interface State {
+  /** The command line of the latest run. */
+  command: string;
+  /** How many jobs, gates and calls the latest run has begun. */
+  waves: number;
+  gates: number;
+  calls: number;
+  /** What the latest run has spent and met with so far. */
+  startedAt: number;
+  spent: { costUsd: number; tokens: number };
+  limits: Map<string, EventOf<'agent.limited'>>;
+  pauses: number;
+  /** The runs that worked on a job, oldest first. */
+  workers: Set<string>;
+  /** The open jobs, oldest first. */
+  jobs: Map<JobId, JobState>;
+  /** The jobs that are over, and the parts of jobs that were parked, oldest first. */
+  past: PastJob[];
+  /** An undo that has begun to change things, and is not finished. */
+  undoing: EventOf<'undo.started'> | null;
+  baseline: CheckResult[];
+  leftovers: Set<string>;
+  /** Source that snapshots capture although they would leave it out. */
+  included: Set<string>;
+  /** The tree before the checks that are running, or that a kill cut short. */
+  savedBeforeChecks?: EventOf<'checks.saved'>;
+  /** Ignored files that a job's edit to an ignore file laid open. They stay out of sight until git tracks them. */
+  exposed: Set<string>;
+  /** The screens that moved and are not yet settled, and the files that were synced since a job last passed. */
+  design: { moves: DesignMove[]; files: Set<string> };
+  plans: Map<string, PlanMemory>;
+  dependencies: DependencyState;
+  /** The plan of the feature that the latest run works on. */
+  feature?: string;
+}
+
+export interface PlanMemory {
+  /** What the implementer of each passed unit said. */
+  claims: Map<string, Claim>;
+  /** The job in which each unit last passed. */
+  passed: Map<string, PassedWave>;
+  parked: Map<string, Parked>;
+  /** Units whose text changed during a call, with the digest that it then had. */
+  edited: Map<string, string>;
+  feature: FeatureMemory;
+}
+
+export function foldState(entries: Entry[]): State {
+  const state: State = {
+    ...atStart('', 0),
+    workers: new Set(),
+    jobs: new Map(),
+    past: [],
+    undoing: null,
+    baseline: [],
+    leftovers: new Set(),
+    included: new Set(),
+    exposed: new Set(),
+    design: { moves: [], files: new Set() },
+    plans: new Map(),
+    dependencies: { stale: [], changedBy: new Map() },
+  };
+  for (const entry of entries) applyEntry(state, entry);
+  return state;
+}
+
+export function memoryOf(state: State, plan: string): PlanMemory {
+  if (!state.plans.has(plan))
+    state.plans.set(plan, {
+      claims: new Map(),
+      passed: new Map(),
+      parked: new Map(),
+      edited: new Map(),
+      feature: noFeatureMemory(),
+    });
+  return state.plans.get(plan) as PlanMemory;
+}
+
+/** The open job that works in the user's checkout. The journal has one at most. */
+export function checkoutJob(state: State): JobState | undefined {
+  return [...state.jobs.values()].at(-1);
+}
+
+export function applyEntry(state: State, entry: Entry): void {
+  const job = state.jobs.get(entry.job ?? '');
+  if (entry.type === 'park.finished' && job?.parking?.whole === false) {
+    const units = new Map(Object.keys(entry.parked.units).map((id) => [id, []]));
+    state.past.push({ ...pastJob(job, 'parked', ''), units, tree: entry.parked.commit });
+  }
+  if (job) applyToJob(job, entry);
+  else if (entry.type === 'run.ended') for (const open of state.jobs.values()) applyToJob(open, entry);
+  const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
+  if (feature) applyToFeature(memoryOf(state, feature).feature, entry, job);
+  applyToDependencies(state.dependencies, entry);
+  if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
+  switch (entry.type) {
+    case 'run.started':
+      Object.assign(state, atStart(entry.command, Date.parse(entry.ts)), { feature: undefined });
+      break;
+    case 'plan.scheduled':
+      if (entry.schedule.feature) state.feature = entry.schedule.plan.path;
+      break;
+    case 'baseline.finished':
+      state.baseline = entry.checks;
+      for (const path of entry.leftovers ?? []) state.leftovers.add(path);
+      break;
+    case 'checks.saved':
+      state.savedBeforeChecks = entry;
+      break;
+    case 'checks.released':
+      state.savedBeforeChecks = undefined;
+      break;
+    case 'source.included':
+      for (const path of entry.paths) if (!state.leftovers.delete(path)) state.included.add(path);
+      break;
+    case 'design.copied':
+      for (const path of entry.files) state.design.files.add(path);
+      break;
+    case 'design.checked':
+      if (entry.result.status === 'synced') state.design.moves.push({ ...entry.result, digests: entry.digests });
+      break;
+    case 'design.accepted':
+      state.design.moves = [];
+      break;
+    case 'wave.opened':
+      state.jobs.set(entry.wave, openedJob(entry, state.command));
+      state.waves++;
+      break;
+    case 'wave.resumed':
+      if (job) job.command = state.command;
+      state.waves++;
+      break;
+    case 'wave.rebased':
+      for (const path of entry.leftovers) state.leftovers.add(path);
+      break;
+    case 'wave.closed':
+      if (entry.outcome === 'passed') state.design.files.clear();
+      if (job && entry.outcome === 'passed') remember(memoryOf(state, job.plan.path), job, entry.run);
+      if (job) state.past.push(pastJob(job, entry.outcome, entry.tree));
+      if (job) state.jobs.delete(job.id);
+      break;
+    case 'undo.started':
+      state.undoing = entry;
+      break;
+    case 'undo.cancelled':
+      state.undoing = null;
+      break;
+    case 'wave.undone':
+      state.undoing = null;
+      for (const past of state.past) if (past.id === entry.job && past.outcome === 'passed') past.outcome = 'undone';
+      break;
+    case 'gate.finished':
+      for (const { kind, file, blocking } of entry.result.findings)
+        if (kind === 'exposed-file' && file && !blocking) state.exposed.add(file);
+      break;
+    case 'gate.started':
+      state.gates++;
+      break;
+    case 'call.started':
+      state.calls++;
+      break;
+    case 'call.finished':
+      if (!entry.usage) break;
+      state.spent.costUsd += entry.usage.costUsd ?? 0;
+      state.spent.tokens += entry.usage.inputTokens + entry.usage.cachedTokens + entry.usage.outputTokens;
+      break;
+    case 'park.finished':
+      // What the user gave up on is not a failure to skip next time.
+      if (!job || entry.parked.cause.kind === 'user') break;
+      for (const id of Object.keys(entry.parked.units)) memoryOf(state, job.plan.path).parked.set(id, entry.parked);
+      break;
+    case 'agent.limited':
+      state.limits.set(entry.agent, entry);
+      break;
+    case 'wait.finished':
+    case 'question.answered':
+      state.pauses++;
+      break;
+    case 'plan.edited':
+      for (const [id, digest] of Object.entries(entry.units)) memoryOf(state, entry.path).edited.set(id, digest);
+      break;
+    case 'plan.accepted':
+      for (const id of entry.units) memoryOf(state, entry.path).edited.delete(id);
+      break;
+  }
+}
+
+function remember(memory: PlanMemory, job: JobState, run: string): void {
+  const gates = [...job.gates];
+  const passed: PassedWave = {
+    run,
+    units: [...job.units.keys()],
+    results: gates.flatMap(([, { result }]) =>
+      result ? { ...result, changed: [], verdicts: result.verdicts.filter(({ verdict }) => verdict !== 'MET') } : [],
+    ),
+    skippedGates: gates.filter(([, gate]) => gate.skipped).map(([name]) => name),
+  };
+  for (const [id, unit] of job.units) {
+    memory.claims.set(id, unit.claim);
+    memory.passed.set(id, passed);
+    memory.parked.delete(id);
+  }
+}
+
+function atStart(
+  command: string,
+  startedAt: number,
+): Pick<State, 'command' | 'waves' | 'gates' | 'calls' | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
+  return {
+    command,
+    waves: 0,
+    gates: 0,
+    calls: 0,
+    startedAt,
+    spent: { costUsd: 0, tokens: 0 },
+    limits: new Map(),
+    pauses: 0,
+  };
+}

@@ -1,0 +1,149 @@
+import type { EndedJob, Run, Workflow } from '../../engine/index.ts';
+import {
+  confirmEdits,
+  firstWave,
+  Halt,
+  jobSpec,
+  leftOpen,
+  prepareAgents,
+  recoverPlan,
+  refuseIfOpen,
+  requireGreen,
+} from '../../engine/index.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { JobSpec } from '../../model/job.ts';
+import type { Plan, Unit } from '../../model/unit.ts';
+import { checkoutJob } from '../../state/state.ts';
+import { worktreeWarnings } from '../../workspace/worktree-record.ts';
+import { settleBlockers, settleEarlierBlockers } from './blockers.ts';
+import { checkpoint } from './checkpoint.ts';
+import { checkDesign } from './design-check.ts';
+import { HeldUnits } from './held-units.ts';
+import type { PhaseOptions } from './options.ts';
+import { phaseRules } from './policy.ts';
+import { requireBrowser, warnOfServers } from './programs.ts';
+import type { PhaseSchedule } from './schedule.ts';
+import { openUnits, refuseUnfinished, schedulePhases, withOpenWave, withoutHeld } from './schedule.ts';
+import type { Selection } from './selection.ts';
+import { select, selectedUnits } from './selection.ts';
+
+/** Builds phases in order, each in waves, and goes on to a later phase on a yes. */
+export class PhaseWorkflow implements Workflow {
+  private readonly run: Run;
+  private readonly options: PhaseOptions;
+  private readonly heldUnits: HeldUnits;
+  /** The phase under way, and those to come. */
+  private readonly phases: Selection[];
+  /** The sprints of the phase under way that depend on unfinished work outside the run. Null until it is scheduled. */
+  private unready: string[] | null = null;
+
+  constructor(run: Run, selections: Selection[], options: PhaseOptions) {
+    this.run = run;
+    this.options = options;
+    this.heldUnits = new HeldUnits(run, options.retryParked);
+    this.phases = [...selections];
+  }
+
+  async next(): Promise<JobSpec[] | Ending> {
+    const { run, heldUnits, phases } = this;
+    for (let [selection] = phases; selection; [selection] = phases) {
+      const spec = await this.nextWave(selection);
+      if (spec) return [spec];
+      await this.endPhase(selection);
+    }
+    return heldUnits.ending() ?? { kind: run.state.waves > 0 ? 'done' : 'nothing-open' };
+  }
+
+  async ended({ job, outcome }: EndedJob): Promise<void> {
+    if (outcome.kind !== 'passed' && outcome.kind !== 'parked') throw new Halt(outcome);
+    this.heldUnits.after(job, outcome.kind);
+    if (outcome.kind === 'passed')
+      this.heldUnits.blocked.push(...(await settleBlockers(this.run, job.source, outcome.marks, this.options)));
+  }
+
+  /** Reports on the phase under way, for a run that stops in it. */
+  reportProgress(): void {
+    if (this.phases[0]) checkpoint(this.run, this.phases[0]);
+  }
+
+  /** The wave that an earlier run left open, else a new one. Null when nothing that is selected can run. */
+  private async nextWave(selection: Selection): Promise<JobSpec | null> {
+    const { run, options, heldUnits } = this;
+    this.unready ??= await this.beginPhase(selection);
+    const plan = selection.source.read();
+    const open = openUnits(selection, plan);
+    const held = await heldUnits.held(plan, open, this.unready);
+    const selected = open.map((unit) => unit.id).filter((id) => !held.all.has(id));
+    if (selected.length > 0 && heldUnits.isBroken) throw new Halt(heldUnits.ending(true) as Ending);
+
+    const job = checkoutJob(run.state);
+    const chosen = job?.plan.path === plan.path ? selectedUnits(selection, plan) : plan.units;
+    if (plan.units.some((unit) => job?.units.has(unit.id) && !chosen.includes(unit))) refuseIfOpen(run);
+    const left = await leftOpen(run, plan, options.commit);
+    if (left) return { ...this.specOf(selection, plan, left.units), resumes: left.id };
+
+    const ids = firstWave(plan.units, { selected, parallel: options.parallel });
+    const alone = ids.find((id) => heldUnits.alone.has(id));
+    const units = plan.units.filter(({ id }) => (alone ? id === alone : ids.includes(id)));
+    if (units.length === 0) return null;
+    refuseIfOpen(run);
+    await confirmEdits(run, plan, units);
+    if (run.state.waves === 0) await this.beforeFirstJob(units);
+    return this.specOf(selection, plan, units);
+  }
+
+  private specOf({ source, phase }: Selection, plan: Plan, units: Unit[]): JobSpec {
+    const { run, options } = this;
+    return jobSpec(run, source, { ...plan, phase }, units, phaseRules(run, phase, plan, units, options));
+  }
+
+  private async beforeFirstJob(units: Unit[]): Promise<void> {
+    const { run, options, phases } = this;
+    await requireGreen(run, options.allowRed);
+    if (options.designCheck)
+      await checkDesign(
+        run,
+        phases.map(({ source }) => source.read()),
+        units,
+      );
+  }
+
+  /** Announces the phase's schedule. Returns its unready sprints. */
+  private async beginPhase(selection: Selection): Promise<string[]> {
+    const { run, options, heldUnits } = this;
+    recoverPlan(run, selection.source);
+    await settleEarlierBlockers(run, selection, options);
+    const [scheduled] = schedulePhases(run.project, [selection], options) as [PhaseSchedule];
+    // What an earlier phase of this run left undone is no mistake of the user's.
+    if (!heldUnits.any) refuseUnfinished([scheduled], options);
+    const unready = options.ignoreDeps ? [] : scheduled.unready;
+    const plan = selection.source.read();
+    const held = await heldUnits.held(plan, openUnits(selection, plan), unready);
+    const free = withoutHeld(scheduled.schedule, plan, held, options.parallel);
+    const schedule = withOpenWave(free, plan, checkoutJob(run.state), options.parallel);
+    const hasWork = schedule.waves.length > 0;
+    if (hasWork)
+      prepareAgents(
+        run,
+        schedule.steps.map(({ role }) => role),
+      );
+    await requireBrowser(run, [schedule], options);
+    if (hasWork) schedule.warnings.push(...worktreeWarnings(run.tree.repo, selection.phase));
+    run.emit({ type: 'plan.scheduled', schedule });
+    if (hasWork && run.state.waves === 0) await warnOfServers(run);
+    return unready;
+  }
+
+  private async endPhase(selection: Selection): Promise<void> {
+    const { run, options, heldUnits, phases } = this;
+    phases.shift();
+    this.unready = null;
+    const next = checkpoint(run, selection);
+    if (heldUnits.any && !options.keepGoing) phases.length = 0;
+    else if (next && phases.length === 0) {
+      const { phase, title } = next;
+      if (options.continue || (run.state.waves > 0 && (await run.ask({ kind: 'next-phase', phase, title })) === 'go'))
+        phases.push(...select(run.project.workspaceRoot, [String(phase)]));
+    }
+  }
+}

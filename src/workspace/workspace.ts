@@ -1,0 +1,24 @@
+import type { McpServer } from '../agents/adapter.ts';
+import type { WorkTree } from '../git/snapshots/work-tree.ts';
+import type { Project } from '../project/project.ts';
+
+/** Variables that are added to this process's environment for a command. */
+export type Env = Record<string, string>;
+
+/** Where a job's files live: the user's checkout, or a worktree. */
+export interface Workspace {
+  /** Its roots lead into `tree`. */
+  project: Project;
+  tree: WorkTree;
+  /** For every agent, check and hook that runs here. */
+  env: Env;
+  /** Files of the tree that the run itself writes, which are no part of any work. */
+  records: Set<string>;
+  /** What this run has found out here. */
+  cache: {
+    /** The project's check commands. */
+    checks?: string[];
+    /** The implementer's MCP servers, and how often the run had paused when they were looked up. */
+    mcpServers?: { pauses: number; servers: Promise<McpServer[]> };
+  };
+}
