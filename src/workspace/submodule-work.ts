@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { stashPaths } from '../git/files/stash.ts';
 import { dirtyPaths } from '../git/files/status.ts';
 import { withFiles } from '../git/history/branches.ts';
 import { openRepo, type Repo, treeOf } from '../git/repo.ts';
 import { existsOnDisk } from '../git/run/names.ts';
 import { listChanges, overlayTree } from '../git/snapshots/diff.ts';
 import { pin, unpin } from '../git/snapshots/pins.ts';
-import { stashPaths } from '../git/stash.ts';
 import type { Emit } from '../model/events.ts';
 import { checkedOutSubmodules } from './submodules.ts';
 

@@ -8,7 +8,7 @@ import {
   isCheckedOut,
   isLeftBehind,
   listSubmodules,
-} from '../git/submodules.ts';
+} from '../git/worktrees/submodules.ts';
 
 export interface SubmoduleUpdate {
   path: string;

@@ -1,5 +1,5 @@
+import { changedAt } from '../../git/snapshots/left-out.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
-import { changedAt } from '../../git/unseen.ts';
 import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import { finding, inGroups, settle } from '../findings.ts';
 import type { GateInput } from '../gate.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { ignoredAmong } from '../../git/files/queries.ts';
 import type { Repo } from '../../git/repo.ts';
+import { changedAt, createdAt } from '../../git/snapshots/left-out.ts';
 import { listFiles } from '../../git/snapshots/objects.ts';
 import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
-import { changedAt, createdAt } from '../../git/unseen.ts';
 import type { Finding } from '../../model/records.ts';
 import { changedTexts } from '../changed-texts.ts';
 import { finding } from '../findings.ts';

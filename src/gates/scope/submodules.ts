@@ -1,7 +1,7 @@
 import { submodulesIn } from '../../git/files/queries.ts';
 import type { Repo } from '../../git/repo.ts';
+import { changedAt, uncommittedIn } from '../../git/snapshots/left-out.ts';
 import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
-import { changedAt, uncommittedIn } from '../../git/unseen.ts';
 import type { Finding } from '../../model/records.ts';
 import { unitModules } from '../../model/unit.ts';
 import { finding } from '../findings.ts';

@@ -1,8 +1,8 @@
 import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { diskPath } from './run/names.ts';
-import { gitList } from './run/run.ts';
-import { buildFolders, CLUTTER, DEPENDENCY_FOLDERS } from './snapshots/ignore.ts';
+import { diskPath } from '../run/names.ts';
+import { gitList } from '../run/run.ts';
+import { buildFolders, CLUTTER, DEPENDENCY_FOLDERS } from './ignore.ts';
 
 // The files of a working tree that its snapshots do not hold.
 

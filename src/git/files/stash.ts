@@ -1,6 +1,6 @@
-import type { Repo } from './repo.ts';
-import { nulList } from './run/names.ts';
-import { git, gitLine } from './run/run.ts';
+import type { Repo } from '../repo.ts';
+import { nulList } from '../run/names.ts';
+import { git, gitLine } from '../run/run.ts';
 
 /** Stashes the changes at these paths, untracked files included. Returns the stash's commit. */
 export async function stashPaths({ root }: Repo, paths: string[], message: string): Promise<string> {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CommitContext } from './commits/commit.ts';
-import { openRepo } from './repo.ts';
-import { git, gitLine, gitList } from './run/run.ts';
-import { GIT, supervised } from './run/supervised.ts';
+import type { CommitContext } from '../commits/commit.ts';
+import { openRepo } from '../repo.ts';
+import { git, gitLine, gitList } from '../run/run.ts';
+import { GIT, supervised } from '../run/supervised.ts';
 
 export interface Submodule {
   name: string;
