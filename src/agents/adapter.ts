@@ -1,5 +1,6 @@
 import type { AgentFailure, Conversation, Role, Usage } from '../model/records.ts';
 import type { ToolFiles } from '../project/tools.ts';
+import type { Env } from '../system/process/spec.ts';
 import type { AgentOptions } from './adapters/options.ts';
 import type { CheckUp } from './check-up.ts';
 
@@ -84,7 +85,7 @@ export interface Adapter {
   /** Never throws for a failure of the agent: that is an outcome. */
   call(call: AgentCall, hooks: CallHooks): Promise<CallOutcome>;
   /** Spends no tokens. Empty when it cannot be found out. */
-  mcpServers(cwd: string, signal: AbortSignal): Promise<McpServer[]>;
+  mcpServers(cwd: string, signal: AbortSignal, env?: Env): Promise<McpServer[]>;
   /** Its version and login, for `doctor`. Spends no tokens. */
   checkUp?(cwd: string): Promise<CheckUp>;
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../system/errors.ts';
+import type { Env } from '../system/process/spec.ts';
 import { findProgram } from '../system/programs.ts';
 import type { Adapter, BuiltInAgent } from './adapter.ts';
 import { claude } from './adapters/claude.ts';
@@ -40,16 +41,16 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
 }
 
 /** Only running a shell line shows whether it works, and a wrapper may bring the agent along, as a container does. */
-export function isInstalled(name: string, options: AgentOptions): boolean {
+export function isInstalled(name: string, options: AgentOptions, env?: Env): boolean {
   if (options.command === undefined && !builtIn(name)) return false;
   const wrapper = options.wrap?.[0];
   // A relative path is resolved in the folder of each call.
-  if (wrapper !== undefined) return /^[^/\\].*[/\\]/.test(wrapper) || findProgram(wrapper) !== null;
-  return options.command !== undefined || findProgram(name) !== null;
+  if (wrapper !== undefined) return /^[^/\\].*[/\\]/.test(wrapper) || findProgram(wrapper, env) !== null;
+  return options.command !== undefined || findProgram(name, env) !== null;
 }
 
-export function defaultAgent(): string | null {
-  return BUILT_IN_AGENTS.find((name) => findProgram(name) !== null) ?? null;
+export function defaultAgent(env?: Env): string | null {
+  return BUILT_IN_AGENTS.find((name) => findProgram(name, env) !== null) ?? null;
 }
 
 export function howToLogIn(name: string): string {

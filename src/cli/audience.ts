@@ -33,7 +33,7 @@ export function audienceFor(
     if (summary.ending) process.stderr.write(`${problemText(problem, 'warning', workspaceRoot)}\n`);
     else run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
   };
-  const notify = notifier({ command: config.notify, cwd: workspaceRoot, summary, warn });
+  const notify = notifier({ command: config.notify, cwd: workspaceRoot, env: run.env, summary, warn });
   const out = flags.json || wanted.result ? process.stderr : process.stdout;
   const listeners: Listener[] = [
     (entry) => entry.type !== 'call.activity' && log.event(entry),

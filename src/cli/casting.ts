@@ -14,7 +14,7 @@ const COMMAND = 'command';
 export function cast(role: Role, flags: SharedFlags, config: Config): { agent: string | null; model?: string } {
   const gate = JUDGES.includes(role) ? { agent: flags.gateAgent, model: flags.gateModel } : {};
   const own = config.roles?.[role] ?? {};
-  const configured = config.agent ?? flags.agent ?? defaultAgent();
+  const configured = config.agent ?? flags.agent ?? defaultAgent(flags.env);
   const main = flags.agent ?? configured;
   const agent = gate.agent ?? (flags.agentCommand === undefined ? (own.agent ?? main) : COMMAND);
   // A model is named for one agent, and means nothing to another.
@@ -69,7 +69,7 @@ function adapterFor(name: string | null, flags: SharedFlags, config: Config): Ag
   const given = name === COMMAND && flags.agentCommand !== undefined;
   const options: AgentOptions = given ? { command: flags.agentCommand } : (config.agents?.[name] ?? {});
   const adapter = createAdapter(name, options);
-  if (isInstalled(name, options)) return adapter;
+  if (isInstalled(name, options, flags.env)) return adapter;
   throw new UserError('agent', {
     message: `The agent "${name}" needs the program ${options.wrap?.[0] ?? name}, which is not on PATH.`,
     hint: `Install it, ${otherwise}`,

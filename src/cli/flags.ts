@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../system/duration.ts';
+import type { Env } from '../system/process/spec.ts';
 import { shellQuote } from '../system/text.ts';
 
 /** The flags that every workflow takes, as commander hands them over. */
@@ -27,6 +28,8 @@ export interface SharedFlags {
   verbose?: boolean;
   /** The folder to run in; the default is the current one. */
   cwd?: string;
+  /** The environment of the worktree that `cwd` is in. */
+  env?: Env;
   /** The shell line that resumes the run. */
   commandLine?: string;
   /** Its flags, less those that select what to run. */

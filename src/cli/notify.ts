@@ -1,6 +1,7 @@
 import type { Entry, Listener } from '../model/events.ts';
 import type { Problem } from '../model/problem.ts';
 import { runProcess } from '../system/process/run.ts';
+import type { Env } from '../system/process/spec.ts';
 import { oneLine } from '../system/text.ts';
 import { notification } from '../views/notification.ts';
 import type { RunSummary } from '../views/summary.ts';
@@ -17,10 +18,11 @@ export interface Notifier {
 export function notifier(options: {
   command?: string;
   cwd: string;
+  env: Env;
   summary: RunSummary;
   warn(problem: Problem): void;
 }): Notifier {
-  const { command, cwd, summary, warn } = options;
+  const { command, cwd, env, summary, warn } = options;
   const running: Promise<void>[] = [];
   let waitingUntil = 0;
 
@@ -33,7 +35,7 @@ export function notifier(options: {
   };
   const send = async (line: string, entry: Entry): Promise<void> => {
     const input = `${JSON.stringify(notification(entry, summary))}\n`;
-    const { end, exitCode, stderr } = await runProcess({ command: line, cwd, input, timeoutMs: TIMEOUT_MS });
+    const { end, exitCode, stderr } = await runProcess({ command: line, cwd, env, input, timeoutMs: TIMEOUT_MS });
     if (end === 'exit' && exitCode === 0) return;
     const how = end === 'timeout' ? 'took over 30 s' : `failed with exit code ${exitCode}`;
     warn({ message: `The notify command ${how}. ${oneLine(stderr)}`.trim() });

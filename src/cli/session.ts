@@ -145,7 +145,7 @@ async function openRun(
     emit,
     ask,
     agentsFor,
-    env: {},
+    env: flags.env ?? {},
     records: new Set(),
     cache: {},
   };

@@ -8,13 +8,13 @@ import { UserError } from '../system/errors.ts';
 import { unique } from '../system/text.ts';
 import { askToMake, showFindings, showSetup } from '../views/terminal/worktree.ts';
 import { type Selection, select } from '../workflows/phase/selection.ts';
+import { worktreeEnv } from '../workspace/environment.ts';
 import { canAsk } from './asking.ts';
 import { afterWorktreeRun } from './commands/finish.ts';
 import type { PhaseFlags } from './commands/phase.ts';
 import { exitCodeOf } from './endings.ts';
 import { projectOptions } from './place.ts';
 import { trapSignals } from './signals.ts';
-import { enterEnvironment } from './worktree-environment.ts';
 
 /** Sets the phase's worktree up, or finds it again, and runs there. `preflight` may refuse before anything is made. */
 export async function runInWorktree(
@@ -45,10 +45,10 @@ export async function runInWorktree(
     const { signal, release } = trapSignals();
     const command = flags.commandLine ?? 'phase-run';
     const record = await prepareWorktree(site, project, { command, signal, tell }).finally(release);
-    await enterEnvironment(counterpart(record, project.appRoot));
+    const env = await worktreeEnv(counterpart(record, project.appRoot));
     const cwd = counterpart(record, project.workspaceRoot);
-    const exitCode = await runPhases(targets, { ...flags, inWorktree: true, cwd });
-    return await afterWorktreeRun(record, flags, exitCode);
+    const exitCode = await runPhases(targets, { ...flags, inWorktree: true, cwd, env });
+    return await afterWorktreeRun(record, { ...flags, env }, exitCode);
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
     const exitCode = exitCodeOf(error.ending, false);

@@ -6,6 +6,7 @@ import type { Emit } from '../model/events.ts';
 import type { AgentFailure, Base, CheckResult, Claim, Finding, GateName, GateResult, Role } from '../model/records.ts';
 import type { Task, Unit } from '../model/unit.ts';
 import type { Project } from '../project/project.ts';
+import type { Env } from '../system/process/spec.ts';
 
 /** A unit, and what its implementer says of it over all attempts. */
 export interface Work {
@@ -37,6 +38,7 @@ export interface Consultation<T> {
 export interface GateInput {
   project: Project;
   tree: WorkTree;
+  env: Env;
   skills: Skills;
   work: Work[];
   /** The plan's format. */

@@ -80,7 +80,7 @@ export async function publish(run: Run, upstream: Upstream, branch: string, want
   const title = oneLine(wanted.title, MAX_TITLE);
   const bodyFile = join(contextOf(run).dir, 'body.md');
   const saveBody = async (): Promise<number | undefined> => {
-    const closes = hasGh() ? await issueToClose(run, hosted, wanted.id) : undefined;
+    const closes = hasGh(run.env) ? await issueToClose(run, hosted, wanted.id) : undefined;
     writeAtomic(bodyFile, mask(wanted.body(closes, hosted.web && `${hosted.web}/blob/${inUrl(branch)}/`)));
     return closes;
   };
@@ -97,7 +97,7 @@ export async function publish(run: Run, upstream: Upstream, branch: string, want
   if (uncommitted !== null) return giveUp('commit', uncommitted, { records });
   const unpushed = await pushBranch(repo, remote, branch, contextOf(run));
   if (unpushed !== null) return giveUp('push', unpushed);
-  if (!hasGh()) return giveUp('no-gh', `${branch} is pushed. Get gh from https://cli.github.com`);
+  if (!hasGh(run.env)) return giveUp('no-gh', `${branch} is pushed. Get gh from https://cli.github.com`);
 
   // If this look-up fails, gh itself refuses to make a second pull request.
   const existing = await findPullRequest(repo, hosted, branch, contextOf(run));

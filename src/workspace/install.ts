@@ -7,12 +7,14 @@ import type { Emit } from '../model/events.ts';
 import type { Base } from '../model/records.ts';
 import { Excerpt } from '../system/process/excerpt.ts';
 import { runProcess } from '../system/process/run.ts';
+import type { Env } from '../system/process/spec.ts';
 
 const TIMEOUT_MS = 30 * 60_000;
 
 export interface InstallContext {
   /** An existing folder, for the logs. */
   dir: string;
+  env: Env;
   signal: AbortSignal;
   onStart(install: Install): void;
 }
@@ -21,7 +23,7 @@ export interface InstallContext {
 export async function runInstalls(installs: Install[], context: InstallContext): Promise<InstallFailure | null> {
   for (const [at, install] of installs.entries()) {
     context.onStart(install);
-    const failure = await runInstall(install, join(context.dir, `install-${at + 1}.log`), context.signal);
+    const failure = await runInstall(install, join(context.dir, `install-${at + 1}.log`), context);
     if (failure) return failure;
   }
   return null;
@@ -51,13 +53,17 @@ export async function installKeepingTree(
   }
 }
 
-async function runInstall(install: Install, log: string, signal: AbortSignal): Promise<InstallFailure | null> {
+async function runInstall(
+  install: Install,
+  log: string,
+  { env, signal }: InstallContext,
+): Promise<InstallFailure | null> {
   const excerpt = new Excerpt();
   const add = (line: string): void => excerpt.add(line);
   const result = await runProcess({
     command: install.command,
     cwd: install.cwd,
-    env: { CI: 'true' },
+    env: { ...env, CI: 'true' },
     stdoutFile: log,
     stderrFile: log,
     onLine: add,

@@ -1,9 +1,7 @@
 import type { McpServer } from '../agents/adapter.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Project } from '../project/project.ts';
-
-/** Variables that are added to this process's environment for a command. */
-export type Env = Record<string, string>;
+import type { Env } from '../system/process/spec.ts';
 
 /** Where a job's files live: the user's checkout, or a worktree. */
 export interface Workspace {

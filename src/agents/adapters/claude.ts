@@ -1,5 +1,6 @@
 import { isInside } from '../../system/files.ts';
 import { isRecord, parseJson } from '../../system/json.ts';
+import type { Env } from '../../system/process/spec.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
@@ -28,8 +29,8 @@ export function claudeAdapter(options: AgentOptions): Adapter {
   // MCP tools can only be allowed server by server, so calls use the latest look-up for their folder.
   const lookUps = new Map<string, Promise<McpServer[]>>();
 
-  async function mcpServers(cwd: string, signal: AbortSignal): Promise<McpServer[]> {
-    const lookUp = listMcp(program, { cwd, signal }).then((result) => {
+  async function mcpServers(cwd: string, signal: AbortSignal, env?: Env): Promise<McpServer[]> {
+    const lookUp = listMcp(program, { cwd, signal, env }).then((result) => {
       if (result.end !== 'exit') lookUps.delete(cwd);
       return readMcpList(result.stdout);
     });
@@ -45,7 +46,7 @@ export function claudeAdapter(options: AgentOptions): Adapter {
     checkUp: (cwd) => checkUp(program, cwd, login),
     async call(call, hooks) {
       const readOnly = ROLE_ACCESS[call.role] === 'read';
-      const servers = readOnly ? [] : await (lookUps.get(call.cwd) ?? mcpServers(call.cwd, hooks.signal));
+      const servers = readOnly ? [] : await (lookUps.get(call.cwd) ?? mcpServers(call.cwd, hooks.signal, call.env));
       const launch: Launch = {
         command: [
           ...program,

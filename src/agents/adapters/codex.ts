@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { gitDirectories } from '../../git/repo.ts';
 import { readText } from '../../project/decode.ts';
 import { parseJson } from '../../system/json.ts';
-import type { ProcessResult } from '../../system/process/spec.ts';
+import type { Env, ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, BuiltInAgent, McpServer, ToolServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
@@ -41,9 +41,10 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
   async function lookUp(
     cwd: string,
     signal: AbortSignal,
+    env?: Env,
     settings: string[] = [],
   ): Promise<{ servers?: McpServer[]; result: ProcessResult }> {
-    const result = await listMcp([...program, ...profile], { cwd, signal, args: ['--json', ...config(settings)] });
+    const result = await listMcp([...program, ...profile], { cwd, signal, env, args: ['--json', ...config(settings)] });
     // The list starts no server, so it cannot show that one is broken.
     const servers = mcpList.safeParse(parseJson(result.stdout)).data?.map(({ name, enabled, auth_status }) => ({
       name,
@@ -56,11 +57,11 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
     name: 'codex',
     continues: true,
     reportsCost: false,
-    mcpServers: async (cwd, signal) => (await lookUp(cwd, signal)).servers ?? [],
+    mcpServers: async (cwd, signal, env) => (await lookUp(cwd, signal, env)).servers ?? [],
     checkUp: (cwd) => checkUp(program, cwd, (probe) => login(probe, args)),
     async call(call, hooks) {
       const readOnly = ROLE_ACCESS[call.role] === 'read';
-      const { servers, result } = await lookUp(call.cwd, hooks.signal, readOnly ? UNCONFINED_OFF : []);
+      const { servers, result } = await lookUp(call.cwd, hooks.signal, call.env, readOnly ? UNCONFINED_OFF : []);
       // MCP servers run outside the sandbox, and can only be turned off by name.
       if (readOnly && !servers) {
         const failure = processFailure(result);

@@ -74,9 +74,9 @@ export function geminiAdapter(options: AgentOptions): Adapter {
           streamCall(call, hooks, { ...launch, env: { ...launch.env, ...env } }, geminiReader(call, hooks)),
         );
       }),
-    async mcpServers(cwd, signal) {
+    async mcpServers(cwd, signal, added) {
       // As under --skip-trust, which this command does not take.
-      const env = { GEMINI_CLI_TRUST_WORKSPACE: 'true' };
+      const env = { ...added, GEMINI_CLI_TRUST_WORKSPACE: 'true' };
       const { stdout, stderr } = await listMcp(program, { cwd, signal, env });
       return readMcpList(`${stdout}\n${stderr}`);
     },

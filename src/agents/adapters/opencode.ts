@@ -64,7 +64,7 @@ export function opencodeAdapter(options: AgentOptions): Adapter {
       };
       return streamCall(call, hooks, launch, opencodeReader(call, hooks));
     },
-    mcpServers: async (cwd, signal) => readMcpList((await listMcp(program, { cwd, signal })).stdout),
+    mcpServers: async (cwd, signal, env) => readMcpList((await listMcp(program, { cwd, signal, env })).stdout),
   };
 }
 

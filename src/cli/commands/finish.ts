@@ -20,7 +20,6 @@ import { projectOptions } from '../place.ts';
 import { reportError } from '../report-error.ts';
 import { settingsFrom } from '../settings.ts';
 import { trapSignals } from '../signals.ts';
-import { enterEnvironment } from '../worktree-environment.ts';
 
 export interface FinishFlags extends SharedFlags {
   merge?: boolean;
@@ -92,8 +91,8 @@ async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise
       if (!readWorktreeRecord(main.commonDir, phase)) return nothingLeft(phase, flags);
       const { check, checkTimeoutMs: timeoutMs } = settingsFrom(flags, {});
       const { chooseAppRoot } = projectOptions(flags, true);
-      const hooks = { chooseAppRoot, beforeChecks: enterEnvironment, wantsCleanup, tell };
-      const outcome = await finishPhase({ record, main, check, timeoutMs, signal, ...hooks });
+      const hooks = { chooseAppRoot, wantsCleanup, tell };
+      const outcome = await finishPhase({ record, main, env: flags.env ?? {}, check, timeoutMs, signal, ...hooks });
       say(flags, outcomeText(record, outcome, again(record, flags), flags.cleanup === true));
       const merged = outcome.status === 'MERGED';
       if (merged && outcome.cleanup.removed && stoodInside)

@@ -78,6 +78,7 @@ function preflight(targets: string[], flags: PhaseFlags, project: Project): void
     project,
     schedules.map(({ schedule }) => schedule),
     options,
+    flags.env,
   );
   if (problem && !canAsk(flags)) throw new UserError('config', problem);
 }

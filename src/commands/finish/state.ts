@@ -6,6 +6,7 @@ import type { Install, InstallFailure } from '../../model/dependencies.ts';
 import type { Notice } from '../../model/notices.ts';
 import type { CheckResult } from '../../model/records.ts';
 import { writeAtomic } from '../../system/files.ts';
+import type { Env } from '../../system/process/spec.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
 
@@ -18,8 +19,8 @@ export interface Finish {
   timeoutMs: number;
   signal: AbortSignal;
   chooseAppRoot?(candidates: string[]): Promise<string | null>;
-  /** Gives the checks the environment that they had in the run. */
-  beforeChecks(appRoot: string): Promise<void>;
+  /** For hooks, installs and checks. It is made anew before the checks, since an install may have added a .venv. */
+  env: Env;
   /** Asked once the phase is merged. */
   wantsCleanup(): Promise<boolean>;
   tell(step: Step): void;

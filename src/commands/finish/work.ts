@@ -19,6 +19,7 @@ import type { Project } from '../../project/project.ts';
 import type { PastJob } from '../../state/history.ts';
 import { unique } from '../../system/text.ts';
 import { isOpen } from '../../workflows/phase/schedule.ts';
+import { worktreeEnv } from '../../workspace/environment.ts';
 import { openProject } from '../../workspace/open-project.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { type Failure, type Finish, readMemo, remember } from './state.ts';
@@ -107,13 +108,12 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
     ...projectChecks(project, finish.check).map(({ command }) => ({ command, optional: false })),
     ...built.flatMap((unit) => unit.checks),
   ];
-  const context = contextOf(finish);
   const emit: Emit = (event) => {
     if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
   };
-  await finish.beforeChecks(project.appRoot);
+  finish.env = await worktreeEnv(project.appRoot);
   remember(finish, { checking: true });
-  const results = await runChecks(checks, { ...context, cwd: project.appRoot, emit }).finally(() =>
+  const results = await runChecks(checks, { ...contextOf(finish), cwd: project.appRoot, emit }).finally(() =>
     noteLeftovers(finish),
   );
   const failed = results.filter(({ ok, optional }) => !ok && !optional);
@@ -135,8 +135,8 @@ async function namedCopies({ main, record }: Finish, root: string): Promise<stri
 }
 
 /** For the checks, and for git commands that run hooks. */
-export function contextOf({ tree, record, timeoutMs, signal }: Finishing): CommitContext {
-  return { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), timeoutMs, signal };
+export function contextOf({ tree, record, env, timeoutMs, signal }: Finishing): CommitContext {
+  return { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), env, timeoutMs, signal };
 }
 
 async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<CommitRefusal | null> {

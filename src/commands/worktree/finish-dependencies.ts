@@ -72,6 +72,7 @@ async function install(finish: Finishing, installs: Install[], manifests: string
   try {
     const failure = await installKeepingTree(tree, (await tree.openBase()).base, installs, {
       dir,
+      env: finish.env,
       signal: finish.signal,
       emit,
       onStart: (install) => finish.tell({ kind: 'notice', notice: { kind: 'installing', install, manifests } }),

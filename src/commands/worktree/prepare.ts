@@ -82,7 +82,7 @@ function refuseStray({ config, workspaceRoot }: Project, record: WorktreeRecord)
 }
 
 async function checkOutSubmodules(record: WorktreeRecord, store: Store, { signal, tell }: Preparing): Promise<void> {
-  const context = { dir: store.dir, timeoutMs: SUBMODULE_TIMEOUT_MS, signal };
+  const context = { dir: store.dir, env: {}, timeoutMs: SUBMODULE_TIMEOUT_MS, signal };
   const updates = await updateSubmodules(record.mainRoot, record.path, context);
   const paths = updates.filter(({ refusal }) => !refusal).map(({ path }) => path);
   if (paths.length > 0) tell({ kind: 'submodules', paths });
@@ -93,6 +93,7 @@ async function install(project: Project, store: Store, { signal, tell }: Prepari
   const installs = installsFor(project);
   const failure = await runInstalls(installs, {
     dir: store.dir,
+    env: {},
     signal,
     onStart: ({ command }) => tell({ kind: 'install', command }),
   });

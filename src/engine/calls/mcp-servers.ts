@@ -10,7 +10,7 @@ export function knownServers(run: Run): Promise<McpServer[]> {
   const { pauses } = run.state;
   const before = run.cache.mcpServers;
   if (before?.pauses === pauses) return before.servers;
-  const servers = run.agentsFor('implement')[0].adapter.mcpServers(run.project.appRoot, run.signal);
+  const servers = run.agentsFor('implement')[0].adapter.mcpServers(run.project.appRoot, run.signal, run.env);
   run.cache.mcpServers = { pauses, servers };
   return servers;
 }

@@ -40,6 +40,7 @@ export async function runBaseline(run: Run): Promise<CheckResult[]> {
       commands.map((command) => ({ command, optional: false })),
       {
         cwd: run.project.appRoot,
+        env: run.env,
         dir: run.store.folder('runs', run.id, `baseline-${run.state.waves}`),
         timeoutMs: run.settings.checkTimeoutMs,
         signal: run.signal,

@@ -39,6 +39,7 @@ async function install(run: Run, installs: Install[]): Promise<void> {
   const failure = await installKeepingTree(tree, base, installs, {
     dir: store.folder('runs', run.id, `install-${state.waves}`),
     pinAs: `${run.id}/install`,
+    env: run.env,
     signal,
     emit: run.emit,
     onStart: (install) => run.emit({ type: 'notice', notice: { kind: 'installing', install, manifests } }),

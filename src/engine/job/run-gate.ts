@@ -35,6 +35,7 @@ function gateInput(job: Job, gate: Gate, leaks: Finding[]): GateInput {
   return {
     project: run.project,
     tree: run.tree,
+    env: run.env,
     skills: run.skills,
     work: unitsOf(job).map((unit) => {
       const { claim, wrote, spans } = state.units.get(unit.id) as UnitProgress;

@@ -12,8 +12,8 @@ export function pauseIfRefused(refusal: CommitRefusal | null): void {
 }
 
 /** For git commands that run hooks. `folder`, in the store, takes their files. */
-export function commitContext({ store, settings, signal }: Run, ...folder: string[]): CommitContext {
-  return { dir: store.folder(...folder), timeoutMs: settings.checkTimeoutMs, signal };
+export function commitContext({ store, settings, env, signal }: Run, ...folder: string[]): CommitContext {
+  return { dir: store.folder(...folder), env, timeoutMs: settings.checkTimeoutMs, signal };
 }
 
 /** Commits files outside any job. `name` is a folder for the hooks' output. */

@@ -1,20 +1,21 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Env } from '../../system/process/spec.ts';
 import { findProgram } from '../../system/programs.ts';
 
 const NAMES = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'chrome'];
 
 /** The path of the user's Chrome or Chromium. `configured` is `ui.browser`, which nothing stands in for. */
-export function findBrowser(configured?: string): string | null {
-  if (configured) return findProgram(configured.replace(/^~(?=[/\\])/, homedir));
-  for (const candidate of [...NAMES, ...usualPlaces()]) {
-    const found = findProgram(candidate);
+export function findBrowser(configured?: string, env?: Env): string | null {
+  if (configured) return findProgram(configured.replace(/^~(?=[/\\])/, homedir), env);
+  for (const candidate of [...NAMES, ...usualPaths()]) {
+    const found = findProgram(candidate, env);
     if (found) return found;
   }
   return null;
 }
 
-function usualPlaces(): string[] {
+function usualPaths(): string[] {
   if (process.platform === 'darwin') {
     return ['/Applications', join(homedir(), 'Applications')].flatMap((folder) =>
       ['Google Chrome', 'Chromium'].map((app) => join(folder, `${app}.app`, 'Contents', 'MacOS', app)),

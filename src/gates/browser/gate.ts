@@ -83,7 +83,7 @@ async function test(
   settleTree: GateInput['snapshot'],
 ): Promise<{ findings: Finding[]; pages: PageResult[]; reviewed: boolean }> {
   const { project, dir, signal } = input;
-  const browser = findBrowser(project.config.ui?.browser);
+  const browser = findBrowser(project.config.ui?.browser, input.env);
   if (!browser) {
     throw new UserError('agent', {
       message: 'No Chrome or Chromium was found for the wave test.',
@@ -97,6 +97,7 @@ async function test(
   ]);
   const app = await serveApp({
     project,
+    env: input.env,
     routes,
     dir,
     timeoutMs: Math.min(START_TIMEOUT_MS, input.checkTimeoutMs),

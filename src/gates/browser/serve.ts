@@ -7,7 +7,7 @@ import type { Project } from '../../project/project.ts';
 import { readIfExists } from '../../system/files.ts';
 import { freePort } from '../../system/ports.ts';
 import { runProcess } from '../../system/process/run.ts';
-import type { ProcessResult } from '../../system/process/spec.ts';
+import type { Env, ProcessResult } from '../../system/process/spec.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { announcedUrl, answers } from './serve-probe.ts';
 import { type RunningApp, serveFiles } from './static.ts';
@@ -23,6 +23,7 @@ const OUTPUT_CHARS = 8000;
 
 export interface ServeOptions {
   project: Project;
+  env: Env;
   routes: string[];
   /** The app's output goes to `serve.log` in this folder. */
   dir: string;
@@ -63,7 +64,7 @@ function isFileRoute(route: string, root: string): boolean {
   return /\.html?$/i.test(path) || existsSync(join(root, path, 'index.html'));
 }
 
-async function serveCommand(command: string, { project, dir, timeoutMs, signal }: ServeOptions): Promise<Served> {
+async function serveCommand(command: string, { project, env, dir, timeoutMs, signal }: ServeOptions): Promise<Served> {
   const port = String(await freePort());
   const configured = project.config.ui?.url;
   const url = (configured ?? 'http://localhost:$PORT').replace(/\$PORT\b|\$\{PORT\}/g, port).replace(/\/+$/, '');
@@ -89,7 +90,7 @@ async function serveCommand(command: string, { project, dir, timeoutMs, signal }
     command,
     cwd: project.appRoot,
     // Some development servers open the user's own browser unless told not to.
-    env: { PORT: port, BROWSER: 'none' },
+    env: { ...env, PORT: port, BROWSER: 'none' },
     stdoutFile: log,
     stderrFile: log,
     onLine,

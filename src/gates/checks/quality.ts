@@ -59,7 +59,7 @@ export async function checkWork(
     await includeChangedLeftovers(input, work);
     return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
   }
-  const context = { cwd: project.appRoot, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
+  const context = { cwd: project.appRoot, env: input.env, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
   const watched = [...input.leftovers(), ...unseen.flatMap(({ file }) => file ?? [])];
   const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
   const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);

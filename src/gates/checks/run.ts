@@ -5,9 +5,11 @@ import type { CheckResult } from '../../model/records.ts';
 import type { Check } from '../../model/unit.ts';
 import { Excerpt } from '../../system/process/excerpt.ts';
 import { runProcess } from '../../system/process/run.ts';
+import type { Env } from '../../system/process/spec.ts';
 
 export interface CheckContext {
   cwd: string;
+  env: Env;
   /** Gets each check's whole output. */
   dir: string;
   timeoutMs: number;
@@ -36,7 +38,7 @@ async function runCheck(check: Check, log: string, context: CheckContext): Promi
   const result = await runProcess({
     command: check.command,
     cwd: context.cwd,
-    env: { CI: 'true', ...OUR_REFLOG },
+    env: { ...context.env, CI: 'true', ...OUR_REFLOG },
     stdoutFile: log,
     stderrFile: log,
     onLine: (line) => excerpt.add(line),

@@ -44,7 +44,7 @@ export async function commitChanges(
 ): Promise<Finding[]> {
   const { tree, dir, signal } = input;
   const repo = tree.repo as Repo;
-  const context = { dir, signal, timeoutMs: input.checkTimeoutMs };
+  const context = { dir, env: input.env, signal, timeoutMs: input.checkTimeoutMs };
   const { head } = await readHead(repo);
   const snapshot = async (): Promise<string> => (await tree.snapshot(input.base())).tree;
   const start = await tree.snapshot(input.base());
@@ -123,6 +123,7 @@ async function checkAgain(input: GateInput): Promise<Finding[]> {
   const { tree, project, dir, signal, emit, baseline } = input;
   const checks = await runChecks(checksOf(input), {
     cwd: project.appRoot,
+    env: input.env,
     dir,
     timeoutMs: input.checkTimeoutMs,
     signal,

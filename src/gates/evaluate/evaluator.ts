@@ -24,7 +24,7 @@ export async function runEvaluator(
   if (items.length === 0) return { items: [], abort: null };
   const scratch = join(input.dir, 'evaluation');
   mkdirSync(scratch, { recursive: true });
-  const browser = items.some(({ ui }) => ui) ? findBrowser(input.project.config.ui?.browser) : null;
+  const browser = items.some(({ ui }) => ui) ? findBrowser(input.project.config.ui?.browser, input.env) : null;
   const answer = await input.consult({
     role: 'evaluate',
     key: digest(JSON.stringify([await workChanges(input, ready), all.map(({ text }) => text)])),

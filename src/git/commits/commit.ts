@@ -2,6 +2,7 @@ import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CommitRefusal } from '../../model/commits.ts';
 import { readIfExists } from '../../system/files.ts';
+import type { Env } from '../../system/process/spec.ts';
 import { privateFiles } from '../files/private-files.ts';
 import { readHead } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
@@ -15,6 +16,7 @@ const STAGE = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'
 export interface CommitContext {
   /** A folder for the message and the hooks' output. */
   dir: string;
+  env: Env;
   timeoutMs: number;
   signal: AbortSignal;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Env } from '../../system/process/spec.ts';
 import { findProgram } from '../../system/programs.ts';
 import { oneLine } from '../../system/text.ts';
 import type { CommitContext } from '../commits/commit.ts';
@@ -25,8 +26,8 @@ export interface NewPullRequest {
 const PULLS = z.array(z.object({ url: z.string(), isCrossRepository: z.boolean() }));
 const ISSUES = z.array(z.object({ number: z.number(), title: z.string() }));
 
-export function hasGh(): boolean {
-  return findProgram('gh') !== null;
+export function hasGh(env?: Env): boolean {
+  return findProgram('gh', env) !== null;
 }
 
 export async function hostedAt(repo: Repo, remote: string): Promise<Hosted> {

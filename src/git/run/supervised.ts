@@ -34,6 +34,7 @@ export async function supervised(
     command,
     cwd: repo.root,
     env: {
+      ...context.env,
       ...Object.fromEntries(REDIRECTING_VARIABLES.map((name) => [name, undefined])),
       ...NO_PROMPTS,
       ...OUR_REFLOG,

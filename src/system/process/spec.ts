@@ -1,3 +1,6 @@
+/** Variables that are added to this process's environment for a command. */
+export type Env = Record<string, string>;
+
 export interface ProcessSpec {
   /** A program with its arguments, or one shell line. */
   command: string[] | string;

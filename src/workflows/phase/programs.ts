@@ -3,6 +3,7 @@ import { findBrowser } from '../../gates/browser/find.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Project } from '../../project/project.ts';
+import type { Env } from '../../system/process/spec.ts';
 import { findProgram } from '../../system/programs.ts';
 import { unique } from '../../system/text.ts';
 import type { PhaseOptions } from './options.ts';
@@ -18,7 +19,7 @@ const FIRST_WORD = /^\s*(\w[\w.+-]*|\/[\w./+-]+)(?:\s+(?![\s(])|\s*$)/;
 /** Settles, before anything is spent, what becomes of UI waves without a browser. Going on without turns off `options.waveTest`. */
 export async function requireBrowser(run: Run, schedules: Schedule[], options: PhaseOptions): Promise<void> {
   for (;;) {
-    const problem = missingBrowser(run.project, schedules, options);
+    const problem = missingBrowser(run.project, schedules, options, run.env);
     if (!problem) return;
     const answer = await run.ask({ kind: 'no-browser', problem });
     if (answer === 'stop') throw new Halt({ kind: 'error', error: 'config', problems: [problem] });
@@ -26,12 +27,17 @@ export async function requireBrowser(run: Run, schedules: Schedule[], options: P
   }
 }
 
-export function missingBrowser({ config }: Project, schedules: Schedule[], options: PhaseOptions): Problem | null {
+export function missingBrowser(
+  { config }: Project,
+  schedules: Schedule[],
+  options: PhaseOptions,
+  env?: Env,
+): Problem | null {
   const ids = schedules.flatMap(({ units, waves }) =>
     units.filter(({ id, ui }) => ui && waves.flat().includes(id)).map(({ id }) => id),
   );
   const configured = config.ui?.browser;
-  if (!options.waveTest || ids.length === 0 || findBrowser(configured)) return null;
+  if (!options.waveTest || ids.length === 0 || findBrowser(configured, env)) return null;
   const cause = configured ? `ui.browser (${configured}) cannot be run` : 'no Chrome or Chromium was found';
   return {
     message: `The wave test of ${ids.join(', ')} needs a browser, and ${cause}.`,
@@ -44,10 +50,10 @@ export function missingBrowser({ config }: Project, schedules: Schedule[], optio
 }
 
 /** A warning for each program that a check begins with and that is not installed. */
-export function missingPrograms(commands: string[]): Problem[] {
+export function missingPrograms(commands: string[], env?: Env): Problem[] {
   if (process.platform === 'win32') return [];
   return unique(commands.flatMap((command) => FIRST_WORD.exec(command)?.[1] ?? []))
-    .filter((name) => !SHELL_WORDS.has(name) && !findProgram(name))
+    .filter((name) => !SHELL_WORDS.has(name) && !findProgram(name, env))
     .map((name) => ({
       message: `A check needs the program ${name}, which was not found.`,
       hint: 'Install it, or that check will fail.',

@@ -18,7 +18,7 @@ import { PhaseWorkflow } from './workflow.ts';
 /** Builds the selected phases in order, and goes on to the next one on a yes. */
 export async function runPhases(run: Run, selections: Selection[], options: PhaseOptions): Promise<Ending> {
   for (const { source } of selections) recoverPlan(run, source);
-  const schedules = schedulePhases(run.project, selections, options);
+  const schedules = schedulePhases(run.project, selections, options, run.env);
   refuseUnfinished(schedules, options);
   if (options.keepGoing && !run.tree.repo) {
     throw new UserError('usage', {

@@ -8,6 +8,7 @@ import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { UserError } from '../../system/errors.ts';
+import type { Env } from '../../system/process/spec.ts';
 import type { PhaseOptions } from './options.ts';
 import { missingPrograms } from './programs.ts';
 import { routePlan } from './routing.ts';
@@ -22,7 +23,12 @@ export interface PhaseSchedule {
 }
 
 /** What a run of these phases would do, in order. Reads the plans and writes nothing. */
-export function schedulePhases(project: Project, selections: Selection[], options: PhaseOptions): PhaseSchedule[] {
+export function schedulePhases(
+  project: Project,
+  selections: Selection[],
+  options: PhaseOptions,
+  env?: Env,
+): PhaseSchedule[] {
   const willBeDone = new Set<string>();
   return selections.map((selection) => {
     const plan = selection.source.read();
@@ -51,7 +57,7 @@ export function schedulePhases(project: Project, selections: Selection[], option
       suite: project.config.suite,
       steps,
       routing,
-      warnings: [...lintPlan(plan, project), ...unfinished, ...warnings, ...missingPrograms(commands)],
+      warnings: [...lintPlan(plan, project), ...unfinished, ...warnings, ...missingPrograms(commands, env)],
     };
     const unready = open.filter((unit) => unfinished.some(({ line }) => line === unit.line)).map((unit) => unit.id);
     return { schedule, unfinished, unready };

@@ -113,7 +113,7 @@ export class PhaseWorkflow implements Workflow {
     const { run, options, heldUnits } = this;
     recoverPlan(run, selection.source);
     await settleEarlierBlockers(run, selection, options);
-    const [scheduled] = schedulePhases(run.project, [selection], options) as [PhaseSchedule];
+    const [scheduled] = schedulePhases(run.project, [selection], options, run.env) as [PhaseSchedule];
     // What an earlier phase of this run left undone is no mistake of the user's.
     if (!heldUnits.any) refuseUnfinished([scheduled], options);
     const unready = options.ignoreDeps ? [] : scheduled.unready;
