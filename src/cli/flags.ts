@@ -1,7 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../system/duration.ts';
 import type { Env } from '../system/process/spec.ts';
-import { shellQuote } from '../system/text.ts';
 
 /** The flags that every workflow takes, as commander hands them over. */
 export interface SharedFlags {
@@ -30,10 +29,10 @@ export interface SharedFlags {
   cwd?: string;
   /** The environment of the worktree that `cwd` is in. */
   env?: Env;
-  /** The shell line that resumes the run. */
-  commandLine?: string;
+  /** The command that resumes the run, beginning with the program's name. */
+  argv?: string[];
   /** Its flags, less those that select what to run. */
-  flagLine?: string;
+  flagArgs?: string[];
   /** The workflow's own number of attempts, where neither a flag nor the config gives one. */
   defaultAttempts?: number;
   /** Ask nothing, even on a terminal. */
@@ -115,9 +114,9 @@ function nonEmpty(text: string): string {
   throw new InvalidArgumentError('Give a shell command.');
 }
 
-/** The flags that the user gave, as shell words, but for the named ones. */
-export function givenFlags(command: Command, except: string[]): string {
-  const given = [command.parent, command].flatMap((owner) =>
+/** The flags that the user gave, as arguments, except the named ones. */
+export function givenFlags(command: Command, except: string[]): string[] {
+  return [command.parent, command].flatMap((owner) =>
     (owner?.options ?? []).flatMap((option) => {
       const name = option.attributeName();
       if (owner?.getOptionValueSource(name) !== 'cli' || except.includes(name)) return [];
@@ -127,5 +126,4 @@ export function givenFlags(command: Command, except: string[]): string {
       return values.flatMap((value) => [flag, option.parseArg === duration ? `${value / 1000}s` : String(value)]);
     }),
   );
-  return given.map(shellQuote).join(' ');
 }

@@ -2,7 +2,6 @@ import { fstatSync, writeFileSync } from 'node:fs';
 import { Command, type OutputConfiguration } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
-import { shellQuote } from '../system/text.ts';
 import { EXAMPLES } from './declare/examples.ts';
 import { declarePhases } from './declare/phases.ts';
 import { declareRecords } from './declare/records.ts';
@@ -11,18 +10,20 @@ import { declareWorkflows } from './declare/workflows.ts';
 
 /** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function buildProgram(argv: string[], bin = 'phase-run'): Command {
-  const commandLine = ['phase-run', ...argv].map(shellQuote).join(' ');
+  // `work-phase` puts `work` before its arguments.
+  const typed = bin === 'work-phase' ? [bin, ...argv.slice(1)] : [bin, ...argv];
   const program = new Command('phase-run')
     .description('Gets a markdown plan built by your coding agents, and verifies the result in code.')
     .usage('<phase or sprint…> [flags]\n       phase-run <command> [flags]')
     .version(manifest.version)
+    .hook('preAction', (_, command) => void command.setOptionValue('argv', typed))
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {}, ...helpOutput() });
-  declarePhases(program, commandLine);
-  declareWorkflows(program, commandLine, bin);
-  declareRecords(program, commandLine);
-  declareStart(program, commandLine);
+  declarePhases(program);
+  declareWorkflows(program);
+  declareRecords(program);
+  declareStart(program);
   program.helpCommand(true);
   for (const command of allCommands(program)) {
     const name = fullName(command);

@@ -28,6 +28,7 @@ import { newRunId, recorder } from '../state/recorder.ts';
 import { checkoutJob, foldState, type State } from '../state/state.ts';
 import { systemClock as clock } from '../system/clock.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
+import { shellJoin } from '../system/text.ts';
 import type { RunSummary } from '../views/summary.ts';
 import { openProject } from '../workspace/open-project.ts';
 import { PlainTree } from '../workspace/plain-tree.ts';
@@ -66,7 +67,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
   const inMainCheckout = place.repo && place.repo.gitDir === place.repo.commonDir;
   const lock = acquireLock(
     store.dir,
-    { command: flags.commandLine ?? 'phase-run' },
+    { command: commandOf(flags) },
     wanted.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
   );
   const signals = trapSignals();
@@ -153,13 +154,15 @@ async function openRun(
   await forgetCommittedLeftovers(run);
   const audience = audienceFor(run, flags, wanted);
   listeners.push(...audience.listeners);
-  const command = flags.commandLine ?? 'phase-run';
   const { maxAttempts, budget } = settings;
   emit({
     type: 'run.started',
     workflow: wanted.workflow,
-    command,
-    flags: flags.flagLine,
+    argv: flags.argv ?? ['phase-run'],
+    cwd: process.cwd(),
+    command: commandOf(flags),
+    flagArgs: flags.flagArgs,
+    flags: flags.flagArgs && shellJoin(flags.flagArgs),
     root: workspaceRoot,
     treeRoot,
     pid: process.pid,
@@ -186,6 +189,10 @@ async function openRun(
     return exitCode;
   };
   return { run, close };
+}
+
+export function commandOf({ argv = ['phase-run'] }: SharedFlags): string {
+  return shellJoin(argv);
 }
 
 function hasPhases({ workflow }: Session): boolean {

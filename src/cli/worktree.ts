@@ -14,6 +14,7 @@ import { afterWorktreeRun } from './commands/finish.ts';
 import type { PhaseFlags } from './commands/phase.ts';
 import { exitCodeOf } from './endings.ts';
 import { projectOptions } from './place.ts';
+import { commandOf } from './session.ts';
 import { trapSignals } from './signals.ts';
 
 /** Sets the phase's worktree up, or finds it again, and runs there. `preflight` may refuse before anything is made. */
@@ -43,8 +44,7 @@ export async function runInWorktree(
 
   try {
     const { signal, release } = trapSignals();
-    const command = flags.commandLine ?? 'phase-run';
-    const record = await prepareWorktree(site, project, { command, signal, tell }).finally(release);
+    const record = await prepareWorktree(site, project, { command: commandOf(flags), signal, tell }).finally(release);
     const env = await worktreeEnv(counterpart(record, project.appRoot));
     const cwd = counterpart(record, project.workspaceRoot);
     const exitCode = await runPhases(targets, { ...flags, inWorktree: true, cwd, env });

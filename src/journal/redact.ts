@@ -2,7 +2,7 @@ import { mask } from '../system/mask.ts';
 
 /** Ids, paths and digests. A resume acts on these, so they must come back exactly. */
 const EXACT = new Set(
-  'type kind run ts wave job call key id unit units affected base guarded tree start path root treeRoot dir log file files screenshots branch commit head from to changed wrote hidden nested ignoreRules leftovers buildFiles ref paths conversation commands journal uncommitted'.split(
+  'type kind run ts wave job call key id unit units affected base guarded tree start path root treeRoot cwd dir log file files screenshots branch commit head from to changed wrote hidden nested ignoreRules leftovers buildFiles ref paths conversation commands journal uncommitted'.split(
     ' ',
   ),
 );

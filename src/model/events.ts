@@ -33,10 +33,14 @@ export type Event =
   | {
       type: 'run.started';
       workflow: WorkflowName;
+      argv: string[];
+      cwd: string;
+      /** `argv` as a shell line, to be shown. */
       command: string;
       root: string;
       treeRoot?: string;
-      /** Its flags, for suggesting what to run next. */
+      /** The flags that carry over to the next phase, as arguments and as a shell line. */
+      flagArgs?: string[];
       flags?: string;
       pid: number;
       maxAttempts: number;
@@ -205,6 +209,9 @@ export type Event =
   | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
   | { type: 'sync.failed'; units: string[]; problems: Problem[] }
   | FeatureEvent;
+
+/** How a run was started. `argv` begins with the program's name, and its relative paths start at `cwd`. */
+export type Invocation = Pick<EventOf<'run.started'>, 'argv' | 'cwd'>;
 
 export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
 

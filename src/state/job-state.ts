@@ -1,4 +1,4 @@
-import type { EventOf, WorkflowName } from '../model/events.ts';
+import type { EventOf, Invocation, WorkflowName } from '../model/events.ts';
 import type { Cycle } from '../model/feature.ts';
 import type { Thread } from '../model/job.ts';
 import type { PlanRef } from '../model/plan-reports.ts';
@@ -53,7 +53,7 @@ export interface JobState {
   id: string;
   workflow: WorkflowName;
   /** The command line that resumes it. */
-  command: string;
+  command: Invocation;
   plan: PlanRef;
   base: Base;
   guarded: Guarded;
@@ -94,7 +94,7 @@ export interface JobState {
   rechecks: number;
 }
 
-export function openedJob(event: EventOf<'wave.opened'>, command: string): JobState {
+export function openedJob(event: EventOf<'wave.opened'>, command: Invocation): JobState {
   const { wave: id, workflow, plan, base, guarded } = event;
   const units = new Map(Object.entries(event.units).map(([unit, digest]) => [unit, freshUnit(digest)]));
   const empty = {

@@ -1,5 +1,5 @@
 import type { DesignMove } from '../model/design.ts';
-import type { Entry, EventOf } from '../model/events.ts';
+import type { Entry, EventOf, Invocation } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckResult, Claim, Parked } from '../model/records.ts';
@@ -11,8 +11,8 @@ import { type JobState, openedJob } from './job-state.ts';
 
 /** What the journal knows that the plan cannot. */
 export interface State {
-  /** The command line of the latest run. */
-  command: string;
+  /** How the latest run was started. */
+  command: Invocation;
   /** How many jobs, gates and calls the latest run has begun. */
   waves: number;
   gates: number;
@@ -59,7 +59,7 @@ export interface PlanMemory {
 
 export function foldState(entries: Entry[]): State {
   const state: State = {
-    ...atStart('', 0),
+    ...atStart({ argv: [], cwd: '' }, 0),
     workers: new Set(),
     jobs: new Map(),
     past: [],
@@ -107,7 +107,7 @@ export function applyEntry(state: State, entry: Entry): void {
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':
-      Object.assign(state, atStart(entry.command, Date.parse(entry.ts)), { feature: undefined });
+      Object.assign(state, atStart({ argv: entry.argv, cwd: entry.cwd }, Date.parse(entry.ts)), { feature: undefined });
       break;
     case 'plan.scheduled':
       if (entry.schedule.feature) state.feature = entry.schedule.plan.path;
@@ -215,7 +215,7 @@ function remember(memory: PlanMemory, job: JobState, run: string): void {
 }
 
 function atStart(
-  command: string,
+  command: Invocation,
   startedAt: number,
 ): Pick<State, 'command' | 'waves' | 'gates' | 'calls' | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
   return {

@@ -58,5 +58,10 @@ export function isInside(folder: string, path: string): boolean {
 
 /** A path as one word of a command. */
 export function typedPath(path: string, cwd = process.cwd()): string {
-  return shellQuote((relativePath(cwd, path) || '.').replace(/^-/, './-'));
+  return shellQuote(pathArgument(path, cwd));
+}
+
+/** A path relative to `cwd` that cannot be taken for a flag. */
+export function pathArgument(path: string, cwd: string): string {
+  return (relativePath(cwd, path) || '.').replace(/^-/, './-');
 }

@@ -1,5 +1,6 @@
 import type { QueueReport } from '../model/plan-reports.ts';
 import { type Finding, isFailure, type Parked } from '../model/records.ts';
+import { commandText } from '../state/resume-command.ts';
 import { featureJson } from './feature/json.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { unitsAtEnd } from './unit-states.ts';
@@ -14,7 +15,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
     status: ending?.kind === 'feature' ? ending.outcome : statusOf(exitCode),
     exitCode,
     ending: ending?.kind === 'undo-refused' ? { ...ending, detail: undoDetail(ending) } : ending,
-    resume: exitCode === 0 ? null : summary.command,
+    resume: exitCode === 0 ? null : summary.command && commandText(summary.command),
     units: report?.units ?? plans.flatMap((plan) => unitsAtEnd(plan, summary)),
     ...(summary.workflow === 'queue' && { completed: summary.completed }),
     ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),

@@ -1,4 +1,5 @@
 import type { Entry } from '../model/events.ts';
+import { commandText } from '../state/resume-command.ts';
 import { oneLine } from '../system/text.ts';
 import { runJson } from './json.ts';
 import type { RunSummary } from './summary.ts';
@@ -11,5 +12,12 @@ export function notification(entry: Entry, summary: RunSummary): object {
     entry.type === 'run.ended' ? endingPassages(entry.ending, summary)[0] : stepPassage(entry, summary, false);
   const message = oneLine(told?.head.replace(/^\W+ /, '') ?? 'phase-run is waiting for your answer.', 500);
   const { status, usage } = runJson(summary);
-  return { ...entry, message, status, usage, root: summary.root, command: summary.command };
+  return {
+    ...entry,
+    message,
+    status,
+    usage,
+    root: summary.root,
+    command: summary.command && commandText(summary.command),
+  };
 }

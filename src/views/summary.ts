@@ -12,6 +12,7 @@ import {
   type Verdict,
 } from '../model/records.ts';
 import type { Mark } from '../model/unit.ts';
+import type { CommandLine } from '../state/resume-command.ts';
 import { type FeatureSummary, foldFeature } from './feature/summary.ts';
 import type { CallSummary } from './usage.ts';
 
@@ -40,8 +41,8 @@ export interface PlanSummary {
 export interface RunSummary {
   run: string | null;
   workflow: WorkflowName;
-  /** The shell line that resumes the run. */
-  command: string | null;
+  /** What resumes the run. */
+  command: CommandLine | null;
   flags?: string;
   casting?: RoleAgents;
   root: string;
@@ -125,8 +126,18 @@ function fold(summary: RunSummary, entry: Entry): void {
   summary.feature = foldFeature(summary.feature, entry);
   switch (entry.type) {
     case 'run.started': {
-      const { run, workflow, command, flags, casting, root, treeRoot, maxAttempts, ts } = entry;
-      Object.assign(summary, { run, workflow, command, flags, casting, root, treeRoot, maxAttempts, startedAt: ts });
+      const { run, workflow, argv, flags, casting, root, treeRoot, maxAttempts, ts } = entry;
+      Object.assign(summary, {
+        run,
+        workflow,
+        command: { argv },
+        flags,
+        casting,
+        root,
+        treeRoot,
+        maxAttempts,
+        startedAt: ts,
+      });
       return;
     }
     case 'run.ended':

@@ -57,7 +57,7 @@ export const usage = (costUsd) => ({ inputTokens: 1000, cachedTokens: 20_000, ou
 
 export const started = (maxAttempts = 3) => ({
   ...{ type: 'run.started', workflow: 'phase' },
-  ...{ command: COMMAND, root: ROOT, pid: 1, maxAttempts },
+  ...{ argv: ['phase-run', '4', '--check', 'npm test'], cwd: ROOT, command: COMMAND, root: ROOT, pid: 1, maxAttempts },
 });
 
 export const wave = (type = 'wave.opened', index = 1) => ({

@@ -23,9 +23,17 @@ const words = (entries) => htmlReport(entries).replace(/<style>.*<\/style>|<[^>]
 
 const FAILED = { role: 'implement', units: ['4.1'], agent: 'claude', failure: { kind: 'usage-limit', detail: '' } };
 const stamped = (...events) =>
-  [{ type: 'run.started', workflow: 'phase', command: 'phase-run 4', root: '/p', maxAttempts: 3 }, ...events].map(
-    (event, n) => ({ v: 1, ts: new Date(1e12 + n * 1000).toISOString(), run: 'one', ...event }),
-  );
+  [
+    {
+      type: 'run.started',
+      workflow: 'phase',
+      argv: ['phase-run', '4'],
+      command: 'phase-run 4',
+      root: '/p',
+      maxAttempts: 3,
+    },
+    ...events,
+  ].map((event, n) => ({ v: 1, ts: new Date(1e12 + n * 1000).toISOString(), run: 'one', ...event }));
 const ASKED = { type: 'question.asked', question: { kind: 'red-baseline', checks: [] } };
 const WAITING = { type: 'wait.started', until: 2e12, ...FAILED };
 const ended = (exitCode, ending) => ({ type: 'run.ended', exitCode, ending });

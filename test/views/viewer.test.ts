@@ -191,7 +191,15 @@ test('it serves only its own page and screenshots, to whoever has its address', 
   const screenshots = ['home.png', ...others].map((name) => `${rig.path(shots)}/${name}`);
   const result = { gate: 'wave_test', status: 'PASS', checks: [], verdicts: [], findings: [], affected: [] };
   const entries = [
-    { type: 'run.started', workflow: 'phase', command: 'phase-run 4', root: rig.root, pid: 1, maxAttempts: 3 },
+    {
+      type: 'run.started',
+      workflow: 'phase',
+      argv: ['phase-run', '4'],
+      command: 'phase-run 4',
+      root: rig.root,
+      pid: 1,
+      maxAttempts: 3,
+    },
     {
       type: 'gate.finished',
       units: ['4.1'],

@@ -5,10 +5,11 @@ import { finishPhase, hasUnmergedWork, takeTurn } from '../../commands/finish/fi
 import { readMemo, type Step } from '../../commands/finish/state.ts';
 import { Halt } from '../../engine/index.ts';
 import { openRepo } from '../../git/repo.ts';
+import { hasFlag } from '../../state/resume-command.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
-import { shellQuote } from '../../system/text.ts';
+import { shellJoin, shellQuote } from '../../system/text.ts';
 import { decide, keptText, nothingToMergeText, outcomeText, stepText } from '../../views/finish.ts';
 import { openProject } from '../../workspace/open-project.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
@@ -126,15 +127,13 @@ function noWorktree(phase: number): UserError {
 }
 
 function again(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string {
-  return [
+  return shellJoin([
     ...['phase-run', 'finish', String(record.phase)],
-    ...(/ '?-C/.test(flags.commandLine ?? '') ? ['-C', record.mainRoot] : []),
+    ...(hasFlag(flags.argv ?? [], '-C') ? ['-C', record.mainRoot] : []),
     ...(flags.check ? ['--check', flags.check] : []),
     ...(flags.checkTimeout ? ['--check-timeout', `${flags.checkTimeout / 1000}s`] : []),
     ...(cleanup ? ['--cleanup'] : []),
-  ]
-    .map(shellQuote)
-    .join(' ');
+  ]);
 }
 
 function say(flags: FinishFlags, text: string): void {

@@ -6,11 +6,12 @@ import { decodeText } from '../../project/decode.ts';
 import { hasFlag } from '../../state/resume-command.ts';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
+import { shellJoin } from '../../system/text.ts';
 import { draftJson } from '../../views/start/draft.ts';
 import { requireAgents } from '../casting.ts';
 import type { SharedFlags } from '../flags.ts';
 import { session } from '../session.ts';
-import { commandLine, optionsFrom } from './phase.ts';
+import { optionsFrom, phaseArgv } from './phase.ts';
 
 const MAX_SOURCE_BYTES = 2 * 2 ** 20;
 
@@ -57,6 +58,6 @@ function readSource(name: string): Wish['source'] {
 }
 
 function buildCommand(phase: number, flags: SharedFlags): string {
-  const cwd = hasFlag(flags.commandLine ?? '', '-C') ? process.cwd() : undefined;
-  return commandLine([String(phase)], { ...flags, cwd });
+  const cwd = hasFlag(flags.argv ?? [], '-C') ? process.cwd() : undefined;
+  return shellJoin(phaseArgv([String(phase)], { ...flags, cwd }));
 }

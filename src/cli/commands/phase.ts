@@ -5,7 +5,6 @@ import type { Project } from '../../project/project.ts';
 import { openJobProblem } from '../../state/resume-command.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
-import { shellQuote } from '../../system/text.ts';
 import { withLaterPhases } from '../../workflows/phase/checkpoint.ts';
 import { HeldUnits } from '../../workflows/phase/held-units.ts';
 import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
@@ -54,7 +53,7 @@ export async function runPhases(targets: string[], flags: PhaseFlags): Promise<n
   }
   if (flags.dryRun) return dryRun(targets, flags);
   return session(
-    { ...flags, commandLine: flags.commandLine ?? commandLine(targets, flags) },
+    { ...flags, argv: flags.argv ?? phaseArgv(targets, flags) },
     {
       workflow: 'phase',
       preflight: (project) => preflight(targets, flags, project),
@@ -137,7 +136,7 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
 }
 
 /** For a run that another command started. */
-export function commandLine(targets: string[], flags: PhaseFlags): string {
+export function phaseArgv(targets: string[], flags: PhaseFlags): string[] {
   const given = {
     '-C': flags.cwd,
     '--agent': flags.agent,
@@ -145,5 +144,5 @@ export function commandLine(targets: string[], flags: PhaseFlags): string {
     '--agent-command': flags.agentCommand,
   };
   const words = Object.entries(given).flatMap(([flag, value]) => (value === undefined ? [] : [flag, value]));
-  return ['phase-run', ...targets, ...words].map(shellQuote).join(' ');
+  return ['phase-run', ...targets, ...words];
 }

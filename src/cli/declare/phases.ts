@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../system/errors.ts';
 import { nearest } from '../../system/suggest.ts';
+import { shellJoin } from '../../system/text.ts';
 import { givenFlags, wholeNumber, withSharedFlags } from '../flags.ts';
 
-/** The commands that work on phase files. `commandLine` is the shell line that resumes a run. */
-export function declarePhases(program: Command, commandLine: string): void {
+/** The commands that work on phase files. */
+export function declarePhases(program: Command): void {
   program.commandsGroup('Build a plan:');
   const run = program
     .command('run', { isDefault: true })
@@ -47,12 +48,8 @@ export function declarePhases(program: Command, commandLine: string): void {
         message: `${flags.merge ? '--merge' : '--cleanup'} is for a run in a worktree.`,
         hint: 'Add --worktree, or leave it out.',
       });
-    const flagLine = givenFlags(run, ['from', 'to']);
-    process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, {
-      ...flags,
-      commandLine,
-      flagLine,
-    });
+    const flagArgs = givenFlags(run, ['from', 'to']);
+    process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, { ...flags, flagArgs });
   });
 
   const verify = program
@@ -65,7 +62,7 @@ export function declarePhases(program: Command, commandLine: string): void {
     .option('--strict', 'only PASS counts')
     .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
   withSharedFlags(verify).action(async (targets: string[], flags) => {
-    process.exitCode = await (await import('../commands/verify.ts')).verify(targets, { ...flags, commandLine });
+    process.exitCode = await (await import('../commands/verify.ts')).verify(targets, flags);
   });
 
   const finish = program
@@ -77,13 +74,13 @@ export function declarePhases(program: Command, commandLine: string): void {
   for (const option of withSharedFlags(finish).option('--worktree').option('--merge').options)
     option.hideHelp(!['cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()));
   finish.action(async (phase: number, flags) => {
-    process.exitCode = await (await import('../commands/finish.ts')).finish(phase, { ...flags, commandLine });
+    process.exitCode = await (await import('../commands/finish.ts')).finish(phase, flags);
   });
 }
 
 /** With no phase, the command is `status`, which takes none of a run's flags. */
 function refuseBareFlags(run: Command): void {
-  const flags = givenFlags(run, ['json', 'C']);
+  const flags = shellJoin(givenFlags(run, ['json', 'C']));
   if (flags)
     throw new UserError('usage', {
       message: 'Name the phase to build.',

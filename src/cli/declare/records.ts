@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { port } from '../flags.ts';
 
 /** The commands that show what runs did, or take it back. */
-export function declareRecords(program: Command, commandLine: string): void {
+export function declareRecords(program: Command): void {
   program.commandsGroup('See and take back:');
   program
     .command('status')
@@ -58,7 +58,7 @@ export function declareRecords(program: Command, commandLine: string): void {
     .description('take back the last wave, ticks included')
     .option('--json', 'print one JSON object')
     .action(async (flags) => {
-      process.exitCode = await (await import('../commands/undo.ts')).undo({ ...flags, commandLine });
+      process.exitCode = await (await import('../commands/undo.ts')).undo(flags);
     });
 
   program
@@ -67,6 +67,6 @@ export function declareRecords(program: Command, commandLine: string): void {
     .option('--keep', "leave the wave's changes in the tree, as your own")
     .option('--json', 'print one JSON object')
     .action(async (flags) => {
-      process.exitCode = await (await import('../commands/abandon.ts')).abandon({ ...flags, commandLine });
+      process.exitCode = await (await import('../commands/abandon.ts')).abandon(flags);
     });
 }

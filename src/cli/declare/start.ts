@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { withAgentFlags } from '../flags.ts';
 
 /** The commands that set a project up, and write or check its plans. */
-export function declareStart(program: Command, commandLine: string): void {
+export function declareStart(program: Command): void {
   program.commandsGroup('Get started:');
   program
     .command('demo')
@@ -45,10 +45,7 @@ export function declareStart(program: Command, commandLine: string): void {
     .argument('[what...]', 'what to build')
     .option('--from <file>', 'a document that says what to build');
   withAgentFlags(draft).action(async (words: string[], flags) => {
-    process.exitCode = await (await import('../commands/new.ts')).draftPhase(words.join(' '), {
-      ...flags,
-      commandLine,
-    });
+    process.exitCode = await (await import('../commands/new.ts')).draftPhase(words.join(' '), flags);
   });
 
   program

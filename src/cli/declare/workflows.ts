@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { numberList, retries, wholeNumber, withSharedFlags } from '../flags.ts';
 
 /** The commands that build task lists, features and step plans. */
-export function declareWorkflows(program: Command, commandLine: string, bin: string): void {
+export function declareWorkflows(program: Command): void {
   const work = program
     .command('work')
     .summary('work through a task list unattended (also: `work-phase`)')
@@ -18,8 +18,7 @@ export function declareWorkflows(program: Command, commandLine: string, bin: str
     .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
     .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
   withSharedFlags(work).action(async (max: number | undefined, flags) => {
-    const line = commandLine.replace(/^phase-run work\b/, bin === 'work-phase' ? bin : '$&');
-    process.exitCode = await (await import('../commands/work.ts')).work(max, { ...flags, commandLine: line });
+    process.exitCode = await (await import('../commands/work.ts')).work(max, flags);
   });
 
   const feature = program
@@ -35,10 +34,7 @@ export function declareWorkflows(program: Command, commandLine: string, bin: str
     .option('--no-pr', 'do not merge, push or open a pull request')
     .option('--ignore-deps', 'start even if a feature that it depends on is not done');
   withSharedFlags(feature).action(async (words: string[], flags) => {
-    process.exitCode = await (await import('../commands/feature.ts')).feature(words.join(' '), {
-      ...flags,
-      commandLine,
-    });
+    process.exitCode = await (await import('../commands/feature.ts')).feature(words.join(' '), flags);
   });
 
   const steps = program
@@ -56,6 +52,6 @@ export function declareWorkflows(program: Command, commandLine: string, bin: str
     .option('--commit', 'commit each phase that passes')
     .option('--allow-red', 'start even if the checks already fail');
   withSharedFlags(steps).action(async (plan: string, flags) => {
-    process.exitCode = await (await import('../commands/steps.ts')).steps(plan, { ...flags, commandLine });
+    process.exitCode = await (await import('../commands/steps.ts')).steps(plan, flags);
   });
 }

@@ -10,6 +10,7 @@ import { openRepo, type Repo } from '../../git/repo.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { acquireLock, type Lock, readLock, waitForLock } from '../../journal/locks/lock.ts';
 import { storeFor } from '../../journal/store/store.ts';
+import { commandText } from '../../state/resume-command.ts';
 import { checkoutJob, foldState } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
@@ -56,7 +57,7 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
     if (wave)
       throw new UserError('tree', {
         message: `Phase ${record.phase} stopped in the middle of a wave, so its worktree holds work that is not verified.`,
-        hint: `Resume it with \`${wave.command}\`, or give the wave up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
+        hint: `Resume it with \`${commandText(wave.command)}\`, or give the wave up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
       });
     const finishing = { ...finish, tree, leftovers, past, staleManifests: dependencies.stale };
     const merged = await merge(finishing);

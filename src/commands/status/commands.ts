@@ -1,11 +1,10 @@
 import type { EventOf } from '../../model/events.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
-import { hasFlag, retyped } from '../../state/resume-command.ts';
-import { shellQuote } from '../../system/text.ts';
+import { argvFrom, type CommandLine, hasFlag } from '../../state/resume-command.ts';
 import type { RecordedRun, Records } from './runs.ts';
 
 /** A run's command, as it must be typed in the current folder. */
-export function resumeCommand({ started, tree, entries }: RecordedRun): string {
+export function resumeCommand({ started, tree, entries }: RecordedRun): CommandLine {
   return commandFromHere(started, tree, entries.findLast((entry) => entry.type === 'plan.scheduled')?.schedule);
 }
 
@@ -14,9 +13,9 @@ export function commandFromHere(
   started: EventOf<'run.started'>,
   tree: Pick<Records, 'here' | 'root'>,
   plan: Schedule | undefined,
-): string {
-  const isElsewhere = !tree.here && tree.root !== null && !hasFlag(started.command, '--worktree');
-  const cwd = isElsewhere ? started.root : process.cwd();
+): CommandLine {
+  const isElsewhere = !tree.here && tree.root !== null && !hasFlag(started.argv, '--worktree');
+  const cd = isElsewhere ? started.root : undefined;
   const paths = plan && started.workflow !== 'phase' ? [plan.plan.path, plan.feature?.folder ?? ''] : [];
-  return `${isElsewhere ? `cd ${shellQuote(cwd)} && ` : ''}${retyped(started.command, paths, cwd)}`;
+  return { cd, argv: argvFrom(cd ?? process.cwd(), started, paths) };
 }

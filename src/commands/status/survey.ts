@@ -3,6 +3,7 @@ import type { Repo } from '../../git/repo.ts';
 import { findPlans } from '../../plans/formats.ts';
 import type { Project } from '../../project/project.ts';
 import type { JobState } from '../../state/job-state.ts';
+import { type CommandLine, commandText } from '../../state/resume-command.ts';
 import { checkoutJob, foldState, type State } from '../../state/state.ts';
 import { resumeCommand } from './commands.ts';
 import { type PlanStanding, planStanding, type Setting } from './plans.ts';
@@ -20,7 +21,7 @@ export interface Survey {
 }
 
 /** `run` is the last that worked on the plan. */
-export type SurveyedPlan = PlanStanding & { run?: RecordedRun };
+export type SurveyedPlan = PlanStanding & { run?: RecordedRun; resume?: CommandLine };
 
 export function surveyTrees(place: Whereabouts & { project: Project }): Survey {
   const { project, repo } = place;
@@ -61,7 +62,8 @@ export async function planIn(survey: Survey, tree: Records | undefined, path: st
   if (run?.state === 'live' && currentPlan(run) === plan.path) return { ...plan, run, state: 'running', next: null };
   const stopped = open.find(({ wave }) => wave.plan.path === plan.path);
   if (!stopped || plan.state === 'unreadable') return { ...plan, run };
-  return { ...plan, run, state: 'open', next: resumeCommand(stopped.run) };
+  const resume = resumeCommand(stopped.run);
+  return { ...plan, run, state: 'open', resume, next: commandText(resume) };
 }
 
 function plansOf({ entries, started }: RecordedRun): string[] {

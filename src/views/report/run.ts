@@ -1,6 +1,7 @@
 import { resumeCommand } from '../../commands/status/commands.ts';
 import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../commands/status/runs.ts';
 import type { Entry } from '../../model/events.ts';
+import { commandText } from '../../state/resume-command.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { list, moment, shellLine } from '../format.ts';
 import { createSummary, type RunSummary } from '../summary.ts';
@@ -55,6 +56,6 @@ export function unendedPassages(run: RecordedRun): Message[] {
       `It was last heard of at ${when(lastHeard(run))}.`,
       'The work so far is kept.',
     ]),
-    passage('heading', 'To resume:', [plain(resumeCommand(run))]),
+    passage('heading', 'To resume:', [plain(commandText(resumeCommand(run)))]),
   ];
 }

@@ -4,7 +4,7 @@ import { endOf, lastHeard, type RecordedRun } from '../../commands/status/runs.t
 import type { Standing } from '../../commands/status/status.ts';
 import { lastEvaluation } from '../../model/feature.ts';
 import type { Problem } from '../../model/problem.ts';
-import { withoutFlag } from '../../state/resume-command.ts';
+import { type CommandLine, commandText, hasFlag, withoutFlag } from '../../state/resume-command.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { featureName } from '../feature/words.ts';
 import { list, shownPath } from '../format.ts';
@@ -29,7 +29,7 @@ export interface Waiting {
 /** What `status --json` prints, and what its text is drawn from. */
 export interface Status {
   status: 'empty' | 'running' | 'waiting' | 'open' | 'done';
-  plans: (Omit<PlanStanding, 'tasks' | 'unverified'> & { name: string })[];
+  plans: (Omit<PlanStanding, 'tasks' | 'unverified'> & { name: string; ignoresDeps?: boolean })[];
   runs: LiveRun[];
   worktrees: Standing['worktrees'];
   open: { plan: string; units: string[]; where: string | null; cause: string; since: string; resume: string }[];
@@ -40,8 +40,15 @@ export interface Status {
 /** `root` is the folder that names are relative to. */
 export function statusOf(standing: Standing, root: string, config: Problem[], now: number): Status {
   const plans = standing.plans.map((whole) => {
-    const { tasks, unverified, run, ...plan } = whole;
-    return { ...plan, name: nameOf(plan, root), next: stopOf(whole)[0]?.next ?? goOnAsBefore(whole) ?? plan.next };
+    const { tasks, unverified, run, resume, ...plan } = whole;
+    const again = run && stopOf(whole).length > 0 ? resumeCommand(run) : (goOnAsBefore(whole) ?? resume);
+    const next = again ? plain(commandText(again)) : plan.next;
+    return {
+      ...plan,
+      name: nameOf(plan, root),
+      next,
+      ...(again && hasFlag(again.argv, '--ignore-deps') && { ignoresDeps: true }),
+    };
   });
   const runs = standing.live.map((run) => liveRun(run, now));
   const open = standing.open.map(({ run, wave }) => ({
@@ -50,7 +57,7 @@ export function statusOf(standing: Standing, root: string, config: Problem[], no
     where: run.tree.here ? null : treeName(run.tree),
     cause: causeOf(run).text,
     since: lastHeard(run),
-    resume: plain(resumeCommand(run)),
+    resume: plain(commandText(resumeCommand(run))),
   }));
   const parked = standing.parked.map(({ plan, parked, queue, tree }) => {
     const top = tree.root ?? root;
@@ -142,17 +149,18 @@ function stopOf({ run, state, path }: Standing['plans'][number]): Waiting[] {
     .some((later) => endOf(later)?.ending.kind === 'abandoned');
   if (!isLastPlan || isGivenUp) return [];
   const kind = end.exitCode === 3 ? 'paused' : 'failed';
-  return [{ kind, plan: path, unit: null, ...causeOf(run), next: plain(resumeCommand(run)) }];
+  return [{ kind, plan: path, unit: null, ...causeOf(run), next: plain(commandText(resumeCommand(run))) }];
 }
 
 /** The command of a run that stopped in good order with work left, so that its agent and its other flags carry over. */
-function goOnAsBefore({ run, state, phase }: Standing['plans'][number]): string | undefined {
+function goOnAsBefore({ run, state, phase }: Standing['plans'][number]): CommandLine | undefined {
   if (!run || state !== 'open') return undefined;
   const ended = (...kinds: string[]): boolean => kinds.includes(endOf(run)?.ending.kind ?? '');
-  const again = (command: string): string => plain(withoutFlag(command, '--retry-parked'));
+  const again = (command: CommandLine): CommandLine => withoutFlag(command, '--retry-parked');
   if (phase !== undefined) {
-    const { flags } = run.started;
-    return flags && run.tree.here && ended('done', 'parked') ? again(`phase-run ${phase} ${flags}`) : undefined;
+    const { flagArgs = [] } = run.started;
+    const argv = ['phase-run', String(phase), ...flagArgs];
+    return flagArgs.length > 0 && run.tree.here && ended('done', 'parked') ? again({ argv }) : undefined;
   }
   if (!ended('parked', 'checkpoint', 'max-reached', 'groups-built')) return undefined;
   return again(withoutFlag(resumeCommand(run), '--only-phases', true));

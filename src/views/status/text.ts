@@ -1,4 +1,3 @@
-import { hasFlag } from '../../state/resume-command.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
 import { when } from '../report/run.ts';
@@ -136,7 +135,7 @@ function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status):
   const isParked = (plan: Status['plans'][number]): boolean =>
     parked.some((work) => work.plan === plan.path && work.reason !== 'by you');
   // Its command would abort.
-  const held = plans.filter(({ feature, next }) => feature?.waitsFor.length && next && !hasFlag(next, '--ignore-deps'));
+  const held = plans.filter(({ feature, next, ignoresDeps }) => feature?.waitsFor.length && next && !ignoresDeps);
   const canRun = (path: string | null): boolean => !held.some((one) => one.path === path);
   const runnable = plans.filter(({ path, next }) => next && canRun(path));
   const toDo = runnable.filter(({ state }) => state === 'open');

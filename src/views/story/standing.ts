@@ -1,4 +1,5 @@
 import type { Ending } from '../../model/endings.ts';
+import { commandText } from '../../state/resume-command.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { endingPassages } from '../wording/endings.ts';
@@ -82,7 +83,7 @@ export function standingOf(story: Story, live: boolean): Standing {
   }
   if (summary.ending) return ended(story, summary.ending);
   if (!live) {
-    const next = summary.command ? [passage('heading', 'To resume:', [plain(summary.command)])] : [];
+    const next = summary.command ? [passage('heading', 'To resume:', [plain(commandText(summary.command))])] : [];
     return { ...look('warn', '■', 'Interrupted'), says: 'Its process is gone, and it recorded no ending.', next };
   }
   if (question) {

@@ -1,4 +1,5 @@
 import type { Entry } from '../../model/events.ts';
+import type { CommandLine } from '../../state/resume-command.ts';
 import { html } from '../html/html.ts';
 import { page } from '../html/page.ts';
 import { standingOf, titleOf } from '../story/standing.ts';
@@ -18,7 +19,7 @@ import { unitPanel } from './unit.ts';
 /** One run as a page that needs no other file and runs no script. */
 export function htmlReport(
   entries: Entry[],
-  { resume, live = false }: { resume?: string; live?: boolean } = {},
+  { resume, live = false }: { resume?: CommandLine; live?: boolean } = {},
 ): string {
   const { story, add } = createStory();
   add(entries);

@@ -44,7 +44,7 @@ export class ViewedRun {
       this.damaged += this.#fold.add(moved ? relocate([first, ...fresh], root).slice(1) : fresh);
       this.#folded = this.entries.length;
       const { summary } = this.#fold.story;
-      if (root && first?.type === 'run.started' && typeof first.command === 'string') {
+      if (root && first?.type === 'run.started' && Array.isArray(first.argv)) {
         const started = { ...first, root: summary.root };
         const plans = summary.plans.flatMap(({ schedule }) => schedule ?? []);
         summary.command = commandFromHere(started, { here: !elsewhere, root }, plans.at(-1));

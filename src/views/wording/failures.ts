@@ -141,6 +141,7 @@ function parkedPassages(
 function afterParking({ breaker, blocked }: Extract<Ending, { kind: 'parked' }>, summary: RunSummary): Message[] {
   if (breaker || blocked?.length || summary.report?.left.length)
     return goOn(summary, 'To go on:', [['--retry-parked', 'try what is parked again']]);
-  const command = summary.command && `${withoutFlag(summary.command, '--retry-parked')} --retry-parked`;
+  const rest = summary.command && withoutFlag(summary.command, '--retry-parked');
+  const command = rest && { ...rest, argv: [...rest.argv, '--retry-parked'] };
   return goOn({ ...summary, command }, 'Nothing else can run. To try what is parked again:');
 }

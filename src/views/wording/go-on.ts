@@ -1,4 +1,4 @@
-import { abandonCommand, withoutFlag } from '../../state/resume-command.ts';
+import { abandonCommand, commandText, withoutFlag } from '../../state/resume-command.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
 import type { RunSummary } from '../summary.ts';
@@ -11,7 +11,7 @@ export type Choice = [how: string, effect: string];
 export function goOn({ command }: Pick<RunSummary, 'command'>, lead: string, choices: Choice[] = []): Message[] {
   return [
     ...section('heading', 'Choices', table(choices)),
-    ...(command ? [passage('heading', lead, [plain(command)])] : []),
+    ...(command ? [passage('heading', lead, [plain(commandText(command))])] : []),
   ];
 }
 
@@ -22,7 +22,7 @@ export function without({ command }: RunSummary, flag: string, hasValue = false)
 
 export function abandonChoice({ workflow, command, root }: RunSummary): Choice {
   return [
-    `${abandonCommand(command ?? '', root)} --keep`,
+    `${abandonCommand(command ?? { argv: [] }, root)} --keep`,
     `give up the ${wordsOf(workflow).wave}, and keep its changes as your own`,
   ];
 }

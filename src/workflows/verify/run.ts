@@ -13,6 +13,7 @@ import type { Ending } from '../../model/endings.ts';
 import type { Claim, GateStatus } from '../../model/records.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { NO_CLAIM } from '../../state/claims.ts';
+import { commandText } from '../../state/resume-command.ts';
 import type { State } from '../../state/state.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
@@ -93,7 +94,7 @@ function refuseFailedWaveTest(run: Run, plan: Plan): void {
   if (wave?.plan.path !== plan.path || wave.gates.get('wave_test')?.last?.status !== 'FAIL') return;
   throw new UserError('tree', {
     message: `${[...wave.units.keys()].join(', ')} failed in the browser, which verify does not test, so --sync cannot tick that.`,
-    hint: `To test it again: ${wave.command}\nTo go without the browser, add --no-wave-test to that.`,
+    hint: `To test it again: ${commandText(wave.command)}\nTo go without the browser, add --no-wave-test to that.`,
   });
 }
 
