@@ -3,14 +3,12 @@ import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
 import type { Run } from '../engine/index.ts';
 import {
-  followUserCommits,
   forgetCommittedLeftovers,
-  forJob,
-  guardSettings,
   noteStaleDependencies,
   prune,
+  recoverGuards,
+  recoverSettings,
   refuseIfUndoing,
-  releaseEnvFiles,
   reportKilledChecks,
 } from '../engine/index.ts';
 import type { Repo } from '../git/repo.ts';
@@ -23,9 +21,8 @@ import type { Ending } from '../model/endings.ts';
 import type { Emit, Entry, JobEvent, Listener, WorkflowName } from '../model/events.ts';
 import type { Problem } from '../model/problem.ts';
 import type { Project } from '../project/project.ts';
-import { wasKilled } from '../state/job-state.ts';
 import { newRunId, recorder } from '../state/recorder.ts';
-import { checkoutJob, foldState, type State } from '../state/state.ts';
+import { foldState, type State } from '../state/state.ts';
 import { systemClock as clock } from '../system/clock.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
 import { shellJoin } from '../system/text.ts';
@@ -78,7 +75,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     const { run, close } = await openRun(place, flags, wanted, signals.signal);
     if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
     if (!place.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
-    await releaseEnvFiles(run);
+    await recoverGuards(run);
     return await reportKilledChecks(run)
       .then(() => wanted.work(run))
       .then(close, (error: unknown) => close(endingOf(error), error));
@@ -113,14 +110,10 @@ async function openRun(
   tree.exposed = state.exposed;
   tree.included = state.included;
 
-  // The config is read once, and never as an agent left it when the last run was killed.
-  const open = checkoutJob(state);
-  const job = open && wasKilled(open) ? open : null;
   // Nobody is listening yet, so notices wait until the run has started.
   const notices: JobEvent[] = [];
   const emitEarly: Emit = (event) => (event.type === 'notice' ? void notices.push(event) : emit(event));
-  if (job) await followUserCommits({ id, tree, store, emit: emitEarly }, job);
-  const restored = job && guardSettings(forJob({ store, emit, treeRoot, job }, job.id)).length > 0;
+  const restored = await recoverSettings({ id, tree, store, state, emit: emitEarly });
   if (place.configError && !restored) throw place.configError;
   if (!wanted.finishesUndo) refuseIfUndoing(state);
   const project = restored ? await openProject(projectOptions(flags, hasPhases(wanted))) : place.project;
@@ -148,6 +141,7 @@ async function openRun(
     agentsFor,
     env: flags.env ?? {},
     records: new Set(),
+    guards: { reportedEnvFiles: new Set() },
     cache: {},
   };
 

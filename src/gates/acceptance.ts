@@ -4,8 +4,8 @@ import { finding, settle, statusOf } from './findings.ts';
 import type { Gate, GateInput } from './gate.ts';
 import { Ownership } from './ownership.ts';
 import { ownFlags } from './review/outcome.ts';
+import { ReadOnlyCheck, voidIfMoved } from './review/read-only.ts';
 import { reviewWork } from './review/review.ts';
-import { ReadOnlyCheck, voidIfMoved } from './review/stillness.ts';
 import { workChanges } from './work.ts';
 
 /** The checks, and a verdict on each criterion, for work that has passed its gates piece by piece. `since` is where it began. */

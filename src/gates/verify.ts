@@ -9,8 +9,8 @@ import type { Gate, GateInput, Work } from './gate.ts';
 import { mechanicalReview } from './mechanical.ts';
 import { Ownership } from './ownership.ts';
 import { reviewOutcome } from './review/outcome.ts';
+import { ReadOnlyCheck, voidIfMoved } from './review/read-only.ts';
 import { reviewWork } from './review/review.ts';
-import { ReadOnlyCheck, voidIfMoved } from './review/stillness.ts';
 import { sharedFindings } from './scope/shared.ts';
 import { beforeChecks, workChanges } from './work.ts';
 

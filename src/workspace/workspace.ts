@@ -1,4 +1,4 @@
-import type { McpServer } from '../agents/adapter.ts';
+import type { Adapter, McpServer } from '../agents/adapter.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Project } from '../project/project.ts';
 import type { Env } from '../system/process/spec.ts';
@@ -12,6 +12,13 @@ export interface Workspace {
   env: Env;
   /** Files of the tree that the run itself writes, which are no part of any work. */
   records: Set<string>;
+  /** What the guards remember during this run. */
+  guards: {
+    /** The changes to env files that were reported, since calls that run at once all see the same change. */
+    reportedEnvFiles: Set<string>;
+    /** Set while the leak guard watches. It is told of each call, and returns the listener for its tool calls. */
+    recordCall?(adapter: Adapter): (toolCall: string) => void;
+  };
   /** What this run has found out here. */
   cache: {
     /** The project's check commands. */

@@ -1,6 +1,6 @@
 import type { Wish } from '../../agents/prompts/plan.ts';
 import type { Run } from '../../engine/index.ts';
-import { prepareAgents, refuseIfOpen, watchGit } from '../../engine/index.ts';
+import { prepareAgents, refuseIfOpen } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { PhaseOptions } from '../../workflows/phase/options.ts';
 import { schedulePhases } from '../../workflows/phase/schedule.ts';
@@ -27,7 +27,6 @@ export async function runDraft(run: Run, options: DraftOptions): Promise<Ending>
   const memo = readMemo(store);
   const draft = openDraft(project, options.wish, memo);
   const { phase, key } = draft;
-  const checkGit = await watchGit(run);
   const strays = await watchStrays(run, () => draftFiles(draft), memo?.unreported);
   keepMemo(store, { key, phase, unreported: strays.tree });
 
@@ -39,7 +38,7 @@ export async function runDraft(run: Run, options: DraftOptions): Promise<Ending>
     do {
       failed = await ask(findings);
       rounds++;
-      await checkGit();
+      await strays.endGuards();
       findings = lintDraft(draft);
     } while (!failed && rounds < ROUNDS && findings.errors.length + findings.warnings.length > 0);
   } finally {

@@ -13,6 +13,7 @@ export interface Strays {
   /** The snapshot from before. */
   tree: string;
   found: Drafted['changed'];
+  endGuards(): Promise<unknown>;
   /** Reports what has changed beside the draft, and puts back what later runs trust. */
   settle(): Promise<void>;
 }
@@ -34,7 +35,7 @@ export async function watchStrays(run: Run, own: () => string[], unreported: str
     return paths.filter((path) => !ours.includes(path));
   };
   const trusted = trustedFiles(run, own());
-  const { base, edited, changed } = await watchEdits(run, () => trusted);
+  const { base, edited, changed, endGuards } = await watchEdits(run, () => trusted);
   await tree.pin({ [`${run.id}/draft`]: base.tree });
   if (unreported) {
     // That snapshot may have been pruned since.
@@ -58,7 +59,7 @@ export async function watchStrays(run: Run, own: () => string[], unreported: str
     found.push(...left.map((path) => ({ path, putBack: false })));
     tellOf('planner', left, base.tree);
   };
-  return { tree: base.tree, found, settle };
+  return { tree: base.tree, found, endGuards, settle };
 }
 
 /** The other phase files, the config and the prompt overrides, whether or not they exist. */

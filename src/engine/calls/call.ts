@@ -10,8 +10,7 @@ import { designFolder } from '../../project/design.ts';
 import { relativePath } from '../../system/files.ts';
 import { clipped, mask } from '../../system/mask.ts';
 import { unique } from '../../system/text.ts';
-import { watchEnvFiles } from '../guards/env-files.ts';
-import { watchTools } from '../guards/leaks.ts';
+import { beginCallGuards } from '../guards/guards.ts';
 import type { Agent, Run } from '../run.ts';
 import { jobOf } from '../run.ts';
 
@@ -76,7 +75,8 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
   const started = run.clock.now();
   const wrote = new Set<string>();
-  const onTool = watchTools(run, adapter);
+  const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));
+  const { onTool, end: endGuards } = beginCallGuards(run, { id, role, adapter, modules });
   const onWrite = (path: string): void => {
     onTool(path);
     if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
@@ -87,8 +87,6 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     active ||= kind === 'tool';
     report(kind, text);
   };
-  const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));
-  const checkEnvFiles = role === 'review' ? null : watchEnvFiles(run, id, modules);
   const given = await adapter.call(
     {
       role,
@@ -135,7 +133,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     wrote: wrote.size > 0 ? [...wrote] : undefined,
     active: active || undefined,
   });
-  await checkEnvFiles?.();
+  await endGuards();
   return outcome;
 }
 

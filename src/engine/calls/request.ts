@@ -5,7 +5,7 @@ import type { UnitJson } from '../../model/unit.ts';
 import type { Agent, Run } from '../run.ts';
 import { jobOf } from '../run.ts';
 import { type Call, recordedOutcome } from './call.ts';
-import { type CallRequest, callWithFallback } from './limits.ts';
+import { type CallRequest, callWithFallback } from './fallback.ts';
 import { recover } from './retry-rule.ts';
 
 /** Something to get from an agent, in however many calls it takes. */

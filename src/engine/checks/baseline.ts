@@ -5,6 +5,9 @@ import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Base, CheckResult } from '../../model/records.ts';
+import { Halt, type Run } from '../run.ts';
+import { installIfStale } from './dependencies.ts';
+import { currentChecks } from './project-checks.ts';
 import {
   changedFiles,
   committedSince,
@@ -13,10 +16,7 @@ import {
   saveBeforeChecks,
   savingSubmodules,
   uncommittedAt,
-} from '../guards/overwritten.ts';
-import { Halt, type Run } from '../run.ts';
-import { installIfStale } from './dependencies.ts';
-import { currentChecks } from './project-checks.ts';
+} from './saved-work.ts';
 
 /** A red baseline would burn every attempt, so it takes a yes to start on one. */
 export async function requireGreen(run: Run, allowRed: boolean): Promise<void> {

@@ -9,6 +9,7 @@ import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import type { Run } from '../run.ts';
 import { jobOf } from '../run.ts';
+import type { Guard } from './guard.ts';
 
 // An ignored env file is in no snapshot, so `cp .env.example .env` or `git clean -x` would lose it unseen.
 // A copy is held in the store during each call, where it outlasts a kill, and is kept only if some of the file is then gone.
@@ -21,35 +22,32 @@ interface Held {
 
 const HELD = 'held-env-files';
 
-/** Calls that run at once all see the same change. */
-const reported = new WeakMap<Run, Set<string>>();
+export const envFilesGuard: Guard = {
+  beginCall(run, { id, role, modules }) {
+    if (role === 'review') return undefined;
+    const held: Held = { version: 1, files: {} };
+    for (const file of envFiles(run, modules)) {
+      const bytes = readable(file);
+      if (bytes) held.files[file] = bytes.toString('base64');
+    }
+    if (Object.keys(held.files).length === 0) return undefined;
+    const path = join(run.store.folder(HELD), `${digest(run.id, id)}.json`);
+    writeAtomic(path, JSON.stringify(held));
+    return { end: () => release(run, path) };
+  },
+  async recover(run) {
+    const folder = join(run.store.dir, HELD);
+    for (const name of namesIn(folder)) {
+      if (name.endsWith('.json')) await release(run, join(folder, name));
+      else rmSync(join(folder, name));
+    }
+  },
+};
 
-/** Copies the env files in the roots and on the way to `modules`. The function that it returns warns of those that changed. */
-export function watchEnvFiles(run: Run, call: string, modules: string[]): () => Promise<void> {
-  const held: Held = { version: 1, files: {} };
-  for (const file of envFiles(run, modules)) {
-    const bytes = readable(file);
-    if (bytes) held.files[file] = bytes.toString('base64');
-  }
-  if (Object.keys(held.files).length === 0) return async () => {};
-  const path = join(run.store.folder(HELD), `${digest(run.id, call)}.json`);
-  writeAtomic(path, JSON.stringify(held));
-  return () => release(run, path);
-}
-
-/** Does that for the calls of a run that was killed. */
-export async function releaseEnvFiles(run: Run): Promise<void> {
-  const folder = join(run.store.dir, HELD);
-  for (const name of namesIn(folder)) {
-    if (name.endsWith('.json')) await release(run, join(folder, name));
-    else rmSync(join(folder, name));
-  }
-}
-
+/** Warns of each env file that differs from its copy in `path`, then deletes the copies. */
 async function release(run: Run, path: string): Promise<void> {
   const { files }: Held = JSON.parse(readIfExists(path)?.toString() ?? '{"files":{}}');
-  const seen = reported.get(run) ?? new Set();
-  reported.set(run, seen);
+  const seen = run.guards.reportedEnvFiles;
   for (const [file, content] of Object.entries(files)) {
     const [bytes, now] = [Buffer.from(content, 'base64'), readable(file)];
     const id = digest(file, bytes);
@@ -64,6 +62,7 @@ async function release(run: Run, path: string): Promise<void> {
   rmSync(path, { force: true });
 }
 
+/** The env files in the roots, and in the folders between them and `modules`. */
 function envFiles({ tree, project }: Run, modules: string[]): string[] {
   const folders = [tree.root, project.workspaceRoot, project.appRoot];
   for (const module of modules) {

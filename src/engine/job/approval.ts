@@ -8,7 +8,7 @@ import type { Unit } from '../../model/unit.ts';
 import { NO_CLAIM } from '../../state/claims.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { maskFile } from '../../system/mask.ts';
-import { excludedPaths } from '../guards/guarded-files.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import type { Job } from '../job.ts';
 import { unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';

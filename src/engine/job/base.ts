@@ -10,9 +10,9 @@ import { CONFIG_FILE } from '../../project/config.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { collecting, UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
-import { withUserCommits } from '../guards/user-commits.ts';
-import { withUserEdits } from '../guards/user-edits.ts';
 import type { Run } from '../run.ts';
+import { withUserCommits } from '../user-work/commits.ts';
+import { withUserEdits } from '../user-work/edits.ts';
 
 /** The tree before the plan's first job, where the journal still has it; else HEAD, at low confidence. */
 export async function baseOfPlan(run: Run, plan: Plan): Promise<Pick<Base, 'tree' | 'confidence'>> {

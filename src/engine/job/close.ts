@@ -1,4 +1,4 @@
-import { guardAll } from '../guards/plan-and-settings.ts';
+import { restoreGuarded } from '../guards/plan/guard.ts';
 import type { Job } from '../job.ts';
 import { currentHead } from '../repository.ts';
 import { jobOf } from '../run.ts';
@@ -7,9 +7,9 @@ import { recordWork } from './worked.ts';
 
 /** Journals a last snapshot, so that whatever changes after it is known to be the user's. */
 export async function suspendJob(job: Job): Promise<void> {
-  const { run, source, state } = job;
+  const { run, state } = job;
   if (!jobOf(run)) return;
-  if (!state.sync && !state.parking) await guardAll(run, state, source, [...state.units.keys()]);
+  if (!state.sync && !state.parking) await restoreGuarded(job, [...state.units.keys()]);
   const { tree, hidden, nested } = await snapshotOf(job);
   await run.tree.pin({ [`${state.id}/last`]: tree });
   if (!state.sync && !state.parking) await recordWork(job, tree);

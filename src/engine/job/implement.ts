@@ -7,14 +7,11 @@ import { routeUnit } from '../../project/skills-routing.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { gateOf, type UnitProgress } from '../../state/job-state.ts';
 import { relativePath } from '../../system/files.ts';
-import type { CallRequest } from '../calls/limits.ts';
+import type { CallRequest } from '../calls/fallback.ts';
 import { connectedServers } from '../calls/mcp-servers.ts';
 import { type Reply, type Request, request } from '../calls/request.ts';
 import { currentChecks } from '../checks/project-checks.ts';
-import { watchGit } from '../guards/git-state.ts';
-import { watchMain } from '../guards/leaks.ts';
-import { reportLostBuildFiles } from '../guards/overwritten.ts';
-import { guardAll } from '../guards/plan-and-settings.ts';
+import { beginGuards } from '../guards/guards.ts';
 import { type Job, unitsOf, workerRole } from '../job.ts';
 import { recordWork } from './worked.ts';
 
@@ -23,17 +20,13 @@ const MAX_CONTINUATIONS = 3;
 
 /** Sends these units to their implementers, all at once. When one fails, its siblings still finish. */
 export async function implementUnits(job: Job, ids: string[]): Promise<void> {
-  const { run, state, source } = job;
-  const checkGit = await watchGit(run);
-  const checkMain = await watchMain(run, ids);
+  const { run, state } = job;
+  const guards = await beginGuards(run, { job, units: ids });
   const units = unitsOf(job).filter((unit) => ids.includes(unit.id));
   const stop = new AbortController();
   const batch = { size: units.length, paused: stop.signal };
   await Promise.all(units.map((unit) => implement(job, unit, batch).catch((error: unknown) => stop.abort(error))));
-  await guardAll(run, state, source, [...state.units.keys()]);
-  await reportLostBuildFiles(run, state.base);
-  await checkMain();
-  await checkGit();
+  await guards.end();
   run.signal.throwIfAborted();
   stop.signal.throwIfAborted();
   await recordWork(job, (await run.tree.snapshot(state.base)).tree);

@@ -1,4 +1,4 @@
-import { excludedPaths } from '../guards/guarded-files.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
 

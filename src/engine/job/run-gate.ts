@@ -7,19 +7,19 @@ import { unitJson } from '../../model/unit.ts';
 import { gateOf, type UnitProgress } from '../../state/job-state.ts';
 import { request } from '../calls/request.ts';
 import { currentChecks } from '../checks/project-checks.ts';
-import { excludedPaths } from '../guards/guarded-files.ts';
-import { leakFindings } from '../guards/leaks.ts';
-import { savingUserWork } from '../guards/overwritten.ts';
-import { guardAll } from '../guards/plan-and-settings.ts';
-import { rebased } from '../guards/user-edits.ts';
+import { savingUserWork } from '../checks/saved-work.ts';
+import { excludedPaths } from '../guarded-paths.ts';
+import { guardFindings } from '../guards/guards.ts';
+import { restoreGuarded } from '../guards/plan/guard.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
+import { rebased } from '../user-work/edits.ts';
 import { snapshotOf } from './snapshot.ts';
 
 /** Runs one gate on the job's work, and journals its verdict. */
 export async function runGate(job: Job, gate: Gate): Promise<void> {
   const { run, state } = job;
-  const input = gateInput(job, gate, gate.name === 'verify' ? await leakFindings(run) : []);
+  const input = gateInput(job, gate, gate.name === 'verify' ? await guardFindings(run) : []);
   const units = input.work.map((work) => work.unit.id);
   const attempt = gateOf(state, gate.name).history.length + 1;
   const claims = Object.fromEntries(input.work.map((work) => [work.unit.id, work.claim]));
@@ -30,8 +30,8 @@ export async function runGate(job: Job, gate: Gate): Promise<void> {
   run.emit(result ? { type: 'gate.finished', units, attempt, result } : { type: 'gate.idle', gate: gate.name });
 }
 
-function gateInput(job: Job, gate: Gate, leaks: Finding[]): GateInput {
-  const { run, state, source } = job;
+function gateInput(job: Job, gate: Gate, fromGuards: Finding[]): GateInput {
+  const { run, state } = job;
   return {
     project: run.project,
     tree: run.tree,
@@ -44,7 +44,7 @@ function gateInput(job: Job, gate: Gate, leaks: Finding[]): GateInput {
     format: job.spec.plan.format,
     context: job.spec.plan.context,
     excluded: excludedPaths(run, state),
-    tampered: () => [...state.tampered, ...leaks],
+    tampered: () => [...state.tampered, ...fromGuards],
     snapshot: () => snapshotOf(job),
     waived: [...run.settings.waived, ...state.waived],
     baseline: run.state.baseline,
@@ -61,7 +61,7 @@ function gateInput(job: Job, gate: Gate, leaks: Finding[]): GateInput {
     savingUserWork: (before, checks) => savingUserWork(run, state.base, before, checks),
     projectChecks: () => currentChecks(run),
     // No implementer is at work, so a change to a unit's text is the user's. The sync refuses a changed row.
-    guard: () => guardAll(run, state, source, []),
+    guard: () => restoreGuarded(job, []),
     consult: (question) => consult(job, gate, question),
   };
 }

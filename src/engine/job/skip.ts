@@ -1,6 +1,6 @@
 import { Ownership } from '../../gates/ownership.ts';
-import { rebased } from '../guards/user-edits.ts';
 import { type Job, unitsOf } from '../job.ts';
+import { rebased } from '../user-work/edits.ts';
 
 /** Takes a unit out of its job. What it left half done stays in the tree, and is neither charged to its siblings nor committed with them. */
 export async function skipUnit(job: Job, id: string): Promise<void> {

@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
-import { followUserCommits } from '../guards/user-commits.ts';
-import { snapshotUnwiped } from '../guards/wipes.ts';
 import type { Job } from '../job.ts';
 import { unitsOf } from '../job.ts';
+import { followUserCommits } from '../user-work/commits.ts';
+import { snapshotUnwiped } from '../user-work/wipes.ts';
 
 /** The tree as it is now, with the user's commits in the base and any work that was wiped put back. */
 export async function snapshotOf(job: Job): Promise<Snapshot> {

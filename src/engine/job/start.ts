@@ -11,12 +11,13 @@ import { checkBudget } from '../calls/budget.ts';
 import { refuseDirty, uncommitted } from '../checks/clean-tree.ts';
 import { installIfStale } from '../checks/dependencies.ts';
 import { currentChecks } from '../checks/project-checks.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import { haltIfMoved } from '../guards/git-state.ts';
-import { excludedPaths, recordGuarded } from '../guards/guarded-files.ts';
-import { pinBase, withUserEdits } from '../guards/user-edits.ts';
+import { recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Extensions, Job } from '../job.ts';
 import type { Run } from '../run.ts';
 import { forJob, jobOf } from '../run.ts';
+import { pinBase, withUserEdits } from '../user-work/edits.ts';
 import { suspendJob } from './close.ts';
 import { restartIfWorkIsGone } from './worked.ts';
 

@@ -1,4 +1,4 @@
-import { excludedPaths } from '../guards/guarded-files.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import type { Job } from '../job.ts';
 
 /** Journals which paths the job has changed as of this snapshot, so that they can later be told from the user's. */

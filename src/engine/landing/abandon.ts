@@ -3,13 +3,13 @@ import type { ParkRule } from '../../model/job.ts';
 import type { PlanSource } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { wasKilled } from '../../state/job-state.ts';
-import { recoverPlan } from '../guards/plan-and-settings.ts';
-import { snapshotUnwiped } from '../guards/wipes.ts';
+import { recoverPlan } from '../guards/plan/guard.ts';
 import { leftOpen } from '../job/resume.ts';
 import { jobSpec } from '../job/spec.ts';
 import { startJob } from '../job/start.ts';
 import type { Run } from '../run.ts';
 import { forJob } from '../run.ts';
+import { snapshotUnwiped } from '../user-work/wipes.ts';
 import { beginParking, finishParking } from './park.ts';
 
 /** Closes the open job with nothing ticked. Its changes stay in the tree, as the user's own. */

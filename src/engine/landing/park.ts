@@ -23,7 +23,7 @@ import { commitMessages } from '../../project/commit-messages.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { stashSubmoduleWork } from '../../workspace/submodule-work.ts';
 import { uncommitted } from '../checks/clean-tree.ts';
-import { excludedPaths } from '../guards/guarded-files.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import { snapshotOf } from '../job/snapshot.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt, type Run } from '../run.ts';

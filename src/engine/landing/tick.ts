@@ -2,7 +2,7 @@ import type { EventOf } from '../../model/events.ts';
 import type { Mark } from '../../model/unit.ts';
 import { marksFor, NO_CLAIM } from '../../state/claims.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
-import { excludedPaths } from '../guards/guarded-files.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
 

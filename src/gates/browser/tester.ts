@@ -12,7 +12,7 @@ import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
-import { ReadOnlyCheck, voidIfMoved } from '../review/stillness.ts';
+import { ReadOnlyCheck, voidIfMoved } from '../review/read-only.ts';
 import { HARNESS_DOC } from '../scope/kinds.ts';
 import type { PageResult } from './page.ts';
 import { routesOf, type Tier } from './tier.ts';

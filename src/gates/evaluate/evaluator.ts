@@ -9,7 +9,7 @@ import type { ItemVerdict } from '../../model/feature.ts';
 import { digest } from '../../system/hash.ts';
 import { findBrowser } from '../browser/find.ts';
 import type { GateInput } from '../gate.ts';
-import { ReadOnlyCheck, voidIfMoved } from '../review/stillness.ts';
+import { ReadOnlyCheck, voidIfMoved } from '../review/read-only.ts';
 import { workChanges } from '../work.ts';
 import { isRuntimeFile } from './runtime-files.ts';
 

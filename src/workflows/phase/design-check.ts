@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDesignResult } from '../../agents/blocks/design.ts';
 import { type DesignBrief, designCheckPrompt } from '../../agents/prompts/design-check.ts';
-import { Halt, type Run, request, watchEdits, watchGit } from '../../engine/index.ts';
+import { Halt, type Run, request, watchEdits } from '../../engine/index.ts';
 import type { DesignSync } from '../../model/design.ts';
 import { type Plan, type Unit, unitJson } from '../../model/unit.ts';
 import { designFolder, publishedDesign } from '../../project/design.ts';
@@ -33,8 +33,10 @@ export async function checkDesign(run: Run, plans: Plan[], units: Unit[]): Promi
 
 async function sync(run: Run, brief: DesignBrief, plans: Plan[], units: Unit[]): Promise<DesignSync> {
   const { tree } = run;
-  const checkGit = await watchGit(run);
-  const { edited, changed } = await watchEdits(run, () => [...filesIn(brief.folder), ...plans.map(({ path }) => path)]);
+  const { edited, changed, endGuards } = await watchEdits(run, () => [
+    ...filesIn(brief.folder),
+    ...plans.map(({ path }) => path),
+  ]);
   const inFolder = (path: string): boolean => isInside(brief.folder, path);
   const inTree = (path: string): string => relativePath(tree.root, path);
   let touched: string[] = [];
@@ -52,7 +54,7 @@ async function sync(run: Run, brief: DesignBrief, plans: Plan[], units: Unit[]):
     const planned = Object.fromEntries(plans.flatMap((plan) => plan.units).map((unit) => [unit.id, unit.digest]));
     run.emit({ type: 'design.checked', result: reply.value, digests: planned });
   }
-  await checkGit();
+  await endGuards();
   const strays = unique([...touched, ...(await changed()).paths])
     .filter((path) => !inFolder(path))
     .map(inTree);

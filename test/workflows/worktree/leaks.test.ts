@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { placesNamed } from '../../../src/engine/guards/main-checkout.ts';
+import { placesNamed } from '../../../src/engine/guards/leaks/main-checkout.ts';
 import { fakeClaude } from '../../support/fake-claude.ts';
 import { Rig, until } from '../../support/rig.ts';
 

@@ -5,7 +5,7 @@ import type { Base } from '../../model/records.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { unique } from '../../system/text.ts';
 import type { Run } from '../run.ts';
-import { followUserCommits } from './user-commits.ts';
+import { followUserCommits } from './commits.ts';
 
 /** The base of a job that an earlier run left open, with what the user has done since. After a kill, that is only their commits. */
 export async function withUserEdits(run: Run, job: JobState): Promise<Base> {

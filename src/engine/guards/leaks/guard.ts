@@ -1,18 +1,19 @@
 import { lstatSync, statSync, utimes } from 'node:fs';
 import { join } from 'node:path';
-import type { Adapter } from '../../agents/adapter.ts';
-import { finding, inGroups } from '../../gates/findings.ts';
-import { openRepo, type Repo } from '../../git/repo.ts';
-import { TooManyFiles } from '../../git/snapshots/work-tree.ts';
-import type { Finding } from '../../model/records.ts';
-import { errorMessage, UserError } from '../../system/errors.ts';
-import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
-import type { Run } from '../run.ts';
-import { jobOf } from '../run.ts';
-import { type Ledger, readLedger, type WatchWindow, writeLedger } from './leak-ledger.ts';
+import type { Adapter } from '../../../agents/adapter.ts';
+import { finding, inGroups } from '../../../gates/findings.ts';
+import { openRepo, type Repo } from '../../../git/repo.ts';
+import { TooManyFiles } from '../../../git/snapshots/work-tree.ts';
+import type { Finding } from '../../../model/records.ts';
+import { errorMessage, UserError } from '../../../system/errors.ts';
+import { readWorktreeRecord, type WorktreeRecord } from '../../../workspace/worktree-record.ts';
+import type { Run } from '../../run.ts';
+import { jobOf } from '../../run.ts';
+import type { Guard } from '../guard.ts';
+import { type Ledger, readLedger, type WatchWindow, writeLedger } from './ledger.ts';
 import { committedByAgents, placesNamed, type Reading, readMain, stillChanged, unexplained } from './main-checkout.ts';
 
-interface Watch {
+interface LeakCheck {
   run: Run;
   record: WorktreeRecord;
   main: Repo;
@@ -22,82 +23,84 @@ interface Watch {
 
 const HEARTBEAT_MS = 1000;
 /** How long the agents of a killed run may outlive its last heartbeat. */
-const AFTERLIFE_MS = 7000;
+const ORPHAN_GRACE_MS = 7000;
 
-const watching = new WeakMap<Run, Watch>();
+/** In a phase's worktree, finds the files that its implementers changed in the main checkout. */
+export const leakGuard: Guard = {
+  async begin(run, work) {
+    const check = work && (await openCheck(run));
+    const before = check && (await orWarn(run, () => read(check)));
+    if (!work || !check || !before) return undefined;
+    const window: WatchWindow = { units: work.units, before, named: [], blind: false };
+    check.ledger.open = window;
+    save(check);
+    run.guards.recordCall = (adapter) => recordCall(check, window, adapter);
+    const heartbeat = setInterval(() => utimes(check.file, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+    return {
+      end() {
+        clearInterval(heartbeat);
+        run.guards.recordCall = undefined;
+        return close(check, Number.POSITIVE_INFINITY);
+      },
+    };
+  },
+  beginCall: (run, { adapter }) => ({ onTool: run.guards.recordCall?.(adapter) }),
+  findings: leakFindings,
+};
 
-/** In a phase's worktree, notes the main checkout. The function that it returns records what has changed there since. */
-export async function watchMain(run: Run, units: string[]): Promise<() => Promise<void>> {
-  const watch = await openWatch(run);
-  const before = watch && (await orWarn(run, () => read(watch)));
-  if (!watch || !before) return async () => {};
-  watch.ledger.open = { units, before, named: [], blind: false };
-  save(watch);
-  watching.set(run, watch);
-  const heartbeat = setInterval(() => utimes(watch.file, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
-  return async () => {
-    clearInterval(heartbeat);
-    watching.delete(run);
-    await close(watch, Number.POSITIVE_INFINITY);
-  };
-}
-
-/** To be called as a call starts. The function that it returns takes the text of each tool call. */
-export function watchTools(run: Run, adapter: Adapter): (text: string) => void {
-  const watch = watching.get(run);
-  const stretch = watch?.ledger.open;
-  if (!watch || !stretch) return () => {};
-  stretch.blind ||= adapter.streams === false;
-  save(watch);
+function recordCall(check: LeakCheck, window: WatchWindow, adapter: Adapter): (toolCall: string) => void {
+  window.blind ||= adapter.streams === false;
+  save(check);
   return (text) => {
-    const fresh = placesNamed(text, run.project.appRoot, watch.record).filter((at) => !stretch.named.includes(at));
+    const fresh = placesNamed(text, check.run.project.appRoot, check.record).filter((at) => !window.named.includes(at));
     if (fresh.length === 0) return;
-    stretch.named.push(...fresh);
-    save(watch);
+    window.named.push(...fresh);
+    save(check);
   };
 }
 
 /** For verify. A leak stands until the file is as it was, or a person commits it there. */
-export async function leakFindings(run: Run): Promise<Finding[]> {
-  const watch = await openWatch(run);
-  if (!watch) return [];
+async function leakFindings(run: Run): Promise<Finding[]> {
+  const check = await openCheck(run);
+  if (!check) return [];
   const findings: Finding[] = [];
   let now: Reading | undefined;
-  for (const { before, leaks, notes, committed = [], units: all } of watch.ledger.closed) {
+  for (const { before, leaks, notes, committed = [], units: all } of check.ledger.closed) {
     const units = all.filter((id) => jobOf(run)?.units.has(id));
     if (units.length === 0) continue;
     findings.push(...notes.map((file) => note(file, units)));
     if (leaks.length + committed.length === 0) continue;
-    now ??= await read(watch);
-    const changed = await unexplained(watch.main, watch.record.branch, before, now);
+    now ??= await read(check);
+    const changed = await unexplained(check.main, check.record.branch, before, now);
     findings.push(...leaks.filter((file) => changed.includes(file)).map((file) => leak(file, units)));
-    findings.push(...(await stillChanged(watch.main, committed, before, now)).map((file) => leak(file, units, true)));
+    findings.push(...(await stillChanged(check.main, committed, before, now)).map((file) => leak(file, units, true)));
   }
   return inGroups(findings, 10);
 }
 
-async function openWatch(run: Run): Promise<Watch | null> {
+/** Null outside a phase's worktree. Closes the window that a killed run left open. */
+async function openCheck(run: Run): Promise<LeakCheck | null> {
   const [{ repo }, job] = [run.tree, jobOf(run)];
   if (!repo || repo.gitDir === repo.commonDir || job?.plan.phase === undefined) return null;
   const record = readWorktreeRecord(repo.commonDir, job.plan.phase);
   if (record?.path !== repo.root) return null;
   const file = join(run.store.dir, 'leaks.json');
   const ledger = readLedger(file, job.id);
-  const watch = { run, record, main: await openRepo(record.mainRoot), file, ledger };
-  if (ledger.open) await close(watch, statSync(file).mtimeMs + AFTERLIFE_MS);
-  return watch;
+  const check = { run, record, main: await openRepo(record.mainRoot), file, ledger };
+  if (ledger.open) await close(check, statSync(file).mtimeMs + ORPHAN_GRACE_MS);
+  return check;
 }
 
 /** What was written after `until` is nobody's leak. */
-async function close(watch: Watch, until: number): Promise<void> {
-  const { main, record, ledger } = watch;
-  const stretch = ledger.open as WatchWindow;
-  const { before, named, blind } = stretch;
-  await orWarn(watch.run, async () => {
-    let now = await read(watch);
+async function close(check: LeakCheck, until: number): Promise<void> {
+  const { main, record, ledger } = check;
+  const window = ledger.open as WatchWindow;
+  const { before, named, blind } = window;
+  await orWarn(check.run, async () => {
+    let now = await read(check);
     if (now.tree === before.tree) return;
     // The first reading may have caught a merge halfway through a file.
-    now = await read(watch);
+    now = await read(check);
     const otherRun = before.busy || now.busy || before.journalSize !== now.journalSize;
     const earlier = ledger.closed.flatMap(({ committed = [] }) => committed);
     const committed = otherRun
@@ -110,10 +113,10 @@ async function close(watch: Watch, until: number): Promise<void> {
     const leaks = changed.filter((path) => (otherRun ? named.includes(path) : blind || named.length > 0));
     const noted = ledger.closed.flatMap(({ notes }) => notes);
     const notes = otherRun ? [] : changed.filter((path) => !leaks.includes(path) && !noted.includes(path));
-    ledger.closed.push({ ...stretch, leaks, notes, committed });
+    ledger.closed.push({ ...window, leaks, notes, committed });
   });
   ledger.open = undefined;
-  save(watch);
+  save(check);
 }
 
 function changedAt(path: string): number {
@@ -124,11 +127,11 @@ function changedAt(path: string): number {
   }
 }
 
-function read({ run, main }: Watch): Promise<Reading> {
+function read({ run, main }: LeakCheck): Promise<Reading> {
   return readMain(main, join(run.store.dir, 'scratch', 'main-checkout'));
 }
 
-function save({ file, ledger }: Watch): void {
+function save({ file, ledger }: LeakCheck): void {
   writeLedger(file, ledger);
 }
 

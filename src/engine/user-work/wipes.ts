@@ -8,8 +8,8 @@ import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Finding } from '../../model/records.ts';
 import type { Unit } from '../../model/unit.ts';
 import type { JobState } from '../../state/job-state.ts';
+import { excludedPaths } from '../guarded-paths.ts';
 import type { Run } from '../run.ts';
-import { excludedPaths } from './guarded-files.ts';
 
 const SUBMODULE = '160000';
 

@@ -13,9 +13,9 @@ import type { Base, Guarded } from '../../model/records.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { readIfExists } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
+import { isSetting } from '../guarded-paths.ts';
 import type { Run } from '../run.ts';
 import { forJob } from '../run.ts';
-import { isSetting } from './guarded-files.ts';
 
 /** The part of a run that is needed here, since after a kill this comes before the config is read. */
 type Context = Pick<Run, 'id' | 'tree' | 'store' | 'emit'>;

@@ -1,22 +1,42 @@
-import type { Finding } from '../../model/records.ts';
-import { unitState } from '../../model/unit.ts';
-import { type PlanSource, readablePlan } from '../../plans/source.ts';
-import type { JobState } from '../../state/job-state.ts';
-import { wasKilled } from '../../state/job-state.ts';
-import { checkoutJob } from '../../state/state.ts';
-import type { Run } from '../run.ts';
-import { forJob } from '../run.ts';
+import type { Finding } from '../../../model/records.ts';
+import { unitState } from '../../../model/unit.ts';
+import { type PlanSource, readablePlan } from '../../../plans/source.ts';
+import type { JobState } from '../../../state/job-state.ts';
+import { wasKilled } from '../../../state/job-state.ts';
+import { checkoutJob } from '../../../state/state.ts';
+import type { Job } from '../../job.ts';
+import type { Run } from '../../run.ts';
+import { forJob } from '../../run.ts';
+import { followUserCommits } from '../../user-work/commits.ts';
+import type { Guard } from '../guard.ts';
 import { type GuardContext, guardPlan, guardSealed, guardSettings } from './guarded-files.ts';
-import { guardWhole } from './task-list.ts';
-import { followUserCommits } from './user-commits.ts';
+import { guardWhole } from './whole-plan.ts';
+
+/** The plan, the config and the prompt overrides decide what counts as done, so no agent may change them. */
+export const planGuard: Guard = {
+  begin: (_, work) => work && { end: () => restoreGuarded(work.job, [...work.job.state.units.keys()]) },
+};
 
 /** Puts back the settings, and the plan by the guard that suits its format. What the user has committed stays. */
-export async function guardAll(run: Run, job: JobState, source: PlanSource, ownUnits: string[]): Promise<Finding[]> {
+export async function restoreGuarded({ run, state: job, source }: Job, ownUnits: string[]): Promise<Finding[]> {
   await followUserCommits(run, job);
   const context = guardContext(run, job);
   const findings = [...guardSettings(context), ...guardOf(source)(context, source, ownUnits)];
   putBackCommittedMarks(run, job, source);
   return findings;
+}
+
+/**
+ * After a kill, restores the config and the prompt overrides, and returns whether any had changed.
+ * It must come before the config is read, and so before there is a Run.
+ */
+export async function recoverSettings(
+  context: Pick<Run, 'id' | 'tree' | 'store' | 'emit' | 'state'>,
+): Promise<boolean> {
+  const job = checkoutJob(context.state);
+  if (!job || !wasKilled(job)) return false;
+  await followUserCommits(context, job);
+  return guardSettings(guardContext(context, job)).length > 0;
 }
 
 /** After a kill, undoes what the broken call did to the plan. It must come before the plan is read. */
@@ -48,6 +68,6 @@ function guardOf(source: PlanSource): typeof guardPlan {
   return source.reconcile ? guardPlan : guardWhole;
 }
 
-function guardContext(run: Run, job: JobState): GuardContext {
+function guardContext(run: Pick<Run, 'tree' | 'store' | 'emit'>, job: JobState): GuardContext {
   return { store: run.store, emit: forJob(run, job.id).emit, treeRoot: run.tree.root, job };
 }

@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
-import type { Finding } from '../../model/records.ts';
-import type { Unit } from '../../model/unit.ts';
-import { type PlanSource, readablePlan } from '../../plans/source.ts';
-import { readIfExists, writeAtomic } from '../../system/files.ts';
-import { digest } from '../../system/hash.ts';
-import { unique } from '../../system/text.ts';
-import { type GuardContext, isSetting, keepCopy, planFiles, report } from './guarded-files.ts';
+import type { Finding } from '../../../model/records.ts';
+import type { Unit } from '../../../model/unit.ts';
+import { type PlanSource, readablePlan } from '../../../plans/source.ts';
+import { readIfExists, writeAtomic } from '../../../system/files.ts';
+import { digest } from '../../../system/hash.ts';
+import { unique } from '../../../system/text.ts';
+import { isSetting } from '../../guarded-paths.ts';
+import { type GuardContext, keepCopy, planFiles, report } from './guarded-files.ts';
 
 /**
  * Guards a plan that cannot be mended in part, such as a list with detail files. If a mark or the text of one of

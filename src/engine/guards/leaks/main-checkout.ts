@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listBranches } from '../../git/history/branches.ts';
-import { ourMoves, readHead } from '../../git/history/head.ts';
-import { type Repo, treeOf } from '../../git/repo.ts';
-import { listChanges } from '../../git/snapshots/diff.ts';
-import { GitTree } from '../../git/snapshots/git-tree.ts';
-import { readLock } from '../../journal/locks/lock.ts';
-import { storeFor } from '../../journal/store/store.ts';
-import { isInside, relativePath } from '../../system/files.ts';
-import { unique } from '../../system/text.ts';
-import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { listBranches } from '../../../git/history/branches.ts';
+import { ourMoves, readHead } from '../../../git/history/head.ts';
+import { type Repo, treeOf } from '../../../git/repo.ts';
+import { listChanges } from '../../../git/snapshots/diff.ts';
+import { GitTree } from '../../../git/snapshots/git-tree.ts';
+import { readLock } from '../../../journal/locks/lock.ts';
+import { storeFor } from '../../../journal/store/store.ts';
+import { isInside, relativePath } from '../../../system/files.ts';
+import { unique } from '../../../system/text.ts';
+import type { WorktreeRecord } from '../../../workspace/worktree-record.ts';
 
 /** The main checkout at one moment. */
 export interface Reading {

@@ -1,19 +1,18 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { finding } from '../../gates/findings.ts';
-import type { Store } from '../../journal/store/store.ts';
-import type { Emit } from '../../model/events.ts';
-import type { Finding, Guarded } from '../../model/records.ts';
-import type { PlanSource } from '../../plans/source.ts';
-import { CONFIG_FILE } from '../../project/config.ts';
-import type { JobState } from '../../state/job-state.ts';
-import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
-import { digest } from '../../system/hash.ts';
-import { unique } from '../../system/text.ts';
-import type { Job } from '../job.ts';
-import type { Run } from '../run.ts';
-
-// The plan, the config and the prompt overrides decide what counts as done, so no agent may change them.
+import { basename, join } from 'node:path';
+import { finding } from '../../../gates/findings.ts';
+import type { Store } from '../../../journal/store/store.ts';
+import type { Emit } from '../../../model/events.ts';
+import type { Finding, Guarded } from '../../../model/records.ts';
+import type { PlanSource } from '../../../plans/source.ts';
+import { CONFIG_FILE } from '../../../project/config.ts';
+import type { JobState } from '../../../state/job-state.ts';
+import { readIfExists, relativePath, writeAtomic } from '../../../system/files.ts';
+import { digest } from '../../../system/hash.ts';
+import { unique } from '../../../system/text.ts';
+import { isSetting, settingsRoot } from '../../guarded-paths.ts';
+import type { Job } from '../../job.ts';
+import type { Run } from '../../run.ts';
 
 /** The little that guarding needs, since after a kill it must happen before the config is read. */
 export interface GuardContext {
@@ -45,22 +44,6 @@ function copiesOf(store: Store, paths: string[]): Guarded {
 
 export function planFiles(source: PlanSource): string[] {
   return source.files?.() ?? [source.path];
-}
-
-export function isSetting(job: JobState, path: string): boolean {
-  const root = settingsRoot(job);
-  return path === join(root, CONFIG_FILE) || isInside(join(root, '.phase-run'), path);
-}
-
-/** The workspace root of the run that opened the job. Another workflow's may be another folder. */
-function settingsRoot({ guarded }: JobState): string {
-  return dirname(Object.keys(guarded).find((path) => basename(path) === CONFIG_FILE) ?? '');
-}
-
-/** The paths of the tree that hold the plan and phase-run's settings and records, and are no part of the work. */
-export function excludedPaths({ tree, records }: Run, job: JobState): string[] {
-  const guarded = Object.keys(job.guarded).filter((path) => isInside(tree.root, path));
-  return [...guarded.map((path) => relativePath(tree.root, path)), ...records];
 }
 
 /** Puts back the config and the prompt overrides. */

@@ -9,7 +9,6 @@ import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Base } from '../../model/records.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { savingSubmoduleWork } from '../../workspace/submodule-work.ts';
-
 import type { Run } from '../run.ts';
 
 // Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.
@@ -65,14 +64,6 @@ export async function reportKilledChecks(run: Run): Promise<void> {
   run.emit({ type: 'checks.released' });
 }
 
-/** Says which hand-written files have left the build folders since the base. No diff shows those. */
-export async function reportLostBuildFiles(run: Run, base: Base): Promise<void> {
-  const { repo } = run.tree;
-  if (!repo || !base.buildFiles) return;
-  const now = await run.tree.snapshot(base);
-  await reportOverwritten(run, repo, 'agent', { tree: base.start, buildFiles: base.buildFiles }, now, []);
-}
-
 /** The files of `tree` whose content is in no commit, without those that phase-run or a check made. */
 export async function uncommittedAt(run: Run, repo: Repo, head: string | null, tree: string): Promise<string[]> {
   return (await run.tree.changes(head ?? (await treeOf(repo, null)), tree))
@@ -105,7 +96,7 @@ export async function keepFiles({ tree }: Run, repo: Repo, from: Files, paths: s
   return `refs/phase-run/${name}`;
 }
 
-async function reportOverwritten(
+export async function reportOverwritten(
   run: Run,
   repo: Repo,
   by: 'checks' | 'killed-checks' | 'agent',

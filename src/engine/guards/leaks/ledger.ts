@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { readStored } from '../../journal/store/stored.ts';
-import { writeAtomic } from '../../system/files.ts';
+import { readStored } from '../../../journal/store/stored.ts';
+import { writeAtomic } from '../../../system/files.ts';
 import type { Reading } from './main-checkout.ts';
 
-/** One stretch of time in which implementers ran. */
+/** One window of time in which implementers ran. */
 export interface WatchWindow {
   units: string[];
   before: Reading;
@@ -41,9 +41,9 @@ function isLedger(value: Ledger): boolean {
     busy: z.boolean(),
     journalSize: z.number(),
   });
-  const stretch = z.object({ units: names, before, named: names, blind: z.boolean() });
-  const closed = z.array(stretch.extend({ leaks: names, notes: names, committed: names.optional() }));
+  const window = z.object({ units: names, before, named: names, blind: z.boolean() });
+  const closed = z.array(window.extend({ leaks: names, notes: names, committed: names.optional() }));
   // The first ledgers had no version.
-  const ledger = z.object({ version: z.literal(1).optional(), job: z.string(), open: stretch.optional(), closed });
+  const ledger = z.object({ version: z.literal(1).optional(), job: z.string(), open: window.optional(), closed });
   return ledger.safeParse(value).success;
 }
