@@ -13,7 +13,7 @@ test('a torn last line is dropped; a damaged or newer one is refused by its numb
 
   for (const [bad, words] of [
     ['{"v":1,"ty\n', 'damaged'],
-    ['{"v":2,"type":"x"}\n', 'newer'],
+    ['{"v":3,"type":"x"}\n', 'newer'],
   ]) {
     rig.write({ [JOURNAL]: whole + bad });
     const refused = await rig.run('4');

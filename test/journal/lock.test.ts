@@ -54,7 +54,7 @@ test('a zombie is dead', async () => {
 
 test('of several contenders for a dead lock, exactly one wins', async () => {
   const start = await bundle(`import { createInterface } from 'node:readline';
-    import { acquireLock } from 'src/journal/lock.ts';
+    import { acquireLock } from 'src/journal/locks/lock.ts';
     for await (const dir of createInterface(process.stdin)) {
       try { acquireLock(dir, { command: 'contender' }); console.log('won'); } catch (error) { console.log(error.kind); }
     }`);

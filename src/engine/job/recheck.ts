@@ -1,3 +1,4 @@
+import { HARNESS_DOC } from '../../gates/scope/kinds.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
@@ -29,9 +30,11 @@ async function changedSincePassing({ run, state }: Job): Promise<string[]> {
   if (passed.size === 0) return [];
   const { tree: now } = await run.tree.snapshot(state.base);
   const excluded = excludedPaths(run, state);
+  // The browser tester may write its own notes after verify has passed.
+  const isWork = (path: string): boolean => !excluded.includes(path) && !path.endsWith(HARNESS_DOC);
   const changed = new Set<string>();
   for (const tree of passed) {
-    for (const { path } of await run.tree.changes(tree, now)) if (!excluded.includes(path)) changed.add(path);
+    for (const { path } of await run.tree.changes(tree, now)) if (isWork(path)) changed.add(path);
   }
   if (changed.size === 0) return [];
   // A check or a served app may write its own files at any time. Those have moved into the base.

@@ -55,7 +55,7 @@ export function recoverPlan(run: Run, source: PlanSource): void {
 function putBackCommittedMarks(run: Run, job: JobState, source: PlanSource): void {
   const { base, guarded, marksFrom } = job;
   if (!marksFrom || source.sealed) return;
-  run.emit({ type: 'wave.followed', base, guarded: { ...guarded, ...marksFrom } });
+  run.emit({ type: 'wave.followed', job: job.id, base, guarded: { ...guarded, ...marksFrom } });
   guardOf(source)(guardContext(run, job), neverClosedByAgent(source), []);
 }
 
