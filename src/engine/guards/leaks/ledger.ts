@@ -15,7 +15,8 @@ export interface WatchWindow {
 
 /** What a job knows of the main checkout. It is kept on disk, so that neither a retry nor a kill loses a leak. */
 export interface Ledger {
-  job: string;
+  /** The id of the job. */
+  wave: string;
   open?: WatchWindow;
   /** `committed` holds the leaks that an agent committed there. */
   closed: (WatchWindow & { leaks: string[]; notes: string[]; committed?: string[] })[];
@@ -26,7 +27,7 @@ export function readLedger(file: string, job: string): Ledger {
   const hint =
     'Update phase-run. Or look for stray changes with `git status` in the main checkout, delete this file, and run the same command again.';
   const stored = readStored(file, isLedger, "The leak check's record", hint);
-  return stored?.job === job ? stored : { job, closed: [] };
+  return stored?.wave === job ? stored : { wave: job, closed: [] };
 }
 
 export function writeLedger(file: string, ledger: Ledger): void {
@@ -44,6 +45,6 @@ function isLedger(value: Ledger): boolean {
   const window = z.object({ units: names, before, named: names, blind: z.boolean() });
   const closed = z.array(window.extend({ leaks: names, notes: names, committed: names.optional() }));
   // The first ledgers had no version.
-  const ledger = z.object({ version: z.literal(1).optional(), job: z.string(), open: window.optional(), closed });
+  const ledger = z.object({ version: z.literal(1).optional(), wave: z.string(), open: window.optional(), closed });
   return ledger.safeParse(value).success;
 }
