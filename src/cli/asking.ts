@@ -7,7 +7,7 @@ export function canAsk(flags: SharedFlags): boolean {
   return !flags.unattended && process.stdin.isTTY === true && process.stderr.isTTY === true;
 }
 
-/** A question is asked only on a terminal. Without one, the answer is the safe one. */
+/** A question is asked only on a terminal. Without one, the answer is `stop`. */
 export function asker(flags: SharedFlags, emit: Emit, signal: AbortSignal): Ask {
   if (!canAsk(flags)) return async () => 'stop';
   const ask = terminalAsk();

@@ -3,16 +3,17 @@ import type { Run } from '../engine/index.ts';
 import { activityRecorder } from '../journal/logs/activity.ts';
 import { openDebugLog } from '../journal/logs/debug-log.ts';
 import type { Listener } from '../model/events.ts';
+import type { WorkflowName } from '../model/job.ts';
 import type { Problem } from '../model/problem.ts';
 import { runJson } from '../views/json.ts';
 import { problemText } from '../views/problems.ts';
 import { runLogView } from '../views/run-log.ts';
+import type { RunSummary } from '../views/summary.ts';
 import { createSummary } from '../views/summary.ts';
 import { terminalView } from '../views/terminal/lines.ts';
 import type { SharedFlags } from './flags.ts';
 import { printRunJson } from './held-json.ts';
 import { notifier } from './notify.ts';
-import type { Session } from './session.ts';
 
 /** Everything that follows a run's events. */
 export interface Audience {
@@ -21,11 +22,16 @@ export interface Audience {
   close(failure?: unknown): Promise<void>;
 }
 
-export function audienceFor(
-  run: Run,
-  flags: SharedFlags,
-  wanted: Pick<Session, 'workflow' | 'view' | 'result'>,
-): Audience {
+/** What a command shows of its run. */
+export interface CommandViews {
+  workflow: WorkflowName;
+  /** An extra view. */
+  view?(run: Run, warn: (problem: Problem) => void): Listener;
+  /** What to print on stdout at the end. Progress then goes to stderr. */
+  result?(summary: RunSummary): string;
+}
+
+export function audienceFor(run: Run, flags: SharedFlags, wanted: CommandViews): Audience {
   const { workspaceRoot, config } = run.project;
   const log = openDebugLog(join(run.store.folder('runs', run.id), 'debug.log'));
   const { listen, summary } = createSummary();

@@ -6,8 +6,8 @@ import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
 import { scheduleJson, scheduleText } from '../views/schedule.ts';
-import { agentsFrom, cast } from './casting.ts';
 import type { SharedFlags } from './flags.ts';
+import { agentOf, agentsFrom } from './role-agents.ts';
 
 export function printSchedules(
   schedules: Schedule[],
@@ -34,17 +34,17 @@ export async function serversOf(flags: SharedFlags, { config, appRoot }: Project
   }
 }
 
-/** Who implements, who reviews and who plays the `further` roles, and by which prompts. */
+/** The agent, model and prompt of the implementer, the reviewer and `otherRoles`. */
 export function stepsOf(
   flags: SharedFlags,
   { config, workspaceRoot }: Project,
-  further: Role[] = [],
+  otherRoles: Role[] = [],
 ): Schedule['steps'] {
   const roles: Role[] = flags.review === false ? ['implement'] : ['implement', 'review'];
   const skills = loadSkills(workspaceRoot);
-  return [...roles, ...further].map((role) => ({
+  return [...roles, ...otherRoles].map((role) => ({
     role,
-    ...cast(role, flags, config),
+    ...agentOf(role, flags, config),
     skills: [skillPath(skills, role)],
   }));
 }

@@ -5,15 +5,15 @@ import type { Ending } from '../model/endings.ts';
 import type { Problem } from '../model/problem.ts';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 
-/** The ending that a thrown value amounts to. */
+/** How a run ends when `error` is thrown. */
 export function endingOf(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
   if (error instanceof TooManyFiles) return { kind: 'too-many-files', folder: error.folder, count: error.count };
   const known = asUserError(error);
-  return { kind: 'error', error: known?.kind ?? 'internal', problems: known?.problems ?? [unforeseen(error)] };
+  return { kind: 'error', error: known?.kind ?? 'internal', problems: known?.problems ?? [internalProblem(error)] };
 }
 
-/** `worked` is whether anything ran before the end. Exit code 2 promises that nothing did. */
+/** `worked` is whether an agent was called. Exit code 2 means that none was. */
 export function exitCodeOf(ending: Ending, worked: boolean): number {
   switch (ending.kind) {
     case 'done':
@@ -42,7 +42,6 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'git-moved':
     case 'undo-refused':
     case 'park-failed':
-      return 1;
     case 'parked':
       return 1;
     case 'waiting':
@@ -76,7 +75,7 @@ export function asUserError(error: unknown): UserError | null {
   });
 }
 
-export function unforeseen(error: unknown): Problem {
+export function internalProblem(error: unknown): Problem {
   return {
     message: `phase-run failed unexpectedly: ${errorMessage(error)}`,
     hint: `Please report it, with this:\n${error instanceof Error ? error.stack : ''}`,

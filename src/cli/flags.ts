@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../system/duration.ts';
 import type { Env } from '../system/process/spec.ts';
+import type { OnBlocked } from '../workflows/phase/options.ts';
 
 /** The flags that every workflow takes, as commander hands them over. */
 export interface SharedFlags {
@@ -31,12 +32,32 @@ export interface SharedFlags {
   env?: Env;
   /** The command that resumes the run, beginning with the program's name. */
   argv?: string[];
-  /** Its flags, less those that select what to run. */
+  /** Its flags, without --from and --to. */
   flagArgs?: string[];
   /** The workflow's own number of attempts, where neither a flag nor the config gives one. */
   defaultAttempts?: number;
   /** Ask nothing, even on a terminal. */
   unattended?: boolean;
+}
+
+export interface PhaseFlags extends SharedFlags {
+  from?: string;
+  to?: string;
+  strict?: boolean;
+  parallel?: number;
+  sequential?: boolean;
+  onBlocked?: OnBlocked;
+  allowRed?: boolean;
+  waveTest?: boolean;
+  keepGoing?: boolean;
+  retryParked?: boolean;
+  commit?: boolean;
+  ignoreDeps?: boolean;
+  continue?: boolean;
+  designCheck?: boolean;
+  worktree?: boolean;
+  /** The worktree is set up, and `cwd` is in it. */
+  inWorktree?: boolean;
 }
 
 export function withSharedFlags(command: Command): Command {
@@ -63,7 +84,7 @@ export function withSharedFlags(command: Command): Command {
     .option('--verbose', 'stream what the agents do');
 }
 
-/** Those of the shared flags that a command needs which only calls an agent. */
+/** The shared flags for a command that calls an agent and runs no gate. */
 export function withAgentFlags(command: Command): Command {
   const unused = /^(gate-|check|no-review|note|skill|dry-run|yes)/;
   for (const option of withSharedFlags(new Command()).options)

@@ -3,7 +3,7 @@ import { buildProgram } from './program.ts';
 
 /** Runs one command line, and sets the exit code. */
 export async function main(argv: string[], bin?: string): Promise<void> {
-  // Should node run out of things to wait for before the command is over, that is no success.
+  // If the event loop empties before the command has finished, exit with a failure.
   const unfinished = (): void => {
     process.exitCode ??= 13;
   };

@@ -14,7 +14,7 @@ export interface Notifier {
   done(): Promise<unknown>;
 }
 
-/** Tells a person who has walked away that a run ended, asks something, or will wait for long. */
+/** Rings the bell and runs the `notify` command when a run ends, asks a question or waits for a usage limit. */
 export function notifier(options: {
   command?: string;
   cwd: string;
@@ -28,7 +28,7 @@ export function notifier(options: {
 
   const isNews = (entry: Entry): boolean => {
     if (entry.type !== 'wait.started') return entry.type === 'run.ended' || entry.type === 'question.asked';
-    // The units of a wave meet one limit together.
+    // The units of a wave all hit the same limit, and one notification is enough.
     if (entry.failure.kind !== 'usage-limit' || Date.parse(entry.ts) < waitingUntil) return false;
     waitingUntil = entry.until;
     return true;

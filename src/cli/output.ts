@@ -5,7 +5,7 @@ import { onDisk, readIfExists, writeAtomic } from '../system/files.ts';
 
 const PAGE_START = /^\s*(?:<(?:!--|\?xml)[^>]*>\s*)*<(?:!doctype html|html)\b/i;
 
-/** Where a command was told to put what it makes. */
+/** Where a command writes its output. */
 export interface Output {
   /** A file's name, or `-` for stdout. */
   name: string;

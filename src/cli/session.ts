@@ -18,50 +18,52 @@ import { openJournal } from '../journal/journal.ts';
 import { acquireLock } from '../journal/locks/lock.ts';
 import { relocate } from '../journal/relocate.ts';
 import type { Ending } from '../model/endings.ts';
-import type { Emit, Entry, JobEvent, Listener, WorkflowName } from '../model/events.ts';
-import type { Problem } from '../model/problem.ts';
+import type { Emit, Entry, JobEvent, Listener } from '../model/events.ts';
+import type { Schedule } from '../model/plan-reports.ts';
 import type { Project } from '../project/project.ts';
 import { newRunId, recorder } from '../state/recorder.ts';
 import { foldState, type State } from '../state/state.ts';
 import { systemClock as clock } from '../system/clock.ts';
 import { endSurvivors, recordProcessesIn } from '../system/process/survivors.ts';
 import { shellJoin } from '../system/text.ts';
-import type { RunSummary } from '../views/summary.ts';
 import { openProject } from '../workspace/open-project.ts';
 import { PlainTree } from '../workspace/plain-tree.ts';
 import { asker } from './asking.ts';
+import type { CommandViews } from './audience.ts';
 import { audienceFor } from './audience.ts';
-import { agentsFrom, castingOf } from './casting.ts';
+import { printSchedules } from './dry-run.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import type { SharedFlags } from './flags.ts';
-import { findPlace, hasRecords, type Place, projectOptions } from './place.ts';
+import { hasRecords, type Location, locate, projectOptions } from './location.ts';
+import { agentOverrides, agentsFrom } from './role-agents.ts';
 import { settingsFrom } from './settings.ts';
 import { trapSignals } from './signals.ts';
 
-/** What a command brings to a session. */
-export interface Session {
-  workflow: WorkflowName;
-  /** Throws on bad input. It spares a project that has no records yet from getting any for a run that never began. */
+/** The parts of a session that differ by command. */
+export interface Session extends CommandViews {
+  /** Throws on bad input. It runs only in a project with no records yet, so that a refused first run writes nothing. */
   preflight(project: Project, repo: Repo | null): void | Promise<void>;
   /** False keeps the run out of the journal, and pins nothing. */
   recorded?(state: State): boolean;
-  /** Only `undo` may run while an earlier one is unfinished. */
+  /** Only `undo` may run while an earlier undo is unfinished. */
   finishesUndo?: boolean;
+  /** What `--dry-run` prints. */
+  schedules?(location: Location): Promise<Schedule[]>;
   work(run: Run): Promise<Ending>;
-  /** A view of its own, beside the usual ones. */
-  view?(run: Run, warn: (problem: Problem) => void): Listener;
-  /** What to print on stdout at the end. Progress then goes to stderr. */
-  result?(summary: RunSummary): string;
 }
 
 /** Runs a command under the tree's lock, with the journal, the views and the signals wired up. Returns the exit code. */
 export async function session(flags: SharedFlags, wanted: Session): Promise<number> {
-  const place = await findPlace(projectOptions(flags, hasPhases(wanted)));
-  const { store } = place;
-  if (!hasRecords(place)) await wanted.preflight(place.project, place.repo);
+  const location = await locate(projectOptions(flags, hasPhases(wanted)));
+  if (flags.dryRun && wanted.schedules) {
+    if (location.configError) throw location.configError;
+    return printSchedules(await wanted.schedules(location), location.project, flags, wanted.workflow);
+  }
+  const { store } = location;
+  if (!hasRecords(location)) await wanted.preflight(location.project, location.repo);
   store.folder();
-  if (!place.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
-  const inMainCheckout = place.repo && place.repo.gitDir === place.repo.commonDir;
+  if (!location.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
+  const inMainCheckout = location.repo && location.repo.gitDir === location.repo.commonDir;
   const lock = acquireLock(
     store.dir,
     { command: commandOf(flags) },
@@ -72,9 +74,9 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     await endSurvivors(store.folder('processes'));
     recordProcessesIn(store.folder('processes'));
     rmSync(join(store.dir, 'scratch'), { recursive: true, force: true });
-    const { run, close } = await openRun(place, flags, wanted, signals.signal);
+    const { run, close } = await openRun(location, flags, wanted, signals.signal);
     if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
-    if (!place.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
+    if (!location.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await recoverGuards(run);
     return await reportKilledChecks(run)
       .then(() => wanted.work(run))
@@ -86,13 +88,13 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
 }
 
 async function openRun(
-  place: Place,
+  location: Location,
   flags: SharedFlags,
   wanted: Session,
   signal: AbortSignal,
 ): Promise<{ run: Run; close(ending: Ending, cause?: unknown): Promise<number> }> {
-  const { store, backup, repo, treeRoot } = place;
-  const { workspaceRoot } = place.project;
+  const { store, backup, repo, treeRoot } = location;
+  const { workspaceRoot } = location.project;
   const id = newRunId(clock);
   const journal = openJournal(store.journal);
   const wasLost = backup?.recover(journal);
@@ -114,31 +116,26 @@ async function openRun(
   const notices: JobEvent[] = [];
   const emitEarly: Emit = (event) => (event.type === 'notice' ? void notices.push(event) : emit(event));
   const restored = await recoverSettings({ id, tree, store, state, emit: emitEarly });
-  if (place.configError && !restored) throw place.configError;
+  if (location.configError && !restored) throw location.configError;
   if (!wanted.finishesUndo) refuseIfUndoing(state);
-  const project = restored ? await openProject(projectOptions(flags, hasPhases(wanted))) : place.project;
+  const project = restored ? await openProject(projectOptions(flags, hasPhases(wanted))) : location.project;
 
   recorded = wanted.recorded?.(state) ?? true;
   if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);
-  const [skills, agentsFor, ask] = [
-    loadSkills(workspaceRoot),
-    agentsFrom(flags, project.config),
-    asker(flags, emit, signal),
-  ];
   const run: Run = {
     id,
     project,
     tree,
     store,
     settings,
-    skills,
+    skills: loadSkills(workspaceRoot),
     clock,
     state,
     signal,
     emit,
-    ask,
-    agentsFor,
+    ask: asker(flags, emit, signal),
+    agentsFor: agentsFrom(flags, project.config),
     env: flags.env ?? {},
     records: new Set(),
     guards: { reportedEnvFiles: new Set() },
@@ -162,20 +159,20 @@ async function openRun(
     pid: process.pid,
     maxAttempts,
     budget,
-    casting: castingOf(flags, run.project.config),
+    casting: agentOverrides(flags, run.project.config),
   });
 
   for (const notice of notices) emit(notice);
   if (wasLost) emit({ type: 'notice', notice: { kind: 'store-lost', file: store.journal } });
 
   const close = async (given: Ending, cause?: unknown): Promise<number> => {
-    // Without its store a run fails in whatever it does next, and that error would hide the cause.
+    // A lost store causes other errors, so the loss is reported in their location.
     const lost = given.kind === 'error' && journal.loss();
     const ending = lost ? endingOf(lost) : given;
     const exitCode = exitCodeOf(ending, state.calls > 0);
     if (ending.kind !== 'install-failed' && ending.kind !== 'error') noteStaleDependencies(run);
     emit({ type: 'run.ended', ending, exitCode });
-    // What is not pruned now will be next time, and after an error git is left alone.
+    // The next run retries a failed prune. After an error, git is left untouched.
     if (recorded && ending.kind !== 'error') await prune(run).catch(() => {});
     await audience.close(ending.kind === 'error' ? cause : undefined);
     tree.close();

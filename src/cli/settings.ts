@@ -5,7 +5,7 @@ import type { SharedFlags } from './flags.ts';
 
 const MINUTE = 60_000;
 
-/** Flags beat the config, which beats the defaults. */
+/** Flags override the config, which overrides the defaults. */
 export function settingsFrom(flags: SharedFlags, config: Config): Settings {
   return {
     maxAttempts: flags.maxAttempts ?? config.max_attempts ?? flags.defaultAttempts ?? 3,

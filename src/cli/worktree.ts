@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { inspect, needsConsent } from '../commands/worktree/findings.ts';
+import { locateWorktree, mainProject, pathInWorktree, repoOf } from '../commands/worktree/location.ts';
 import { prepareWorktree, type SetupStep } from '../commands/worktree/prepare.ts';
-import { counterpart, findSite, mainProject, repoOf } from '../commands/worktree/setup-site.ts';
 import { Halt } from '../engine/index.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
@@ -11,9 +11,9 @@ import { type Selection, select } from '../workflows/phase/selection.ts';
 import { worktreeEnv } from '../workspace/environment.ts';
 import { canAsk } from './asking.ts';
 import { afterWorktreeRun } from './commands/finish.ts';
-import type { PhaseFlags } from './commands/phase.ts';
 import { exitCodeOf } from './endings.ts';
-import { projectOptions } from './place.ts';
+import type { PhaseFlags } from './flags.ts';
+import { projectOptions } from './location.ts';
 import { commandOf } from './session.ts';
 import { trapSignals } from './signals.ts';
 
@@ -22,21 +22,21 @@ export async function runInWorktree(
   targets: string[],
   flags: PhaseFlags,
   runPhases: (targets: string[], flags: PhaseFlags) => Promise<number>,
-  preflight?: (project: Project) => void | Promise<void>,
+  preflight: (project: Project) => void | Promise<void>,
 ): Promise<number> {
   refuseSeveral(targets, flags);
   const project = await mainProject(projectOptions(flags, true));
   const [{ phase, source }] = select(project.workspaceRoot, targets, flags) as [Selection];
   const plan = source.read();
-  const site = await findSite(await repoOf(project), project, phase, plan);
-  if (!site.resumed && !flags.dryRun) await preflight?.(project);
-  const findings = await inspect(site, project, plan);
+  const location = await locateWorktree(await repoOf(project), project, phase, plan);
+  if (!location.resumed && !flags.dryRun) await preflight(project);
+  const findings = await inspect(location, project, plan);
   showFindings(findings, phase);
-  const tell = (step: SetupStep): void => showSetup(site.record, step);
+  const tell = (step: SetupStep): void => showSetup(location.record, step);
 
   if (flags.dryRun) {
-    const there = counterpart(site.record, project.workspaceRoot);
-    const exists = site.resumed && existsSync(there);
+    const there = pathInWorktree(location.record, project.workspaceRoot);
+    const exists = location.resumed && existsSync(there);
     tell({ kind: exists ? 'would-find' : 'would-make' });
     return runPhases(targets, { ...flags, worktree: false, cwd: exists ? there : project.workspaceRoot });
   }
@@ -44,9 +44,11 @@ export async function runInWorktree(
 
   try {
     const { signal, release } = trapSignals();
-    const record = await prepareWorktree(site, project, { command: commandOf(flags), signal, tell }).finally(release);
-    const env = await worktreeEnv(counterpart(record, project.appRoot));
-    const cwd = counterpart(record, project.workspaceRoot);
+    const record = await prepareWorktree(location, project, { command: commandOf(flags), signal, tell }).finally(
+      release,
+    );
+    const env = await worktreeEnv(pathInWorktree(record, project.appRoot));
+    const cwd = pathInWorktree(record, project.workspaceRoot);
     const exitCode = await runPhases(targets, { ...flags, inWorktree: true, cwd, env });
     return await afterWorktreeRun(record, { ...flags, env }, exitCode);
   } catch (error) {

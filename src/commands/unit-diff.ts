@@ -16,7 +16,7 @@ export interface UnitDiff {
   outcome: PastJob['outcome'] | 'failed';
   range: [string, string];
   own: string[];
-  /** Own paths that are not the unit's alone. */
+  /** Paths that both this unit and another changed. */
   shared: { path: string; with: string[] }[];
   /** Paths in the range that are not the unit's. */
   others: string[];

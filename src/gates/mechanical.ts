@@ -1,33 +1,20 @@
 import { join } from 'node:path';
 import type { Repo } from '../git/repo.ts';
 import { fileSizes, MAX_TEXT_BYTES } from '../git/snapshots/objects.ts';
-import type { Change, Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
-import type { Base, Finding } from '../model/records.ts';
-import type { Project } from '../project/project.ts';
+import type { Change } from '../git/snapshots/work-tree.ts';
+import type { Finding } from '../model/records.ts';
 import { readIfExists, relativePath } from '../system/files.ts';
 import { changedTexts } from './changed-texts.ts';
 import { finding } from './findings.ts';
 import type { FileChange, Flag } from './integrity/flag.ts';
 import { integrityFlags } from './integrity/integrity.ts';
+import type { MechanicalInput } from './mechanical-input.ts';
 import type { Ownership } from './ownership.ts';
 import { ignoringFindings } from './scope/ignoring.ts';
 import { sensitivity } from './scope/kinds.ts';
 import { scopeFindings, withWayBack } from './scope/scope.ts';
 import { unseenFindings } from './scope/unseen.ts';
 import { secretFindings } from './secrets.ts';
-
-export interface MechanicalInput {
-  project: Project;
-  tree: WorkTree;
-  base: Base;
-  snapshot: Snapshot;
-  changes: Change[];
-  ownership: Ownership;
-  /** The plan's format. */
-  format: string;
-  /** The check commands of this verify. */
-  commands: string[];
-}
 
 /** All that code can find in a diff by itself: test integrity, scope and secrets. */
 export async function mechanicalReview(input: MechanicalInput): Promise<Finding[]> {

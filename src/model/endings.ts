@@ -65,7 +65,7 @@ export type Ending =
   | ({ kind: 'feature' } & Conclusion)
   /** `--only-phases` built these groups. */
   | { kind: 'groups-built'; units: string[] }
-  /** `--pause`, and nobody said to go on. */
+  /** The run paused for `--pause`, and was not told to go on. */
   | { kind: 'paused'; before: string }
   /** A step plan stopped between two phases. */
   | { kind: 'checkpoint'; after: string; next: string }
@@ -79,7 +79,7 @@ export type Ending =
   | { kind: 'parked'; parked: Parked[]; breaker?: number; blocked?: BlockedTask[] }
   /** It tried as many tasks as it was asked to. */
   | { kind: 'max-reached'; max: number }
-  /** What is left waits for tasks outside the run's reach. */
+  /** The remaining tasks depend on tasks that this run cannot build. */
   | { kind: 'waiting'; units: string[] }
   /** The user chose to stop, with the task's work in place. */
   | { kind: 'stopped'; units: string[]; anyParked?: boolean }
@@ -113,7 +113,7 @@ export type Ending =
 export type Question =
   | { kind: 'red-baseline'; checks: CheckResult[] }
   | ({ kind: 'escalation' } & Escalation)
-  /** The second yes before work that no gate passed is ticked. */
+  /** Asks for a second confirmation before unverified work is ticked. */
   | { kind: 'tick-unverified'; gate: GateName; units: string[] }
   | { kind: 'blocked'; tasks: BlockedTask[] }
   | ({ kind: 'agent-failed' } & FailedAgent)

@@ -1,7 +1,7 @@
 import type { DesignConflict, DesignSync } from './design.ts';
 import type { Ending, FailedAgent, Question } from './endings.ts';
 import type { FeatureEvent } from './feature.ts';
-import type { JobId } from './job.ts';
+import type { JobId, WorkflowName } from './job.ts';
 import type { Notice } from './notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from './plan-reports.ts';
 import type { Problem } from './problem.ts';
@@ -23,9 +23,9 @@ import type {
 } from './records.ts';
 import type { Mark } from './unit.ts';
 
-export const JOURNAL_VERSION = 2;
+export type { WorkflowName };
 
-export type WorkflowName = 'phase' | 'verify' | 'queue' | 'feature' | 'steps' | 'draft';
+export const JOURNAL_VERSION = 2;
 
 /** Those about a job as a whole are named `wave.*`, as stored names never change. */
 export type Event =

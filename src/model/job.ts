@@ -1,10 +1,11 @@
 // A job as plain data: JSON, with no closure, and with paths relative to the root of the tree that it runs in.
 
 import type { Subject } from './commits.ts';
-import type { WorkflowName } from './events.ts';
 import type { PlanRef } from './plan-reports.ts';
 import type { Base, Claim, Conversation, GateName, Role } from './records.ts';
 import type { TaskStatus, Unit } from './unit.ts';
+
+export type WorkflowName = 'phase' | 'verify' | 'queue' | 'feature' | 'steps' | 'draft';
 
 /** Such as `<run id>/wave-2`. */
 export type JobId = string;
@@ -89,9 +90,9 @@ export interface VerifySpec {
   suite?: string;
   /** Later work is to make the checks pass, so a failing one is evidence for the reviewer rather than a failure. */
   midway?: boolean;
-  /** Nobody looks over the work before it is committed, so doubt is failure. */
+  /** No person sees the work before it is committed, so an UNVERIFIED criterion fails the gate. */
   unattended?: { acceptUnverified: boolean };
-  /** The user has the last word. */
+  /** The user must approve the work. */
   approval?: boolean;
 }
 

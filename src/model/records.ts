@@ -12,7 +12,7 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
-/** The roles that `--gate-agent` casts, whatever else is set. */
+/** The roles whose agent `--gate-agent` sets, over any other setting. */
 export const JUDGES: Role[] = ['review', 'wave-test', 'evaluate'];
 
 /** What takes precedence over `--agent` in a run. */
@@ -245,7 +245,7 @@ const OUTSIDE: ReadonlySet<FailureKind> = new Set([
   'interrupted',
 ]);
 
-/** Whether a call has had its turn. One that has not is made again, under the same key and attempt number. */
+/** Whether a call counts as made. One that does not is made again, under the same key and attempt number. */
 export function countsAsCall(failure: AgentFailure | undefined): boolean {
   return !failure || !OUTSIDE.has(failure.kind);
 }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { Problem } from '../model/problem.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
@@ -32,10 +33,12 @@ export function parseConfig(bytes: Buffer, file: string): Config {
   const result = configSchema.safeParse(data, { reportInput: true });
   if (result.success) return result.data;
   throw refusal(
-    result.error.issues.flatMap(describeIssue).map(({ path, part, problem }) => {
-      const node = find(document, path)[part];
-      return at((isNode(node) && node.range?.[0]) || 0, problem);
-    }),
+    result.error.issues
+      .flatMap((issue) => describeIssue(issue, basename(file)))
+      .map(({ path, part, problem }) => {
+        const node = find(document, path)[part];
+        return at((isNode(node) && node.range?.[0]) || 0, problem);
+      }),
   );
 }
 

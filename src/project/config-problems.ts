@@ -2,7 +2,6 @@ import type * as z from 'zod';
 import type { Problem } from '../model/problem.ts';
 import { nearest } from '../system/suggest.ts';
 import { oneLine } from '../system/text.ts';
-import { CONFIG_FILE } from './config.ts';
 import { keysAt } from './schema.ts';
 
 const EXPECTED: Record<string, string> = {
@@ -23,12 +22,12 @@ export interface ConfigProblem {
 }
 
 /** Puts one of zod's issues in the words of the config file. */
-export function describeIssue(issue: z.core.$ZodIssue): ConfigProblem[] {
+export function describeIssue(issue: z.core.$ZodIssue, fileName: string): ConfigProblem[] {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => ({ path: [...path, key], part: 'key', problem: unknownKey(path, key) }));
   }
-  const message = `${path.length > 0 ? nameOf(path) : CONFIG_FILE} ${demand(issue)}, but is ${shown(issue.input)}.`;
+  const message = `${path.length > 0 ? nameOf(path) : fileName} ${demand(issue)}, but is ${shown(issue.input)}.`;
   const keys = keysAt(path);
   const problem = keys.length > 0 ? { message, hint: `The keys here are ${keys.join(', ')}.` } : { message };
   return [{ path, part: 'value', problem }];

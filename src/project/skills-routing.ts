@@ -1,9 +1,9 @@
 import type { Routing } from '../model/plan-reports.ts';
 import { type Unit, unitModules } from '../model/unit.ts';
-import { mostlyInterface } from '../plans/phase/routing.ts';
 import { designSections } from './design.ts';
 import type { Project } from './project.ts';
 import { routeSkills } from './skills.ts';
+import { mostlyInterface } from './ui-files.ts';
 
 const SUPPORTING = /(?:^|\/)(?:tests?|__tests__|e2e|docs|public|assets)(?:\/|$)|\.(?:test|spec)\.\w+$/i;
 

@@ -37,7 +37,7 @@ export interface Wanted {
   records: string[];
   /** `linkBase` is the web address, ending in a slash, under which a path of the repository is on this branch. */
   body(closes: number | undefined, linkBase: string | null): string;
-  /** Returns git's words if it refuses. */
+  /** Returns git's error output if the commit is refused. */
   commitRecords(): Promise<string | null>;
 }
 

@@ -5,8 +5,7 @@ import type { WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Install, InstallFailure } from '../model/dependencies.ts';
 import type { Emit } from '../model/events.ts';
 import type { Base } from '../model/records.ts';
-import { Excerpt } from '../system/process/excerpt.ts';
-import { runProcess } from '../system/process/run.ts';
+import { runLogged } from '../system/process/logged.ts';
 import type { Env } from '../system/process/spec.ts';
 
 const TIMEOUT_MS = 30 * 60_000;
@@ -21,10 +20,12 @@ export interface InstallContext {
 
 /** Runs the installs in order, and stops at the first that fails. */
 export async function runInstalls(installs: Install[], context: InstallContext): Promise<InstallFailure | null> {
+  const { dir, env, signal } = context;
   for (const [at, install] of installs.entries()) {
     context.onStart(install);
-    const failure = await runInstall(install, join(context.dir, `install-${at + 1}.log`), context);
-    if (failure) return failure;
+    const log = join(dir, `install-${at + 1}.log`);
+    const { ok, end, exitCode, excerpt } = await runLogged({ ...install, env, signal, timeoutMs: TIMEOUT_MS }, log);
+    if (!ok) return { ...install, how: end === 'timeout' ? 'timed out' : `exit code ${exitCode}`, excerpt, log };
   }
   return null;
 }
@@ -51,29 +52,4 @@ export async function installKeepingTree(
       emit: context.emit,
     });
   }
-}
-
-async function runInstall(
-  install: Install,
-  log: string,
-  { env, signal }: InstallContext,
-): Promise<InstallFailure | null> {
-  const excerpt = new Excerpt();
-  const add = (line: string): void => excerpt.add(line);
-  const result = await runProcess({
-    command: install.command,
-    cwd: install.cwd,
-    env: { ...env, CI: 'true' },
-    stdoutFile: log,
-    stderrFile: log,
-    onLine: add,
-    onStderrLine: add,
-    timeoutMs: TIMEOUT_MS,
-    signal,
-  });
-  signal.throwIfAborted();
-  if (result.end === 'exit' && result.exitCode === 0) return null;
-  if (result.end === 'not-started') add(result.stderr);
-  const how = result.end === 'timeout' ? 'timed out' : `exit code ${result.exitCode}`;
-  return { ...install, how, excerpt: excerpt.ofFailure(), log };
 }

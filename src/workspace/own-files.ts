@@ -61,7 +61,7 @@ export function saveFiles(root: string, paths: string[], folder: string): string
 function isSameFile(original: Buffer, copy: Buffer): boolean {
   if (!existsSync(original) || !existsSync(copy)) return false;
   const [a, b] = [statSync(original), statSync(copy)];
-  // With one inode, the original may be a link to the file that is about to go.
+  // If both have the same inode, the original may be a link to the file that is about to be removed.
   if (!a.isFile() || !b.isFile() || a.size !== b.size || (a.ino === b.ino && a.dev === b.dev)) return false;
   const files = [original, copy].map((path) => ({ fd: openSync(path, 'r'), chunk: Buffer.alloc(CHUNK_BYTES) }));
   try {

@@ -5,7 +5,7 @@ import { Store, storeFor } from '../journal/store/store.ts';
 /** Where the records are that all working trees of a repository share. They lie in the main checkout's store. */
 export class SharedStore {
   private readonly dir: string;
-  /** Its lock is the turn to add a worktree. */
+  /** Its lock is held while a worktree is added. */
   readonly setup: Store;
   /** Holds the finish lock, the memos and the checks' output. */
   readonly finish: Store;

@@ -12,7 +12,7 @@ import {
 
 export interface SubmoduleUpdate {
   path: string;
-  /** Git's words, if it failed. */
+  /** Git's error output, if it failed. */
   refusal: string | null;
   /** It was already checked out, at the commit that was recorded before a merge. */
   wasBehind: boolean;

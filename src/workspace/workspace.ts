@@ -5,10 +5,10 @@ import type { Env } from '../system/process/spec.ts';
 
 /** Where a job's files live: the user's checkout, or a worktree. */
 export interface Workspace {
-  /** Its roots lead into `tree`. */
+  /** Its roots are paths in this workspace. */
   project: Project;
   tree: WorkTree;
-  /** For every agent, check and hook that runs here. */
+  /** For every command that runs here: agents, checks, hooks, installs and the served app. */
   env: Env;
   /** Files of the tree that the run itself writes, which are no part of any work. */
   records: Set<string>;
@@ -19,7 +19,7 @@ export interface Workspace {
     /** Set while the leak guard watches. It is told of each call, and returns the listener for its tool calls. */
     recordCall?(adapter: Adapter): (toolCall: string) => void;
   };
-  /** What this run has found out here. */
+  /** Look-ups that this run has already made here. */
   cache: {
     /** The project's check commands. */
     checks?: string[];

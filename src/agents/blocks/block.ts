@@ -2,24 +2,9 @@ import type * as z from 'zod';
 import { oneLine, plain } from '../../system/text.ts';
 import { lastJsonBlock } from './json.ts';
 import { lastTextBlock } from './lines.ts';
+import type { BlockShape } from './shape.ts';
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: string };
-
-export interface BlockShape {
-  /** Such as `SPRINT RESULT`. */
-  title: string;
-  /** In capitals, with underscores. The first is the one that every block must have. */
-  keys: [string, ...string[]];
-}
-
-/** A block's fields by key: text from a block of lines, any value from a JSON one. */
-export type Fields = Record<string, unknown>;
-
-export interface Found {
-  fields: Fields;
-  /** Where the block begins, counted in lines of the message. */
-  line: number;
-}
 
 /**
  * The last block of a final message, validated. An invalid last block never falls back on an earlier one: prompts end

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { DesignSync } from '../../model/design.ts';
 import { unique } from '../../system/text.ts';
-import { type BlockShape, type Parsed, parseBlock } from './block.ts';
+import { type Parsed, parseBlock } from './block.ts';
 import { asText, freeText, itemList } from './fields.ts';
+import type { BlockShape } from './shape.ts';
 
 const SHAPE: BlockShape = {
   title: 'DESIGN SYNC RESULT',

@@ -3,10 +3,11 @@ import type { ItemVerdict, KeptEnvironment } from '../../model/feature.ts';
 import { isRecord } from '../../system/json.ts';
 import { commandLines } from '../../system/shell-lines.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { type BlockShape, type Parsed, parseBlock } from './block.ts';
+import { type Parsed, parseBlock } from './block.ts';
 import { FENCE, isPlaceholder } from './decoration.ts';
 import { asText, freeText, itemList } from './fields.ts';
 import { readItemRow, unreadableRow } from './item-row.ts';
+import type { BlockShape } from './shape.ts';
 
 export interface EvalAnswer {
   /** As answered: an item may be missing, unknown, repeated or without evidence. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { type BlockShape, type Parsed, parseBlock } from './block.ts';
+import { type Parsed, parseBlock } from './block.ts';
 import { asText, freeText } from './fields.ts';
+import type { BlockShape } from './shape.ts';
 
 export interface FixAnswer {
   status: 'fixed' | 'aborted';

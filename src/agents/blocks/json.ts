@@ -1,6 +1,6 @@
 import { isRecord, parseJson } from '../../system/json.ts';
-import type { BlockShape, Fields, Found } from './block.ts';
 import { FENCE, matchKey } from './decoration.ts';
+import type { BlockShape, Fields, Found } from './shape.ts';
 
 /** The last JSON object with the block's keys: in a fence, or running to the end of the message. */
 export function lastJsonBlock(lines: string[], shape: BlockShape): Found | null {

@@ -1,5 +1,5 @@
-import type { BlockShape, Found } from './block.ts';
 import { BULLET, FENCE, matchKey } from './decoration.ts';
+import type { BlockShape, Found } from './shape.ts';
 
 const QUOTE = /^ {0,3}> ?/;
 const KEY_LINE = /^[\s#>]*(?:[-*+•]\s+)?([*_`[]{0,3})([a-z](?:[a-z_ -]{0,30}[a-z])?)([*_`\]]{0,3}) ?(?::(.*)|$)/i;

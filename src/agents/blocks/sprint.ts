@@ -2,8 +2,9 @@ import * as z from 'zod';
 import type { Claim } from '../../model/records.ts';
 import { isRecord } from '../../system/json.ts';
 import { unique } from '../../system/text.ts';
-import { type BlockShape, type Parsed, parseBlock } from './block.ts';
+import { type Parsed, parseBlock } from './block.ts';
 import { asText, freeText, itemList, numberList } from './fields.ts';
+import type { BlockShape } from './shape.ts';
 
 const SHAPE: BlockShape = {
   title: 'SPRINT RESULT',

@@ -2,9 +2,10 @@ import * as z from 'zod';
 import type { VerdictTag, VerdictValue } from '../../model/records.ts';
 import { isRecord } from '../../system/json.ts';
 import { oneLine } from '../../system/text.ts';
-import { type BlockShape, type Parsed, parseBlock } from './block.ts';
+import { type Parsed, parseBlock } from './block.ts';
 import { unwrap } from './decoration.ts';
 import { asText, cells, itemList } from './fields.ts';
+import type { BlockShape } from './shape.ts';
 
 export interface Review {
   verdicts: {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { type BlockShape, type Parsed, parseBlock } from './block.ts';
+import { type Parsed, parseBlock } from './block.ts';
 import { freeText, itemList } from './fields.ts';
+import type { BlockShape } from './shape.ts';
 
 const SHAPE: BlockShape = {
   title: 'WAVE TEST RESULT',

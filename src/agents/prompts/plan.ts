@@ -4,13 +4,13 @@ import { compose, instructions, render, type Skills } from './skills.ts';
 import { commaList, inline } from './values.ts';
 
 /** What the user wants built: in their words, in a document, or both. */
-export interface Wish {
+export interface Goal {
   description: string;
   source?: { path: string; text: string };
 }
 
 export interface PlanBrief {
-  wish: Wish;
+  goal: Goal;
   phase: number;
   path: string;
   /** The file holds a draft already. */
@@ -34,7 +34,7 @@ const LISTED_PHASES = 10;
 const LISTED_FINDINGS = 50;
 
 export function planPrompt(skills: Skills, brief: PlanBrief, findings: PlanFindings): string {
-  const { description, source } = brief.wish;
+  const { description, source } = brief.goal;
   const assignment = render(skills, 'plan/brief.md', {
     phase: brief.phase,
     path: inline(brief.path),

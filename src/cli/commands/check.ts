@@ -8,7 +8,7 @@ import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { checkText, type Lint } from '../../views/check.ts';
-import { openProject } from '../../workspace/open-project.ts';
+import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 
 /** Reports every problem of the config and the plans at once. */
 export async function check(files: string[], flags: { json?: boolean }): Promise<number> {
@@ -23,9 +23,7 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
     }
   };
   const options = { cwd: process.cwd(), phases: true };
-  const project =
-    (await attempt(() => openProject(options))) ??
-    (await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' }));
+  const project = (await attempt(() => openProject(options))) ?? (await openProject({ ...options, ...ROOTS_ONLY }));
   const given = files.flatMap((file) => plansAt(resolve(file), project));
   const configs = given.filter((path) => basename(path) === CONFIG_FILE);
   for (const path of configs.filter((other) => other !== join(project.workspaceRoot, CONFIG_FILE)))

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { refuseDirty, requireCommittable } from '../../engine/index.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
 import { checkFolderLock } from '../../journal/locks/folder-lock.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import type { Role } from '../../model/records.ts';
 import { findFeature } from '../../plans/feature/find.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import type { Project } from '../../project/project.ts';
@@ -14,10 +14,12 @@ import type { FeatureOrder } from '../../workflows/feature/context.ts';
 import { isRecord } from '../../workflows/feature/records.ts';
 import { runFeature } from '../../workflows/feature/run.ts';
 import { featurePlan } from '../../workflows/feature/schedule.ts';
-import { requireAgents } from '../casting.ts';
-import { printSchedules, stepsOf } from '../dry-run.ts';
+import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
-import { findPlace, projectOptions, storedState } from '../place.ts';
+import type { Location } from '../location.ts';
+import { storedState } from '../location.ts';
+import { requireCleanTree } from '../preflight.ts';
+import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export interface FeatureFlags extends SharedFlags {
@@ -30,38 +32,38 @@ export interface FeatureFlags extends SharedFlags {
   ignoreDeps?: boolean;
 }
 
-export async function feature(name: string, flags: FeatureFlags): Promise<number> {
-  if (flags.dryRun) return dryRun(name, flags);
+export async function feature(words: string[], flags: FeatureFlags): Promise<number> {
+  const name = words.join(' ');
   return session(flags, {
     workflow: 'feature',
     async preflight(project, repo) {
       const order = orderFrom(name, flags, project);
       const { progress } = featurePlan(project, readFeature(order.folder), order, new Set());
       checkFolderLock(order.folder);
-      await requireCommittable(repo);
-      const own = repo && progress && relativePath(repo.root, progress);
-      refuseDirty(repo ? (await dirtyPaths(repo)).filter((path) => !isRecord(path) && path !== own) : []);
+      await requireCleanTree(
+        repo,
+        (path, root) => isRecord(path) || path === (progress && relativePath(root, progress)),
+      );
       requireAgents(flags, project.config, order.steps);
     },
+    schedules: (location) => dryRun(orderFrom(name, flags, location.project), location),
     view: (run, warn) => featureRecords(run.tree.root, warn),
     work: (run) => runFeature(run, orderFrom(name, flags, run.project), { pullRequestBody, failureReason }),
   });
 }
 
-async function dryRun(name: string, flags: FeatureFlags): Promise<number> {
-  const place = await findPlace(projectOptions(flags, false));
-  if (place.configError) throw place.configError;
-  const { project, repo } = place;
-  const order = orderFrom(name, flags, project);
+async function dryRun(order: FeatureOrder, location: Location): Promise<Schedule[]> {
+  const { project, repo } = location;
   const read = readFeature(order.folder);
-  const committed = await committedGroups(project, repo, storedState(place), read);
+  const committed = await committedGroups(project, repo, storedState(location), read);
   const { schedule, warnings } = featurePlan(project, read, order, committed);
-  return printSchedules([{ ...schedule, warnings: [...schedule.warnings, ...warnings] }], project, flags, 'feature');
+  return [{ ...schedule, warnings: [...schedule.warnings, ...warnings] }];
 }
 
 function orderFrom(name: string, flags: FeatureFlags, project: Project): FeatureOrder {
   const { maxRetries = 3, onlyPhases = null } = flags;
   const pr = flags.pr !== false;
+  const laterRoles: Role[] = pr ? ['evaluate', 'fix', 'resolve-conflict'] : ['evaluate', 'fix'];
   return {
     folder: findFeature(project.repoRoot ?? project.workspaceRoot, name, process.cwd()),
     options: {
@@ -74,10 +76,6 @@ function orderFrom(name: string, flags: FeatureFlags, project: Project): Feature
     },
     progressPath: flags.progressPath && resolve(flags.progressPath),
     check: flags.check,
-    steps: stepsOf(
-      flags,
-      project,
-      onlyPhases ? [] : ['evaluate', 'fix', ...(pr ? (['resolve-conflict'] as const) : [])],
-    ),
+    steps: stepsOf(flags, project, onlyPhases ? [] : laterRoles),
   };
 }

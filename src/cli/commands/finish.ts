@@ -1,7 +1,7 @@
-// With --json, stdout holds one object. A session whose flags have `worktree: true` holds the run's object back, and
-// `afterWorktreeRun` prints it, with a `finish` field if a merge was tried. So it follows every such session.
+// With --json, stdout holds one object. A worktree run holds its object back, and `afterWorktreeRun` prints it,
+// with a `finish` field if a merge was tried. So `afterWorktreeRun` must be called after every worktree run.
 
-import { finishPhase, hasUnmergedWork, takeTurn } from '../../commands/finish/finish.ts';
+import { finishPhase, hasUnmergedWork, waitForFinishLock } from '../../commands/finish/finish.ts';
 import { readMemo, type Step } from '../../commands/finish/state.ts';
 import { Halt } from '../../engine/index.ts';
 import { openRepo } from '../../git/repo.ts';
@@ -11,13 +11,13 @@ import { isInside } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { shellJoin, shellQuote } from '../../system/text.ts';
 import { decide, keptText, nothingToMergeText, outcomeText, stepText } from '../../views/finish.ts';
-import { openProject } from '../../workspace/open-project.ts';
+import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { endingOf, exitCodeOf } from '../endings.ts';
 import type { SharedFlags } from '../flags.ts';
 import { releaseJson } from '../held-json.ts';
-import { projectOptions } from '../place.ts';
+import { projectOptions } from '../location.ts';
 import { reportError } from '../report-error.ts';
 import { settingsFrom } from '../settings.ts';
 import { trapSignals } from '../signals.ts';
@@ -39,13 +39,12 @@ export async function finish(phase: number, flags: FinishFlags): Promise<number>
       message: '`finish` has no dry run.',
       hint: 'Leave out --dry-run to merge the phase.',
     });
-  const options = { ...projectOptions(flags, true), withoutConfig: true, chooseAppRoot: async () => '.' };
-  const { repoRoot } = await openProject(options);
+  const { repoRoot } = await openProject({ ...projectOptions(flags, true), ...ROOTS_ONLY });
   if (!repoRoot) throw noWorktree(phase);
   const { commonDir } = await openRepo(repoRoot);
   const record = readWorktreeRecord(commonDir, phase);
   if (!record && !readMemo(commonDir, phase).removed) throw noWorktree(phase);
-  const result = record ? await finishInTurn(record, flags) : nothingLeft(phase, flags);
+  const result = record ? await finishUnderLock(record, flags) : nothingLeft(phase, flags);
   if (flags.json) process.stdout.write(`${mask(JSON.stringify(result))}\n`);
   return result.exitCode;
 }
@@ -55,28 +54,28 @@ export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlag
   const passed = exitCode === 0 && !flags.dryRun;
   const question = `Merge phase ${record.phase} into ${record.startedFrom}?`;
   if (!passed || !(flags.merge || (canAsk(flags) && (await decide(question, 'Merge it now', 'Keep the worktree'))))) {
-    if (passed) say(flags, `\n${await keptWords(record, flags)}`);
+    if (passed) say(flags, `\n${await keptMessage(record, flags)}`);
     releaseJson();
     return exitCode;
   }
   say(flags, '\n');
-  const result = await finishInTurn(record, flags).catch((error: unknown): Result => {
+  const result = await finishUnderLock(record, flags).catch((error: unknown): Result => {
     reportError(error, false);
     return { status: 'error', exitCode: 1, errors: error instanceof UserError ? error.problems : [] };
   });
   const status = result.exitCode > 128 ? 'interrupted' : 'failed';
-  const failed = { status, exitCode: result.exitCode, resume: again(record, flags, flags.cleanup) };
+  const failed = { status, exitCode: result.exitCode, resume: finishCommand(record, flags, flags.cleanup) };
   releaseJson({ finish: JSON.parse(mask(JSON.stringify(result))), ...(result.exitCode === 0 ? {} : failed) });
   return result.exitCode;
 }
 
-async function keptWords(record: WorktreeRecord, flags: FinishFlags): Promise<string> {
+async function keptMessage(record: WorktreeRecord, flags: FinishFlags): Promise<string> {
   return (await hasUnmergedWork(record))
-    ? keptText(record, again(record, flags, flags.cleanup))
-    : nothingToMergeText(record, again(record, flags, true));
+    ? keptText(record, finishCommand(record, flags, flags.cleanup))
+    : nothingToMergeText(record, finishCommand(record, flags, true));
 }
 
-async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise<Result> {
+async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Promise<Result> {
   const { phase, branch, startedFrom: into, path: worktree } = record;
   const stoodInside = isInside(worktree, process.cwd());
   const main = await openRepo(record.mainRoot);
@@ -86,19 +85,19 @@ async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise
     flags.cleanup === true || (canAsk(flags) && decide(question, 'Remove them', 'Keep them'));
   const { signal, release } = trapSignals();
   try {
-    const lock = await takeTurn(main.commonDir, { signal, tell });
+    const lock = await waitForFinishLock(main.commonDir, { signal, tell });
     try {
-      // The finish that went first may have been of the same phase.
+      // The finish that held the lock may have finished this same phase.
       if (!readWorktreeRecord(main.commonDir, phase)) return nothingLeft(phase, flags);
       const { check, checkTimeoutMs: timeoutMs } = settingsFrom(flags, {});
       const { chooseAppRoot } = projectOptions(flags, true);
       const hooks = { chooseAppRoot, wantsCleanup, tell };
       const outcome = await finishPhase({ record, main, env: flags.env ?? {}, check, timeoutMs, signal, ...hooks });
-      say(flags, outcomeText(record, outcome, again(record, flags), flags.cleanup === true));
+      say(flags, outcomeText(record, outcome, finishCommand(record, flags), flags.cleanup === true));
       const merged = outcome.status === 'MERGED';
       if (merged && outcome.cleanup.removed && stoodInside)
         say(flags, `  If your shell stood in the worktree, go back with: cd ${shellQuote(main.root)}\n`);
-      const next = merged ? null : again(record, flags, flags.cleanup);
+      const next = merged ? null : finishCommand(record, flags, flags.cleanup);
       const isPaused = outcome.status === 'BLOCKED' && outcome.reason === 'commit';
       return { ...outcome, exitCode: merged ? 0 : isPaused ? 3 : 1, phase, branch, into, worktree, next };
     } finally {
@@ -106,7 +105,7 @@ async function finishInTurn(record: WorktreeRecord, flags: FinishFlags): Promise
     }
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
-    const next = again(record, flags, flags.cleanup);
+    const next = finishCommand(record, flags, flags.cleanup);
     say(flags, `Interrupted, and nothing is lost. Go on with: ${next}\n`);
     return { status: 'interrupted', exitCode: exitCodeOf(endingOf(error), true), phase, next };
   } finally {
@@ -126,7 +125,7 @@ function noWorktree(phase: number): UserError {
   });
 }
 
-function again(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string {
+function finishCommand(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string {
   return shellJoin([
     ...['phase-run', 'finish', String(record.phase)],
     ...(hasFlag(flags.argv ?? [], '-C') ? ['-C', record.mainRoot] : []),

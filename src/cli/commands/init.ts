@@ -3,7 +3,7 @@ import { mask } from '../../system/mask.ts';
 import { initPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
 import { openProject } from '../../workspace/open-project.ts';
-import { projectOptions } from '../place.ts';
+import { projectOptions } from '../location.ts';
 
 export async function init(flags: { json?: boolean }): Promise<number> {
   const { chooseAppRoot, ...options } = projectOptions(flags, true);

@@ -10,7 +10,7 @@ import { type LogView, timedScreen, timelineView } from '../../views/log/timelin
 import { unitView } from '../../views/log/unit.ts';
 import { unendedPassages } from '../../views/report/run.ts';
 import { passage } from '../../views/wording/passage.ts';
-import { lookAround } from '../look.ts';
+import { locateForReading } from '../location.ts';
 
 interface LogFlags {
   follow?: boolean;
@@ -19,9 +19,9 @@ interface LogFlags {
 
 /** Shows the latest run's timeline, or every call on one unit. It takes no lock, so it works beside a run. */
 export async function log(unit: string | undefined, flags: LogFlags): Promise<number> {
-  const place = await lookAround();
-  const runs = workingRuns(readRecords(place));
-  if (unit !== undefined) return unitLog(unit, runs, flags, place.repo !== null);
+  const location = await locateForReading();
+  const runs = workingRuns(readRecords(location));
+  if (unit !== undefined) return unitLog(unit, runs, flags, location.repo !== null);
   const live = runs.filter(({ state }) => state === 'live');
   const run = live.find(({ tree }) => tree.here) ?? live.at(-1) ?? runs.findLast(({ entries }) => isBuilding(entries));
   if (run) await show(run, timelineView(run, process.stdout, flags.prompt === true), flags);
@@ -34,7 +34,7 @@ async function unitLog(wanted: string, all: RecordedRun[], flags: LogFlags, hasD
   const unit = ids.includes(wanted) ? wanted : ids.findLast((id) => sameUnit(id, wanted));
   if (unit === undefined) throw unknownUnit(wanted, ids, all);
   const runs = all.filter((run) => unitsOf(run).includes(unit));
-  // A live run comes last, so that following it holds no other back.
+  // A live run comes last, since following it would delay the output of the others.
   runs.sort((a, b) => Number(a.state === 'live') - Number(b.state === 'live'));
   const screen = timedScreen(process.stdout);
   for (const run of runs) {

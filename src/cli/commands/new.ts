@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Wish } from '../../agents/prompts/plan.ts';
+import type { Goal } from '../../agents/prompts/plan.ts';
 import { runDraft } from '../../commands/draft/run.ts';
 import { decodeText } from '../../project/decode.ts';
 import { hasFlag } from '../../state/resume-command.ts';
@@ -8,19 +8,19 @@ import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
 import { shellJoin } from '../../system/text.ts';
 import { draftJson } from '../../views/start/draft.ts';
-import { requireAgents } from '../casting.ts';
 import type { SharedFlags } from '../flags.ts';
+import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 import { optionsFrom, phaseArgv } from './phase.ts';
 
 const MAX_SOURCE_BYTES = 2 * 2 ** 20;
 
-export async function draftPhase(what: string, flags: SharedFlags & { from?: string }): Promise<number> {
-  const wish: Wish = {
-    description: what.trim(),
+export async function draftPhase(words: string[], flags: SharedFlags & { from?: string }): Promise<number> {
+  const goal: Goal = {
+    description: words.join(' ').trim(),
     source: flags.from === undefined ? undefined : readSource(flags.from),
   };
-  if (!wish.description && !wish.source) {
+  if (!goal.description && !goal.source) {
     throw new UserError('usage', {
       message: 'Say what to build.',
       hint: 'For example: phase-run new "export invoices as CSV"\nOr name a document: phase-run new --from docs/idea.md',
@@ -31,7 +31,7 @@ export async function draftPhase(what: string, flags: SharedFlags & { from?: str
     preflight: ({ config }) => requireAgents(flags, config, [{ role: 'plan' }]),
     work: (run) =>
       runDraft(run, {
-        wish,
+        goal,
         phase: optionsFrom(flags, run.project),
         buildCommand: (phase) => buildCommand(phase, flags),
       }),
@@ -39,7 +39,7 @@ export async function draftPhase(what: string, flags: SharedFlags & { from?: str
   });
 }
 
-function readSource(name: string): Wish['source'] {
+function readSource(name: string): Goal['source'] {
   const path = resolve(name);
   const refusal = (message: string): UserError =>
     new UserError('usage', { file: path, message, hint: 'Give --from a text file that says what to build.' });

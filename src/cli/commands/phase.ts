@@ -7,7 +7,7 @@ import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { withLaterPhases } from '../../workflows/phase/checkpoint.ts';
 import { HeldUnits } from '../../workflows/phase/held-units.ts';
-import type { OnBlocked, PhaseOptions } from '../../workflows/phase/options.ts';
+import type { PhaseOptions } from '../../workflows/phase/options.ts';
 import { missingBrowser } from '../../workflows/phase/programs.ts';
 import { runPhases as work } from '../../workflows/phase/run.ts';
 import {
@@ -20,43 +20,25 @@ import {
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { worktreeWarnings } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
-import { requireAgents } from '../casting.ts';
-import { printSchedules, serversOf, stepsOf } from '../dry-run.ts';
-import type { SharedFlags } from '../flags.ts';
-import { findPlace, projectOptions, storedState } from '../place.ts';
+import { serversOf, stepsOf } from '../dry-run.ts';
+import type { PhaseFlags } from '../flags.ts';
+import type { Location } from '../location.ts';
+import { storedState } from '../location.ts';
+import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
-
-export interface PhaseFlags extends SharedFlags {
-  from?: string;
-  to?: string;
-  strict?: boolean;
-  parallel?: number;
-  sequential?: boolean;
-  onBlocked?: OnBlocked;
-  allowRed?: boolean;
-  waveTest?: boolean;
-  keepGoing?: boolean;
-  retryParked?: boolean;
-  commit?: boolean;
-  ignoreDeps?: boolean;
-  continue?: boolean;
-  designCheck?: boolean;
-  worktree?: boolean;
-  /** The worktree is set up, and `cwd` is in it. */
-  inWorktree?: boolean;
-}
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
   if (flags.worktree && !flags.inWorktree) {
     const { runInWorktree } = await import('../worktree.ts');
     return runInWorktree(targets, flags, runPhases, (project) => preflight(targets, flags, project));
   }
-  if (flags.dryRun) return dryRun(targets, flags);
+  const argv = flags.argv ?? phaseArgv(targets, flags);
   return session(
-    { ...flags, argv: flags.argv ?? phaseArgv(targets, flags) },
+    { ...flags, argv },
     {
       workflow: 'phase',
       preflight: (project) => preflight(targets, flags, project),
+      schedules: (location) => dryRun(targets, flags, location),
       work: async (run) =>
         work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
     },
@@ -67,29 +49,20 @@ function preflight(targets: string[], flags: PhaseFlags, project: Project): void
   const options = optionsFrom(flags, project);
   const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
   refuseUnfinished(schedules, options);
-  if (!schedules.some(({ schedule }) => schedule.waves.length > 0)) return;
-  requireAgents(
-    flags,
-    project.config,
-    schedules.flatMap(({ schedule }) => schedule.steps),
-  );
-  const problem = missingBrowser(
-    project,
-    schedules.map(({ schedule }) => schedule),
-    options,
-    flags.env,
-  );
+  const planned = schedules.map(({ schedule }) => schedule);
+  if (!planned.some(({ waves }) => waves.length > 0)) return;
+  const steps = planned.flatMap((schedule) => schedule.steps);
+  requireAgents(flags, project.config, steps);
+  const problem = missingBrowser(project, planned, options, flags.env);
   if (problem && !canAsk(flags)) throw new UserError('config', problem);
 }
 
-async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
-  const place = await findPlace(projectOptions(flags, true));
-  if (place.configError) throw place.configError;
-  const { project, repo } = place;
+async function dryRun(targets: string[], flags: PhaseFlags, location: Location): Promise<Schedule[]> {
+  const { project, repo } = location;
   const options = optionsFrom(flags, project);
   const chosen = select(project.workspaceRoot, targets, flags);
   const selections = options.continue ? withLaterPhases(project.workspaceRoot, chosen) : chosen;
-  const state = storedState(place);
+  const state = storedState(location);
   const open = checkoutJob(state);
   const heldUnits = new HeldUnits({ state, tree: { repo } }, options.retryParked);
   const schedules: Schedule[] = [];
@@ -108,15 +81,15 @@ async function dryRun(targets: string[], flags: PhaseFlags): Promise<number> {
     const problem = missingBrowser(project, [schedule], options);
     Object.assign(schedule, { mcpServers, warnings: [...schedule.warnings, ...(problem ? [problem] : [])] });
   }
-  return printSchedules(schedules, project, flags);
+  return schedules;
 }
 
 export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   const { config } = project;
   const designCheck = flags.designCheck !== false && publishedDesign(project).length > 0;
-  const further: Role[] = [];
-  if (flags.waveTest !== false && flags.review !== false) further.push('wave-test');
-  if (designCheck) further.push('design-check');
+  const otherRoles: Role[] = [];
+  if (flags.waveTest !== false && flags.review !== false) otherRoles.push('wave-test');
+  if (designCheck) otherRoles.push('design-check');
   return {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
     strict: flags.strict === true,
@@ -131,11 +104,11 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
     check: flags.check,
     designCheck,
     skills: flags.skill ?? [],
-    steps: stepsOf(flags, project, further),
+    steps: stepsOf(flags, project, otherRoles),
   };
 }
 
-/** For a run that another command started. */
+/** The command that runs these phases, for `demo` and `new` to suggest. */
 export function phaseArgv(targets: string[], flags: PhaseFlags): string[] {
   const given = {
     '-C': flags.cwd,

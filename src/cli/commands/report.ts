@@ -7,14 +7,14 @@ import { reportMarkdown } from '../../views/report/markdown.ts';
 import { buildReport, reportJson, reportPassages } from '../../views/report/report.ts';
 import { treeName } from '../../views/report/run.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { lookAround } from '../look.ts';
+import { locateForReading } from '../location.ts';
 import { unlessPage, writeOutput } from '../output.ts';
 
-/** Runs that had nothing to do are passed over. */
+/** Reports on the last run that did any work. */
 export async function report(flags: { markdown?: boolean; html?: string; json?: boolean }): Promise<number> {
-  const runs = workingRuns(readRecords(await lookAround()));
+  const runs = workingRuns(readRecords(await locateForReading()));
   if (flags.json) {
-    // A script takes this for the outcome of the command that it ran here.
+    // A script expects the outcome of its own command, so runs in other trees do not count.
     const ended = runs.findLast(({ tree, state }) => tree.here && state === 'ended');
     const run = ended ?? refuse('No run has ended in this tree yet');
     process.stdout.write(`${mask(JSON.stringify(reportJson(run)))}\n`);

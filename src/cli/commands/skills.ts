@@ -1,7 +1,7 @@
 import { ejectSkill, installSkill } from '../../commands/setup/skills.ts';
 import { ejectPassages, installPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { openProject } from '../../workspace/open-project.ts';
+import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 
 export async function install(): Promise<number> {
   createScreen(process.stdout).block(installPassages(installSkill(await workspace()), process.cwd()));
@@ -13,8 +13,6 @@ export async function eject(role: string): Promise<number> {
   return 0;
 }
 
-/** Neither the config nor the app root matters here. */
 async function workspace(): Promise<string> {
-  const options = { cwd: process.cwd(), phases: true, withoutConfig: true, chooseAppRoot: async () => '.' };
-  return (await openProject(options)).workspaceRoot;
+  return (await openProject({ cwd: process.cwd(), phases: true, ...ROOTS_ONLY })).workspaceRoot;
 }

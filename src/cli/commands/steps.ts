@@ -1,7 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { refuseDirty, requireCommittable } from '../../engine/index.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import { type StepSource, stepSource } from '../../plans/steps/source.ts';
 import type { Project } from '../../project/project.ts';
@@ -9,10 +7,10 @@ import { relativePath } from '../../system/files.ts';
 import { completionReport } from '../../views/steps/report.ts';
 import { runSteps } from '../../workflows/steps/run.ts';
 import { type StepsOptions, stepsSchedule } from '../../workflows/steps/schedule.ts';
-import { requireAgents } from '../casting.ts';
-import { printSchedules, stepsOf } from '../dry-run.ts';
+import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
-import { findPlace, projectOptions } from '../place.ts';
+import { requireCleanTree } from '../preflight.ts';
+import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export interface StepsFlags extends SharedFlags, Partial<Omit<StepsOptions, 'steps'>> {}
@@ -24,20 +22,14 @@ export async function steps(file: string, flags: StepsFlags): Promise<number> {
     const source = sourceIn(project);
     return stepsSchedule(project, source.read(), source.model().status === 'completed', optionsFrom(flags, project));
   };
-  if (flags.dryRun) {
-    const { project, configError } = await findPlace(projectOptions(flags, false));
-    if (configError) throw configError;
-    return printSchedules([scheduleIn(project)], project, flags, 'steps');
-  }
   return session(flags, {
     workflow: 'steps',
     async preflight(project, repo) {
       const schedule = scheduleIn(project);
-      if (flags.commit) await requireCommittable(repo);
-      if (flags.commit && repo)
-        refuseDirty((await dirtyPaths(repo)).filter((path) => resolve(repo.root, path) !== schedule.plan.path));
+      if (flags.commit) await requireCleanTree(repo, (path, root) => resolve(root, path) === schedule.plan.path);
       if (schedule.waves.length > 0) requireAgents(flags, project.config, schedule.steps);
     },
+    schedules: async ({ project }) => [scheduleIn(project)],
     work: (run) => runSteps(run, sourceIn(run.project), optionsFrom(flags, run.project), completionReport),
   });
 }

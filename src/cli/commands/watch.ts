@@ -5,30 +5,30 @@ import { serve } from '../../views/web/server.ts';
 import { createSite, type SiteOptions } from '../../views/web/site.ts';
 import { type Origin, Source } from '../../views/web/source.ts';
 import { mainCheckout, recordedTrees } from '../../workspace/recorded-trees.ts';
-import { lookAround } from '../look.ts';
-import type { Place } from '../place.ts';
+import type { Location } from '../location.ts';
+import { locateForReading } from '../location.ts';
 
 /** Serves the viewer until a signal ends it. It takes no lock, so it works beside a run. */
 export async function watch(log: string | undefined, flags: { port?: number }): Promise<number> {
-  const options = log === undefined ? ofProject(await lookAround()) : ofFile(resolve(log));
+  const options = log === undefined ? ofProject(await locateForReading()) : ofFile(resolve(log));
   const site = createSite(options);
   const url = await serve(site, flags.port);
   // Nothing needs saving, and a browser's open connection must not hold it up.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => process.exit(0));
   process.stdout.write(`${url}\n`);
   process.stderr.write('Open that address in a browser on this machine. Ctrl-C stops the viewer, and no run.\n');
-  // The journal is read while the browser is on its way. A fault shows on the page that it asks for.
+  // Read the journal ahead of the first request. Any error is shown when a page is requested.
   setImmediate(() => site('', new URLSearchParams()).catch(() => {}));
   return new Promise(() => {});
 }
 
-function ofProject(place: Place): SiteOptions {
-  const { repo, project, treeRoot } = place;
+function ofProject(location: Location): SiteOptions {
+  const { repo, project, treeRoot } = location;
   const mainRoot = repo ? mainCheckout(repo) : treeRoot;
   return {
     name: basename(treeRoot),
     origins() {
-      const found = journals(place, mainRoot);
+      const found = journals(location, mainRoot);
       return found.length > 0 ? found : runLogs(join(project.workspaceRoot, 'docs', 'phases', '.runs'));
     },
     patch: repo
@@ -38,7 +38,7 @@ function ofProject(place: Place): SiteOptions {
 }
 
 /** The tree that the command was given in comes first. */
-function journals({ repo, store, treeRoot }: Place, mainRoot: string): Origin[] {
+function journals({ repo, store, treeRoot }: Location, mainRoot: string): Origin[] {
   const own = existsSync(store.journal) ? [{ name: basename(treeRoot), file: store.journal, root: treeRoot }] : [];
   if (!repo) return own;
   return recordedTrees(repo.commonDir, mainRoot)

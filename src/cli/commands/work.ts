@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import { refuseDirty, requireCommittable, stillParked } from '../../engine/index.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
+import { stillParked } from '../../engine/index.ts';
 import { findTaskList } from '../../plans/tasks/find.ts';
 import { type TaskSource, taskSource } from '../../plans/tasks/source.ts';
 import type { Project } from '../../project/project.ts';
@@ -10,10 +9,11 @@ import type { QueueOptions } from '../../workflows/queue/options.ts';
 import { queueSchedule } from '../../workflows/queue/order.ts';
 import { runQueue } from '../../workflows/queue/run.ts';
 import { canAsk } from '../asking.ts';
-import { requireAgents } from '../casting.ts';
-import { printSchedules, stepsOf } from '../dry-run.ts';
+import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
-import { findPlace, projectOptions, storedState } from '../place.ts';
+import { storedState } from '../location.ts';
+import { requireCleanTree } from '../preflight.ts';
+import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'steps' | 'max'>> {
@@ -24,8 +24,7 @@ export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'step
 export async function work(max: number | undefined, given: WorkFlags): Promise<number> {
   const flags = { ...given, review: given.review !== false && !given.requireApproval, defaultAttempts: 2 };
   if (flags.strict) flags.maxAttempts ??= 1;
-  if (flags.dryRun) return dryRun(max, flags);
-  if (flags.requireApproval && !canAsk(flags)) {
+  if (flags.requireApproval && !flags.dryRun && !canAsk(flags)) {
     throw new UserError('usage', {
       message: '--require-approval needs a terminal to ask on.',
       hint: 'Run it in one, or leave the flag out.',
@@ -36,31 +35,22 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
     async preflight(project, repo) {
       const options = optionsFrom(max, flags, project);
       const { waves } = queueSchedule(project, sourceIn(project, flags).read(), () => false, options);
-      await requireCommittable(repo);
-      refuseDirty(repo ? await dirtyPaths(repo) : []);
+      await requireCleanTree(repo);
       if (waves.length > 0) requireAgents(flags, project.config, options.steps);
     },
+    async schedules(location) {
+      const { project, repo } = location;
+      const plan = sourceIn(project, flags).read();
+      const parked = flags.retryParked ? new Map() : await stillParked(storedState(location), repo, plan);
+      return [queueSchedule(project, plan, (id) => parked.has(id), optionsFrom(max, flags, project))];
+    },
     async work(run) {
-      // A killed worker may have removed the list, which only the open task's own path can then find.
+      // A killed agent may have removed the list, so its path is taken from the open job.
       const wave = checkoutJob(run.state);
       const source = sourceIn(run.project, flags, wave?.workflow === 'queue' ? wave.plan.path : undefined);
       return runQueue(run, source, optionsFrom(max, flags, run.project));
     },
   });
-}
-
-async function dryRun(max: number | undefined, flags: WorkFlags): Promise<number> {
-  const place = await findPlace(projectOptions(flags, false));
-  if (place.configError) throw place.configError;
-  const { project, repo } = place;
-  const plan = sourceIn(project, flags).read();
-  const parked = flags.retryParked ? new Map() : await stillParked(storedState(place), repo, plan);
-  return printSchedules(
-    [queueSchedule(project, plan, (id) => parked.has(id), optionsFrom(max, flags, project))],
-    project,
-    flags,
-    'queue',
-  );
 }
 
 function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, open?: string): TaskSource {

@@ -3,6 +3,7 @@ import { UserError } from '../../system/errors.ts';
 import { nearest } from '../../system/suggest.ts';
 import { shellJoin } from '../../system/text.ts';
 import { givenFlags, wholeNumber, withSharedFlags } from '../flags.ts';
+import { lazyAction } from './action.ts';
 
 /** The commands that work on phase files. */
 export function declarePhases(program: Command): void {
@@ -61,21 +62,17 @@ export function declarePhases(program: Command): void {
     .option('--sync', 'tick the sprints if they pass')
     .option('--strict', 'only PASS counts')
     .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
-  withSharedFlags(verify).action(async (targets: string[], flags) => {
-    process.exitCode = await (await import('../commands/verify.ts')).verify(targets, flags);
-  });
+  withSharedFlags(verify).action(lazyAction(async () => (await import('../commands/verify.ts')).verify));
 
   const finish = program
     .command('finish')
     .description("commit a phase's worktree, and merge it back")
     .argument('<phase>', 'a phase that was run with --worktree', wholeNumber(0))
     .option('--cleanup', 'remove the worktree and its branch once they are merged');
-  // It takes a run's flags so that they can be repeated, and its help shows those that it uses.
+  // `finish` accepts all of a run's flags, so that they can be repeated. Its help shows only those that it uses.
   for (const option of withSharedFlags(finish).option('--worktree').option('--merge').options)
     option.hideHelp(!['cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()));
-  finish.action(async (phase: number, flags) => {
-    process.exitCode = await (await import('../commands/finish.ts')).finish(phase, flags);
-  });
+  finish.action(lazyAction(async () => (await import('../commands/finish.ts')).finish));
 }
 
 /** With no phase, the command is `status`, which takes none of a run's flags. */
@@ -89,12 +86,8 @@ function refuseBareFlags(run: Command): void {
 }
 
 function refuseMistyped(program: Command, word: string): void {
-  const meant = /^\d/.test(word)
-    ? undefined
-    : nearest(
-        word,
-        program.commands.map((command) => command.name()),
-      );
+  const names = program.commands.map((command) => command.name());
+  const meant = !/^\d/.test(word) && nearest(word, names);
   if (meant)
     throw new UserError('usage', {
       message: `There is no command "${word}".`,

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { port } from '../flags.ts';
+import { lazyAction } from './action.ts';
 
 /** The commands that show what runs did, or take it back. */
 export function declareRecords(program: Command): void {
@@ -9,9 +10,7 @@ export function declareRecords(program: Command): void {
     .summary('where things stand (also: `phase-run` alone)')
     .description('Shows how far each plan is, what is running in any worktree, what is parked, and what needs you.')
     .option('--json', 'print one JSON object')
-    .action(async (flags) => {
-      process.exitCode = await (await import('../commands/status.ts')).status(flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/status.ts')).status));
 
   program
     .command('watch')
@@ -19,9 +18,7 @@ export function declareRecords(program: Command): void {
     .description('Serves a live, read-only page on this machine, and prints its address. Ctrl-C stops it.')
     .argument('[log]', "a run log to open instead of this project's records, such as phase-4.jsonl")
     .option('--port <n>', 'the port (default: a free one)', port)
-    .action(async (log: string | undefined, flags) => {
-      process.exitCode = await (await import('../commands/watch.ts')).watch(log, flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/watch.ts')).watch));
 
   program
     .command('log')
@@ -30,9 +27,7 @@ export function declareRecords(program: Command): void {
     .argument('[unit]', 'a sprint such as 4.2, a task, a group or a phase of a step plan')
     .option('-f, --follow', 'keep printing until the run ends')
     .option('--prompt', 'print the prompts in full')
-    .action(async (unit: string | undefined, flags) => {
-      process.exitCode = await (await import('../commands/log.ts')).log(unit, flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/log.ts')).log));
 
   program
     .command('report')
@@ -40,33 +35,25 @@ export function declareRecords(program: Command): void {
     .addOption(new Option('--markdown', 'print it as markdown').conflicts(['html', 'json']))
     .addOption(new Option('--html <file>', 'write it as one page, with a timeline and screenshots').conflicts('json'))
     .option('--json', 'print one JSON object')
-    .action(async (flags) => {
-      process.exitCode = await (await import('../commands/report.ts')).report(flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/report.ts')).report));
 
   program
     .command('diff')
     .description('show what a sprint or a task changed')
     .argument('<unit>', 'a sprint such as 4.2, or a task')
     .option('--stat', 'only the files and their sizes')
-    .action(async (unit: string, flags) => {
-      process.exitCode = await (await import('../commands/diff.ts')).diff(unit, flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/diff.ts')).diff));
 
   program
     .command('undo')
     .description('take back the last wave, ticks included')
     .option('--json', 'print one JSON object')
-    .action(async (flags) => {
-      process.exitCode = await (await import('../commands/undo.ts')).undo(flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/undo.ts')).undo));
 
   program
     .command('abandon')
     .description('give up the open wave, and park its changes on a branch')
     .option('--keep', "leave the wave's changes in the tree, as your own")
     .option('--json', 'print one JSON object')
-    .action(async (flags) => {
-      process.exitCode = await (await import('../commands/abandon.ts')).abandon(flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/abandon.ts')).abandon));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { withAgentFlags } from '../flags.ts';
+import { lazyAction } from './action.ts';
 
 /** The commands that set a project up, and write or check its plans. */
 export function declareStart(program: Command): void {
@@ -12,9 +13,7 @@ export function declareStart(program: Command): void {
     .option('--model <model>', "that agent's model")
     .option('--verbose', 'stream what the agents do')
     .option('--json', 'print one JSON object on stdout, and progress on stderr')
-    .action(async (dir: string | undefined, flags) => {
-      process.exitCode = await (await import('../commands/demo.ts')).demo(dir, flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/demo.ts')).demo));
 
   program
     .command('init')
@@ -23,18 +22,14 @@ export function declareStart(program: Command): void {
       'Detects the stack and the agents, and writes phase-run.yaml and a plan template. It overwrites nothing.',
     )
     .option('--json', 'print one JSON object')
-    .action(async (flags) => {
-      process.exitCode = await (await import('../commands/init.ts')).init(flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/init.ts')).init));
 
   program
     .command('doctor')
     .summary('check git, the agents, the checks, the browser and the plans')
     .description('Checks what a run needs, and says how to mend each fault. It spends no tokens.')
     .option('--json', 'print one JSON object')
-    .action(async (flags) => {
-      process.exitCode = await (await import('../commands/doctor.ts')).doctor(flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/doctor.ts')).doctor));
 
   const draft = program
     .command('new')
@@ -44,18 +39,14 @@ export function declareStart(program: Command): void {
     )
     .argument('[what...]', 'what to build')
     .option('--from <file>', 'a document that says what to build');
-  withAgentFlags(draft).action(async (words: string[], flags) => {
-    process.exitCode = await (await import('../commands/new.ts')).draftPhase(words.join(' '), flags);
-  });
+  withAgentFlags(draft).action(lazyAction(async () => (await import('../commands/new.ts')).draftPhase));
 
   program
     .command('check')
     .description('lint plans and the config, with no agent')
     .argument('[files...]', 'plan files; the default is every plan of the project')
     .option('--json', 'print one JSON object')
-    .action(async (files: string[], flags) => {
-      process.exitCode = await (await import('../commands/check.ts')).check(files, flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/check.ts')).check));
 
   program
     .command('render')
@@ -63,9 +54,7 @@ export function declareStart(program: Command): void {
     .argument('<file>', 'the plan; or with --extract, the page')
     .option('-o, --output <file>', 'where to write it; - is stdout (default: beside the plan)')
     .option('--extract', "print a page's markdown again")
-    .action(async (file: string, flags) => {
-      process.exitCode = await (await import('../commands/render.ts')).render(file, flags);
-    });
+    .action(lazyAction(async () => (await import('../commands/render.ts')).render));
 
   const skills = program
     .command('skills')
@@ -73,14 +62,10 @@ export function declareStart(program: Command): void {
   skills
     .command('install')
     .description('put a skill into the project that teaches an agent to write phase files and drive this CLI')
-    .action(async () => {
-      process.exitCode = await (await import('../commands/skills.ts')).install();
-    });
+    .action(lazyAction(async () => (await import('../commands/skills.ts')).install));
   skills
     .command('eject')
     .description("copy a role's prompt into .phase-run/skills/, where runs use it in place of the built-in one")
     .argument('<role>', 'such as implement or review')
-    .action(async (role: string) => {
-      process.exitCode = await (await import('../commands/skills.ts')).eject(role);
-    });
+    .action(lazyAction(async () => (await import('../commands/skills.ts')).eject));
 }

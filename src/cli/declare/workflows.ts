@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { numberList, retries, wholeNumber, withSharedFlags } from '../flags.ts';
+import { lazyAction } from './action.ts';
 
 /** The commands that build task lists, features and step plans. */
 export function declareWorkflows(program: Command): void {
@@ -17,9 +18,7 @@ export function declareWorkflows(program: Command): void {
     .option('--retry-parked', 'try parked tasks again')
     .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
     .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
-  withSharedFlags(work).action(async (max: number | undefined, flags) => {
-    process.exitCode = await (await import('../commands/work.ts')).work(max, flags);
-  });
+  withSharedFlags(work).action(lazyAction(async () => (await import('../commands/work.ts')).work));
 
   const feature = program
     .command('feature')
@@ -33,9 +32,7 @@ export function declareWorkflows(program: Command): void {
     .option('--only-phases <list>', 'build only these groups, such as 1,2, and do not evaluate', numberList)
     .option('--no-pr', 'do not merge, push or open a pull request')
     .option('--ignore-deps', 'start even if a feature that it depends on is not done');
-  withSharedFlags(feature).action(async (words: string[], flags) => {
-    process.exitCode = await (await import('../commands/feature.ts')).feature(words.join(' '), flags);
-  });
+  withSharedFlags(feature).action(lazyAction(async () => (await import('../commands/feature.ts')).feature));
 
   const steps = program
     .command('steps')
@@ -51,7 +48,5 @@ export function declareWorkflows(program: Command): void {
     .option('--max-attempts <n>', 'failed verdicts allowed per phase; 0 is unlimited (default: 3)', wholeNumber(0))
     .option('--commit', 'commit each phase that passes')
     .option('--allow-red', 'start even if the checks already fail');
-  withSharedFlags(steps).action(async (plan: string, flags) => {
-    process.exitCode = await (await import('../commands/steps.ts')).steps(plan, flags);
-  });
+  withSharedFlags(steps).action(lazyAction(async () => (await import('../commands/steps.ts')).steps));
 }

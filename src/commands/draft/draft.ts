@@ -1,5 +1,5 @@
 import { dirname, join, parse } from 'node:path';
-import type { PlanFindings, Wish } from '../../agents/prompts/plan.ts';
+import type { Goal, PlanFindings } from '../../agents/prompts/plan.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Plan, unitState } from '../../model/unit.ts';
 import { lintPlan } from '../../plans/formats.ts';
@@ -18,32 +18,32 @@ const SMALL_WORDS = /^(?:an?|the|to|of|for|with|and|that|in|on)$/i;
 
 export interface Draft {
   project: Project;
-  wish: Wish;
-  /** The digest of the wish. */
+  goal: Goal;
+  /** The digest of the goal. */
   key: string;
   phase: number;
-  /** Where it is asked for. Any file with its number counts. */
+  /** The path that the planner is told to write. Any file with the phase's number is accepted. */
   path: string;
   /** The other phase files. */
   earlier: string[];
 }
 
-/** The unfinished draft of the same wish, or else the number after the last phase. */
-export function openDraft(project: Project, wish: Wish, memo: Memo | undefined): Draft {
-  const key = digest(Buffer.from(JSON.stringify(wish)));
+/** The unfinished draft of the same goal, or else the number after the last phase. */
+export function openDraft(project: Project, goal: Goal, memo: Memo | undefined): Draft {
+  const key = digest(Buffer.from(JSON.stringify(goal)));
   const phases = findPhases(project.workspaceRoot);
   const left = memo?.key === key ? phases.get(memo.phase)?.[0] : undefined;
   const phase = memo && left && !isBegun(left) ? memo.phase : Math.max(0, ...phases.keys()) + 1;
   const earlier = [...phases].flatMap(([n, files]) => (n === phase ? [] : files));
   const folder = earlier[0] ? dirname(earlier[0]) : join(project.workspaceRoot, 'docs', 'phases');
-  return { project, wish, key, phase, earlier, path: join(folder, `Phase-${phase}-${nameOf(wish)}.md`) };
+  return { project, goal, key, phase, earlier, path: join(folder, `Phase-${phase}-${nameOf(goal)}.md`) };
 }
 
 export function draftFiles({ project, phase }: Draft): string[] {
   return findPhases(project.workspaceRoot).get(phase) ?? [];
 }
 
-/** What `check` says of it. Nothing, before there is a file. */
+/** What `check` finds in the draft. Empty until the file exists. */
 export function lintDraft(draft: Draft): PlanFindings {
   const { project, phase } = draft;
   if (draftFiles(draft).length === 0) return { errors: [], warnings: [] };
@@ -56,7 +56,7 @@ export function lintDraft(draft: Draft): PlanFindings {
   }
 }
 
-/** What is fine in an old plan, and a slip in a new one. */
+/** Things that an existing plan may have, and a new one should not. */
 function oddities({ path: file, units }: Plan, phase: number): Problem[] {
   return units.flatMap((unit) => {
     const warn = (when: boolean, what: string, hint: string): Problem[] =>
@@ -81,7 +81,7 @@ function isBegun(path: string): boolean {
   return units.some(({ tasks }) => tasks.some(({ status }) => status === 'done'));
 }
 
-function nameOf({ description, source }: Wish): string {
+function nameOf({ description, source }: Goal): string {
   const title = description || /^#+ (.+)/m.exec(source?.text ?? '')?.[1] || parse(source?.path ?? '').name;
   const words = (plain(title).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !SMALL_WORDS.test(word));
   const name = words.slice(0, NAME_WORDS).map((word) => word.replace(/^./u, (first) => first.toUpperCase()));

@@ -14,7 +14,7 @@ import { type Draft, draftFiles } from './draft.ts';
 /** Each call of the function that it returns is one round, and gives an ending if the agent failed. */
 export function planner(run: Run, draft: Draft): (findings: PlanFindings) => Promise<Ending | null> {
   const { project, skills } = run;
-  const { phase, wish, earlier } = draft;
+  const { phase, goal, earlier } = draft;
   const unit = unitOf(draft);
   const file = (): string => draftFiles(draft)[0] ?? draft.path;
   let thread: Omit<NonNullable<Request<null>['followUp']>, 'prompt'> | undefined;
@@ -37,8 +37,8 @@ export function planner(run: Run, draft: Draft): (findings: PlanFindings) => Pro
     };
     const { appRoot, conventionFiles } = project;
     const checks = projectChecks(project).map(({ command }) => command);
-    const brief = { wish, phase, earlier, appRoot, conventionFiles, checks, notes: run.settings.notes };
-    const details = { phase, path, description: wish.description, from: wish.source?.path ?? null, round, findings };
+    const brief = { goal, phase, earlier, appRoot, conventionFiles, checks, notes: run.settings.notes };
+    const details = { phase, path, description: goal.description, from: goal.source?.path ?? null, round, findings };
     const reply = await request(run, {
       role: 'plan',
       key: `round ${round}`,
@@ -63,7 +63,7 @@ export function planner(run: Run, draft: Draft): (findings: PlanFindings) => Pro
   };
 }
 
-function unitOf({ phase, wish }: Draft): UnitJson {
-  const title = oneLine(wish.description);
+function unitOf({ phase, goal }: Draft): UnitJson {
+  const title = oneLine(goal.description);
   return { id: `Phase ${phase}`, title, state: 'open', ui: false, dependsOn: [], tasks: [], criteria: [], checks: [] };
 }

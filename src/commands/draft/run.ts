@@ -1,4 +1,4 @@
-import type { Wish } from '../../agents/prompts/plan.ts';
+import type { Goal } from '../../agents/prompts/plan.ts';
 import type { Run } from '../../engine/index.ts';
 import { prepareAgents, refuseIfOpen } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
@@ -7,14 +7,14 @@ import { schedulePhases } from '../../workflows/phase/schedule.ts';
 import { select } from '../../workflows/phase/selection.ts';
 import { draftFiles, lintDraft, openDraft } from './draft.ts';
 import { keepMemo, readMemo } from './memo.ts';
+import { watchOtherChanges } from './other-changes.ts';
 import { planner } from './planner.ts';
-import { watchStrays } from './strays.ts';
 
 const ROUNDS = 3;
 
 export interface DraftOptions {
-  wish: Wish;
-  /** Those of the run that would build it. */
+  goal: Goal;
+  /** The options of the run that would build the draft. */
   phase: PhaseOptions;
   buildCommand(phase: number): string;
 }
@@ -25,10 +25,10 @@ export async function runDraft(run: Run, options: DraftOptions): Promise<Ending>
   prepareAgents(run, ['plan']);
   const { project, store } = run;
   const memo = readMemo(store);
-  const draft = openDraft(project, options.wish, memo);
+  const draft = openDraft(project, options.goal, memo);
   const { phase, key } = draft;
-  const strays = await watchStrays(run, () => draftFiles(draft), memo?.unreported);
-  keepMemo(store, { key, phase, unreported: strays.tree });
+  const otherChanges = await watchOtherChanges(run, () => draftFiles(draft), memo?.unreported);
+  keepMemo(store, { key, phase, unreported: otherChanges.tree });
 
   const ask = planner(run, draft);
   let findings = lintDraft(draft);
@@ -38,11 +38,11 @@ export async function runDraft(run: Run, options: DraftOptions): Promise<Ending>
     do {
       failed = await ask(findings);
       rounds++;
-      await strays.endGuards();
+      await otherChanges.endGuards();
       findings = lintDraft(draft);
     } while (!failed && rounds < ROUNDS && findings.errors.length + findings.warnings.length > 0);
   } finally {
-    await strays.settle();
+    await otherChanges.settle();
     keepMemo(store, { key, phase });
   }
   if (failed) return failed;
@@ -59,7 +59,7 @@ export async function runDraft(run: Run, options: DraftOptions): Promise<Ending>
     rounds,
     ...findings,
     schedule: scheduled?.schedule ?? null,
-    changed: strays.found,
+    changed: otherChanges.found,
     build: options.buildCommand(phase),
   };
 }

@@ -18,13 +18,8 @@ import { shellQuote } from '../../system/text.ts';
 import { saveFiles } from '../../workspace/own-files.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
-import {
-  followSubmodules,
-  installBeforeChecks,
-  installsAfterLanding,
-  noteIncomingManifests,
-} from '../worktree/finish-dependencies.ts';
 import { removeRemains, removeWorktree } from './cleanup.ts';
+import { followSubmodules, installBeforeChecks, installsAfterLanding, noteIncomingManifests } from './dependencies.ts';
 import { type Failure, type Finish, type Merged, type Outcome, readMemo, remember } from './state.ts';
 import {
   checkWork,
@@ -77,7 +72,10 @@ export async function hasUnmergedWork(record: WorktreeRecord): Promise<boolean> 
 }
 
 /** Waits for the repository's one finish lock, and ends what a killed finish left running. */
-export async function takeTurn(commonDir: string, { signal, tell }: Pick<Finish, 'signal' | 'tell'>): Promise<Lock> {
+export async function waitForFinishLock(
+  commonDir: string,
+  { signal, tell }: Pick<Finish, 'signal' | 'tell'>,
+): Promise<Lock> {
   const store = new SharedStore(commonDir).finish;
   const lock = await waitForLock(
     store.folder(),
@@ -117,7 +115,7 @@ async function merge(finish: Finishing): Promise<Failure | Merged> {
   return { status: 'BLOCKED', reason: 'moving' };
 }
 
-/** Takes up after a finish that was killed. */
+/** Recovers from a finish that was killed. */
 async function recover(finish: Finishing): Promise<void> {
   const { tree, record } = finish;
   const { merging, checking } = readMemo(tree.commonDir, record.phase);
@@ -152,7 +150,7 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
   return { status: 'BLOCKED', reason: 'git', folder: tree.root, said: merge.said };
 }
 
-/** Checks are due for a merge that they have not passed, whether it was made now, by an earlier finish or by hand, for a hook's rewrite, and for edits since the last wave. */
+/** Runs the checks after any unchecked change: a merge (even one made by hand), a hook's rewrite, or an edit since the last wave. */
 async function checkIfDue(finish: Finishing, base: string): Promise<Failure | null> {
   const { tree, record } = finish;
   const { unchecked, checked } = readMemo(tree.commonDir, record.phase);

@@ -68,13 +68,13 @@ export type Outcome = Failure | ({ status: 'MERGED'; cleanup: Removal } & Merged
 /** What a finish must know of the one before it, which may have been killed. */
 const MEMO = z
   .object({
-    /** The first memos had none. */
+    /** Missing in the oldest memos. */
     version: z.literal(1),
     /** The commit that is being merged into the worktree. */
     merging: z.string(),
     /** Changes came in that no check has passed yet. */
     unchecked: z.boolean(),
-    /** Checks are running, so a new file is theirs. */
+    /** Checks are running, so any new file was made by a check. */
     checking: z.boolean(),
     /** The commit on which the checks passed. */
     checked: z.string(),

@@ -34,7 +34,7 @@ export interface Finishing extends Finish {
   staleManifests: string[];
 }
 
-/** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try, and makes the checks due. */
+/** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try, and the checks must then run. */
 export async function commitWorktree(finish: Finishing): Promise<Failure | null> {
   const { work, leftOut } = await sortDirty(finish);
   // Once the phase's .gitignore is merged, the main checkout may no longer tell which env files are copies.
@@ -85,7 +85,7 @@ async function verifiedInBuildFolders({ tree, past }: Finishing): Promise<string
   return fresh.filter((path) => !ignored.has(path));
 }
 
-/** Whether `tip` holds anything but the work that last passed its gates, and the plan. No, where no wave ever ran. */
+/** Whether `tip` holds anything but the work that last passed its gates, and the plan. False if no wave ever ran. */
 export async function isEditedSinceVerified({ tree, record, past }: Finishing, tip: string): Promise<boolean> {
   if (past.length === 0) return false;
   const verified = past.findLast(({ outcome }) => outcome === 'passed')?.tree;
@@ -120,7 +120,7 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
   return failed.length > 0 ? { status: 'CHECK_FAILED', reason: 'checks', checks: failed } : null;
 }
 
-/** All work was committed before the checks began, so a new file is theirs. */
+/** All work was committed before the checks began, so any new file was made by a check. */
 export async function noteLeftovers(finish: Finishing): Promise<void> {
   const files = await notInHead(finish.tree.root, (await sortDirty(finish)).work);
   leaveOut(finish, files);

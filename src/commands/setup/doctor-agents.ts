@@ -8,12 +8,12 @@ import { unique } from '../../system/text.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { missingProgram } from './doctor-tools.ts';
 
-/** The agent that would play a role. */
+/** The agent that a role would use. */
 export type RoleAgents = (role: Role, config: Config) => string | null;
 
 const LOGIN_WORDS = { yes: 'logged in', no: 'not logged in', unknown: 'login unknown' };
 
-/** Every agent that is installed or that the config names. A fault fails only where a run would meet it. */
+/** Every agent that is installed or that the config names. A problem counts as a failure only for an agent that a run would use. */
 export async function examineAgents(project: Project, casting: RoleAgents): Promise<Diagnosis[]> {
   const { config } = project;
   const rolesOf = (name: string | null): Role[] => ROLES.filter((role) => casting(role, config) === name);

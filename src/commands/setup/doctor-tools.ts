@@ -67,7 +67,7 @@ export function examineChecks(project: Project): Diagnosis {
   return { name, status: 'fail', detail: `${detail}; the program ${missing} was not found`, fix };
 }
 
-/** The program that a shell line begins with, if it is plain to see and cannot be run. */
+/** The program that a shell line begins with, if it is a literal name or path that cannot be run. */
 export function missingProgram(line: string, cwd: string): string | undefined {
   const [first = ''] = line.trim().split(/\s+/);
   if (/^[\w.-]+\/[\w./-]+$/.test(first)) return findProgram(resolve(cwd, first)) ? undefined : first;

@@ -6,7 +6,7 @@ import { CONFIG_FILE } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
-import { openProject } from '../../workspace/open-project.ts';
+import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { examineAgents, type RoleAgents } from './doctor-agents.ts';
 import { examineBrowser, examineChecks, examineGh, examineGit } from './doctor-tools.ts';
@@ -40,7 +40,7 @@ async function examineConfig(cwd: string): Promise<{ project: Project; config: D
     return { project, config: { name, status: 'ok', detail: file + app } };
   } catch (error) {
     if (!(error instanceof UserError) || error.kind !== 'config') throw error;
-    const project = await openProject({ cwd, phases: true, withoutConfig: true, chooseAppRoot: async () => '.' });
+    const project = await openProject({ cwd, phases: true, ...ROOTS_ONLY });
     const detail = 'it cannot be used, so the lines below assume the defaults';
     return { project, config: { name, status: 'fail', detail, problems: error.problems } };
   }

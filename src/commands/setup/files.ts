@@ -9,7 +9,7 @@ export interface Placed {
   outcome: 'written' | 'updated' | 'current' | 'kept';
 }
 
-/** Writes a file unless anything has its name, even a link that leads nowhere. */
+/** Writes a file unless the path exists, even as a dangling link. */
 export function placeFile(path: string, text: string): Placed {
   try {
     if (lstatSync(path, { throwIfNoEntry: false })) return { path, outcome: 'kept' };

@@ -7,7 +7,7 @@ import { collecting } from '../../system/errors.ts';
 
 export interface ReadPlans {
   files: string[];
-  /** Those that read. */
+  /** The plans that could be read. */
   plans: Plan[];
   errors: Problem[];
   warnings: Problem[];

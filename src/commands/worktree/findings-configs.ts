@@ -4,7 +4,7 @@ import { namesIn } from '../../project/folders.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 
 /** A config under which a tool would take the worktrees for part of the project. */
-export interface Pickup {
+export interface ToolConflict {
   file: string;
   tool: string;
   line: string;
@@ -58,17 +58,17 @@ const TOOLS: Tool[] = [
   },
 ];
 
-/** Files that many tools share, and so say nothing by being there. */
+/** Files that many tools share, so their presence does not show that a tool is used. */
 const SHARED = /^(package\.json|pyproject\.toml|vite\.config\..*)$/;
 
 /** The configs in these folders that reach into `worktrees`. It reads them as text, and runs none. */
-export function pickups(folders: string[], worktrees: string): Pickup[] {
+export function toolConflicts(folders: string[], worktrees: string): ToolConflict[] {
   return folders
     .filter((folder) => folder !== worktrees && isInside(folder, worktrees))
-    .flatMap((folder) => TOOLS.flatMap((tool) => pickup(tool, folder, relativePath(folder, worktrees)) ?? []));
+    .flatMap((folder) => TOOLS.flatMap((tool) => toolConflict(tool, folder, relativePath(folder, worktrees)) ?? []));
 }
 
-function pickup(tool: Tool, folder: string, dir: string): Pickup | null {
+function toolConflict(tool: Tool, folder: string, dir: string): ToolConflict | null {
   if (tool.skipsDotFolders && /(^|\/)\./.test(dir)) return null;
   const names = namesIn(folder);
   const name = tool.configs.flatMap((pattern) => names.filter((item) => pattern.test(item)))[0];

@@ -15,41 +15,41 @@ import { checkoutJob, foldState } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
 import { readWorktreeRecord } from '../../workspace/worktree-record.ts';
-import { type Pickup, pickups } from './findings-configs.ts';
-import type { Site } from './setup-site.ts';
+import { type ToolConflict, toolConflicts } from './findings-configs.ts';
+import type { WorktreeLocation } from './location.ts';
 
 /** What a person should know before a worktree is made. */
 export interface Findings {
   dirty: string[];
-  pickups: Pickup[];
+  toolConflicts: ToolConflict[];
   /** Other worktrees that involve a schema, if this phase does too. */
   sharedDatabase: string[];
 }
 
-/** Throws if the phase is under way elsewhere. A resume is asked nothing again. */
-export async function inspect(site: Site, project: Project, plan: Plan): Promise<Findings> {
-  const { repo, record } = site;
+/** Throws if the phase is under way elsewhere. A resumed set-up has no findings. */
+export async function inspect(location: WorktreeLocation, project: Project, plan: Plan): Promise<Findings> {
+  const { repo, record } = location;
   const others = (await listWorktrees(repo)).filter((tree) => tree.path !== record.path);
-  for (const tree of others) await refuseIfUnderWay(site, tree, plan);
-  if (site.resumed) return { dirty: [], pickups: [], sharedDatabase: [] };
+  for (const tree of others) await refuseIfUnderWay(location, tree, plan);
+  if (location.resumed) return { dirty: [], toolConflicts: [], sharedDatabase: [] };
 
   const sharedDatabase: string[] = [];
   for (const tree of involvesSchema(plan) ? others : []) {
-    if (tree.path !== repo.root && (await worksOnSchema(site, tree))) sharedDatabase.push(tree.path);
+    if (tree.path !== repo.root && (await worksOnSchema(location, tree))) sharedDatabase.push(tree.path);
   }
   return {
     dirty: await dirtyPaths(repo),
-    pickups: pickups(unique([repo.root, project.workspaceRoot, project.appRoot]), dirname(record.path)),
+    toolConflicts: toolConflicts(unique([repo.root, project.workspaceRoot, project.appRoot]), dirname(record.path)),
     sharedDatabase,
   };
 }
 
 /** A shared database is only a warning. */
-export function needsConsent({ dirty, pickups }: Findings): boolean {
-  return dirty.length + pickups.length > 0;
+export function needsConsent({ dirty, toolConflicts }: Findings): boolean {
+  return dirty.length + toolConflicts.length > 0;
 }
 
-async function refuseIfUnderWay({ record, resumed }: Site, tree: Worktree, plan: Plan): Promise<void> {
+async function refuseIfUnderWay({ record, resumed }: WorktreeLocation, tree: Worktree, plan: Plan): Promise<void> {
   const refusal = (why: string, hint: string): UserError =>
     new UserError('tree', { message: `Phase ${record.phase} is under way in ${tree.path}: ${why}.`, hint });
   if (tree.branch === record.branch) {
@@ -71,7 +71,7 @@ function begun(plan: Plan | null): string[] {
   );
 }
 
-async function worksOnSchema({ repo }: Site, tree: Worktree): Promise<boolean> {
+async function worksOnSchema({ repo }: WorktreeLocation, tree: Worktree): Promise<boolean> {
   const phase = /^phase\/(\d+)$/.exec(tree.branch ?? '')?.[1];
   const record = phase ? readWorktreeRecord(repo.commonDir, Number(phase)) : null;
   if (record && involvesSchema(readablePlan(phaseSource(join(tree.path, record.plan))))) return true;

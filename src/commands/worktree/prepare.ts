@@ -12,8 +12,8 @@ import { copyLocalFiles } from '../../workspace/local-files.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { updateSubmodules } from '../../workspace/submodules.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../../workspace/worktree-record.ts';
+import { pathInWorktree, type WorktreeLocation } from './location.ts';
 import { ensureWorktree } from './setup.ts';
-import { counterpart, type Site } from './setup-site.ts';
 
 const SUBMODULE_TIMEOUT_MS = 30 * 60_000;
 
@@ -26,7 +26,7 @@ export type SetupStep =
   | { kind: 'submodule-failed'; path: string; said: string }
   | { kind: 'install'; command: string };
 
-export interface Preparing {
+export interface SetupContext {
   /** What the locks name as their holder. */
   command: string;
   signal: AbortSignal;
@@ -34,12 +34,16 @@ export interface Preparing {
 }
 
 /** Makes a phase's worktree ready for a run: checked out, with its submodules and local files, and installed. `main` is the main checkout's. */
-export async function prepareWorktree(site: Site, main: Project, preparing: Preparing): Promise<WorktreeRecord> {
-  const { command, signal, tell } = preparing;
-  const store = new SharedStore(site.repo.commonDir).setupOf(site.record.phase);
+export async function prepareWorktree(
+  location: WorktreeLocation,
+  main: Project,
+  context: SetupContext,
+): Promise<WorktreeRecord> {
+  const { command, signal, tell } = context;
+  const store = new SharedStore(location.repo.commonDir).setupOf(location.record.phase);
   const lock = acquireLock(store.dir, { command });
   try {
-    const { record, made } = await ensureWorktree(site, command, {
+    const { record, made } = await ensureWorktree(location, command, {
       signal,
       onWait: ({ pid }) => tell({ kind: 'waiting', pid }),
     });
@@ -47,17 +51,17 @@ export async function prepareWorktree(site: Site, main: Project, preparing: Prep
     signal.throwIfAborted();
     await endSurvivors(store.folder('processes'));
     recordProcessesIn(store.folder('processes'));
-    await checkOutSubmodules(record, store, preparing);
+    await checkOutSubmodules(record, store, context);
     const { copied, withheld } = await copyLocalFiles(record.mainRoot, record.path, main.config.worktree?.copy ?? []);
     if (copied.length > 0) tell({ kind: 'copied', files: copied });
     if (withheld.length > 0) tell({ kind: 'withheld', files: withheld });
 
-    refuseStray(main, record);
+    requireRootsInside(main, record);
     // Only the run may read the worktree's own config, which a killed agent may have left broken.
-    const project = { ...main, repoRoot: record.path, appRoot: counterpart(record, main.appRoot) };
-    if (!record.installed) await install(project, store, preparing);
+    const project = { ...main, repoRoot: record.path, appRoot: pathInWorktree(record, main.appRoot) };
+    if (!record.installed) await install(project, store, context);
     const ready = { ...record, installed: true };
-    writeWorktreeRecord(site.repo.commonDir, ready);
+    writeWorktreeRecord(location.repo.commonDir, ready);
     signal.throwIfAborted();
     return ready;
   } finally {
@@ -65,8 +69,8 @@ export async function prepareWorktree(site: Site, main: Project, preparing: Prep
   }
 }
 
-function refuseStray({ config, workspaceRoot }: Project, record: WorktreeRecord): void {
-  const workspace = counterpart(record, workspaceRoot);
+function requireRootsInside({ config, workspaceRoot }: Project, record: WorktreeRecord): void {
+  const workspace = pathInWorktree(record, workspaceRoot);
   if (!existsSync(join(workspace, 'docs', 'phases'))) {
     throw new UserError('tree', {
       message: `The worktree ${record.path} has no ${record.plan}.`,
@@ -81,7 +85,7 @@ function refuseStray({ config, workspaceRoot }: Project, record: WorktreeRecord)
   });
 }
 
-async function checkOutSubmodules(record: WorktreeRecord, store: Store, { signal, tell }: Preparing): Promise<void> {
+async function checkOutSubmodules(record: WorktreeRecord, store: Store, { signal, tell }: SetupContext): Promise<void> {
   const context = { dir: store.dir, env: {}, timeoutMs: SUBMODULE_TIMEOUT_MS, signal };
   const updates = await updateSubmodules(record.mainRoot, record.path, context);
   const paths = updates.filter(({ refusal }) => !refusal).map(({ path }) => path);
@@ -89,7 +93,7 @@ async function checkOutSubmodules(record: WorktreeRecord, store: Store, { signal
   for (const { path, refusal } of updates) if (refusal) tell({ kind: 'submodule-failed', path, said: refusal });
 }
 
-async function install(project: Project, store: Store, { signal, tell }: Preparing): Promise<void> {
+async function install(project: Project, store: Store, { signal, tell }: SetupContext): Promise<void> {
   const installs = installsFor(project);
   const failure = await runInstalls(installs, {
     dir: store.dir,

@@ -8,19 +8,19 @@ import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../../workspace/worktree-record.ts';
-import type { Site } from './setup-site.ts';
+import type { WorktreeLocation } from './location.ts';
 
 const TURN_WAIT_MS = 10 * 60_000;
 
 /** Makes whatever is missing of the worktree, and deletes nothing. Every step can be repeated after a kill. */
 export async function ensureWorktree(
-  site: Site,
+  location: WorktreeLocation,
   command: string,
   waiting: Waiting,
 ): Promise<{ record: WorktreeRecord; made: boolean }> {
-  const { repo } = site;
-  const { path, branch } = site.record;
-  // Git does not guard one `worktree add` against another.
+  const { repo } = location;
+  const { path, branch } = location.record;
+  // Two `git worktree add` commands must not run at once, and git has no lock for that.
   const { dir } = new SharedStore(repo.commonDir).setup;
   const turn = await waitForLock(dir, { command }, { deadline: Date.now() + TURN_WAIT_MS, ...waiting });
   try {
@@ -38,7 +38,7 @@ export async function ensureWorktree(
       throw inTheWay(path, `is on ${listed.branch ?? 'a detached HEAD'}`, `Switch it back to ${branch}.`);
     }
     if (made) mkdirSync(path, { recursive: true });
-    const record = { ...site.record, path: realOrSame(path), installed: site.record.installed && !made };
+    const record = { ...location.record, path: realOrSame(path), installed: location.record.installed && !made };
     if (isInside(repo.root, record.path)) excludeLocally(repo, `${relativePath(repo.root, record.path)}/`);
     writeWorktreeRecord(repo.commonDir, record);
     if (made) await addWorktree(repo, record.path, branch, listed !== undefined);

@@ -3,8 +3,7 @@ import { OUR_REFLOG } from '../../git/history/head.ts';
 import type { Emit } from '../../model/events.ts';
 import type { CheckResult } from '../../model/records.ts';
 import type { Check } from '../../model/unit.ts';
-import { Excerpt } from '../../system/process/excerpt.ts';
-import { runProcess } from '../../system/process/run.ts';
+import { runLogged } from '../../system/process/logged.ts';
 import type { Env } from '../../system/process/spec.ts';
 
 export interface CheckContext {
@@ -34,28 +33,8 @@ export async function runChecks(checks: Check[], context: CheckContext): Promise
 }
 
 async function runCheck(check: Check, log: string, context: CheckContext): Promise<CheckResult> {
-  const excerpt = new Excerpt();
-  const result = await runProcess({
-    command: check.command,
-    cwd: context.cwd,
-    env: { ...context.env, CI: 'true', ...OUR_REFLOG },
-    stdoutFile: log,
-    stderrFile: log,
-    onLine: (line) => excerpt.add(line),
-    onStderrLine: (line) => excerpt.add(line),
-    timeoutMs: context.timeoutMs,
-    signal: context.signal,
-  });
-  context.signal.throwIfAborted();
-  if (result.end === 'not-started') excerpt.add(result.stderr);
-  const ok = result.end === 'exit' && result.exitCode === 0;
-  return {
-    ...check,
-    ok,
-    exitCode: result.exitCode,
-    timedOut: result.end === 'timeout',
-    ms: result.ms,
-    log,
-    excerpt: ok ? excerpt.ofSuccess() : excerpt.ofFailure(),
-  };
+  const { cwd, env, timeoutMs, signal } = context;
+  const spec = { command: check.command, cwd, env: { ...env, ...OUR_REFLOG }, timeoutMs, signal };
+  const { ok, exitCode, end, ms, excerpt } = await runLogged(spec, log);
+  return { ...check, ok, exitCode, timedOut: end === 'timeout', ms, log, excerpt };
 }

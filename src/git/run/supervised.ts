@@ -1,6 +1,6 @@
 import { runProcess } from '../../system/process/run.ts';
 import { plain } from '../../system/text.ts';
-import type { CommitContext } from '../commits/commit.ts';
+import type { Env } from '../../system/process/spec.ts';
 import { OUR_REFLOG } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
 import { REDIRECTING_VARIABLES } from './run.ts';
@@ -26,7 +26,7 @@ const NO_PROMPTS = {
 export async function supervised(
   repo: Repo,
   command: string[],
-  context: CommitContext,
+  context: { env: Env; timeoutMs: number; signal: AbortSignal },
   ifSilent?: string,
   env: Record<string, string> = {},
 ): Promise<Answer<string>> {

@@ -1,4 +1,5 @@
 import { isToDo, type Task, type Unit, unitModules } from '../../model/unit.ts';
+import { mostlyInterface } from '../../project/ui-files.ts';
 import { digest } from '../../system/hash.ts';
 import type { Span } from '../document.ts';
 import { compareIds } from '../ids.ts';
@@ -8,7 +9,6 @@ import { checkboxOf } from '../status.ts';
 import { type Known, readDependencies } from './dependencies.ts';
 import type { Outline } from './outline.ts';
 import type { Report } from './report.ts';
-import { mostlyInterface } from './routing.ts';
 import { type Entry, readEntries, type SectionKind } from './sections.ts';
 import { readTasks, type TaskRow } from './tasks.ts';
 import { readVerification } from './verification.ts';

@@ -20,6 +20,16 @@ interface Files {
   stderr?: OutputFile;
 }
 
+/** It has no arguments and no output, since those may hold a prompt. */
+type EndedProcess = Omit<ProcessResult, 'stdout' | 'stderr'> & { program?: string; cwd: string };
+
+let endListener: ((ended: EndedProcess) => void) | undefined;
+
+/** Reports each process that ends from now on, in place of any earlier listener. */
+export function onProcessEnd(listener: (ended: EndedProcess) => void): void {
+  endListener = listener;
+}
+
 /**
  * Runs a command and ends every process that it started. The command's failure is a result, never an exception.
  * Secrets are masked in the output files only: the result and the lines are as the command wrote them.
@@ -35,7 +45,11 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessResult> {
       files.stderr = shared ? files.stdout : openOutputFile(stderrFile);
     }
     const outcome = spec.signal?.aborted ? neverRan('aborted', '') : await start(spec, files);
-    return { ...outcome, ms: Math.round(performance.now() - began) };
+    const result = { ...outcome, ms: Math.round(performance.now() - began) };
+    const { end, exitCode, signal, ms } = result;
+    const program = typeof spec.command === 'string' ? 'sh' : spec.command[0];
+    endListener?.({ program, cwd: spec.cwd, end, exitCode, signal, ms });
+    return result;
   } finally {
     for (const file of new Set([files.stdout, files.stderr])) file?.close();
   }

@@ -32,14 +32,14 @@ export function stepText(
   }
 }
 
-export function setupWarnings({ dirty, pickups, sharedDatabase }: Findings, phase: number): Problem[] {
+export function setupWarnings({ dirty, toolConflicts, sharedDatabase }: Findings, phase: number): Problem[] {
   const uncommitted = {
     message: `Phase ${phase} will not see the uncommitted work in the main checkout: ${list(dirty)}`,
     hint: 'Commit it first if the phase needs it.',
   };
   return [
     ...(dirty.length > 0 ? [uncommitted] : []),
-    ...pickups.map(({ file, tool, line }) => ({
+    ...toolConflicts.map(({ file, tool, line }) => ({
       file,
       message: `In the main checkout, ${tool} would pick up the worktree's files too.`,
       hint: `Add to its config: ${line}`,

@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { pickups } from '../../../src/commands/worktree/findings-configs.ts';
+import { toolConflicts } from '../../../src/commands/worktree/findings-configs.ts';
 import { faultEnv } from '../../support/kill.ts';
 import { phaseFile, planPath, Rig, until } from '../../support/rig.ts';
 
@@ -9,6 +9,29 @@ const RUN = ['4', '--worktree', '--no-review'];
 const phases = { 4: ['4.1'] };
 
 describe('setting up a worktree', () => {
+  it("gives the worktree's port and virtual environment to its checks, hooks and notify command", async () => {
+    const rig = new Rig({
+      phases: { 4: [{ id: '4.1', checks: ['record check'] }] },
+      files: {
+        '.gitignore': '.venv\n',
+        'record.sh': '#!/bin/sh\necho "$1 $PORT $VIRTUAL_ENV" >> "$HOME/seen"\n',
+        'hooks/pre-commit': '#!/bin/sh\nrecord hook\n',
+      },
+      config:
+        'notify: record notify\nworktree: { install: "mkdir -p .venv/bin && cp record.sh .venv/bin/record && chmod +x .venv/bin/record" }\n',
+    });
+    chmodSync(rig.path('hooks/pre-commit'), 0o755);
+    rig.commit('Make the hook executable');
+    rig.git('config', 'core.hooksPath', 'hooks');
+    const run = await rig.run(...RUN, '--commit');
+    expect(run).toExit(0);
+
+    const seen = new Set(rig.read(`${rig.env.HOME}/seen`).trim().split('\n'));
+    const env = `${rig.agent.calls[0].env.PORT} ${rig.path(TREE)}/.venv`;
+    expect([...seen]).toEqual([`check ${env}`, `hook ${env}`, `notify ${env}`]);
+    expect(run.stdout + run.stderr).not.toContain('needs the program');
+  });
+
   it('builds there from a subfolder, with its own env files and port, and resumes from above and from inside', async () => {
     const rig = new Rig({
       phases: { 4: [{ id: '4.1', checks: ['echo "port $PORT" > "$HOME/port"'] }] },
@@ -205,5 +228,5 @@ it.each([
   ['eslint.config.js', '[]', '../trees', []],
 ])('%s with %s and worktrees in %s is named for %j', (name, text, dir, tools) => {
   const rig = new Rig({ files: { [name]: text }, git: 'none' });
-  expect(pickups([rig.root], rig.path(dir)).map(({ tool }) => tool)).toEqual(tools);
+  expect(toolConflicts([rig.root], rig.path(dir)).map(({ tool }) => tool)).toEqual(tools);
 });

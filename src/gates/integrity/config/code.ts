@@ -1,4 +1,4 @@
-import { CODE, put, type Settings } from './settings.ts';
+import { CODE, put, type Settings } from './values.ts';
 
 const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
 const JS = new RegExp(

@@ -4,7 +4,8 @@ import { compareFacts } from './compare.ts';
 import { type Facts, noFacts } from './facts.ts';
 import { addSettings, RUNNERS, type Runner, reads } from './runners.ts';
 import { folderOf } from './scripts.ts';
-import { readSettings, type Settings } from './settings.ts';
+import { readSettings } from './settings.ts';
+import type { Settings } from './values.ts';
 
 /** A runner's files in one folder are read together, so a setting may move from one to another. */
 export async function runnerFlags(files: FileChange[], around: Surroundings): Promise<Flag[]> {

@@ -1,7 +1,7 @@
 import { argumentFacts, TESTS } from './arguments.ts';
 import { addFilter, addIncludes, type Facts } from './facts.ts';
-import type { Settings } from './settings.ts';
 import { readShell } from './shell.ts';
+import type { Settings } from './values.ts';
 
 export interface Runner {
   name: string;

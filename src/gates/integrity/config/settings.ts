@@ -1,6 +1,5 @@
-/** A config file as dotted keys, each with its values. A value that is code and no literal starts with CODE. */
-export type Settings = Map<string, string[]>;
-export const CODE = '`';
+import type { Settings } from './values.ts';
+import { put } from './values.ts';
 
 /** Null for a text that does not parse. */
 export async function readSettings(path: string, text: string): Promise<Settings | null> {
@@ -22,12 +21,6 @@ export async function readSettings(path: string, text: string): Promise<Settings
 
 export async function parseYaml(text: string): Promise<unknown> {
   return (await import('yaml')).parse(text, { merge: true, logLevel: 'error' });
-}
-
-export function put(settings: Settings, key: string, value: string): void {
-  const values = settings.get(key);
-  if (values) values.push(value);
-  else settings.set(key, [value]);
 }
 
 function flatten(value: unknown, key = '', into: Settings = new Map()): Settings {

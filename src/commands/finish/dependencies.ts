@@ -11,8 +11,8 @@ import { unique } from '../../system/text.ts';
 import { installKeepingTree } from '../../workspace/install.ts';
 import { reinstallsFor } from '../../workspace/install-commands.ts';
 import { updateSubmodules } from '../../workspace/submodules.ts';
-import { type Failure, type Finish, readMemo, remember } from '../finish/state.ts';
-import { contextOf, type Finishing, projectOf } from '../finish/work.ts';
+import { type Failure, type Finish, readMemo, remember } from './state.ts';
+import { contextOf, type Finishing, projectOf } from './work.ts';
 
 // Git merges tracked files alone. Submodules and installed dependencies must be brought along.
 

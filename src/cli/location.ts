@@ -4,17 +4,16 @@ import { JobBackup } from '../journal/job-backup.ts';
 import { readJournal } from '../journal/journal.ts';
 import { relocate } from '../journal/relocate.ts';
 import { type Store, storeFor } from '../journal/store/store.ts';
-import type { Entry } from '../model/events.ts';
 import type { Project } from '../project/project.ts';
 import { foldState, type State } from '../state/state.ts';
 import { UserError } from '../system/errors.ts';
 import { chooseAppRoot } from '../views/questions.ts';
-import { type OpenOptions, openProject } from '../workspace/open-project.ts';
+import { type OpenOptions, openProject, ROOTS_ONLY } from '../workspace/open-project.ts';
 import { canAsk } from './asking.ts';
 import type { SharedFlags } from './flags.ts';
 
 /** A project, and where phase-run keeps its records of it. */
-export interface Place {
+export interface Location {
   project: Project;
   repo: Repo | null;
   store: Store;
@@ -22,7 +21,7 @@ export interface Place {
   backup: JobBackup | null;
   /** The root of the files that a run works on. */
   treeRoot: string;
-  /** Set when the config could not be read. A killed agent may have broken it, and then it can be put back. */
+  /** Set when the config could not be read. If a killed agent broke it, the session restores it. */
   configError?: UserError;
 }
 
@@ -37,19 +36,30 @@ function chooseOnce(candidates: string[]): Promise<string | null> {
   return chosen;
 }
 
-export async function findPlace(options: OpenOptions): Promise<Place> {
+export async function locate(options: OpenOptions): Promise<Location> {
   try {
-    return await placeOf(await openProject(options));
+    return await locationOf(await openProject(options));
   } catch (configError) {
     if (!(configError instanceof UserError) || configError.kind !== 'config') throw configError;
-    const bare = await openProject({ ...options, withoutConfig: true, chooseAppRoot: async () => '.' });
-    const place = await placeOf(bare);
-    if (!hasRecords(place)) throw configError;
-    return { ...place, configError };
+    const bare = await openProject({ ...options, ...ROOTS_ONLY });
+    const location = await locationOf(bare);
+    if (!hasRecords(location)) throw configError;
+    return { ...location, configError };
   }
 }
 
-async function placeOf(project: Project): Promise<Place> {
+/** For a command that only reads: it asks nothing, and a broken config does not stop it. */
+export async function locateForReading(): Promise<Location> {
+  const options = { cwd: process.cwd(), phases: true, chooseAppRoot: async () => '.' };
+  try {
+    return await locate(options);
+  } catch (configError) {
+    if (!(configError instanceof UserError) || configError.kind !== 'config') throw configError;
+    return { ...(await locate({ ...options, withoutConfig: true })), configError };
+  }
+}
+
+async function locationOf(project: Project): Promise<Location> {
   const repo = project.repoRoot ? await openRepo(project.repoRoot) : null;
   const store = storeFor(repo?.gitDir ?? null, project.workspaceRoot);
   return {
@@ -62,15 +72,11 @@ async function placeOf(project: Project): Promise<Place> {
 }
 
 /** Whether a run has worked here, even if its store is lost. */
-export function hasRecords({ store, backup }: Place): boolean {
+export function hasRecords({ store, backup }: Location): boolean {
   return existsSync(store.journal) || backup?.exists() === true;
 }
 
-/** What the journal says, for a command that only looks and so takes no lock. */
-function storedEntries({ store, treeRoot }: Place): Entry[] {
-  return relocate(readJournal(store.journal), treeRoot);
-}
-
-export function storedState(place: Place): State {
-  return foldState(storedEntries(place));
+/** The journal's state, read without the lock. */
+export function storedState({ store, treeRoot }: Location): State {
+  return foldState(relocate(readJournal(store.journal), treeRoot));
 }

@@ -10,14 +10,14 @@ import { settingsFrom } from './settings.ts';
 /** The name under which `--agent-command` runs. */
 const COMMAND = 'command';
 
-/** Who plays a role. `agent` is null when none is named or installed. */
-export function cast(role: Role, flags: SharedFlags, config: Config): { agent: string | null; model?: string } {
+/** The agent and model for a role. `agent` is null when none is named or installed. */
+export function agentOf(role: Role, flags: SharedFlags, config: Config): { agent: string | null; model?: string } {
   const gate = JUDGES.includes(role) ? { agent: flags.gateAgent, model: flags.gateModel } : {};
   const own = config.roles?.[role] ?? {};
   const configured = config.agent ?? flags.agent ?? defaultAgent(flags.env);
   const main = flags.agent ?? configured;
   const agent = gate.agent ?? (flags.agentCommand === undefined ? (own.agent ?? main) : COMMAND);
-  // A model is named for one agent, and means nothing to another.
+  // A model name applies only to the agent that it was set for.
   const models = [
     gate.model,
     agent === (own.agent ?? configured) ? own.model : undefined,
@@ -27,8 +27,8 @@ export function cast(role: Role, flags: SharedFlags, config: Config): { agent: s
   return { agent, model: models.find((model) => model !== undefined) };
 }
 
-/** What `cast` prefers to `--agent`, for the advice on how to use another agent. */
-export function castingOf(flags: SharedFlags, config: Config): RoleAgents {
+/** The settings that override `--agent`, so that a hint can say how to switch agents. */
+export function agentOverrides(flags: SharedFlags, config: Config): RoleAgents {
   const pinned = ROLES.filter((role) => config.roles?.[role]?.agent !== undefined);
   return { byCommand: flags.agentCommand !== undefined, pinned };
 }
@@ -40,22 +40,20 @@ export function agentsFrom(flags: SharedFlags, config: Config): Run['agentsFor']
     if (!adapters.has(name)) adapters.set(name, adapterFor(name, flags, config));
     return adapters.get(name) as Agent['adapter'];
   };
-  const casts = new Map<Role, ReturnType<typeof cast>>();
+  const byRole = new Map<Role, ReturnType<typeof agentOf>>();
   return (role) => {
-    const { agent, model } = casts.get(role) ?? cast(role, flags, config);
-    casts.set(role, { agent, model });
+    const { agent, model } = byRole.get(role) ?? agentOf(role, flags, config);
+    byRole.set(role, { agent, model });
     const fallbacks = (config.fallback ?? []).filter((name) => name !== agent);
     return [{ adapter: adapter(agent), model }, ...fallbacks.map((name) => ({ adapter: adapter(name) }))];
   };
 }
 
-/** Throws unless the agents of these roles are there, and can be held to the budgets. */
+/** Throws unless the agents of these roles are installed, and report the usage that the budgets need. */
 export function requireAgents(flags: SharedFlags, config: Config, steps: { role: Role }[]): void {
   const run = { agentsFor: agentsFrom(flags, config), settings: settingsFrom(flags, config) };
-  checkAgents(
-    run,
-    steps.map(({ role }) => role),
-  );
+  const roles = steps.map(({ role }) => role);
+  checkAgents(run, roles);
 }
 
 function adapterFor(name: string | null, flags: SharedFlags, config: Config): Agent['adapter'] {

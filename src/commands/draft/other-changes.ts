@@ -9,12 +9,12 @@ import { relativePath, writeAtomic } from '../../system/files.ts';
 
 const NAMED = 20;
 
-export interface Strays {
+export interface OtherChanges {
   /** The snapshot from before. */
   tree: string;
   found: Drafted['changed'];
   endGuards(): Promise<unknown>;
-  /** Reports what has changed beside the draft, and puts back what later runs trust. */
+  /** Reports changes to files other than the draft, and restores the other plans, the config and the prompts. */
   settle(): Promise<void>;
 }
 
@@ -22,7 +22,11 @@ export interface Strays {
  * Other files stay as they are, since the user may have been editing them meanwhile.
  * `unreported` is the snapshot of an earlier run that was killed before it could settle.
  */
-export async function watchStrays(run: Run, own: () => string[], unreported: string | undefined): Promise<Strays> {
+export async function watchOtherChanges(
+  run: Run,
+  own: () => string[],
+  unreported: string | undefined,
+): Promise<OtherChanges> {
   const { tree, store, project } = run;
   const tellOf = (by: 'planner' | 'killed-planner', paths: string[], before: string): void => {
     if (paths.length === 0) return;
@@ -43,7 +47,7 @@ export async function watchStrays(run: Run, own: () => string[], unreported: str
     tellOf('killed-planner', besideOwn(changes.map(({ path }) => join(tree.root, path))), unreported);
   }
 
-  const found: Strays['found'] = [];
+  const found: OtherChanges['found'] = [];
   const settle = async (): Promise<void> => {
     for (const { path, before, now } of edited()) {
       const name = `${trusted.indexOf(path)}-${relativePath(project.workspaceRoot, path).replaceAll('/', '-')}`;

@@ -12,15 +12,15 @@ import { openProject } from '../../workspace/open-project.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
 
 /** Where a phase's worktree is, or is to be. */
-export interface Site {
+export interface WorktreeLocation {
   /** The main checkout. */
   repo: Repo;
   record: WorktreeRecord;
-  /** Its set-up was begun before, so its questions are answered. */
+  /** An earlier run began its set-up, so the user is not asked again. */
   resumed: boolean;
 }
 
-/** The repository of a project that can have a worktree at all. */
+/** The project's repository. Throws if the project cannot have a worktree. */
 export async function repoOf({ repoRoot, workspaceRoot }: Project): Promise<Repo> {
   if (!repoRoot) {
     throw new UserError('usage', {
@@ -42,7 +42,7 @@ export async function mainProject(options: Parameters<typeof openProject>[0]): P
 }
 
 /** Where a folder of the main checkout is in the worktree. */
-export function counterpart({ mainRoot, path }: WorktreeRecord, folder: string): string {
+export function pathInWorktree({ mainRoot, path }: WorktreeRecord, folder: string): string {
   return join(path, relativePath(mainRoot, folder));
 }
 
@@ -54,7 +54,12 @@ async function mainRootOf(repo: Repo): Promise<string> {
 }
 
 /** Reads, and writes nothing. `project` and `plan` are those of the main checkout. */
-export async function findSite(repo: Repo, project: Project, phase: number, plan: Plan): Promise<Site> {
+export async function locateWorktree(
+  repo: Repo,
+  project: Project,
+  phase: number,
+  plan: Plan,
+): Promise<WorktreeLocation> {
   const known = readWorktreeRecord(repo.commonDir, phase);
   if (known?.mainRoot === repo.root) return { repo, record: known, resumed: true };
   if (!isInside(repo.root, realOrSame(plan.path))) throw outside(plan.path, repo.root);
