@@ -28,7 +28,9 @@ const layerOf = (path) => LAYERS.indexOf(folderOf(path));
 const linesMatching = (pattern, folder = '') =>
   [...sources]
     .filter(([file]) => file.startsWith(folder))
-    .flatMap(([file, text]) => text.split('\n').flatMap((line) => (pattern.test(line) ? `${file}: ${line.trim()}` : [])));
+    .flatMap(([file, text]) =>
+      text.split('\n').flatMap((line) => (pattern.test(line) ? `${file}: ${line.trim()}` : [])),
+    );
 
 test('every source file belongs to a layer, and every layer has files', () => {
   expect(new Set(files.map(folderOf))).toEqual(new Set(LAYERS));
@@ -40,7 +42,9 @@ test('imports point down the layers, never up', () => {
 });
 
 test('src/model imports nothing from outside it, not even a package', () => {
-  expect(imports.filter(({ file, specifier }) => folderOf(file) === 'model' && !specifier.startsWith('./'))).toEqual([]);
+  expect(imports.filter(({ file, specifier }) => folderOf(file) === 'model' && !specifier.startsWith('./'))).toEqual(
+    [],
+  );
 });
 
 test('src/workflows imports nothing from src/git', () => {
@@ -63,7 +67,8 @@ test('the engine names no workflow', () => {
 });
 
 test('nothing writes to process.env', () => {
-  const write = /process\.env(\.\w+|\[[^\]]+\])? *(\?\?|\|\||&&|\+)?=(?!=)|(delete |Object\.assign\()process\.env|loadEnvFile/;
+  const write =
+    /process\.env(\.\w+|\[[^\]]+\])? *(\?\?|\|\||&&|\+)?=(?!=)|(delete |Object\.assign\()process\.env|loadEnvFile/;
 
   expect(linesMatching(write)).toEqual([]);
 });

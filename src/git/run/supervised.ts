@@ -1,6 +1,6 @@
 import { runProcess } from '../../system/process/run.ts';
-import { plain } from '../../system/text.ts';
 import type { Env } from '../../system/process/spec.ts';
+import { plain } from '../../system/text.ts';
 import { OUR_REFLOG } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
 import { REDIRECTING_VARIABLES } from './run.ts';
