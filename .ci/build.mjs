@@ -43,6 +43,8 @@ const { outputFiles, metafile } = await build({
   chunkNames: 'chunks/[name]-[hash]',
   // It finds its own files at run time, and is the package's one dependency.
   external: ['playwright-core'],
+  // Its default entry is UMD, whose imports a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [withoutSubprocesses],
   define: { VIEWER_SCRIPT: JSON.stringify(viewer.code) },
   format: 'esm',

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readText } from '../system/encoding.ts';
 import { isInside } from '../system/files.ts';
-import { readText } from './decode.ts';
 import { ancestors } from './folders.ts';
 import type { Project, ProjectCheck } from './project.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { readText } from '../system/encoding.ts';
 import { findProgram } from '../system/programs.ts';
-import { readText } from './decode.ts';
 import { namesIn } from './folders.ts';
 import type { ProjectCheck } from './project.ts';
 

@@ -1,9 +1,9 @@
+import { readText } from '../system/encoding.ts';
 import { relativePath } from '../system/files.ts';
 import { labelledCommand } from './checks-labelled.ts';
 import { nodeChecks } from './checks-node.ts';
 import { makeChecks, stackChecks } from './checks-stacks.ts';
 import { CONFIG_FILE } from './config.ts';
-import { readText } from './decode.ts';
 import type { Project, ProjectCheck } from './project.ts';
 
 /** The project's check commands, in order, from the first source that has any. `flag` is the value of `--check`. */

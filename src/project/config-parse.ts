@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { Problem } from '../model/problem.ts';
+import { decodeText } from '../system/encoding.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { describeIssue } from './config-problems.ts';
 import { syntaxProblems } from './config-syntax.ts';
-import { decodeText } from './decode.ts';
 import { type Config, configSchema } from './schema.ts';
 
 /** Reads the bytes of a config file. Throws a UserError that locates every problem. */

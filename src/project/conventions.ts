@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
+import { readText } from '../system/encoding.ts';
 import { isInside } from '../system/files.ts';
 import { unique } from '../system/text.ts';
-import { readText } from './decode.ts';
 import { ancestors, homeFolder, isFile, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
 import type { Project } from './project.ts';
 import type { ToolFiles } from './tools.ts';

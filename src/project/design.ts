@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Unit } from '../model/unit.ts';
+import { decodeBytes } from '../system/encoding.ts';
 import { readIfExists } from '../system/files.ts';
 import { oneLine, unique } from '../system/text.ts';
 import { keywords, unitKeywords } from './design-words.ts';
@@ -32,5 +33,6 @@ export function publishedDesign(project: Project): string[] {
 }
 
 function prose(path: string): string | null {
-  return readIfExists(path)?.toString('utf8').replace(FENCED, '') ?? null;
+  const bytes = readIfExists(path);
+  return bytes && decodeBytes(bytes).replace(FENCED, '');
 }

@@ -6,6 +6,7 @@ import { CONFIG_FILE, loadConfig } from './config.ts';
 import { findConventionFiles } from './conventions.ts';
 import { ancestors, findRepoRoot, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
 import type { Project } from './project.ts';
+import { findSkills } from './skills.ts';
 import { allToolFiles, type ToolFiles } from './tools.ts';
 
 const MANIFEST =
@@ -35,7 +36,12 @@ export async function readProject(options: OpenOptions, agents: ToolFiles[]): Pr
     : await findAppRoot(workspaceRoot, options.chooseAppRoot);
   const roots = { workspaceRoot, appRoot, repoRoot: findRepoRoot(appRoot) };
   const tools = allToolFiles(agents);
-  return { ...roots, config, conventionFiles: findConventionFiles(roots, tools), skillFolders: tools.skills };
+  return {
+    ...roots,
+    config,
+    conventionFiles: findConventionFiles(roots, tools),
+    skills: findSkills(roots, tools.skills),
+  };
 }
 
 function findWorkspace(cwd: string, repo: string | null): string | undefined {

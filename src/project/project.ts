@@ -11,8 +11,15 @@ export interface Project {
   config: Config;
   /** `AGENTS.md` and the like, for agents to read. */
   conventionFiles: string[];
-  /** Where skills may be, relative to each root and to the home folder. */
-  skillFolders: string[];
+  /** The skills that were installed, in the project or the home folder, when the project was opened. */
+  skills: InstalledSkill[];
+}
+
+export interface InstalledSkill {
+  path: string;
+  /** Its folder's name, then the one in its front matter. */
+  names: string[];
+  description: string;
 }
 
 export interface ProjectCheck {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { gitDirectories } from '../../git/repo.ts';
-import { readText } from '../../project/decode.ts';
+import { readText } from '../../system/encoding.ts';
 import { parseJson } from '../../system/json.ts';
 import type { Env, ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { decodeText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
 import { isRecord } from '../../system/json.ts';
 import type { ToolServer } from '../adapter.ts';
@@ -53,7 +54,7 @@ export async function withToolSettings<T>(
 }
 
 function readSettings(file: string): Record<string, unknown> {
-  const settings = existsSync(file) ? parseJsonc(readFileSync(file, 'utf8')) : {};
+  const settings = existsSync(file) ? parseJsonc(decodeText(readFileSync(file))) : {};
   if (isRecord(settings)) return settings;
   throw new UserError('agent', { message: `${file} is not a JSON object.`, hint: 'Mend or remove it.' });
 }

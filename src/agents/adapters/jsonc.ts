@@ -1,11 +1,8 @@
-import { parseJson } from '../../system/json.ts';
+import { type ParseError, parse } from 'jsonc-parser';
 
-/** JSON that may have comments and trailing commas. */
+/** JSON that may have comments and trailing commas. Undefined for any other text. */
 export function parseJsonc(text: string): unknown {
-  const keepStrings = (_: string, string?: string) => string ?? '';
-  return parseJson(
-    text
-      .replace(/("(?:[^"\\]|\\.)*")|\/\/[^\n]*|\/\*.*?\*\//gs, keepStrings)
-      .replace(/("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/gs, keepStrings),
-  );
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 ? value : undefined;
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Role } from '../../model/records.ts';
+import { decodeText } from '../../system/encoding.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
 import { packagePath } from '../../system/package.ts';
@@ -31,7 +32,7 @@ export function skillPath(skills: Skills, role: Role | 'implement-ui'): string {
   return entry(skills, `${role}/SKILL.md`).path;
 }
 
-/** A role's instructions. They are no template, so an override may hold anything. */
+/** A role's instructions. They are not filled as a template, so an override may hold anything. */
 export function instructions(skills: Skills, role: Role | 'implement-ui'): string {
   return entry(skills, `${role}/SKILL.md`).text;
 }
@@ -40,7 +41,7 @@ export function render(skills: Skills, name: string, values: Values = {}): strin
   return fill(`${entry(skills, name).text}\n`, values);
 }
 
-/** Every prompt ends in its role's block, in a form that does not parse. */
+/** Every prompt ends with an example of its role's result block, written so that an echo of it is not a valid result. */
 export function compose(skills: Skills, role: Role, parts: string[]): string {
   const all = [...parts, render(skills, `${role}/result.md`)];
   return `${all
@@ -74,10 +75,5 @@ function readOverride(path: string): { path: string; text: string } | null {
 }
 
 function body(bytes: Buffer): string {
-  return bytes
-    .toString('utf8')
-    .replace(/^\ufeff/, '')
-    .replaceAll('\r\n', '\n')
-    .replace(FRONT_MATTER, '')
-    .trim();
+  return decodeText(bytes).replace(FRONT_MATTER, '').trim();
 }

@@ -1,25 +1,26 @@
+import Mustache from 'mustache';
+
 export interface Values {
   [name: string]: string | number | boolean | Values[];
 }
 
-// A section's tag takes its line with it when it stands alone there.
-const TAG =
-  /\{\{([#^])(\w+)\}\}(?:(?<=^\{\{.\w+\}\})\n)?([\s\S]*?)\{\{\/\2\}\}(?:(?<=^\{\{\/\w+\}\})\n)?|\{\{(fenced )?(\w+)\}\}/gm;
-
-/**
- * Fills `{{name}}`, `{{fenced name}}`, `{{#name}}…{{/name}}` (if set, or once for each of a list) and
- * `{{^name}}…{{/name}}` (if empty). Only the template is scanned for tags, never a value.
- */
+/** Fills a Mustache template, with no HTML escaping. Only the template is scanned for tags, never a value. */
 export function fill(template: string, values: Values): string {
-  return template.replace(TAG, (_, sign?: string, section?: string, body = '', fence?: string, name?: string) => {
-    const key = section ?? name ?? '';
-    const value = Object.hasOwn(values, key) ? values[key] : undefined;
-    if (value === undefined) throw new Error(`A prompt template asks for "${key}", which has no value.`);
-    if (!sign) return fence ? fenced(String(value)) : String(value);
-    const scopes = Array.isArray(value) ? value : value ? [{}] : [];
-    if (sign === '^') return scopes.length === 0 ? fill(body, values) : '';
-    return scopes.map((scope) => fill(body, { ...values, ...scope })).join('');
-  });
+  return Mustache.render(template, new StrictContext(values), undefined, { escape: String });
+}
+
+/** Refuses a name that has no value, and adds `{{fenced name}}`, which puts the value in a code block. */
+class StrictContext extends Mustache.Context {
+  override push(view: unknown): StrictContext {
+    return new StrictContext(view, this);
+  }
+
+  override lookup(tag: string): unknown {
+    const name = tag.replace(/^fenced /, '');
+    const value: unknown = super.lookup(name);
+    if (value === undefined) throw new Error(`A prompt template asks for "${name}", which has no value.`);
+    return name === tag ? value : fenced(String(value));
+  }
 }
 
 /** The fence is longer than any run of backticks in the text, so nothing in there can close it. */

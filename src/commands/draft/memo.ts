@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Store } from '../../journal/store/store.ts';
-import { readText } from '../../project/decode.ts';
+import { readText } from '../../system/encoding.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { parseJson } from '../../system/json.ts';
 

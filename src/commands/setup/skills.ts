@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { fill } from '../../agents/prompts/template.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { ROLES } from '../../model/records.ts';
-import { readText } from '../../project/decode.ts';
+import { readText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { readText } from '../../project/decode.ts';
 import { namesIn } from '../../project/folders.ts';
+import { readText } from '../../system/encoding.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 
 /** A config under which a tool would take the worktrees for part of the project. */

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CDPSession, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { errorMessage } from '../../system/errors.ts';
 import type { PageResult } from './page.ts';
 import { type Watch, watchPage } from './smoke-watch.ts';
@@ -14,8 +14,6 @@ const SETTLE_MS = 3000;
 const SLOW_MS = 15_000;
 const QUIET_MS = 100;
 const TALLEST = 4000;
-
-const sessions = new WeakMap<Page, CDPSession>();
 
 interface Look {
   blank: boolean;
@@ -117,8 +115,7 @@ async function capture(page: Page, { width, height }: Look, path: string): Promi
   const view = page.viewportSize();
   const captureBeyondViewport = !view || width > view.width || height > view.height;
   const take = async (): Promise<string> => {
-    const session = sessions.get(page) ?? (await page.context().newCDPSession(page));
-    sessions.set(page, session);
+    const session = await page.context().newCDPSession(page);
     const area = captureBeyondViewport ? { clip, captureBeyondViewport } : {};
     const { data } = await session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...area });
     writeFileSync(path, data, 'base64');

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { bomOf, decodeBytes } from '../../system/encoding.ts';
 import type { Repo } from '../repo.ts';
 import { gitBytes, gitList } from '../run/run.ts';
 import { gitBatch } from '../run/standing.ts';
@@ -71,9 +72,8 @@ export function listFiles(repo: Repo, tree: string): Promise<string[]> {
 /** By content alone: attributes are not asked, and one stray NUL does not turn source into a binary file. */
 function asText(bytes: Buffer | undefined): string | null {
   if (!bytes) return null;
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString('utf16le', 2);
-  if (bytes.subarray(0, 8000).includes(0) && !isUtf8(bytes)) return null;
-  return bytes.toString().replace(/^\ufeff/, '');
+  const isUtf16 = bomOf(bytes)?.encoding.startsWith('utf-16');
+  return !isUtf16 && bytes.subarray(0, 8000).includes(0) && !isUtf8(bytes) ? null : decodeBytes(bytes);
 }
 
 function catFile(repo: Repo, mode: '--batch' | '--batch-check', names: string[]): Promise<Buffer> {

@@ -95,7 +95,7 @@ export function updateProgress(path: string, id: string, change: ProgressChange,
 
 function open(file: string): { document: Document; json: Json } {
   const document = decode(readPlanBytes(file), file);
-  const json = jsonOf({ document, path: file, root: dirname(file) });
+  const json = jsonOf(document, file);
   if (!json) throw new Error('it is not JSON');
   return { document, json };
 }

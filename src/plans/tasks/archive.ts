@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeText } from '../../system/encoding.ts';
 import { readIfExists } from '../../system/files.ts';
 import { type Document, decode, splice } from '../document.ts';
 import { MAX_BYTES } from '../limits.ts';
@@ -34,7 +35,7 @@ export function archiveText(root: string): string {
   const path = archivePath(root);
   const bytes = existsSync(path) ? readIfExists(path) : null;
   if (!bytes) return '';
-  return withLineFeeds(bytes.length > MAX_BYTES ? bytes.toString() : decode(bytes, path).text);
+  return withLineFeeds(bytes.length > MAX_BYTES ? decodeText(bytes) : decode(bytes, path).text);
 }
 
 /** The archive with a detail file at its end, between comments that keep the ids it mentions from counting as done. */

@@ -1,6 +1,7 @@
 import type { Problem } from '../../model/problem.ts';
 import type { TaskStatus } from '../../model/unit.ts';
 import type { Document, Edit, Span } from '../document.ts';
+import type { Json } from './json.ts';
 
 /** One dependency, as it was written. */
 export interface Need {
@@ -63,6 +64,8 @@ export interface ListFile {
   phase?: string;
   /** Null for a folder. */
   document: Document | null;
+  /** Null unless the file is JSON. */
+  json: Json | null;
 }
 
 /** One kind of task list. lists.ts has the table of them. */

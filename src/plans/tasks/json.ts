@@ -1,7 +1,7 @@
+import { visit } from 'jsonc-parser';
 import type * as z from 'zod';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import type { Document, Edit, Span } from '../document.ts';
-import type { ListFile } from './entry.ts';
 
 export type JsonPath = (string | number)[];
 
@@ -15,14 +15,13 @@ export interface Json {
   check<T>(path: JsonPath, schema: z.ZodType<T>): T;
 }
 
-const parsed = new WeakMap<Document, Json>();
+/** No format reads values that are nested deeper. */
+const MAX_DEPTH = 12;
 
-/** Null where the list is not JSON, by its name or by how it starts. */
-export function jsonOf({ document, path: file }: ListFile): Json | null {
+/** Null if neither the file's name nor its first characters say that it is JSON. */
+export function jsonOf(document: Document | null, file: string): Json | null {
   if (!document || !(/\.json$/i.test(file) || /^\s*(?:\{\s*["}]|\[\s*\{)/.test(document.text))) return null;
-  const json = parsed.get(document) ?? parseJson(document.text, file);
-  parsed.set(document, json);
-  return json;
+  return parseJson(document.text, file);
 }
 
 export function valueAt(value: unknown, path: JsonPath): unknown {
@@ -39,15 +38,16 @@ export function describe(parts: Record<string, string | string[] | null | undefi
 
 function parseJson(text: string, file: string): Json {
   let value: unknown;
+  let places: Map<string, Place>;
   try {
     value = JSON.parse(text);
+    places = placesIn(text);
   } catch (error) {
     const position = /position (\d+)/.exec(errorMessage(error))?.[1];
     const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
     const message = `The task list is not valid JSON: ${errorMessage(error)}.`;
     throw new UserError('plan', { file, line, message, hint: 'Correct it, then run the command again.' });
   }
-  const places = placesIn(text);
   const place = (path: JsonPath): Place | undefined => places.get(JSON.stringify(path));
   const lineOf = (path: JsonPath): number => place(path)?.line ?? (path.length > 0 ? lineOf(path.slice(0, -1)) : 1);
   return {
@@ -76,30 +76,14 @@ interface Place extends Span {
   line: number;
 }
 
-/** Of valid JSON. An object or an array has the span of its opening bracket. */
+/** Where each value is, by its path. An object or an array has the span of its opening bracket. */
 function placesIn(text: string): Map<string, Place> {
   const places = new Map<string, Place>();
-  const path: JsonPath = [];
-  let line = 1;
-  let wantsKey = false;
-  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],\n]|[^\s{}[\],:"]+/g)) {
-    const last = path.at(-1);
-    if (token === '\n') line++;
-    else if (token === '}' || token === ']') {
-      path.pop();
-      wantsKey = false;
-    } else if (token === ',') {
-      if (typeof last === 'number') path[path.length - 1] = last + 1;
-      else wantsKey = true;
-    } else if (wantsKey) {
-      path[path.length - 1] = JSON.parse(token) as string;
-      wantsKey = false;
-    } else {
-      // No format looks deeper, and a key for every level would cost the square of the depth.
-      if (path.length <= 12) places.set(JSON.stringify(path), { start: index, end: index + token.length, line });
-      if (token === '{' || token === '[') path.push(token === '{' ? '' : 0);
-      wantsKey = token === '{';
-    }
-  }
+  const add = (start: number, length: number, line: number, _column: number, pathOf: () => JsonPath): boolean => {
+    const path = pathOf();
+    places.set(JSON.stringify(path), { start, end: start + length, line: line + 1 });
+    return path.length < MAX_DEPTH;
+  };
+  visit(text, { onObjectBegin: add, onArrayBegin: add, onLiteralValue: (_, ...where) => void add(...where) });
   return places;
 }

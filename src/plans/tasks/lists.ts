@@ -23,8 +23,9 @@ export interface OpenList extends ListFile {
 }
 
 export function openList(path: string, root: string, phase?: string): OpenList {
-  const list = { root, path, phase, document: isFolder(path) ? null : decode(readPlanBytes(path), path) };
-  const isJson = jsonOf(list) !== null;
+  const document = isFolder(path) ? null : decode(readPlanBytes(path), path);
+  const list = { root, path, phase, document, json: jsonOf(document, path) };
+  const isJson = list.json !== null;
   for (const format of LIST_FORMATS.filter(({ json }) => (json !== undefined) === isJson)) {
     const listing = format.read(list);
     if (!listing) continue;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Format, type Need, newEntry } from './entry.ts';
-import { describe, jsonOf, valueAt } from './json.ts';
+import { describe, valueAt } from './json.ts';
 
 const id = z.union([z.string().min(1), z.number()]).transform(String);
 const lines = z.union([z.array(z.string()), z.string()]).nullish();
@@ -27,7 +27,7 @@ export const ralph: Format<'ralph'> = {
   json: `Ralph's, with "userStories"`,
   archives: false,
   read(list) {
-    const json = jsonOf(list);
+    const { json } = list;
     if (!json) return null;
     const base =
       [['userStories'], ['stories']].find((path) => Array.isArray(valueAt(json.value, path))) ??

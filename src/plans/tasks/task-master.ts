@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { Problem } from '../../model/problem.ts';
 import type { TaskStatus } from '../../model/unit.ts';
+import { readText } from '../../system/encoding.ts';
 import { type Format, isPending, type ListFile, type Need, newEntry } from './entry.ts';
 import { statusOf } from './fields.ts';
-import { describe, type JsonPath, jsonOf, valueAt } from './json.ts';
+import { describe, type JsonPath, valueAt } from './json.ts';
 import { choosePhase } from './phases.ts';
 
 const id = z.union([z.string().min(1), z.number()]).transform(String);
@@ -29,7 +29,7 @@ export const taskMaster: Format<'task-master'> = {
   json: `Task Master's file, with "tasks"`,
   archives: false,
   read(list) {
-    const json = jsonOf(list);
+    const { json } = list;
     if (!json) return null;
     const tags = Object.keys(json.value ?? {}).filter((key) => Array.isArray(valueAt(json.value, [key, 'tasks'])));
     const tag = Array.isArray(valueAt(json.value, ['tasks'])) ? null : chooseTag(tags, list);
@@ -96,7 +96,7 @@ function chooseTag(tags: string[], list: ListFile): string | undefined {
 
 function currentTag(file: string): unknown {
   try {
-    return valueAt(JSON.parse(readFileSync(join(dirname(file), '..', 'state.json'), 'utf8')), ['currentTag']);
+    return valueAt(JSON.parse(readText(join(dirname(file), '..', 'state.json'))), ['currentTag']);
   } catch {
     return undefined;
   }

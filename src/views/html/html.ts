@@ -19,13 +19,19 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Html 
 
 /** A link to a web page, a mail address or a relative path. With any other target, the label alone. */
 export function link(url: string, label: Content): Html {
+  const target = safeTarget(url);
+  return target ? html`<a href="${target}" rel="noreferrer">${label}</a>` : html`${label}`;
+}
+
+/** The address that `link` would use, or null if it would make no link. */
+export function safeTarget(url: string): string | null {
   // A browser drops tabs and line ends from an address, and reads a backslash as a slash.
   const target = plain(url)
     .replace(/[\t\n]/g, '')
     .trim();
   const relative = !/^(?:[^/?#]*:|[/\\]{2})/.test(target);
   const allowed = target !== '' && (relative || /^(?:https?:\/\/|mailto:)/i.test(target));
-  return allowed ? html`<a href="${target}" rel="noreferrer">${label}</a>` : html`${label}`;
+  return allowed ? target : null;
 }
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };

@@ -1,38 +1,57 @@
-import type { ListItem, Nodes, Paragraph } from 'mdast';
-import remarkParse from 'remark-parse';
-import { unified } from 'unified';
+import MarkdownIt, { type Token } from 'markdown-it';
 import { splitLines } from '../../plans/lines.ts';
 import { type Row, splitRow, startTable } from '../../plans/table.ts';
 import { plain } from '../../system/text.ts';
-import { type Content, Html, html, link } from './html.ts';
+import { type Content, Html, html, link, safeTarget } from './html.ts';
 
-const parser = unified().use(remarkParse).freeze();
-const MAX_DEPTH = 40;
 const MAX_MARKS = 2000;
+const CHECKBOX = /^\[([ xX])\]\s+/;
 
-interface Scope {
-  source: string;
-  definitions: Map<string, string>;
-  /** Added to each heading's level. */
-  shift: number;
-  depth: number;
-  inLink: boolean;
+const parser = new MarkdownIt('commonmark', { linkify: true, xhtmlOut: false }).enable('linkify');
+// It drops what is nested deeper than this, so the limit is above anything that passes `isTooTangled`.
+Object.assign(parser.options, { maxNesting: 500 });
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false }).add('mailto:', null);
+// `secureLinks` checks every address as it was written.
+Object.assign(parser, { validateLink: () => true, normalizeLink: String, normalizeLinkText: String });
+parser.core.ruler.push('secure_links', ({ tokens }) => secureLinks(tokens.flatMap(({ children }) => children ?? [])));
+
+const raw = ({ content }: Token): Html => html`<span class="raw">${content.trimEnd()}</span>`;
+const codeBlock = ({ content }: Token): Html => html`<pre><code>${content.replace(/\n$/, '')}</code></pre>\n`;
+const RENDERERS: Record<string, (token: Token) => Html> = {
+  text: ({ content }) => html`${content}`,
+  html_inline: raw,
+  html_block: raw,
+  fence: codeBlock,
+  code_block: codeBlock,
+  replaced: ({ meta }) => meta,
+};
+for (const [type, render] of Object.entries(RENDERERS)) {
+  parser.renderer.rules[type] = (tokens, at) => render(tokens[at] as Token).markup;
 }
 
 /** Markdown as blocks that load and run nothing: raw HTML is text, an image is a link. Headings start at level `top`. */
 export function markdown(text: string, top = 3): Html {
   const source = plain(text);
   if (isTooTangled(source)) return html`<pre>${source}</pre>`;
-  const root = parser.parse(source);
-  return html`${render(root, scopeOf(source, root.children, top))}`;
+  const tokens = parser.parse(source, {});
+  const headings = tokens.filter(({ type }) => type.startsWith('heading_'));
+  const levelOf = ({ tag }: Token): number => Number(tag[1]);
+  const highest = headings.reduce((min, token) => (token.level ? min : Math.min(min, levelOf(token))), 6);
+  for (const token of headings) token.tag = `h${Math.max(1, Math.min(6, levelOf(token) + top - highest))}`;
+  for (const [at, token] of tokens.entries()) {
+    // A tight list keeps its <p> tags, which the theme spaces.
+    token.hidden = false;
+    if (token.type === 'list_item_open') markTask(tokens, at);
+    const table = token.type === 'paragraph_open' && withTable(tokens[at + 1]?.content ?? '');
+    if (table) for (const part of tokens.slice(at, at + 3)) replace(part, part === token && table);
+  }
+  return new Html(parser.renderer.render(tokens, parser.options, {}));
 }
 
 /** One line's worth of markdown, with no paragraph around it. What would start a block is text. */
 export function inlineMarkdown(text: string): Html {
   const source = plain(text).trim();
-  const nodes = isTooTangled(source) ? [] : inlineParser.parse(source.replace(/\s*\n\s*/g, ' ')).children;
-  const scope = scopeOf(source, [], 1);
-  return html`${nodes[0]?.type === 'paragraph' ? nodes[0].children.map((node) => render(node, scope)) : source}`;
+  return isTooTangled(source) ? html`${source}` : new Html(parser.renderInline(source.replace(/\s*\n\s*/g, ' ')));
 }
 
 /** A box that is ticked or empty. */
@@ -40,13 +59,7 @@ export function tick(ticked: boolean): Html {
   return html`<span class="tick${ticked && ' ticked'}" role="img" aria-label="${ticked ? 'Done' : 'Open'}"></span>`;
 }
 
-const BLOCKS = 'blockQuote codeFenced codeIndented definition headingAtx htmlFlow list setextUnderline thematicBreak';
-const inlineParser = unified()
-  .use(remarkParse)
-  .data('micromarkExtensions', [{ disable: { null: BLOCKS.split(' ') } }])
-  .freeze();
-
-/** The parser's time grows with the square of a paragraph's brackets and asterisks, and of a line's nesting. */
+/** Text with thousands of brackets and asterisks, or with very deep nesting, is shown as typed. */
 function isTooTangled(source: string): boolean {
   if (/^(?:[ \t]{0,8}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){50}|^[ \t]{200}/m.test(source)) return true;
   return source
@@ -54,74 +67,46 @@ function isTooTangled(source: string): boolean {
     .some((part) => part.split(/[*_[\]]/).length > MAX_MARKS * 2);
 }
 
-function scopeOf(source: string, nodes: Nodes[], top: number): Scope {
-  const definitions = new Map<string, string>();
-  let highest = 6;
-  for (const node of nodes.toReversed()) {
-    if (node.type === 'definition') definitions.set(node.identifier, node.url);
-    if (node.type === 'heading') highest = Math.min(highest, node.depth);
-  }
-  return { source, definitions, shift: top - highest, depth: 0, inLink: false };
+function replace(token: Token, content: Content): void {
+  Object.assign(token, { type: 'replaced', meta: html`${content}` });
 }
 
-function render(node: Nodes, outer: Scope): Content {
-  if (outer.depth > MAX_DEPTH) return sourceOf(node, outer);
-  const scope = { ...outer, depth: outer.depth + 1, inLink: outer.inLink || node.type.startsWith('link') };
-  const inner = (): Content => ('children' in node ? node.children.map((child) => render(child, scope)) : null);
-  switch (node.type) {
-    case 'text':
-      return scope.inLink ? node.value : withLinks(node.value);
-    case 'paragraph':
-      return withTable(node, scope) ?? html`<p>${inner()}</p>\n`;
-    case 'heading': {
-      const tag = new Html(`h${Math.max(1, Math.min(6, node.depth + scope.shift))}`);
-      return html`<${tag}>${inner()}</${tag}>\n`;
+/** A link with an unsafe target becomes its label, and an image becomes a link. */
+function secureLinks(tokens: Token[]): void {
+  let open: Token | undefined;
+  for (const token of tokens) {
+    if (token.type === 'link_open') {
+      const href = safeTarget(token.attrGet('href') ?? '');
+      token.attrs = Object.entries({ href: href ?? '', rel: 'noreferrer' });
+      token.hidden = !href;
+      open = token;
+    } else if (token.type === 'link_close') {
+      token.hidden = open?.hidden ?? false;
+      open = undefined;
+    } else if (token.type === 'image') {
+      const url = token.attrGet('src') ?? '';
+      const alt = parser.renderer.renderInlineAsText(token.children ?? [], parser.options, {});
+      replace(token, link(open ? '' : url, `Image: ${alt || url}`));
     }
-    case 'emphasis':
-      return html`<em>${inner()}</em>`;
-    case 'strong':
-      return html`<strong>${inner()}</strong>`;
-    case 'inlineCode':
-      return html`<code>${node.value}</code>`;
-    case 'code':
-      return html`<pre><code>${node.value}</code></pre>\n`;
-    case 'html':
-      return html`<span class="raw">${node.value}</span>`;
-    case 'blockquote':
-      return html`<blockquote>${inner()}</blockquote>\n`;
-    case 'list':
-      return node.ordered ? html`<ol start="${node.start ?? 1}">${inner()}</ol>\n` : html`<ul>${inner()}</ul>\n`;
-    case 'listItem':
-      return listItem(node, scope);
-    case 'link':
-    case 'linkReference':
-      return link('url' in node ? node.url : (scope.definitions.get(node.identifier) ?? ''), inner());
-    case 'image':
-    case 'imageReference': {
-      const url = 'url' in node ? node.url : (scope.definitions.get(node.identifier) ?? '');
-      return link(scope.inLink ? '' : url, `Image: ${node.alt || url}`);
-    }
-    case 'break':
-      return html`<br>`;
-    case 'thematicBreak':
-      return html`<hr>\n`;
-    default:
-      return inner();
   }
 }
 
-function listItem(item: ListItem, scope: Scope): Html {
-  const [head] = item.children;
-  const first = head?.type === 'paragraph' ? head.children[0] : undefined;
-  const box = first?.type === 'text' ? /^\[([ xX])\]\s+/.exec(first.value) : null;
-  if (box && first?.type === 'text') first.value = first.value.slice(box[0].length);
-  const body = item.children.map((child) => render(child, scope));
-  return box ? html`<li class="task">${tick(box[1] !== ' ')}<div>${body}</div></li>\n` : html`<li>${body}</li>\n`;
+/** Draws the checkbox of the list item that opens at `at`, if it has one. */
+function markTask(tokens: Token[], at: number): void {
+  const item = tokens[at] as Token;
+  const first = tokens[at + 1]?.type === 'paragraph_open' ? tokens[at + 2]?.children?.[0] : undefined;
+  const box = first?.type === 'text' && CHECKBOX.exec(first.content);
+  if (!box) return;
+  first.content = first.content.slice(box[0].length);
+  let end = at + 1;
+  while (tokens[end]?.level !== item.level) end++;
+  replace(item, html`<li class="task">${tick(box[1] !== ' ')}<div>`);
+  replace(tokens[end] as Token, html`</div></li>\n`);
 }
 
-/** To CommonMark a table is a paragraph. It is split as the plan readers split one. */
-function withTable(paragraph: Paragraph, scope: Scope): Html | null {
-  const lines = splitLines(sourceOf(paragraph, scope).replace(/\n[ \t>]+/g, '\n'));
+/** Tables are split as the plan readers split them. GFM would drop extra cells, and split a cell at a pipe in code. */
+function withTable(paragraph: string): Html | null {
+  const lines = splitLines(paragraph.replace(/\n[ \t]+/g, '\n'));
   const at = lines.findIndex((line, index) => startTable(line, lines[index + 1]));
   const header = lines[at];
   if (!header) return null;
@@ -136,13 +121,4 @@ function withTable(paragraph: Paragraph, scope: Scope): Html | null {
   const head = cells(splitRow(header)).map((cell) => html`<th>${cell}</th>`);
   const table = html`<div class="table"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`;
   return html`${prose(lines.slice(0, at))}${table}${prose(rest.slice(end))}\n`;
-}
-
-function withLinks(text: string): Content {
-  const parts = text.split(/(\bhttps?:\/\/[^\s<>()]*[^\s<>().,;:!?'"])/);
-  return parts.map((part, index) => (index % 2 ? link(part, part) : part));
-}
-
-function sourceOf(node: Nodes, { source }: Scope): string {
-  return source.slice(node.position?.start.offset, node.position?.end.offset);
 }

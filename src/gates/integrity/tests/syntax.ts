@@ -52,10 +52,18 @@ export class Syntax {
 export class Source {
   readonly text: string;
   private readonly breaks: number[] = [];
+  private readonly captured = new Map<RegExp, Set<string>>();
 
   constructor(text: string) {
     this.text = text;
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.breaks.push(at);
+  }
+
+  /** The first group of every match of a global pattern. The text is searched once for each pattern. */
+  captures(pattern: RegExp): Set<string> {
+    const found = this.captured.get(pattern) ?? new Set([...this.text.matchAll(pattern)].map(([, name = '']) => name));
+    this.captured.set(pattern, found);
+    return found;
   }
 
   lineAt(offset: number): number {

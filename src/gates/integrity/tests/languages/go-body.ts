@@ -9,7 +9,7 @@ import { type Invocation, invocationOf } from './invocation.ts';
 const FAILURE = /^(Errorf?|Fatalf?|Fail|FailNow)$/;
 const EXPECTED_FIRST = /^(Not)?(Equal|EqualValues|Exactly|Same|JSONEq|YAMLEq|IsType|Regexp|InDelta|InEpsilon)$/;
 const ONE_ARGUMENT = /^(Not?)?(Error|Nil|Empty|Zero|True|False|Panics|Positive|Negative|FileExists|DirExists)$/;
-const handles = new WeakMap<object, Set<string>>();
+const HANDLE_DECLARATION = /(\w+) +\*?testing\.[TBF]/g;
 
 /** How the bodies of Go tests read. A skip inside a subtest below `scope` belongs to that subtest alone. */
 export function goDialect(scope: Syntax): Dialect {
@@ -64,11 +64,7 @@ function fails(node: Syntax): boolean {
 /** Whether this is a `*testing.T` or a suite, by the parameters and receivers that the file declares. */
 function isHandle(node: Syntax | undefined): boolean {
   if (!node) return false;
-  let names = handles.get(node.source);
-  if (!names) {
-    names = new Set([...node.source.text.matchAll(/(\w+) +\*?testing\.[TBF]/g)].map((match) => match[1] ?? ''));
-    handles.set(node.source, names);
-  }
+  const names = node.source.captures(HANDLE_DECLARATION);
   return names.has(node.text) || /\.(T\(\)|t)$/.test(node.text) || isSuite(node);
 }
 
