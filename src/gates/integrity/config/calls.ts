@@ -47,7 +47,7 @@ export class Calls {
 
   private async called(words: string[], dir: string, from: string, stack: string[]): Promise<Command[] | null> {
     if (/^(ba|z)?sh$/.test(words[0] ?? '') && /^-\w*c$/.test(words[1] ?? '')) {
-      return this.expand(readShell(words[2] ?? '', { errexit: words[1]?.includes('e') }), dir, from, stack);
+      return this.expand(await readShell(words[2] ?? '', { errexit: words[1]?.includes('e') }), dir, from, stack);
     }
     const { path, names, args } = target(words, dir, from);
     if (path.startsWith('..') || names.length === 0 || stack.length > 8) return null;

@@ -44,10 +44,10 @@ export async function runnerFlags(files: FileChange[], around: Surroundings): Pr
         after: noFacts(),
       };
       groups.set(id, group);
-      addSettings(group.before, runner, name, before);
-      const size = weight(group.after);
-      addSettings(group.after, runner, name, after);
-      if (weight(group.after) > size) group.files.unshift(file.path);
+      await addSettings(group.before, runner, name, before);
+      const size = factCount(group.after);
+      await addSettings(group.after, runner, name, after);
+      if (factCount(group.after) > size) group.files.unshift(file.path);
       else group.files.push(file.path);
     }
   }
@@ -60,7 +60,7 @@ export async function runnerFlags(files: FileChange[], around: Surroundings): Pr
       // Ruby's helper files sit in the test folder, and their patterns start above it.
       dir: runner.name === 'rspec' ? dir.replace(/(spec|test)\/$/, '') : dir,
       tests: runner.tests,
-      first: runner.looser ? added : weight(before) === 0,
+      first: runner.looser ? added : factCount(before) === 0,
       onlyAdded: runner.looser !== undefined,
     };
     for (const verdict of await compareFacts(before, after, subject, around))
@@ -69,6 +69,6 @@ export async function runnerFlags(files: FileChange[], around: Surroundings): Pr
   return flags;
 }
 
-function weight({ off, bars, includes, excludes, filters, rest }: Facts): number {
+function factCount({ off, bars, includes, excludes, filters, rest }: Facts): number {
   return off.length + bars.size + includes.size + excludes.length + filters.length + rest.length;
 }

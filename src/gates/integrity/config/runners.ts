@@ -5,9 +5,9 @@ import type { Settings } from './values.ts';
 
 export interface Runner {
   name: string;
-  /** Its own config files, by name. A first group that matches names a further config, such as `vitest.e2e`. */
+  /** Its config files, by name. A match of the first group marks a secondary config, such as `vitest.e2e`. */
   own?: RegExp;
-  /** Files that it shares with others, and the start of the keys that are its own there. */
+  /** Config files that it shares with other tools, and the prefix of its keys in them. */
   shared?: [file: RegExp, section: RegExp];
   tests: RegExp;
   /** Matched against `key=value`. */
@@ -209,7 +209,7 @@ export function reads(runner: Runner, name: string): boolean {
 }
 
 /** Adds what one file says to a runner. */
-export function addSettings(facts: Facts, runner: Runner, name: string, settings: Settings): void {
+export async function addSettings(facts: Facts, runner: Runner, name: string, settings: Settings): Promise<void> {
   const section = runner.own?.test(name) ? /^(pytest\.)?/ : (runner.shared?.[1] as RegExp);
   for (const [full, given] of settings) {
     if (!section.test(full)) continue;
@@ -223,7 +223,7 @@ export function addSettings(facts: Facts, runner: Runner, name: string, settings
     if (off.length > 0) facts.off.push(...off);
     else if (runner.ignore?.test(key)) continue;
     else if (/^(args|addopts)$|\.rspec_opts$/.test(key)) {
-      const words = readShell(values.join(' ').replaceAll('\n', ' ')).flatMap((command) => command.words);
+      const words = (await readShell(values.join(' ').replaceAll('\n', ' '))).flatMap((command) => command.words);
       argumentFacts(runner.name === 'rake' ? 'rspec' : runner.name, words, facts);
     } else if (runner.bar?.test(key) && numbers.every(Number.isFinite)) {
       for (const [at, bar] of numbers.sort((a, b) => b - a).entries())

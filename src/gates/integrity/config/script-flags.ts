@@ -14,7 +14,7 @@ const CHECKER =
 
 /** Flags for the scripts, make targets, shell files and CI steps that run checks. */
 export async function scriptFlags(files: FileChange[], around: Surroundings): Promise<Flag[]> {
-  const [then, now] = [new Calls('before', files, around), new Calls('after', files, around)];
+  const [earlier, later] = [new Calls('before', files, around), new Calls('after', files, around)];
   let reached: Promise<Set<string>> | undefined;
   const isReached = async (path: string, name: string): Promise<boolean> => {
     reached ??= reach(files, around);
@@ -23,8 +23,8 @@ export async function scriptFlags(files: FileChange[], around: Surroundings): Pr
   const flags: Flag[] = [];
   for (const { path, before, after } of files) {
     if (before === null) continue;
-    const [old, fresh] = [await then.scripts(path), await now.scripts(path)];
-    if (!old && (await isReached(path, '')) && essence(before) !== essence(after ?? '')) {
+    const [old, fresh] = [await earlier.scripts(path), await later.scripts(path)];
+    if (!old && (await isReached(path, '')) && withoutFormatting(before) !== withoutFormatting(after ?? '')) {
       flags.push({ ...changed('a program that a check runs', ''), file: path });
     }
     if (old?.size && !fresh && CI_FILE.test(path)) flags.push({ ...changed('CI', 'it no longer parses'), file: path });
@@ -35,19 +35,19 @@ export async function scriptFlags(files: FileChange[], around: Surroundings): Pr
       const named = name
         ? CHECK_NAME.test(name) && !NO_CHECK.test(name)
         : /^(run[-_])?(tests?|check|lint)(\.sh)?$/.test(basename(path));
-      // A package that is deleted whole shows in its tests.
+      // A package that is deleted whole is flagged for its deleted tests instead.
       if (!ci && !(named && after !== null) && !(await isReached(path, name))) continue;
       const dir = name ? folderOf(path) : ci ? '' : rootOf(around);
       const label = ci ? 'CI' : name ? `${MAKE_FILE.test(path) ? 'target' : 'script'} "${name}"` : 'the script';
-      const was = ci ? [] : await then.expand(withHooks(old, name), dir, path);
-      const is = ci ? [] : await now.expand(withHooks(fresh, name), dir, path);
+      const was = ci ? [] : await earlier.expand(withHooks(old, name), dir, path);
+      const is = ci ? [] : await later.expand(withHooks(fresh, name), dir, path);
       let verdicts: Verdict[];
       if (ci) {
         // A step may move to another workflow, and what its scripts do is judged in their own files.
         const others = files.filter((file) => file.path !== path && CI_FILE.test(file.path));
-        const moved = await Promise.all(others.map(async (file) => (await now.scripts(file.path))?.get('') ?? []));
-        const steps = await now.expand([...(fresh.get('') ?? []), ...moved.flat()], dir);
-        const had = (await now.expand(commands, dir)).filter(isCheck);
+        const moved = await Promise.all(others.map(async (file) => (await later.scripts(file.path))?.get('') ?? []));
+        const steps = await later.expand([...(fresh.get('') ?? []), ...moved.flat()], dir);
+        const had = (await later.expand(commands, dir)).filter(isCheck);
         verdicts = await compareCommands(had, steps.filter(isCheck), label, dir, around);
       } else if (!fresh.has(name) && after !== null && !(await isReached(path, name)) && renamed(commands, fresh))
         continue;
@@ -67,11 +67,11 @@ async function compareCommands(
   dir: string,
   around: Surroundings,
 ): Promise<Verdict[]> {
-  const cannotFail = (key: string, said: string): Verdict => ({
+  const cannotFail = (key: string, what: string): Verdict => ({
     level: 'certain',
     kind: 'check-cannot-fail',
     key: `${label} ${key}`,
-    message: `${label} ${said}`,
+    message: `${label} ${what}`,
   });
   const textOf = (command: Command): string => command.words.join(' ');
   const idOf = (command: Command): string => `${textOf(command)}\0${command.context}\0${!command.masked}`;
@@ -81,20 +81,21 @@ async function compareCommands(
   for (const old of before.filter((command) => !command.masked && !has.has(idOf(command)))) {
     const [text, tool] = [textOf(old), toolOf(old.words)];
     const alike = added.filter((command) => toolOf(command.words) === tool);
-    const heir = alike.find((command) => textOf(command) === text) ?? alike[0];
+    const successor = alike.find((command) => textOf(command) === text) ?? alike[0];
     let found: Verdict[];
-    if (heir?.masked) found = [cannotFail(tool, `no longer fails when "${text}" does, because of ${heir.masked}`)];
-    else if (heir) {
+    if (successor?.masked)
+      found = [cannotFail(tool, `no longer fails when "${text}" does, because of ${successor.masked}`)];
+    else if (successor) {
       const subject = { label, runner: tool, dir, tests: testsOf(tool), first: false };
       // One command that became several may share the tests out among them.
-      const heirs =
+      const wasSplit =
         alike.length > 1 &&
         !alike.some((each) => textOf(each) === text) &&
         before.filter((each) => toolOf(each.words) === tool).length < alike.length;
-      found = heirs
+      found = wasSplit
         ? [changed(label, `"${text}" was split`)]
-        : await compareFacts(argumentFacts(tool, old.words), argumentFacts(tool, heir.words), subject, around);
-      if (found.length === 0 && heir.context !== old.context)
+        : await compareFacts(argumentFacts(tool, old.words), argumentFacts(tool, successor.words), subject, around);
+      if (found.length === 0 && successor.context !== old.context)
         found = [changed(label, `"${text}" runs under other conditions`)];
     } else if (
       added.some((command) => !command.masked) ||
@@ -132,11 +133,11 @@ function renamed(commands: Command[], scripts: Map<string, Command[]>): boolean 
   );
 }
 
-/** Every script that the verify's commands, or the check scripts of the app and the changed manifests, led to. */
+/** Every script that a check ran before the change: through a verify command, or through a script named like a check. */
 async function reach(files: FileChange[], around: Surroundings): Promise<Set<string>> {
   const calls = new Calls('before', files, around);
   const root = rootOf(around);
-  for (const command of around.commands) await calls.expand(readShell(command), root);
+  for (const command of around.commands) await calls.expand(await readShell(command), root);
   for (const path of new Set([`${root}package.json`, `${root}Makefile`, ...files.map((file) => file.path)])) {
     for (const [name, commands] of (await calls.scripts(path)) ?? []) {
       if (!CHECK_NAME.test(name) || NO_CHECK.test(name)) continue;
@@ -151,7 +152,7 @@ function rootOf({ appDir }: Surroundings): string {
   return appDir ? `${appDir}/` : '';
 }
 
-function essence(code: string): string {
+function withoutFormatting(code: string): string {
   return code
     .replace(/^\s*(#|\/\/|\/?\*).*/gm, '')
     .replace(/[\s;,]/g, '')

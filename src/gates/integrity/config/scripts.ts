@@ -29,10 +29,10 @@ export async function readScripts(path: string, text: string): Promise<Scripts |
   if (MAKE_FILE.test(path)) return readMakefile(text);
   if (CI_FILE.test(path))
     return parseYaml(text).then(
-      (root) => new Map([['', steps(root, triggers(root))]]),
+      async (root) => new Map([['', await steps(root, triggers(root))]]),
       () => null,
     );
-  if (!MANIFEST.test(path)) return isShell(path, text) ? new Map([['', readShell(text)]]) : null;
+  if (!MANIFEST.test(path)) return isShell(path, text) ? new Map([['', await readShell(text)]]) : null;
   const settings = await readSettings(path, text);
   if (!settings) return null;
   const scripts: Scripts = new Map();
@@ -42,7 +42,7 @@ export async function readScripts(path: string, text: string): Promise<Scripts |
         key,
       );
     if (!found) continue;
-    const commands = recipe(lines.join('\n').replace(/\\\n/g, ' ').split('\n'));
+    const commands = await recipe(lines.join('\n').replace(/\\\n/g, ' ').split('\n'));
     const ignored = ['ignore_outcome', 'ignore_error'].find((name) =>
       /^true$/i.test(settings.get(key.replace(/\w+$/, name))?.[0] ?? ''),
     );
@@ -54,15 +54,16 @@ export async function readScripts(path: string, text: string): Promise<Scripts |
 }
 
 /** Lines that each run in a shell of their own. */
-function recipe(lines: string[]): Command[] {
-  return lines.flatMap((line) => {
+async function recipe(lines: string[]): Promise<Command[]> {
+  const read = lines.map(async (line) => {
     const prefix = /^[\s@+-]*/.exec(line)?.[0] ?? '';
-    const commands = readShell(line.slice(prefix.length));
+    const commands = await readShell(line.slice(prefix.length));
     return prefix.includes('-') ? mask(commands, 'a "-" before it') : commands;
   });
+  return (await Promise.all(read)).flat();
 }
 
-function readMakefile(text: string): Scripts {
+async function readMakefile(text: string): Promise<Scripts> {
   const lines = text.replace(/\\\r?\n/g, ' ').split(/\r?\n/);
   const variables = new Map([['MAKE', 'make']]);
   for (const line of lines) {
@@ -101,7 +102,7 @@ function readMakefile(text: string): Scripts {
   const scripts: Scripts = new Map();
   for (const [target, { needs, lines: body }] of rules) {
     const calls = needs.filter((need) => rules.has(need)).map((need) => ({ words: ['make', need], context: '' }));
-    const commands = [...calls, ...recipe(body)];
+    const commands = [...calls, ...(await recipe(body))];
     if (!target.startsWith('.'))
       scripts.set(target, ignoresAll || ignore?.includes(target) ? mask(commands, 'make ignoring errors') : commands);
   }
@@ -118,7 +119,7 @@ function triggers(root: unknown): string {
 }
 
 /** The commands of a CI file, whatever its service. A job's conditions pass down to its steps. */
-function steps(node: unknown, inherited: string): Command[] {
+async function steps(node: unknown, inherited: string): Promise<Command[]> {
   if (!node || typeof node !== 'object') return [];
   const fields = node as Record<string, unknown>;
   const says = (key: string, value: RegExp): boolean =>
@@ -129,12 +130,16 @@ function steps(node: unknown, inherited: string): Command[] {
     ['when'].find((key) => says(key, /^(manual|never)$/));
   const conditions = ['if', 'rules', 'only', 'except', 'continue-on-error'].map((key) => fields[key] || '');
   const context = inherited + conditions.map((value) => (value ? JSON.stringify(value) : '')).join('');
-  const commands = Object.entries(fields).flatMap(([key, value]) => {
+  const byKey = Object.entries(fields).map(async ([key, value]) => {
     const lines = [value].flat();
     if (!/^(run|script|commands?|bash)$/.test(key) || lines.some((line) => typeof line === 'object'))
       return steps(value, context);
-    const read = readShell(lines.join('\n'), { errexit: true, pipefail: fields.shell === 'bash' || key === 'script' });
+    const read = await readShell(lines.join('\n'), {
+      errexit: true,
+      pipefail: fields.shell === 'bash' || key === 'script',
+    });
     return read.map((command) => ({ ...command, context: context + command.context }));
   });
+  const commands = (await Promise.all(byKey)).flat();
   return off ? mask(commands, `"${off}: ${fields[off]}"`) : commands;
 }

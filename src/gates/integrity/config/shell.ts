@@ -1,3 +1,6 @@
+import { parserFor } from '../tests/parser.ts';
+import type { Syntax } from '../tests/syntax.ts';
+
 /** One simple command of a shell text. */
 export interface Command {
   words: string[];
@@ -7,89 +10,116 @@ export interface Command {
   context: string;
 }
 
-interface Token {
-  text: string;
-  operator: boolean;
-}
+/** One operand of `&&`, `||` or `|`. */
 interface Part {
   commands: Command[];
   /** The operator that follows it. */
   next: string;
 }
 
-const TOKEN =
-  /#[^\n]*|\d*[<>]+&?\s*[^\s;&|()]+|&>>?\s*[^\s;&|()]+|(&&|\|\||\|&|;;|[;&|()\n])|((?:\$\{\{.*?\}\}|\$\([^()]*\)|"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()<>])+)/g;
+/** The placeholders of CI files, justfiles and tox, which are not shell syntax. */
+const PLACEHOLDER = /\$?\{\{.*?\}\}|(?<!\$)\{[\w[][^{}\n]*\}/g;
+const CHAIN = /^(list|pipeline|redirected_statement|heredoc_redirect)$/;
+const BLOCK = /^(subshell|compound_statement|do_group|else_clause|ERROR)$/;
+const CONDITIONAL = /^(if_statement|elif_clause|while_statement|case_statement|case_item)$/;
+const REDIRECT = /^(file_redirect|file_descriptor|herestring_redirect|heredoc_(start|body|end))$/;
 const IDLE =
   /^(true|:|echo|printf|exit|return|sleep|cd|pwd|ls|cat|tee|tail|head|set|export|trap|mkdir|rm|cp|touch|fi|done|esac|wait|for|case|shift|local|unset)$/;
 
 /** The commands of a shell text, each with whether its failure reaches the exit status. */
-export function readShell(text: string, options: { errexit?: boolean; pipefail?: boolean } = {}): Command[] {
-  const tokens: Token[] = [...text.replace(/\\\r?\n/g, ' ').matchAll(TOKEN)]
-    .filter((match) => match[1] ?? match[2])
-    .map((match) => ({ text: match[0], operator: match[1] !== undefined }));
+export async function readShell(
+  script: string,
+  options: { errexit?: boolean; pipefail?: boolean } = {},
+): Promise<Command[]> {
+  const text = script.replaceAll('\r\n', '\n').replaceAll('\\\n', ' ');
+  const { root } = (await parserFor('bash'))(`${text.replace(PLACEHOLDER, ({ length }) => '_'.repeat(length))}\n`);
   let { errexit = false, pipefail = false } = options;
   errexit ||= /^#!.* -\w*e/.test(text);
   const keepsStatus = /\bexit +"?\$|\[ +"?\$\?/.test(text) && /\$\?|PIPESTATUS/.test(text);
-  const conditions: string[] = [];
-  let dead = /\btrap +['"][^'"]*exit 0\W+(EXIT|ERR|0)/.test(text) ? 'a trap that exits 0' : undefined;
-  let at = 0;
-  return list(0);
+  const waits = /\bwait\b/.test(text);
+  const exitsWithFailure = /\bexit +[^0\s]/.test(text);
+  let alwaysPasses = /\btrap +['"][^'"]*exit 0\W+(EXIT|ERR|0)/.test(text) ? 'a trap that exits 0' : undefined;
+  return block(root.type === 'program' ? root.children : [root]);
 
-  function list(depth: number): Command[] {
-    const statements: { parts: Part[]; errexit: boolean; closes: boolean }[] = [];
-    let parts: Part[] = [];
-    for (let closed = false; !closed && at < tokens.length; ) {
-      const closes = /^(else|elif)$/.test(tokens[at]?.text ?? '');
-      if (closes && statements.length > 0) (statements.at(-1) as { closes: boolean }).closes = true;
-      const commands = part(depth, parts.length === 0);
-      const next = tokens[at++]?.text ?? '';
-      closed = depth > 0 && (next === ')' || next === '}');
-      if (commands.length > 0) parts.push({ commands, next });
-      if (parts.length === 0 || /^(&&|\|\||\|&?)$/.test(parts.at(-1)?.next ?? '')) continue;
-      maskWithin(parts, pipefail || keepsStatus, /\bwait\b/.test(text));
-      statements.push({ parts, errexit, closes: next === ';;' });
-      parts = [];
-    }
-    if (parts.length > 0) statements.push({ parts, errexit, closes: true });
-    return statements.flatMap((statement, index) => {
-      const commands = statement.parts.flatMap((each) => each.commands);
-      const following = statements[index + 1]?.parts[0]?.commands[0]?.words.join(' ');
-      const handled = statement.errexit || statement.closes || keepsStatus || commands.some(fails);
-      if (following !== undefined && following !== 'exit' && !handled) mask(commands, `"${following}" after it`);
-      return commands;
+  /** Without `set -e`, only the last statement of a block decides its status. */
+  function block(nodes: Syntax[]): Command[] {
+    const statements = nodes.flatMap((node, at) => {
+      if (!node.isNamed) return [];
+      const parts = partsOf(nodes[at + 1]?.type === '&' ? nodes.slice(at, at + 2) : [node]);
+      maskWithin(parts, pipefail || keepsStatus, waits);
+      return { commands: parts.flatMap((part) => part.commands), errexit };
+    });
+    return statements.flatMap(({ commands, errexit }, at) => {
+      const following = statements[at + 1]?.commands[0]?.words.join(' ');
+      const handled = errexit || keepsStatus || commands.some(fails);
+      return following === undefined || following === 'exit' || handled
+        ? commands
+        : mask(commands, `"${following}" after it`);
     });
   }
 
-  function part(depth: number, first: boolean): Command[] {
-    const opener = tokens[at]?.text;
-    if ((opener === '(' || opener === '{') && depth < 50) {
-      at++;
-      return list(depth + 1);
+  function partsOf(nodes: Syntax[], parts: Part[] = []): Part[] {
+    for (const node of nodes) {
+      const last = parts.at(-1);
+      if (CHAIN.test(node.type)) partsOf(node.children, parts);
+      else if (REDIRECT.test(node.type)) last?.commands.at(-1)?.words.push(...wordsOf(node));
+      else if (node.isNamed) parts.push({ commands: commandsOf(node), next: '' });
+      else if (last && /^[&|]+$/.test(node.type)) last.next = node.type;
     }
-    const words: string[] = [];
-    for (let token = tokens[at]; token && !token.operator && !(depth > 0 && token.text === '}'); token = tokens[++at]) {
-      words.push(token.text.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, '$1$2'));
-    }
-    while (/^(then|else|do)$/.test(words[0] ?? '')) words.shift();
-    if (words[0] === 'fi' || words[0] === 'esac') conditions.pop();
-    if (words.length === 0 || /^(fi|done|esac)$/.test(words[0] as string)) return [];
-    const command: Command = { words, context: conditions.join(' '), masked: dead };
-    if (conditions.includes('if false')) command.masked = '"if false"';
-    if (words[0] === 'if' || words[0] === 'case') conditions.push(words.join(' '));
-    if (/^(if|elif|while)$/.test(words[0] as string)) {
-      words.shift();
-      if (!/\bexit +[^0\s]/.test(text)) command.masked ??= 'an "if" around it';
-    }
-    if (words[0] === '!') command.context += words.shift();
+    return parts;
+  }
+
+  function commandsOf(node: Syntax): Command[] {
+    if (BLOCK.test(node.type)) return block(node.children);
+    if (CONDITIONAL.test(node.type)) return conditional(node);
+    if (node.type === 'negated_command') return withContext(block(node.children), '!');
+    const body = node.field('body');
+    if (body) return block([body]);
+    const words = wordsOf(node);
+    const command = { words, context: '', masked: alwaysPasses };
+    const line = words.join(' ');
     if (words[0] === 'set') {
-      const flags = words.join(' ');
-      if (/ [-+]\w*e|errexit/.test(flags)) errexit = / -\w*e|-o errexit/.test(flags);
-      if (flags.includes('pipefail')) pipefail = !/\+\w*o pipefail/.test(flags);
+      if (/ [-+]\w*e|errexit/.test(line)) errexit = / -\w*e|-o errexit/.test(line);
+      if (line.includes('pipefail')) pipefail = !/\+\w*o pipefail/.test(line);
     }
-    const leaves = /^exit( 0)?$/.test(words.join(' ')) && first && depth === 0 && conditions.length === 0;
-    if (leaves) dead ??= '"exit 0" before it';
+    if (/^exit( 0)?$/.test(line) && startsTopStatement(node)) alwaysPasses ??= '"exit 0" before it';
     return [command];
   }
+
+  function conditional({ type, children }: Syntax): Command[] {
+    const bodyAt = children.findIndex((child) => /^(then|in|\)|do_group)$/.test(child.type));
+    const head = children.slice(0, Math.max(0, bodyAt));
+    const test = type.startsWith('case_') ? [] : block(head);
+    if (!exitsWithFailure) mask(test, 'an "if" around it');
+    const rest = children.slice(head.length);
+    const isBranch = (child: Syntax): boolean => /^(elif_clause|else_clause|case_item)$/.test(child.type);
+    const body = [...block(rest.filter((child) => !isBranch(child))), ...rest.filter(isBranch).flatMap(commandsOf)];
+    const condition = head
+      .filter((child) => child.type !== ';')
+      .flatMap(wordsOf)
+      .join(' ');
+    return [...test, ...withContext(condition === 'if false' ? mask(body, '"if false"') : body, condition)];
+  }
+
+  function wordsOf(node: Syntax): string[] {
+    // In `pytest > log -q`, the grammar takes `-q` for a second destination.
+    if (REDIRECT.test(node.type))
+      return node.children
+        .filter(({ role }) => role === 'destination')
+        .slice(1)
+        .flatMap(wordsOf);
+    if (/^(\w*command|\w+ary_expression|variable_assignments)$/.test(node.type)) return node.children.flatMap(wordsOf);
+    return [text.slice(node.start, node.end).replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, '$1$2')];
+  }
+}
+
+function startsTopStatement({ parent, start }: Syntax): boolean {
+  return !parent?.parent || (CHAIN.test(parent.type) && parent.start === start && startsTopStatement(parent));
+}
+
+function withContext(commands: Command[], context: string): Command[] {
+  for (const command of commands) command.context = context + command.context;
+  return commands;
 }
 
 /** Whether a command checks nothing. */
@@ -102,6 +132,7 @@ export function isIdle({ words }: Command): boolean {
   return inline && /^(|0|1|pass|true|(process\.|sys\.)?exit(\(0?\)| 0)?|(console\.log|print)\([^()]*\));?$/.test(code);
 }
 
+/** Records why a failure of these commands would not fail the script. The first reason stays. */
 export function mask(commands: Command[], why: string): Command[] {
   for (const command of commands) command.masked ??= why;
   return commands;
@@ -110,16 +141,16 @@ export function mask(commands: Command[], why: string): Command[] {
 function maskWithin(parts: Part[], pipefail: boolean, waits: boolean): void {
   parts.forEach(({ commands, next }, index) => {
     const after = parts[index + 1]?.commands ?? [];
-    const said = `"${next} ${after[0]?.words.join(' ') ?? ''}"`;
+    const reason = `"${next} ${after[0]?.words.join(' ') ?? ''}"`;
     const earlier = parts.slice(0, index + 1).flatMap((each) => each.commands);
-    if (/^\|&?$/.test(next) && !pipefail) mask(commands, said);
+    if (/^\|&?$/.test(next) && !pipefail) mask(commands, reason);
     if (next === '&' && !waits) mask(earlier, '"&"');
     if (next !== '||') return;
     const rest = parts.slice(index + 1).flatMap((each) => each.commands);
     if (rest.some(fails)) return;
-    if (after.every(isIdle)) mask(earlier, said);
+    if (after.every(isIdle)) mask(earlier, reason);
     else if (commands.every(({ words }) => /^(true|:|echo|exit)$/.test(words[0] ?? ''))) mask(rest, '"true ||"');
-    else for (const command of [...earlier, ...after]) command.context += said;
+    else for (const command of [...earlier, ...after]) command.context += reason;
   });
 }
 
