@@ -7,7 +7,7 @@ const TIMEOUT_MS = 15_000;
 /** `yes` means that a login or key is there. Only a paid call would show that it is accepted. */
 export interface Login {
   state: 'yes' | 'no' | 'unknown';
-  /** What that rests on. It never holds a key. */
+  /** The evidence for that answer. It never includes a key. */
   detail: string;
 }
 

@@ -40,7 +40,7 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
   });
 }
 
-/** Only running a shell line shows whether it works, and a wrapper may bring the agent along, as a container does. */
+/** A shell line cannot be checked without running it, and a wrapper such as a container may supply the agent itself. */
 export function isInstalled(name: string, options: AgentOptions, env?: Env): boolean {
   if (options.command === undefined && !builtIn(name)) return false;
   const wrapper = options.wrap?.[0];

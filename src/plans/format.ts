@@ -10,7 +10,7 @@ export interface PlanRoots {
   repoRoot: string | null;
 }
 
-/** How firmly a format takes a path for its own, strongest first. Between equals, the order in formats.ts decides. */
+/** How strongly a format claims a path, strongest first. The order in formats.ts breaks ties. */
 export const CLAIMS = ['certain', 'likely', 'fallback'] as const;
 
 /** How far a plan has come, where that is not a count of its units. */
@@ -21,17 +21,17 @@ export interface Progress {
   phase?: number;
 }
 
-/** All that the commands which take any plan know of one format. formats.ts lists them. */
+/** What commands need to know about one plan format. formats.ts lists the formats. */
 export interface PlanFormat<Name extends string = string> {
   /** What its plans give as their `format`. The journal stores it. */
   names: Name[];
   /** The absolute paths of its plans in a project, whether or not they read. */
   find(roots: PlanRoots): string[];
-  /** Throws a UserError where what `find` gives does not go together. */
+  /** Throws a UserError if the plans that `find` returns conflict with each other. */
   checkFound?(roots: PlanRoots): void;
   /** A file of this name is often prose, so beside plans of other formats it counts only if it reads. */
   isDoubtful?(path: string): boolean;
-  /** Other tools keep documents that `find` takes for its plans, so one that nobody named may fail to read. */
+  /** `find` may return other tools' documents, so a plan that the user did not name is allowed to be unreadable. */
   findsLookalikes?: boolean;
   claim(path: string): (typeof CLAIMS)[number] | null;
   /** The path is part of one of its plans, unless the format that claims it finds units in it. */
@@ -40,7 +40,7 @@ export interface PlanFormat<Name extends string = string> {
   open(path: string, root: string, options?: SourceOptions): PlanSource;
   /** Warnings beyond those of its reader. */
   lint?(plan: Plan, roots: PlanRoots): Problem[];
-  /** What `doctor` insists on: a run always commits, needs a browser for UI work, or opens a pull request. */
+  /** What `doctor` checks for: whether a run always commits, needs a browser, or opens a pull request. */
   needs: ('commits' | 'browser' | 'gh')[];
   workflow: WorkflowName;
   /** The command that runs a plan, as typed in the current folder. */

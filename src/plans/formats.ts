@@ -37,7 +37,7 @@ export function findPlans(roots: PlanRoots): string[] {
   );
 }
 
-/** Those of a project's plans that may only look like one. */
+/** The files that were found as plans but may be other documents. */
 export function findLookalikes(roots: PlanRoots): string[] {
   return PLAN_FORMATS.flatMap((format) => (format.findsLookalikes ? format.find(roots) : []));
 }

@@ -21,8 +21,8 @@ export interface Block extends Line {
   number?: number;
 }
 
-// Readers take inline text from the source, so that commands and globs stay as typed. Not parsing it is also most
-// of the speed, and leaves nothing for a run of brackets or asterisks to blow up.
+// Readers take inline text from the source, so that commands and globs stay as typed. Skipping inline syntax is
+// also much faster, above all on long runs of brackets or asterisks.
 const INLINE = 'attention autolink characterEscape characterReference codeText definition hardBreakEscape htmlText';
 const disable = { null: [...INLINE.split(' '), 'labelEnd', 'labelStartImage', 'labelStartLink'] };
 const parser = unified().use(remarkParse).data('micromarkExtensions', [{ disable }]).freeze();
@@ -40,7 +40,7 @@ interface Section {
   source: string;
   blocks: Block[];
   lines: number;
-  /** It ends inside a fence or a comment, so the heading after it is no heading. */
+  /** It ends inside a fence or a comment, so the next line that looks like a heading is not one. */
   open: boolean;
 }
 

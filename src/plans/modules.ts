@@ -15,7 +15,7 @@ const MANIFEST_KINDS =
 const SCHEMA =
   /(?:^|\/)(?:migrations?|db\/migrate|schemas?|prisma|drizzle|alembic|flyway|liquibase)(?:\/|$)|(?:^|[/._-])(?:schemas?|migrations?)\.[^/]+$|\.(?:sql|prisma|dbml)$/;
 
-/** Whether a Module cell's file, folder or glob takes in `path`. Both are relative to the app root. */
+/** Whether a Module cell's file, folder or glob includes `path`. Both are relative to the app root. */
 export function moduleCovers(module: string, path: string): boolean {
   const shape = shapeOf(module);
   const target = tidy(path);
@@ -24,7 +24,7 @@ export function moduleCovers(module: string, path: string): boolean {
   return shape.matches?.(target) ?? false;
 }
 
-/** Whether two modules could take in one file. In doubt they could. Case is ignored, as some file systems do. */
+/** Whether two modules could include the same file; true when unsure. Case is ignored, as on some file systems. */
 export function modulesOverlap(a: string, b: string): boolean {
   const [left, right] = [shapeOf(a).segments, shapeOf(b).segments];
   for (let index = 0; ; index++) {
@@ -109,7 +109,7 @@ function matcher(patterns: string[], nocase: boolean): Matcher | undefined {
     const matches = picomatch(patterns, { dot: true, nonegate: true, nocase });
     return (text) => matches(text);
   } catch {
-    // What is no valid glob is still a name.
+    // An invalid glob is treated as a plain name.
     return undefined;
   }
 }

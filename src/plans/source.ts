@@ -25,11 +25,11 @@ export interface PlanSource {
   read(): Plan;
   /** Writes the marks, and the decisions if the plan has a ledger, all or none. Returns how many changed; throws a UserError. */
   mark(marks: Mark[], decisions?: string[]): number;
-  /** For a plan with a status of its own: takes back its claim to be completed, once its marks were reverted. */
+  /** For a plan with its own status: clears "completed" after its marks were reverted. */
   reopen?(): void;
   /** The implementer is asked to mark its own unit done. */
   closedByAgent?: boolean;
-  /** No run marks it, so any change to its files during a call is put back. */
+  /** Runs never mark this plan, so any change to its files during a call is reverted. */
   sealed?: boolean;
   /** For a plan in several files: the absolute paths of all that reading it or marking it touches, existing or not. */
   files?(): string[];

@@ -25,7 +25,7 @@ export function nodeChecks(project: Project): ProjectCheck[] {
   // `bun test` is Bun's own runner, not the script.
   const run = (name: string): string =>
     name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
-  // The command fails on the same fault, so breaking the manifest is no way round the checks.
+  // The command fails on a broken manifest too, so breaking the manifest does not bypass the checks.
   if (!manifest) return [{ command: run('test'), why: 'package.json, which cannot be read' }];
 
   const { scripts } = manifest;

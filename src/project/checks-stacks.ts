@@ -33,7 +33,7 @@ export function stackChecks(appRoot: string): ProjectCheck[] {
   return checks;
 }
 
-/** A Makefile's `check` target, and then `test` unless one is made by the other. */
+/** A Makefile's `check` and `test` targets. If one runs the other, only that one. */
 export function makeChecks(appRoot: string): ProjectCheck[] {
   const names = namesIn(appRoot);
   const file = ['GNUmakefile', 'makefile', 'Makefile'].find((name) => names.includes(name));

@@ -16,7 +16,7 @@ const EXPECTED: Record<string, string> = {
 
 export interface ConfigProblem {
   path: PropertyKey[];
-  /** Which half of the pair at `path` is wrong. */
+  /** Whether the key or the value at `path` is wrong. */
   part: 'key' | 'value';
   problem: Problem;
 }

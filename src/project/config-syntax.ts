@@ -9,7 +9,7 @@ const HINTS: Record<string, string> = {
 };
 const NO_BREAK_SPACE = { message: 'This is a no-break space.', hint: 'Type a plain space instead.' };
 
-/** Slips of copying and pasting, which YAML reports as something else. */
+/** Copy-and-paste mistakes, for which YAML's own errors are misleading. */
 const SLIPS: [RegExp, Problem][] = [
   [/^```/gm, { message: 'This is a markdown code fence.', hint: 'Remove this line.' }],
   [/^ *\t(?=.*\S)/gm, { message: 'This line is indented with a tab.', hint: 'Indent with spaces.' }],
@@ -20,7 +20,7 @@ export interface SyntaxProblem extends Problem {
   offset: number;
 }
 
-/** What keeps a YAML document from meaning what its author wrote. */
+/** The syntax problems of a YAML document. */
 export function syntaxProblems(text: string, document: Document): SyntaxProblem[] {
   const slips = SLIPS.flatMap(([pattern, problem]) =>
     [...text.matchAll(pattern)].map((match) => ({ ...problem, offset: match.index })),

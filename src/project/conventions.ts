@@ -22,7 +22,7 @@ export function findConventionFiles(
     !repoRoot || !main || isInside(repoRoot, folder) || !isInside(main, folder);
   const folders = unique([...projectAncestors(appRoot), ...projectAncestors(workspaceRoot)]).filter(isOwn);
   const files = folders.flatMap((folder) => {
-    // The dot folders of a home are the settings of its tools, whatever the project.
+    // Dot folders in the home folder hold the user's tool settings, not this project's conventions.
     const inFolder = (names: string[]): string[] =>
       names.filter((name) => folder !== home || !name.startsWith('.')).map((name) => join(folder, name));
     return [...inFolder(conventions).filter(isFile), ...inFolder(rules).flatMap((path) => ruleFiles(path, 1))];

@@ -8,7 +8,7 @@ export function ancestors(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestors(parent)];
 }
 
-/** The same, but short of the home folder, the temporary folder and the root, which belong to no one project. */
+/** The same, without the home folder, the temporary folder and the root, which projects share. */
 export function projectAncestors(folder: string): string[] {
   const shared = [homeFolder(), realOrSame(tmpdir())];
   const above = ancestors(folder).slice(1, -1);

@@ -62,7 +62,7 @@ function field(text: string, key: string): string {
     .replace(/^[>|][+-]? |^["']|["']$/g, '');
 }
 
-/** The unit uses a word of the skill's name and more of its description, or else much of the description. */
+/** Whether the unit shares keywords with both the skill's name and its description, or many with the description. */
 function clearlyMatches({ names, description }: InstalledSkill, words: Set<string>): boolean {
   const described = [...keywords(description)];
   const shared = described.filter((word) => words.has(word)).length;

@@ -1,6 +1,6 @@
 import { unique } from '../system/text.ts';
 
-/** Where a coding tool looks for what a project tells it. Paths are relative to a project's folder or the home folder. */
+/** Where a coding tool looks for a project's instructions. Paths are relative to the project or the home folder. */
 export interface ToolFiles {
   /** Folders of skills. `phase-run skills install` writes to an agent's first. */
   skills: string[];
@@ -10,7 +10,7 @@ export interface ToolFiles {
   rules?: string[];
 }
 
-/** What belongs to no built-in agent: the common files, and those of Cursor, Copilot, Windsurf and Cline. */
+/** The files that no built-in agent owns: the common ones, and those of Cursor, Copilot, Windsurf and Cline. */
 const OTHER_TOOLS: ToolFiles = {
   skills: ['.cursor/skills', '.github/skills'],
   conventions: [
@@ -25,7 +25,7 @@ const OTHER_TOOLS: ToolFiles = {
   rules: ['.cursor/rules', '.github/instructions', '.windsurf/rules', '.clinerules'],
 };
 
-/** The files of the agents and of all other tools, the weightiest first. */
+/** The files of the agents and of all other tools, the most important first. */
 export function allToolFiles(agents: ToolFiles[]): Required<ToolFiles> {
   const all = (kind: keyof ToolFiles): string[] => unique([...agents, OTHER_TOOLS].flatMap((tool) => tool[kind] ?? []));
   const isTuckedAway = (path: string): number => Number(/^\.|\//.test(path));

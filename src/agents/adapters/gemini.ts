@@ -109,7 +109,7 @@ function rules(access: Access, deniedGit: string[]): Record<string, unknown>[] {
   ];
 }
 
-/** The CLI splits a path at its commas, and passes over a policy file that it cannot find in silence. */
+/** The CLI splits a path at its commas, and silently ignores a policy file that it cannot find. */
 function withoutComma(cwd: string, path: string): string {
   const usable = [path, relative(cwd, path)].find((form) => !form.includes(','));
   if (usable !== undefined) return usable || '.';

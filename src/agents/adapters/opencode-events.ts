@@ -111,7 +111,7 @@ export function opencodeReader(call: AgentCall, hooks: CallHooks): StreamReader 
         return { failure: { kind: 'lost-conversation', detail: 'Session not found' }, usage };
       }
       const failure = unknownModel ?? reported ?? stoppedFor;
-      // An overflow that compaction mended still makes it exit with 1.
+      // It exits with 1 after a context overflow, even if compaction recovered from it.
       return { text: answer, failure, usage, anyExitCode: true, ...(id ? { conversation: { id } } : {}) };
     },
   };

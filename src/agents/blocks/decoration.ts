@@ -33,7 +33,7 @@ export function isNone(text: string): boolean {
   return /^[\s*_`[("]*(?:none|n\/a|nothing|null|[-–—])?[\s*_`\])".]*$/i.test(text.slice(0, 200)) && text.length < 200;
 }
 
-/** A prompt's `<words>`, left as they were. `<progress value="100">` and `<Response [201]>` are things that were seen. */
+/** Whether this is a `<placeholder>` copied from the prompt, unlike output such as `<Response [201]>`. */
 export function isPlaceholder(text: string): boolean {
   const words = /^<([^<>\n\d="[/]*)>[ \t]*(?:\n|$)/.exec(text)?.[1];
   return words !== undefined && !/^(?:audio|button|canvas|dialog|div|form|img|input|progress|span|video)\b/.test(words);

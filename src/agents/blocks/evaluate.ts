@@ -22,7 +22,7 @@ const ENV: BlockShape = { title: 'ENV RESULT', keys: ['URLS', 'STOP', 'NOTES'] }
 const ALL_WELL =
   'n/a|false|(?:no|none|nothing)(?: aborts?)?(?: (?:was )?(?:needed|required|necessary|occurred|to report))?|' +
   "not (?:needed|required|necessary|applicable|aborted)|did(?: not|n['’]t) abort";
-// "NONE (all ran)" is no abort, and "None of the services start" is one.
+// "NONE (all ran)" means that nothing was aborted, while "None of the services start" is a reason to abort.
 const NO_ABORT = new RegExp(`^[\\s*_\`"[(]*(?:${ALL_WELL})[*_\`"\\])]*[ \\t]*(?:$|\\n|[.,;(–—]|-\\s)`, 'i');
 
 const evalSchema = z

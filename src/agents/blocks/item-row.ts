@@ -14,7 +14,7 @@ const VERDICT = /^([^\p{L}<]*)(pass|fail|block|manual|skip)(?:ed|ped)?(?!\p{L})(
 const DECORATION = /^(?:[\s*_`"'[\]().!✅✔✓☑🟢]|\ufe0f)*$/u;
 const SHOUTED = /\b(?:PASS|FAIL|BLOCK|MANUAL|SKIP|PARTIAL|UNVERIFIED|INCONCLUSIVE|ERROR)(?:ED|PED)?\b/;
 
-/** Null for a row with no id, or no verdict. A PASS with any remark or doubt on it is no verdict. */
+/** Null for a row with no id or no verdict. A PASS with a remark or a doubt does not count as a verdict. */
 export function readItemRow(row: string): ItemVerdict | null {
   const parts = cells(row);
   // A title may stand between the id and the verdict, and the evidence may hold bars of its own.
@@ -29,7 +29,7 @@ export function readItemRow(row: string): ItemVerdict | null {
   return { id, status, evidence: `${remark} ${isNone(said) || isPlaceholder(said) ? '' : said}`.trim() };
 }
 
-/** A row that names an item and cannot be read blocks it, whatever another row says. A table's header names none. */
+/** An unreadable row blocks the item that it names, whatever other rows say. A table's header names no item. */
 export function unreadableRow(row: string): ItemVerdict | null {
   const id = idOf(row);
   if (!id || !/[\d_-]/.test(id)) return null;

@@ -29,7 +29,7 @@ function blockFields(value: unknown, shape: BlockShape): Fields | null {
     const key = matchKey(name, shape.keys);
     if (key) fields[key] = field ?? 'NONE';
   }
-  // A sample of the project's own data, such as {"id": 1, "completed": true}, is no block.
+  // A sample of the project's own data, such as {"id": 1, "completed": true}, is not a result block.
   const required = fields[shape.keys[0]];
   if (required === undefined || typeof required === 'boolean') return null;
   return Object.keys(fields).length * 2 >= entries.length ? fields : null;

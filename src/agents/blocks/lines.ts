@@ -24,7 +24,7 @@ export function lastTextBlock(lines: string[], shape: BlockShape): Found | null 
   return null;
 }
 
-/** What follows the title on its line, or null where the line is no title, as in a sentence that mentions one. */
+/** The text after the block's title. Null if the line is not a title, such as a sentence that mentions one. */
 function afterTitle(line: string, shape: BlockShape): string | null {
   const words = shape.title.replaceAll(' ', '[ _-]');
   const match = new RegExp(`^[^\\p{L}\\p{N}]{0,20}${words}(?: ?\\([^)]{0,40}\\))?[\\s*_\`\\]:=#-]*(.*)$`, 'iu').exec(

@@ -3,7 +3,7 @@ const TASK = /^[ \t]*(?:\|.*\||[-*+] \[)/m;
 const TITLE = /^#{1,4}[ \t]+\W*(?:phase|sprint)[ \t]+\d/im;
 const FENCE = /^(`{3,}|~{3,})[ \t]*(\S*)/;
 
-/** The phase file that an answer holds, fenced or bare. A summary that only names sprints is none. */
+/** The phase file in an answer, fenced or bare. A summary that only names sprints does not count. */
 export function planInAnswer(answer: string): string | null {
   const text = answer.replaceAll('\r\n', '\n');
   const isPlan = (part: string): boolean => SPRINT.test(part) && TASK.test(part);

@@ -12,7 +12,7 @@ export function taskProgress(text: string): { n: number; state: 'start' | 'done'
   }));
 }
 
-/** An agent's message, less the lines that are such a mark and nothing more. */
+/** An agent's message without the lines that hold only a progress mark. */
 export function withoutProgress(text: string): string {
   return text.replace(BARE_MARK, '').trim();
 }

@@ -22,7 +22,7 @@ const schema = z.object({
   FOLLOW_UPS: itemList,
 });
 
-/** An implementer's claim. A task named twice is blocked before it is manual, and manual before it is completed. */
+/** An implementer's claim. For a task in two lists, blocked wins over manual, and manual over completed. */
 export function parseSprintResult(text: string, assigned: number[]): Parsed<{ claim: Claim; unassigned: number[] }> {
   const parsed = parseBlock(text, SHAPE, schema);
   if (!parsed.ok) return parsed;
@@ -45,7 +45,7 @@ export function parseSprintResult(text: string, assigned: number[]): Parsed<{ cl
   return { ok: true, value: { claim, unassigned: unassigned.sort((a, b) => a - b) } };
 }
 
-/** A reason with no number goes on from the one before it, or is for every blocked task. */
+/** A reason with no task number continues the previous reason, or else applies to every blocked task. */
 function readReasons(value: unknown, blocked: number[]): Record<number, string> {
   const reasons: Record<number, string> = {};
   let tasks = blocked;

@@ -17,7 +17,7 @@ export interface WaveTestAnswer {
   notes: string;
 }
 
-// A line that names several statuses is the template, and no answer.
+// A line that names several statuses was copied from the prompt, and is not an answer.
 const status = freeText
   .transform((text) =>
     (text.split('\n')[0] ?? '')
@@ -38,7 +38,7 @@ const schema = z
   })
   .transform(
     (block): WaveTestAnswer => ({
-      // Whoever lists a failure has not seen a pass.
+      // An answer that lists a failure is not a pass, whatever its status says.
       status: block.FAILURES.length > 0 ? 'FAIL' : block.STATUS,
       affected: block.AFFECTED_SPRINTS,
       failures: block.FAILURES,

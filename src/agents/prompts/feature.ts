@@ -57,7 +57,7 @@ export function evaluatePrompt(
   return compose(skills, 'evaluate', [instructions(skills, 'evaluate'), assignment]);
 }
 
-/** It ends in a block of its own, which is not its role's. */
+/** This prompt asks for its own result block, not the usual one of its role. */
 export function keepEnvPrompt(skills: Skills, setting: Setting, { scratch }: { scratch: string }): string {
   const assignment = render(skills, 'evaluate/keep.md', { ...settingValues(setting), scratch: inline(scratch) });
   return `${assignment.trim()}\n\n${render(skills, 'evaluate/keep-result.md')}`;

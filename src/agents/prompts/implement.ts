@@ -120,7 +120,7 @@ function failureList(skills: Skills, failures: Failure[]): string {
   });
 }
 
-/** The last dependencies that left notes share the space, and what a short note leaves goes to the next. */
+/** The notes of the latest dependencies share a size limit. Space that a short note leaves goes to the next. */
 function dependencyDigest(all: ImplementBrief['dependencyNotes']): string {
   const noted = all.filter(({ notes }) => notes.trim()).slice(-DEPENDENCY_NOTES.units);
   let left = DEPENDENCY_NOTES.characters;

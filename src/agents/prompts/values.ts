@@ -21,7 +21,7 @@ export function clip(text: string, max: number): string {
   return `${start}\n[…]\n${whole.slice(-half).replace(/^[\udc00-\udfff]/, '')}`;
 }
 
-/** Where the unit's text is in the prompt and holds the task, its opening words are enough to tie it to a number. */
+/** A task's opening words are enough to identify it when the prompt already has the unit's full text. */
 export function taskValues(unit: Unit, task: Task): Values {
   return { n: task.n, text: unit.text.includes(task.text) ? oneLine(task.text, 60) : inline(task.text) };
 }

@@ -14,7 +14,7 @@ export interface Flag {
   kind: string;
   file: string;
   line?: number;
-  /** Tells it from other flags of its kind in its file, and does not depend on line numbers. */
+  /** Distinguishes it from other flags of its kind in its file, without depending on line numbers. */
   key: string;
   /** One line that names the test or the setting and says what became of it. The file is not repeated in it. */
   message: string;

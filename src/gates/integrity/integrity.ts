@@ -9,7 +9,7 @@ export interface IntegrityInput {
   repo: Repo;
   range: [before: string, after: string];
   changes: Change[];
-  /** The text of the changed files, but for binary and huge ones. */
+  /** The text of the changed files, except binary and huge ones. */
   files: FileChange[];
   commands: string[];
   appDir: string;

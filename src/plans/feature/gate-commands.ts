@@ -1,7 +1,7 @@
 import { commandLines } from '../../system/shell-lines.ts';
 import { bareText, codeSpans, literalSpans, withoutNotes } from '../inline.ts';
 
-// Which of the code in a "Quality gates" section is meant to be run. Where that is in doubt, it is not.
+// Decides which code in a "Quality gates" section is a command to run. Doubtful code is not run.
 
 export interface Picked {
   label: string;
@@ -27,7 +27,7 @@ const PASSES =
   /\b(?:pass(?:es|ing|am?|ar)?|succeeds?|green|clean(?:ly)?|exits?|(?:no|zero|without) (?:\w+ )?errors)\b/i;
 const FORBIDS =
   /(?:\b(?:never|not|avoid|nunca|não)|n['’]t)\s+(?:(?:ever|to|be)\s+)*(?:run(?:ning)?|execut\w+|us(?:e|ing)|call|invoke|rod[ea]r?)\b|\b(?:forbidden|prohibited|banned|disallowed|not allowed|proibido)\b(?!\s+\p{L})/iu;
-// "Run" as an order, which it is not in "only the admin may run".
+// "Run" as an instruction, unlike in "only the admin may run".
 const ORDER = /(?:^|[,:–—-]|\*\*|\b(?:and|then|always|must|also))[\s*]*(?:runs?|execute|command|rodar?):?\s*$/i;
 const NEGATION = /\b(?:no|none|not|never|nobody)\b/i;
 const DEMAND = /^[\s*]*(?:must|should|reports|completes|finishes|returns|(?:has|finds|shows) (?:no|zero)|with no)\b/i;
@@ -98,7 +98,7 @@ function runsIn(text: string): Run[] {
 
 function isDenied(text: string, { start, end }: Run): boolean {
   const [before, after] = [sentenceBefore(text, start), text.slice(end)];
-  // In "`a`; never run `b`" the denial is of b.
+  // In "`a`; never run `b`", only b is forbidden.
   return forbids(before) || DENIED_BEFORE.test(before) || DENIED_AFTER.test(after.replace(/`.*/, 'code'));
 }
 

@@ -21,7 +21,7 @@ const [LEADING_ID, TRAILING_ID] = [leading(ITEM_ID), trailing(ITEM_ID)];
 const [LEADING_WORD, TRAILING_WORD] = [leading(ID_WORD), trailing(ID_WORD)];
 const OUTCOME = /(?:^|[,;.] )(?:then|então|entao)(?![\p{L}\d])/iu;
 
-/** The headings of the items. In `skipped`, an id alone makes none. A scenario with no id is an error. */
+/** The headings of the items. In `skipped` sections, an id alone is not enough. A scenario with no id is an error. */
 export function itemHeads(contract: Outline, skipped: Section[], found: Findings): ItemHead[] {
   const heads: ItemHead[] = [];
   const nameless: Section[] = [];

@@ -53,7 +53,7 @@ function modeOf({ own }: Section): string {
   return '';
 }
 
-/** Only a note counts, or a tag on the title: given, when and then may use the word for anything. */
+/** Only a note or a tag on the title counts, since given, when and then lines may use the word in other senses. */
 function notesOf(title: string, blocks: Block[]): string[] {
   const notes = [...title.matchAll(/[([]([^()[\]]*)[)\]]/g)].map((match) => match[1] as string);
   let noteDepth: number | null = null;

@@ -125,7 +125,7 @@ function keyOf(features: Record<string, unknown>, id: string): string | undefine
 
 function problemOf(error: unknown, file: string, verb: 'read' | 'write'): Problem {
   const problem = error instanceof UserError ? error.problems[0] : undefined;
-  // The readers that it shares with plans call every file a plan or a task list.
+  // The shared readers call every file a plan or a task list in their messages.
   if (problem)
     return {
       ...problem,

@@ -8,7 +8,7 @@ const STEP =
   /^(?:\[[ xX]\]\s+)?(\*\*|__)?(?:(?:step|passo|etapa)\s+(?:\d+\.)?(\d{1,6})[.:)]?|\d+\.(\d{1,6})[.:)]?|(\d{1,6})\\?[.):])(\*\*|__)?(?:\s+|$)(?:[:–—-]\s+)?/i;
 
 /**
- * The style that stands out most gives the steps, and a numbered list under one of them is its detail. A step in
+ * The most prominent numbering style marks the steps, and a numbered list under a step is its detail. A step in
  * another style counts where it carries on the numbering. `unused` is what is numbered above the first step.
  */
 export function stepsIn(blocks: Block[]): { steps: Step[]; unused: Step[] } {

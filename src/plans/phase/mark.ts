@@ -15,7 +15,7 @@ export interface Change {
   word?: string;
 }
 
-/** The file's bytes with the marks made, shown to read back as them. Pure; throws if any row has gone or changed. */
+/** The file's bytes with the marks made, checked by reading them back. Pure; throws if a row has gone or changed. */
 export function applyMarks(file: PhaseFile, marks: Mark[]): { bytes: Buffer; changed: number } {
   const { path } = file.plan;
   const changes = new Map<TaskRow, Change>();

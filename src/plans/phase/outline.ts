@@ -70,7 +70,7 @@ function settleRepeats(candidates: Candidate[], blocks: Block[], report: Report)
   return candidates.filter((candidate) => chosen.has(candidate));
 }
 
-/** Checkboxes under "Acceptance Criteria" and then "Sprint 2.1" are criteria, and no second list of tasks. */
+/** Checkboxes under "Acceptance Criteria" and then "Sprint 2.1" are criteria, not a second list of tasks. */
 function enclosingSection({ heading, index }: Candidate, blocks: Block[]): SectionKind {
   for (let at = index - 1; at >= 0; at--) {
     const block = blocks[at] as Block;
@@ -87,7 +87,7 @@ function bodyOf(sprint: Candidate, next: Candidate | undefined, blocks: Block[])
 }
 
 /**
- * Where the phase's own text takes over. Levels alone cannot say: `## Scope Guard` ends a `# Sprint` whose sections
+ * Where the sprint ends. Heading levels alone do not show it: `## Scope Guard` ends a `# Sprint` whose sections
  * are `###`, while `### Tasks` belongs to a `#### Sprint`.
  */
 function endOf(range: Block[], sprintLevel: number, last: boolean): number {

@@ -4,7 +4,7 @@ import { normalizeId } from '../ids.ts';
 import { findPhases } from './find.ts';
 import { phaseSource } from './source.ts';
 
-/** How a dependency such as "Phase 1" or "3.2" stands. What cannot be shown to be finished is unfinished. */
+/** The state of a dependency such as "Phase 1" or "3.2". It is unfinished unless it can be shown to be finished. */
 export function outsideDependency(workspaceRoot: string, dep: string): 'met' | 'unfinished' | 'missing' {
   const id = normalizeId(dep);
   const wholePhase = id.startsWith('phase');

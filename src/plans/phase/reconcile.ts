@@ -51,7 +51,7 @@ function sprintsOf(file: PhaseFile): Map<string, Sprint> {
   return new Map(file.sprints.map((sprint) => [sprint.unit.id, sprint]));
 }
 
-/** The rows whose status must go back. A new row has none to go back to, but it cannot arrive done. */
+/** The rows whose status must be restored. A new row has no earlier status, but may not be added as done. */
 function corrections(was: Sprint | undefined, is: Sprint): Map<TaskRow, Change> {
   const origins = pairRows(was?.rows ?? [], is.rows);
   const changes = new Map<TaskRow, Change>();
@@ -81,7 +81,7 @@ function spelling(from: TaskRow, into: TaskRow): Change {
   return { status: from.status, word: alike && from.word ? from.word : undefined };
 }
 
-/** For each row of `now`, the row of `earlier` that it was: rows get renumbered and reworded, but seldom both. */
+/** Matches each row of `now` to its row in `earlier`. Rows get renumbered or reworded, but seldom both. */
 function pairRows(earlier: TaskRow[], now: TaskRow[]): Map<TaskRow, TaskRow> {
   const pairs = new Map<TaskRow, TaskRow>();
   const unpaired = new Set(earlier);
@@ -99,7 +99,7 @@ function pairRows(earlier: TaskRow[], now: TaskRow[]): Map<TaskRow, TaskRow> {
   return pairs;
 }
 
-/** Other work under the number of a finished or MANUAL row must not come by its right to be done. */
+/** A different task must not inherit the status of a finished or MANUAL row by taking its number. */
 function isReplacement(origin: TaskRow, row: TaskRow): boolean {
   if (origin.status !== 'done' && origin.status !== 'manual') return false;
   const [was, is] = [new Set(origin.text.split(' ')), new Set(row.text.split(' '))];

@@ -15,7 +15,7 @@ export interface TaskRow extends Task {
   slot: Slot;
   /** The status as it is spelled. */
   word: string;
-  /** The spelling is one of a status. Otherwise `status` is open, and an error was reported. */
+  /** Whether the spelling is a known status. If not, `status` is open and an error was reported. */
   valid: boolean;
 }
 
@@ -59,7 +59,7 @@ export function isPlainlyTasks(table: Table): boolean {
   return /^tasks?$/i.test(bareText(table.header.cells[task]?.text ?? '')) && (status >= 0 || number >= 0);
 }
 
-/** What stands in a Tasks section, or, in a sprint that has none, any checkbox or task table of no other section. */
+/** The tasks in the Tasks section. Without one, the checkboxes and task tables that are in no other known section. */
 function taskEntries(entries: Entry[]): Entry[] {
   const fits = (entry: Entry): boolean =>
     entry.table ? columnsOf(entry.table).task >= 0 : entry.kind === 'item' && checkboxOf(entry) !== null;

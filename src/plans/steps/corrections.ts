@@ -11,7 +11,7 @@ interface Marked {
   tag?: Tag;
 }
 
-/** The boxes and tags that must go back. A new step or criterion has nothing to go back to, but it cannot arrive ticked. */
+/** The boxes and tags that must be restored. A new step or criterion may not be added already ticked. */
 export function corrections(before: StepFile, now: StepFile): (Marked & { edits: Edit[] })[] {
   return [stepsOf, criteriaOf].flatMap((list) => {
     const items = list(now);
@@ -42,7 +42,7 @@ function criteriaOf({ criteria }: StepFile): Marked[] {
   return criteria.flatMap(({ text, box }, index) => (box ? { unit: ACCEPTANCE, n: index + 1, text, box } : []));
 }
 
-/** For each item of `now`, the one of `earlier` that it was: items get renumbered and reworded, but seldom both. */
+/** Matches each item of `now` to its item in `earlier`. Items get renumbered or reworded, but seldom both. */
 function pair(earlier: Marked[], now: Marked[]): Map<Marked, Marked> {
   const pairs = new Map<Marked, Marked>();
   const free = new Set(earlier);

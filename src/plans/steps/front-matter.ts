@@ -80,7 +80,7 @@ function fieldOf(key: string, line: Line, column: number): Field {
   return { key, value, line, span: { start, end: start + value.length }, more: [] };
 }
 
-/** The status is written over, so it takes no line that may be meant as something else. */
+/** The status gets overwritten, so it must not include following lines that may mean something else. */
 function goesOn({ key, value }: Field, text: string): boolean {
   if (!isStatus(key)) return !text.startsWith('#');
   return /^\s+[^\s#]/.test(text) || (value === '' && text.startsWith('- '));

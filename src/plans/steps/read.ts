@@ -34,7 +34,7 @@ export interface StepFile {
 
 const MODELLED: SectionKind[] = ['objective', 'context', 'decisions', 'files', 'steps', 'criteria'];
 
-/** It has a Steps section with a numbered step or a phase. A task's own `### Steps` in a list of tasks is none. */
+/** Whether there is a Steps section with a numbered step or a phase. A task's `### Steps` in a task list is not one. */
 export function isStepPlan(text: string): boolean {
   if (!/steps/i.test(text)) return false;
   const lines = proseLines(stripVTControlCharacters(text).replace(/^\ufeff/, '')).map((line) => line.text);

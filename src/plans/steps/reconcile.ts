@@ -26,7 +26,7 @@ export function reconcileSteps(path: string, recorded: Buffer, current: Buffer |
   };
   const merged = attempt((_, bytes) => bytes);
   if (merged) return merged;
-  // Where one phase cannot go back alone, as when the steps were renumbered, all the steps do.
+  // If one phase cannot be restored alone, as when the steps were renumbered, all the steps are restored.
   const rest = attempt(withStepsOf) ?? { bytes: recorded, marks: [], restored: [], edited: [] };
   return { ...rest, restored: unique([...own, ...rest.restored]) };
 }
@@ -34,7 +34,7 @@ export function reconcileSteps(path: string, recorded: Buffer, current: Buffer |
 function merge(before: StepFile, after: StepFile, own: string[]): Reconciled | null {
   const [was, is] = [digestsOf(before), digestsOf(after)];
   const changed = unique([...was.keys(), ...is.keys()]).filter((id) => was.get(id) !== is.get(id));
-  // Nobody would be asked about a phase that is gone. One that was only renamed is asked about under its new name.
+  // A deleted phase is restored, as it would never be verified. A renamed one is verified under its new name.
   const renamed = renames(before, after);
   const restored = changed.filter((id) => was.has(id) && (own.includes(id) || !(is.has(id) || renamed.has(id))));
   const kept = changed.filter((id) => !restored.includes(id));
@@ -44,7 +44,7 @@ function merge(before: StepFile, after: StepFile, own: string[]): Reconciled | n
     marks.push({ unit: ACCEPTANCE, n: 0 });
   }
 
-  // A unit that differs only in its boxes goes back whole too, which also restores how they were spelled.
+  // A unit that differs only in its boxes is also restored whole, which keeps their original spelling.
   const whole = new Set([...was.keys()].filter((id) => !kept.includes(id)));
   const passes: ((now: StepFile) => Edit[])[] = [
     (now) => restorePhases(before, now, whole, renamed),

@@ -53,7 +53,7 @@ export function restoreSections(before: StepFile, now: StepFile, ...kinds: Secti
   });
 }
 
-/** A changed decision comes back beside its new wording, which is an addition. */
+/** A changed decision is restored, and its new wording is kept as an added decision. */
 export function restoreLedger(before: StepFile, now: StepFile): Edit[] {
   const { eol } = now.document;
   const source = (span: Span): string => markdownFor(now, textOf(before)(span));

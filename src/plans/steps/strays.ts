@@ -8,7 +8,7 @@ export interface Stray {
   line: number;
   n: number;
   section: Section;
-  /** It carries on from the steps, rather than only being written as one. */
+  /** It continues the numbering of the steps, rather than only looking like a step. */
   isCertain: boolean;
 }
 

@@ -36,7 +36,7 @@ export function applyMarks(file: StepFile, marks: Mark[], decisions: string[]): 
   return { bytes, changed: markers.length };
 }
 
-/** Pure. A tick for a criterion that is no longer there is refused, as the verdict was on other words. */
+/** Pure. Refuses to tick a criterion that was removed or reworded since it was judged. */
 export function applyFinalizing(file: StepFile, { status, ticks, report }: Finalizing): Buffer {
   const gone = ticks.filter(({ text }) => !file.criteria.some((criterion) => criterion.text === text));
   if (gone.length > 0) {
@@ -62,7 +62,7 @@ export function applyReopening(file: StepFile): Buffer {
   return edited(file, isStale ? 'in-progress' : null, [], () => true);
 }
 
-/** Sets any status and makes the edits, and shows that they read back and leave every unit as it was. */
+/** Sets the status and makes the edits, then checks that the result reads back with every unit unchanged. */
 function edited(
   file: StepFile,
   status: string | null,

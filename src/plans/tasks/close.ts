@@ -37,7 +37,7 @@ export function closeTask(list: OpenList, id: string): boolean {
     if (list.document) writePlanBytes(list.path, splice(list.document, edits));
   };
   const archives = detail && !entry.hasStatus && !detail.field;
-  // A close that was cut short has written the archive, and has the rest still to do.
+  // An interrupted close may have written the archive already. The remaining steps still have to run.
   const unfinished = archives && archived && archiveText(list.root).includes(withLineFeeds(detail.document.text));
   if (!unfinished && !isPending(task.status) && task.status !== 'manual') return false;
 

@@ -27,7 +27,7 @@ export function statusOf(text: string): TaskStatus | null {
   );
 }
 
-/** How a list that writes `current` for an open task would write done. */
+/** The word for done that matches the style of `current`, a list's word for open. */
 export function doneWord(current: string): string {
   if (/^\[.?\]$/.test(current)) return '[x]';
   const word = /\p{L}[\p{L} _-]*/u.exec(current)?.[0];

@@ -19,7 +19,7 @@ export interface Known {
   detail?: Detail;
   /** Another entry has the same detail file, which must therefore stay. */
   shared: boolean;
-  /** The archive holds it, though the list still does too. */
+  /** It is in the archive, and also still in the list. */
   archived: boolean;
 }
 
@@ -39,7 +39,7 @@ export function identify(list: OpenList, archive: Archived[], warnings: Problem[
     const file = path && relativePath(list.root, path);
     const given = entry.id ?? (path && !shared ? idOfFile(path) : undefined);
     const base = given ?? (slug(entry.title) || 'task');
-    // An archived task keeps its id, so its namesake neither inherits that nor looks done.
+    // An archived task keeps its id, so a new task with the same title gets another id and does not look done.
     const isOwn = (record: Archived): boolean =>
       record.file === undefined
         ? given !== undefined

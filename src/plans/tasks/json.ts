@@ -5,7 +5,7 @@ import type { Document, Edit, Span } from '../document.ts';
 
 export type JsonPath = (string | number)[];
 
-/** A JSON file, with the place of every value, so that one can change and no other byte with it. */
+/** A JSON file with the position of every value, so that one can be changed without touching other bytes. */
 export interface Json {
   value: unknown;
   lineOf(path: JsonPath): number;

@@ -9,7 +9,7 @@ import { checklist, index, kiro, specKit } from './markdown.ts';
 import { ralph } from './ralph.ts';
 import { taskMaster } from './task-master.ts';
 
-/** The first that takes a list reads it, so a format comes before any that is less particular. */
+/** The first format that accepts a list reads it, so specific formats come before general ones. */
 export const LIST_FORMATS = [folder, ralph, taskMaster, kiro, specKit, checklist, index];
 
 export type ListName = (typeof LIST_FORMATS)[number]['name'];

@@ -4,7 +4,7 @@ import { bareText } from '../inline.ts';
 const ID = String.raw`(?:[A-Za-z]{1,12}(?:-[A-Z]{1,12})?[-_]|[A-Z]{1,4}|t)?\d{1,6}(?:\.\d{1,4}){0,4}[a-z]?`;
 const LEADING = new RegExp(String.raw`^(?:[Tt]ask\s+|TASK\s+)?[#[]?(${ID})\]?(?:[.:)]?(?:\s+|$)|:)(?:[-–—:|]\s+)?`);
 const IN_NAME = /^((?:[a-z]{1,12}[-_]?)??\d{1,6}(?:\.\d{1,4}){0,4}[a-z]?)(?:[-_ .]|$)/i;
-// These open a title as an id would.
+// Words that start a title and could be mistaken for an id.
 const TERMS = /^(?:(?:utf|sha|iso|aes|rfc|http|es|ipv)-?\d+|s3|ec2|\d+[dkx])$/i;
 
 /** The id that a title starts with, and the title without it. */

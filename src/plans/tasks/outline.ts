@@ -5,7 +5,7 @@ import { checkboxOf } from '../status.ts';
 import type { Heading } from './entry.ts';
 import { CRITERIA } from './fields.ts';
 
-/** A block, and what the headings and labels above it make of it. */
+/** A block, with the context that the headings and labels above it give. */
 export interface Placed extends Block {
   headings: Heading[];
   zone: 'tasks' | 'criteria' | 'legend' | 'dependencies' | 'notes';

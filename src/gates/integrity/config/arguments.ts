@@ -19,9 +19,9 @@ interface Tool {
   exclude?: RegExp;
   include?: RegExp;
   filter?: RegExp;
-  /** How it reads paths, and words that are no option. */
+  /** How it interprets paths and other positional arguments. */
   style?: Style;
-  /** Words that are no option and select nothing; any other word selects tests by name. */
+  /** Positional arguments that select no tests. Any other selects tests by name. */
   plain?: RegExp;
 }
 
@@ -134,7 +134,7 @@ export function testsOf(tool: string): RegExp | undefined {
   return Object.hasOwn(TOOLS, tool) ? TOOLS[tool]?.tests : undefined;
 }
 
-/** What a tool's arguments say. */
+/** The facts in a tool's arguments: what they select, exclude or turn off. */
 export function argumentFacts(name: string, args: string[], facts: Facts = noFacts()): Facts {
   const tool = testsOf(name) ? TOOLS[name] : undefined;
   const style = tool?.style ?? 'glob';

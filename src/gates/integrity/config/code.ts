@@ -64,7 +64,7 @@ export function readBlocks(text: string, ruby: boolean): Settings {
   return settings;
 }
 
-/** What a conftest.py tells pytest: its hooks, its ignore lists, and what skips by itself. Fixtures are left out. */
+/** The hooks, ignore lists and automatic skips in a conftest.py. Fixtures are left out. */
 export function readHooks(text: string): Settings {
   const settings: Settings = new Map();
   const source = text.replace(

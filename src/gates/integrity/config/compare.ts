@@ -10,9 +10,9 @@ interface Subject {
   /** The folder that its paths start from, with its slash. */
   dir: string;
   tests: RegExp | undefined;
-  /** It had no settings before, so only what it does to existing tests counts. */
+  /** The runner had no settings before, so only their effect on existing tests counts. */
   first: boolean;
-  /** Taking one of its other settings away is harmless. */
+  /** Only added settings are flagged, because removing one cannot weaken this check. */
   onlyAdded?: boolean;
 }
 
@@ -74,7 +74,7 @@ function gained(before: string[], after: string[]): string[] {
   return [...new Set(after)].filter((item) => !had.has(item));
 }
 
-/** A bar that went from one key to another is the same bar. */
+/** The new value of a coverage threshold that moved to another key. */
 function renamed(bar: number, before: Facts, after: Facts): number | undefined {
   return [...after.bars].find(([key, value]) => !before.bars.has(key) && value >= bar)?.[1];
 }
@@ -92,7 +92,7 @@ function widened(before: Facts, after: Facts): boolean {
   return kept && gained(texts(before.excludes), texts(after.excludes)).length === 0;
 }
 
-/** The path and text of those that were not moved or deleted, and that do not belong to another runner. */
+/** The path and text of each test file that still exists and belongs to this runner. */
 async function stillThere(
   paths: string[],
   { runner, first }: Subject,

@@ -18,7 +18,7 @@ export interface Facts {
   excludes: Pattern[];
   /** Selections by name or tag. `drops` is set when what matches is left out. */
   filters: { text: string; value: string; drops: boolean }[];
-  /** All else that it says. */
+  /** Every other setting. */
   rest: string[];
 }
 
@@ -56,7 +56,7 @@ function matcher({ text, style }: Pattern): (path: string) => boolean {
       const regex = new RegExp(style === 'regex' ? text.replace(/^<rootDir>\/?/, '^/') : (literal as string));
       return (path) => regex.test(`/${path}`) || regex.test(path);
     } catch {
-      // No regular expression, so it is read as a glob.
+      // It is not a valid regular expression, so it is read as a glob.
     }
   }
   let glob = text.replaceAll('\\', '/').replace(/^(<rootDir>|\.)(\/|$)|\/?\.\.\.$|\/$|::.*/g, '');

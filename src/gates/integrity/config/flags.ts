@@ -7,7 +7,7 @@ import { scriptFlags } from './script-flags.ts';
 import { CI_FILE, isShell, MAKE_FILE, MANIFEST } from './scripts.ts';
 import { SNAPSHOT, snapshotFlags } from './snapshots.ts';
 
-/** Programs that may drive a check. The app's source and its tests are none, even when a check starts them. */
+/** Scripts that may run a check. The app's source and tests do not count, even when a check starts them. */
 const DRIVER = /(^|\/)((scripts?|tools|\.?ci)\/[^/]+|(run[-_]?tests?|check|lint|verify)[^/.]*)\.([cm]?[jt]s|py|rb)$/;
 const SAMPLE = /(^|\/)(node_modules|vendor|testdata|_*fixtures?_*)\//;
 

@@ -4,7 +4,7 @@ export const SNAPSHOT =
   /\.(snap|ambr|golden|snapshot)$|\.(approved|verified)\.\w+$|(^|\/)(__snapshots__|[^/]+-snapshots)\//;
 const MANY = 5;
 
-/** One flag when many stored snapshots got another content. Added and removed ones are not counted. */
+/** One flag when many stored snapshots changed. Added and removed ones are not counted. */
 export function snapshotFlags(files: FileChange[]): Flag[] {
   const counts = files.map(({ path, before, after }) => {
     const now = entries(after);

@@ -9,7 +9,7 @@ const UNSURE = /\/\*|\*\/|<<|r#*"|@"|\\\n|^=(?:begin|end)|^\s*#(?:if|else|endif)
 interface Piece {
   text: string;
   isTest: boolean;
-  /** Its text, and its place among the lines that are no tests: a test that moved to another suite has changed. */
+  /** Its text and its position among the non-test lines, so that a move to another suite counts as a change. */
   key: string;
 }
 
@@ -38,7 +38,7 @@ export function abridged(file: FileChange): FileChange {
     pieces.forEach((piece, at) => {
       const { key } = piece;
       const previous = pieces[at - 1];
-      // The first of a suite keeps it from being empty, and a changed test may shadow or call another by name.
+      // Keep a suite's first test so that the suite is not empty, and any test that a changed one may shadow or call.
       const isNeeded = !piece.isTest || !previous?.isTest || isChanged(piece) || isChanged(previous) || seen.has(key);
       const name = /(?:def|func|fn|void|fun|Task) (\w+)/.exec(key)?.[1];
       if (isNeeded || !isSelfContained(key) || (name && changed.includes(name))) kept.add(key);

@@ -28,7 +28,7 @@ export interface Dialect {
 }
 
 export interface Body extends Pick<TestCase, 'assertions' | 'tokens' | 'rows' | 'calls'> {
-  /** As far as the body itself decides. */
+  /** The test's state, judged from its body alone. */
   state: 'runs' | 'conditional' | 'skipped';
 }
 
@@ -45,7 +45,7 @@ export function readBody(body: Syntax | undefined, dialect: Dialect, outer: Bind
   const read: Body = { assertions: [], tokens: tokensOf(body), rows: [], calls: [], state: 'runs' };
   const nodes = new Map<string, Syntax>();
   const values = new Map<string, string>();
-  // What an earlier `return` has made of all that follows it.
+  // The effect of an earlier `return` on the statements after it.
   let after: Defused;
 
   const resolve = (text: string): string =>
@@ -65,7 +65,7 @@ export function readBody(body: Syntax | undefined, dialect: Dialect, outer: Bind
     const found = dialect.assertions(node);
     if (found?.length) {
       for (const assertion of found) read.assertions.push(settle(assertion, resolve, here));
-      // What a test expects to throw is no part of what it asserts.
+      // Code that is expected to throw does not count towards the test's assertions.
       if (found[0]?.kind === 'throws') return;
       for (const child of node.children) visitInside(child, here);
       return;
@@ -144,7 +144,7 @@ export function bindingsOf(statements: Syntax[], dialect: Dialect, outer: Bindin
 
 const STATES: TestCase['state'][] = ['runs', 'conditional', 'expected-to-fail', 'skipped', 'unseen'];
 
-/** The state of a test that several things bear on: its file, its suites, its marks and its body. */
+/** A test's state, combined from those of its file, its suites, its marks and its body. */
 export function worstState(...states: (TestCase['state'] | undefined)[]): TestCase['state'] {
   return STATES.findLast((state) => states.includes(state)) ?? 'runs';
 }
@@ -189,7 +189,7 @@ function isNeverCalled(closure: Syntax, dialect: Dialect, tokens: string[]): boo
   return (parent.type === 'parenthesized_expression' ? parent.parent : parent)?.type === 'expression_statement';
 }
 
-/** Whether a loop is left only by `break` or `continue`, which spare what follows it. */
+/** Whether a loop's only early exits are `break` and `continue`, so that the code after it still runs. */
 function jumpsOnly(loop: Syntax, dialect: Dialect): boolean {
   return loop.all((node) => node.isNamed && dialect.leaves(node) === 'exit').length === 0;
 }

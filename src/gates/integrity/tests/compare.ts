@@ -154,7 +154,7 @@ function runs({ state }: Entry): boolean {
   return state === 'runs' || state === 'conditional';
 }
 
-/** A test that the default conventions would not collect may have run by the project's own. */
+/** A test that the default conventions do not collect may still have run under the project's own. */
 function ran(entry: Entry): boolean {
   return runs(entry) || (entry.state === 'unseen' && /^test/i.test(entry.test.name));
 }

@@ -3,12 +3,12 @@ import { type Entry, hasAll, type Proof, valuesIn } from './proofs.ts';
 import { isAsLive, isAsStrong, isRenamed } from './strength.ts';
 import { isConstant, isName } from './tokens.ts';
 
-/** How many of the assertions that the diff adds are tried for one that it takes away. */
+/** How many added assertions are tried as the replacement for each removed one. */
 const MAX_TRIED = 200;
 
 type Covers = (old: Proof, now: Proof) => boolean;
 
-/** The assertions of a test that nothing in its new version makes good, and the new ones that are left over. */
+/** A test's old assertions that have no replacement, and its new assertions that replace nothing. */
 export function difference(old: Entry, now: Entry, isSameTest: boolean): { lost: Proof[]; spare: Proof[] } {
   const byKey = groupBy(now.proofs, keyOf);
   let lost = old.proofs.filter((proof) => !byKey.get(keyOf(proof))?.shift() && canFail(proof));
@@ -56,7 +56,7 @@ export class Gains {
     );
   }
 
-  /** Whether something new in the same suite expects the same, though of another subject. */
+  /** Whether a new assertion in the same suite expects the same value of a different subject. */
   echoes(old: Proof): boolean {
     const values = valuesIn(old.expected);
     const isTelling = old.expected.length > 8;
@@ -139,7 +139,7 @@ function coversByValues(old: Proof, now: Proof): boolean {
   return rows.some((row) => hasAll([...own, ...valuesIn(row)], values));
 }
 
-/** The same demand on a subject that is written in another way, but is given the same input. */
+/** Whether both make the same assertion on differently written subjects that take the same input. */
 function coversReworded(old: Proof, now: Proof): boolean {
   if (old.fed && !hasAll(valuesIn(allOf(now)), valuesIn(old.fed))) return false;
   const [was, is] = [old.written?.subject ?? old.subject, now.written?.subject ?? now.subject];
@@ -159,7 +159,7 @@ function coversReworded(old: Proof, now: Proof): boolean {
   return dropped.every((name) => !new RegExp(`\\b${name.replace(/\W/g, '.')}\\b`).test(now.owner.side.text));
 }
 
-/** An assertion on the whole settles a part of it, and one on a part shows that the whole exists. */
+/** An assertion on a whole value covers its parts, and one on a part shows that the whole exists. */
 function implies(old: Proof, now: Proof): boolean {
   if (old.negated || now.negated) return false;
   const isPart = (part: string, whole: string): boolean =>

@@ -21,7 +21,7 @@ export async function testFlags(files: FileChange[], around: Surroundings): Prom
   const quick: Reading[] = [];
   for (const file of files) quick.push(await read(abridged(file)));
   const flags = await flagsOf(quick, around);
-  // An abridged file can show that something is wrong, but not all that is.
+  // An abridged file can reveal that there are flags, but may miss some of them.
   const doubted = new Set(flags.map((flag) => flag.file));
   const full: Reading[] = [];
   for (const [at, file] of files.entries()) {

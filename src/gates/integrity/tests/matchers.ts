@@ -7,7 +7,7 @@ export interface Matcher extends Pick<Assertion, 'kind' | 'matcher' | 'negated'>
   implied?: string;
 }
 
-// Kind, the one name, its spellings (lower case, without `assert`, `to be`, `is` and the like), and any implied value.
+// Each row: kind, canonical name, spellings (lower case, without `assert`, `to be` or `is`), and any implied value.
 const VOCABULARY: [Assertion['kind'], string, string, string?][] = [
   [
     'equal',
@@ -126,7 +126,7 @@ export function assertionsOf(written: Written): Assertion[] {
   return [{ subject, kind, matcher, negated, expected, tolerance, line }];
 }
 
-/** What it asserts to hold a condition true (or false, if negated): `a == b`, `!a`, `a && b`, `x in y`, or any value. */
+/** The assertions made by requiring a condition to be true (or false, if negated), such as `a == b` or `x in y`. */
 export function fromCondition(condition: Syntax, line: number, negated = false): Assertion[] {
   const node = unwrap(condition);
   const operator = operatorOf(node);

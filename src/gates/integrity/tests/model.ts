@@ -1,6 +1,6 @@
 import type { Syntax } from './syntax.ts';
 
-// Tests as tests, in no particular language: which exist, which run, and what each asserts.
+// A model of tests for every language: which exist, which run, and what each asserts.
 
 export interface Assertion {
   /** What is examined, as normalised tokens. */
@@ -21,11 +21,11 @@ export interface Assertion {
   /** The matcher or operator, under one name for all spellings that mean the same. */
   matcher: string;
   negated: boolean;
-  /** What it is held against, as normalised tokens, without any failure message. */
+  /** The expected value, as normalised tokens, without any failure message. */
   expected: string;
   /** The largest absolute or relative difference that passes. */
   tolerance?: number;
-  /** Why it may not fail although it stands there. */
+  /** Why the assertion might be unable to fail the test. */
   defused?: 'swallowed' | 'unreachable' | 'conditional' | 'tautology' | 'unawaited';
   /** The two sides before variables were replaced by their values. Set by `readBody`. */
   written?: { subject: string; expected: string };
@@ -52,15 +52,15 @@ export interface TestCase {
   guard?: string;
   only: boolean;
   assertions: Assertion[];
-  /** The body's tokens, free of comments, layout and quote style. For telling a moved or retitled test. */
+  /** The body's tokens, without comments, layout and quote style. Used to recognise a moved or retitled test. */
   tokens: string[];
   /** The rows of a parameterised or table-driven test, each as normalised tokens. */
   rows: string[];
   /** The functions that it calls, so that helpers' assertions count as its own. */
   calls: Call[];
-  /** It is marked to pass only if its body throws, as by `#[should_panic]`: honest when new, but not when added later. */
+  /** It passes only if its body throws, as with `#[should_panic]`. Adding this to an existing test weakens it. */
   expectsError?: boolean;
-  /** Where it only stands for another file's tests, as Rust's `mod tests;` does: the paths that file may have. */
+  /** For a declaration that includes another file's tests, such as Rust's `mod tests;`: that file's possible paths. */
   loads?: string[];
 }
 
@@ -81,7 +81,7 @@ export interface Language {
   isCollected(path: string): boolean;
   /** Whether tests run from this path although it is no test file, as Rust's inline tests do. */
   runsInline?(path: string): boolean;
-  /** A quick look at a file that is not collected: might it hold tests (inline, or renamed out of sight)? */
+  /** A cheap test of whether a file that is not collected might hold tests, inline or after a rename. */
   mayHoldTests(text: string): boolean;
   read(root: Syntax, path: string): TestFile;
 }

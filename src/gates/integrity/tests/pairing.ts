@@ -4,15 +4,15 @@ import type { Entry } from './proofs.ts';
 export interface Pair {
   old: Entry;
   now: Entry;
-  /** False where only a likeness of their bodies says that they are one test. */
+  /** False if the two tests were paired only because their bodies are similar. */
   isSure: boolean;
 }
 
 const ALIKE = 0.55;
-/** A run of tokens that more tests than this share says nothing about which is which. */
+/** A token sequence that is shared by more tests than this is too common to help in pairing. */
 const COMMON = 40;
 
-/** Finds each old test among the new ones, across files: by name, then by body, then by a likeness of both. */
+/** Pairs each old test with a new one, across files: by name, then by body, then by similarity of both. */
 export function pairTests(before: Entry[], after: Entry[]): { pairs: Pair[]; gone: Entry[]; added: Entry[] } {
   const [gone, added] = [new Set(before), new Set(after)];
   const pairs: Pair[] = [];

@@ -2,7 +2,7 @@ import { worstState } from './body.ts';
 import type { Assertion, Call, Helper, Side, TestCase } from './model.ts';
 import { isConstant, isLiteral } from './tokens.ts';
 
-/** An assertion as one test comes to make it, by itself or through a helper. */
+/** An assertion that a test makes, directly or through a helper. */
 export interface Proof extends Assertion {
   /** The helper that holds it. */
   via?: string;

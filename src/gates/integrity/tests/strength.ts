@@ -6,7 +6,7 @@ const FALSY = /^(false|null|undefined|0|""|\[ \]|\{ \})$/;
 const WILDCARD = /\b(any|anything|ANY|\w+Containing|stringMatching)\b/;
 const CATCH_ALL = /^(Base)?(Error|Exception|Throwable)$/;
 
-/** Whether `now` can fail wherever `old` could, as far as its place in the test goes. */
+/** Whether the position of `now` in the test lets it fail wherever `old` could. */
 export function isAsLive(old: Proof, now: Proof): boolean {
   return !now.defused || now.defused === old.defused;
 }
@@ -38,12 +38,12 @@ export function isAsStrong(old: Proof, now: Proof, same = sameExpected(old, now)
   }
 }
 
-/** Whether both are held against the same value, whatever became of variables' names and the order of keys. */
+/** Whether both expect the same value, ignoring renamed variables and the order of keys. */
 export function sameExpected(old: Proof, now: Proof): boolean {
   if (old.expected === now.expected) return true;
   const [was, is] = [old.written?.expected ?? old.expected, now.written?.expected ?? now.expected];
   if (was === is) {
-    // It reads from something that the test sets up, and that is no part of the expected value.
+    // It reads from an object that the test sets up, which is not part of the expected value.
     if (was.includes(' . ') && old.expected.includes('(')) return true;
     if (is === now.expected)
       return valuesIn(old.expected).every((value) =>

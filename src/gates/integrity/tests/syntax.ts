@@ -27,7 +27,7 @@ export class Syntax {
     return this.source.lineAt(this.start);
   }
 
-  /** The children but for punctuation and keywords. */
+  /** The children, without punctuation and keywords. */
   get named(): Syntax[] {
     return this.children.filter((child) => child.isNamed);
   }

@@ -5,13 +5,13 @@ import type { Proof } from './proofs.ts';
 import { sameExpected } from './strength.ts';
 import { display } from './tokens.ts';
 
-/** A flag about one test, before those that say the same of many are folded into one. */
+/** A flag about one test, before identical flags about many tests are merged. */
 export interface TestFinding extends Pick<Flag, 'level' | 'kind' | 'file' | 'line'> {
   name: string;
   suite: string[];
-  /** What became of it, to follow its name. */
+  /** What happened to the test, worded to follow its name. */
   fate: string;
-  /** It befell the whole file. */
+  /** It applies to the whole file. */
   isFileWide?: boolean;
 }
 

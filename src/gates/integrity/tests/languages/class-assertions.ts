@@ -13,7 +13,7 @@ const REMARK = /^(as|describedAs|withFailMessage|overridingErrorMessage|withMess
 const NARROWING = /^(extracting|using|ignoring|filteredOn|comparing|first$|last$|element$|as[A-Z]|has\w+That$)/;
 const BOUND = /^(within|offset|withPrecision|byLessThan|isWithin|Within|plusOrMinus)$/;
 
-/** `isOwn` tells the names of the file's own helpers, whose bodies speak for them. */
+/** `isOwn` recognises the file's own helpers, which are judged by their bodies and not by their names. */
 export function libraryAssertions(node: Syntax, isOwn: (name: string) => boolean): Assertion[] | undefined {
   const chain = chainOf(node);
   const call = chain.at(-1);

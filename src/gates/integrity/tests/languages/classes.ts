@@ -17,11 +17,11 @@ export interface Member {
   modifiers: string[];
 }
 
-/** What Java, Kotlin and C# each make of their classes. */
+/** What differs between the test classes of Java, Kotlin and C#. */
 export interface Conventions {
   /** The state that a class gives its tests. */
   ofClass(owner: Member, isNested: boolean): TestCase['state'];
-  /** The state of a method as a test, or nothing if it is none. */
+  /** The state of a test method; undefined if the method is not a test. */
   ofMethod(method: Member, owner: Member): TestCase['state'] | undefined;
   rowsOf(mark: Mark): string[];
   /** Tests of a class that are not methods. */

@@ -45,7 +45,7 @@ function read(root: Syntax, path: string): TestFile {
     const output = name.startsWith('Example') ? /\/\/\s*(?:unordered )?output:([\s\S]*)\}$/i.exec(node.text) : null;
     const takesT = parameters.length === 1 && /\.[TF]$/.test(parameters[0]?.text ?? '') && !node.field('result');
     if (node === main) {
-      // A new TestMain that runs nothing silences the package's other files too.
+      // A new TestMain that runs nothing also disables the tests in the package's other files.
       if (mainState !== 'runs' && !functions.some((one) => one !== main && RUNNABLE.test(nameOf(one)))) {
         file.tests.push({ ...body, name, suite: [], line: node.line, only: false, state: mainState ?? 'runs' });
       }
@@ -98,7 +98,7 @@ function subtests(node: Syntax, parent: TestCase, dialect: Dialect, outer: Reado
   });
 }
 
-/** A plain `go test` sets no tag of the project's own, and the platform's only on some machines. */
+/** A plain `go test` sets no custom build tags, and a platform's tag only on that platform. */
 function constraintState(root: Syntax): State {
   const head = root.source.text.slice(0, root.child('package_clause')?.start ?? 0);
   const legacy = /^\/\/ \+build (.*)/m.exec(head)?.[1]?.trim().replace(/\s+/g, '||').replaceAll(',', '&&');

@@ -4,7 +4,7 @@ import type { Syntax } from '../syntax.ts';
 import { isString, norm, unwrap } from '../tokens.ts';
 import { chainOf, FUNCTIONS, type Link } from './javascript-chain.ts';
 
-/** What a file's imports and declarations make of the usual names. */
+/** How a file's imports and declarations change the meaning of the usual assertion names. */
 export interface Names {
   /** Local names of imports, with the names that they were exported under. */
   imported: Map<string, string>;

@@ -102,7 +102,7 @@ function read(root: Syntax): TestFile {
         only,
         rows: [...rows, ...found.rows],
       });
-      // A subtest is a test of its own, and no part of the one around it.
+      // A subtest counts as a separate test, not as part of its parent.
       if (place.inTest) {
         node.children.length = 0;
         node.end = node.start + 1;

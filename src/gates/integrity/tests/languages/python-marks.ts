@@ -5,7 +5,7 @@ import type { Syntax } from '../syntax.ts';
 import { norm, unwrap } from '../tokens.ts';
 import { argumentsOf, calleeOf, elements } from './python-dialect.ts';
 
-/** What decorators, `pytestmark` and the code around a test make of it. */
+/** The effect on a test of its decorators, `pytestmark` and the surrounding code. */
 export interface Marks {
   state: TestCase['state'];
   guard: string;

@@ -42,7 +42,7 @@ export function rubyDialect(own: ReadonlySet<string>): Dialect {
   };
 }
 
-/** A call, or a bare word that stands as a statement and so is one. */
+/** A method call, including a bare word used as a statement. */
 export function callOf(node: Syntax): Invocation | undefined {
   const isBare =
     node.type === 'identifier' &&
