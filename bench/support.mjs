@@ -22,6 +22,7 @@ export async function bundle(sources) {
     chunkNames: 'bench-[hash]',
     bundle: true,
     external: ['playwright-core'],
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     splitting: true,
     format: 'esm',
     platform: 'node',
