@@ -1,14 +1,13 @@
 import { type Base, type Finding, isFailure, type Verdict } from '../model/records.ts';
 import { runQualityGates } from './checks/quality.ts';
-import { finding, settle, statusOf } from './findings.ts';
+import { applyWaivers, finding, statusOf } from './findings.ts';
 import type { Gate, GateInput } from './gate.ts';
-import { Ownership } from './ownership.ts';
 import { ownFlags } from './review/outcome.ts';
-import { ReadOnlyCheck, voidIfMoved } from './review/read-only.ts';
+import { ReadOnlyCheck, voidIfTreeChanged } from './review/read-only.ts';
 import { reviewWork } from './review/review.ts';
-import { workChanges } from './work.ts';
+import { ownershipOf, workChanges } from './work.ts';
 
-/** The checks, and a verdict on each criterion, for work that has passed its gates piece by piece. `since` is where it began. */
+/** The final gate of a plan whose steps have passed: runs the checks and reviews each criterion, on all work after `since`. */
 export function acceptanceGate(options: {
   review: boolean;
   since: Pick<Base, 'tree' | 'confidence'>;
@@ -28,11 +27,11 @@ export function acceptanceGate(options: {
         const changed = (await workChanges(input, snapshot)).map(({ path }) => path);
         const evidence = { work, tree: snapshot.tree, changed, checks, flags: [], waveTest: false };
         const judgement = await reviewWork(input, evidence);
-        voidIfMoved(input, 'review', await new ReadOnlyCheck(input).changedSince(snapshot));
+        voidIfTreeChanged(input, 'review', await new ReadOnlyCheck(input).changedSince(snapshot));
         verdicts = judgement.verdicts;
-        const ownership = new Ownership(work, input.tree.root, input.project.appRoot);
+        const ownership = ownershipOf(input);
         const own = await ownFlags(input, evidence, judgement.review, ownership);
-        flags = settle(own, { strict: false, waived: input.waived });
+        flags = applyWaivers(own, input.waived);
       }
       const unmet = verdicts
         .filter(({ verdict }) => verdict === 'NOT_MET')
@@ -64,7 +63,7 @@ export function acceptanceGate(options: {
   };
 }
 
-/** A reviewer that decides nothing has passed nothing, unless every criterion waits for a person. */
+/** Fails a review in which every verdict is UNVERIFIED, unless all of the criteria need a person to check them. */
 function nothingShown(verdicts: Verdict[]): Finding[] {
   const [first] = verdicts;
   if (

@@ -4,8 +4,8 @@ import type { Change, TreeEntry } from '../git/snapshots/work-tree.ts';
 import type { FileChange } from './integrity/flag.ts';
 
 /**
- * Both sides of every changed file that is text on either. A side that is binary, huge or a link counts as absent,
- * so a test file that was made unreadable is a test file that is gone.
+ * The old and new text of each changed file. A version that is binary, huge or a link counts as absent,
+ * so a test file that was made unreadable counts as deleted.
  */
 export async function changedTexts(repo: Repo, changes: Change[]): Promise<FileChange[]> {
   const idOf = (entry: TreeEntry | null): string[] => (entry?.mode.startsWith('100') ? [entry.id] : []);

@@ -4,7 +4,7 @@ import { oneLine } from '../system/text.ts';
 import { finding } from './findings.ts';
 import type { Work } from './gate.ts';
 
-// What it takes for an implementer's claim to stand.
+// Checks what an implementer claims against the diff and the reviewer's verdicts.
 
 export function isWhollyBlocked({ unit, claim }: Work): boolean {
   return unit.tasks.filter(isToDo).every((task) => claim.blocked.includes(task.n)) && !claimsAnything(claim);
@@ -14,33 +14,23 @@ export function claimsAnything(claim: Claim): boolean {
   return claim.completed.length + claim.manual.length > 0;
 }
 
-/** A task that no attempt accounts for is a failure. */
+/** A failure for each task that the implementer never reported on. */
 export function unaccounted({ unit, claim }: Pick<Work, 'unit' | 'claim'>): Finding[] {
   const accounted = [...claim.completed, ...claim.blocked, ...claim.manual];
   return unit.tasks
     .filter((task) => isToDo(task) && !accounted.includes(task.n))
-    .map((task) =>
-      failure(
-        unit.id,
-        'unaccounted',
-        task.text,
-        `task ${task.n} "${oneLine(task.text, 80)}" was not reported as COMPLETED, BLOCKED or MANUAL`,
-      ),
-    );
+    .map(({ n, text }) => {
+      const message = `task ${n} "${oneLine(text, 80)}" was not reported as COMPLETED, BLOCKED or MANUAL`;
+      return failure(unit.id, 'unaccounted', text, message);
+    });
 }
 
-/** With no reviewer, only a change can back a claim. */
+/** Without a reviewer, claiming a task while changing nothing is a failure. */
 export function unreviewed({ unit, claim }: Work, changed: boolean): Finding[] {
   const claimed = unit.tasks.filter((task) => isToDo(task) && [...claim.completed, ...claim.manual].includes(task.n));
   if (changed || claimed.length === 0) return [];
-  return [
-    failure(
-      unit.id,
-      'no-change',
-      '',
-      'nothing was changed, and with no review nothing shows that the tasks are dealt with',
-    ),
-  ];
+  const message = 'nothing was changed, and with no review nothing shows that the tasks are dealt with';
+  return [failure(unit.id, 'no-change', '', message)];
 }
 
 /** The failures that follow from the reviewer's verdicts on one unit. */
@@ -62,14 +52,8 @@ export function judged({ unit, claim }: Work, verdicts: Verdict[], changed: bool
   if (verdicts.some((verdict) => verdict.verdict === 'MET')) return [];
   if (claim.completed.length > 0) {
     const doubt = verdicts[0]?.evidence ?? '';
-    return [
-      failure(
-        unit.id,
-        'nothing-met',
-        '',
-        `work was reported as completed, but no criterion or task is shown to be MET (${doubt})`,
-      ),
-    ];
+    const message = `work was reported as completed, but no criterion or task is shown to be MET (${doubt})`;
+    return [failure(unit.id, 'nothing-met', '', message)];
   }
   return tasks(claim.manual)
     .filter((verdict) => verdict.tag !== 'manual')
@@ -78,8 +62,8 @@ export function judged({ unit, claim }: Work, verdicts: Verdict[], changed: bool
     );
 }
 
-/** What waits on a person costs no retry, even if the reviewer wrote NOT_MET beside the tag. */
-export function withWaitsExcused({ claim, unit }: Work, verdict: Verdict): Verdict {
+/** A criterion that depends on a blocked or manual task becomes UNVERIFIED instead of NOT_MET, so it causes no retry. */
+export function excuseIfWaitingOnUser({ claim, unit }: Work, verdict: Verdict): Verdict {
   const waits =
     (verdict.tag === 'blocked' && claim.blocked.length > 0) ||
     (verdict.tag === 'manual' && (claim.manual.length > 0 || unit.tasks.some((task) => task.status === 'manual')));

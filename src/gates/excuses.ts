@@ -4,7 +4,7 @@ import type { Finding } from '../model/records.ts';
 import type { Unit } from '../model/unit.ts';
 import { sameUnit } from './review/verdicts.ts';
 
-/** The flags with the reviewer's answers, where those hold. A flag that is left unanswered blocks. */
+/** Applies the reviewer's valid excuses to the flags. A flag without one blocks. */
 export function excusedByReviewer(flags: Finding[], review: Review, units: Unit[]): Finding[] {
   return flags.map((flag, at) => {
     const given = review.flags.findLast(({ id }) => id.toUpperCase() === flagId(at));
@@ -16,7 +16,7 @@ export function excusedByReviewer(flags: Finding[], review: Review, units: Unit[
   });
 }
 
-/** With no reviewer, a flag is expected only if a task's text names its file. */
+/** Without a reviewer, a flag is excused only if a task's text names its file. */
 export function excusedByTasks(flags: Finding[], units: Unit[]): Finding[] {
   return flags.map((flag) => {
     for (const unit of units) {

@@ -8,7 +8,7 @@ export function finding(key: string, fields: Omit<Finding, 'id'>): Finding {
   return { id, ...fields, message: oneLine(fields.message, 600) };
 }
 
-/** Past `most` findings of one kind, those in one top-level folder become one, so that a prompt and a screen can hold them. */
+/** If a kind has more than `most` findings, merges those in each top-level folder, to keep prompts and output short. */
 export function inGroups(findings: Finding[], most: number): Finding[] {
   const groups = new Map<string, Finding[]>();
   const counts = new Map<string, number>();
@@ -32,15 +32,15 @@ export function inGroups(findings: Finding[], most: number): Finding[] {
   });
 }
 
-/** Notes that no retry of the implementer's could mend, which `--strict` therefore leaves as notes. */
-const UNMENDABLE = new Set(['no-checks', 'shared-file', 'unreadable', 'main-changed', 'submodule-moved']);
+/** Notes that the implementer cannot fix, which `--strict` therefore does not make blocking. */
+const NEVER_STRICT = new Set(['no-checks', 'shared-file', 'unreadable', 'main-changed', 'submodule-moved']);
 
-/** Applies `--strict` and the user's waivers. */
-export function settle(findings: Finding[], options: { strict: boolean; waived: string[] }): Finding[] {
+/** Excuses the findings that the user waived. With `strict`, notes become blocking. */
+export function applyWaivers(findings: Finding[], waived: string[], strict = false): Finding[] {
   return findings.map((item) => ({
     ...item,
-    blocking: item.blocking || (options.strict && !UNMENDABLE.has(item.kind)),
-    ...(!item.excused && options.waived.includes(item.id) ? { excused: { by: 'waived', reason: '' } } : {}),
+    blocking: item.blocking || (strict && !NEVER_STRICT.has(item.kind)),
+    ...(!item.excused && waived.includes(item.id) ? { excused: { by: 'waived', reason: '' } } : {}),
   }));
 }
 

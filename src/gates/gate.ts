@@ -6,7 +6,7 @@ import type { Emit } from '../model/events.ts';
 import type { AgentFailure, Base, CheckResult, Claim, Finding, GateName, GateResult, Role } from '../model/records.ts';
 import type { Task, Unit } from '../model/unit.ts';
 import type { Project } from '../project/project.ts';
-import type { Env } from '../system/process/spec.ts';
+import type { CheckContext } from './checks/run.ts';
 
 /** A unit, and what its implementer says of it over all attempts. */
 export interface Work {
@@ -34,48 +34,46 @@ export interface Consultation<T> {
   parse(text: string): Parsed<T>;
 }
 
-/** All that a gate may know and do. The engine provides it. */
+/** Everything that a gate may read and do. The engine provides it. */
 export interface GateInput {
   project: Project;
   tree: WorkTree;
-  env: Env;
   skills: Skills;
   work: Work[];
-  /** The plan's format. */
-  format: string;
-  /** The plan's text that belongs to no unit. */
-  context: string;
-  /** Paths of the tree that are phase-run's own business, and no part of the work. */
+  /** `context` is the plan's text that belongs to no unit. */
+  plan: { format: string; context: string };
+  /** Paths of the tree that hold the plan and phase-run's settings and records. They are not part of the work. */
   excluded: string[];
   waived: string[];
-  baseline: CheckResult[];
-  /** A folder for this attempt's files. */
-  dir: string;
-  checkTimeoutMs: number;
-  signal: AbortSignal;
-  emit: Emit;
-  /** The wave's number in this run. */
+  /** The job's number in this run. */
   index: number;
-  /** A gate's verdict on the work as it stands, its last failures in this wave, and whether its agent has judged yet. */
+  emit: Emit;
+  checks: {
+    /** For checks, hooks and the app. Its `dir` is the folder for this attempt's files. */
+    context: CheckContext;
+    /** The results from before any agent worked. */
+    baseline: CheckResult[];
+    /** The project's own check commands, detected again on each call. The set only grows. */
+    ofProject(): string[];
+    /** Saves the user's uncommitted work in the tree `before`, runs `commands`, and reports what they overwrote of it. */
+    savingUserWork<T>(before: Snapshot, commands: () => Promise<T>): Promise<T>;
+  };
+  /** A gate's verdict on the current work, its last failures in this job, and whether its agent has answered yet. */
   progress(gate: GateName): { result?: GateResult | null; failed?: Finding[]; consulted?: boolean };
   base(): Base;
-  /** The tree as it is now, once any uncommitted work that was wiped is back. */
+  /** Restores any uncommitted work of the user's that was wiped, then takes a snapshot. */
   snapshot(): Promise<Snapshot>;
-  /** Forbidden edits that were put back since the last verdict. */
+  /** Restores the plan and the settings. Call it after the project's code has run. */
+  guard(): Promise<Finding[]>;
+  /** The forbidden edits that the guards have found since the last verdict. */
   tampered(): Finding[];
   /** Files that checks are known to leave behind. */
   leftovers(): ReadonlySet<string>;
-  /** Moves files that a check left behind into the base, as they are in `tree`; `hidden` ones stay out of sight. */
+  /** Moves files that a check left behind into the base, as they are in `tree`. Later snapshots ignore `hidden`. */
   moveIntoBase(paths: string[], tree: string, hidden: string[]): Promise<void>;
-  /** Makes these files part of the work, though a check once made them or snapshots left them out. */
+  /** Makes these files part of the work, even if a check once made them or snapshots left them out. */
   include(paths: string[]): Promise<void>;
-  /** Runs checks, hooks or the app on the tree `before`, having saved the user's uncommitted work. Reports what they overwrite of it. */
-  savingUserWork<T>(before: Snapshot, checks: () => Promise<T>): Promise<T>;
-  /** The project's own checks, detected afresh. The set only grows. */
-  projectChecks(): string[];
-  /** Puts back what may not change, after code of the project's has run. */
-  guard(): Promise<Finding[]>;
-  /** Throws GateAgentFailed when the agent gives no usable answer. */
+  /** Asks an agent. Throws GateAgentFailed when it gives no usable answer. */
   consult<T>(question: Consultation<T>): Promise<T>;
 }
 

@@ -1,17 +1,13 @@
-import type { Change, Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
+import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
 import type { Base } from '../model/records.ts';
-import type { Project } from '../project/project.ts';
+import type { GateInput } from './gate.ts';
 import type { Ownership } from './ownership.ts';
 
-export interface MechanicalInput {
-  project: Project;
-  tree: WorkTree;
+export interface MechanicalInput extends Pick<GateInput, 'project' | 'tree' | 'plan'> {
   base: Base;
   snapshot: Snapshot;
   changes: Change[];
   ownership: Ownership;
-  /** The plan's format. */
-  format: string;
   /** The check commands of this verify. */
   commands: string[];
 }

@@ -12,7 +12,7 @@ import type { MechanicalInput } from './mechanical-input.ts';
 import type { Ownership } from './ownership.ts';
 import { ignoringFindings } from './scope/ignoring.ts';
 import { sensitivity } from './scope/kinds.ts';
-import { scopeFindings, withWayBack } from './scope/scope.ts';
+import { scopeFindings } from './scope/scope.ts';
 import { unseenFindings } from './scope/unseen.ts';
 import { secretFindings } from './secrets.ts';
 
@@ -26,14 +26,15 @@ export async function mechanicalReview(input: MechanicalInput): Promise<Finding[
   const flags = await integrityFlags({ repo, range: [base.tree, snapshot.tree], changes, files, commands, appDir });
   const findings = [
     ...flags.map((flag) => flagFinding(flag, ownership)),
-    ...(await withWayBack(scopeFindings(changes, files, ownership, project, input.format), tree, base, snapshot.tree)),
+    ...(await scopeFindings(input, files)),
     ...unseenFindings(snapshot, base, ownership),
     ...(await ignoringFindings(repo, input)),
     ...(await secretFindings(files, ownership)),
     ...(await tooLarge(repo, changes, files, ownership)),
   ];
   if (base.confidence === 'high' || !ownership.declared) return findings;
-  // The diff may hold anybody's work. A unit answers for its own scope, and for what changed while its agent ran.
+  // With an uncertain base, the diff may include other people's work. A finding blocks only in a unit's own scope,
+  // or in a file that changed during the job.
   const since = new Set((await tree.changes(base.start, snapshot.tree)).map(({ path }) => path));
   return findings.map((item) =>
     item.file && !since.has(item.file) && ownership.owners(item.file).length === 0
@@ -57,7 +58,7 @@ function flagFinding({ level, kind, file, line, key, message }: Flag, ownership:
   });
 }
 
-/** Outside git only a new file is known to be all added lines. An env file is where a credential belongs. */
+/** Outside git there is no old text to compare with, so only new files are scanned. Env files may hold credentials. */
 function newFiles(root: string, changes: Change[]): FileChange[] {
   return changes
     .filter(

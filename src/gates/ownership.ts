@@ -3,7 +3,7 @@ import { type Unit, unitModules } from '../model/unit.ts';
 import { moduleCovers } from '../plans/modules.ts';
 import { relativePath } from '../system/files.ts';
 
-/** Which units of a wave a path belongs to, going by their Module cells. */
+/** Which units of a job a path belongs to, going by their Module cells. */
 export class Ownership {
   private readonly units: { id: string; modules: string[]; wrote: Set<string>; stems: Set<string> }[];
   private readonly treeRoot: string;
@@ -34,7 +34,7 @@ export class Ownership {
     return this.treeRoot === this.appRoot ? path : relativePath(this.appRoot, join(this.treeRoot, path));
   }
 
-  /** Takes note of the wave's changes, since the tests of a file that a unit changed in its own folder are its too. */
+  /** Records the job's changes. A unit that changed a file in its own folder also owns that file's tests. */
   learn(changed: string[]): void {
     const locals = changed.map((path) => this.inApp(path));
     for (const unit of this.units) {
@@ -59,7 +59,7 @@ export class Ownership {
     return this.units.filter((unit) => unit.wrote.has(path)).map((unit) => unit.id);
   }
 
-  /** Whom a finding in this file goes to: who wrote it, else who owns it, and when unsure, everyone. */
+  /** The units to blame for a finding in this file: its writers, else its owners, else all of them. */
   charged(path: string): string[] {
     return [this.writers(path), this.owners(path)].find((ids) => ids.length > 0) ?? this.everyone;
   }
@@ -72,7 +72,7 @@ export class Ownership {
     return this.units.toSorted((a, b) => score(b) - score(a))[0]?.id ?? '';
   }
 
-  /** Whether any of the paths is this unit's. Alone in its wave, a unit made every change. */
+  /** Whether any of the paths is this unit's. If it is the job's only unit, all of them are. */
   changedBy(id: string, paths: string[]): boolean {
     return paths.some((path) => this.units.length === 1 || [...this.owners(path), ...this.writers(path)].includes(id));
   }

@@ -25,7 +25,7 @@ export async function secretFindings(files: FileChange[], ownership: Ownership):
     const text = after as string;
     for (const { rule, range } of await scan(path, text)) {
       const value = text.slice(...range);
-      // One that was there already, or has only moved, is not this work's doing.
+      // A credential that was already there, or has only moved, is not reported.
       if (files.some((file) => file.before?.includes(value))) continue;
       const line = text.slice(0, range[0]).split('\n').length;
       const message = `${path}:${line} adds a credential (${rule}); read it from the environment instead`;

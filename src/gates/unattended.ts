@@ -4,7 +4,7 @@ import { oneLine } from '../system/text.ts';
 import { finding } from './findings.ts';
 import type { Demands } from './verify.ts';
 
-/** Nobody looks over a queued task before it is committed, so doubt is failure. */
+/** No person reviews a queued task before it is committed, so an uncertain verdict fails. */
 export function unattendedDemands(acceptUnverified: boolean): Demands {
   return (input, changed, verdicts) =>
     input.work.flatMap(({ unit, claim }) => {

@@ -4,15 +4,15 @@ import { specsThatRan } from './checks/end-to-end.ts';
 import { checkWork } from './checks/quality.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
-import { settle, statusOf } from './findings.ts';
+import { applyWaivers, statusOf } from './findings.ts';
 import type { Gate, GateInput, Work } from './gate.ts';
 import { mechanicalReview } from './mechanical.ts';
-import { Ownership } from './ownership.ts';
+import type { Ownership } from './ownership.ts';
 import { reviewOutcome } from './review/outcome.ts';
-import { ReadOnlyCheck, voidIfMoved } from './review/read-only.ts';
+import { ReadOnlyCheck, voidIfTreeChanged } from './review/read-only.ts';
 import { reviewWork } from './review/review.ts';
 import { sharedFindings } from './scope/shared.ts';
-import { beforeChecks, workChanges } from './work.ts';
+import { beforeChecks, ownershipOf, workChanges } from './work.ts';
 
 export interface VerifyOptions {
   review: boolean;
@@ -21,7 +21,7 @@ export interface VerifyOptions {
   extraChecks: string[];
   /** Whether a wave test follows. */
   waveTest: boolean;
-  /** Later work is to make the checks pass, so a failing one is evidence for the reviewer rather than a failure. */
+  /** Later work is expected to make the checks pass, so a failing one is shown to the reviewer and does not block. */
   midway?: boolean;
   demands?: Demands;
 }
@@ -29,7 +29,7 @@ export interface VerifyOptions {
 /** A workflow's further conditions for a pass. */
 export type Demands = (input: GateInput, changed: string[], verdicts: Verdict[]) => Finding[];
 
-/** What code alone has found out. */
+/** What the checks and the mechanical review found. */
 interface Facts {
   snapshot: Snapshot;
   changes: Change[];
@@ -42,14 +42,14 @@ export function verifyGate(options: VerifyOptions): Gate {
   return {
     name: 'verify',
     async run(input) {
-      const ownership = new Ownership(input.work, input.tree.root, input.project.appRoot);
+      const ownership = ownershipOf(input);
       const readOnlyCheck = new ReadOnlyCheck(input);
       for (let again = false; ; again = true) {
         const facts = await gather(input, options, ownership);
         const result = facts && (await conclude(input, options, facts, ownership, readOnlyCheck));
         if (!Array.isArray(result)) return result;
-        // It may have been the user who edited a file, so the tree as it now stands gets one more review.
-        voidIfMoved(input, 'review', result, again ? 'second' : 'first');
+        // The user may have edited the file, so the changed tree gets one more review.
+        voidIfTreeChanged(input, 'review', result, again ? 'second' : 'first');
       }
     },
   };
@@ -57,43 +57,25 @@ export function verifyGate(options: VerifyOptions): Gate {
 
 /** Null when every unit is wholly blocked and nothing has changed. */
 async function gather(input: GateInput, options: VerifyOptions, ownership: Ownership): Promise<Facts | null> {
-  const { tree, project } = input;
   const unchecked = await beforeChecks(input, ownership);
   const { before, worked } = unchecked;
   const { head } = input.base();
-  ownership.learn(worked.map(({ path }) => path));
+  const workedPaths = worked.map(({ path }) => path);
+  ownership.learn(workedPaths);
   const unseen = unchecked.unseen.length + before.hidden.length + before.nested.length - input.base().nested.length;
   if (worked.length + unseen + input.tampered().length <= 0 && input.work.every(isWhollyBlocked) && !options.demands)
     return null;
-  const shared = sharedFindings(
-    tree.root,
-    worked.map(({ path }) => path),
-    input.work,
-    ownership,
-  );
+  const shared = sharedFindings(input.tree.root, workedPaths, input.work, ownership);
 
   const wanted = { extraChecks: options.extraChecks, optional: options.midway };
   const { checks, snapshot, findings: fromChecks } = await checkWork(input, unchecked, wanted);
-  // The user committed while the checks ran, so they say nothing of the tree as it now is.
+  // The user committed while the checks ran, so their results are stale.
   if (input.base().head !== head) return gather(input, options, ownership);
   const changes = await workChanges(input, snapshot);
   const commands = checks.map((check) => check.command);
-  const findings = [
-    ...input.tampered(),
-    ...fromChecks,
-    ...(await mechanicalReview({
-      project,
-      tree,
-      base: input.base(),
-      snapshot: { ...snapshot, hidden: before.hidden },
-      changes,
-      ownership,
-      commands,
-      format: input.format,
-    })),
-    ...shared,
-  ];
-  return { snapshot, changes, checks, findings: settle(findings, { strict: false, waived: input.waived }) };
+  const work = { base: input.base(), snapshot: { ...snapshot, hidden: before.hidden }, changes, ownership, commands };
+  const findings = [...input.tampered(), ...fromChecks, ...(await mechanicalReview({ ...input, ...work })), ...shared];
+  return { snapshot, changes, checks, findings: applyWaivers(findings, input.waived) };
 }
 
 /** The verdict; or, if the tree changed under the reviewer, the paths that did. */
@@ -110,20 +92,13 @@ async function conclude(
   const work = input.work.filter((item) => didChange(item) || !isWhollyBlocked(item));
   const flags = facts.findings.filter((item) => item.flag && isFailure(item));
   const findings = [...facts.findings.filter((item) => !flags.includes(item)), ...work.flatMap(unaccounted)];
-  const doomed = findings.some((item) => isFailure(item) && ['command', 'secret', 'leak'].includes(item.check));
-  const reviewed = options.review && !doomed && work.some((item) => didChange(item) || claimsAnything(item.claim));
+  const skipsReview = findings.some((item) => isFailure(item) && ['command', 'secret', 'leak'].includes(item.check));
+  const reviewed = options.review && !skipsReview && work.some((item) => didChange(item) || claimsAnything(item.claim));
 
   let verdicts: Verdict[] = [];
   if (reviewed) {
-    const evidence = {
-      work,
-      tree: snapshot.tree,
-      changed,
-      checks,
-      flags,
-      waveTest: options.waveTest,
-      midway: options.midway,
-    };
+    const { waveTest, midway } = options;
+    const evidence = { work, tree: snapshot.tree, changed, checks, flags, waveTest, midway };
     readOnlyCheck.mark();
     const judgement = await reviewWork(input, evidence);
     const moved = await readOnlyCheck.changedSince(snapshot);
@@ -132,18 +107,14 @@ async function conclude(
     verdicts = outcome.verdicts;
     findings.push(...outcome.findings);
   } else {
-    findings.push(
-      ...excusedByTasks(
-        flags,
-        input.work.map((item) => item.unit),
-      ),
-    );
+    const units = input.work.map((item) => item.unit);
+    findings.push(...excusedByTasks(flags, units));
     if (!options.review) findings.push(...work.flatMap((item) => unreviewed(item, didChange(item))));
   }
 
   const demanded = options.demands?.(input, changed, verdicts) ?? [];
   findings.push(...demanded.filter(({ id }) => !findings.some((item) => item.id === id)));
-  const all = settle(findings, { strict: options.strict, waived: input.waived });
+  const all = applyWaivers(findings, input.waived, options.strict);
   return {
     gate: 'verify',
     status: statusOf(all, verdicts),

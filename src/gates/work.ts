@@ -5,16 +5,22 @@ import type { Check } from '../model/unit.ts';
 import { unique } from '../system/text.ts';
 import { leftoversOf } from './checks/leftovers.ts';
 import type { GateInput } from './gate.ts';
-import type { Ownership } from './ownership.ts';
+import { Ownership } from './ownership.ts';
 import { sourceLeftOut } from './scope/ignored-source.ts';
 import { isCode, isNamedBy } from './scope/kinds.ts';
 import { submoduleFindings } from './scope/submodules.ts';
+
+export function ownershipOf({ work, tree, project }: GateInput): Ownership {
+  return new Ownership(work, tree.root, project.appRoot);
+}
 
 /** Each unit's own checks, or else the project's, and then `extra`. */
 export function checksOf(input: GateInput, extra: string[] = []): Check[] {
   const required = (command: string): Check => ({ command, optional: false });
   return [
-    ...input.work.flatMap(({ unit }) => (unit.checks.length > 0 ? unit.checks : input.projectChecks().map(required))),
+    ...input.work.flatMap(({ unit }) =>
+      unit.checks.length > 0 ? unit.checks : input.checks.ofProject().map(required),
+    ),
     ...extra.map(required),
   ];
 }
@@ -29,7 +35,7 @@ export interface Unchecked {
 }
 
 /** Takes the snapshot to be checked, with any source that it would have missed. */
-export async function beforeChecks(input: GateInput, ownership: Ownership): Promise<Unchecked> {
+export async function beforeChecks(input: GateInput, ownership: Ownership = ownershipOf(input)): Promise<Unchecked> {
   const look = async (): Promise<Omit<Unchecked, 'unseen'>> => {
     const before = await input.snapshot();
     return { before, worked: await workChanges(input, before), ownership };
@@ -66,7 +72,8 @@ export async function afterChecks(
   const sinceBase = new Set((await input.tree.changes(input.base().start, snapshot.tree)).map(({ path }) => path));
   const byChecks = (await input.tree.changes(before.tree, snapshot.tree)).filter(({ path }) => sinceBase.has(path));
   const hidden = snapshot.hidden.filter((path) => !before.hidden.includes(path));
-  // An agent that runs the checks itself changes their leftovers too. One that they do not write again is its work.
+  // An agent that runs the checks itself also changes their leftovers. A changed one that our run of the checks
+  // did not rewrite counts as the agent's work.
   const changed = worked.filter(({ path }) => input.leftovers().has(path));
   const isOutput = ({ path, after }: Change): boolean => !after || isRewritten(path);
   const left = [

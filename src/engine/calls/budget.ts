@@ -22,13 +22,13 @@ export function checkBudget(run: Run): void {
   if (stop) throw new Halt({ kind: 'budget', ...stop });
 }
 
-/** What one of `calls` calls that run at once may cost. */
+/** The cost limit for each of `calls` calls that run at once: an equal share of what is left. */
 export function costShare(run: Run, calls: number): number | undefined {
   const { costUsd } = run.settings.budget;
   return costUsd === undefined ? undefined : (costUsd - run.state.spent.costUsd) / calls;
 }
 
-/** Before any money is spent: every agent that these roles may call exists, and can be held to the budgets. */
+/** Throws unless every agent that these roles may call exists and reports what the cost budget needs. */
 export function checkAgents(run: Pick<Run, 'agentsFor' | 'settings'>, roles: Role[]): void {
   const silent = roles.flatMap((role) => run.agentsFor(role)).find(({ adapter }) => !adapter.reportsCost);
   if (!silent || run.settings.budget.costUsd === undefined) return;
@@ -38,7 +38,7 @@ export function checkAgents(run: Pick<Run, 'agentsFor' | 'settings'>, roles: Rol
   });
 }
 
-/** `checkAgents`, with a word on each agent whose calls a token budget cannot count. */
+/** `checkAgents`, plus a warning for each agent that reports no tokens when there is a token budget. */
 export function prepareAgents(run: Run, roles: Role[]): void {
   checkAgents(run, roles);
   if (run.settings.budget.tokens === undefined) return;

@@ -3,19 +3,17 @@ import { join, resolve } from 'node:path';
 import type { CallHooks, CallOutcome, ToolServer } from '../../agents/adapter.ts';
 import { taskProgress } from '../../agents/blocks/progress.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
-import type { Conversation, Role } from '../../model/records.ts';
-import { countsAsCall } from '../../model/records.ts';
+import { type Conversation, countsAsCall, type Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { designFolder } from '../../project/design.ts';
 import { relativePath } from '../../system/files.ts';
 import { clipped, mask } from '../../system/mask.ts';
 import { unique } from '../../system/text.ts';
 import { beginCallGuards } from '../guards/guards.ts';
-import type { Agent, Run } from '../run.ts';
-import { jobOf } from '../run.ts';
+import { type Agent, jobOf, type Run } from '../run.ts';
 
 const MAX_NOTED_WRITES = 1000;
-/** Nobody reads faster, and the transcript has the rest. */
+/** Activity beyond this rate is not shown. The transcript has all of it. */
 const ACTIVITY_PER_SECOND = 500;
 
 export interface Call {
@@ -34,15 +32,15 @@ export interface Call {
   details?: object;
   /** A folder outside the tree that it may write in. */
   scratch?: string;
-  /** What it starts is left running. */
+  /** Processes that the agent starts are left running after the call. */
   outlived?: boolean;
-  /** Its number, where there is no job to count by. */
+  /** The attempt number, for a call outside any job. */
   attempt?: number;
-  /** Its result is a file, so ending without a word is no failure. */
+  /** Its result is a file, so an empty answer is not a failure. */
   mayBeSilent?: boolean;
 }
 
-/** What the call under this key gave, if it had its turn in this run or an earlier one. */
+/** The outcome of the finished call with this key, from this run or an earlier one. */
 export function recordedOutcome(run: Run, key: string): (CallOutcome & { agent: string }) | undefined {
   const record = jobOf(run)?.calls.get(key);
   if (!record?.outcome || !countsAsCall(record.outcome.failure)) return undefined;

@@ -1,7 +1,6 @@
 import type { CallOutcome } from '../../agents/adapter.ts';
 import type { FailedAgent } from '../../model/endings.ts';
-import type { Role } from '../../model/records.ts';
-import { countsAsCall } from '../../model/records.ts';
+import { countsAsCall, type Role } from '../../model/records.ts';
 import { sleepUntil } from '../../system/clock.ts';
 import { type Agent, Halt, type Run } from '../run.ts';
 import { checkBudget, costShare } from './budget.ts';
@@ -11,14 +10,14 @@ import { decideOutage } from './outage.ts';
 export interface CallRequest {
   role: Role;
   units: string[];
-  /** The calls that run at once with this one, itself included. When one of them pauses the run, none goes on waiting. */
+  /** How many calls run at once, including this one. `paused` ends their waits when one of them pauses the run. */
   batch?: { size: number; paused: AbortSignal };
   compose(agent: Agent): Promise<Call>;
 }
 
 /**
- * Gets one call through to an agent: past usage limits, by a fallback or by sleeping, and past outages.
- * None of that counts against the work. What waiting cannot mend pauses the run.
+ * Makes one call. At a usage limit it switches to a fallback agent or sleeps, and in an outage it backs off.
+ * None of that uses an attempt. A failure that waiting cannot fix pauses the run.
  */
 export async function callWithFallback(run: Run, wanted: CallRequest): Promise<CallOutcome & { agent: string }> {
   const { role, units, batch } = wanted;
@@ -32,17 +31,13 @@ export async function callWithFallback(run: Run, wanted: CallRequest): Promise<C
     if (outcome.ok || countsAsCall(outcome.failure)) return { ...outcome, agent: name };
     run.signal.throwIfAborted();
     const { failure } = outcome;
-    // It has spent its share. Whether the run's budget is spent too shows on the next turn.
+    // The call used up its share of the budget. The next iteration checks the run's whole budget.
     if (failure.kind === 'budget' && run.settings.budget.costUsd !== undefined && outcome.usage?.costUsd) continue;
 
     const failed: FailedAgent = { role, units, agent: name, failure };
     const cause = `${name} ${failure.kind}`;
-    const outage = decideOutage(
-      failure,
-      failures.filter((one) => one === cause).length,
-      run.clock.now(),
-      Math.random(),
-    );
+    const earlier = failures.filter((one) => one === cause).length;
+    const outage = decideOutage(failure, earlier, run.clock.now(), Math.random());
     failures.push(cause);
     if (outage.kind === 'pause') throw new Halt({ kind: 'agent-paused', ...failed });
     if (outage.kind === 'rest') run.emit({ type: 'agent.limited', agent: name, until: outage.until, failure });
@@ -64,14 +59,11 @@ async function freeAgent(run: Run, wanted: CallRequest): Promise<Agent> {
       });
     }
     if (free) return free;
-    for (const { agent, until, failure } of limits
-      .flatMap((limit) => limit ?? [])
-      .sort((a, b) => a.until - b.until)
-      .slice(0, 1)) {
-      const failed: FailedAgent = { role, units, agent, failure };
-      if (!run.settings.wait) throw new Halt({ kind: 'agent-paused', ...failed });
-      await wait(run, wanted, failed, until);
-    }
+    const [soonest] = limits.flatMap((limit) => limit ?? []).sort((a, b) => a.until - b.until);
+    if (!soonest) continue;
+    const failed: FailedAgent = { role, units, agent: soonest.agent, failure: soonest.failure };
+    if (!run.settings.wait) throw new Halt({ kind: 'agent-paused', ...failed });
+    await wait(run, wanted, failed, soonest.until);
   }
 }
 

@@ -5,9 +5,9 @@ export type Outage = { kind: 'rest' | 'back-off'; until: number } | { kind: 'pau
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
-/** For a usage limit that states no end, or one that has passed. */
-const RESTS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
-const BACKOFFS = 5;
+/** Successive waits for a usage limit whose reset time is unknown or already past. */
+const LIMIT_WAITS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
+const MAX_BACKOFFS = 5;
 
 /**
  * `rest` takes the agent out of service for every caller; `back-off` delays this call alone.
@@ -16,8 +16,8 @@ const BACKOFFS = 5;
 export function decideOutage(failure: AgentFailure, earlier: number, now: number, jitter: number): Outage {
   if (failure.kind === 'usage-limit') {
     const { resetAt = 0 } = failure;
-    return { kind: 'rest', until: resetAt > now ? resetAt : now + (RESTS[earlier] ?? 30 * MINUTE) };
+    return { kind: 'rest', until: resetAt > now ? resetAt : now + (LIMIT_WAITS[earlier] ?? 30 * MINUTE) };
   }
-  if (failure.kind !== 'overload' || earlier >= BACKOFFS) return { kind: 'pause' };
+  if (failure.kind !== 'overload' || earlier >= MAX_BACKOFFS) return { kind: 'pause' };
   return { kind: 'back-off', until: now + Math.round(SECOND * 2 ** earlier * (1 + jitter)) };
 }

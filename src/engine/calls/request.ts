@@ -2,8 +2,7 @@ import type { Parsed } from '../../agents/blocks/block.ts';
 import { blockOnlyPrompt, continuePrompt } from '../../agents/prompts/block-only.ts';
 import type { AgentFailure, Conversation, FailureKind, Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
-import type { Agent, Run } from '../run.ts';
-import { jobOf } from '../run.ts';
+import { type Agent, jobOf, type Run } from '../run.ts';
 import { type Call, recordedOutcome } from './call.ts';
 import { type CallRequest, callWithFallback } from './fallback.ts';
 import { recover } from './retry-rule.ts';
@@ -16,10 +15,10 @@ export interface Request<T> {
   units: UnitJson[];
   /** The whole prompt, for a new conversation. */
   prompt(): Promise<string> | string;
-  /** A conversation to go on in, and what to say there. */
+  /** A conversation to continue, and the prompt to send in it. */
   followUp?: { agent: string; conversation: Conversation; prompt: string };
   extras?: Pick<Call, 'mayCommit' | 'env' | 'tools' | 'details' | 'scratch' | 'outlived' | 'mayBeSilent'>;
-  /** The number of its first call, where there is no job to count by. */
+  /** The attempt number of its first call, for a request outside any job. */
   attempt?: number;
   batch?: CallRequest['batch'];
   parse(text: string): Parsed<T>;
@@ -29,7 +28,7 @@ export type Reply<T> =
   | { ok: true; value: T; agent: string; conversation?: Conversation; continued: boolean; calls: number }
   | { ok: false; failure: AgentFailure };
 
-/** What to send next: more in a conversation, or the whole prompt, perhaps with a word on the last answer. */
+/** What to send next: a follow-up, or else the whole prompt, with a note if the last answer lacked its result block. */
 interface Turn {
   followUp?: Request<unknown>['followUp'];
   missingBlock?: { problem: string; previousAnswer: string };
@@ -77,7 +76,7 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
 
 async function compose<T>(run: Run, { adapter }: Agent, wanted: Request<T>, key: string, turn: Turn): Promise<Call> {
   const { role, units } = wanted;
-  // A call under this key that a limit or a stop cut short goes on in its conversation.
+  // If a usage limit or a stop interrupted the call with this key, its conversation is continued.
   const earlier = jobOf(run)?.calls.get(key);
   const cutShort = adapter.continues && earlier?.agent === adapter.name ? earlier.outcome : undefined;
   const conversation = cutShort?.conversation;

@@ -7,7 +7,7 @@ export type Recovery = 'block-only' | 'fresh' | 'give-up';
 export function recover(failures: FailureKind[]): Recovery {
   const restarts = failures.filter(needsRestart);
   const latest = failures.at(-1);
-  // A conversation that overflowed or was lost is nobody's fault, but a fresh one that does so too will never fit.
+  // An overflowed or lost conversation is not the agent's fault, but after two restarts another will not help.
   if (latest && needsRestart(latest)) return restarts.length <= 2 ? 'fresh' : 'give-up';
   const faults = failures.filter((kind) => !needsRestart(kind));
   const askedForBlock = faults[0] === 'no-result';

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Base, CheckResult } from '../../model/records.ts';
 import { Halt, type Run } from '../run.ts';
 import { installIfStale } from './dependencies.ts';
-import { currentChecks } from './project-checks.ts';
+import { checkContext, currentChecks } from './project-checks.ts';
 import {
   changedFiles,
   committedSince,
@@ -18,7 +18,7 @@ import {
   uncommittedAt,
 } from './saved-work.ts';
 
-/** A red baseline would burn every attempt, so it takes a yes to start on one. */
+/** Checks that already fail would use up every attempt, so the user must agree to start. */
 export async function requireGreen(run: Run, allowRed: boolean): Promise<void> {
   const checks = await runBaseline(run);
   if (checks.length === 0 || allowRed) return;
@@ -35,19 +35,9 @@ export async function runBaseline(run: Run): Promise<CheckResult[]> {
   if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
   run.emit({ type: 'baseline.started', commands });
   let leftovers: string[] = [];
-  const checks = await savingSubmodules(run, () =>
-    runChecks(
-      commands.map((command) => ({ command, optional: false })),
-      {
-        cwd: run.project.appRoot,
-        env: run.env,
-        dir: run.store.folder('runs', run.id, `baseline-${run.state.waves}`),
-        timeoutMs: run.settings.checkTimeoutMs,
-        signal: run.signal,
-        emit: run.emit,
-      },
-    ),
-  ).finally(async () => {
+  const required = commands.map((command) => ({ command, optional: false }));
+  const context = checkContext(run, `baseline-${run.state.waves}`);
+  const checks = await savingSubmodules(run, () => runChecks(required, context)).finally(async () => {
     const after = await run.tree.snapshot(base);
     leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());
     if (repo) await putBack(run, repo, base, after);
@@ -58,7 +48,7 @@ export async function runBaseline(run: Run): Promise<CheckResult[]> {
   return checks.filter((check) => !check.ok);
 }
 
-/** Leaves the tree as the baseline found it. What that replaces is kept, as the user may have written it meanwhile. */
+/** Undoes what the baseline checks changed. The changed files are saved first, as the user may have edited them meanwhile. */
 async function putBack(run: Run, repo: Repo, base: Base, after: Snapshot): Promise<void> {
   const all = await changedFiles(run, repo, base, after);
   const committed = all.length > 0 ? await committedSince(run, repo, base.head) : new Set();

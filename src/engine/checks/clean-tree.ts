@@ -10,7 +10,7 @@ import type { Run } from '../run.ts';
 
 // What a run that commits or parks needs of the repository.
 
-/** What is uncommitted, but for the run's own records and the files that checks leave behind. */
+/** The uncommitted paths, except the run's own records and the files that checks leave behind. */
 export async function uncommitted({
   tree,
   state,
@@ -21,19 +21,15 @@ export async function uncommitted({
     : [];
 }
 
-/** A file that a check once left behind is source like any other from the day that it is committed. */
+/** Once a file that a check left behind has been committed, it counts as source. */
 export async function forgetCommittedLeftovers({ tree, state }: Run): Promise<void> {
   const paths = [...state.leftovers];
-  const sizes = tree.repo
-    ? await fileSizes(
-        tree.repo,
-        paths.map((path) => `HEAD:${path}`),
-      )
-    : [];
+  const inHead = paths.map((path) => `HEAD:${path}`);
+  const sizes = tree.repo ? await fileSizes(tree.repo, inHead) : [];
   for (const [at, size] of sizes.entries()) if (size !== null) state.leftovers.delete(paths[at] as string);
 }
 
-/** Throws unless commits can be made here: on a branch, by someone, with no merge under way. */
+/** Throws unless commits can be made here: on a branch, with a git identity, and no merge under way. */
 export async function requireCommittable(repo: Repo | null): Promise<void> {
   const refuse = (message: string, hint: string): never => {
     throw new UserError('tree', { message, hint });

@@ -11,10 +11,8 @@ export async function installIfStale(run: Run): Promise<void> {
   const installs = dueInstalls(run);
   const automatic = installs.filter(({ manual }) => !manual);
   if (automatic.length > 0) await install(run, automatic);
-  askToInstall(
-    run,
-    installs.filter(({ manual }) => manual),
-  );
+  const manual = installs.filter(({ manual }) => manual);
+  askToInstall(run, manual);
   run.emit({ type: 'dependencies.installed' });
 }
 

@@ -1,7 +1,7 @@
+import type { CheckContext } from '../../gates/checks/run.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { unique } from '../../system/text.ts';
-import type { Run } from '../run.ts';
-import { jobOf } from '../run.ts';
+import { jobOf, type Run } from '../run.ts';
 
 /**
  * The project's checks, detected afresh since a unit may have created the project.
@@ -19,4 +19,10 @@ export function currentChecks(run: Run): string[] {
   run.cache.checks = commands;
   if (job && commands.join('\n') !== job.checks.join('\n')) run.emit({ type: 'wave.checks', commands });
   return commands;
+}
+
+/** How checks run in this workspace. Their logs go to the run's folder of this name. */
+export function checkContext({ id, project, env, store, settings, signal, emit }: Run, folder: string): CheckContext {
+  const dir = store.folder('runs', id, folder);
+  return { cwd: project.appRoot, env, dir, timeoutMs: settings.checkTimeoutMs, signal, emit };
 }

@@ -53,7 +53,7 @@ export async function releaseSaved(run: Run, repo: Repo): Promise<void> {
   await unpin(repo, [`before-checks-${run.id}`]);
 }
 
-/** After a kill, a check's changes cannot be told from the user's later ones. So nothing is put back, and both are kept. */
+/** After a kill, a check's changes look like the user's later ones. So the saved files get a ref, and none is restored. */
 export async function reportKilledChecks(run: Run): Promise<void> {
   const { repo } = run.tree;
   const saved = run.state.savedBeforeChecks;
@@ -71,7 +71,7 @@ export async function uncommittedAt(run: Run, repo: Repo, head: string | null, t
     .map(({ path }) => path);
 }
 
-/** How the files differ, but for submodules, phase-run's records, and whatever a build makes. */
+/** The changes between two snapshots, except submodules, phase-run's records and build output. */
 export async function changedFiles(run: Run, repo: Repo, before: Files, after: Files): Promise<Change[]> {
   const changes = (await run.tree.changes(before.tree, after.tree)).filter(
     (change) => ![change.before?.mode, change.after?.mode].includes(SUBMODULE) && !run.records.has(change.path),
@@ -84,12 +84,9 @@ export async function keepFiles({ tree }: Run, repo: Repo, from: Files, paths: s
   let kept = await treeOf(repo, null);
   for (const source of [from.buildFiles, from.tree]) {
     if (!source) continue;
-    const held = new Set(await listFiles(repo, source));
-    kept = await tree.overlay(
-      kept,
-      source,
-      paths.filter((path) => held.has(path)),
-    );
+    const inSource = new Set(await listFiles(repo, source));
+    const present = paths.filter((path) => inSource.has(path));
+    kept = await tree.overlay(kept, source, present);
   }
   const name = `saved/${kept.slice(0, 12)}`;
   await pin(repo, { [name]: kept });

@@ -7,36 +7,35 @@ import { checkoutJob } from '../../state/state.ts';
 import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
-import type { Run } from '../run.ts';
-import { jobOf } from '../run.ts';
+import { jobOf, type Run } from '../run.ts';
 import type { Guard } from './guard.ts';
 
 // An ignored env file is in no snapshot, so `cp .env.example .env` or `git clean -x` would lose it unseen.
-// A copy is held in the store during each call, where it outlasts a kill, and is kept only if some of the file is then gone.
+// Each file is copied to the store during a call, so the copy survives a kill. It is kept only if the file lost lines.
 
-interface Held {
+interface Copies {
   version: 1;
   /** By absolute path, in base64. */
   files: Record<string, string>;
 }
 
-const HELD = 'held-env-files';
+const FOLDER = 'held-env-files';
 
 export const envFilesGuard: Guard = {
   beginCall(run, { id, role, modules }) {
     if (role === 'review') return undefined;
-    const held: Held = { version: 1, files: {} };
+    const copies: Copies = { version: 1, files: {} };
     for (const file of envFiles(run, modules)) {
       const bytes = readable(file);
-      if (bytes) held.files[file] = bytes.toString('base64');
+      if (bytes) copies.files[file] = bytes.toString('base64');
     }
-    if (Object.keys(held.files).length === 0) return undefined;
-    const path = join(run.store.folder(HELD), `${digest(run.id, id)}.json`);
-    writeAtomic(path, JSON.stringify(held));
+    if (Object.keys(copies.files).length === 0) return undefined;
+    const path = join(run.store.folder(FOLDER), `${digest(run.id, id)}.json`);
+    writeAtomic(path, JSON.stringify(copies));
     return { end: () => release(run, path) };
   },
   async recover(run) {
-    const folder = join(run.store.dir, HELD);
+    const folder = join(run.store.dir, FOLDER);
     for (const name of namesIn(folder)) {
       if (name.endsWith('.json')) await release(run, join(folder, name));
       else rmSync(join(folder, name));
@@ -46,7 +45,7 @@ export const envFilesGuard: Guard = {
 
 /** Warns of each env file that differs from its copy in `path`, then deletes the copies. */
 async function release(run: Run, path: string): Promise<void> {
-  const { files }: Held = JSON.parse(readIfExists(path)?.toString() ?? '{"files":{}}');
+  const { files }: Copies = JSON.parse(readIfExists(path)?.toString() ?? '{"files":{}}');
   const seen = run.guards.reportedEnvFiles;
   for (const [file, content] of Object.entries(files)) {
     const [bytes, now] = [Buffer.from(content, 'base64'), readable(file)];
@@ -84,7 +83,7 @@ function readable(file: string): Buffer | null {
   }
 }
 
-/** The scope gate speaks for a file that the job's base holds. */
+/** Whether the job's base holds the file, in which case the scope check reports the change. */
 async function isCaptured(run: Run, file: string): Promise<boolean> {
   const [{ tree }, job] = [run, jobOf(run) ?? checkoutJob(run.state)];
   if (!tree.repo || !job || !isInside(tree.root, file)) return false;

@@ -28,7 +28,7 @@ async function compare(run: Run, repo: Repo, before: HeadState, logged: number):
   haltIfMoved(before, after);
   const dropped = await droppedUserCommit(repo, after.branch, logged);
   if (dropped) {
-    // Not under the run's own name, so that pruning never removes it.
+    // The ref is outside the run's own prefix, so that pruning never removes it.
     await run.tree.pin({ [`dropped/${dropped}`]: dropped });
     run.emit({ type: 'notice', notice: { kind: 'history-rewritten', was: dropped } });
   }

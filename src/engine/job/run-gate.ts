@@ -6,14 +6,14 @@ import type { Finding } from '../../model/records.ts';
 import { unitJson } from '../../model/unit.ts';
 import { gateOf, type UnitProgress } from '../../state/job-state.ts';
 import { request } from '../calls/request.ts';
-import { currentChecks } from '../checks/project-checks.ts';
+import { checkContext, currentChecks } from '../checks/project-checks.ts';
 import { savingUserWork } from '../checks/saved-work.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import { guardFindings } from '../guards/guards.ts';
 import { restoreGuarded } from '../guards/plan/guard.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
-import { rebased } from '../user-work/edits.ts';
+import { baseWithPaths } from '../user-work/edits.ts';
 import { snapshotOf } from './snapshot.ts';
 
 /** Runs one gate on the job's work, and journals its verdict. */
@@ -35,22 +35,22 @@ function gateInput(job: Job, gate: Gate, fromGuards: Finding[]): GateInput {
   return {
     project: run.project,
     tree: run.tree,
-    env: run.env,
     skills: run.skills,
     work: unitsOf(job).map((unit) => {
       const { claim, wrote, spans } = state.units.get(unit.id) as UnitProgress;
       return { unit, claim, wrote, spans };
     }),
-    format: job.spec.plan.format,
-    context: job.spec.plan.context,
+    plan: job.spec.plan,
     excluded: excludedPaths(run, state),
     tampered: () => [...state.tampered, ...fromGuards],
     snapshot: () => snapshotOf(job),
     waived: [...run.settings.waived, ...state.waived],
-    baseline: run.state.baseline,
-    dir: run.store.folder('runs', run.id, `${gate.name}-${run.state.gates + 1}`),
-    checkTimeoutMs: run.settings.checkTimeoutMs,
-    signal: run.signal,
+    checks: {
+      context: checkContext(run, `${gate.name}-${run.state.gates + 1}`),
+      baseline: run.state.baseline,
+      ofProject: () => currentChecks(run),
+      savingUserWork: (before, commands) => savingUserWork(run, state.base, before, commands),
+    },
     emit: run.emit,
     index: run.state.waves,
     progress: (name) => gateOf(state, name),
@@ -58,8 +58,6 @@ function gateInput(job: Job, gate: Gate, fromGuards: Finding[]): GateInput {
     leftovers: () => run.state.leftovers,
     moveIntoBase: (paths, tree, hidden) => moveIntoBase(job, paths, tree, hidden),
     include: (paths) => include(job, paths),
-    savingUserWork: (before, checks) => savingUserWork(run, state.base, before, checks),
-    projectChecks: () => currentChecks(run),
     // No implementer is at work, so a change to a unit's text is the user's. The sync refuses a changed row.
     guard: () => restoreGuarded(job, []),
     consult: (question) => consult(job, gate, question),
@@ -74,7 +72,7 @@ async function moveIntoBase(
 ): Promise<void> {
   if (leftovers.length + hidden.length === 0) return;
   const paths = leftovers.filter((path) => !run.state.leftovers.has(path));
-  const { tree, start } = await rebased(run, state, snapshot, leftovers);
+  const { tree, start } = await baseWithPaths(run, state, snapshot, leftovers);
   run.emit({ type: 'wave.rebased', tree, start, leftovers, ignoreRules: alsoIgnoring(state.base.ignoreRules, hidden) });
   if (paths.length > 0) run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths } });
 }
@@ -85,7 +83,7 @@ async function include({ run, state }: Job, paths: string[]): Promise<void> {
   const leftovers = paths.filter((path) => run.state.leftovers.has(path));
   if (repo && leftovers.length > 0) {
     // Out of the base, the whole file is reviewed and committed, or else parked.
-    const { tree, start } = await rebased(run, state, await treeOf(repo, state.base.head), leftovers);
+    const { tree, start } = await baseWithPaths(run, state, await treeOf(repo, state.base.head), leftovers);
     run.emit({ type: 'wave.rebased', tree, start, leftovers: [] });
   }
   run.emit({ type: 'source.included', paths });

@@ -1,6 +1,6 @@
 import { Ownership } from '../../gates/ownership.ts';
 import { type Job, unitsOf } from '../job.ts';
-import { rebased } from '../user-work/edits.ts';
+import { baseWithPaths } from '../user-work/edits.ts';
 
 /** Takes a unit out of its job. What it left half done stays in the tree, and is neither charged to its siblings nor committed with them. */
 export async function skipUnit(job: Job, id: string): Promise<void> {
@@ -14,7 +14,7 @@ export async function skipUnit(job: Job, id: string): Promise<void> {
     [...ownership.charged(path), ...ownership.owners(path)].every((one) => one === id),
   );
   if (own.length > 0 && work.length > 1) {
-    const { tree, start } = await rebased(run, state, now.tree, own);
+    const { tree, start } = await baseWithPaths(run, state, now.tree, own);
     run.emit({ type: 'wave.rebased', tree, start, leftovers: [] });
   }
   run.emit({ type: 'unit.skipped', unit: id });

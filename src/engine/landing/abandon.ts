@@ -9,7 +9,7 @@ import { jobSpec } from '../job/spec.ts';
 import { startJob } from '../job/start.ts';
 import type { Run } from '../run.ts';
 import { forJob } from '../run.ts';
-import { snapshotUnwiped } from '../user-work/wipes.ts';
+import { snapshotRestoringWipes } from '../user-work/wipes.ts';
 import { beginParking, finishParking } from './park.ts';
 
 /** Closes the open job with nothing ticked. Its changes stay in the tree, as the user's own. */
@@ -17,7 +17,7 @@ export async function abandonKeeping(host: Run, job: JobState, source: PlanSourc
   const run = forJob(host, job.id);
   recoverPlan(run, source);
   const snapshot = wasKilled(job)
-    ? snapshotUnwiped(
+    ? snapshotRestoringWipes(
         run,
         job,
         source.read().units.filter(({ id }) => job.units.has(id)),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { CommitRefused, commitChanges, commitFailure, sinceHead } from '../../gates/commit/commit.ts';
-import { spoiledCommits } from '../../gates/commit/history.ts';
+import { commitHistoryFindings } from '../../gates/commit/history.ts';
 import type { GateInput } from '../../gates/gate.ts';
 import { unstageAll } from '../../git/commits/commit.ts';
 import { lockedIndex } from '../../git/commits/refusal.ts';
@@ -24,7 +24,7 @@ export async function closeTask(job: Job, input: GateInput, commitOwn: () => Pro
     ? await asCommitted(input)
     : await commitAndClose(job, unit, input, commitOwn);
   if (failures.length > 0) return failures;
-  return [...(await spoiledCommits(input)), ...(await unconfirmed(job.run, input, job.source, unit))];
+  return [...(await commitHistoryFindings(input)), ...(await unconfirmed(job.run, input, job.source, unit))];
 }
 
 async function commitAndClose(
@@ -71,10 +71,15 @@ async function asCommitted(input: GateInput): Promise<Finding[]> {
   const reopened = new Set((await tree.changes(input.base().start, now.tree)).map(({ path }) => path));
   const committed = await tree.changes(input.base().start, await treeOf(repo, 'HEAD'));
   const files = committed.filter(({ path }) => input.excluded.includes(path) && !reopened.has(path));
-  await restoreFiles(repo, join(input.dir, 'index'), new Map(files.map(({ path, after }) => [path, after])), {
-    keptIn: input.base().start,
-    emit: input.emit,
-  });
+  await restoreFiles(
+    repo,
+    join(input.checks.context.dir, 'index'),
+    new Map(files.map(({ path, after }) => [path, after])),
+    {
+      keptIn: input.base().start,
+      emit: input.emit,
+    },
+  );
   // If it closed more than its own task, this puts that back, and the tree is then not clean.
   return input.guard();
 }

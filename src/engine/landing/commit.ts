@@ -1,6 +1,6 @@
 import { unseenFailures } from '../../gates/checks/quality.ts';
 import { CommitRefused, commitResult, commitWork } from '../../gates/commit/commit.ts';
-import { spoiledCommits } from '../../gates/commit/history.ts';
+import { commitHistoryFindings } from '../../gates/commit/history.ts';
 import { commitMerge } from '../../gates/commit/merge.ts';
 import type { GateInput } from '../../gates/gate.ts';
 import type { Subject } from '../../model/commits.ts';
@@ -18,7 +18,7 @@ export async function commitJob(job: Job, commit: CommitSpec, input: GateInput):
   const { record } = job.spec.landing;
   if (record === 'close') {
     // History is never rewritten, so no retry can mend a commit.
-    const spoiled = await spoiledCommits(input);
+    const spoiled = await commitHistoryFindings(input);
     if (spoiled.length > 0) return { ...(await commitResult(input, spoiled)), final: true };
   }
   const before = readIfExists(job.source.path);

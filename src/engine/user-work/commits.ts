@@ -14,8 +14,7 @@ import type { JobState } from '../../state/job-state.ts';
 import { readIfExists } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { isSetting } from '../guarded-paths.ts';
-import type { Run } from '../run.ts';
-import { forJob } from '../run.ts';
+import { forJob, type Run } from '../run.ts';
 
 /** The part of a run that is needed here, since after a kill this comes before the config is read. */
 type Context = Pick<Run, 'id' | 'tree' | 'store' | 'emit'>;

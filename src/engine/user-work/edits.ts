@@ -21,7 +21,7 @@ export async function withUserEdits(run: Run, job: JobState): Promise<Base> {
 }
 
 /** Moves these paths into the base, as they are in `tree`. */
-export async function rebased(run: Run, job: JobState, tree: string, paths: string[]): Promise<Base> {
+export async function baseWithPaths(run: Run, job: JobState, tree: string, paths: string[]): Promise<Base> {
   const old = job.base;
   const start = await run.tree.overlay(old.start, tree, paths);
   const base = { ...old, start, tree: old.tree === old.start ? start : await run.tree.overlay(old.tree, tree, paths) };
@@ -49,7 +49,7 @@ async function afterStop(run: Run, job: JobState, atStop: Base, now: Snapshot): 
   );
   const shown = paths.filter((path) => !run.records.has(path));
   if (shown.length > 0) run.emit({ type: 'notice', notice: { kind: 'user-edits', paths: shown } });
-  const base = paths.length > 0 ? await rebased(run, job, now.tree, paths) : job.base;
+  const base = paths.length > 0 ? await baseWithPaths(run, job, now.tree, paths) : job.base;
   return {
     ...base,
     ignoreRules: alsoIgnoring(

@@ -14,7 +14,7 @@ import type { Run } from '../run.ts';
 const SUBMODULE = '160000';
 
 /** Takes a snapshot, having first put back any uncommitted work from before the job that is now gone or equal to HEAD. */
-export async function snapshotUnwiped(run: Run, job: JobState, units: Unit[]): Promise<Snapshot> {
+export async function snapshotRestoringWipes(run: Run, job: JobState, units: Unit[]): Promise<Snapshot> {
   const { tree } = run;
   const snapshot = await tree.snapshot(job.base);
   if (!tree.repo) return snapshot;
@@ -31,10 +31,10 @@ export async function snapshotUnwiped(run: Run, job: JobState, units: Unit[]): P
     run.project.appRoot,
   );
   const waived = [...run.settings.waived, ...job.waived];
-  // Work begun elsewhere is itself under judgement, and undoing the part that failed is a mend.
-  const mended = (await tree.changes(job.base.tree, job.base.start)).filter(({ path }) => job.blamed.includes(path));
+  // When the job verifies work that existed before it, reverting a file that failed is a fix, not a wipe.
+  const blamed = (await tree.changes(job.base.tree, job.base.start)).filter(({ path }) => job.blamed.includes(path));
   const wiped = changes
-    .filter(({ path }) => !mended.some((change) => change.path === path))
+    .filter(({ path }) => !blamed.some((change) => change.path === path))
     .filter(
       ({ path, before, after }) =>
         committed.has(path) && (!after || (after.id === committed.get(path)?.id && after.id !== before?.id)),

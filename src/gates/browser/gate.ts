@@ -4,7 +4,7 @@ import type { Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
 import { leftoversOf } from '../checks/leftovers.ts';
-import { finding, settle } from '../findings.ts';
+import { applyWaivers, finding } from '../findings.ts';
 import type { Gate, GateInput } from '../gate.ts';
 import { findBrowser } from './find.ts';
 import type { PageResult } from './page.ts';
@@ -52,10 +52,10 @@ export function waveTestGate(options: WaveTestOptions): Gate {
         );
         return now;
       };
-      const { findings, pages, reviewed } = await input.savingUserWork(verified, () =>
+      const { findings, pages, reviewed } = await input.checks.savingUserWork(verified, () =>
         test(input, options, units, plan, settleTree),
       );
-      const all = settle(findings, { strict: options.strict, waived: input.waived });
+      const all = applyWaivers(findings, input.waived, options.strict);
       const failures = all.filter(isFailure);
       return {
         gate: 'wave_test',
@@ -82,8 +82,9 @@ async function test(
   { tier, routes, viewports }: Omit<NonNullable<GateResult['browser']>, 'screenshots'>,
   settleTree: GateInput['snapshot'],
 ): Promise<{ findings: Finding[]; pages: PageResult[]; reviewed: boolean }> {
-  const { project, dir, signal } = input;
-  const browser = findBrowser(project.config.ui?.browser, input.env);
+  const { project } = input;
+  const { dir, env, signal, timeoutMs } = input.checks.context;
+  const browser = findBrowser(project.config.ui?.browser, env);
   if (!browser) {
     throw new UserError('agent', {
       message: 'No Chrome or Chromium was found for the wave test.',
@@ -97,10 +98,10 @@ async function test(
   ]);
   const app = await serveApp({
     project,
-    env: input.env,
+    env,
     routes,
     dir,
-    timeoutMs: Math.min(START_TIMEOUT_MS, input.checkTimeoutMs),
+    timeoutMs: Math.min(START_TIMEOUT_MS, timeoutMs),
     signal,
   });
   if (!app.ok) {

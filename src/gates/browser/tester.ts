@@ -12,7 +12,7 @@ import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
-import { ReadOnlyCheck, voidIfMoved } from '../review/read-only.ts';
+import { ReadOnlyCheck, voidIfTreeChanged } from '../review/read-only.ts';
 import { HARNESS_DOC } from '../scope/kinds.ts';
 import type { PageResult } from './page.ts';
 import { routesOf, type Tier } from './tier.ts';
@@ -74,11 +74,11 @@ export async function runTester(input: GateInput, sitting: Sitting): Promise<Fin
     units: covered.map((unit) => ({ unit, tasks: unit.tasks.filter(isToDo) })),
     prompt,
     env: { PHASE_RUN_URL: url },
-    tools: [browserTool({ browser: sitting.browser, dir: input.dir })],
+    tools: [browserTool({ browser: sitting.browser, dir: input.checks.context.dir })],
     parse: parseWaveTestResult,
   });
   const moved = (await new ReadOnlyCheck(input).changedSince(ready)).filter((path) => !isMoot(path));
-  voidIfMoved(input, 'wave-test', moved);
+  voidIfTreeChanged(input, 'wave-test', moved);
   return findingsOf(
     answer,
     input.work.map(({ unit }) => unit.id),

@@ -1,27 +1,19 @@
 import type { CheckResult, Finding } from '../../model/records.ts';
-import type { Unit } from '../../model/unit.ts';
 import { relativePath } from '../../system/files.ts';
 import { explainsFailure, suspectLines } from '../../system/process/excerpt.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { finding } from '../findings.ts';
+import type { GateInput } from '../gate.ts';
 import type { Ownership } from '../ownership.ts';
 
-export interface BlameContext {
-  units: Unit[];
-  ownership: Ownership;
-  treeRoot: string;
-  appRoot: string;
-  baseline: CheckResult[];
-}
-
 /** A finding for each failed check, charged to the units that its output points at. */
-export function checkFindings(results: CheckResult[], context: BlameContext): Finding[] {
+export function checkFindings(results: CheckResult[], input: GateInput, ownership: Ownership): Finding[] {
   return results
     .filter((result) => !result.ok)
     .map((result) => {
       const how = result.timedOut ? 'timed out' : `failed (exit ${result.exitCode ?? 'by a signal'})`;
       const first = headline(result.excerpt);
-      const before = context.baseline.some(
+      const before = input.checks.baseline.some(
         (old) => !old.ok && old.command === result.command && sameWords(headline(old.excerpt), first),
       );
       const already = before ? ', as it did before this work began' : '';
@@ -29,7 +21,7 @@ export function checkFindings(results: CheckResult[], context: BlameContext): Fi
         check: 'command',
         kind: result.optional ? 'optional-check' : 'check-failed',
         blocking: !result.optional,
-        units: culprits(result, context),
+        units: culprits(result, input, ownership),
         message: `\`${result.command}\` ${how}${already}${first ? `: ${oneLine(first)}` : ''}`,
         detail: `${result.excerpt}\n[all output: ${result.log}]`.trim(),
       });
@@ -41,17 +33,18 @@ function headline(excerpt: string): string {
   return lines.find(explainsFailure) ?? lines.at(-1) ?? '';
 }
 
-/** Timings and counters differ from run to run. */
+/** Compares without numbers, since timings and counters differ from run to run. */
 function sameWords(a: string, b: string): boolean {
   return a.replace(/[\d.]+/g, '') === b.replace(/[\d.]+/g, '');
 }
 
-function culprits(result: CheckResult, { units, ownership, treeRoot, appRoot }: BlameContext): string[] {
+function culprits(result: CheckResult, { work, tree, project }: GateInput, ownership: Ownership): string[] {
+  const units = work.map(({ unit }) => unit);
   const named = pathsIn(suspectLines(result.excerpt).join('\n')).flatMap((path) =>
-    ownership.owners(relativePath(treeRoot, path.startsWith('/') ? path : `${appRoot}/${path}`)),
+    ownership.owners(relativePath(tree.root, path.startsWith('/') ? path : `${project.appRoot}/${path}`)),
   );
   const askers = units.filter((unit) => unit.checks.some((check) => check.command === result.command));
-  // A command that only one unit asks for is that unit's, unless units with no checks of their own run it too.
+  // A command that only one unit lists is blamed on that unit, unless units with no checks of their own run it too.
   const sole = askers.length === 1 && (named.length === 0 || units.every((unit) => unit.checks.length > 0));
   const ids = unique([...named, ...(sole ? askers.map((unit) => unit.id) : [])]);
   return ids.length > 0 ? ownership.everyone.filter((id) => ids.includes(id)) : ownership.everyone;

@@ -1,9 +1,8 @@
 import { changedAt } from '../../git/snapshots/left-out.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
-import { finding, inGroups, settle } from '../findings.ts';
+import { applyWaivers, finding, inGroups } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
-import { Ownership } from '../ownership.ts';
 import { afterChecks, beforeChecks, checksOf, type Unchecked } from '../work.ts';
 import { checkFindings } from './failures.ts';
 import { runChecks } from './run.ts';
@@ -30,40 +29,37 @@ export async function runQualityGates(
   input: GateInput,
   options: CheckOptions = { bail: true },
 ): Promise<Checked & { failures: Finding[] }> {
-  const ownership = new Ownership(input.work, input.tree.root, input.project.appRoot);
-  const checked = await checkWork(input, await beforeChecks(input, ownership), options);
+  const checked = await checkWork(input, await beforeChecks(input), options);
   return { ...checked, failures: checked.findings.filter(isFailure) };
 }
 
-/** For work that is committed with no check: what blocks of the work that no snapshot holds. The rest is a warning. */
+/** For work that is committed without checks: the blocking findings on files that no snapshot holds. Warns of the others. */
 export async function unseenFailures(input: GateInput): Promise<Finding[]> {
-  const work = await beforeChecks(input, new Ownership(input.work, input.tree.root, input.project.appRoot));
+  const work = await beforeChecks(input);
   await includeChangedLeftovers(input, work);
-  const findings = settle(grouped(work.unseen), { strict: false, waived: input.waived });
+  const findings = applyWaivers(grouped(work.unseen), input.waived);
   for (const { message } of findings.filter(({ blocking }) => !blocking))
     input.emit({ type: 'notice', notice: { kind: 'warning', problem: { message } } });
   return findings.filter(isFailure);
 }
 
-/** Runs the checks on the work. What they leave behind is nobody's work. */
+/** Runs the checks on the work. The files that they leave behind do not count as work. */
 export async function checkWork(
   input: GateInput,
   work: Unchecked,
   { bail, extraChecks, optional }: CheckOptions,
 ): Promise<Checked> {
-  const { tree, project, dir, signal, emit, baseline } = input;
+  const { tree } = input;
   const { before, ownership, unseen } = work;
-  const units = input.work.map(({ unit }) => unit);
   const wanted = checksOf(input, extraChecks).map((check) => (optional ? { ...check, optional } : check));
   if (wanted.length === 0) {
     await includeChangedLeftovers(input, work);
     return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
   }
-  const context = { cwd: project.appRoot, env: input.env, dir, timeoutMs: input.checkTimeoutMs, signal, emit, bail };
   const watched = [...input.leftovers(), ...unseen.flatMap(({ file }) => file ?? [])];
   const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
   const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);
-  const checks = await input.savingUserWork(before, () => runChecks(wanted, context));
+  const checks = await input.checks.savingUserWork(before, () => runChecks(wanted, { ...input.checks.context, bail }));
   const snapshot = await afterChecks(input, work, {
     isRewritten,
     passed: checks.every(({ ok, optional }) => ok || optional),
@@ -72,16 +68,15 @@ export async function checkWork(
   const isOutput = ({ kind, file = '', blocking, flag }: Finding): boolean =>
     kind === 'ignored-source' && !(blocking && !flag) && ownership.writers(file).length === 0 && isRewritten(file);
   const missed = unseen.filter((item) => !isOutput(item));
-  const blame = { units, ownership, treeRoot: tree.root, appRoot: project.appRoot, baseline };
-  return { checks, findings: [...checkFindings(checks, blame), ...grouped(missed)], snapshot };
+  return { checks, findings: [...checkFindings(checks, input, ownership), ...grouped(missed)], snapshot };
 }
 
-/** With no check to write them again, the leftovers that the agent changed are its work. */
+/** When no check runs, a leftover file that the agent changed counts as its work. */
 function includeChangedLeftovers(input: GateInput, { worked }: Unchecked): Promise<void> {
   return input.include(worked.map(({ path }) => path).filter((path) => input.leftovers().has(path)));
 }
 
-/** A group takes its weight from its first finding, so those that block are grouped apart. */
+/** A group blocks only if its first finding does, so blocking findings are grouped separately. */
 function grouped(findings: Finding[]): Finding[] {
   return [true, false].flatMap((blocks) =>
     inGroups(

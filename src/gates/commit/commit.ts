@@ -12,10 +12,9 @@ import { checkFindings } from '../checks/failures.ts';
 import { runChecks } from '../checks/run.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
-import { Ownership } from '../ownership.ts';
-import { checksOf, workChanges } from '../work.ts';
+import { checksOf, ownershipOf, workChanges } from '../work.ts';
 
-/** A commit was refused for a cause that no agent can mend. That pauses the run, and uses no attempt. */
+/** A commit was refused for a cause that no agent can fix. That pauses the run, and uses no attempt. */
 export class CommitRefused extends Error {
   readonly refusal: CommitRefusal;
 
@@ -42,9 +41,9 @@ export async function commitChanges(
   messages: string[],
   wanted: (path: string) => boolean,
 ): Promise<Finding[]> {
-  const { tree, dir, signal } = input;
+  const { tree } = input;
   const repo = tree.repo as Repo;
-  const context = { dir, env: input.env, signal, timeoutMs: input.checkTimeoutMs };
+  const { context } = input.checks;
   const { head } = await readHead(repo);
   const snapshot = async (): Promise<string> => (await tree.snapshot(input.base())).tree;
   const start = await tree.snapshot(input.base());
@@ -58,7 +57,7 @@ export async function commitChanges(
   const pending = async (): Promise<string[]> =>
     (await sinceHead(input, checked)).map(({ path }) => path).filter((path) => own.has(path) || rewritten.has(path));
   let failures: Finding[] = [];
-  const isRewrittenAndSound = async (): Promise<boolean> => {
+  const hookRewritesPass = async (): Promise<boolean> => {
     const before = checked;
     checked = await snapshot();
     const byHooks = await tree.changes(before, checked);
@@ -68,15 +67,15 @@ export async function commitChanges(
     checked = await snapshot();
     return failures.length === 0;
   };
-  const refusal = await input.savingUserWork(start, () =>
-    makeCommit(repo, messages, onlyPaths(repo, pending, context, isRewrittenAndSound), context),
+  const refusal = await input.checks.savingUserWork(start, () =>
+    makeCommit(repo, messages, onlyPaths(repo, pending, context, hookRewritesPass), context),
   );
   if (failures.length === 0) return refusalFindings(input, refusal);
-  await takeBack(repo, head);
+  await undoCommit(repo, head);
   return failures;
 }
 
-/** A refusal of the files is a failure for the implementer. Any other is thrown as CommitRefused. */
+/** A hook that rejects the files is a failure for the implementer. Any other refusal is thrown as CommitRefused. */
 export function refusalFindings(input: GateInput, refusal: CommitRefusal | null): Finding[] {
   if (!refusal) return [];
   if (refusal.cause !== 'files') throw new CommitRefused(refusal);
@@ -99,7 +98,7 @@ export function commitFailure(input: GateInput, kind: string, message: string): 
   return finding('', { check: 'command', kind, blocking: true, units: input.work.map(({ unit }) => unit.id), message });
 }
 
-/** The commit gate's verdict. No waiver applies: work that is not committed is not committed. */
+/** The commit gate's verdict. Its findings cannot be waived. */
 export async function commitResult(input: GateInput, findings: Finding[]): Promise<GateResult> {
   const [{ tree }, { head }] = await Promise.all([
     input.tree.snapshot(input.base()),
@@ -111,8 +110,8 @@ export async function commitResult(input: GateInput, findings: Finding[]): Promi
   return { ...result, status: 'PASS', affected: [], commits: head ? { from: input.base().head, to: head } : undefined };
 }
 
-/** Takes back the commit that was just made, unless the user has committed since. Its content stays in the working files. */
-async function takeBack(repo: Repo, to: string | null): Promise<void> {
+/** Undoes the commit that was just made, unless the user has committed since. Its content stays in the working files. */
+async function undoCommit(repo: Repo, to: string | null): Promise<void> {
   const { head } = await readHead(repo);
   if (!to || !head || head === to || (await hasUserMoved(repo, to))) return;
   await moveHead(repo, head, to);
@@ -120,18 +119,7 @@ async function takeBack(repo: Repo, to: string | null): Promise<void> {
 }
 
 async function checkAgain(input: GateInput): Promise<Finding[]> {
-  const { tree, project, dir, signal, emit, baseline } = input;
-  const checks = await runChecks(checksOf(input), {
-    cwd: project.appRoot,
-    env: input.env,
-    dir,
-    timeoutMs: input.checkTimeoutMs,
-    signal,
-    emit,
-  });
-  const ownership = new Ownership(input.work, tree.root, project.appRoot);
-  const units = input.work.map(({ unit }) => unit);
-  return checkFindings(checks, { units, ownership, treeRoot: tree.root, appRoot: project.appRoot, baseline }).filter(
-    (item) => isFailure(item) && !input.waived.includes(item.id),
-  );
+  const checks = await runChecks(checksOf(input), input.checks.context);
+  const findings = checkFindings(checks, input, ownershipOf(input));
+  return findings.filter((item) => isFailure(item) && !input.waived.includes(item.id));
 }

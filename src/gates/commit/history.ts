@@ -6,12 +6,12 @@ import type { Finding } from '../../model/records.ts';
 import { trailerOf } from '../../project/trailer.ts';
 import { changedTexts } from '../changed-texts.ts';
 import type { GateInput } from '../gate.ts';
-import { Ownership } from '../ownership.ts';
 import { secretFindings } from '../secrets.ts';
+import { ownershipOf } from '../work.ts';
 import { commitFailure, sinceHead } from './commit.ts';
 
 /** What is wrong with the commits that were made since the base, by an agent or by phase-run. */
-export async function spoiledCommits(input: GateInput): Promise<Finding[]> {
+export async function commitHistoryFindings(input: GateInput): Promise<Finding[]> {
   const trailer = trailerOf(input.project);
   const repo = input.tree.repo as Repo;
   // This moves the base past the user's commits, which are not judged.
@@ -45,8 +45,8 @@ export async function spoiledCommits(input: GateInput): Promise<Finding[]> {
 
 /** Verify sees only the net change, and a credential that a later commit removes is still in the history. */
 async function committedSecrets(input: GateInput, commits: { id: string }[]): Promise<Finding[]> {
-  const { tree, project, work, waived } = input;
-  const ownership = new Ownership(work, tree.root, project.appRoot);
+  const { tree, waived } = input;
+  const ownership = ownershipOf(input);
   const found: Finding[] = [];
   for (const { id } of commits) {
     found.push(

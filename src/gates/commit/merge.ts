@@ -37,7 +37,7 @@ export async function commitMerge(
     return commitWork(input, { ...subject, title, standard }, { body });
   }
   const edited = (await workChanges(input, await input.snapshot())).map(({ path }) => path);
-  const context = { dir: input.dir, env: input.env, timeoutMs: input.checkTimeoutMs, signal: input.signal };
+  const { context } = input.checks;
   const paths = unique([...conflicts, ...edited]);
   return refusalFindings(input, await concludeMerge(repo, paths, commitMessages(input.project, subject), context));
 }

@@ -2,13 +2,12 @@ import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
 import { excusedByReviewer, excusedByTasks } from '../excuses.ts';
-import { settle } from '../findings.ts';
+import { applyWaivers } from '../findings.ts';
 import type { GateInput, Work } from '../gate.ts';
 import { mechanicalReview } from '../mechanical.ts';
-import { Ownership } from '../ownership.ts';
 import { ownFlags } from '../review/outcome.ts';
 import { reviewWork } from '../review/review.ts';
-import { workChanges } from '../work.ts';
+import { ownershipOf, workChanges } from '../work.ts';
 
 /** A feature's plan declares no paths, so deleting a few files is ordinary work. */
 const ORDINARY_DELETIONS = 5;
@@ -28,24 +27,14 @@ export async function auditFeature(given: GateInput, audit: Audit): Promise<Find
   const { snapshot, checks } = audit;
   const work = stepsAsWork(given.work[0] as Work, audit.feature);
   const input: GateInput = { ...given, work: [work], base: () => ({ ...given.base(), tree: audit.since }) };
-  const { project, tree } = input;
   const changes = await workChanges(input, snapshot);
-  const ownership = new Ownership(input.work, tree.root, project.appRoot);
+  const ownership = ownershipOf(input);
   const commands = checks.map(({ command }) => command);
-  const found = await mechanicalReview({
-    project,
-    tree,
-    base: input.base(),
-    snapshot,
-    changes,
-    ownership,
-    commands,
-    format: input.format,
-  });
+  const found = await mechanicalReview({ ...input, base: input.base(), snapshot, changes, ownership, commands });
   const fewDeleted = changes.filter(({ status }) => status === 'deleted').length <= ORDINARY_DELETIONS;
-  const findings = settle(
+  const findings = applyWaivers(
     found.filter(({ check, kind }) => !(check === 'scope' && kind === 'deleted' && fewDeleted)),
-    { strict: false, waived: input.waived },
+    input.waived,
   );
   const flags = findings.filter((item) => item.flag && isFailure(item));
   const rest = findings.filter((item) => !flags.includes(item));
@@ -55,7 +44,7 @@ export async function auditFeature(given: GateInput, audit: Audit): Promise<Find
   const changed = changes.map(({ path }) => path);
   const evidence = { work: [work], tree: snapshot.tree, changed, checks, flags, waveTest: false };
   const { review } = await reviewWork(input, evidence);
-  const own = settle(await ownFlags(input, evidence, review, ownership), { strict: false, waived: input.waived });
+  const own = applyWaivers(await ownFlags(input, evidence, review, ownership), input.waived);
   return [...rest, ...excusedByReviewer(flags, review, [work.unit]), ...own];
 }
 

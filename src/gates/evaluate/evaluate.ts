@@ -10,20 +10,20 @@ import { blocked, criterionMarks, evaluationStatus, itemVerdicts } from './verdi
 
 export type Verdicts = Pick<Evaluation, 'status' | 'gates' | 'items' | 'abort' | 'criteria' | 'excused'>;
 
-export interface Sitting extends Pick<Audit, 'since' | 'review'> {
+export interface EvaluationOptions extends Pick<Audit, 'since' | 'review'> {
   setting: Setting;
   /** The quality gates, which have just run. */
   checks: CheckResult[];
-  /** Failures from before this wave, which count as failed items too. */
+  /** Failures from before this job, which count as failed items too. */
   earlier: Finding[];
 }
 
 /** Judges the feature as it stands in the tree. Code derives the status, and each criterion's mark. */
 export async function evaluateFeature(
   input: GateInput,
-  sitting: Sitting,
+  options: EvaluationOptions,
 ): Promise<{ verdicts: Verdicts; findings: Finding[] }> {
-  const { setting, checks, since } = sitting;
+  const { setting, checks, since } = options;
   const { feature } = setting;
   const { contract } = feature;
   const gates = checks.map(({ command, ok, excerpt }) => {
@@ -32,11 +32,11 @@ export async function evaluateFeature(
   });
   const red = gates.find(({ ok }) => !ok);
   const snapshot = await input.snapshot();
-  const audited = await auditFeature(input, { feature, since, snapshot, checks, review: sitting.review && !red });
-  const answer = red ? null : await input.savingUserWork(snapshot, () => runEvaluator(input, setting, snapshot));
+  const audited = await auditFeature(input, { feature, since, snapshot, checks, review: options.review && !red });
+  const answer = red ? null : await input.checks.savingUserWork(snapshot, () => runEvaluator(input, setting, snapshot));
 
-  // With no reviewer to excuse it, a flag waits until the gates pass.
-  const findings = [...sitting.earlier, ...input.tampered(), ...audited.filter(({ flag }) => !(red && flag))];
+  // While a quality gate fails, no reviewer is asked to excuse flags, so they are left out.
+  const findings = [...options.earlier, ...input.tampered(), ...audited.filter(({ flag }) => !(red && flag))];
   const failures = findings.filter(isFailure);
   const failed = unique(failures.map(({ id }) => id)).map(
     (id): ItemVerdict => ({ id, status: 'FAIL', evidence: failures.find((item) => item.id === id)?.message ?? '' }),

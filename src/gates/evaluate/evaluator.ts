@@ -9,7 +9,7 @@ import type { ItemVerdict } from '../../model/feature.ts';
 import { digest } from '../../system/hash.ts';
 import { findBrowser } from '../browser/find.ts';
 import type { GateInput } from '../gate.ts';
-import { ReadOnlyCheck, voidIfMoved } from '../review/read-only.ts';
+import { ReadOnlyCheck, voidIfTreeChanged } from '../review/read-only.ts';
 import { workChanges } from '../work.ts';
 import { isRuntimeFile } from './runtime-files.ts';
 
@@ -22,9 +22,10 @@ export async function runEvaluator(
   const all = setting.feature.contract.items;
   const items = all.filter(({ manual }) => !manual);
   if (items.length === 0) return { items: [], abort: null };
-  const scratch = join(input.dir, 'evaluation');
+  const { dir, env } = input.checks.context;
+  const scratch = join(dir, 'evaluation');
   mkdirSync(scratch, { recursive: true });
-  const browser = items.some(({ ui }) => ui) ? findBrowser(input.project.config.ui?.browser, input.env) : null;
+  const browser = items.some(({ ui }) => ui) ? findBrowser(input.project.config.ui?.browser, env) : null;
   const answer = await input.consult({
     role: 'evaluate',
     key: digest(JSON.stringify([await workChanges(input, ready), all.map(({ text }) => text)])),
@@ -51,5 +52,5 @@ async function requireUnchanged(input: GateInput, ready: Snapshot): Promise<void
   await input.moveIntoBase(left, after.tree, []);
   const putBack = input.tampered().map(({ file }) => file);
   const paths = moved.filter((path) => !left.includes(path) && !putBack.includes(path));
-  voidIfMoved(input, 'evaluate', paths);
+  voidIfTreeChanged(input, 'evaluate', paths);
 }

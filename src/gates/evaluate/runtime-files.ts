@@ -7,8 +7,8 @@ const STORE = /(?:^|\/)\.?(?:uploads?|storage|te?mp|cache|logs?|screenshots|test
 const ASSETS = /(?:^|\/)(?:public|static|assets|images?|img|icons|www|src|res|resources|fixtures|testdata)\//i;
 
 /**
- * Whether a new file is what a running app leaves behind. Any other could be the very thing that made an item pass,
- * and so could a picture, unless it lies apart from the sources and assets among `existing`.
+ * Whether a new file is output of the running app. Any other new file could be what made an item pass.
+ * An image counts as output only if it is not beside the sources and assets in `existing`.
  */
 export function isRuntimeFile(path: string, existing: string[]): boolean {
   if (STATE.test(path)) return true;

@@ -1,10 +1,10 @@
 import type { Contract, Evaluation, Item, ItemStatus, ItemVerdict } from '../../model/feature.ts';
 
-/** Of two answers on one item, the earlier in this list stands. */
+/** If an item has two answers, the one that comes first in this list is used. */
 const WORST_FIRST: ItemStatus[] = ['FAIL', 'BLOCKED', 'MANUAL', 'SKIPPED', 'PASS'];
 const NO_EVIDENCE = /^[\W_]*(none|n\/?a|ok|pass(ed)?|skip(ped)?|evidence)?[\W_]*$/iu;
 
-/** What the evaluator's answers amount to, for each item of the contract. Nothing passes on its word alone. */
+/** The verdict on each item of the contract, from the evaluator's answers. A PASS needs evidence. */
 export function itemVerdicts(items: Item[], answers: ItemVerdict[], abort: string | null): ItemVerdict[] {
   const verdicts = items.map(({ id, manual }): ItemVerdict => {
     if (manual) return { id, status: 'MANUAL', evidence: 'the contract notes it as subjective' };

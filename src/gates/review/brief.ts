@@ -35,7 +35,7 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
       })),
       blocked: work.unit.tasks.filter((task) => work.claim.blocked.includes(task.n)),
     })),
-    context: input.context,
+    context: input.plan.context,
     appRoot: input.project.appRoot,
     repoRoot: input.project.repoRoot,
     conventionFiles: input.project.conventionFiles,
@@ -49,14 +49,14 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
   };
 }
 
-/** Files that may be the implementer's or the user's. The reviewer sees them, but no finding of code's blames them. */
+/** Files that either the implementer or the user changed. The reviewer sees them, but mechanical findings skip them. */
 function unattributedPaths({ base, excluded }: GateInput): string[] {
   return unique(base().unattributed?.flatMap(({ paths }) => paths) ?? []).filter((path) => !excluded.includes(path));
 }
 
 async function diffOf(input: GateInput, { tree, changed }: Evidence): Promise<ReviewBrief['diff']> {
   if (!input.tree.repo) return null;
-  const path = join(input.dir, 'wave.diff');
+  const path = join(input.checks.context.dir, 'wave.diff');
   let { tree: from, unattributed = [] } = input.base();
   for (const { before, paths } of unattributed.toReversed()) from = await input.tree.overlay(from, before, paths);
   await writePatch(input.tree.repo, [from, tree], input.excluded, path);

@@ -15,7 +15,7 @@ export interface CitationContext {
   tree: WorkTree;
   appRoot: string;
   baseTree: string;
-  /** Whether the word `checks` has anything to stand on. */
+  /** Whether any check ran, so that `checks` is a valid citation. */
   checksRan: boolean;
 }
 
@@ -48,7 +48,7 @@ async function existedIn(repo: Repo, tree: string, { path, line }: Citation): Pr
   }
 }
 
-/** Every reading of the evidence as a place. Where it gives a line, a bare path beside it does not count. */
+/** Every file and line that the evidence could be citing. If it gives a line, paths without one are ignored. */
 function citationsIn(evidence: string): Citation[] {
   const text = evidence.slice(0, 2000).replace(/[`*"“”]/g, ' ');
   const withLines = [...text.matchAll(/(?<=\S)(?::L?|#L)(\d+)|,? \(?lines? (\d+)/g)].flatMap((match) => {

@@ -1,6 +1,6 @@
 import type { Review } from '../../agents/blocks/verify.ts';
 import type { Finding, Verdict } from '../../model/records.ts';
-import { judged, withWaitsExcused } from '../claims.ts';
+import { excuseIfWaitingOnUser, judged } from '../claims.ts';
 import { excusedByReviewer } from '../excuses.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
@@ -10,7 +10,7 @@ import { checkCitation } from './citations.ts';
 import { citationContext, type Judgement } from './review.ts';
 import { sameUnit } from './verdicts.ts';
 
-/** What a review comes to: its verdicts, the flags with their excuses, and the findings that follow from the rest. */
+/** Turns a review into verdicts and findings, with its excuses applied to the flags. */
 export async function reviewOutcome(
   input: GateInput,
   evidence: Evidence,
@@ -19,15 +19,12 @@ export async function reviewOutcome(
 ): Promise<{ verdicts: Verdict[]; findings: Finding[] }> {
   const { review } = judgement;
   const verdicts: Verdict[] = [];
-  const findings = excusedByReviewer(
-    evidence.flags,
-    review,
-    input.work.map(({ unit }) => unit),
-  );
+  const units = input.work.map(({ unit }) => unit);
+  const findings = excusedByReviewer(evidence.flags, review, units);
   for (const work of evidence.work) {
     const own = judgement.verdicts
       .filter(({ unit }) => unit === work.unit.id)
-      .map((one) => withWaitsExcused(work, one));
+      .map((one) => excuseIfWaitingOnUser(work, one));
     verdicts.push(...own);
     findings.push(...judged(work, own, ownership.changedBy(work.unit.id, evidence.changed)));
   }
@@ -35,7 +32,7 @@ export async function reviewOutcome(
   return { verdicts, findings: [...findings, ...review.notes.map((note) => remark(note, ownership))] };
 }
 
-/** A flag of the reviewer's own blocks if it cites a place. Otherwise it is a remark. */
+/** A flag that the reviewer raised blocks if its citation is valid. Otherwise it is a note. */
 export async function ownFlags(
   input: GateInput,
   evidence: Evidence,
@@ -43,30 +40,20 @@ export async function ownFlags(
   ownership: Ownership,
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const added of review.added) findings.push(await ownFlag(input, evidence, added, ownership));
+  for (const { unit, text } of review.added) {
+    const cited = await checkCitation(text, { ...citationContext(input, evidence), checksRan: false });
+    if (!cited) {
+      findings.push(remark(text, ownership));
+      continue;
+    }
+    const { path: file, line } = cited;
+    const named = ownership.everyone.filter((id) => sameUnit(id, unit));
+    const units = named.length > 0 ? named : ownership.charged(file);
+    const fields = { check: 'integrity', kind: 'reviewer-flag', blocking: true } as const;
+    // The wording differs from review to review, so the id depends only on the file.
+    findings.push(finding('', { ...fields, units, file, line, message: text }));
+  }
   return findings;
-}
-
-async function ownFlag(
-  input: GateInput,
-  evidence: Evidence,
-  { unit, text }: Review['added'][number],
-  ownership: Ownership,
-): Promise<Finding> {
-  const cited = await checkCitation(text, { ...citationContext(input, evidence), checksRan: false });
-  if (!cited) return remark(text, ownership);
-  const named = ownership.everyone.filter((id) => sameUnit(id, unit));
-  const units = named.length > 0 ? named : ownership.charged(cited.path);
-  // Its words differ from review to review, so the id goes by the file alone.
-  return finding('', {
-    check: 'integrity',
-    kind: 'reviewer-flag',
-    blocking: true,
-    units,
-    file: cited.path,
-    line: cited.line,
-    message: text,
-  });
 }
 
 function remark(message: string, ownership: Ownership): Finding {

@@ -4,32 +4,32 @@ import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { unique } from '../../system/text.ts';
 import { GateAgentFailed, type GateInput } from '../gate.ts';
 
-const LOOKS = { review: 'review', evaluate: 'evaluation', 'wave-test': 'test' };
+const ACTIVITY = { review: 'review', evaluate: 'evaluation', 'wave-test': 'test' };
 
 /**
- * Voids a judge's verdict if any path moved under it, which ends the gate. A gate that allows a second look
- * says which `look` this was, and goes on after the first.
+ * Throws if `paths` changed while a gate's agent was judging, since its verdict is then about another tree.
+ * A gate that may try twice passes `attempt`: the first only emits a notice.
  */
-export function voidIfMoved(
+export function voidIfTreeChanged(
   input: GateInput,
-  role: keyof typeof LOOKS,
+  role: keyof typeof ACTIVITY,
   paths: string[],
-  look?: 'first' | 'second',
+  attempt?: 'first' | 'second',
 ): void {
   if (paths.length === 0) return;
   input.emit({ type: 'notice', notice: { kind: 'review-void', paths } });
-  if (look === 'first') return;
-  const during = look ? `two ${LOOKS[role]}s in a row, so both are` : `the ${LOOKS[role]}, so its verdict is`;
+  if (attempt === 'first') return;
+  const during = attempt ? `two ${ACTIVITY[role]}s in a row, so both are` : `the ${ACTIVITY[role]}, so its verdict is`;
   throw new GateAgentFailed(role, {
     kind: 'void',
     detail: `The tree changed during ${during} void: ${paths.join(', ')}`,
   });
 }
 
-/** Tells whether the tree stayed still while an agent that may not write looked at it. */
+/** Detects changes to the tree while a read-only agent runs. */
 export class ReadOnlyCheck {
   private readonly input: GateInput;
-  /** Files that changed under an earlier look. Writing the same bytes again shows only in their times. */
+  /** Files that changed during an earlier review, with their mtimes, which reveal a rewrite with the same content. */
   private watched = new Map<string, bigint | undefined>();
 
   constructor(input: GateInput) {

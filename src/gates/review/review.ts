@@ -70,7 +70,7 @@ function ask(input: GateInput, evidence: Evidence, brief: ReviewBrief): Promise<
   });
 }
 
-/** The second answer may be only what was asked for, so the first one's flags and notes stand. */
+/** The second answer may hold only the missing verdicts, so the first one's flags and notes are kept. */
 function merged(first: Review, second: Review): Review {
   return {
     verdicts: second.verdicts,

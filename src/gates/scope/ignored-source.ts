@@ -22,7 +22,7 @@ const PRIVATE_FOLDER =
 
 const IMPORT = /\b(import|require|include(_str|_bytes)?|embed)\b/;
 
-/** Source that the snapshot lacks. What git would commit is to be captured, and what it ignores is a finding. */
+/** Finds source files that the snapshot lacks. Those that git would commit go in `capture`; ignored ones become findings. */
 export async function sourceLeftOut(
   input: GateInput,
   repo: Repo,
@@ -82,7 +82,7 @@ export async function sourceLeftOut(
         check: 'scope',
         kind: 'ignored-source',
         blocking: isNeeded,
-        // Only the plan can make it certain that this is not a tool's output.
+        // Unless the plan names the file, it may be a tool's output, so the reviewer may excuse it.
         flag: isNeeded && !isNamed(path) ? 'suspect' : undefined,
         units: ownership.charged(path),
         file: path,

@@ -11,7 +11,7 @@ import type { MechanicalInput } from '../mechanical-input.ts';
 /** More than this are not remembered one by one. */
 const MAX_EXPOSED = 50;
 
-/** What a change to the ignore rules does to files that were already there, and so to every later base. */
+/** Findings for existing files that a change to the ignore rules hides or exposes, which affects every later base. */
 export async function ignoringFindings(repo: Repo, input: MechanicalInput): Promise<Finding[]> {
   const { tree, base, snapshot, changes, ownership } = input;
   const rules = changes.find(({ path }) => /(^|\/)\.gitignore$/.test(path));

@@ -73,7 +73,7 @@ export function isNamedBy(units: Unit[], local: string): boolean {
   );
 }
 
-/** What makes this file one that nobody may change in passing; null for an ordinary one. */
+/** Why this file may be changed only by a task that names it, such as "an env file". Null for an ordinary file. */
 export function sensitivity(path: string): string | null {
   return SENSITIVE.find(([, pattern]) => pattern.test(path.toLowerCase()))?.[0] ?? null;
 }

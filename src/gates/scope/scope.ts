@@ -1,26 +1,19 @@
 import { join } from 'node:path';
-import type { Change, WorkTree } from '../../git/snapshots/work-tree.ts';
-import type { Base, Finding } from '../../model/records.ts';
+import type { Finding } from '../../model/records.ts';
 import { moduleCovers } from '../../plans/modules.ts';
-import type { Project } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { FileChange } from '../integrity/flag.ts';
-import type { Ownership } from '../ownership.ts';
+import type { MechanicalInput } from '../mechanical-input.ts';
 import { isAlwaysAllowed, sensitivity } from './kinds.ts';
 
-/** What gives a unit its scope, by the plan's format. */
+/** What each plan format calls the entries that set a unit's scope. */
 const ENTRIES: Record<string, string> = { phase: 'Module cell', steps: 'path under ## Files' };
 
 /** Changes outside every unit's scope: notes, unless they are of a kind that blocks. */
-export function scopeFindings(
-  changes: Change[],
-  files: FileChange[],
-  ownership: Ownership,
-  project: Project,
-  format: string,
-): Finding[] {
-  const entry = ENTRIES[format] ?? 'listed path';
+export function scopeFindings(input: MechanicalInput, files: FileChange[]): Promise<Finding[]> {
+  const { changes, ownership, project, plan } = input;
+  const entry = ENTRIES[plan.format] ?? 'listed path';
   const texts = new Map(files.map((file) => [file.path, file]));
   const { allow = [], protect = [] } = project.config.scope ?? {};
   const found = changes.flatMap((change): Finding[] => {
@@ -49,27 +42,20 @@ export function scopeFindings(
     const message = `${path} was ${change.status} ${where}`;
     return ownership.declared ? [finding('', { ...common, kind: 'out-of-scope', blocking: false, message })] : [];
   });
-  return inGroups(found, 60);
+  return withRestoreHints(inGroups(found, 60), input);
 }
 
-/** Git has no other copy of what was uncommitted in a file, so a note on one says where that is. */
-export async function withWayBack(
-  findings: Finding[],
-  tree: WorkTree,
-  { head, start }: Base,
-  now: string,
-): Promise<Finding[]> {
+/** If a note is about a file that held uncommitted work, adds the command that shows its earlier content. */
+async function withRestoreHints(findings: Finding[], { tree, base, snapshot }: MechanicalInput): Promise<Finding[]> {
+  const { head, start } = base;
   const isNote = ({ kind }: Finding): boolean => kind === 'out-of-scope';
   if (!head || !findings.some(isNote)) return findings;
   const dirty = new Map((await tree.changes(head, start)).map(({ path, after }) => [path, after?.id]));
-  const worked = new Set((await tree.changes(start, now)).map(({ path }) => path));
+  const worked = new Set((await tree.changes(start, snapshot.tree)).map(({ path }) => path));
   return findings.map((item) => {
     const blob = isNote(item) && worked.has(item.file ?? '') && dirty.get(item.file ?? '');
-    return blob
-      ? {
-          ...item,
-          message: `${item.message}. It held uncommitted work: \`git show ${blob.slice(0, 12)}\` has it as it was`,
-        }
-      : item;
+    if (!blob) return item;
+    const hint = `It held uncommitted work: \`git show ${blob.slice(0, 12)}\` has it as it was`;
+    return { ...item, message: `${item.message}. ${hint}` };
   });
 }

@@ -9,8 +9,8 @@ import type { Ownership } from '../ownership.ts';
 const SLACK_MS = 20;
 
 /**
- * Files that two units of a wave both wrote. That shows in their agents' tool calls, or else in a file's time:
- * it was written while its owner's agent was not running and another's was. Look before any check rewrites a file.
+ * Files that two units of a job both wrote. That shows in their agents' tool calls, or else in a file's time:
+ * it was written while its owner's agent was not running and another's was. Call it before any check rewrites a file.
  */
 export function sharedFindings(root: string, paths: string[], work: Work[], ownership: Ownership): Finding[] {
   if (work.length < 2) return [];

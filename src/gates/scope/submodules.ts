@@ -19,7 +19,7 @@ export async function submoduleFindings(
   const units = input.work.map(({ unit }) => unit);
   const findings: Finding[] = [];
   for (const file of [...(await submodulesIn(repo.root, before.tree)), ...nested]) {
-    // What the plan asks for counts at any age, as an earlier attempt may have left it there.
+    // A file that the plan names counts however old it is, as an earlier attempt may have written it.
     const isPlanned = units.flatMap(unitModules).some((module) => `${module}/`.startsWith(`${ownership.inApp(file)}/`));
     const paths = (await uncommittedIn(repo.root, file)).filter(
       (path) =>

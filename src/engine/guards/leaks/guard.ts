@@ -7,11 +7,17 @@ import { TooManyFiles } from '../../../git/snapshots/work-tree.ts';
 import type { Finding } from '../../../model/records.ts';
 import { errorMessage, UserError } from '../../../system/errors.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../../workspace/worktree-record.ts';
-import type { Run } from '../../run.ts';
-import { jobOf } from '../../run.ts';
+import { jobOf, type Run } from '../../run.ts';
 import type { Guard } from '../guard.ts';
 import { type Ledger, readLedger, type WatchWindow, writeLedger } from './ledger.ts';
-import { committedByAgents, placesNamed, type Reading, readMain, stillChanged, unexplained } from './main-checkout.ts';
+import {
+  type CheckoutState,
+  committedByAgents,
+  placesNamed,
+  readMain,
+  stillChanged,
+  uncommittedChanges,
+} from './main-checkout.ts';
 
 interface LeakCheck {
   run: Run;
@@ -59,19 +65,19 @@ function recordCall(check: LeakCheck, window: WatchWindow, adapter: Adapter): (t
   };
 }
 
-/** For verify. A leak stands until the file is as it was, or a person commits it there. */
+/** A leak is reported until the file is restored, or the user commits it in the main checkout. */
 async function leakFindings(run: Run): Promise<Finding[]> {
   const check = await openCheck(run);
   if (!check) return [];
   const findings: Finding[] = [];
-  let now: Reading | undefined;
+  let now: CheckoutState | undefined;
   for (const { before, leaks, notes, committed = [], units: all } of check.ledger.closed) {
     const units = all.filter((id) => jobOf(run)?.units.has(id));
     if (units.length === 0) continue;
     findings.push(...notes.map((file) => note(file, units)));
     if (leaks.length + committed.length === 0) continue;
     now ??= await read(check);
-    const changed = await unexplained(check.main, check.record.branch, before, now);
+    const changed = await uncommittedChanges(check.main, check.record.branch, before, now);
     findings.push(...leaks.filter((file) => changed.includes(file)).map((file) => leak(file, units)));
     findings.push(...(await stillChanged(check.main, committed, before, now)).map((file) => leak(file, units, true)));
   }
@@ -91,7 +97,7 @@ async function openCheck(run: Run): Promise<LeakCheck | null> {
   return check;
 }
 
-/** What was written after `until` is nobody's leak. */
+/** Records what changed during the open window. A file written after `until` is not the agents' doing. */
 async function close(check: LeakCheck, until: number): Promise<void> {
   const { main, record, ledger } = check;
   const window = ledger.open as WatchWindow;
@@ -99,7 +105,7 @@ async function close(check: LeakCheck, until: number): Promise<void> {
   await orWarn(check.run, async () => {
     let now = await read(check);
     if (now.tree === before.tree) return;
-    // The first reading may have caught a merge halfway through a file.
+    // The first read may have caught a merge halfway through a file.
     now = await read(check);
     const otherRun = before.busy || now.busy || before.journalSize !== now.journalSize;
     const earlier = ledger.closed.flatMap(({ committed = [] }) => committed);
@@ -107,7 +113,7 @@ async function close(check: LeakCheck, until: number): Promise<void> {
       ? []
       : (await committedByAgents(main, before, now)).filter((path) => !earlier.includes(path));
     const known = [...ledger.closed.flatMap(({ leaks }) => leaks), ...earlier, ...committed];
-    const changed = (await unexplained(main, record.branch, before, now)).filter(
+    const changed = (await uncommittedChanges(main, record.branch, before, now)).filter(
       (path) => !known.includes(path) && changedAt(join(main.root, path)) <= until,
     );
     const leaks = changed.filter((path) => (otherRun ? named.includes(path) : blind || named.length > 0));
@@ -127,7 +133,7 @@ function changedAt(path: string): number {
   }
 }
 
-function read({ run, main }: LeakCheck): Promise<Reading> {
+function read({ run, main }: LeakCheck): Promise<CheckoutState> {
   return readMain(main, join(run.store.dir, 'scratch', 'main-checkout'));
 }
 
@@ -135,7 +141,7 @@ function save({ file, ledger }: LeakCheck): void {
   writeLedger(file, ledger);
 }
 
-/** Trouble in the main checkout is not the worktree's, so it does not stop the run. */
+/** A main checkout that cannot be read gives a warning, and does not stop the run in the worktree. */
 async function orWarn<T>(run: Run, work: () => Promise<T>): Promise<T | null> {
   try {
     return await work();

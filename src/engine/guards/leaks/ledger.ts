@@ -1,19 +1,19 @@
 import * as z from 'zod';
 import { readStored } from '../../../journal/store/stored.ts';
 import { writeAtomic } from '../../../system/files.ts';
-import type { Reading } from './main-checkout.ts';
+import type { CheckoutState } from './main-checkout.ts';
 
-/** One window of time in which implementers ran. */
+/** A period in which implementers ran. */
 export interface WatchWindow {
   units: string[];
-  before: Reading;
-  /** The places in the main checkout that their tool calls named. */
+  before: CheckoutState;
+  /** The paths in the main checkout that their tool calls named. */
   named: string[];
-  /** One of them does not stream its tool calls. */
+  /** One of them does not stream its tool calls, so `named` may be incomplete. */
   blind: boolean;
 }
 
-/** What a job knows of the main checkout. It is kept on disk, so that neither a retry nor a kill loses a leak. */
+/** A job's observations of the main checkout. They are stored on disk, so that a leak survives a retry or a kill. */
 export interface Ledger {
   /** The id of the job. */
   wave: string;
@@ -22,7 +22,7 @@ export interface Ledger {
   closed: (WatchWindow & { leaks: string[]; notes: string[]; committed?: string[] })[];
 }
 
-/** The ledger of this job. That of an earlier job is dropped; one that cannot be read may hide a leak, and is an error. */
+/** Reads this job's ledger, ignoring an earlier job's. An unreadable one is an error, since it may record a leak. */
 export function readLedger(file: string, job: string): Ledger {
   const hint =
     'Update phase-run. Or look for stray changes with `git status` in the main checkout, delete this file, and run the same command again.';

@@ -13,7 +13,7 @@ import { unique } from '../../../system/text.ts';
 import type { WorktreeRecord } from '../../../workspace/worktree-record.ts';
 
 /** The main checkout at one moment. */
-export interface Reading {
+export interface CheckoutState {
   tree: string;
   head: string | null;
   /** A run holds its lock. */
@@ -22,7 +22,7 @@ export interface Reading {
 }
 
 /** Uses an index of its own in `scratch`, and writes nothing in the checkout. */
-export async function readMain(main: Repo, scratch: string): Promise<Reading> {
+export async function readMain(main: Repo, scratch: string): Promise<CheckoutState> {
   // A merge that is rewriting files holds this lock.
   for (let waits = 0; waits < 20 && existsSync(join(main.gitDir, 'index.lock')); waits++) await sleep(100);
   const store = storeFor(main.gitDir, main.root);
@@ -36,8 +36,13 @@ export async function readMain(main: Repo, scratch: string): Promise<Reading> {
   }
 }
 
-/** The paths whose content differs, less those that a merge or a commit explains. */
-export async function unexplained(main: Repo, ownBranch: string, before: Reading, now: Reading): Promise<string[]> {
+/** The paths that changed, except those whose new content came from a merge or a commit. */
+export async function uncommittedChanges(
+  main: Repo,
+  ownBranch: string,
+  before: CheckoutState,
+  now: CheckoutState,
+): Promise<string[]> {
   let paths = [...(await between(main, before.tree, now.tree))];
   if (paths.length === 0) return paths;
   // While a merge is in flight, the files are those of the phase's branch and HEAD has yet to move.
@@ -55,8 +60,8 @@ export async function unexplained(main: Repo, ownBranch: string, before: Reading
   return paths;
 }
 
-/** The paths whose content differs, and that an agent committed. To be asked only if no run was working there. */
-export async function committedByAgents(main: Repo, before: Reading, now: Reading): Promise<string[]> {
+/** The changed paths that an agent committed. Only valid if no other run was working in the main checkout. */
+export async function committedByAgents(main: Repo, before: CheckoutState, now: CheckoutState): Promise<string[]> {
   if (!before.head || before.head === now.head) return [];
   const committed: string[] = [];
   for (const { from, to } of await ourMoves(main, before.head))
@@ -64,7 +69,12 @@ export async function committedByAgents(main: Repo, before: Reading, now: Readin
   return stillChanged(main, unique(committed), before, now);
 }
 
-export async function stillChanged(main: Repo, paths: string[], before: Reading, now: Reading): Promise<string[]> {
+export async function stillChanged(
+  main: Repo,
+  paths: string[],
+  before: CheckoutState,
+  now: CheckoutState,
+): Promise<string[]> {
   if (paths.length === 0) return paths;
   const changed = await between(main, before.tree, now.tree);
   return paths.filter((path) => changed.has(path));

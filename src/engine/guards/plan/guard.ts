@@ -1,16 +1,14 @@
 import type { Finding } from '../../../model/records.ts';
 import { unitState } from '../../../model/unit.ts';
 import { type PlanSource, readablePlan } from '../../../plans/source.ts';
-import type { JobState } from '../../../state/job-state.ts';
-import { wasKilled } from '../../../state/job-state.ts';
+import { type JobState, wasKilled } from '../../../state/job-state.ts';
 import { checkoutJob } from '../../../state/state.ts';
 import type { Job } from '../../job.ts';
-import type { Run } from '../../run.ts';
-import { forJob } from '../../run.ts';
+import { forJob, type Run } from '../../run.ts';
 import { followUserCommits } from '../../user-work/commits.ts';
 import type { Guard } from '../guard.ts';
 import { type GuardContext, guardPlan, guardSealed, guardSettings } from './guarded-files.ts';
-import { guardWhole } from './whole-plan.ts';
+import { guardWholePlan } from './whole-plan.ts';
 
 /** The plan, the config and the prompt overrides decide what counts as done, so no agent may change them. */
 export const planGuard: Guard = {
@@ -65,7 +63,7 @@ function neverClosedByAgent(source: PlanSource): PlanSource {
 
 function guardOf(source: PlanSource): typeof guardPlan {
   if (source.sealed) return guardSealed;
-  return source.reconcile ? guardPlan : guardWhole;
+  return source.reconcile ? guardPlan : guardWholePlan;
 }
 
 function guardContext(run: Pick<Run, 'tree' | 'store' | 'emit'>, job: JobState): GuardContext {

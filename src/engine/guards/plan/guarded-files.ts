@@ -14,7 +14,7 @@ import { isSetting, settingsRoot } from '../../guarded-paths.ts';
 import type { Job } from '../../job.ts';
 import type { Run } from '../../run.ts';
 
-/** The little that guarding needs, since after a kill it must happen before the config is read. */
+/** Less than a Run, since after a kill the settings are restored before the config is read. */
 export interface GuardContext {
   store: Store;
   emit: Emit;
@@ -54,7 +54,7 @@ export function guardSettings(context: GuardContext): Finding[] {
     .flatMap((path) => putBack(context, path, 'settings-edited'));
 }
 
-/** Puts back every file of a plan that is never marked, and the records that hold its progress instead. */
+/** For a plan whose progress is kept in separate records: restores all of its files, and those records. */
 export function guardSealed(context: GuardContext, source: PlanSource): Finding[] {
   const { job, store, emit } = context;
   const documents = planFiles(source);
@@ -75,7 +75,7 @@ function putBack(context: GuardContext, path: string, kind: string): Finding[] {
   const { guarded, units } = context.job;
   const [now, copy] = [readIfExists(path), guarded[path]];
   if ((now ? digest(now) : '') === (copy ?? '')) return [];
-  const found = report(context, path, now, kind, [...units.keys()], 'was changed, which no agent may do');
+  const found = reportTampering(context, path, now, kind, [...units.keys()], 'was changed, which no agent may do');
   if (copy) writeAtomic(path, context.store.load(copy));
   else rmSync(path, { force: true });
   return [found];
@@ -91,7 +91,7 @@ export function guardPlan(context: GuardContext, source: PlanSource, ownUnits: s
   const what = `had the text of ${restored.join(', ')} changed, which no agent may do`;
   const own = restored.filter((id) => job.units.has(id));
   const charged = own.length > 0 ? own : [...job.units.keys()];
-  const found = restored.length > 0 ? [report(context, path, now, 'plan-edited', charged, what)] : [];
+  const found = restored.length > 0 ? [reportTampering(context, path, now, 'plan-edited', charged, what)] : [];
   if (!now?.equals(bytes)) writeAtomic(path, bytes);
   if (marks.length > 0) emit({ type: 'notice', notice: { kind: 'marks-restored', marks } });
   const others = edited.filter((id) => !job.units.has(id));
@@ -105,7 +105,7 @@ export function guardPlan(context: GuardContext, source: PlanSource, ownUnits: s
 }
 
 /** Keeps the agent's version and journals the finding, both before anything is put back. */
-export function report(
+export function reportTampering(
   context: GuardContext,
   path: string,
   now: Buffer | null,
@@ -121,7 +121,7 @@ export function report(
   return found;
 }
 
-/** Keeps a changed version beside the last call's transcript, and says where. */
+/** Saves a changed version beside the last call's transcript, and returns its path. */
 export function keepCopy({ job, store }: GuardContext, path: string, bytes: Buffer | null): string | null {
   if (!bytes) return null;
   const lastCall = [...job.calls.values()].at(-1)?.call ?? job.id;

@@ -6,13 +6,13 @@ import { readIfExists, writeAtomic } from '../../../system/files.ts';
 import { digest } from '../../../system/hash.ts';
 import { unique } from '../../../system/text.ts';
 import { isSetting } from '../../guarded-paths.ts';
-import { type GuardContext, keepCopy, planFiles, report } from './guarded-files.ts';
+import { type GuardContext, keepCopy, planFiles, reportTampering } from './guarded-files.ts';
 
 /**
- * Guards a plan that cannot be mended in part, such as a list with detail files. If a mark or the text of one of
+ * Guards a plan that cannot be restored in part, such as a list with detail files. If a mark or the text of one of
  * `ownUnits` changed, all of it is put back. Otherwise the edits may be the user's, and stay.
  */
-export function guardWhole(context: GuardContext, source: PlanSource, ownUnits: string[]): Finding[] {
+export function guardWholePlan(context: GuardContext, source: PlanSource, ownUnits: string[]): Finding[] {
   const { job, store, emit } = context;
   const edits = unique([...Object.keys(job.guarded).filter((path) => !isSetting(job, path)), ...planFiles(source)])
     .map((path) => ({ path, now: readIfExists(path), copy: job.guarded[path] ?? '' }))
@@ -30,16 +30,8 @@ export function guardWhole(context: GuardContext, source: PlanSource, ownUnits: 
   const reworded = [...now.values()].filter((unit) => unit.digest !== before.get(unit.id)?.digest);
   const broken = after ? ownUnits.filter((id) => reworded.some((unit) => unit.id === id)) : ownUnits;
   if (broken.length > 0) {
-    return [
-      report(
-        context,
-        first.path,
-        first.now,
-        'plan-edited',
-        broken,
-        `had the text of ${broken.join(', ')} changed, which no agent may do`,
-      ),
-    ];
+    const what = `had the text of ${broken.join(', ')} changed, which no agent may do`;
+    return [reportTampering(context, first.path, first.now, 'plan-edited', broken, what)];
   }
   const marked = unique([...before.keys(), ...now.keys()]).filter((id) => isMarked(before.get(id), now.get(id)));
   const forbidden = marked.filter((id) => !(source.closedByAgent && job.units.has(id)));
@@ -48,7 +40,7 @@ export function guardWhole(context: GuardContext, source: PlanSource, ownUnits: 
     return [];
   }
   for (const { path, now } of edits) write(path, now);
-  // The copy from before an agent closed its own task stays the record, so that a resume can open the task again.
+  // If the agent closed its own task, the earlier copy stays the guarded one, so that a resume can reopen the task.
   if (marked.length > 0) return [];
   const others = reworded.filter((unit) => !job.units.has(unit.id));
   if (others.length > 0)
