@@ -84,7 +84,7 @@ test('only src/git runs git by its arguments', () => {
   const raw = imports.filter(
     ({ file, specifier }) =>
       specifier.startsWith('.') &&
-      /^git\/run\/(run|porcelain|spawn|batch|supervised)\.ts$/.test(posix.join(posix.dirname(file), specifier)),
+      /^git\/run\/(run|direct|supervised)\.ts$/.test(posix.join(posix.dirname(file), specifier)),
   );
 
   expect(raw).not.toEqual([]);

@@ -1,7 +1,6 @@
-import { fstatSync, writeFileSync } from 'node:fs';
-import { Command, type OutputConfiguration } from 'commander';
+import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { errorCode, errorMessage, UserError } from '../system/errors.ts';
+import { errorMessage, UserError } from '../system/errors.ts';
 import { EXAMPLES } from './declare/examples.ts';
 import { declarePhases } from './declare/phases.ts';
 import { declareRecords } from './declare/records.ts';
@@ -19,7 +18,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .hook('preAction', (_, command) => void command.setOptionValue('argv', typed))
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: () => {}, ...helpOutput() });
+    .configureOutput({ outputError: () => {} });
   declarePhases(program);
   declareWorkflows(program);
   declareRecords(program);
@@ -46,18 +45,6 @@ export function allCommands(command: Command): Command[] {
 
 export function fullName(command: Command): string {
   return command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
-}
-
-/** Opening `process.stdout` on a pipe loads Node's streams and network code, which takes as long as all the rest of `--help`. */
-function helpOutput(): OutputConfiguration {
-  const writeOut = (text: string): void => {
-    try {
-      writeFileSync(1, text);
-    } catch (error) {
-      if (errorCode(error) !== 'EPIPE') process.stdout.write(text);
-    }
-  };
-  return fstatSync(1).isCharacterDevice() ? {} : { writeOut, getOutHelpWidth: () => 80, getOutHasColors: () => false };
 }
 
 function examplesText(name: string): string {

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { directGit } from './run/direct.ts';
 import { git, gitLine } from './run/run.ts';
 
 export interface Repo {
@@ -13,11 +14,12 @@ export interface Repo {
 }
 
 export async function openRepo(root: string): Promise<Repo> {
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
   const [[gitDir, commonDir], configured] = await Promise.all([
     gitDirectories(root),
-    gitLine(root, ['config', '--path', '--get', 'core.excludesFile'], { allow: [1] }),
+    gitLine(root, ['config', '--path', '--default', usual, '--get', 'core.excludesFile']),
   ]);
-  const personal = configured || join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
+  const personal = configured || usual;
   return { root, gitDir, commonDir, excludeFiles: [resolve(root, personal), join(commonDir, 'info', 'exclude')] };
 }
 
@@ -29,15 +31,8 @@ export async function gitDirectories(cwd: string): Promise<[gitDir: string, comm
   return [gitDir, resolve(cwd, common)];
 }
 
-const trees = new Map<string, string>();
-
 /** The tree of a commit; with none, the empty tree. */
 export async function treeOf(repo: Repo, commit: string | null): Promise<string> {
-  if (commit === null) return gitLine(repo.root, ['mktree'], { input: '' });
-  const key = `${commit} ${repo.commonDir}`;
-  const tree =
-    trees.get(key) ?? (await gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]));
-  // Only a whole id names the same commit for good.
-  if (commit.length === tree.length && /^[0-9a-f]+$/.test(commit)) trees.set(key, tree);
-  return tree;
+  if (commit === null) return directGit(repo.root, ['mktree'], { input: '' });
+  return gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]);
 }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { readHead } from '../../src/git/history/head.ts';
+import { readHead, readRefs } from '../../src/git/history/head.ts';
 import { openRepo } from '../../src/git/repo.ts';
 import { Rig } from '../support/rig.ts';
 
-test('a reading of HEAD is never out of date, however the refs are changed or stored', async () => {
+test('HEAD is read as git reports it, however the refs are changed or stored', async () => {
   const rig = new Rig();
   const repo = await openRepo(rig.root);
   const steps = [
@@ -23,10 +23,14 @@ test('a reading of HEAD is never out of date, however the refs are changed or st
   ];
   const seen = new Set();
   for (const step of steps) {
-    await readHead(repo);
     rig.git(...step.split(' '));
     const state = await readHead(repo);
-    expect(state, step).toEqual(await readHead({ ...repo }));
+    const remotes = rig.git('for-each-ref', '--format=%(refname),%(objectname)', 'refs/remotes');
+    expect(state.branch, step).toBe(rig.git('branch', '--show-current') || null);
+    expect(state.head, step).toBe(step.includes('--orphan') ? null : rig.git('rev-parse', 'HEAD'));
+    const refs = await readRefs(repo);
+    expect(refs, step).toMatchObject(state);
+    expect([...refs.remotes].join('\n'), step).toBe(remotes);
     seen.add(state.head);
   }
   expect(seen.size).toBe(5);

@@ -50,14 +50,6 @@ function install({ afterLine, beforeGit, fullAt, report }) {
   childProcess.spawn = (program, args, ...rest) => {
     if (program === 'git') startsGit(args);
     const child = spawn(program, args, ...rest);
-    // The shell that starts the frequent git commands gets each on a line of its own.
-    if (program === '/bin/sh' && args.length === 0) {
-      const write = child.stdin.write.bind(child.stdin);
-      child.stdin.write = (line) => {
-        startsGit(String(line).split(' '));
-        return write(line);
-      };
-    }
     if (Array.isArray(args) && args.includes('phase-run-watchdog')) note({ watchdog: child.pid });
     return child;
   };

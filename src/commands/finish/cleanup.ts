@@ -1,10 +1,10 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { deleteBranch, listBranches } from '../../git/history/branches.ts';
 import { isAncestor, readHead } from '../../git/history/head.ts';
 import { unpin } from '../../git/snapshots/pins.ts';
 import { linkedTrees, lockReason } from '../../git/worktrees/linked.ts';
-import { forgetWorktree, listWorktrees, moveFolderAway } from '../../git/worktrees/worktrees.ts';
+import { forgetWorktree, listWorktrees } from '../../git/worktrees/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { storeFor } from '../../journal/store/store.ts';
 import { namesIn } from '../../project/folders.ts';
@@ -38,10 +38,10 @@ export async function removeWorktree(finish: Finishing): Promise<Removal> {
   const [trash, sameDisk] = trashFolders(finish);
   for (const path of [trash, sameDisk]) rmSync(path, { recursive: true, force: true });
   try {
-    await moveFolderAway(record.path, trash);
+    renameSync(record.path, trash);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
-    await moveFolderAway(record.path, sameDisk);
+    renameSync(record.path, sameDisk);
   }
   const removal = await removeRemains(finish, head);
   return removal.removed ? { ...removal, saved } : removal;

@@ -4,7 +4,8 @@ import {
   isAncestor,
   movesSince,
   pushedRef,
-  readHead,
+  type RefsState,
+  readRefs,
   reflogLength,
 } from '../../git/history/head.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -17,14 +18,14 @@ export const gitStateGuard: Guard = {
   async begin(run) {
     const { repo } = run.tree;
     if (!repo) return undefined;
-    const before = await readHead(repo);
+    const before = await readRefs(repo);
     const logged = await reflogLength(repo, before.branch);
     return { end: () => compare(run, repo, before, logged) };
   },
 };
 
-async function compare(run: Run, repo: Repo, before: HeadState, logged: number): Promise<void> {
-  const after = await readHead(repo);
+async function compare(run: Run, repo: Repo, before: RefsState, logged: number): Promise<void> {
+  const after = await readRefs(repo);
   haltIfMoved(before, after);
   const dropped = await droppedUserCommit(repo, after.branch, logged);
   if (dropped) {

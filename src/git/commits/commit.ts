@@ -6,8 +6,9 @@ import type { Env } from '../../system/process/spec.ts';
 import { privateFiles } from '../files/private-files.ts';
 import { readHead } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
+import { directGit } from '../run/direct.ts';
 import { diskPath, encodeNames, nulList } from '../run/names.ts';
-import { git, gitLine, gitList } from '../run/run.ts';
+import { gitList } from '../run/run.ts';
 import { GIT, supervised } from '../run/supervised.ts';
 import { explainRefusal, lockedIndex } from './refusal.ts';
 
@@ -77,12 +78,12 @@ export function onlyPaths(
       const refusal = await refusePrivate(repo, paths);
       if (refusal) return refusal;
       const files = withoutReplaced(repo, paths);
-      await git(repo.root, STAGE, { input: nulList(files) });
+      await directGit(repo.root, STAGE, { input: nulList(files) });
       return ['commit', '-q', '--cleanup=whitespace', '--only', ...pathspec(files)];
     },
     // After a refusal the paths are still staged, and after a hook's `git add` they are staged as they were before it.
     async unstage() {
-      await git(repo.root, ['reset', '-q', ...pathspec(paths)]);
+      await directGit(repo.root, ['reset', '-q', ...pathspec(paths)]);
     },
     retry: (refusal) => retry(refusal, paths),
   };
@@ -118,14 +119,14 @@ async function runGit(
 /** The tree that `onlyPaths` would commit if no hook changed it. `index` is a scratch file. */
 export async function treeToCommit(repo: Repo, paths: string[], index: string): Promise<string> {
   rmSync(`${index}.lock`, { force: true });
-  await git(repo.root, ['read-tree', 'HEAD'], { index });
-  await git(repo.root, STAGE, { index, input: nulList(withoutReplaced(repo, paths)) });
-  return gitLine(repo.root, ['write-tree'], { index });
+  await directGit(repo.root, ['read-tree', 'HEAD'], { index });
+  await directGit(repo.root, STAGE, { index, input: nulList(withoutReplaced(repo, paths)) });
+  return directGit(repo.root, ['write-tree'], { index });
 }
 
 /** Makes the index hold HEAD again. The working files are not touched. */
 export async function unstageAll(repo: Repo): Promise<void> {
-  await git(repo.root, ['reset', '-q']);
+  await directGit(repo.root, ['reset', '-q']);
 }
 
 /** The commits after `from` up to `to`, oldest first. */

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { errorMessage } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
-import { git, gitLine, gitList } from '../run/run.ts';
+import { directGit } from '../run/direct.ts';
+import { gitLine, gitList } from '../run/run.ts';
 import { NO_UPKEEP } from '../run/supervised.ts';
 
 export const CAREFUL = ['--no-autostash', '--no-overwrite-ignore', '--no-squash', '--no-stat'];
@@ -19,7 +20,7 @@ export function mergeHead(repo: Repo): string | null {
 
 /** Ended during a hook, git has merged the files and has not yet written MERGE_HEAD, so `merge --abort` would refuse. */
 export async function abortMerge(repo: Repo): Promise<void> {
-  await git(repo.root, ['reset', '-q', '--merge']);
+  await directGit(repo.root, ['reset', '-q', '--merge']);
 }
 
 /**
@@ -27,9 +28,9 @@ export async function abortMerge(repo: Repo): Promise<void> {
  * work stays as it is. It is out of reach of a Ctrl-C.
  */
 export async function fastForward(repo: Repo, commit: string): Promise<string | null> {
-  return git(repo.root, [...NO_UPKEEP, 'merge', ...CAREFUL, '--ff-only', commit]).then(
+  return directGit(repo.root, [...NO_UPKEEP, 'merge', ...CAREFUL, '--ff-only', commit]).then(
     () => null,
-    (error: unknown) => errorMessage(error).replace(/^git -c failed: /, ''),
+    (error: unknown) => errorMessage(error).replace(/^git merge failed: /, ''),
   );
 }
 

@@ -3,8 +3,9 @@ import type { CommitRefusal } from '../../model/commits.ts';
 import { changedSinceFork } from '../files/queries.ts';
 import { readHead } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
+import { directGit } from '../run/direct.ts';
 import { diskPath, existsOnDisk, nulList } from '../run/names.ts';
-import { git, gitLine, gitList } from '../run/run.ts';
+import { gitLine, gitList } from '../run/run.ts';
 import { readObjects } from '../snapshots/objects.ts';
 import { type CommitContent, type CommitContext, makeCommit, refusePrivate } from './commit.ts';
 import { abortMerge, CAREFUL, mergeHead, unmergedPaths } from './merge.ts';
@@ -71,7 +72,7 @@ export async function halfMerge(
   if (conflicts.length > 0) return open ? { conflicts } : null;
   const [staged, brought] = await Promise.all([stagedPaths(repo), changedSinceFork(repo.root, commit)]);
   if ((!open && staged.length === 0) || staged.some((path) => !brought.includes(path))) return null;
-  return { staged: await gitLine(repo.root, ['write-tree']) };
+  return { staged: await directGit(repo.root, ['write-tree']) };
 }
 
 /** Stages these paths as they are on disk, and commits the open merge with the user's hooks. A refusal leaves it open. */
@@ -85,7 +86,7 @@ export async function concludeMerge(
   const isThere = (path: string): boolean =>
     existsOnDisk(repo.root, path) || existsSync(diskPath(repo.root, `${path}/.git`));
   const stage = (flags: string[], list: string[]): Promise<string> =>
-    git(repo.root, ['update-index', ...flags, '-z', '--stdin'], { input: nulList(list) });
+    directGit(repo.root, ['update-index', ...flags, '-z', '--stdin'], { input: nulList(list) });
   const content: CommitContent = {
     async stage() {
       const refusal = await refusePrivate(repo, paths);

@@ -2,8 +2,9 @@ import { accessSync, constants, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stagedTree } from '../history/branches.ts';
 import type { Repo } from '../repo.ts';
+import { directBytes, directGit } from '../run/direct.ts';
 import { nulList } from '../run/names.ts';
-import { git, gitLine } from '../run/run.ts';
+import { gitLine } from '../run/run.ts';
 import { type Answer, GIT, supervised } from '../run/supervised.ts';
 import { listChanges } from '../snapshots/diff.ts';
 import type { CommitContext } from './commit.ts';
@@ -21,7 +22,7 @@ export async function commitOffBranch(
   writeFileSync(file, message);
   const prepared = await runHook(repo, ['prepare-commit-msg', file, 'message'], context);
   if ('refusal' in prepared) return prepared;
-  writeFileSync(file, await git(repo.root, ['stripspace'], { input: readFileSync(file, 'utf8') }));
+  writeFileSync(file, await directBytes(repo.root, ['stripspace'], { input: readFileSync(file, 'utf8') }));
   const signs = await gitLine(repo.root, ['config', '--bool', 'commit.gpgSign'], { allow: [1] });
   const command = [...GIT, 'commit-tree', ...(signs === 'true' ? ['-S'] : []), '-p', parent, '-F', file, tree];
   const made = await supervised(repo, command, context);
@@ -54,7 +55,7 @@ export async function splitByStaged(
 /** Makes the index hold these paths as HEAD does. */
 export async function resetPaths(repo: Repo, paths: string[]): Promise<void> {
   if (paths.length === 0) return;
-  await git(repo.root, ['reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'], {
+  await directGit(repo.root, ['reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'], {
     input: nulList(paths.map((path) => `:(literal)${path}`)),
   });
 }

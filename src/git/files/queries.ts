@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { directList } from '../run/direct.ts';
 import { nulList } from '../run/names.ts';
 import { gitList } from '../run/run.ts';
 import { DEPENDENCY_FOLDERS } from '../snapshots/ignore.ts';
@@ -22,7 +23,7 @@ export async function ignoredAmong(root: string, paths: string[], ...flags: '--n
   if (paths.length === 0) return [];
   // Git would read a leading colon as pathspec magic.
   const input = nulList(paths.map((path) => `./${path}`));
-  return (await gitList(root, ['check-ignore', ...flags, '-z', '--stdin'], { input, allow: [1] })).map((path) =>
+  return (await directList(root, ['check-ignore', ...flags, '-z', '--stdin'], { input, allow: [1] })).map((path) =>
     path.slice(2),
   );
 }

@@ -3,8 +3,8 @@ import { join, posix } from 'node:path';
 import type { Emit } from '../../model/events.ts';
 import { commitTree, withFiles } from '../history/branches.ts';
 import { type Repo, treeOf } from '../repo.ts';
+import { directGit } from '../run/direct.ts';
 import { decodeNames, diskPath, existsOnDisk, nulList } from '../run/names.ts';
-import { git } from '../run/run.ts';
 import { listChanges, overlayTree } from '../snapshots/diff.ts';
 import { pin } from '../snapshots/pins.ts';
 import type { TreeEntry } from '../snapshots/work-tree.ts';
@@ -34,8 +34,8 @@ export async function restoreFiles(repo: Repo, index: string, files: Files, savi
   );
   if (lines.length === 0) return;
   rmSync(index, { force: true });
-  await git(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
-  await git(repo.root, ['checkout-index', '--all', '--force'], { index });
+  await directGit(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
+  await directGit(repo.root, ['checkout-index', '--all', '--force'], { index });
 }
 
 /** The files and links on disk that `restoreFiles` would replace: those at the paths, and those where a folder is needed. */

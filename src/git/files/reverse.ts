@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repo } from '../repo.ts';
-import { gitBytes, gitLine } from '../run/run.ts';
+import { directBytes, directGit } from '../run/direct.ts';
 import { listChanges, overlayTree } from '../snapshots/diff.ts';
 import { readObjects } from '../snapshots/objects.ts';
 import type { Change, TreeEntry } from '../snapshots/work-tree.ts';
@@ -56,7 +56,7 @@ export async function withoutChange(
   const objects = await readObjects(repo, [now.id, after.id, before.id]);
   for (const [at, file] of files.entries()) writeFileSync(file, objects[at]?.content ?? '');
   // merge-file exits with the number of conflicts, and refuses binary files.
-  if (!(await gitBytes(repo.root, ['merge-file', '-q', ...files]).catch(() => null))) return undefined;
-  const id = await gitLine(repo.root, ['hash-object', '-w', '--no-filters', files[0] as string]);
+  if (!(await directBytes(repo.root, ['merge-file', '-q', ...files]).catch(() => null))) return undefined;
+  const id = await directGit(repo.root, ['hash-object', '-w', '--no-filters', files[0] as string]);
   return { id, mode: now.mode === after.mode ? before.mode : now.mode };
 }

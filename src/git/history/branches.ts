@@ -2,8 +2,9 @@ import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasIdentity } from '../commits/refusal.ts';
 import type { Repo } from '../repo.ts';
+import { directGit } from '../run/direct.ts';
 import { nulList } from '../run/names.ts';
-import { git, gitLine } from '../run/run.ts';
+import { git } from '../run/run.ts';
 
 // Saving work on a branch, with no hook run and with the user's index, HEAD and files left alone.
 
@@ -41,22 +42,22 @@ export function freeBranchName(prefix: string, id: string, taken: Iterable<strin
 
 /** Fails rather than move a branch that exists. */
 export async function createBranch(repo: Repo, name: string, commit: string): Promise<void> {
-  await git(repo.root, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${commit}\n` });
+  await directGit(repo.root, ['update-ref', '--stdin'], { input: `create refs/heads/${name} ${commit}\n` });
 }
 
 /** Fails if the branch is no longer at `tip`. */
 export async function deleteBranch(repo: Repo, name: string, tip: string): Promise<void> {
-  await git(repo.root, ['update-ref', '-d', `refs/heads/${name}`, tip]);
+  await directGit(repo.root, ['update-ref', '-d', `refs/heads/${name}`, tip]);
 }
 
 /** Moves the current branch, if it is still at `from`. */
 export async function moveHead(repo: Repo, from: string, to: string, why = 'phase-run: back'): Promise<void> {
-  await git(repo.root, ['update-ref', '-m', why, 'HEAD', to, from]);
+  await directGit(repo.root, ['update-ref', '-m', why, 'HEAD', to, from]);
 }
 
 export async function commitTree(repo: Repo, tree: string, parent: string | null, message: string): Promise<string> {
   const env = (await hasIdentity(repo)) ? {} : STAND_IN;
-  return gitLine(repo.root, ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree], {
+  return directGit(repo.root, ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree], {
     input: message,
     env,
   });
@@ -65,14 +66,14 @@ export async function commitTree(repo: Repo, tree: string, parent: string | null
 /** The tree with these working files added. `index` is a scratch file. */
 export async function withFiles(repo: Repo, index: string, tree: string, paths: string[]): Promise<string> {
   if (paths.length === 0) return tree;
-  await git(repo.root, ['read-tree', tree], { index });
-  await git(repo.root, ['update-index', '--add', '--replace', '-z', '--stdin'], { index, input: nulList(paths) });
-  return gitLine(repo.root, ['write-tree'], { index });
+  await directGit(repo.root, ['read-tree', tree], { index });
+  await directGit(repo.root, ['update-index', '--add', '--replace', '-z', '--stdin'], { index, input: nulList(paths) });
+  return directGit(repo.root, ['write-tree'], { index });
 }
 
 /** What the user's index holds. `index` is a scratch file. */
 export function stagedTree(repo: Repo, index: string): Promise<string> {
   rmSync(index, { force: true });
   if (existsSync(join(repo.gitDir, 'index'))) copyFileSync(join(repo.gitDir, 'index'), index);
-  return gitLine(repo.root, ['write-tree'], { index });
+  return directGit(repo.root, ['write-tree'], { index });
 }

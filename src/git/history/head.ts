@@ -1,18 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readIfExists } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
 import { git, gitLine } from '../run/run.ts';
-import { refStamp } from './ref-stamp.ts';
 
 export interface HeadState {
   /** Null before the first commit. */
   head: string | null;
   /** Null when HEAD is detached. */
   branch: string | null;
-  /** Each remote-tracking ref and its commit. */
-  remotes: Map<string, string>;
   /** A merge, rebase or the like that is under way. */
   operation: string | null;
+}
+
+export interface RefsState extends HeadState {
+  /** Each remote-tracking ref and its commit. */
+  remotes: Map<string, string>;
 }
 
 const OPERATIONS = {
@@ -23,20 +26,21 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
-/** Git's last answer for each repository, which holds for as long as the stamp does. */
-const answers = new WeakMap<Repo, { stamp: string; state: HeadState }>();
-
+/** A job asks this a dozen times, so git is started only when the branch has no file of its own that names a commit. */
 export async function readHead(repo: Repo): Promise<HeadState> {
-  const stamp = refStamp(repo);
-  const last = answers.get(repo);
-  const state = last?.stamp === stamp ? last.state : await askForHead(repo);
-  if (stamp !== null && state !== last?.state && refStamp(repo) === stamp) answers.set(repo, { stamp, state });
-  return { ...state, remotes: new Map(state.remotes), operation: openOperation(repo) };
+  const branch = /^ref: refs\/heads\/(.+)\n$/.exec(readIfExists(join(repo.gitDir, 'HEAD'))?.toString() ?? '')?.[1];
+  const head =
+    branch &&
+    readIfExists(join(repo.commonDir, 'refs', 'heads', branch))
+      ?.toString()
+      .trim();
+  if (branch && head && /^[0-9a-f]{40,64}$/.test(head)) return { head, branch, operation: openOperation(repo) };
+  return readRefs(repo);
 }
 
-async function askForHead(repo: Repo): Promise<HeadState> {
+export async function readRefs(repo: Repo): Promise<RefsState> {
   const format = '--format=%(HEAD)%(objectname) %(refname)';
-  const state: HeadState = { head: null, branch: null, remotes: new Map(), operation: null };
+  const state: RefsState = { head: null, branch: null, remotes: new Map(), operation: openOperation(repo) };
   for (const line of (await git(repo.root, ['for-each-ref', format, 'refs/heads', 'refs/remotes'])).split('\n')) {
     const [commit = '', ref = ''] = line.slice(1).split(' ');
     if (line.startsWith('*')) Object.assign(state, { head: commit, branch: ref.slice('refs/heads/'.length) });
@@ -51,7 +55,7 @@ async function askForHead(repo: Repo): Promise<HeadState> {
 }
 
 /** The remote-tracking ref, if any, that a push of this checkout's commits moved between two readings. */
-export async function pushedRef(repo: Repo, before: HeadState, after: HeadState): Promise<string | null> {
+export async function pushedRef(repo: Repo, before: RefsState, after: RefsState): Promise<string | null> {
   for (const [ref, commit] of after.remotes) {
     if (before.remotes.get(ref) === commit || !after.head) continue;
     // A background fetch moves these refs too, and so does a push from another worktree.

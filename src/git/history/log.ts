@@ -1,5 +1,6 @@
 import type { Repo } from '../repo.ts';
-import { gitLine, gitList } from '../run/run.ts';
+import { directGit } from '../run/direct.ts';
+import { gitList } from '../run/run.ts';
 
 export interface Commit {
   id: string;
@@ -32,12 +33,12 @@ export function commitsBetween(repo: Repo, from: string, to: string): Promise<Co
 
 /** The newest commit that all of these descend from. */
 export async function commonAncestor(repo: Repo, commits: string[]): Promise<string | null> {
-  return (await gitLine(repo.root, ['merge-base', '--octopus', ...commits], { allow: [1] })) || null;
+  return (await directGit(repo.root, ['merge-base', '--octopus', ...commits], { allow: [1] })) || null;
 }
 
 /** False too for a commit that no longer exists. */
 export async function isOnBranch(repo: Repo, commit: string): Promise<boolean> {
-  return (await gitLine(repo.root, ['merge-base', commit, 'HEAD'], { allow: [1, 128] })) === commit;
+  return (await directGit(repo.root, ['merge-base', commit, 'HEAD'], { allow: [1, 128] })) === commit;
 }
 
 async function log(repo: Repo, args: string[]): Promise<Commit[]> {

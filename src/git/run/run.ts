@@ -1,87 +1,56 @@
-import { UserError } from '../../system/errors.ts';
-import { decodeNames, encodeNames } from './names.ts';
-import { spawnGit } from './spawn.ts';
+import debug from 'debug';
+import { simpleGit } from 'simple-git';
+import { decodeNames } from './names.ts';
+import { type GitResult, outputOf } from './result.ts';
+import { FIXED_CONFIG, gitEnvironment } from './settings.ts';
+
+// The ordinary way to call git, through simple-git. `direct.ts` and `supervised.ts` say when to use them instead.
+
+// If the user has DEBUG=* set for their own project, simple-git would print the whole environment, secrets included.
+debug.log = () => {};
 
 export interface GitOptions {
-  input?: string;
-  /** An index file to use instead of the user's. */
-  index?: string;
-  env?: Record<string, string>;
   /** Exit codes besides 0 that are an answer rather than a failure. */
   allow?: number[];
-  /** Streams stdout to this file instead of returning it. */
-  outputFile?: string;
 }
 
-/** Variables that would point git at another repository, or change what a command prints. */
-export const REDIRECTING_VARIABLES = [
-  'GIT_DIR',
-  'GIT_WORK_TREE',
-  'GIT_INDEX_FILE',
-  'GIT_COMMON_DIR',
-  'GIT_PREFIX',
-  'GIT_EXTERNAL_DIFF',
-  'GIT_DIFF_OPTS',
-  'GIT_LITERAL_PATHSPECS',
-  'GIT_GLOB_PATHSPECS',
-  'GIT_NOGLOB_PATHSPECS',
-  'GIT_ICASE_PATHSPECS',
-];
-
-/** Settings under which git would trust a cache over the files, or refuse to read one. */
-export const FIXED_CONFIG = [
-  'core.fsmonitor=false',
-  'core.untrackedCache=false',
-  'core.splitIndex=false',
-  'core.ignoreStat=false',
-  'core.trustctime=true',
-  'core.checkStat=default',
-  'core.safecrlf=false',
-  'core.quotePath=false',
-  'index.sparse=false',
-].flatMap((setting) => ['-c', setting]);
-
-/** Runs one plumbing command and returns its stdout. A failure is a UserError that holds git's own words. */
-export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  return decodeNames(await gitBytes(cwd, args, options));
+/** Runs a command that is safe to repeat, and returns its stdout. A failure is a UserError that quotes git. */
+export async function git(cwd: string, args: string[], { allow }: GitOptions = {}): Promise<string> {
+  // simple-git leaves git in the terminal's process group, so a Ctrl-C ends it while the run still needs its answer.
+  const running = run(cwd, args).then((result) => (result.exitCode === null ? run(cwd, args) : result));
+  return decodeNames(await outputOf(args, running, allow));
 }
 
-export async function gitLine(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+export async function gitLine(cwd: string, args: string[], options?: GitOptions): Promise<string> {
   return (await git(cwd, args, options)).replace(/\n$/, '');
 }
 
 /** For commands run with `-z`. */
-export async function gitList(cwd: string, args: string[], options: GitOptions = {}): Promise<string[]> {
+export async function gitList(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
   return (await git(cwd, args, options)).split('\0').filter(Boolean);
 }
 
-export async function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const { exitCode, stdout, said } = await spawnGit([...FIXED_CONFIG, ...args], {
-    cwd,
-    env: { ...environment(), ...(options.index ? { GIT_INDEX_FILE: options.index } : {}), ...options.env },
-    input: options.input === undefined ? undefined : encodeNames(options.input),
-    outputFile: options.outputFile,
+function run(cwd: string, args: string[]): Promise<GitResult> {
+  const env = gitEnvironment();
+  return new Promise((resolve, reject) => {
+    simpleGit({
+      baseDir: cwd,
+      // The user's identity, config and SSH settings must hold. By default simple-git refuses them in the environment.
+      allowEnvironment: Object.keys(env),
+      allowConfig: ['*'],
+      unsafe: { allowUnsafeConfigEnvCount: true, allowAbbreviatedOptions: true },
+      // By default it stops reading 50 ms after git exits, which could cut a long output short.
+      completion: { onClose: true, onExit: false },
+      // Only this handler gets the exit code, and the bytes of file names that are not UTF-8.
+      errors(error, { exitCode, stdOut, stdErr }) {
+        // A negative code means that git did not start. Stderr then holds a stack trace.
+        if (exitCode < 0) reject(new Error(/^(?:Error: )?(.*)/.exec(stdErr.join(''))?.[1]));
+        else resolve({ exitCode, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr) });
+        return error;
+      },
+    })
+      .env(env)
+      .raw([...FIXED_CONFIG, ...args])
+      .catch(reject);
   });
-  if (exitCode !== 0 && !options.allow?.includes(exitCode ?? -1)) throw gitFailure(args, said);
-  return stdout;
-}
-
-export function gitFailure(args: string[], cause: string): UserError {
-  const full = /No space left on device|Disk quota exceeded/.test(cause);
-  return new UserError(full ? 'disk' : 'git', {
-    message: `git ${args[0]} failed: ${cause}`,
-    hint: full
-      ? 'Free some disk space, then run the same command again.'
-      : 'Mend that, then run the same command again.',
-  });
-}
-
-let cached: Record<string, string | undefined> | undefined;
-
-export function environment(): Record<string, string | undefined> {
-  if (!cached) {
-    cached = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
-    for (const name of REDIRECTING_VARIABLES) delete cached[name];
-  }
-  return cached;
 }

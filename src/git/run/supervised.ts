@@ -3,7 +3,7 @@ import type { Env } from '../../system/process/spec.ts';
 import { plain } from '../../system/text.ts';
 import { OUR_REFLOG } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
-import { REDIRECTING_VARIABLES } from './run.ts';
+import { REDIRECTING_VARIABLES } from './settings.ts';
 
 /** What was asked for, or the words of the program that refused. */
 export type Answer<T> = { value: T } | { refusal: string };

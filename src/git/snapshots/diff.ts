@@ -1,17 +1,16 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repo } from '../repo.ts';
-import { endsWith } from '../run/batch.ts';
-import { decodeNames, nulList } from '../run/names.ts';
-import { git, gitLine, gitList } from '../run/run.ts';
-import { gitBatch } from '../run/standing.ts';
-import { fileSizes, MAX_TEXT_BYTES, treeIds } from './objects.ts';
+import { directGit, directList } from '../run/direct.ts';
+import { nulList } from '../run/names.ts';
+import { fileSizes, MAX_TEXT_BYTES } from './objects.ts';
 import type { Change, TreeEntry } from './work-tree.ts';
 
 const NO_FILE = '000000';
 
 export async function listChanges(repo: Repo, from: string, to: string): Promise<Change[]> {
-  const fields = await rawDiff(repo, from, to);
+  const flags = ['-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
+  const fields = await directList(repo.root, ['diff-tree', ...flags, from, to]);
   const changes: Change[] = [];
   for (let at = 0; at < fields.length; at += 2) {
     const [oldMode = '', newMode = '', oldId = '', newId = ''] = (fields[at] as string).slice(1).split(' ');
@@ -48,7 +47,7 @@ export async function writePatch(
   ];
   const large = await largeChanges(repo, range, new Set(excluded));
   const paths = [...excluded, ...large.map(({ path }) => path)].map((path) => `:(exclude,literal,top)${path}`);
-  await git(empty, ['diff-tree', ...flags, ...range, '--', ...paths], {
+  await directGit(empty, ['diff-tree', ...flags, ...range, '--', ...paths], {
     index: join(empty, 'index'),
     env: { GIT_DIR: repo.gitDir, GIT_WORK_TREE: empty },
     outputFile: file,
@@ -82,24 +81,12 @@ function largeChangeText({ path, sizes }: LargeChange, form: 'patch' | 'stat'): 
 
 /** The tree `onto` with these changes made. `index` is a scratch file. */
 export async function overlayTree(repo: Repo, index: string, onto: string, changes: Change[]): Promise<string> {
-  await git(repo.root, ['read-tree', onto], { index });
+  await directGit(repo.root, ['read-tree', onto], { index });
   const lines = changes
     .toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))
     .map(({ path, after }) => `${after?.mode ?? 0} ${after?.id ?? '0'.repeat(onto.length)}\t${path}`);
-  await git(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
-  return gitLine(repo.root, ['write-tree'], { index });
-}
-
-async function rawDiff(repo: Repo, from: string, to: string): Promise<string[]> {
-  const args = ['diff-tree', '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
-  const trees = await treeIds(repo, [from, to]);
-  if (trees.includes(null)) return gitList(repo.root, [...args, from, to]);
-  // Git repeats the request, gives the changes, and then echoes a line that names no object. No path holds a `//`.
-  const [request, end] = [`${trees.join(' ')}\n`, '//end\n'];
-  const out = await gitBatch(repo.root, [...args, '--stdin'], request + end, endsWith(end));
-  const text = decodeNames(out);
-  if (!text.startsWith(request)) return gitList(repo.root, [...args, from, to]);
-  return text.slice(request.length, -end.length).split('\0').filter(Boolean);
+  await directGit(repo.root, ['update-index', '-z', '--index-info'], { index, input: nulList(lines) });
+  return directGit(repo.root, ['write-tree'], { index });
 }
 
 function entry(mode: string, id: string): TreeEntry | null {

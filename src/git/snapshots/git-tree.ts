@@ -5,7 +5,6 @@ import { ignoredAmong } from '../files/queries.ts';
 import { readHead } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
 import { diskPath } from '../run/names.ts';
-import { closeBatches } from '../run/standing.ts';
 import { isLinkedWorktree } from '../worktrees/worktrees.ts';
 import { listChanges, overlayTree } from './diff.ts';
 import { alsoIgnoring, buildFolders, freezeRules, mayHideIgnoreFiles } from './ignore.ts';
@@ -94,7 +93,6 @@ export class GitTree implements WorkTree {
   }
 
   close(): void {
-    closeBatches(this.root);
     rmSync(this.scratch, { recursive: true, force: true });
   }
 

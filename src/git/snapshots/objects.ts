@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { bomOf, decodeBytes } from '../../system/encoding.ts';
 import type { Repo } from '../repo.ts';
-import { gitBytes, gitList } from '../run/run.ts';
-import { gitBatch } from '../run/standing.ts';
+import { directBytes, directList } from '../run/direct.ts';
 
 export interface GitObject {
   type: string;
@@ -62,11 +61,11 @@ export async function readTexts(repo: Repo, names: string[]): Promise<(string | 
 
 /** Writes a blob of any size to a file. */
 export async function writeBlob(repo: Repo, name: string, file: string): Promise<void> {
-  await gitBytes(repo.root, ['cat-file', 'blob', name], { outputFile: file });
+  await directBytes(repo.root, ['cat-file', 'blob', name], { outputFile: file });
 }
 
 export function listFiles(repo: Repo, tree: string): Promise<string[]> {
-  return gitList(repo.root, ['ls-tree', '-r', '-z', '--name-only', tree]);
+  return directList(repo.root, ['ls-tree', '-r', '-z', '--name-only', tree]);
 }
 
 /** By content alone: attributes are not asked, and one stray NUL does not turn source into a binary file. */
@@ -78,16 +77,5 @@ function asText(bytes: Buffer | undefined): string | null {
 
 function catFile(repo: Repo, mode: '--batch' | '--batch-check', names: string[]): Promise<Buffer> {
   const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
-  // A git that keeps running may remember where a ref pointed. An id always means the same.
-  if (!names.every((name) => /^[0-9a-f]{40}/.test(name))) return gitBytes(repo.root, ['cat-file', mode], { input });
-  let [at, left] = [0, names.length];
-  return gitBatch(repo.root, ['cat-file', mode], input, (output) => {
-    for (let end = output.indexOf(10, at); left > 0 && end >= 0; end = output.indexOf(10, at)) {
-      const size =
-        mode === '--batch' ? /^[0-9a-f]+ \w+ (\d+)$/.exec(output.toString('latin1', at, end))?.[1] : undefined;
-      at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
-      left--;
-    }
-    return left === 0 && at <= output.length ? at : null;
-  });
+  return directBytes(repo.root, ['cat-file', mode], { input });
 }

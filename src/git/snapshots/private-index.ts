@@ -2,9 +2,8 @@ import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import type { Repo } from '../repo.ts';
-import { existsOnDisk } from '../run/names.ts';
-import { git, gitList } from '../run/run.ts';
-import { gitOften } from '../run/standing.ts';
+import { type DirectOptions, directGit, directList } from '../run/direct.ts';
+import { existsOnDisk, nulList } from '../run/names.ts';
 import { DEPENDENCY_FOLDERS } from './ignore.ts';
 import type { Snapshot } from './work-tree.ts';
 
@@ -57,7 +56,7 @@ export class PrivateIndex {
       ]);
       return { changed: [...new Set(changed)], untracked };
     }
-    const entries = (await this.often([...others, '-t', '--modified'])).split('\0').filter(Boolean);
+    const entries = await this.list([...others, '-t', '--modified']);
     const paths = (untracked: boolean): string[] => [
       ...new Set(entries.filter((entry) => entry.startsWith('?') === untracked).map((entry) => entry.slice(2))),
     ];
@@ -90,8 +89,8 @@ export class PrivateIndex {
     return this.list(['ls-files', '-z', '--others', '--ignored', '--directory', `--exclude-from=${excludeFile}`]);
   }
 
-  async writeTree(): Promise<string> {
-    return (await this.often(['write-tree'])).trim();
+  writeTree(): Promise<string> {
+    return this.run(['write-tree']);
   }
 
   /** Changes whenever the user's index is written, since git replaces the file. */
@@ -128,18 +127,14 @@ export class PrivateIndex {
   }
 
   private list(args: string[]): Promise<string[]> {
-    return gitList(this.repo.root, args, { index: this.index });
+    return directList(this.repo.root, args, { index: this.index });
   }
 
   private async update(flags: string[], paths: string[]): Promise<void> {
-    if (paths.length > 0) await this.often(['update-index', ...flags, '-z', '--stdin'], paths);
+    if (paths.length > 0) await this.run(['update-index', ...flags, '-z', '--stdin'], { input: nulList(paths) });
   }
 
-  private often(args: string[], names?: string[]): Promise<string> {
-    return gitOften(this.repo.root, args, this.index, names);
-  }
-
-  private run(args: string[], options: { allow?: number[] } = {}): Promise<string> {
-    return git(this.repo.root, args, { ...options, index: this.index });
+  private run(args: string[], options: DirectOptions = {}): Promise<string> {
+    return directGit(this.repo.root, args, { ...options, index: this.index });
   }
 }

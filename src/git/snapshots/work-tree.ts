@@ -63,6 +63,6 @@ export interface WorkTree {
   overlay(onto: string, from: string, paths: string[]): Promise<string>;
   /** Keeps snapshots from garbage collection, each under its name. */
   pin(trees: Record<string, string>): Promise<void>;
-  /** Removes its scratch files, and ends the git processes that it kept running. */
+  /** Removes its scratch files. */
   close(): void;
 }

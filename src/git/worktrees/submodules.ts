@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CommitContext } from '../commits/commit.ts';
 import { openRepo } from '../repo.ts';
+import { directGit } from '../run/direct.ts';
 import { git, gitLine, gitList } from '../run/run.ts';
 import { GIT, supervised } from '../run/supervised.ts';
 
@@ -72,7 +73,7 @@ export async function checkOutSubmodule(
   // Git refuses a submodule from a local path, since `.gitmodules` could name any. This one is the user's own checkout.
   const allowLocal = 'protocol.file.allow=always';
   const fetch = (...args: string[]): Promise<string> =>
-    git(folder, ['-c', allowLocal, 'fetch', '--quiet', '--no-recurse-submodules', '--no-auto-gc', ...args], {
+    directGit(folder, ['-c', allowLocal, 'fetch', '--quiet', '--no-recurse-submodules', '--no-auto-gc', ...args], {
       allow: [1, 128],
     });
   if (hasRepository(folder)) await fetch(local, commit);
@@ -81,7 +82,7 @@ export async function checkOutSubmodule(
   const [origin, realOrigin] = await Promise.all([originOf(folder), originOf(local)]);
   if (origin === local && realOrigin) {
     await fetch('--prune', local, '+refs/remotes/origin/*:refs/remotes/origin/*');
-    await git(folder, ['config', 'remote.origin.url', realOrigin]);
+    await directGit(folder, ['config', 'remote.origin.url', realOrigin]);
   }
   // The local repository may be behind the recorded commit.
   return refusal && update(settings, '--checkout');
@@ -100,7 +101,7 @@ export async function holdsOwnWork(folder: string, other: string | null): Promis
   const unpushed = await git(folder, ['rev-list', '--all', '--not', '--remotes']);
   if (!unpushed || !other) return unpushed !== '';
   // It fails on a commit that `other` has never seen.
-  const missing = git(other, ['rev-list', '-1', '--stdin', '--not', '--all'], { input: unpushed });
+  const missing = directGit(other, ['rev-list', '-1', '--stdin', '--not', '--all'], { input: unpushed });
   return missing.then(Boolean, () => true);
 }
 

@@ -1,10 +1,10 @@
-import { existsSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isInside, readIfExists } from '../../system/files.ts';
 import { listBranches } from '../history/branches.ts';
 import { openRepo, type Repo } from '../repo.ts';
+import { directGit } from '../run/direct.ts';
 import { git } from '../run/run.ts';
-import { endBatches } from '../run/standing.ts';
 import { lockReason } from './linked.ts';
 
 export interface Worktree {
@@ -44,27 +44,21 @@ export function isLinkedWorktree(repo: Repo, folder: string): boolean {
 export async function addWorktree(repo: Repo, path: string, branch: string, registered: boolean): Promise<void> {
   const target = (await listBranches(repo)).has(branch) ? [path, branch] : ['--no-track', '-b', branch, path, 'HEAD'];
   // Twice --force takes over the entry of a worktree whose folder is gone, even one that git left locked.
-  await git(repo.root, ['worktree', 'add', '--quiet', ...(registered ? ['--force', '--force'] : []), ...target]);
+  await directGit(repo.root, ['worktree', 'add', '--quiet', ...(registered ? ['--force', '--force'] : []), ...target]);
 }
 
 /** Git writes the index last, so a worktree without one was cut off while it was being filled. */
 export async function completeCheckout(path: string): Promise<void> {
   const { gitDir } = await openRepo(path);
   if (!existsSync(join(gitDir, 'index'))) {
-    await git(path, ['read-tree', 'HEAD'], { index: join(gitDir, 'index.fill') });
-    await git(path, ['checkout-index', '--all', '--quiet'], { index: join(gitDir, 'index.fill'), allow: [1] });
-    await git(path, ['read-tree', 'HEAD']);
+    await directGit(path, ['read-tree', 'HEAD'], { index: join(gitDir, 'index.fill') });
+    await directGit(path, ['checkout-index', '--all', '--quiet'], { index: join(gitDir, 'index.fill'), allow: [1] });
+    await directGit(path, ['read-tree', 'HEAD']);
   }
-  if (lockReason(gitDir) === 'initializing') await git(path, ['worktree', 'unlock', path], { allow: [128] });
-}
-
-/** Renames a worktree's folder without telling git, once none of our git commands is running in it. */
-export async function moveFolderAway(path: string, to: string): Promise<void> {
-  await endBatches(path);
-  renameSync(path, to);
+  if (lockReason(gitDir) === 'initializing') await directGit(path, ['worktree', 'unlock', path], { allow: [128] });
 }
 
 /** Removes the git directory of a worktree whose folder is gone. */
 export async function forgetWorktree(repo: Repo, path: string): Promise<void> {
-  await git(repo.root, ['worktree', 'remove', path]);
+  await directGit(repo.root, ['worktree', 'remove', path]);
 }
