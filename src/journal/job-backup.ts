@@ -8,7 +8,7 @@ import { Store } from './store/store.ts';
 /**
  * A second copy of what the open wave is judged against: its base, and the plan and settings as it found them.
  * It lies beside the store in this working tree's own git directory, and exists only while a wave is open.
- * Without it, a run after a lost store would take the agent's unjudged changes for the user's.
+ * Without it, if the store were deleted, the next run would mistake the agent's unchecked changes for the user's own.
  */
 export class JobBackup {
   private readonly store: Store;
@@ -27,7 +27,7 @@ export class JobBackup {
     return existsSync(this.file);
   }
 
-  /** Gives the store back what it has lost of the open wave. Returns whether the journal had lost the wave itself. */
+  /** Restores what the store has lost of the open wave. Returns whether the journal had lost the wave itself. */
   recover(journal: Journal): boolean {
     const saved = readJournal(this.file);
     const wave = openedIn(saved)[0];
@@ -42,7 +42,7 @@ export class JobBackup {
     return isLost;
   }
 
-  /** Follows an entry that has just been journalled. */
+  /** Updates the backup for an entry that has just been journalled. */
   append(entry: Entry): void {
     if (this.keep(entry)) this.write();
   }

@@ -13,13 +13,13 @@ import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import { upgrader } from './upgrade.ts';
 
-/** Losing one of these to a power cut would cost a call, the base of an open wave, or the rest of an undo. */
+/** These are flushed to disk at once. If a power cut lost one, a call would be repeated, or an open wave or undo could not resume. */
 const DURABLE: ReadonlySet<Event['type']> = new Set(['wave.opened', 'call.finished', 'undo.started']);
 
 export interface Journal {
   /** What earlier runs wrote. */
   entries: Entry[];
-  /** Throws once the journal is lost, so that nothing is done which no later run would know of. */
+  /** Throws once the journal file is lost, so that the run does nothing that it cannot record. */
   append(entry: Entry): void;
   /** The error to end with, if the file has been deleted, replaced or rewritten since it was opened. */
   loss(): UserError | null;

@@ -1,6 +1,6 @@
 import { mask } from '../system/mask.ts';
 
-/** Ids, paths and digests. A resume acts on these, so they must come back exactly. */
+/** Ids, paths and digests are never masked, since a resume needs their exact values. */
 const EXACT = new Set(
   'type kind run ts wave job call key id unit units affected base guarded tree start path root treeRoot cwd dir log file files screenshots branch commit head from to changed wrote hidden nested ignoreRules leftovers buildFiles ref paths conversation commands journal uncommitted'.split(
     ' ',

@@ -1,7 +1,7 @@
 import type { Run } from '../engine/index.ts';
 import { commitContext, currentHead, pauseIfRefused } from '../engine/index.ts';
 import { abortMerge, mergeHead } from '../git/commits/merge.ts';
-import { beginMerge, halfMerge, withMarkers } from '../git/commits/open-merge.ts';
+import { beginMerge, interruptedMerge, withMarkers } from '../git/commits/open-merge.ts';
 import { isAncestor } from '../git/history/head.ts';
 import type { Repo } from '../git/repo.ts';
 import type { Subject } from '../model/commits.ts';
@@ -72,7 +72,7 @@ export async function settleBegunMerge(run: Run, { begun }: FeatureMemory): Prom
   const { repo } = run.tree;
   if (!begun || !repo) return null;
   const { ref, commit, head } = begun;
-  const half = await halfMerge(repo, head, commit);
+  const half = await interruptedMerge(repo, head, commit);
   if (!half) return null;
   if ('conflicts' in half) return { ref, status: 'conflict', ...half };
   // Not under the run's own name, so that pruning never removes it.

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { requireCommittable } from '../../engine/index.ts';
-import { abortMerge, fastForward, hasMerges, inTheWay, mergeHead } from '../../git/commits/merge.ts';
-import { beginMerge, halfMerge } from '../../git/commits/open-merge.ts';
+import { abortMerge, fastForward, hasMerges, mergeHead, pathsBlockingMerge } from '../../git/commits/merge.ts';
+import { beginMerge, interruptedMerge } from '../../git/commits/open-merge.ts';
 import { dirtyPaths } from '../../git/files/status.ts';
 import { listBranches } from '../../git/history/branches.ts';
 import { isAncestor, readHead } from '../../git/history/head.ts';
@@ -119,7 +119,7 @@ async function merge(finish: Finishing): Promise<Failure | Merged> {
 async function recover(finish: Finishing): Promise<void> {
   const { tree, record } = finish;
   const { merging, checking } = readMemo(tree.commonDir, record.phase);
-  if (merging && (mergeHead(tree) === merging || (await halfMerge(tree, (await tips(finish)).tip, merging)))) {
+  if (merging && (mergeHead(tree) === merging || (await interruptedMerge(tree, (await tips(finish)).tip, merging)))) {
     // Someone may have begun to resolve it.
     const saved = new SharedStore(tree.commonDir).finishOf(record.phase).folder(`merge-${Date.now()}`);
     saveFiles(tree.root, (await sortDirty(finish)).work, saved);
@@ -179,7 +179,7 @@ async function land({ main, record }: Finish, base: string, tip: string): Promis
   if (unready) return unready;
   const live = readLock(storeFor(main.gitDir, main.root).dir);
   if (live) return { status: 'BLOCKED', reason: 'live-run', pid: live.pid };
-  const files = await inTheWay(main, base, tip);
+  const files = await pathsBlockingMerge(main, base, tip);
   if (files.length > 0) return { status: 'BLOCKED', reason: 'uncommitted', files };
   const said = await fastForward(main, tip);
   if (await isAncestor(main, tip, `refs/heads/${record.startedFrom}`)) return null;

@@ -28,7 +28,7 @@ export interface CommitContent {
   stage(): Promise<string[] | CommitRefusal | null>;
   /** Tidies up after a try. */
   unstage?(refusal: CommitRefusal | null): Promise<void>;
-  /** Whether to try a second time, for a hook that rewrote files. It is asked after both tries. */
+  /** Whether to try a second time, for a hook that rewrote files. Called after each try, the second included. */
   retry?(refusal: CommitRefusal | null): Promise<boolean>;
 }
 
@@ -58,7 +58,7 @@ export async function makeCommit(
   }
 }
 
-/** These paths as they are on disk, and nothing else that is staged. `pending` is asked before each try. */
+/** These paths as they are on disk, and nothing else that is staged. `pending` gives the paths before each try. */
 export function onlyPaths(
   repo: Repo,
   pending: () => Promise<string[]>,
@@ -151,7 +151,7 @@ export async function commitsSince(
   }));
 }
 
-/** Git refuses to be told of a file whose place a folder has taken. Adding the folder's files removes it. */
+/** Drops the files that a folder has replaced. Git refuses such a path, and adding the folder's files removes it anyway. */
 function withoutReplaced(repo: Repo, paths: string[]): string[] {
   const folders = new Set<string>();
   for (const path of paths)

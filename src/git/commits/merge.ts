@@ -4,9 +4,9 @@ import { readIfExists } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
 import { gitLine, gitList } from '../run/run.ts';
-import { NO_UPKEEP } from '../run/supervised.ts';
+import { NO_MAINTENANCE } from '../run/supervised.ts';
 
-export const CAREFUL = ['--no-autostash', '--no-overwrite-ignore', '--no-squash', '--no-stat'];
+export const SAFE_MERGE_FLAGS = ['--no-autostash', '--no-overwrite-ignore', '--no-squash', '--no-stat'];
 
 export async function unmergedPaths(repo: Repo): Promise<string[]> {
   const entries = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
@@ -18,24 +18,24 @@ export function mergeHead(repo: Repo): string | null {
   return readIfExists(join(repo.gitDir, 'MERGE_HEAD'))?.toString().trim() ?? null;
 }
 
-/** Ended during a hook, git has merged the files and has not yet written MERGE_HEAD, so `merge --abort` would refuse. */
+/** If git was killed during a hook, it has merged the files but not written MERGE_HEAD, and `merge --abort` would refuse. */
 export async function abortMerge(repo: Repo): Promise<void> {
   await directGit(repo.root, ['reset', '-q', '--merge']);
 }
 
 /**
- * Moves the current branch and its files forward, and returns git's words if it refuses. Other staged and unstaged
- * work stays as it is. It is out of reach of a Ctrl-C.
+ * Moves the current branch and its files forward, and returns git's message if it refuses. Other staged and unstaged
+ * work stays as it is. A Ctrl-C cannot interrupt it.
  */
 export async function fastForward(repo: Repo, commit: string): Promise<string | null> {
-  return directGit(repo.root, [...NO_UPKEEP, 'merge', ...CAREFUL, '--ff-only', commit]).then(
+  return directGit(repo.root, [...NO_MAINTENANCE, 'merge', ...SAFE_MERGE_FLAGS, '--ff-only', commit]).then(
     () => null,
     (error: unknown) => errorMessage(error).replace(/^git merge failed: /, ''),
   );
 }
 
 /** The uncommitted and untracked paths that a move from one commit to another would touch. */
-export async function inTheWay(repo: Repo, from: string, to: string): Promise<string[]> {
+export async function pathsBlockingMerge(repo: Repo, from: string, to: string): Promise<string[]> {
   const [touched, status] = await Promise.all([
     gitList(repo.root, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]),
     gitList(repo.root, ['status', '--porcelain=v1', '-z', '--no-renames', '--untracked-files=all']),

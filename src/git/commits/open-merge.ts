@@ -8,7 +8,7 @@ import { diskPath, existsOnDisk, nulList } from '../run/names.ts';
 import { gitLine, gitList } from '../run/run.ts';
 import { readObjects } from '../snapshots/objects.ts';
 import { type CommitContent, type CommitContext, makeCommit, refusePrivate } from './commit.ts';
-import { abortMerge, CAREFUL, mergeHead, unmergedPaths } from './merge.ts';
+import { abortMerge, mergeHead, SAFE_MERGE_FLAGS, unmergedPaths } from './merge.ts';
 import { lockedIndex } from './refusal.ts';
 
 /** `refused` is when git would not merge at all, and `not-committed` when it merged and the commit was refused. */
@@ -18,7 +18,7 @@ export type MergeStart =
   | { kind: 'refused'; said: string }
   | { kind: 'not-committed'; refusal: CommitRefusal };
 
-const FIXED = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
+const MERGE_CONFIG = ['rerere.enabled=false', 'core.commentChar=#'].flatMap((setting) => ['-c', setting]);
 /** A row of `=` is left out, since it also underlines a heading. */
 const MARKER = /^(?:<{7,}|>{7,}|\|{7,})(?: .*)?$/gm;
 
@@ -37,11 +37,11 @@ export async function beginMerge(
   if (staged.length > 0) return { kind: 'refused', said: `Changes are staged: ${staged.join(', ')}` };
   // A branch's merge options may settle every conflict for one side. `-c` cannot name a key that holds `=`.
   const options = branch && !branch.includes('=') ? ['-c', `branch.${branch}.mergeOptions=`] : [];
-  const flags = [...CAREFUL, mode, '--commit', '--no-edit'];
+  const flags = [...SAFE_MERGE_FLAGS, mode, '--commit', '--no-edit'];
   let conflicts: string[] = [];
   let began = false;
   const content: CommitContent = {
-    stage: async () => [...FIXED, ...options, 'merge', ...flags, commit],
+    stage: async () => [...MERGE_CONFIG, ...options, 'merge', ...flags, commit],
     async unstage(refusal) {
       if (!refusal) return;
       conflicts = mergeHead(repo) ? await unmergedPaths(repo) : [];
@@ -61,7 +61,7 @@ export async function beginMerge(
  * What a killed merge of `commit` into `head` left: its conflicts, or the tree that it staged.
  * Null if it left nothing, or if anyone has since committed, or staged a file that the merge does not bring.
  */
-export async function halfMerge(
+export async function interruptedMerge(
   repo: Repo,
   head: string,
   commit: string,
@@ -97,7 +97,7 @@ export async function concludeMerge(
         paths.filter((path) => !isThere(path)),
       );
       await stage(['--add', '--replace'], paths.filter(isThere));
-      return [...FIXED, 'commit', '-q', '--cleanup=whitespace'];
+      return [...MERGE_CONFIG, 'commit', '-q', '--cleanup=whitespace'];
     },
   };
   return makeCommit(repo, messages, content, context);

@@ -4,7 +4,7 @@ import { readIfExists } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
 import { alsoIgnoring } from '../snapshots/ignore.ts';
 
-/** Has git ignore a path of the tree in this clone alone. A folder's path ends in a slash. */
+/** Adds a path to `.git/info/exclude`, so that only this clone ignores it. A folder's path ends in a slash. */
 export function excludeLocally(repo: Repo, path: string): void {
   const file = join(repo.commonDir, 'info', 'exclude');
   const text = readIfExists(file)?.toString() ?? '';

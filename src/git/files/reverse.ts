@@ -15,7 +15,7 @@ export interface Reversal {
   conflicts: string[];
 }
 
-/** The tree `onto` with what changed between `from` and `to` taken out, but for the `skipped` paths. */
+/** The tree `onto` with what changed between `from` and `to` reverted, except at the `skipped` paths. */
 export async function reverseChanges(
   repo: Repo,
   dir: string,
@@ -38,7 +38,7 @@ export async function reverseChanges(
     }
   }
   const tree = await overlayTree(repo, join(dir, 'reversed'), onto, changes);
-  // A file that comes back pushes out a later folder of its name, and a folder a later file.
+  // Restoring a file would remove a newer folder of the same name, or the reverse. Both are conflicts.
   for (const { path } of await listChanges(repo, onto, tree)) if (!files.has(path)) conflicts.push(path);
   return { tree, files, conflicts };
 }

@@ -4,7 +4,7 @@ import { gitList } from '../run/run.ts';
 import { buildFolders, DEPENDENCY_FOLDERS } from '../snapshots/ignore.ts';
 import { isLinkedWorktree } from '../worktrees/worktrees.ts';
 
-/** What keeps the tree from being clean. Untracked dependency and build folders do not, as no snapshot holds them. */
+/** The changed and untracked paths. Untracked dependency and build folders are left out, as they are from snapshots. */
 export async function dirtyPaths(repo: Repo): Promise<string[]> {
   const excludes = [...DEPENDENCY_FOLDERS.map((name) => `${name}/`), `*${DRAFT_SUFFIX}`].map(
     (rule) => `--exclude=${rule}`,

@@ -8,7 +8,7 @@ import { git } from '../run/run.ts';
 
 // Saving work on a branch, with no hook run and with the user's index, HEAD and files left alone.
 
-const STAND_IN = Object.fromEntries(
+const FALLBACK_IDENTITY = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((who) => [
     [`GIT_${who}_NAME`, 'phase-run'],
     [`GIT_${who}_EMAIL`, 'phase-run@example.invalid'],
@@ -56,7 +56,7 @@ export async function moveHead(repo: Repo, from: string, to: string, why = 'phas
 }
 
 export async function commitTree(repo: Repo, tree: string, parent: string | null, message: string): Promise<string> {
-  const env = (await hasIdentity(repo)) ? {} : STAND_IN;
+  const env = (await hasIdentity(repo)) ? {} : FALLBACK_IDENTITY;
   return directGit(repo.root, ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree], {
     input: message,
     env,

@@ -33,7 +33,7 @@ export function hasGh(env?: Env): boolean {
 export async function hostedAt(repo: Repo, remote: string): Promise<Hosted> {
   const [urls, remotes] = await Promise.all([remoteUrls(repo, remote), listRemotes(repo)]);
   const web = urls.map(webAddress).find(Boolean) ?? null;
-  // Among several remotes gh prefers `upstream`, where the branch is not. With one, it knows best: it reads SSH aliases.
+  // Among several remotes gh prefers `upstream`, where the branch is not. With one remote gh chooses, since it can resolve SSH aliases.
   return { web, select: web && remotes.length > 1 ? ['--repo', web.replace(/^\w+:\/\//, '')] : [] };
 }
 

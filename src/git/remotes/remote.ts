@@ -28,7 +28,7 @@ export function remoteUrls(repo: Repo, remote: string): Promise<string[]> {
   ]);
 }
 
-/** The remote's own word, else what was last heard from it, else `main` or `master` if there is one. */
+/** The default branch that the remote reports, else the one recorded in this clone, else `main` or `master` if there is one. */
 export async function defaultBranch(repo: Repo, remote: string, context: CommitContext): Promise<string | null> {
   const usual = USUAL_DEFAULTS.map((name) => `refs/heads/${name}`);
   const asked = await supervised(repo, [...GIT, 'ls-remote', '--symref', '--', remote, 'HEAD', ...usual], context);
@@ -64,7 +64,7 @@ export async function fetchBranch(
   return { value: await gitLine(repo.root, ['rev-parse', '--verify', `${tracking}^{commit}`]) };
 }
 
-/** Pushes this branch alone, under its own name, and makes that its upstream. Returns git's words if it is refused. */
+/** Pushes this branch alone, under its own name, and makes that its upstream. Returns git's message if it is refused. */
 export async function pushBranch(
   repo: Repo,
   remote: string,

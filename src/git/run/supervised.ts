@@ -5,12 +5,12 @@ import { OUR_REFLOG } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
 import { REDIRECTING_VARIABLES } from './settings.ts';
 
-/** What was asked for, or the words of the program that refused. */
+/** The result of a command, or its message if it failed. */
 export type Answer<T> = { value: T } | { refusal: string };
 
-export const NO_UPKEEP = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
+export const NO_MAINTENANCE = ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false'];
 /** `core.safecrlf` would refuse a file for line endings that git converts anyway. */
-export const GIT = ['git', ...NO_UPKEEP, '-c', 'core.safecrlf=false'];
+export const GIT = ['git', ...NO_MAINTENANCE, '-c', 'core.safecrlf=false'];
 
 const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
@@ -22,7 +22,7 @@ const NO_PROMPTS = {
   CLICOLOR_FORCE: undefined,
 };
 
-/** Runs a command that reaches the network or runs hooks, and so may hang. Its value is its stdout. `ifSilent` stands for a refusal with no words. */
+/** Runs a command that reaches the network or runs hooks, and so may hang. Its value is its stdout. `ifSilent` is the message for a failure that prints nothing. */
 export async function supervised(
   repo: Repo,
   command: string[],

@@ -33,7 +33,7 @@ export async function writePatch(
   file: string,
   form: 'patch' | 'stat' = 'patch',
 ): Promise<void> {
-  // From an empty folder with no index, a .gitattributes of the agent's cannot pass source off as binary.
+  // Git runs in an empty folder with no index, so an agent's .gitattributes cannot hide a source file by marking it binary.
   const empty = `${file}.empty`;
   mkdirSync(empty, { recursive: true });
   const flags = [

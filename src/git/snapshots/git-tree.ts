@@ -13,7 +13,7 @@ import { pin } from './pins.ts';
 import { PrivateIndex } from './private-index.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
 
-/** A larger file in a build folder is taken for output, and no copy is kept. */
+/** A larger file in a build folder counts as build output, and is not saved. */
 const MAX_BUILD_FILE_BYTES = 5 * 2 ** 20;
 
 /** Snapshots of a git working tree, untracked files included, made without touching the user's index. */
@@ -105,7 +105,7 @@ export class GitTree implements WorkTree {
 
   private async captureBase(rulesFrom?: string): Promise<[Snapshot, rules: string]> {
     const { seeded } = this;
-    // Starting afresh walks the tree twice and hashes every uncommitted file again. Only new rules or staging call for that.
+    // Starting afresh walks the tree twice and hashes every uncommitted file again. That is needed only if the rules or the user's index changed.
     if (seeded && !rulesFrom && seeded.index === this.index.userIndexStamp()) {
       const snapshot = (await this.rulesHold(seeded.rules)) && (await this.capture(seeded.rules, true));
       if (snapshot && this.seeded) return [snapshot, seeded.rules];
@@ -120,7 +120,7 @@ export class GitTree implements WorkTree {
     return [snapshot, rules];
   }
 
-  /** Whether these frozen rules are still the ones on disk, going by the ignore files that are known. */
+  /** Whether the known ignore files still give these frozen rules. */
   private async rulesHold(rules: string): Promise<boolean> {
     return this.seeded?.rules === rules && (await this.rulesOf(this.seeded.ignoreFiles)) === rules;
   }
@@ -181,14 +181,14 @@ export class GitTree implements WorkTree {
     return index.writeTree();
   }
 
-  /** Now, by the clock that stamps files, which runs a little behind the process's. */
+  /** The current time by the file system's clock, which runs a little behind the process's. */
   private fileSystemTime(): number {
     const file = join(this.scratch, 'now');
     writeFileSync(file, 'now');
     return statSync(file).ctimeMs;
   }
 
-  /** Not if it is only reached through a link that has taken its folder's place. */
+  /** Whether the file exists. One that is reached through a symlink that replaced its folder does not count. */
   private isBack(path: string): boolean {
     return this.index.exists(path) && !folders(path).some((up) => lstatSync(diskPath(this.root, up)).isSymbolicLink());
   }

@@ -26,14 +26,14 @@ export const DEPENDENCY_FOLDERS = [
   '.terraform',
 ];
 
-/** What everybody ignores, and what holds no source. */
+/** Logs, caches, databases and other files that projects commonly ignore and that hold no source. */
 export const CLUTTER =
   /\.(log|tmp|pid|pyc|class|o|tsbuildinfo|sqlite3?|db|db-(journal|wal|shm)|lcov)$|(^|\/)(\.env(\.[\w.]+)?|\.DS_Store|\.coverage|\.eslintcache|next-env\.d\.ts)$|(^|\/)(\.[\w-]*cache|\.idea|\.husky\/_|\.hypothesis|\.vercel|\.wrangler|test-results|playwright-report|htmlcov|[\w.-]+\.egg-info)\//;
 
 const JS = ['package.json'];
 const PYTHON = ['pyproject.toml', 'setup.py'];
 
-/** Names that source folders have too, and the files beside or in one that show it to be a tool's output. */
+/** Folder names that can mean source or build output, each with the files that mark it as build output. */
 const BUILD_FOLDERS = new Map([
   ['target', ['Cargo.toml', 'pom.xml', 'build.sbt', 'target/CACHEDIR.TAG']],
   ['dist', [...JS, ...PYTHON]],
@@ -78,7 +78,7 @@ export function mayHideIgnoreFiles(rules: string): boolean {
   });
 }
 
-/** The frozen rules, with these very paths ignored too. */
+/** The frozen rules, plus one rule for each of these exact paths. */
 export function alsoIgnoring(rules: string, paths: string[]): string {
   return [rules, ...paths.map((path) => `/${literal(path).replace(/ $/, '\\ ')}`)].join('\n');
 }

@@ -83,7 +83,7 @@ function itemsIn(root: string, folder: string): Dirent[] {
   try {
     return readdirSync(diskPath(root, folder), { withFileTypes: true });
   } catch {
-    // It is gone, or another user's, such as a database's volume.
+    // The folder is gone, or belongs to another user, as a database's volume may.
     return [];
   }
 }

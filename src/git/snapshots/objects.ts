@@ -37,7 +37,7 @@ export async function fileSizes(repo: Repo, names: string[]): Promise<(number | 
   });
 }
 
-/** The tree that each tree or commit stands for; null for one that does not exist. */
+/** The tree id of each tree or commit; null for one that does not exist. */
 export async function treeIds(repo: Repo, names: string[]): Promise<(string | null)[]> {
   const out = await catFile(
     repo,

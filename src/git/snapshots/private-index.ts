@@ -7,7 +7,7 @@ import { existsOnDisk, nulList } from '../run/names.ts';
 import { DEPENDENCY_FOLDERS } from './ignore.ts';
 import type { Snapshot } from './work-tree.ts';
 
-/** About 5,000 files. Past this a second command pays for itself, as `diff-files` uses every core and `ls-files` one. */
+/** About 5,000 files. Above this, two commands are faster than one, as `diff-files` uses every core and `ls-files` one. */
 export const LARGE_INDEX_BYTES = 400_000;
 
 /** An index file of phase-run's own, so that the user's is never written. */
@@ -20,11 +20,11 @@ export class PrivateIndex {
     this.index = path;
   }
 
-  /** Starts from the user's index, whose stat data spares hashing every file. Returns the tree's ignore files. */
+  /** Copies the user's index, so that git need not hash every file. Returns the tree's ignore files. */
   async seed(): Promise<string[]> {
     this.copyUserIndex();
     const entries = await this.listAll().catch(async () => {
-      // The user's index is unreadable. HEAD is slower to start from, and as good.
+      // The user's index is unreadable. Starting from HEAD is slower, but gives the same result.
       rmSync(this.index, { force: true });
       await this.run(['read-tree', 'HEAD'], { allow: [128] });
       return this.listAll();

@@ -56,7 +56,7 @@ export interface WorkTree {
   snapshot(base: Base): Promise<Snapshot>;
   /** Makes the next snapshot start afresh from its base, which may now hold files that are ignored. */
   restart?(): void;
-  /** The files that the last snapshot left out, but for dependencies, caches and what is plainly a build's. */
+  /** The files that the last snapshot left out, except dependencies, caches and obvious build output. */
   leftOut(): Promise<string[]>;
   changes(from: string, to: string): Promise<Change[]>;
   /** The snapshot `onto`, with these paths as they are in `from`. */

@@ -5,7 +5,7 @@ import { readIfExists } from '../../system/files.ts';
 // Git's own files about linked worktrees, read without starting git.
 
 export interface LinkedTree {
-  /** It outlives the folder. */
+  /** It remains after the worktree's folder is deleted. */
   gitDir: string;
   root: string;
 }

@@ -41,7 +41,7 @@ export async function isCheckedOut(folder: string): Promise<boolean> {
   return hasRepository(folder) && existsSync(join((await openRepo(folder)).gitDir, 'index'));
 }
 
-/** Checks a submodule out at its recorded commit, from the repository `local` or else from its remote. Returns git's words if it cannot. */
+/** Checks a submodule out at its recorded commit, from the repository `local` or else from its remote. Returns git's message if it cannot. */
 export async function checkOutSubmodule(
   root: string,
   { name, path, commit }: Submodule,

@@ -43,7 +43,7 @@ export function isLinkedWorktree(repo: Repo, folder: string): boolean {
 /** Checks a branch out in an empty folder. A new branch starts at HEAD. `registered`: git still lists the folder. */
 export async function addWorktree(repo: Repo, path: string, branch: string, registered: boolean): Promise<void> {
   const target = (await listBranches(repo)).has(branch) ? [path, branch] : ['--no-track', '-b', branch, path, 'HEAD'];
-  // Twice --force takes over the entry of a worktree whose folder is gone, even one that git left locked.
+  // Passing --force twice takes over the entry of a worktree whose folder is gone, even one that git left locked.
   await directGit(repo.root, ['worktree', 'add', '--quiet', ...(registered ? ['--force', '--force'] : []), ...target]);
 }
 

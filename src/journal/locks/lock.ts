@@ -8,7 +8,7 @@ import { isAlive, type Owner, thisProcess } from '../../system/process/owner.ts'
 import { oneLine } from '../../system/text.ts';
 
 // The lock is a folder with one file in it, whose name no other holder ever has. A rename onto the folder works only
-// while it is empty or missing, and a contender that is slow to remove a dead holder's file cannot hit a new one's.
+// while it is empty or missing. The unique name keeps a slow process that clears a stale lock from deleting a new one.
 const LOCK = 'lock';
 const TRIES = 50;
 const POLL_MS = 100;
@@ -56,7 +56,7 @@ export function acquireLock(dir: string, holder: { command: string }, alternativ
 
 export interface Waiting {
   signal: AbortSignal;
-  /** In epoch milliseconds. After it, the error names the holder. */
+  /** When to give up and throw an error that names the holder, in epoch milliseconds. */
   deadline?: number;
   /** Called once, if there is a wait. */
   onWait?(holder: LockHolder): void;
@@ -123,7 +123,7 @@ function holderFiles(lock: string): string[] {
   }
 }
 
-/** A file is whole before it enters the lock, so a torn one is from before a power cut. */
+/** The file is fully written before it becomes the lock, so only a power cut can leave it incomplete. */
 function readHolder(file: string): LockHolder | null {
   const text = readIfExists(file)?.toString() ?? '';
   try {

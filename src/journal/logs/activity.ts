@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Listener } from '../../model/events.ts';
 
 const ACTIVITY_VERSION = 1;
-/** Past this, only the transcript has the rest. */
+/** The size limit of an activity file. The transcript still holds everything. */
 const MAX_BYTES = 2 * 2 ** 20;
 
 /** One thing that an agent said or did, whichever CLI it is. */
@@ -40,7 +40,7 @@ export function activityRecorder(): Listener {
     try {
       appendFileSync(call.file, line, { mode: 0o600 });
     } catch {
-      // It is only a view. A full disk ends the run through the journal.
+      // Activity is only for display, so a failed write is ignored. The journal reports a full disk.
       calls.delete(entry.call);
     }
   };

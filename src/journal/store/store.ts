@@ -37,7 +37,7 @@ export class Store {
   }
 }
 
-/** In the git directory `git clean` cannot reach it, and `git status` does not show it. */
+/** The store is in the git directory, where `git clean` cannot delete it and `git status` does not show it. */
 export function storeFor(gitDir: string | null, workspaceRoot: string): Store {
   return new Store(gitDir ? join(gitDir, 'phase-run') : join(workspaceRoot, 'docs', 'phases', '.runs'));
 }

@@ -57,7 +57,7 @@ export function explainsFailure(line: string): boolean {
   return FAILURE.test(line) && !PASSED.test(line);
 }
 
-/** The lines that may point at a culprit: all but those that report a pass or echo the command. */
+/** The lines that may name the cause of a failure: all but those that report a pass or echo the command. */
 export function suspectLines(excerpt: string): string[] {
   return excerpt.split('\n').filter((line) => !PASSED.test(line) && !/^[>$] /.test(line));
 }

@@ -12,7 +12,7 @@ export interface OutputFile {
   close(): void;
 }
 
-/** Starts a file afresh, for the user's eyes only. Writes block, so a slow disk slows the child and fills no memory. */
+/** Creates or empties a file that only the user can read. Writes block, so a slow disk slows the child and fills no memory. */
 export function openOutputFile(path: string): OutputFile {
   const fd = onDisk(path, WRITING, () => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

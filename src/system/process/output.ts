@@ -17,7 +17,7 @@ export interface OutputOptions {
 export interface Output {
   /** Settles when every writer has closed the pipe. */
   closed: Promise<void>;
-  /** Stops reading, hands on what was held back, and gives the tail. */
+  /** Stops reading, flushes what is buffered, and returns the tail. */
   finish(): string;
 }
 

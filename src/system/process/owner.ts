@@ -1,6 +1,6 @@
 import { bootId, hasEnded, livingProcess } from './table.ts';
 
-/** A process, in a form that can be stored and still tells it from a later one with its pid. */
+/** Identifies a process in a stored file, even after another process has reused its pid. */
 export interface Owner {
   pid: number;
   /** Null where the system does not say. */

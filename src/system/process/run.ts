@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { secretValues } from '../mask.ts';
-import { after, watchEndings } from './endings.ts';
+import { after, watchForEnd } from './end-watcher.ts';
 import { readOutput } from './output.ts';
 import { type OutputFile, openOutputFile } from './output-file.ts';
 import { type Child, spawnChild } from './spawn.ts';
@@ -68,7 +68,7 @@ async function start(spec: ProcessSpec, files: Files): Promise<Outcome> {
 }
 
 async function supervise(child: Child, tracker: Tracker, spec: ProcessSpec, files: Files): Promise<Outcome> {
-  const endings = watchEndings(spec);
+  const watcher = watchForEnd(spec);
   const errors: unknown[] = [];
   const secrets = files.stdout || files.stderr ? secretValues(process.env, spec.env ?? {}) : [];
   const read = (name: keyof Files, keepBytes: number, handler: ProcessSpec['onLine']) =>
@@ -76,19 +76,19 @@ async function supervise(child: Child, tracker: Tracker, spec: ProcessSpec, file
       keepBytes,
       secrets,
       file: files[name],
-      onLine: handler && ((line) => handler.call(spec, line, endings.control)),
-      onData: endings.heard,
+      onLine: handler && ((line) => handler.call(spec, line, watcher.control)),
+      onData: watcher.sawOutput,
       onError(error) {
         errors.push(error);
-        endings.end('stopped');
+        watcher.end('stopped');
       },
     });
   const stdout = read('stdout', 1024 * 1024, spec.onLine);
   const stderr = read('stderr', 64 * 1024, spec.onStderrLine);
   const closed = Promise.all([stdout.closed, stderr.closed]);
-  void child.exited.then(() => endings.end('exit'));
+  void child.exited.then(() => watcher.end('exit'));
 
-  const end = await endings.first;
+  const end = await watcher.first;
   // A helper such as tee may still be passing on the last of the output.
   if (end === 'exit') await within(DRAIN_MS, closed);
   const spared = spec.outlived && (end === 'exit' || end === 'lingered');

@@ -19,12 +19,12 @@ export interface ProcessSpec {
   /** The longest silence allowed. */
   idleMs?: number;
   signal?: AbortSignal;
-  /** If it ends in good order, the processes that it started are left running. */
+  /** If it exits normally, the processes that it started are left running. */
   outlived?: boolean;
 }
 
 export interface ProcessControl {
-  /** The process has said all that it has to say. If it lingers, it is ended after a grace period. */
+  /** Reports that the process has given its final output. If it does not exit within a grace period, it is ended. */
   finished(): void;
   /** Ends the process now. */
   stop(): void;

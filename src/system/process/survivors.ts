@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Family } from './family.ts';
 import { isAlive, type Owner, thisProcess } from './owner.ts';
+import type { ProcessTree } from './process-tree.ts';
 import { bootId } from './table.ts';
-import { endFamily, killFamily } from './terminate.ts';
+import { endProcessTree, killProcessTree } from './terminate.ts';
 import { tellWatchdog } from './watchdog.ts';
 
 const GRACE_MS = 2000;
@@ -12,10 +12,10 @@ const RECORD_NAME = /^processes-\d+\.json$/;
 interface ProcessRecord {
   version: 1;
   owner: Owner;
-  families: Family[];
+  families: ProcessTree[];
 }
 
-const running = new Set<Family>();
+const running = new Set<ProcessTree>();
 let recordDir: string | undefined;
 
 /** From now on the running calls are recorded in `dir`, for `endSurvivors` to find after a crash. */
@@ -31,7 +31,7 @@ export async function endSurvivors(dir: string): Promise<number[]> {
       const record = readRecord(file);
       if (record && isAlive(record.owner)) return [];
       const families = record?.owner.boot === bootId() ? record.families : [];
-      const pids = await Promise.all(families.map((family) => endFamily(family, { current: false }, GRACE_MS)));
+      const pids = await Promise.all(families.map((tree) => endProcessTree(tree, { current: false }, GRACE_MS)));
       rmSync(file, { force: true });
       return pids.flat();
     }),
@@ -41,18 +41,18 @@ export async function endSurvivors(dir: string): Promise<number[]> {
 
 /** Kills every running call's processes before it returns. */
 export function killAllNow(): void {
-  for (const family of running) killFamily(family);
+  for (const tree of running) killProcessTree(tree);
 }
 
-/** Makes a call known, as it now stands, to whoever may have to end it. */
-export function remember(family: Family): void {
-  running.add(family);
+/** Tells the watchdog and the record file about a call's current processes, so that they can be ended after a crash. */
+export function register(tree: ProcessTree): void {
+  running.add(tree);
   tellWatchdog([...running]);
-  if (family.group !== undefined) writeRecord();
+  if (tree.group !== undefined) writeRecord();
 }
 
-export function forget(family: Family): void {
-  running.delete(family);
+export function unregister(tree: ProcessTree): void {
+  running.delete(tree);
   tellWatchdog([...running]);
   writeRecord();
 }
@@ -86,9 +86,9 @@ function recordFiles(dir: string): string[] {
 function readRecord(file: string): ProcessRecord | null {
   try {
     const record = JSON.parse(readFileSync(file, 'utf8')) as ProcessRecord;
-    const sound = (family: Family): boolean =>
-      /^\w+_[0-9A-F]{16}$/.test(family.marker) && Array.isArray(family.members);
-    return record.version === 1 && record.owner.pid > 0 && record.families.every(sound) ? record : null;
+    const isValid = (tree: ProcessTree): boolean =>
+      /^\w+_[0-9A-F]{16}$/.test(tree.marker) && Array.isArray(tree.members);
+    return record.version === 1 && record.owner.pid > 0 && record.families.every(isValid) ? record : null;
   } catch {
     return null;
   }

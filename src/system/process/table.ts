@@ -29,7 +29,7 @@ export function* livingProcesses(skip?: ReadonlySet<number>): Generator<ProcessI
     return;
   }
   const seen = new Set(skip);
-  // A daemon may fork and exit between the listing and the reading, so look again for newcomers.
+  // A daemon may fork and exit between the listing and the reading, so list again to find its child.
   for (let round = 0; round < 4; round++) {
     const fresh = listPids().filter((pid) => !seen.has(pid));
     if (fresh.length === 0) return;
@@ -64,7 +64,7 @@ function lookUp(pid: number): ProcessInfo | null {
   return HAS_PROC ? fromProc(pid) : (fromPs(pid)[0] ?? null);
 }
 
-/** The pids in use, where that is cheap to learn; else none. */
+/** The pids in use. Empty where there is no /proc. */
 export function listPids(): number[] {
   return HAS_PROC ? readdirSync('/proc').map(Number).filter(Number.isInteger) : [];
 }

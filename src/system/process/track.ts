@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { type Family, findMembers, type Search } from './family.ts';
-import { forget, remember } from './survivors.ts';
+import { findMembers, type ProcessTree, type Search } from './process-tree.ts';
+import { register, unregister } from './survivors.ts';
 import { HAS_PROC, listPids, livingProcess } from './table.ts';
-import { endFamily } from './terminate.ts';
+import { endProcessTree } from './terminate.ts';
 
-const LOOK_EVERY_MS = HAS_PROC ? 1000 : 3000;
-/** Pids do not come round again this quickly. */
+const SCAN_EVERY_MS = HAS_PROC ? 1000 : 3000;
+/** The system does not reuse a pid within this time. */
 const SHORT_CALL_MS = 500;
 
 export interface Tracker {
@@ -17,43 +17,43 @@ export interface Tracker {
   close(): void;
 }
 
-/** Follows the processes of one call. Begin before the spawn, so that no instant is uncovered. */
+/** Follows the processes of one call. Call it before the spawn, so that a crash in between leaves no process untracked. */
 export function trackCall(): Tracker {
   // The name differs for each call, so a phase-run inside a call adds its marker to the outer one.
-  const family: Family = { marker: `PHASERUN_CALL_${randomBytes(8).toString('hex').toUpperCase()}`, members: [] };
-  remember(family);
+  const tree: ProcessTree = { marker: `PHASERUN_CALL_${randomBytes(8).toString('hex').toUpperCase()}`, members: [] };
+  register(tree);
   const began = performance.now();
-  const strangers = new Set(listPids());
+  const earlierPids = new Set(listPids());
   const search: Search = {
     current: true,
     get skip() {
-      return performance.now() - began < SHORT_CALL_MS ? strangers : undefined;
+      return performance.now() - began < SHORT_CALL_MS ? earlierPids : undefined;
     },
   };
   let timer: NodeJS.Timeout | undefined;
 
-  // A descendant that drops both its environment and its session is known only by having been seen.
-  function look(): void {
-    const before = JSON.stringify(family.members);
-    if (JSON.stringify(findMembers(family, search)) !== before) remember(family);
+  // A descendant that clears its environment and leaves the session can be found later only if a scan recorded it.
+  function scan(): void {
+    const before = JSON.stringify(tree.members);
+    if (JSON.stringify(findMembers(tree, search)) !== before) register(tree);
   }
 
   return {
-    marker: family.marker,
+    marker: tree.marker,
     started(pid) {
       const start = livingProcess(pid)?.start;
-      family.group = pid;
-      family.since = start;
-      if (start !== undefined) family.members = [{ pid, start }];
-      remember(family);
-      timer = setInterval(look, LOOK_EVERY_MS).unref();
+      tree.group = pid;
+      tree.since = start;
+      if (start !== undefined) tree.members = [{ pid, start }];
+      register(tree);
+      timer = setInterval(scan, SCAN_EVERY_MS).unref();
     },
     async endAll(graceMs) {
-      await endFamily(family, search, graceMs);
+      await endProcessTree(tree, search, graceMs);
     },
     close() {
       clearInterval(timer);
-      forget(family);
+      unregister(tree);
     },
   };
 }

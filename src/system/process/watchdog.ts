@@ -3,19 +3,19 @@ import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { packagePath } from '../package.ts';
-import type { Family } from './family.ts';
+import type { ProcessTree } from './process-tree.ts';
 
-// A shell waits for the pipe to close, at no cost. Node starts only if the last whole line still lists a call.
+// A shell, which needs little memory, waits for the pipe to close. Node starts only if the last whole line still lists a call.
 const SCRIPT = `calls='[]'
 while IFS= read -r line; do calls=$line; done
 [ "$calls" = '[]' ] || printf %s "$calls" | "$1" "$2"`;
 
 let pipe: Socket | null | undefined;
 
-/** Tells the watchdog which families to end should this process die. The first call starts it. */
-export function tellWatchdog(families: Family[]): void {
+/** Tells the watchdog which process trees to end should this process die. The first call starts it. */
+export function tellWatchdog(trees: ProcessTree[]): void {
   if (pipe === undefined) pipe = startWatchdog();
-  pipe?.write(`${JSON.stringify(families)}\n`);
+  pipe?.write(`${JSON.stringify(trees)}\n`);
 }
 
 function startWatchdog(): Socket | null {

@@ -1,27 +1,27 @@
 import type { ProcessControl, ProcessEnd, ProcessSpec } from './spec.ts';
 
 const LINGER_MS = 5000;
-/** Node fires a longer timer at once. */
+/** Node's limit: a timer with a longer delay fires immediately. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface Endings {
+export interface EndWatcher {
   /** Settles with the first cause. */
   first: Promise<ProcessEnd>;
   end(cause: ProcessEnd): void;
   /** The process wrote something. */
-  heard(): void;
+  sawOutput(): void;
   control: ProcessControl;
 }
 
-/** Watches for each reason to end a process: its clocks, the abort signal and the caller's control. */
-export function watchEndings({ timeoutMs, idleMs, signal }: ProcessSpec): Endings {
+/** Watches for each reason to end a process: its time limits, the abort signal and the caller's control. */
+export function watchForEnd({ timeoutMs, idleMs, signal }: ProcessSpec): EndWatcher {
   let settle: (cause: ProcessEnd) => void;
   const first = new Promise<ProcessEnd>((resolve) => {
     settle = resolve;
   });
   let over = false;
   let finished = false;
-  let lastHeard = performance.now();
+  let lastOutputAt = performance.now();
 
   const abort = (): void => end('aborted');
   signal?.addEventListener('abort', abort);
@@ -30,7 +30,7 @@ export function watchEndings({ timeoutMs, idleMs, signal }: ProcessSpec): Ending
 
   function checkSilence(): void {
     if (over || finished || idleMs === undefined) return;
-    const left = lastHeard + idleMs - performance.now();
+    const left = lastOutputAt + idleMs - performance.now();
     if (left > 0) silence = after(left, checkSilence);
     else end('idle');
   }
@@ -46,8 +46,8 @@ export function watchEndings({ timeoutMs, idleMs, signal }: ProcessSpec): Ending
   return {
     first,
     end,
-    heard() {
-      lastHeard = performance.now();
+    sawOutput() {
+      lastOutputAt = performance.now();
     },
     control: {
       stop: () => end('stopped'),
@@ -61,7 +61,7 @@ export function watchEndings({ timeoutMs, idleMs, signal }: ProcessSpec): Ending
   };
 }
 
-/** A timer that lets waiting output and exits be read first, in case this process was the slow one. */
+/** A timer that fires after pending I/O, so that a stall in this process is not mistaken for the child timing out. */
 export function after(ms: number | undefined, action: () => void): NodeJS.Timeout | undefined {
   return ms === undefined ? undefined : setTimeout(() => setImmediate(action), Math.min(ms, LONGEST_TIMER_MS));
 }
