@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../system/duration.ts';
 import type { Env } from '../system/process/spec.ts';
-import type { OnBlocked } from '../workflows/phase/options.ts';
+import type { PhaseOptions } from '../workflows/phase/options.ts';
 
 /** The flags that every workflow takes, as commander hands them over. */
 export interface SharedFlags {
@@ -28,7 +28,7 @@ export interface SharedFlags {
   verbose?: boolean;
   /** The folder to run in; the default is the current one. */
   cwd?: string;
-  /** The environment of the worktree that `cwd` is in. */
+  /** Set once the run's worktree is ready and `cwd` is in it: that worktree's environment. */
   env?: Env;
   /** The command that resumes the run, beginning with the program's name. */
   argv?: string[];
@@ -40,24 +40,19 @@ export interface SharedFlags {
   unattended?: boolean;
 }
 
-export interface PhaseFlags extends SharedFlags {
+export interface PhaseFlags extends SharedFlags, Partial<Omit<PhaseOptions, 'steps' | 'skills'>> {
   from?: string;
   to?: string;
-  strict?: boolean;
-  parallel?: number;
   sequential?: boolean;
-  onBlocked?: OnBlocked;
-  allowRed?: boolean;
-  waveTest?: boolean;
-  keepGoing?: boolean;
-  retryParked?: boolean;
-  commit?: boolean;
-  ignoreDeps?: boolean;
-  continue?: boolean;
-  designCheck?: boolean;
   worktree?: boolean;
-  /** The worktree is set up, and `cwd` is in it. */
-  inWorktree?: boolean;
+}
+
+/** These on/off flags, each false unless it was given. */
+export function switches<K extends string>(
+  flags: { [name in NoInfer<K>]?: boolean },
+  ...names: K[]
+): Record<K, boolean> {
+  return Object.fromEntries(names.map((name) => [name, flags[name] === true])) as Record<K, boolean>;
 }
 
 export function withSharedFlags(command: Command): Command {

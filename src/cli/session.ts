@@ -166,7 +166,7 @@ async function openRun(
   if (wasLost) emit({ type: 'notice', notice: { kind: 'store-lost', file: store.journal } });
 
   const close = async (given: Ending, cause?: unknown): Promise<number> => {
-    // A lost store causes other errors, so the loss is reported in their location.
+    // A lost store causes other errors, so the loss is reported instead.
     const lost = given.kind === 'error' && journal.loss();
     const ending = lost ? endingOf(lost) : given;
     const exitCode = exitCodeOf(ending, state.calls > 0);

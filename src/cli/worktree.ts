@@ -44,12 +44,11 @@ export async function runInWorktree(
 
   try {
     const { signal, release } = trapSignals();
-    const record = await prepareWorktree(location, project, { command: commandOf(flags), signal, tell }).finally(
-      release,
-    );
+    const context = { command: commandOf(flags), signal, tell };
+    const record = await prepareWorktree(location, project, context).finally(release);
     const env = await worktreeEnv(pathInWorktree(record, project.appRoot));
     const cwd = pathInWorktree(record, project.workspaceRoot);
-    const exitCode = await runPhases(targets, { ...flags, inWorktree: true, cwd, env });
+    const exitCode = await runPhases(targets, { ...flags, cwd, env });
     return await afterWorktreeRun(record, { ...flags, env }, exitCode);
   } catch (error) {
     if (!(error instanceof Halt)) throw error;

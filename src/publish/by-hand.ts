@@ -1,6 +1,6 @@
 import { createCommand } from '../git/remotes/github.ts';
 import type { PullRequest } from '../model/feature.ts';
-import { shellQuote } from '../system/text.ts';
+import { shellJoin } from '../system/text.ts';
 
 export type ByHand = Extract<PullRequest, { status: 'by-hand' }>;
 
@@ -28,12 +28,12 @@ export function byHand(cause: ByHand['cause'], detail: string, wanted: Remaining
   if (cause !== 'no-gh' && cause !== 'create') commands.push(['git', 'push', '-u', ...where, asRef(branch)]);
   const body = bodyFile ? { file: bodyFile } : { line: 'Verified against its contract. See the evaluation report.' };
   commands.push(createCommand(select, { head: branch, base, title, body }));
-  return { status: 'by-hand', cause, detail, commands: commands.map(shellLine) };
+  return { status: 'by-hand', cause, detail, commands: commands.map(shellJoin) };
 }
 
 /** The shell lines that commit the records, and no more. */
 export function commitByHand(title: string, records: string[]): string[] {
-  return committing(title, records).map(shellLine);
+  return committing(title, records).map(shellJoin);
 }
 
 function committing(title: string, records: string[]): string[][] {
@@ -44,10 +44,6 @@ function committing(title: string, records: string[]): string[][] {
     ['git', 'add', ...paths],
     ['git', 'commit', '-m', subject, ...paths],
   ];
-}
-
-function shellLine(words: string[]): string {
-  return words.map(shellQuote).join(' ');
 }
 
 /** A leading `+` would force a push, and a `-` would be an option. */

@@ -39,19 +39,12 @@ export async function mergeUpstream(
   await commitRecords();
   const before = (await currentHead(run)) as string;
   run.emit({ type: 'feature.merging', ref, commit, head: before });
-  const begun = await beginMerge(
-    repo,
-    commit,
-    commitMessages(run.project, subject),
-    commitContext(run, 'runs', run.id, 'merge'),
-  );
+  const context = commitContext(run, 'runs', run.id, 'merge');
+  const begun = await beginMerge(repo, commit, commitMessages(run.project, subject), context);
   if (begun.kind === 'not-committed') {
     pauseIfRefused(begun.refusal);
-    return {
-      kind: 'refused',
-      files: [],
-      reason: begun.refusal.said || 'a git hook refused the merge, and gave no reason',
-    };
+    const reason = begun.refusal.said || 'a git hook refused the merge, and gave no reason';
+    return { kind: 'refused', files: [], reason };
   }
   if (begun.kind === 'refused') return { kind: 'refused', files: [], reason: begun.said };
   if (begun.kind === 'conflict') {

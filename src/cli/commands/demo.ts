@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path';
 import { createRepository } from '../../git/commits/create.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { packagePath } from '../../system/package.ts';
-import { shellQuote } from '../../system/text.ts';
+import { shellJoin, shellQuote } from '../../system/text.ts';
 import { demoIntro, demoOutro } from '../../views/demo.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { runPhases } from './phase.ts';
+import { phaseArgv, runPhases } from './phase.ts';
 
 /** Makes a small project and runs a real phase on it, with a scripted agent unless one is named. */
 export async function demo(
@@ -29,9 +29,10 @@ export async function demo(
   const screen = createScreen(out);
   screen.block(demoIntro(cwd, agent));
   out.write('\n');
-  const script = [process.execPath, packagePath('fixtures', 'demo', 'agent.mjs')].map(shellQuote).join(' ');
+  const script = shellJoin([process.execPath, packagePath('fixtures', 'demo', 'agent.mjs')]);
   const agentFlags = agent ? { agent, model } : { agentCommand: script };
-  const exitCode = await runPhases(['1'], { cwd, ...agentFlags, verbose, json, unattended: true });
+  const flags = { cwd, ...agentFlags, verbose, json, unattended: true };
+  const exitCode = await runPhases(['1'], { ...flags, argv: phaseArgv(['1'], flags) });
   if (exitCode < 128) screen.block(demoOutro(cwd, exitCode));
   return exitCode;
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { checkFolderLock } from '../../journal/locks/folder-lock.ts';
+import type { FeatureOptions } from '../../model/feature.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import type { Role } from '../../model/records.ts';
 import { findFeature } from '../../plans/feature/find.ts';
@@ -16,20 +17,16 @@ import { runFeature } from '../../workflows/feature/run.ts';
 import { featurePlan } from '../../workflows/feature/schedule.ts';
 import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
+import { switches } from '../flags.ts';
 import type { Location } from '../location.ts';
 import { storedState } from '../location.ts';
 import { requireCleanTree } from '../preflight.ts';
 import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
-export interface FeatureFlags extends SharedFlags {
+export interface FeatureFlags extends SharedFlags, Partial<Omit<FeatureOptions, 'maxRetries'>> {
   maxRetries?: number | 'unlimited';
-  pause?: boolean;
-  keepEnv?: boolean;
   progressPath?: string;
-  onlyPhases?: number[];
-  pr?: boolean;
-  ignoreDeps?: boolean;
 }
 
 export async function feature(words: string[], flags: FeatureFlags): Promise<number> {
@@ -40,10 +37,8 @@ export async function feature(words: string[], flags: FeatureFlags): Promise<num
       const order = orderFrom(name, flags, project);
       const { progress } = featurePlan(project, readFeature(order.folder), order, new Set());
       checkFolderLock(order.folder);
-      await requireCleanTree(
-        repo,
-        (path, root) => isRecord(path) || path === (progress && relativePath(root, progress)),
-      );
+      const isProgress = (path: string, root: string): boolean => !!progress && path === relativePath(root, progress);
+      await requireCleanTree(repo, (path, root) => isRecord(path) || isProgress(path, root));
       requireAgents(flags, project.config, order.steps);
     },
     schedules: (location) => dryRun(orderFrom(name, flags, location.project), location),
@@ -68,11 +63,9 @@ function orderFrom(name: string, flags: FeatureFlags, project: Project): Feature
     folder: findFeature(project.repoRoot ?? project.workspaceRoot, name, process.cwd()),
     options: {
       maxRetries: maxRetries === 'unlimited' ? null : maxRetries,
-      pause: flags.pause === true,
-      keepEnv: flags.keepEnv === true,
+      ...switches(flags, 'pause', 'keepEnv', 'ignoreDeps'),
       onlyPhases,
       pr,
-      ignoreDeps: flags.ignoreDeps === true,
     },
     progressPath: flags.progressPath && resolve(flags.progressPath),
     check: flags.check,

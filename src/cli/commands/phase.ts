@@ -22,27 +22,23 @@ import { worktreeWarnings } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { serversOf, stepsOf } from '../dry-run.ts';
 import type { PhaseFlags } from '../flags.ts';
+import { switches } from '../flags.ts';
 import type { Location } from '../location.ts';
 import { storedState } from '../location.ts';
 import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
-  if (flags.worktree && !flags.inWorktree) {
+  if (flags.worktree && !flags.env) {
     const { runInWorktree } = await import('../worktree.ts');
     return runInWorktree(targets, flags, runPhases, (project) => preflight(targets, flags, project));
   }
-  const argv = flags.argv ?? phaseArgv(targets, flags);
-  return session(
-    { ...flags, argv },
-    {
-      workflow: 'phase',
-      preflight: (project) => preflight(targets, flags, project),
-      schedules: (location) => dryRun(targets, flags, location),
-      work: async (run) =>
-        work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
-    },
-  );
+  return session(flags, {
+    workflow: 'phase',
+    preflight: (project) => preflight(targets, flags, project),
+    schedules: (location) => dryRun(targets, flags, location),
+    work: async (run) => work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
+  });
 }
 
 function preflight(targets: string[], flags: PhaseFlags, project: Project): void {
@@ -92,14 +88,8 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   if (designCheck) otherRoles.push('design-check');
   return {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
-    strict: flags.strict === true,
-    allowRed: flags.allowRed === true,
+    ...switches(flags, 'strict', 'allowRed', 'keepGoing', 'retryParked', 'commit', 'ignoreDeps', 'continue'),
     waveTest: flags.waveTest !== false,
-    keepGoing: flags.keepGoing === true,
-    retryParked: flags.retryParked === true,
-    commit: flags.commit === true,
-    ignoreDeps: flags.ignoreDeps === true,
-    continue: flags.continue === true,
     onBlocked: flags.onBlocked,
     check: flags.check,
     designCheck,

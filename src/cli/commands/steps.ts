@@ -9,6 +9,7 @@ import { runSteps } from '../../workflows/steps/run.ts';
 import { type StepsOptions, stepsSchedule } from '../../workflows/steps/schedule.ts';
 import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
+import { switches } from '../flags.ts';
 import { requireCleanTree } from '../preflight.ts';
 import { requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
@@ -36,10 +37,7 @@ export async function steps(file: string, flags: StepsFlags): Promise<number> {
 
 function optionsFrom(flags: StepsFlags, project: Project): StepsOptions {
   return {
-    continue: flags.continue === true,
-    finalize: flags.finalize === true,
-    commit: flags.commit === true,
-    allowRed: flags.allowRed === true,
+    ...switches(flags, 'continue', 'finalize', 'commit', 'allowRed'),
     check: flags.check,
     steps: stepsOf(flags, project).filter(({ role }) => !flags.finalize || role !== 'implement'),
   };

@@ -4,17 +4,14 @@ import { verifyJson, verifyText } from '../../views/verify.ts';
 import { type Selection, select, selectedUnits } from '../../workflows/phase/selection.ts';
 import { isRecorded, type VerifyOptions, verifyAlone } from '../../workflows/verify/run.ts';
 import type { SharedFlags } from '../flags.ts';
+import { switches } from '../flags.ts';
 import { session } from '../session.ts';
 import { runPhases } from './phase.ts';
 
-export function verify(targets: string[], flags: SharedFlags & Partial<VerifyOptions>): Promise<number> {
-  if (flags.dryRun) return runPhases(targets, flags);
-  const options = {
-    base: flags.base,
-    fix: flags.fix === true,
-    sync: flags.sync === true,
-    strict: flags.strict === true,
-  };
+export function verify(targets: string[], given: SharedFlags & Partial<VerifyOptions>): Promise<number> {
+  if (given.dryRun) return runPhases(targets, given);
+  const flags = { ...given, unattended: true };
+  const options = { base: flags.base, ...switches(flags, 'fix', 'sync', 'strict') };
   const selectionIn = (project: Project): Selection => {
     const [selection, ...more] = select(project.workspaceRoot, targets);
     if (selection && more.length === 0) return selection;
@@ -23,17 +20,14 @@ export function verify(targets: string[], flags: SharedFlags & Partial<VerifyOpt
       hint: 'Verify one phase at a time.',
     });
   };
-  return session(
-    { ...flags, unattended: true },
-    {
-      workflow: 'verify',
-      preflight(project) {
-        const selection = selectionIn(project);
-        selectedUnits(selection, selection.source.read());
-      },
-      recorded: (state) => isRecorded(options, state),
-      work: async (run) => verifyAlone(run, selectionIn(run.project), options),
-      result: (summary) => (flags.json ? `${JSON.stringify(verifyJson(summary))}\n` : verifyText(summary)),
+  return session(flags, {
+    workflow: 'verify',
+    preflight(project) {
+      const selection = selectionIn(project);
+      selectedUnits(selection, selection.source.read());
     },
-  );
+    recorded: (state) => isRecorded(options, state),
+    work: async (run) => verifyAlone(run, selectionIn(run.project), options),
+    result: (summary) => (flags.json ? `${JSON.stringify(verifyJson(summary))}\n` : verifyText(summary)),
+  });
 }

@@ -11,6 +11,7 @@ import { runQueue } from '../../workflows/queue/run.ts';
 import { canAsk } from '../asking.ts';
 import { stepsOf } from '../dry-run.ts';
 import type { SharedFlags } from '../flags.ts';
+import { switches } from '../flags.ts';
 import { storedState } from '../location.ts';
 import { requireCleanTree } from '../preflight.ts';
 import { requireAgents } from '../role-agents.ts';
@@ -63,11 +64,8 @@ function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, op
 function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project): QueueOptions {
   return {
     max,
-    strict: flags.strict === true,
+    ...switches(flags, 'strict', 'requireApproval', 'acceptUnverified', 'retryParked'),
     maxConsecutiveFailures: flags.maxConsecutiveFailures ?? 2,
-    requireApproval: flags.requireApproval === true,
-    acceptUnverified: flags.acceptUnverified === true,
-    retryParked: flags.retryParked === true,
     check: flags.check,
     steps: stepsOf(flags, project),
   };

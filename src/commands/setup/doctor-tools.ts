@@ -51,12 +51,8 @@ export function examineChecks(project: Project): Diagnosis {
   const checks = projectChecks(project);
   if (checks.length === 0) {
     const detail = 'no check command was found, so a verdict is at best PARTIAL';
-    return {
-      name,
-      status: 'warn',
-      detail,
-      fix: `Set "check: COMMAND" in ${CONFIG_FILE}, or have the first sprint add tests.`,
-    };
+    const fix = `Set "check: COMMAND" in ${CONFIG_FILE}, or have the first sprint add tests.`;
+    return { name, status: 'warn', detail, fix };
   }
   const { suite } = project.config;
   const all = [...checks, ...(suite ? [{ command: suite, why: `"suite" in ${CONFIG_FILE}` }] : [])];
@@ -85,13 +81,11 @@ export function examineBrowser({ config }: Project, open: Plan[]): Diagnosis {
     units.filter((unit) => unitJson(unit).ui).map(({ id }) => ({ id, format })),
   );
   if (needing.length === 0) return { name, status: 'note', detail: `${cause}; no plan has UI work that needs one` };
+  const ids = needing.slice(0, 10).map(({ id }) => id);
   return {
     name,
     status: needing.some((unit) => formatOf(unit).needs.includes('browser')) ? 'fail' : 'warn',
-    detail: `${cause}, and there is UI work in ${needing
-      .slice(0, 10)
-      .map(({ id }) => id)
-      .join(', ')}`,
+    detail: `${cause}, and there is UI work in ${ids.join(', ')}`,
     fix: `Install Chrome or Chromium, or give its path as ui.browser in ${CONFIG_FILE}. A phase can go without: --no-wave-test`,
   };
 }
@@ -100,20 +94,10 @@ export async function examineGh({ appRoot }: Project, plans: Plan[]): Promise<Di
   const name = 'gh';
   if (!plans.some((plan) => formatOf(plan).needs.includes('gh'))) return [];
   const effect = 'so a feature cannot open its pull request';
-  if (!hasGh())
-    return [
-      {
-        name,
-        status: 'warn',
-        detail: `it is not on PATH, ${effect}`,
-        fix: 'Install the GitHub CLI, and run `gh auth login`.',
-      },
-    ];
-  const { end, exitCode } = await runProcess({
-    command: ['gh', 'auth', 'status'],
-    cwd: appRoot,
-    timeoutMs: GH_TIMEOUT_MS,
-  });
+  const fix = 'Install the GitHub CLI, and run `gh auth login`.';
+  if (!hasGh()) return [{ name, status: 'warn', detail: `it is not on PATH, ${effect}`, fix }];
+  const command = ['gh', 'auth', 'status'];
+  const { end, exitCode } = await runProcess({ command, cwd: appRoot, timeoutMs: GH_TIMEOUT_MS });
   if (end !== 'exit')
     return [{ name, status: 'note', detail: 'login unknown (it did not say)', fix: 'Try `gh auth status`.' }];
   if (exitCode === 0) return [{ name, status: 'ok', detail: 'logged in' }];

@@ -8,12 +8,12 @@ import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import type { Diagnosis } from './diagnosis.ts';
-import { examineAgents, type RoleAgents } from './doctor-agents.ts';
+import { type AgentOfRole, examineAgents } from './doctor-agents.ts';
 import { examineBrowser, examineChecks, examineGh, examineGit } from './doctor-tools.ts';
 import { readPlans } from './read-plans.ts';
 
 /** Looks at all that a run needs. It calls no model, runs no check and writes nothing. */
-export async function examine(cwd: string, casting: RoleAgents): Promise<Diagnosis[]> {
+export async function examine(cwd: string, agentOf: AgentOfRole): Promise<Diagnosis[]> {
   const { project, config } = await examineConfig(cwd);
   const { plans, diagnosis } = examinePlans(project);
   const open = plans
@@ -21,7 +21,7 @@ export async function examine(cwd: string, casting: RoleAgents): Promise<Diagnos
     .filter(({ units }) => units.length > 0);
   const [git, agents, gh] = await Promise.all([
     examineGit(project, open),
-    examineAgents(project, casting),
+    examineAgents(project, agentOf),
     examineGh(project, plans),
   ]);
   return [...git, config, ...agents, examineChecks(project), examineBrowser(project, open), ...gh, diagnosis];
@@ -48,18 +48,21 @@ async function examineConfig(cwd: string): Promise<{ project: Project; config: D
 
 function examinePlans(project: Project): { plans: Plan[]; diagnosis: Diagnosis } {
   const { plans, errors, warnings } = readPlans(project);
-  const said = (status: Diagnosis['status'], detail: string, rest?: Partial<Diagnosis>) => ({
+  const diagnose = (status: Diagnosis['status'], detail: string, rest?: Partial<Diagnosis>) => ({
     plans,
     diagnosis: { name: 'plans', status, detail, ...rest },
   });
   if (errors.length > 0)
-    return said('fail', 'there are errors', { problems: errors, fix: 'Mend them; `phase-run check` lists them all.' });
+    return diagnose('fail', 'there are errors', {
+      problems: errors,
+      fix: 'Mend them; `phase-run check` lists them all.',
+    });
   if (plans.length === 0) {
-    return said('warn', 'none was found', {
+    return diagnose('warn', 'none was found', {
       fix: 'Have one drafted with `phase-run new "what to build"`, or get a template with `phase-run init`.',
     });
   }
   const detail = `${plans.length} found, with no errors`;
-  if (warnings.length === 0) return said('ok', detail);
-  return said('warn', detail, { problems: warnings, fix: '`phase-run check` lists every warning.' });
+  if (warnings.length === 0) return diagnose('ok', detail);
+  return diagnose('warn', detail, { problems: warnings, fix: '`phase-run check` lists every warning.' });
 }

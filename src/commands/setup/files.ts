@@ -3,14 +3,14 @@ import { errorCode, UserError } from '../../system/errors.ts';
 import { writeAtomic } from '../../system/files.ts';
 import { packagePath } from '../../system/package.ts';
 
-export interface Placed {
+export interface CreatedFile {
   path: string;
   /** `current` is what would have been written; `kept` is the user's own. */
   outcome: 'written' | 'updated' | 'current' | 'kept';
 }
 
 /** Writes a file unless the path exists, even as a dangling link. */
-export function placeFile(path: string, text: string): Placed {
+export function createFile(path: string, text: string): CreatedFile {
   try {
     if (lstatSync(path, { throwIfNoEntry: false })) return { path, outcome: 'kept' };
     writeAtomic(path, text);
@@ -18,11 +18,8 @@ export function placeFile(path: string, text: string): Placed {
   } catch (cause) {
     if (!['ENOTDIR', 'EEXIST'].includes(errorCode(cause) ?? '')) throw cause;
     const hint = 'Move that file away, then run this again.';
-    throw new UserError(
-      'usage',
-      { file: path, message: 'A file is in the place of one of its folders.', hint },
-      { cause },
-    );
+    const message = 'A file is in the place of one of its folders.';
+    throw new UserError('usage', { file: path, message, hint }, { cause });
   }
 }
 

@@ -9,7 +9,7 @@ import type { Project, ProjectCheck } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import { usesConventionalCommits } from './commit-style.ts';
-import { type Placed, placeFile, shipped } from './files.ts';
+import { type CreatedFile, createFile, shipped } from './files.ts';
 
 const STACKS: Record<string, RegExp> = {
   Node: /^package\.json$/,
@@ -42,7 +42,7 @@ export interface Setup {
   agent: string | null;
   /** Those that were there before. */
   plans: string[];
-  files: Placed[];
+  files: CreatedFile[];
 }
 
 /** `chosen` is whether the user picked the app root among several, so that it is written into the config. */
@@ -65,9 +65,9 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
     appRoot: scalar(appRoot),
     check: scalar(oneLine(checks.map(({ command }) => command).join(' && '), Infinity) || 'make test'),
   });
-  const config = placeFile(join(root, CONFIG_FILE), text);
+  const config = createFile(join(root, CONFIG_FILE), text);
   const template = join(root, 'docs', 'phases', 'Phase-1-First-Steps.md');
-  const files = [config, ...(plans.length === 0 ? [placeFile(template, shipped('start', 'phase.md'))] : [])];
+  const files = [config, ...(plans.length === 0 ? [createFile(template, shipped('start', 'phase.md'))] : [])];
   const agent = project.config.agent ?? agents[0] ?? null;
   const appRootUnsaved = chosen && config.outcome === 'kept';
   return { root, appRoot, appRootUnsaved, git: project.repoRoot !== null, stacks, checks, agents, agent, plans, files };

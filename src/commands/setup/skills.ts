@@ -8,19 +8,19 @@ import { writeAtomic } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { nearest } from '../../system/suggest.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { type Placed, placeFile, shipped } from './files.ts';
+import { type CreatedFile, createFile, shipped } from './files.ts';
 
 const EJECTABLE = [...ROLES, 'implement-ui'];
 
 /** A copy that an older version wrote is brought up to date, unless it has been edited. */
-export function installSkill(root: string): Placed[] {
+export function installSkill(root: string): CreatedFile[] {
   const format = shipped('shared', 'phase-format.md').trim();
   const text = stamped(fill(shipped('start', 'agent-skill.md'), { format }));
   return unique(AGENTS.flatMap(({ reads }) => reads.skills[0] ?? [])).map((folder) => {
     const path = join(root, folder, 'phase-run', 'SKILL.md');
     const old = readText(path).replaceAll('\r\n', '\n');
     if (old === text) return { path, outcome: 'current' };
-    if (old !== stamped(old.replace(/\n<!-- .* -->\n$/, ''))) return placeFile(path, text);
+    if (old !== stamped(old.replace(/\n<!-- .* -->\n$/, ''))) return createFile(path, text);
     writeAtomic(path, text);
     return { path, outcome: 'updated' };
   });
@@ -35,7 +35,7 @@ export function ejectSkill(root: string, role: string): string {
       hint: `${guess ? `Did you mean ${guess}?\n` : ''}Name one of: ${EJECTABLE.join(', ')}.`,
     });
   }
-  const { path, outcome } = placeFile(join(root, '.phase-run', 'skills', role, 'SKILL.md'), shipped(role, 'SKILL.md'));
+  const { path, outcome } = createFile(join(root, '.phase-run', 'skills', role, 'SKILL.md'), shipped(role, 'SKILL.md'));
   if (outcome === 'written') return path;
   throw new UserError('usage', {
     file: path,

@@ -82,16 +82,14 @@ export async function locateWorktree(
   const branch = `phase/${phase}`;
   const folder = realOrSame(resolve(repo.root, project.config.worktree?.dir ?? '.claude/worktrees'));
   const path = join(folder, `phase-${phase}`);
-  const { title } = plan;
-  const mainRoot = repo.root;
   const record: WorktreeRecord = {
     version: 1,
     phase,
-    title,
+    title: plan.title,
     path,
     branch,
     startedFrom,
-    mainRoot,
+    mainRoot: repo.root,
     plan: file,
     installed: false,
   };

@@ -28,11 +28,8 @@ export async function ensureWorktree(
     const listed = trees.find((tree) => tree.path === realOrSame(path));
     const made = !listed || !existsSync(join(path, '.git'));
     if (made && namesIn(path).length > 0) {
-      throw inTheWay(
-        path,
-        'holds files, and is not a worktree of this repository',
-        'Move it away, or set worktree.dir.',
-      );
+      const hint = 'Move it away, or set worktree.dir.';
+      throw inTheWay(path, 'holds files, and is not a worktree of this repository', hint);
     }
     if (!made && listed.branch !== branch) {
       throw inTheWay(path, `is on ${listed.branch ?? 'a detached HEAD'}`, `Switch it back to ${branch}.`);

@@ -1,4 +1,4 @@
-import type { Placed } from '../../commands/setup/files.ts';
+import type { CreatedFile } from '../../commands/setup/files.ts';
 import type { Setup } from '../../commands/setup/init.ts';
 import { oneLine } from '../../system/text.ts';
 import { list, shownPath, table } from '../format.ts';
@@ -54,7 +54,7 @@ export function initPassages(setup: Setup, cwd: string): Message[] {
   ];
 }
 
-export function installPassages(files: Placed[], cwd: string): Message[] {
+export function installPassages(files: CreatedFile[], cwd: string): Message[] {
   const lines = files.map(({ path, outcome }) => {
     const name = shownPath(path, cwd);
     return {

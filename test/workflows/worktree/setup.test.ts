@@ -15,14 +15,12 @@ describe('setting up a worktree', () => {
       files: {
         '.gitignore': '.venv\n',
         'record.sh': '#!/bin/sh\necho "$1 $PORT $VIRTUAL_ENV" >> "$HOME/seen"\n',
-        'hooks/pre-commit': '#!/bin/sh\nrecord hook\n',
       },
       config:
         'notify: record notify\nworktree: { install: "mkdir -p .venv/bin && cp record.sh .venv/bin/record && chmod +x .venv/bin/record" }\n',
     });
-    chmodSync(rig.path('hooks/pre-commit'), 0o755);
-    rig.commit('Make the hook executable');
-    rig.git('config', 'core.hooksPath', 'hooks');
+    rig.write({ '.git/hooks/pre-commit': '#!/bin/sh\nrecord hook\n' });
+    chmodSync(rig.path('.git/hooks/pre-commit'), 0o755);
     const run = await rig.run(...RUN, '--commit');
     expect(run).toExit(0);
 
