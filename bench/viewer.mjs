@@ -47,7 +47,16 @@ function* sprint(id, index) {
     };
     const [verdict, status] = attempt === 1 ? ['NOT_MET', 'FAIL'] : ['MET', 'PASS'];
     const verdicts = [{ unit: id, subject: 'criterion', n: 1, text: 'It works', verdict, evidence: 'src/a.ts:1' }];
-    const result = { gate: 'verify', status, tree, checks: [check], verdicts, findings: [], affected: units };
+    const result = {
+      gate: 'verify',
+      status,
+      tree,
+      checks: [check],
+      verdicts,
+      findings: [],
+      affected: units,
+      changed: [],
+    };
     yield { type: 'unit.started', unit: id, title: 'A part', tasks: [1, 2], attempt };
     yield* call('implement');
     for (const state of ['start', 'done']) yield { type: 'task.progress', unit: id, n: 1, state };

@@ -5,11 +5,10 @@ import { openDebugLog } from '../journal/logs/debug-log.ts';
 import type { Listener } from '../model/events.ts';
 import type { WorkflowName } from '../model/job.ts';
 import type { Problem } from '../model/problem.ts';
+import type { RunSummary } from '../state/run-summary.ts';
 import { runJson } from '../views/json.ts';
 import { problemText } from '../views/problems.ts';
 import { runLogView } from '../views/run-log.ts';
-import type { RunSummary } from '../views/summary.ts';
-import { createSummary } from '../views/summary.ts';
 import { terminalView } from '../views/terminal/lines.ts';
 import type { SharedFlags } from './flags.ts';
 import { printRunJson } from './held-json.ts';
@@ -34,7 +33,7 @@ export interface CommandViews {
 export function audienceFor(run: Run, flags: SharedFlags, wanted: CommandViews): Audience {
   const { workspaceRoot, config } = run.project;
   const log = openDebugLog(join(run.store.folder('runs', run.id), 'debug.log'));
-  const { listen, summary } = createSummary();
+  const { summary } = run.state;
   const warn = (problem: Problem): void => {
     if (summary.ending) process.stderr.write(`${problemText(problem, 'warning', workspaceRoot)}\n`);
     else run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
@@ -43,10 +42,9 @@ export function audienceFor(run: Run, flags: SharedFlags, wanted: CommandViews):
   const out = flags.json || wanted.result ? process.stderr : process.stdout;
   const listeners: Listener[] = [
     (entry) => entry.type !== 'call.activity' && log.event(entry),
-    listen,
     activityRecorder(),
-    terminalView({ out, verbose: flags.verbose === true, live: true }),
-    ...(wanted.workflow === 'phase' ? [runLogView(workspaceRoot, warn)] : []),
+    terminalView(summary, { out, verbose: flags.verbose === true, live: true }),
+    ...(wanted.workflow === 'phase' ? [runLogView(summary, workspaceRoot, warn)] : []),
     ...(wanted.view ? [wanted.view(run, warn)] : []),
     ...(wanted.workflow === 'verify' ? [] : [notify.listen]),
   ];

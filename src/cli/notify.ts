@@ -1,10 +1,10 @@
 import type { Entry, Listener } from '../model/events.ts';
 import type { Problem } from '../model/problem.ts';
+import type { RunSummary } from '../state/run-summary.ts';
 import { runProcess } from '../system/process/run.ts';
 import type { Env } from '../system/process/spec.ts';
 import { oneLine } from '../system/text.ts';
 import { notification } from '../views/notification.ts';
-import type { RunSummary } from '../views/summary.ts';
 
 const TIMEOUT_MS = 30_000;
 

@@ -169,7 +169,7 @@ async function openRun(
     // A lost store causes other errors, so the loss is reported instead.
     const lost = given.kind === 'error' && journal.loss();
     const ending = lost ? endingOf(lost) : given;
-    const exitCode = exitCodeOf(ending, state.calls > 0);
+    const exitCode = exitCodeOf(ending, state.callsStarted > 0);
     if (ending.kind !== 'install-failed' && ending.kind !== 'error') noteStaleDependencies(run);
     emit({ type: 'run.ended', ending, exitCode });
     // The next run retries a failed prune. After an error, git is left untouched.

@@ -3,9 +3,10 @@ import { countsAsCall, failureLines, isFailure } from '../model/records.ts';
 import { addClaim } from './claims.ts';
 import { freshUnit, gateOf, type JobState, type UnitProgress } from './job-state.ts';
 
-/** Brings the open job up to date with one entry of the journal. */
+/** Brings an open job up to date with one entry of the journal. */
 export function applyToJob(job: JobState, entry: Entry): void {
   const unit = 'unit' in entry ? job.units.get(entry.unit) : undefined;
+  job.tree = snapshotIn(entry, job) ?? job.tree;
   switch (entry.type) {
     case 'wave.resumed':
       resume(job, entry);
@@ -163,6 +164,17 @@ export function applyToJob(job: JobState, entry: Entry): void {
   }
 }
 
+function snapshotIn(entry: Entry, job: JobState): string | undefined {
+  const isUntouched = job.tree === job.base.tree;
+  if (entry.type === 'gate.finished') return entry.result.tree;
+  if (entry.type === 'wave.resumed') return entry.tree || entry.base.tree;
+  if (entry.type === 'wave.followed' && isUntouched) return entry.base.tree;
+  if (entry.type === 'wave.rebased' && isUntouched) return entry.tree;
+  // A parked job closes on a tree from which its work is gone.
+  if (entry.type === 'wave.closed' && entry.outcome !== 'parked') return entry.tree;
+  return entry.type === 'wave.suspended' || entry.type === 'park.started' ? entry.tree : undefined;
+}
+
 function resume(job: JobState, event: EventOf<'wave.resumed'>): void {
   const before = job.units;
   Object.assign(job, { base: event.base, guarded: event.guarded, units: new Map() });
@@ -177,7 +189,7 @@ function resume(job: JobState, event: EventOf<'wave.resumed'>): void {
   }
   if (replanned) Object.assign(job, { sync: null, cycles: [] });
   if (job.sync) return;
-  // Only a failure that was not yet acted on stands. A pass is earned again, under this run's flags.
+  // Keep only a failure that was not yet acted on. Gates that passed run again, with this run's flags.
   for (const gate of job.gates.values()) {
     const stands = gate.result?.status === 'FAIL' && gate.result.tree === event.tree && before.size === job.units.size;
     if (replanned || !stands) gate.result = undefined;

@@ -20,7 +20,7 @@ export interface UnitProgress {
   results: number;
   /** An agent has been at work on it, so the tree may hold half of something. */
   begun: boolean;
-  /** What the next call must mend. */
+  /** What the next call must fix. */
   failures: Finding[];
   failure?: AgentFailure;
   wrote: string[];
@@ -48,7 +48,7 @@ export interface CallRecord extends EventOf<'call.started'> {
   outcome?: EventOf<'call.finished'>;
 }
 
-/** The open job: all that is needed to go on with it, in this run or the next. */
+/** An open job: all that is needed to go on with it, in this run or the next. */
 export interface JobState {
   id: string;
   workflow: WorkflowName;
@@ -56,6 +56,8 @@ export interface JobState {
   command: Invocation;
   plan: PlanRef;
   base: Base;
+  /** The latest snapshot of its work that the journal names. */
+  tree: string;
   guarded: Guarded;
   units: Map<string, UnitProgress>;
   gates: Map<GateName, GateProgress>;
@@ -94,10 +96,18 @@ export interface JobState {
   rechecks: number;
 }
 
-export function openedJob(event: EventOf<'wave.opened'>, command: Invocation): JobState {
+export function openedJob(event: Omit<EventOf<'wave.opened'>, 'type'>, command: Invocation): JobState {
   const { wave: id, workflow, plan, base, guarded } = event;
   const units = new Map(Object.entries(event.units).map(([unit, digest]) => [unit, freshUnit(digest)]));
-  const empty = {
+  return {
+    id,
+    workflow,
+    command,
+    plan,
+    base,
+    tree: base.tree,
+    guarded,
+    units,
     gates: new Map(),
     calls: new Map(),
     attempts: new Map(),
@@ -110,16 +120,6 @@ export function openedJob(event: EventOf<'wave.opened'>, command: Invocation): J
     blamed: [],
     waived: [],
     cycles: [],
-  };
-  return {
-    id,
-    workflow,
-    command,
-    plan,
-    base,
-    guarded,
-    units,
-    ...empty,
     suspended: null,
     serial: false,
     shared: false,

@@ -1,5 +1,6 @@
 import type { DesignMove } from '../model/design.ts';
-import type { Entry, EventOf, Invocation } from '../model/events.ts';
+import type { Ending } from '../model/endings.ts';
+import type { Entry, EventOf, Invocation, WorkflowName } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckResult, Claim, Parked } from '../model/records.ts';
@@ -8,16 +9,22 @@ import { applyToFeature, type FeatureMemory, noFeatureMemory } from './feature-m
 import { type PastJob, pastJob } from './history.ts';
 import { applyToJob } from './job-fold.ts';
 import { type JobState, openedJob } from './job-state.ts';
+import type { RunSummary } from './run-summary.ts';
+import { applyToSummary, emptySummary } from './run-summary.ts';
 
-/** What the journal knows that the plan cannot. */
+/** The fold of a journal: everything that the plan file does not record. */
 export interface State {
+  /** The latest run. Each `run.started` resets it in place, so a view may keep a reference. */
+  summary: RunSummary;
+  /** How the last run that ended did so. */
+  lastEnding?: Ending;
   /** How the latest run was started. */
   command: Invocation;
   /** How many jobs, gates and calls the latest run has begun. */
-  waves: number;
-  gates: number;
-  calls: number;
-  /** What the latest run has spent and met with so far. */
+  jobsStarted: number;
+  gatesStarted: number;
+  callsStarted: number;
+  /** What the latest run has spent so far, and the limits that it has hit. */
   startedAt: number;
   spent: { costUsd: number; tokens: number };
   limits: Map<string, EventOf<'agent.limited'>>;
@@ -28,6 +35,8 @@ export interface State {
   jobs: Map<JobId, JobState>;
   /** The jobs that are over, and the parts of jobs that were parked, oldest first. */
   past: PastJob[];
+  /** The parked work by branch, with those of its units that no job has built since. */
+  parkedWork: Map<string, { plan: string; workflow: WorkflowName; parked: Parked; left: Set<string> }>;
   /** An undo that has begun to change things, and is not finished. */
   undoing: EventOf<'undo.started'> | null;
   baseline: CheckResult[];
@@ -36,7 +45,7 @@ export interface State {
   included: Set<string>;
   /** The tree before the checks that are running, or that a kill cut short. */
   savedBeforeChecks?: EventOf<'checks.saved'>;
-  /** Ignored files that a job's edit to an ignore file laid open. They stay out of sight until git tracks them. */
+  /** Ignored files that a job's edit to an ignore file un-ignored. Snapshots leave them out until git tracks them. */
   exposed: Set<string>;
   /** The screens that moved and are not yet settled, and the files that were synced since a job last passed. */
   design: { moves: DesignMove[]; files: Set<string> };
@@ -60,9 +69,11 @@ export interface PlanMemory {
 export function foldState(entries: Entry[]): State {
   const state: State = {
     ...atStart({ argv: [], cwd: '' }, 0),
+    summary: emptySummary(),
     workers: new Set(),
     jobs: new Map(),
     past: [],
+    parkedWork: new Map(),
     undoing: null,
     baseline: [],
     leftovers: new Set(),
@@ -94,6 +105,7 @@ export function checkoutJob(state: State): JobState | undefined {
 }
 
 export function applyEntry(state: State, entry: Entry): void {
+  applyToSummary(state.summary, entry);
   const job = state.jobs.get(entry.job ?? '');
   if (entry.type === 'park.finished' && job?.parking?.whole === false) {
     const units = new Map(Object.keys(entry.parked.units).map((id) => [id, []]));
@@ -108,6 +120,9 @@ export function applyEntry(state: State, entry: Entry): void {
   switch (entry.type) {
     case 'run.started':
       Object.assign(state, atStart({ argv: entry.argv, cwd: entry.cwd }, Date.parse(entry.ts)), { feature: undefined });
+      break;
+    case 'run.ended':
+      state.lastEnding = entry.ending;
       break;
     case 'plan.scheduled':
       if (entry.schedule.feature) state.feature = entry.schedule.plan.path;
@@ -136,18 +151,18 @@ export function applyEntry(state: State, entry: Entry): void {
       break;
     case 'wave.opened':
       state.jobs.set(entry.wave, openedJob(entry, state.command));
-      state.waves++;
+      state.jobsStarted++;
       break;
     case 'wave.resumed':
       if (job) job.command = state.command;
-      state.waves++;
+      state.jobsStarted++;
       break;
     case 'wave.rebased':
       for (const path of entry.leftovers) state.leftovers.add(path);
       break;
     case 'wave.closed':
       if (entry.outcome === 'passed') state.design.files.clear();
-      if (job && entry.outcome === 'passed') remember(memoryOf(state, job.plan.path), job, entry.run);
+      if (job && entry.outcome === 'passed') recordPassed(state, job, entry.run);
       if (job) state.past.push(pastJob(job, entry.outcome, entry.tree));
       if (job) state.jobs.delete(job.id);
       break;
@@ -166,10 +181,10 @@ export function applyEntry(state: State, entry: Entry): void {
         if (kind === 'exposed-file' && file && !blocking) state.exposed.add(file);
       break;
     case 'gate.started':
-      state.gates++;
+      state.gatesStarted++;
       break;
     case 'call.started':
-      state.calls++;
+      state.callsStarted++;
       break;
     case 'call.finished':
       if (!entry.usage) break;
@@ -177,9 +192,7 @@ export function applyEntry(state: State, entry: Entry): void {
       state.spent.tokens += entry.usage.inputTokens + entry.usage.cachedTokens + entry.usage.outputTokens;
       break;
     case 'park.finished':
-      // What the user gave up on is not a failure to skip next time.
-      if (!job || entry.parked.cause.kind === 'user') break;
-      for (const id of Object.keys(entry.parked.units)) memoryOf(state, job.plan.path).parked.set(id, entry.parked);
+      if (job) recordParked(state, job, entry.parked);
       break;
     case 'agent.limited':
       state.limits.set(entry.agent, entry);
@@ -197,7 +210,8 @@ export function applyEntry(state: State, entry: Entry): void {
   }
 }
 
-function remember(memory: PlanMemory, job: JobState, run: string): void {
+function recordPassed(state: State, job: JobState, run: string): void {
+  const plan = memoryOf(state, job.plan.path);
   const gates = [...job.gates];
   const passed: PassedWave = {
     run,
@@ -208,24 +222,24 @@ function remember(memory: PlanMemory, job: JobState, run: string): void {
     skippedGates: gates.filter(([, gate]) => gate.skipped).map(([name]) => name),
   };
   for (const [id, unit] of job.units) {
-    memory.claims.set(id, unit.claim);
-    memory.passed.set(id, passed);
-    memory.parked.delete(id);
+    plan.claims.set(id, unit.claim);
+    plan.passed.set(id, passed);
+    plan.parked.delete(id);
+    for (const work of state.parkedWork.values()) if (work.plan === job.plan.path) work.left.delete(id);
   }
+}
+
+function recordParked(state: State, { plan, workflow }: JobState, parked: Parked): void {
+  const left = new Set(Object.keys(parked.units));
+  state.parkedWork.set(parked.branch, { plan: plan.path, workflow, parked, left });
+  // Work that the user gave up did not fail, so the next run does not skip it.
+  if (parked.cause.kind !== 'user') for (const id of left) memoryOf(state, plan.path).parked.set(id, parked);
 }
 
 function atStart(
   command: Invocation,
   startedAt: number,
-): Pick<State, 'command' | 'waves' | 'gates' | 'calls' | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
-  return {
-    command,
-    waves: 0,
-    gates: 0,
-    calls: 0,
-    startedAt,
-    spent: { costUsd: 0, tokens: 0 },
-    limits: new Map(),
-    pauses: 0,
-  };
+): Pick<State, 'command' | `${'jobs' | 'gates' | 'calls'}Started` | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
+  const counters = { jobsStarted: 0, gatesStarted: 0, callsStarted: 0, pauses: 0 };
+  return { command, startedAt, ...counters, spent: { costUsd: 0, tokens: 0 }, limits: new Map() };
 }

@@ -1,8 +1,8 @@
 import type { QueueReport } from '../model/plan-reports.ts';
 import { type Finding, isFailure, type Parked } from '../model/records.ts';
 import { commandText } from '../state/resume-command.ts';
+import { findingsOf, type RunSummary, unverifiedOf, withEarlierJobs } from '../state/run-summary.ts';
 import { featureJson } from './feature/json.ts';
-import { findingsOf, type RunSummary, unverifiedOf, withEarlierWaves } from './summary.ts';
 import { unitsAtEnd } from './unit-states.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
@@ -26,10 +26,10 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
       byRole: Object.fromEntries(tallyByRole(calls).map(([role, used]) => [role, usageJson(used)])),
       byUnit: Object.fromEntries(tallyByUnit(calls).map(([unit, used]) => [unit, usageJson(used)])),
     },
-    unverified: plans.map(withEarlierWaves).flatMap(unverifiedOf),
+    unverified: plans.map(withEarlierJobs).flatMap(unverifiedOf),
     findings: plans.flatMap(findingsOf).map(findingJson),
     skippedGates: plans
-      .flatMap((plan) => plan.waves)
+      .flatMap((plan) => plan.jobs)
       .flatMap(({ skippedGates, units }) => skippedGates.map((gate) => ({ gate, units }))),
   };
 }

@@ -1,8 +1,8 @@
 import type { Entry } from '../model/events.ts';
 import { commandText } from '../state/resume-command.ts';
+import type { RunSummary } from '../state/run-summary.ts';
 import { oneLine } from '../system/text.ts';
 import { runJson } from './json.ts';
-import type { RunSummary } from './summary.ts';
 import { endingPassages } from './wording/endings.ts';
 import { stepPassage } from './wording/steps.ts';
 

@@ -1,5 +1,7 @@
 import type { Entry, EventOf } from '../model/events.ts';
+import type { Schedule } from '../model/plan-reports.ts';
 import { type Claim, type GateResult, isFailure } from '../model/records.ts';
+import type { RunSummary } from '../state/run-summary.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
 import { coverage } from './wording/names.ts';
@@ -20,73 +22,53 @@ interface RunLogLine {
 
 type Row = Pick<RunLogLine, 'sprint' | 'gate' | 'result' | 'attempt' | 'summary' | 'files'>;
 
-interface State {
-  max: number;
-  phase: number | undefined;
-  wave: number;
-  /** How many criteria each unit has. */
-  criteria: Map<string, number>;
+interface Logged {
   /** Verify's attempt when each unit last started. */
   attempts: Map<string, number>;
   /** Units whose `implement` outcome is still to be logged. */
   pending: Set<string>;
 }
 
-/** Turns each entry of a run into the run log's lines for it. */
-export function runLogFold(): (entry: Entry) => RunLogLine[] {
-  const state: State = {
-    max: 0,
-    phase: undefined,
-    wave: 0,
-    criteria: new Map(),
-    attempts: new Map(),
-    pending: new Set(),
-  };
+/** Turns each entry of a run into the run log's lines for it. `run` already holds the entry. */
+export function runLogLines(run: RunSummary): (entry: Entry) => RunLogLine[] {
+  const logged: Logged = { attempts: new Map(), pending: new Set() };
   return (entry) => {
-    const rows = rowsOf(state, entry);
-    const { phase, wave } = state;
-    if (phase === undefined) return [];
+    const job = run.jobs.get(entry.job ?? '');
+    const phase = job?.plan.phase;
+    if (!job || phase === undefined) return [];
+    const rows = rowsOf(logged, entry, run.plans.find(({ plan }) => plan.path === job.plan.path)?.schedule);
     return rows.map(({ sprint, gate, result, attempt, summary, files }) => ({
       v: 1,
       ts: entry.ts.replace(/\.\d+Z$/, 'Z'),
       phase,
-      wave,
+      wave: job.index,
       sprint,
       gate,
       result,
       attempt,
-      max: gate === 'doc_sync' ? 1 : state.max,
+      max: gate === 'doc_sync' ? 1 : run.maxAttempts,
       summary: oneLine(summary, 200),
       ...(files && { files }),
     }));
   };
 }
 
-function rowsOf(state: State, entry: Entry): Row[] {
+function rowsOf(logged: Logged, entry: Entry, schedule?: Schedule): Row[] {
   switch (entry.type) {
-    case 'run.started':
-      state.max = entry.maxAttempts;
-      return [];
-    case 'plan.scheduled':
-      state.criteria = new Map(entry.schedule.units.map((unit) => [unit.id, unit.criteria.length]));
-      return [];
-    case 'wave.opened':
     case 'wave.resumed':
-      state.phase = entry.plan.phase;
-      state.wave = entry.index;
-      state.pending = new Set(entry.type === 'wave.resumed' ? Object.keys(entry.units) : []);
+      for (const unit of Object.keys(entry.units)) logged.pending.add(unit);
       return [];
     case 'unit.started':
-      state.attempts.set(entry.unit, entry.attempt);
-      state.pending.add(entry.unit);
+      logged.attempts.set(entry.unit, entry.attempt);
+      logged.pending.add(entry.unit);
       return [{ sprint: entry.unit, gate: 'implement', result: 'start', attempt: entry.attempt, summary: '' }];
     case 'task.progress': {
       const result = entry.state === 'start' ? 'start' : 'pass';
-      const attempt = state.attempts.get(entry.unit) ?? 1;
+      const attempt = logged.attempts.get(entry.unit) ?? 1;
       return [{ sprint: entry.unit, gate: 'task', result, attempt, summary: String(entry.n) }];
     }
     case 'gate.started':
-      return entry.gate === 'verify' ? implementRows(state, entry) : [];
+      return entry.gate === 'verify' ? implementRows(logged, entry) : [];
     case 'gate.finished': {
       const { gate } = entry.result;
       if (gate === 'commit' || gate === 'evaluate') return [];
@@ -94,7 +76,7 @@ function rowsOf(state: State, entry: Entry): Row[] {
         sprint,
         gate,
         attempt: entry.attempt,
-        ...verdictFor(sprint, entry.result, state.criteria.get(sprint) ?? 0),
+        ...verdictFor(sprint, entry.result, schedule?.units.find(({ id }) => id === sprint)?.criteria.length ?? 0),
       }));
     }
     case 'sync.finished':
@@ -115,10 +97,10 @@ function rowsOf(state: State, entry: Entry): Row[] {
   }
 }
 
-function implementRows(state: State, { units, claims, attempt }: EventOf<'gate.started'>): Row[] {
+function implementRows(logged: Logged, { units, claims, attempt }: EventOf<'gate.started'>): Row[] {
   return units.flatMap((sprint): Row[] => {
     const claim = claims[sprint];
-    if (!claim || !state.pending.delete(sprint)) return [];
+    if (!claim || !logged.pending.delete(sprint)) return [];
     const result = claim.blocked.length ? 'blocked' : 'pass';
     return [{ sprint, gate: 'implement', result, attempt, summary: claimSummary(claim) }];
   });

@@ -2,14 +2,15 @@ import { appendFileSync, closeSync, fstatSync, ftruncateSync, mkdirSync, openSyn
 import { join } from 'node:path';
 import type { Listener } from '../model/events.ts';
 import type { Problem } from '../model/problem.ts';
+import type { RunSummary } from '../state/run-summary.ts';
 import { errorMessage } from '../system/errors.ts';
 import { readIfExists, writeAtomic } from '../system/files.ts';
-import { runLogFold } from './run-log-lines.ts';
+import { runLogLines } from './run-log-lines.ts';
 
 /** Appends to `docs/phases/.runs/phase-N.jsonl`, the format that phase viewers read. */
-export function runLogView(workspaceRoot: string, warn: (problem: Problem) => void): Listener {
+export function runLogView(summary: RunSummary, workspaceRoot: string, warn: (problem: Problem) => void): Listener {
   const folder = join(workspaceRoot, 'docs', 'phases', '.runs');
-  const linesOf = runLogFold();
+  const linesOf = runLogLines(summary);
   let warned = false;
   return (entry) => {
     const lines = linesOf(entry);

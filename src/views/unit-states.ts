@@ -1,13 +1,13 @@
 import type { UnitJson } from '../model/unit.ts';
 import { isToDo, unitState } from '../model/unit.ts';
-import type { PlanSummary, RunSummary } from './summary.ts';
+import type { PlanSummary, RunSummary } from '../state/run-summary.ts';
 
 /** The plan's units as the run left them. A feature has no checkpoint, nor has a run that is live or was killed. */
 export function unitsAtEnd(plan: PlanSummary, { feature }: RunSummary): UnitJson[] {
   if (plan.checkpoint) return plan.checkpoint.units;
   const isPending = feature?.conclusion?.outcome === 'manual-pending';
   return (plan.schedule?.units ?? []).map((unit) => {
-    const wave = plan.waves.findLast(({ units }) => units.includes(unit.id));
+    const wave = plan.jobs.findLast(({ units }) => units.includes(unit.id));
     if (wave?.outcome !== 'passed' || wave.skippedUnits.includes(unit.id)) return unit;
     // A wave that ticks nothing, as a feature's and a task's do, passes as a whole.
     const whole = isPending && unit.id === feature.schedule.id ? 'manual' : 'done';

@@ -1,15 +1,5 @@
-import type { AgentFailure, Role, Usage } from '../model/records.ts';
-
-export interface CallSummary {
-  id: string;
-  role: Role;
-  units: string[];
-  agent: string;
-  /** Null while the call runs. */
-  ms: number | null;
-  usage: Usage | null;
-  failure?: AgentFailure;
-}
+import type { Role, Usage } from '../model/records.ts';
+import type { CallSummary } from '../state/operations.ts';
 
 /** A sum over calls, of which some may have reported nothing. */
 export interface Amount {

@@ -1,8 +1,8 @@
 import { type Finding, type GateResult, isFailure } from '../model/records.ts';
+import type { RunSummary } from '../state/run-summary.ts';
 import { oneLine } from '../system/text.ts';
 import { list } from './format.ts';
 import { findingJson, runJson } from './json.ts';
-import { currentWave, type RunSummary } from './summary.ts';
 import { checkOutcome, findingText } from './wording/causes.ts';
 
 /** The block that `phase-run verify` prints. Empty when the gate reached no verdict. */
@@ -57,7 +57,7 @@ export function verifyJson(summary: RunSummary): object {
 }
 
 function resultOf(summary: RunSummary): GateResult | undefined {
-  return summary.ending?.kind === 'verified' ? currentWave(summary)?.gates.verify : undefined;
+  return summary.ending?.kind === 'verified' ? [...summary.jobs.values()].at(-1)?.gates.verify : undefined;
 }
 
 function standing(findings: Finding[], check: Finding['check'], clean: string): string {

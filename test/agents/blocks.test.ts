@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { taskProgress } from '../../src/agents/blocks/progress.ts';
 import { parseSprintResult } from '../../src/agents/blocks/sprint.ts';
 import { parseVerifyResult } from '../../src/agents/blocks/verify.ts';
+import { taskProgress } from '../../src/state/task-progress.ts';
 
 const ASSIGNED = [1, 2, 3, 4];
 const FENCE = '```';

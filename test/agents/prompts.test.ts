@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { taskProgress } from '../../src/agents/blocks/progress.ts';
 import { parseSprintResult } from '../../src/agents/blocks/sprint.ts';
 import { parseVerifyResult } from '../../src/agents/blocks/verify.ts';
 import { blockOnlyPrompt, continuePrompt } from '../../src/agents/prompts/block-only.ts';
@@ -8,6 +7,7 @@ import { implementPrompt, retryPrompt } from '../../src/agents/prompts/implement
 import { reviewPrompt } from '../../src/agents/prompts/review.ts';
 import { loadSkills, skillPath } from '../../src/agents/prompts/skills.ts';
 import { fill } from '../../src/agents/prompts/template.ts';
+import { taskProgress } from '../../src/state/task-progress.ts';
 import { put, tempDir } from './calls.ts';
 
 const skills = loadSkills('/nowhere');

@@ -1,5 +1,7 @@
 import { Writable } from 'node:stream';
+import { upgrader } from '../../src/journal/upgrade.ts';
 import type { Event } from '../../src/model/events.ts';
+import { applyToSummary, emptySummary } from '../../src/state/run-summary.ts';
 import { terminalView } from '../../src/views/terminal/lines.ts';
 
 export const ROOT = '/project';
@@ -91,8 +93,27 @@ export const checkpoint = (more = {}) => ({
 
 export const ended = (ending, exitCode) => ({ type: 'run.ended', ending, exitCode });
 
+const upgrade = upgrader();
+
+/** Hands the events on as a journal of format 1 is read. */
 export function feed(listen, events: Event[]) {
-  for (const event of events) listen({ ...event, v: 1, ts: '2026-12-25T10:00:00.123Z', run: 'r1' });
+  for (const event of events) listen(upgrade({ ...event, v: 1, ts: '2026-12-25T10:00:00.123Z', run: 'r1' }));
+}
+
+/** A listener that folds each entry before the view hears of it, as a run does. */
+export function following(view) {
+  const summary = emptySummary();
+  const listen = view(summary);
+  return (entry) => {
+    applyToSummary(summary, entry);
+    return listen(entry);
+  };
+}
+
+export function summaryOf(events) {
+  const summary = emptySummary();
+  feed((entry) => applyToSummary(summary, entry), events);
+  return summary;
 }
 
 /** What the terminal view prints for these events. */
@@ -102,6 +123,10 @@ export function shown(events, { tty = false, verbose = false } = {}) {
     text += chunk;
     done();
   };
-  feed(terminalView({ out: Object.assign(new Writable({ write }), { isTTY: tty }), verbose }), events);
+  const out = Object.assign(new Writable({ write }), { isTTY: tty });
+  feed(
+    following((summary) => terminalView(summary, { out, verbose })),
+    events,
+  );
   return text;
 }

@@ -10,10 +10,9 @@ import { featureRecords } from '../../src/views/feature/records.ts';
 import { runJson } from '../../src/views/json.ts';
 import { text } from '../../src/views/markdown.ts';
 import { scheduleJson, scheduleText } from '../../src/views/schedule.ts';
-import { createSummary } from '../../src/views/summary.ts';
 import { promptFor } from '../../src/views/wording/questions.ts';
 import { tempDir } from '../agents/calls.ts';
-import { claim, ended, feed, gate, ROOT, schedule, shown, started, unit } from './entries.ts';
+import { claim, ended, feed, following, gate, ROOT, schedule, shown, started, summaryOf, unit } from './entries.ts';
 
 const FOLDER = 'docs/F03-upload';
 const JOURNAL = `${FOLDER}/orchestration-r1.md`;
@@ -140,8 +139,7 @@ test('a dry run lists the groups, the gates, the items and the manifest', () => 
 });
 
 test("the JSON's status is the outcome", () => {
-  const { listen, summary } = createSummary();
-  feed(listen, [...looped, concluded('stuck', ITEMS), end('stuck', ITEMS)]);
+  const summary = summaryOf([...looped, concluded('stuck', ITEMS), end('stuck', ITEMS)]);
   expect(runJson(summary)).toMatchObject({
     status: 'stuck',
     feature: { id: 'F03', outcome: 'stuck', cycles: 1, journal: JOURNAL, items: [{ status: 'PASS' }, { id: 'A-2' }] },
@@ -152,7 +150,7 @@ describe('the records', () => {
   function recorded(events) {
     const root = tempDir();
     const warnings = [];
-    const listen = featureRecords(root, (problem) => warnings.push(problem));
+    const listen = following((summary) => featureRecords(summary, root, (problem) => warnings.push(problem)));
     feed(listen, events);
     return { root, listen, warnings, read: (path = JOURNAL) => readFileSync(join(root, path), 'utf8') };
   }

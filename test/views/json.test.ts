@@ -1,11 +1,9 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../src/views/json.ts';
-import { createSummary } from '../../src/views/summary.ts';
-import { COMMAND, call, checkpoint, ended, feed, finding, gate, opening, usage, verdict } from './entries.ts';
+import { COMMAND, call, checkpoint, ended, finding, gate, opening, summaryOf, usage, verdict } from './entries.ts';
 
 function json(...events) {
-  const { listen, summary } = createSummary();
-  feed(listen, [...opening(), ...events.flat()]);
+  const summary = summaryOf([...opening(), ...events.flat()]);
   return JSON.parse(JSON.stringify(runJson(summary)));
 }
 

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { applyToNow, createNow } from '../../src/views/now.ts';
 import { liveRun } from '../../src/views/status/live.ts';
 import { cutTo } from '../../src/views/terminal/area.ts';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { Rig, until } from '../support/rig.ts';
-import { call, feed, started } from './entries.ts';
+import { call, feed, started, summaryOf } from './entries.ts';
 
 test.each([
   ['short', 5, 'short'],
@@ -60,10 +59,9 @@ test.each([
   ['**Task 3 done**\nNow the tests', 'Now the tests'],
   ['TASK 3 START: the parser', 'TASK 3 START: the parser'],
 ])('after an agent says %j, its last action is %j', (text, action) => {
-  const now = createNow();
   const said = (text) => ({ type: 'call.activity', call: 'c', kind: 'text', text });
-  feed((entry) => applyToNow(now, entry), [call('c', 'implement')[0], said('Reading'), said(text)]);
-  expect(now.doing.get('c').action).toBe(action);
+  const summary = summaryOf([call('c', 'implement')[0], said('Reading'), said(text)]);
+  expect(summary.running.get('c').action).toBe(action);
 });
 
 test('of two waits side by side, the end of one leaves the other in the status', () => {

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../src/views/json.ts';
-import { runLogFold } from '../../src/views/run-log-lines.ts';
-import { createSummary } from '../../src/views/summary.ts';
+import { runLogLines } from '../../src/views/run-log-lines.ts';
 import { parkReason, recoverCommand } from '../../src/views/wording/parked.ts';
 import { promptFor } from '../../src/views/wording/questions.ts';
 import * as the from './entries.ts';
@@ -120,12 +119,6 @@ test.each([
   expect(recoverCommand(parked(more), queue)).toBe(command);
 });
 
-function summaryOf(events) {
-  const { listen, summary } = createSummary();
-  the.feed(listen, events);
-  return summary;
-}
-
 test('a phase run parks one sprint, and its wave goes on', () => {
   const one = parked({ units: { '4.2': 'b' }, branch: 'phase-run/parked/4.2' });
   const blocked = [{ unit: '4.3', n: 1, text: 'Pay', reason: 'no key' }];
@@ -141,11 +134,11 @@ test('a phase run parks one sprint, and its wave goes on', () => {
   ]) {
     expect(shown(events)).toContain(part);
   }
-  expect(summaryOf(events).plans[0].waves[0].units).toEqual(['4.1']);
+  expect(the.summaryOf(events).plans[0].jobs[0].units).toEqual(['4.1']);
 });
 
 test('the JSON result holds the report', () => {
-  expect(runJson(summaryOf(night(PARKED)))).toMatchObject({
+  expect(runJson(the.summaryOf(night(PARKED)))).toMatchObject({
     units: [{ id: 'T-014' }],
     completed: [{ unit: 'T-014', verified: 3 }],
     parked: [{ unit: 'T-015', branch: 'work-phase/T-015', recover: 'git merge --squash work-phase/T-015' }],
@@ -155,7 +148,7 @@ test('the JSON result holds the report', () => {
 });
 
 test('the run log has no line for the commit gate', () => {
-  const fold = runLogFold();
+  const fold = the.following(runLogLines);
   const gates = [];
   const events = [...the.opening(), gate('PASS'), gate('FAIL', { gate: 'commit' })];
   the.feed((entry) => gates.push(...fold(entry).map((line) => line.gate)), events);

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runLogView } from '../../src/views/run-log.ts';
-import { runLogFold } from '../../src/views/run-log-lines.ts';
-import { claim, feed, finding, gate, opening, started, verdict, wave } from './entries.ts';
+import { runLogLines } from '../../src/views/run-log-lines.ts';
+import { claim, feed, finding, following, gate, opening, started, verdict, wave } from './entries.ts';
 
 const start = (unit, attempt = 1) => ({ type: 'unit.started', unit, title: '', tasks: [1], attempt });
 const verifying = (attempt = 1, first = claim()) => ({
@@ -13,7 +13,7 @@ const verifying = (attempt = 1, first = claim()) => ({
 });
 
 function lines(events) {
-  const fold = runLogFold();
+  const fold = following(runLogLines);
   const all = [];
   feed((entry) => all.push(...fold(entry)), events);
   return all;
@@ -89,7 +89,7 @@ function workspace() {
   const root = mkdtempSync(join(tmpdir(), 'run-log-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
   const warnings = [];
-  const listen = runLogView(root, (problem) => warnings.push(problem));
+  const listen = following((summary) => runLogView(summary, root, (problem) => warnings.push(problem)));
   feed(listen, opening());
   const folder = join(root, 'docs/phases/.runs');
   return { folder, file: join(folder, 'phase-4.jsonl'), warnings, log: () => feed(listen, [start('4.1')]) };

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openQuestion } from '../../src/state/operations.ts';
 import { html } from '../../src/views/html/html.ts';
 import { columnsOf } from '../../src/views/story/columns.ts';
 import { createLogStory } from '../../src/views/story/run-log.ts';
@@ -57,7 +58,7 @@ test('an entry that cannot be understood is counted, and the rest are told', () 
   expect(add(stamped({ type: 'gate.finished' }, { type: 'notice', ts: 'soon' }, { type: 'from.later' }, ASKED))).toBe(
     2,
   );
-  expect(story.question).toEqual(ASKED.question);
+  expect(openQuestion(story.summary)).toEqual(ASKED.question);
 });
 
 test('a phase that fails shows which sprint did, with its evidence and the command that resumes', async () => {
@@ -84,7 +85,7 @@ test('a task list shows what was done, parked and left', async () => {
   expect(stages(story)).toEqual(['T001: done', 'T002: parked', 'T003: skipped']);
   expect(standingOf(story, false).word).toBe('Parked');
   expect(words(rig.journal())).toMatch(/What next\s+⚠ T002 — parked.*work-phase\/T002/);
-  const { wave } = story.units.get('T002');
+  const { job: wave } = story.units.get('T002');
   expect(rig.git('diff', '--name-only', wave.base.tree, wave.tree)).toContain('broken.txt');
 });
 

@@ -42,7 +42,7 @@ export async function feature(words: string[], flags: FeatureFlags): Promise<num
       requireAgents(flags, project.config, order.steps);
     },
     schedules: (location) => dryRun(orderFrom(name, flags, location.project), location),
-    view: (run, warn) => featureRecords(run.tree.root, warn),
+    view: (run, warn) => featureRecords(run.state.summary, run.tree.root, warn),
     work: (run) => runFeature(run, orderFrom(name, flags, run.project), { pullRequestBody, failureReason }),
   });
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Repo } from '../../git/repo.ts';
+import type { Entry } from '../../model/events.ts';
 import { findPlans } from '../../plans/formats.ts';
 import type { Project } from '../../project/project.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { type CommandLine, commandText } from '../../state/resume-command.ts';
-import { checkoutJob, foldState, type State } from '../../state/state.ts';
+import { foldState, type State } from '../../state/state.ts';
 import { resumeCommand } from './commands.ts';
 import { type PlanStanding, planStanding, type Setting } from './plans.ts';
 import { endOf, type RecordedRun, type Records, readRecords, type Whereabouts } from './runs.ts';
@@ -16,7 +17,7 @@ export interface Survey {
   trees: [Records, ...Records[]];
   stateOf(tree?: Records): State;
   live: RecordedRun[];
-  /** The waves that no process is working on. */
+  /** The open jobs that no process is working on, each with the last run that did. */
   open: { run: RecordedRun; wave: JobState }[];
 }
 
@@ -30,9 +31,12 @@ export function surveyTrees(place: Whereabouts & { project: Project }): Survey {
   const stateOf = (tree?: Records): State => (tree && states.get(tree)) ?? foldState([]);
   const live = trees.flatMap(({ runs }) => runs.filter(({ state }) => state === 'live'));
   const open = trees.flatMap((tree) => {
-    const wave = checkoutJob(stateOf(tree));
-    const run = tree.runs.findLast(({ entries }) => entries.some(({ type }) => /^wave\.(opened|resumed)$/.test(type)));
-    return wave && run && tree.root && !live.some((one) => one.tree === tree) ? { run, wave } : [];
+    if (!tree.root || live.some((run) => run.tree === tree)) return [];
+    return [...stateOf(tree).jobs.values()].flatMap((wave) => {
+      const opens = (entry: Entry): boolean => entry.job === wave.id && /^wave\.(opened|resumed)$/.test(entry.type);
+      const run = tree.runs.findLast(({ entries }) => entries.some(opens));
+      return run ? { run, wave } : [];
+    });
   });
   return { project, repo, trees, stateOf, live, open };
 }

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { CallHooks, CallOutcome, ToolServer } from '../../agents/adapter.ts';
-import { taskProgress } from '../../agents/blocks/progress.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
 import { type Conversation, countsAsCall, type Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { designFolder } from '../../project/design.ts';
+import { taskProgress } from '../../state/task-progress.ts';
 import { relativePath } from '../../system/files.ts';
 import { clipped, mask } from '../../system/mask.ts';
 import { unique } from '../../system/text.ts';
@@ -58,7 +58,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const { project, settings } = run;
   const units = call.units.map((unit) => unit.id);
   const attempt = call.attempt ?? 1 + Math.max(0, ...units.map((id) => jobOf(run)?.attempts.get(`${role} ${id}`) ?? 0));
-  const name = `${String(run.state.calls + 1).padStart(3, '0')}-${role}`;
+  const name = `${String(run.state.callsStarted + 1).padStart(3, '0')}-${role}`;
   const id = `${run.id}/${name}`;
   const dir = run.store.folder('runs', run.id, name);
   const mcpServers = call.tools && Object.fromEntries(call.tools.map(({ name, ...server }) => [name, server]));

@@ -36,7 +36,7 @@ export async function runBaseline(run: Run): Promise<CheckResult[]> {
   run.emit({ type: 'baseline.started', commands });
   let leftovers: string[] = [];
   const required = commands.map((command) => ({ command, optional: false }));
-  const context = checkContext(run, `baseline-${run.state.waves}`);
+  const context = checkContext(run, `baseline-${run.state.jobsStarted}`);
   const checks = await savingSubmodules(run, () => runChecks(required, context)).finally(async () => {
     const after = await run.tree.snapshot(base);
     leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());

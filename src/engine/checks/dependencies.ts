@@ -35,7 +35,7 @@ async function install(run: Run, installs: Install[]): Promise<void> {
   const base = checkoutJob(state)?.base ?? (await tree.openBase()).base;
   const manifests = state.dependencies.stale;
   const failure = await installKeepingTree(tree, base, installs, {
-    dir: store.folder('runs', run.id, `install-${state.waves}`),
+    dir: store.folder('runs', run.id, `install-${state.jobsStarted}`),
     pinAs: `${run.id}/install`,
     env: run.env,
     signal,

@@ -44,7 +44,7 @@ export function withApproval(job: Job, verify: Gate): Gate {
 export async function askApproval(job: Job, result?: GateResult, failure?: AgentFailure): Promise<'accept' | 'park'> {
   const { run, state } = job;
   const [unit] = unitsOf(job) as [Unit];
-  const patch = join(run.store.folder('runs', run.id), `approval-${run.state.waves}.diff`);
+  const patch = join(run.store.folder('runs', run.id), `approval-${run.state.jobsStarted}.diff`);
   const tree = result?.tree ?? (await run.tree.snapshot(state.base)).tree;
   await writePatch(run.tree.repo as Repo, [state.base.tree, tree], excludedPaths(run, state), patch);
   await maskFile(patch);

@@ -23,7 +23,7 @@ import { restartIfWorkIsGone } from './worked.ts';
 
 /** Opens a job in the run's workspace, or resumes the one that its spec names. */
 export async function startJob(host: Run, spec: JobSpec, extensions: Extensions = {}): Promise<Job> {
-  const index = host.state.waves + 1;
+  const index = host.state.jobsStarted + 1;
   const run = forJob(host, spec.resumes ?? `${host.id}/wave-${index}`);
   const { tree } = run;
   tree.sources = spec.sources;

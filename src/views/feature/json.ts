@@ -1,5 +1,5 @@
 import { lastEvaluation } from '../../model/feature.ts';
-import type { FeatureSummary } from './summary.ts';
+import type { FeatureSummary } from '../../state/feature-summary.ts';
 
 /** The `feature` field of a run's JSON. Its paths are relative to the repository root. */
 export function featureJson(feature: FeatureSummary): object {

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { type Evaluation, idsWith, lastEvaluation } from '../../model/feature.ts';
+import { type FeatureSummary, flips, type GroupSummary } from '../../state/feature-summary.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { unique } from '../../system/text.ts';
 import { capital } from '../format.ts';
 import { bullets, code, fenced, grid, link, page, part, text } from '../markdown.ts';
 import { problemLine } from '../problems.ts';
-import type { RunSummary } from '../summary.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { commitRange } from '../wording/names.ts';
 import { isWarning, warningProblem } from '../wording/warnings.ts';
-import { type FeatureSummary, flips, type GroupSummary } from './summary.ts';
 import {
   criteriaCounts,
   FIX_WORDS,

@@ -1,16 +1,15 @@
 import { resolve } from 'node:path';
 import type { Entry, Listener } from '../../model/events.ts';
 import type { Problem } from '../../model/problem.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
-import { createSummary } from '../summary.ts';
 import { isWarning } from '../wording/warnings.ts';
 import { orchestrationJournal } from './orchestration.ts';
 import { evaluationReport } from './report.ts';
 
 /** Keeps a feature's evaluation reports and its orchestration journal, in the feature's folder. */
-export function featureRecords(treeRoot: string, warn: (problem: Problem) => void): Listener {
-  const { listen, summary } = createSummary();
+export function featureRecords(summary: RunSummary, treeRoot: string, warn: (problem: Problem) => void): Listener {
   const warned = new Set<string>();
   const write = (path: string, text: string): void => {
     const file = resolve(treeRoot, path);
@@ -24,7 +23,6 @@ export function featureRecords(treeRoot: string, warn: (problem: Problem) => voi
     }
   };
   return (entry) => {
-    listen(entry);
     const { feature } = summary;
     if (!feature) return;
     if (entry.type === 'feature.cycle' && entry.cycle.kind === 'evaluation') {

@@ -1,8 +1,8 @@
 import type { FeatureSchedule } from '../../model/feature.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
+import { groupsOf } from '../../state/feature-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, indent, list, shownPath, table } from '../format.ts';
-import { groupsOf } from './summary.ts';
 import { dependencyList, featureName, optionWords } from './words.ts';
 
 /** What a feature run will build and how it is judged. In `brief`, the steps, items and manifest are only counted. */

@@ -1,13 +1,13 @@
 import type { Entry, EventOf } from '../../model/events.ts';
 import type { Evaluation, Fix, ItemVerdict } from '../../model/feature.ts';
+import { type FeatureSummary, flips } from '../../state/feature-summary.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, list, quoted } from '../format.ts';
-import type { RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentName } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
 import { costText } from '../wording/usage.ts';
-import { type FeatureSummary, flips } from './summary.ts';
 import { FIX_WORDS, featureName, itemCounts, mergeText, shortCommit } from './words.ts';
 
 const MAX_ITEMS = 8;

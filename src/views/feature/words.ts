@@ -9,9 +9,9 @@ import {
   type Merge,
   type PullRequest,
 } from '../../model/feature.ts';
+import type { FeatureSummary } from '../../state/feature-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list } from '../format.ts';
-import type { FeatureSummary } from './summary.ts';
 
 export const STATUS_WORDS: Record<ItemStatus, string> = {
   PASS: 'passed',

@@ -1,10 +1,10 @@
 import { resumeCommand } from '../../commands/status/commands.ts';
 import type { RecordedRun } from '../../commands/status/runs.ts';
 import type { Entry } from '../../model/events.ts';
+import { applyToSummary, emptySummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { clock, shownPath } from '../format.ts';
 import { runHeading, unendedPassages } from '../report/run.ts';
-import { createSummary } from '../summary.ts';
 import { createScreen, type Screen } from '../terminal/screen.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { endingPassages } from '../wording/endings.ts';
@@ -24,7 +24,7 @@ export interface LogView {
 
 export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts: boolean): LogView {
   const screen = timedScreen(out);
-  const { listen, summary } = createSummary();
+  const summary = emptySummary();
   screen.block([runHeading(run)]);
   const stepOf = (entry: Entry): Message | null => {
     if (entry.type === 'plan.scheduled') {
@@ -39,7 +39,7 @@ export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts:
   };
   return {
     listen(entry) {
-      listen(entry);
+      applyToSummary(summary, entry);
       const step = stepOf(entry);
       if (step) screen.step(step, entry.ts);
     },

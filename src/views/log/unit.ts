@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import type { RecordedRun } from '../../commands/status/runs.ts';
 import { type Activity, activityFile } from '../../journal/logs/activity.ts';
 import { type Appended, tail } from '../../journal/logs/tail.ts';
-import type { Entry, EventOf } from '../../model/events.ts';
+import type { Entry, EventOf, JobEvent } from '../../model/events.ts';
 import { isFailure } from '../../model/records.ts';
-import { applyEntry, checkoutJob, type State } from '../../state/state.ts';
+import { applyEntry, type State } from '../../state/state.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { compact, duration, indent, list, money, quoted, shownPath } from '../format.ts';
 import { runHeading } from '../report/run.ts';
-import { createSummary } from '../summary.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { checkOutcome, FAILURE_WORDS, findingText } from '../wording/causes.ts';
 import { excusedLines } from '../wording/checkpoint.ts';
@@ -37,15 +36,15 @@ interface UnitLog {
 
 /** One run's calls on a unit, and the verdicts between them. */
 export function unitView(run: RecordedRun, { unit, state, screen, prompts }: UnitLog): LogView {
-  const { listen, summary } = createSummary();
+  const { summary } = state;
   let call: OpenCall | undefined;
   let tasks: number[] = [];
   let now = run.started.ts;
   screen.block([runHeading(run)]);
 
-  const told = ({ role }: EventOf<'call.started'>): string[] => {
+  const told = ({ role, job }: EventOf<'call.started'> & JobEvent): string[] => {
     const own = summary.plans.at(-1)?.schedule?.units.find(({ id }) => id === unit);
-    const failures = checkoutJob(state)?.units.get(unit)?.failures ?? [];
+    const failures = state.jobs.get(job ?? '')?.units.get(unit)?.failures ?? [];
     const under = (head: string, lines: string[]): string[] => (lines.length > 0 ? [head, ...indent(lines)] : []);
     if (role === 'evaluate')
       return under('Told to exercise:', [
@@ -106,16 +105,15 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
 
   return {
     listen(entry) {
-      const isInWave = checkoutJob(state)?.units.has(unit) === true;
+      const isInJob = state.jobs.get(entry.job ?? '')?.units.has(unit) === true;
       applyEntry(state, entry);
-      listen(entry);
       now = entry.ts;
       if (entry.type === 'unit.started' && entry.unit === unit) tasks = entry.tasks;
       if (entry.type === 'call.started' && entry.units.includes(unit)) begin(entry);
       else if (entry.type === 'call.finished' && entry.call === call?.started.call) finish(entry);
       else if (entry.type === 'gate.finished' && entry.units.includes(unit) && entry.result.gate !== 'evaluate')
         screen.step(verdictPassage(entry, unit), now);
-      else if (isAbout(entry, unit, isInWave)) {
+      else if (isAbout(entry, unit, isInJob)) {
         const step = stepPassage(entry, summary, false);
         if (step) screen.step(step, now);
       }
@@ -133,12 +131,12 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
   };
 }
 
-function isAbout(entry: Entry, unit: string, isInWave: boolean): boolean {
+function isAbout(entry: Entry, unit: string, isInJob: boolean): boolean {
   if (entry.type === 'wait.started' || entry.type === 'sync.finished') return entry.units.includes(unit);
   if (entry.type === 'park.finished') return Object.hasOwn(entry.parked.units, unit);
   if (entry.type === 'task.completed') return entry.task.unit === unit;
   if (entry.type === 'unit.skipped') return entry.unit === unit;
-  return isInWave && ['feature.cycle', 'wave.tampered', 'gate.skipped', 'gate.waived'].includes(entry.type);
+  return isInJob && ['feature.cycle', 'wave.tampered', 'gate.skipped', 'gate.waived'].includes(entry.type);
 }
 
 function verdictPassage({ result, attempt }: EventOf<'gate.finished'>, unit: string): Message {

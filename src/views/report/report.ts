@@ -1,10 +1,10 @@
 import { lastHeard, type RecordedRun } from '../../commands/status/runs.ts';
+import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { featureStanding } from '../feature/ending.ts';
 import { list, shellLine } from '../format.ts';
 import { runJson } from '../json.ts';
 import { standingPassages } from '../steps/wording.ts';
-import type { PlanSummary, RunSummary } from '../summary.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { verifyText } from '../verify.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
@@ -74,7 +74,7 @@ function planPassages(plan: PlanSummary, summary: RunSummary): Message[] {
   const endedBadly = plan === summary.plans.at(-1) && summary.ending && summary.exitCode !== 0;
   if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
   if (summary.ending) return featureStanding(summary);
-  const waves = plan.waves.map(
+  const waves = plan.jobs.map(
     ({ units, outcome }) => `${outcome === 'passed' ? '✓' : '·'} ${list(units)}: ${WAVE_WORDS[outcome]}`,
   );
   return [passage('heading', planName(plan.plan) || 'Tasks', waves)];

@@ -2,16 +2,16 @@ import { resumeCommand } from '../../commands/status/commands.ts';
 import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../commands/status/runs.ts';
 import type { Entry } from '../../model/events.ts';
 import { commandText } from '../../state/resume-command.ts';
+import { applyToSummary, emptySummary, type RunSummary } from '../../state/run-summary.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { list, moment, shellLine } from '../format.ts';
-import { createSummary, type RunSummary } from '../summary.ts';
 import { type Message, passage } from '../wording/passage.ts';
 
 // What `status`, `log` and `report` all say of a recorded run.
 
 export function summaryOf(run: RecordedRun): RunSummary {
-  const { listen, summary } = createSummary();
-  for (const entry of run.entries) listen(entry);
+  const summary = emptySummary();
+  for (const entry of run.entries) applyToSummary(summary, entry);
   return { ...summary, command: resumeCommand(run) };
 }
 

@@ -1,6 +1,6 @@
+import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, duration, money, table } from '../format.ts';
-import type { RunSummary } from '../summary.ts';
 import { type Amount, type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
 import { usagePassage } from '../wording/usage.ts';
 

@@ -1,12 +1,12 @@
 import type { Drafted } from '../../model/draft.ts';
 import type { FailedAgent } from '../../model/endings.ts';
 import type { RoleAgents } from '../../model/records.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { distinct, shellQuote } from '../../system/text.ts';
 import { count, list, quoted, shownPath } from '../format.ts';
 import { runJson } from '../json.ts';
 import { problemLine, problemText } from '../problems.ts';
 import { scheduleJson, schedulePassage } from '../schedule.ts';
-import type { RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines } from '../wording/causes.ts';
 import { goOn } from '../wording/go-on.ts';
 import { type Message, passage, section } from '../wording/passage.ts';

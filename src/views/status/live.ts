@@ -1,8 +1,8 @@
 import type { RecordedRun } from '../../commands/status/runs.ts';
 import type { Role } from '../../model/records.ts';
+import { openQuestion, runningOf } from '../../state/operations.ts';
 import { oneLine } from '../../system/text.ts';
 import { shellLine } from '../format.ts';
-import { applyToNow, createNow } from '../now.ts';
 import { summaryOf, treeName } from '../report/run.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline } from '../wording/causes.ts';
@@ -30,14 +30,14 @@ export interface LiveRun {
 /** What a live run is doing at this moment. */
 export function liveRun(run: RecordedRun, now: number): LiveRun {
   const { started, tree } = run;
-  const present = createNow();
-  for (const entry of run.entries) applyToNow(present, entry);
-  const doing = [...present.doing.values()];
-  const check = doing.find((one) => one.kind === 'check');
-  const waits = doing
-    .filter((one) => one.kind === 'wait')
-    .map((wait) => ({ until: new Date(wait.until).toISOString(), cause: agentHeadline(wait) }));
-  const { calls } = summaryOf(run);
+  const summary = summaryOf(run);
+  const { calls } = summary;
+  const check = runningOf(summary, 'check').at(-1);
+  const question = openQuestion(summary);
+  const waits = runningOf(summary, 'wait').map((wait) => ({
+    until: new Date(wait.until).toISOString(),
+    cause: agentHeadline(wait),
+  }));
   return {
     id: started.run,
     command: shellLine(started.command),
@@ -47,12 +47,16 @@ export function liveRun(run: RecordedRun, now: number): LiveRun {
     ms: now - Date.parse(started.ts),
     costUsd: calls.length > 0 ? tally(calls).costUsd.reported : null,
     maxCostUsd: started.budget?.costUsd ?? null,
-    agents: doing
-      .filter((one) => one.kind === 'call')
-      .map(({ role, agent, units, attempt, since }) => ({ role, agent, units, attempt, ms: now - since })),
+    agents: runningOf(summary, 'call').map(({ role, agent, units, attempt, from }) => ({
+      role,
+      agent,
+      units,
+      attempt,
+      ms: now - from,
+    })),
     check: check ? oneLine(check.command) : null,
     waits,
     wait: waits.at(-1) ?? null,
-    question: present.question ? promptFor(present.question, started.root).message : null,
+    question: question ? promptFor(question, started.root).message : null,
   };
 }

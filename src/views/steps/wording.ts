@@ -2,9 +2,9 @@ import type { Ending } from '../../model/endings.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import { isToDo, type UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list, quoted } from '../format.ts';
-import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../summary.ts';
 import { findingText } from '../wording/causes.ts';
 import { goOn, without } from '../wording/go-on.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
@@ -34,9 +34,9 @@ export function standingPassages(plan: PlanSummary): Message[] {
   );
   const built = {
     ...plan,
-    waves: plan.waves.filter(({ units, outcome }) => outcome === 'passed' && !units.includes(ACCEPTANCE)),
+    jobs: plan.jobs.filter(({ units, outcome }) => outcome === 'passed' && !units.includes(ACCEPTANCE)),
   };
-  const claims = built.waves.flatMap(({ units }) => units.flatMap((id) => plan.checkpoint?.claims[id] ?? []));
+  const claims = built.jobs.flatMap(({ units }) => units.flatMap((id) => plan.checkpoint?.claims[id] ?? []));
   const notes = findingsOf(built).map(
     (item) => findingText(item) + (item.excused ? ` (${item.excused.by}: ${oneLine(item.excused.reason)})` : ''),
   );

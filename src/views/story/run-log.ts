@@ -90,7 +90,7 @@ function fold(story: Story, line: Line, since: number): void {
   }
   if (gate === 'implement' && unit.stage === 'failed') {
     story.retries++;
-    story.spans.push({ kind: 'retry', lane: unit.name, unit: sprint, label: 'Sent back', from: since, to: since });
+    story.logSpans.push({ kind: 'retry', lane: unit.name, unit: sprint, label: 'Sent back', from: since, to: since });
   }
   unit.stage = stageAfter(line, unit.stage);
 
@@ -104,7 +104,7 @@ function fold(story: Story, line: Line, since: number): void {
   unit.chapters.push({ kind: 'line', at, attempt, passage: passage(tone, `${sign} ${name}: ${told}`, line.files) });
   const kind: Span['kind'] = gate === 'implement' ? 'build' : gate === 'verify' ? 'judge' : 'check';
   const from = Math.min(since, at);
-  story.spans.push({ kind, lane: unit.name, unit: sprint, label: name, from, to: at, failed: result === 'fail' });
+  story.logSpans.push({ kind, lane: unit.name, unit: sprint, label: name, from, to: at, failed: result === 'fail' });
 }
 
 function task(unit: UnitStory, { summary, result }: Line): void {

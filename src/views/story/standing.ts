@@ -1,7 +1,9 @@
 import type { Ending } from '../../model/endings.ts';
+import { openQuestion, runningOf } from '../../state/operations.ts';
 import { commandText } from '../../state/resume-command.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { count, list } from '../format.ts';
+import { agentHeadline } from '../wording/causes.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { attemptText, planName } from '../wording/names.ts';
 import { parkedDetail, parkedLine } from '../wording/parked.ts';
@@ -76,7 +78,8 @@ export function isBuilt({ stage, tasks }: UnitStory): boolean {
 
 /** `live` is whether the run's process still holds its lock. */
 export function standingOf(story: Story, live: boolean): Standing {
-  const { summary, question } = story;
+  const { summary } = story;
+  const question = openQuestion(summary);
   if (story.bare) {
     const last = story.lines.at(-1)?.passage.head ?? 'Nothing is logged yet.';
     return { ...look('idle', '≡', 'Run log'), says: `Last logged: ${last}`, next: [] };
@@ -96,10 +99,13 @@ export function standingOf(story: Story, live: boolean): Standing {
     const says = 'A question waits for your answer in the terminal.';
     return { ...look('warn', '?', 'Needs you'), says, next: [passage('warn', message, context), ...answers] };
   }
-  const open = [...story.open.values()];
-  const [wait] = open;
-  if (wait && open.every(({ kind }) => kind === 'wait'))
-    return { ...look('warn', '◔', 'Waiting'), says: `${wait.label}. The run goes on by itself.`, next: [] };
+  const waits = runningOf(summary, 'wait');
+  if (waits[0] && waits.length === summary.running.size)
+    return {
+      ...look('warn', '◔', 'Waiting'),
+      says: `${agentHeadline(waits[0])}. The run goes on by itself.`,
+      next: [],
+    };
   return { ...look('busy', '●', 'Running'), says: doing(story), next: [] };
 }
 
@@ -138,9 +144,10 @@ function passagesOf(ending: Ending, summary: Story['summary']): Message[] {
   }
 }
 
-function doing({ units, opened, open, summary }: Story): string {
-  const wave = (opened.at(-1)?.units ?? []).flatMap((id) => units.get(id) ?? []);
-  const at = (stage: UnitStage): UnitStory[] => wave.filter((unit) => unit.stage === stage);
+function doing({ units, summary }: Story): string {
+  const open = [...summary.jobs.values()].filter(({ outcome }) => outcome === 'open');
+  const inWork = open.flatMap((job) => job.units).flatMap((id) => units.get(id) ?? []);
+  const at = (stage: UnitStage): UnitStory[] => inWork.filter((unit) => unit.stage === stage);
   const names = (stage: UnitStage): string => list(at(stage).map(({ name }) => name));
   const parts = [
     at('building').length > 0 && `Building ${names('building')}.`,
@@ -149,7 +156,7 @@ function doing({ units, opened, open, summary }: Story): string {
       (names('checking') === 'Evaluation' ? 'Evaluating.' : `Verifying ${names('checking')}.`),
   ].filter(Boolean);
   if (parts.length > 0) return oneLine(parts.join(' '), 300);
-  const checks = [...open.values()].filter(({ kind }) => kind === 'check').length;
-  if (opened.length > 0) return 'Between two steps.';
+  const checks = runningOf(summary, 'check').length;
+  if (summary.jobs.size > 0) return 'Between two steps.';
   return checks ? `Running ${count(checks, 'check')} before any work begins.` : 'Getting ready.';
 }

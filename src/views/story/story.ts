@@ -1,13 +1,13 @@
-import type { Question } from '../../model/endings.ts';
 import type { Entry } from '../../model/events.ts';
-import type { AgentFailure, Budget, Claim, GateResult, Role } from '../../model/records.ts';
+import type { AgentFailure, Claim, GateResult, Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
-import type { PastJob } from '../../state/history.ts';
-import { createSummary, type RunSummary } from '../summary.ts';
-import type { CallSummary } from '../usage.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { openedJob } from '../../state/job-state.ts';
+import type { CallSummary } from '../../state/operations.ts';
+import { emptySummary, type RunSummary } from '../../state/run-summary.ts';
+import { applyEntry, foldState } from '../../state/state.ts';
 import type { Message } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
-import { foldSpans } from './spans.ts';
 import type { Spending } from './spending.ts';
 import { foldUnits } from './units.ts';
 
@@ -26,7 +26,7 @@ export type UnitStage =
   | 'skipped'
   | 'stopped';
 
-/** One thing that befell a unit. A `line` is all that a bare run log tells. */
+/** One event in a unit's history. A bare run log has only the `line` kind. */
 export type Chapter = { at: number; attempt: number } & (
   | { kind: 'claim'; claim: Claim }
   | { kind: 'gate'; result: GateResult }
@@ -46,8 +46,8 @@ export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cr
   calls: CallSummary[];
   /** A person let it go on without passing a gate. */
   unproven?: boolean;
-  /** Its latest wave, whose `tree` is the last snapshot that the run recorded. */
-  wave?: PastJob;
+  /** Its latest job. */
+  job?: JobState;
 }
 
 export interface Span {
@@ -69,7 +69,6 @@ export interface Story {
   summary: RunSummary;
   /** The file's title, when it is a bare run log, which knows no plan, cost or ending. */
   bare?: string;
-  budget: Budget;
   from: number;
   /** The time of the last event. */
   to: number;
@@ -77,13 +76,11 @@ export interface Story {
   /** The waves that have opened, and all that were planned. */
   opened: { index: number; units: string[] }[];
   planned: string[][];
-  spans: Span[];
-  /** The spans that go on, by what will end them. */
-  open: Map<string, Span>;
+  /** A bare run log's timeline. A journal's is in `summary`. */
+  logSpans: Span[];
   retries: number;
   /** Kept until a call begins or ends. */
   spending?: Spending;
-  question?: Question;
   /** Absolute paths. The index is a screenshot's id. */
   screenshots: string[];
   lines: { n: number; at: number; passage: Message }[];
@@ -93,20 +90,18 @@ export interface Story {
 
 /** A long run keeps only its latest lines. */
 const MAX_LINES = 2000;
-/** Wording an entry costs more than the rest of the fold, so a log that is full passes over all but the last of these. */
+/** Wording is the slowest part of the fold. Once the log is full, only this many of the last entries are worded. */
 const MAX_WORDED = 5000;
 
-export function emptyStory(summary: RunSummary = createSummary().summary): Story {
+export function emptyStory(summary: RunSummary = emptySummary()): Story {
   return {
     summary,
-    budget: {},
     from: 0,
     to: 0,
     units: new Map(),
     opened: [],
     planned: [],
-    spans: [],
-    open: new Map(),
+    logSpans: [],
     retries: 0,
     screenshots: [],
     lines: [],
@@ -115,7 +110,8 @@ export function emptyStory(summary: RunSummary = createSummary().summary): Story
 
 /** The fold of one run. `add` updates `story` in place, and says how many entries it could not understand. */
 export function createStory(): { story: Story; add(entries: Entry[]): number } {
-  const { summary, listen } = createSummary();
+  const state = foldState([]);
+  const { summary } = state;
   const story = emptyStory(summary);
   function add(entries: Entry[]): number {
     let damaged = 0;
@@ -125,9 +121,12 @@ export function createStory(): { story: Story; add(entries: Entry[]): number } {
       try {
         const at = Date.parse(entry.ts);
         if (Number.isNaN(at)) throw new RangeError('No time');
-        listen(entry);
+        // The run that opened a resumed job is not among these entries.
+        if (entry.type === 'wave.resumed' && !state.jobs.has(entry.wave))
+          state.jobs.set(entry.wave, openedJob({ ...entry, workflow: summary.workflow }, state.command));
+        applyEntry(state, entry);
         fold(story, entry, at);
-        foldSpans(story, entry, at);
+        foldUnits(story, entry, at, state.jobs.get(entry.job ?? ''));
         if (story.isLogCut && left >= MAX_WORDED) {
           story.lines.length = 0;
           continue;
@@ -154,14 +153,10 @@ export function addLine(story: Story, at: number, passage: Message): void {
 function fold(story: Story, entry: Entry, at: number): void {
   story.from ||= at;
   story.to = Math.max(story.to, at);
-  if (entry.type === 'run.started') story.budget = entry.budget ?? {};
-  if (entry.type === 'question.asked') story.question = entry.question;
-  if (entry.type === 'question.answered' || entry.type === 'run.ended') story.question = undefined;
   if (entry.type === 'call.started' || entry.type === 'call.finished') story.spending = undefined;
   if (entry.type === 'gate.retried') story.retries++;
   if (entry.type === 'gate.finished') {
     for (const path of entry.result.browser?.screenshots ?? [])
       if (!story.screenshots.includes(path)) story.screenshots.push(path);
   }
-  foldUnits(story, entry, at);
 }

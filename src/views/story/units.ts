@@ -1,10 +1,10 @@
 import type { Ending } from '../../model/endings.ts';
-import type { Entry, EventOf } from '../../model/events.ts';
+import type { Entry } from '../../model/events.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import type { GateResult } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
-import type { PastJob } from '../../state/history.ts';
+import type { JobState } from '../../state/job-state.ts';
 import { GATE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
@@ -18,31 +18,19 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
   waiting: 'skipped',
 };
 
-export function foldUnits(story: Story, entry: Entry, at: number): void {
+/** Keeps each unit's stage and history. `job` is the entry's, while it is open. */
+export function foldUnits(story: Story, entry: Entry, at: number, job?: JobState): void {
   switch (entry.type) {
     case 'plan.scheduled':
       scheduled(story, entry.schedule);
       break;
     case 'wave.opened':
     case 'wave.resumed':
-      opened(story, entry);
-      break;
-    case 'wave.followed':
-    case 'wave.rebased': {
-      const { tree, start } = 'base' in entry ? entry.base : entry;
-      const wave = members(story)[0]?.wave;
-      if (wave?.tree === wave?.base.tree) snapshot(story, tree);
-      if (wave) wave.base = { tree, start };
-      break;
-    }
-    case 'wave.suspended':
-    case 'park.started':
-      snapshot(story, entry.tree);
+      story.opened.push({ index: entry.index, units: Object.keys(entry.units) });
+      for (const unit of members(story, entry)) Object.assign(unit, { job, stage: 'waiting' });
       break;
     case 'wave.closed':
-      // A parked wave closes on a tree from which its work is gone.
-      if (entry.outcome !== 'parked') snapshot(story, entry.tree);
-      for (const unit of members(story)) {
+      for (const unit of members(story, entry)) {
         if (unit.stage === 'skipped' || unit.stage === 'parked') continue;
         unit.stage = entry.outcome === 'passed' ? passed(unit) : entry.outcome === 'parked' ? 'parked' : 'stopped';
       }
@@ -62,13 +50,6 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
     }
     case 'call.started':
       for (const id of entry.units) story.units.get(id)?.calls.push(...story.summary.calls.slice(-1));
-      break;
-    case 'call.finished':
-      if (!entry.wrote) break;
-      for (const id of story.summary.calls.findLast((call) => call.id === entry.call)?.units ?? []) {
-        const wave = story.units.get(id)?.wave;
-        wave?.units.set(id, [...(wave.units.get(id) ?? []), ...entry.wrote]);
-      }
       break;
     case 'unit.implemented':
     case 'unit.adopted': {
@@ -94,7 +75,6 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       set(story, entry.units, 'checking');
       break;
     case 'gate.finished':
-      snapshot(story, entry.result.tree);
       for (const id of entry.units) {
         const unit = unitOf(story, id);
         unit.stage = failedBy(entry.result, id) ? 'failed' : 'built';
@@ -105,7 +85,7 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
       set(story, entry.units, 'retrying');
       break;
     case 'gate.skipped':
-      for (const unit of members(story)) {
+      for (const unit of members(story, entry)) {
         const line = passage('warn', `! ${GATE_NAMES[entry.gate]} was skipped, not passed`);
         unit.chapters.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
         unit.unproven = true;
@@ -146,12 +126,10 @@ export function foldUnits(story: Story, entry: Entry, at: number): void {
     case 'run.ended':
       ended(story, entry.ending);
       break;
-    default:
-      break;
   }
 }
 
-/** A wave's failure is only that of the units that it names, if it names any. */
+/** A failed gate counts against the units that it names, or against all if it names none. */
 export function failedBy({ status, affected }: GateResult, unit: string): boolean {
   return status === 'FAIL' && (affected.length === 0 || affected.includes(unit));
 }
@@ -192,7 +170,7 @@ function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }
   for (const json of units) if (json.id !== `${feature?.id}.merge`) describe(json);
   for (const { unit, reason } of skipped) {
     const known = story.units.get(unit);
-    if (known && !known.wave) known.stage = SKIPPED[reason];
+    if (known && !known.job) known.stage = SKIPPED[reason];
   }
   for (const [id, wait] of Object.entries(waits)) {
     const first = 'with' in wait ? [wait.with] : 'on' in wait ? [wait.on].flat() : [];
@@ -204,27 +182,11 @@ function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }
   else if (feature) story.planned.push([unitOf(story, feature.id).id]);
 }
 
-function opened(story: Story, entry: EventOf<'wave.opened' | 'wave.resumed'>): void {
-  const ids = Object.keys(entry.units);
-  const wave: PastJob = {
-    id: entry.wave,
-    plan: entry.plan,
-    outcome: 'open',
-    base: { tree: entry.base.tree, start: entry.base.start },
-    tree: (entry.type === 'wave.resumed' && entry.tree) || entry.base.tree,
-    units: new Map(ids.map((id) => [id, []])),
-    guarded: Object.keys(entry.guarded),
-    replaced: [],
-  };
-  story.opened.push({ index: entry.index, units: ids });
-  for (const id of ids) Object.assign(unitOf(story, id), { wave, stage: 'waiting' });
-}
-
-/** A verdict on the whole plan is in the ending, however its wave closed. */
+/** The ending holds the verdict on the whole plan, whatever the outcome of its job. */
 function ended({ units, summary }: Story, ending: Ending): void {
   const judge = (id: string | undefined, stage: UnitStage): void => {
     const unit = units.get(id ?? '');
-    if (unit?.wave) unit.stage = stage;
+    if (unit?.job) unit.stage = stage;
   };
   if (ending.kind === 'finalized') judge(ACCEPTANCE, ending.completed ? 'done' : 'failed');
   if (ending.kind === 'feature' && ending.outcome !== 'success' && ending.outcome !== 'pr-blocked')
@@ -237,15 +199,10 @@ function passed({ tasks }: UnitStory): UnitStage {
   return tasks.some(({ status }) => status === 'manual') ? 'manual' : 'done';
 }
 
-function members(story: Story): UnitStory[] {
-  return (story.opened.at(-1)?.units ?? []).map((id) => unitOf(story, id));
+function members(story: Story, { job }: Entry): UnitStory[] {
+  return (story.summary.jobs.get(job ?? '')?.units ?? []).map((id) => unitOf(story, id));
 }
 
 function set(story: Story, ids: string[], stage: UnitStage): void {
   for (const id of ids) unitOf(story, id).stage = stage;
-}
-
-function snapshot(story: Story, tree: string): void {
-  const wave = members(story)[0]?.wave;
-  if (wave) wave.tree = tree;
 }

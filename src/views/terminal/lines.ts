@@ -1,8 +1,8 @@
 import type { Entry, Listener } from '../../model/events.ts';
+import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
 import { featureStanding } from '../feature/ending.ts';
 import { scheduleText } from '../schedule.ts';
 import { standingPassages } from '../steps/wording.ts';
-import { createSummary, type PlanSummary } from '../summary.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages, namesNoCommand } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
@@ -15,8 +15,10 @@ import { createScreen } from './screen.ts';
 const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started']);
 
 /** A run as lines that scroll by: its schedule, its steps, its report and how it ended. Errors never go to stdout. */
-export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolean; live?: boolean }): Listener {
-  const { listen, summary } = createSummary();
+export function terminalView(
+  summary: RunSummary,
+  options: { out: NodeJS.WriteStream; verbose: boolean; live?: boolean },
+): Listener {
   const live = options.live ? createLive(options.out, summary) : null;
   const screen = createScreen(options.out, live?.clear);
   const errors = options.out === process.stdout ? createScreen(process.stderr) : screen;
@@ -34,7 +36,6 @@ export function terminalView(options: { out: NodeJS.WriteStream; verbose: boolea
     live?.listen(entry);
     // A reader that has stalled must not make a talkative agent fill the memory.
     if (entry.type === 'call.activity' && (!options.verbose || options.out.writableLength > 2 ** 20)) return;
-    listen(entry);
     if (entry.type === 'plan.checkpoint') {
       report('full');
       waiting = summary.plans.find((plan) => plan.checkpoint === entry.checkpoint);

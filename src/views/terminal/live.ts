@@ -1,6 +1,6 @@
 import type { Entry } from '../../model/events.ts';
-import { applyToNow, createNow, type Now } from '../now.ts';
-import type { RunSummary } from '../summary.ts';
+import { openQuestion } from '../../state/operations.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { liveProgress, liveRow, liveSpending } from '../wording/live.ts';
 import { createArea, cutTo } from './area.ts';
 import { painter } from './screen.ts';
@@ -19,9 +19,8 @@ interface Live {
 export function createLive(out: NodeJS.WriteStream, summary: RunSummary): Live | null {
   if (!out.isTTY || !out.columns || process.env.TERM === 'dumb') return null;
   const area = createArea(out);
-  const now = createNow();
   const draw = (): void => {
-    if (!now.isIdle && out.writable) area.draw(frame(out, summary, now, Date.now()));
+    if (!isIdle(summary) && out.writable) area.draw(frame(out, summary, Date.now()));
   };
   const timer = setInterval(draw, FRAME_MS).unref();
   // A second Ctrl-C exits with no further entry.
@@ -29,8 +28,7 @@ export function createLive(out: NodeJS.WriteStream, summary: RunSummary): Live |
   return {
     clear: area.clear,
     listen(entry) {
-      applyToNow(now, entry);
-      if (now.isIdle) area.clear();
+      if (isIdle(summary)) area.clear();
       if (entry.type !== 'run.ended') return;
       clearInterval(timer);
       process.off('exit', area.clear);
@@ -38,12 +36,17 @@ export function createLive(out: NodeJS.WriteStream, summary: RunSummary): Live |
   };
 }
 
-function frame(out: NodeJS.WriteStream, summary: RunSummary, now: Now, time: number): string[] {
+/** Nothing is drawn before the run has begun, while a question is open, or after the run has ended. */
+function isIdle(summary: RunSummary): boolean {
+  return summary.plans.length + summary.timeline.length === 0 || Boolean(summary.ending ?? openQuestion(summary));
+}
+
+function frame(out: NodeJS.WriteStream, summary: RunSummary, time: number): string[] {
   const paint = painter(out);
   // The last column stays free, since erasing from it would take its character too.
   const width = out.columns - 1;
   const spinner = SPINNER[Math.floor(time / FRAME_MS) % SPINNER.length];
-  const rows = [...now.doing.values()].map((doing) => liveRow(doing, summary, time));
+  const rows = [...summary.running.values()].flatMap((operation) => liveRow(operation, summary, time) ?? []);
   const room = Math.max(1, Math.floor((out.rows || 24) / 2) - 2);
   const shown = rows.length > room ? rows.slice(0, room - 1) : rows;
   const lines = shown.flatMap(({ text, time: since, detail }) => [
@@ -53,7 +56,7 @@ function frame(out: NodeJS.WriteStream, summary: RunSummary, now: Now, time: num
   if (shown.length < rows.length) lines.push(paint('quiet', cutTo(`  and ${rows.length - shown.length} more`, width)));
 
   const { done, total, noun } = liveProgress(summary);
-  const facts = [...(total > 0 ? [`${done}/${total} ${noun}`] : []), ...liveSpending(summary, now, time)].join(' · ');
+  const facts = [...(total > 0 ? [`${done}/${total} ${noun}`] : []), ...liveSpending(summary, time)].join(' · ');
   const length = total > 0 ? Math.max(0, Math.min(24, width - facts.length - 1)) : 0;
   const filled = Math.floor((length * done) / Math.max(total, 1));
   const bar = length > 0 ? `${paint('good', '━'.repeat(filled))}${paint('quiet', '─'.repeat(length - filled))} ` : '';

@@ -1,6 +1,6 @@
 import type { Cycle, ItemStatus } from '../../model/feature.ts';
 import { lastEvaluation } from '../../model/feature.ts';
-import type { FeatureSummary } from '../feature/summary.ts';
+import type { FeatureSummary } from '../../state/feature-summary.ts';
 import { FIX_WORDS, itemCounts, mergeText, pullRequestText } from '../feature/words.ts';
 import { type Content, type Html, html, link } from '../html/html.ts';
 import { LOOKS, type Look } from '../story/standing.ts';

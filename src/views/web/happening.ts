@@ -1,6 +1,7 @@
 import { oneLine } from '../../system/text.ts';
 import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { spanOf } from '../story/spans.ts';
 import type { Span } from '../story/story.ts';
 import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
 
@@ -9,7 +10,7 @@ const MAX_LINES = 60;
 /** The agents, checks and waits that are under way. */
 export function atWork(scene: Scene): Content {
   if (!scene.live) return null;
-  const workers = [...scene.story.open].map(([key, span]) => worker(key, span, scene));
+  const workers = [...scene.story.summary.running].map(([key, one]) => worker(key, spanOf(scene.story, one), scene));
   const body =
     workers.length > 0 ? html`<ul class="workers">${workers}</ul>` : html`<p class="note">No agent is at work.</p>`;
   return panel('now', 'Right now', body);

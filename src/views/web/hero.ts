@@ -1,3 +1,4 @@
+import { openQuestion } from '../../state/operations.ts';
 import { compact, count, duration, money, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spendingOf } from '../story/spending.ts';
@@ -31,7 +32,8 @@ export function progressBar(story: Story, live: boolean): Html {
 }
 
 function figures({ story, live, now }: Scene): Content {
-  const { budget, summary } = story;
+  const { summary } = story;
+  const { budget } = summary;
   const { done, total } = progressOf(story);
   const used = spendingOf(story).total;
   const tokens = [used.inputTokens, used.cachedTokens, used.outputTokens].reduce((n, t) => n + (t.reported ?? 0), 0);
@@ -88,7 +90,7 @@ function next(scene: Scene, standing: Standing): Content {
   const items = tasks
     .slice(0, MAX_TASKS)
     .map(({ unit, task }) => html`<li><a href="${scene.unitLink(unit.id)}">${unit.name}</a>: ${prose(task.text)}</li>`);
-  return html`<section class="panel next ${standing.tone}" id="next"><header><h2>${scene.story.question && scene.live ? 'Answer in the terminal' : 'What next'}</h2></header>
+  return html`<section class="panel next ${standing.tone}" id="next"><header><h2>${openQuestion(scene.story.summary) && scene.live ? 'Answer in the terminal' : 'What next'}</h2></header>
 ${standing.next.map(advice)}${
   items.length > 0 &&
   html`<h3>${count(tasks.length, 'task')} that only you can do</h3><ul>${items}${tasks.length > MAX_TASKS && html`<li>and ${tasks.length - MAX_TASKS} more</li>`}</ul>`

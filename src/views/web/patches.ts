@@ -7,6 +7,7 @@ import { writePatch } from '../../git/snapshots/diff.ts';
 import { GitTree } from '../../git/snapshots/git-tree.ts';
 import type { Project } from '../../project/project.ts';
 import type { PastJob } from '../../state/history.ts';
+import { pastJob } from '../../state/history.ts';
 import { foldState } from '../../state/state.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { oneLine, unique } from '../../system/text.ts';
@@ -24,13 +25,16 @@ const kept = new Map<string, Promise<Patch>>();
  * Taking a fresh snapshot, as `phase-run diff` does, would write objects into the repository.
  */
 export function patchOf(unit: UnitStory, root: string | null, home: { repo: Repo; project: Project }): Promise<Patch> {
-  const { wave } = unit;
-  if (!wave) return Promise.resolve({ problem: 'No work on it has begun.' });
+  const { job } = unit;
+  if (!job) return Promise.resolve({ problem: 'No work on it has begun.' });
+  const wave = pastJob(job, 'open', job.tree);
+  // A unit that was skipped or parked has left its job.
+  if (!wave.units.has(unit.id)) wave.units.set(unit.id, []);
   const key = [root, unit.id, wave.base.tree, wave.tree, unit.chapters.length].join('\n');
   if (kept.size > MAX_KEPT) kept.clear();
   const patch =
     kept.get(key) ??
-    read(unit, { ...wave }, root ?? home.repo.root, home).catch((error) => ({
+    read(unit, wave, root ?? home.repo.root, home).catch((error) => ({
       problem: `Its snapshots cannot be compared: ${oneLine(errorMessage(error))}`,
     }));
   kept.set(key, patch);

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
-import { withoutProgress } from '../../agents/blocks/progress.ts';
 import { type Activity, activityFile } from '../../journal/logs/activity.ts';
+import { withoutProgress } from '../../state/task-progress.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { readPart } from '../read-part.ts';
 

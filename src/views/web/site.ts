@@ -63,7 +63,7 @@ export function createSite(options: SiteOptions): Site {
     if (!source || !story) return { status: 404, type: HTML, tag, body: missingPage(options.name) };
 
     const unit = story.units.get(where.unit ?? '');
-    const diff = unit?.wave && options.patch && diffView(await options.patch(source.origin, unit), unit);
+    const diff = unit?.job && options.patch && diffView(await options.patch(source.origin, unit), unit);
     const here = { ...where, tree: source.origin.name };
     const scene = sceneOf(story, source, run, here);
     return {

@@ -1,5 +1,6 @@
 import { clock, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { spanOf } from '../story/spans.ts';
 import type { Span } from '../story/story.ts';
 import { iso, leftOut, panel, type Scene } from './scene.ts';
 
@@ -12,13 +13,14 @@ const KINDS = { build: 'building', judge: 'judging', check: 'check', wait: 'wait
 /** Calls, checks, retries and waits against the clock: a lane for each unit, then one for each kind of the rest. */
 export function timeline(scene: Scene): Content {
   const { story, now, live } = scene;
-  const spans = scene.whole ? story.spans.slice(-MAX_WHOLE) : latest(story.spans);
+  const { timeline: operations } = story.summary;
+  const most = scene.whole ? MAX_WHOLE : MAX_SPANS;
+  const recent = [...story.logSpans.slice(-most), ...operations.slice(-most).map((one) => spanOf(story, one))];
+  const spans = scene.whole ? recent : lastLanes(recent);
+  const isCut = spans.length < story.logSpans.length + operations.length;
   const [first] = spans;
   if (!first) return null;
-  const from = spans.reduce(
-    (earliest, span) => Math.min(earliest, span.from),
-    spans.length < story.spans.length ? first.from : story.from,
-  );
+  const from = spans.reduce((earliest, span) => Math.min(earliest, span.from), isCut ? first.from : story.from);
   const length = Math.max(now - from, 1000);
   const percent = (ms: number): number => Math.round((ms / length) * 1e4) / 100;
   const lanes = new Map<string, Span[]>();
@@ -50,15 +52,13 @@ export function timeline(scene: Scene): Content {
   return panel(
     'timeline',
     'Timeline',
-    html`${rows}<div class="lane"><span></span><div class="ticks">${ticks}</div></div>${spans.length < story.spans.length && leftOut('Earlier steps are', scene)}`,
+    html`${rows}<div class="lane"><span></span><div class="ticks">${ticks}</div></div>${isCut && leftOut('Earlier steps are', scene)}`,
     html`<p class="key">${key}${spans.some(({ failed }) => failed) && html`<span><b class="bad">✗</b>failed</span>`}${spans.some(({ kind }) => kind === 'retry') && html`<span><b>↻</b>retry</span>`}</p>`,
   );
 }
 
-function latest(spans: Span[]): Span[] {
+function lastLanes(spans: Span[]): Span[] {
   const units = new Set<string>();
-  const cut = spans.findLastIndex(
-    ({ unit }, index) => (unit && units.add(unit).size > MAX_LANES) || spans.length - index > MAX_SPANS,
-  );
+  const cut = spans.findLastIndex(({ unit }) => unit && units.add(unit).size > MAX_LANES);
   return spans.slice(cut + 1);
 }

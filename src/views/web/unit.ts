@@ -38,7 +38,7 @@ export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Cont
     used?.costUsd.reported && spent(used.costUsd),
     unit.dependsOn.length > 0 && `needs ${list(unit.dependsOn)}`,
   ];
-  const earlier = !unit.wave && scene.builtLink?.(unit.id);
+  const earlier = !unit.job && scene.builtLink?.(unit.id);
   const first = scene.whole ? 0 : Math.max(0, unit.chapters.length - MAX_CHAPTERS);
   const isFixed = unit.id === scene.story.summary.feature?.schedule.id;
   const history = unit.chapters.slice(first).map((one, index) => chapter(one, unit, `${id}-${first + index}`, isFixed));
@@ -79,7 +79,7 @@ function criteria(unit: UnitStory, results: GateResult[]): Html[] {
   const open = undecided(current);
   return [...latest].map(([text, verdict]) => {
     if (!verdict)
-      return judged(!unit.wave && isBuilt(unit) ? { ...VERDICTS.none, word: 'Earlier' } : VERDICTS.none, text);
+      return judged(!unit.job && isBuilt(unit) ? { ...VERDICTS.none, word: 'Earlier' } : VERDICTS.none, text);
     const decided = verdict.verdict === 'UNVERIFIED' && !open.includes(verdict);
     return decided
       ? judged({ ...VERDICTS.MET, word: 'Tested' }, text, cited('Left to the wave test, which passed.'))

@@ -1,9 +1,9 @@
 import type { Checkpoint } from '../../model/plan-reports.ts';
 import type { Finding } from '../../model/records.ts';
 import { isAllManual, type TaskStatus } from '../../model/unit.ts';
+import { findingsOf, type PlanSummary, unverifiedOf, withEarlierJobs } from '../../state/run-summary.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list, quoted, table } from '../format.ts';
-import { findingsOf, type PlanSummary, unverifiedOf, withEarlierWaves } from '../summary.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
 import { type Message, passage, section } from './passage.ts';
@@ -41,12 +41,12 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const usage = timeAndCost({ ...plan, endedAt: plan.checkpointAt });
   const forYou = section('warn', 'For you to do (MANUAL)', manual(checkpoint));
   if (length === 'short') {
-    const ticked = plan.waves.filter((wave) => wave.outcome === 'passed');
+    const ticked = plan.jobs.filter((wave) => wave.outcome === 'passed');
     const left = units.filter(({ state }) => state === 'open').map(({ id }) => id);
     return [
       passage('heading', head, left.length > 0 ? [`Not built: ${list(left, 40)}`] : []),
       ...forYou,
-      ...doubts({ ...plan, waves: ticked }),
+      ...doubts({ ...plan, jobs: ticked }),
       ...usage,
     ];
   }
@@ -58,7 +58,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
     passage('heading', head, table(rows)),
     ...section('warn', 'Blocked', blocked(checkpoint)),
     ...forYou,
-    ...doubts(withEarlierWaves(plan)),
+    ...doubts(withEarlierJobs(plan)),
     ...usage,
     ...nextPhase(checkpoint),
   ];
@@ -128,8 +128,8 @@ function isOutOfScope(finding: Finding): boolean {
   return finding.kind === 'out-of-scope';
 }
 
-function skipped({ waves, checkpoint }: PlanSummary): string[] {
-  return waves.flatMap(({ units, gates, skippedGates, skippedUnits }) => {
+function skipped({ jobs, checkpoint }: PlanSummary): string[] {
+  return jobs.flatMap(({ units, gates, skippedGates, skippedUnits }) => {
     const ids = list(units.filter((id) => !skippedUnits.includes(id)));
     const isUi = checkpoint?.units.some((unit) => unit.ui && units.includes(unit.id));
     const verified = gates.verify?.status === 'FAIL' ? undefined : gates.verify;

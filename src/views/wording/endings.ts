@@ -1,10 +1,10 @@
 import type { Ending } from '../../model/endings.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
 import { list } from '../format.ts';
 import { draftEnding } from '../start/draft.ts';
 import { stepsEnding } from '../steps/wording.ts';
-import type { RunSummary } from '../summary.ts';
 import { failurePassages } from './failures.ts';
 import { parkedDetail } from './parked.ts';
 import { type Message, passage } from './passage.ts';

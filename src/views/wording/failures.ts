@@ -1,9 +1,9 @@
 import type { Ending } from '../../model/endings.ts';
 import { withoutFlag } from '../../state/resume-command.ts';
+import { lastJobWith, type RunSummary } from '../../state/run-summary.ts';
 import { count, list, quoted } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { draftFailure } from '../start/draft.ts';
-import { currentWave, type RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines, otherAgent } from './causes.ts';
 import { abandonChoice, type Choice, goOn } from './go-on.ts';
 import { GATE_NAMES } from './names.ts';
@@ -59,7 +59,7 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
         ]),
       ];
     case 'attempts-used': {
-      const checks = currentWave(summary)?.gates[ending.gate]?.checks ?? [];
+      const checks = lastJobWith(summary, ending.units)?.gates[ending.gate]?.checks ?? [];
       const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and its attempts are used up.`;
       return [
         passage('bad', head, [...escalationLines(ending, checks, root), `${unticked}, and its work is left in place.`]),

@@ -1,7 +1,7 @@
 import { abandonCommand, commandText, withoutFlag } from '../../state/resume-command.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
-import type { RunSummary } from '../summary.ts';
 import { type Message, passage, section } from './passage.ts';
 import { wordsOf } from './workflows.ts';
 

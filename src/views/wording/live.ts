@@ -1,7 +1,7 @@
+import type { Operation } from '../../state/operations.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, duration, list, money, ticking } from '../format.ts';
-import type { Doing, Now } from '../now.ts';
-import type { RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { ROLE_NAMES } from './names.ts';
 import { costText } from './usage.ts';
@@ -22,13 +22,13 @@ export function liveProgress({ plans, workflow, feature }: RunSummary): { done: 
     ...(plan?.schedule?.waves.flat() ?? []),
     ...(feature && !feature.schedule.options.onlyPhases ? [feature.schedule.id] : []),
   ]);
-  const over = new Set(plan?.waves.flatMap(({ outcome, units }) => (outcome === 'open' ? [] : units)));
+  const over = new Set(plan?.jobs.flatMap(({ outcome, units }) => (outcome === 'open' ? [] : units)));
   const noun = `${wordsOf(workflow).stage}s`;
   return { done: [...planned].filter((id) => over.has(id)).length, total: planned.size, noun };
 }
 
 /** The time and the cost so far, each against its budget. */
-export function liveSpending({ calls, startedAt }: RunSummary, { budget }: Now, time: number): string[] {
+export function liveSpending({ calls, startedAt, budget }: RunSummary, time: number): string[] {
   const used = tally(calls.filter(({ ms }) => ms !== null));
   const tokens = [used.inputTokens, used.cachedTokens, used.outputTokens].reduce(
     (sum, { reported }) => sum + (reported ?? 0),
@@ -43,20 +43,22 @@ export function liveSpending({ calls, startedAt }: RunSummary, { budget }: Now, 
   ];
 }
 
-export function liveRow(doing: Doing, { plans }: RunSummary, time: number): LiveRow {
-  if (doing.kind === 'check') return { text: `Check: ${oneLine(doing.command)}`, time: ticking(time - doing.since) };
-  if (doing.kind === 'wait') {
-    const text = `${list(doing.units)} waits for ${oneLine(doing.agent, 40)}`;
-    return { text, time: `going on in ${ticking(doing.until - time + 999)}`, detail: 'Ctrl-C stops safely' };
+export function liveRow(operation: Operation, { plans }: RunSummary, time: number): LiveRow | null {
+  if (operation.kind === 'check')
+    return { text: `Check: ${oneLine(operation.command)}`, time: ticking(time - operation.from) };
+  if (operation.kind === 'wait') {
+    const text = `${list(operation.units)} waits for ${oneLine(operation.agent, 40)}`;
+    return { text, time: `going on in ${ticking(operation.until - time + 999)}`, detail: 'Ctrl-C stops safely' };
   }
-  const { role, units, agent, task, action, since } = doing;
+  if (operation.kind !== 'call') return null;
+  const { role, units, agent, task, action, from } = operation;
   const unit = plans.at(-1)?.schedule?.units.find(({ id }) => id === units[0]);
   const current = unit?.tasks.find(({ n }) => n === task);
   const work = current ? `task ${current.n}: ${oneLine(current.text)}` : oneLine(unit?.title ?? '');
   const what = role !== 'implement' ? `the ${ROLE_NAMES[role]} is at work` : work === units[0] ? 'implementing' : work;
   return {
     text: `${list(units)}${units.length > 0 ? ' — ' : ''}${what}`,
-    time: `${oneLine(agent, 16)} ${ticking(time - since)}`,
+    time: `${oneLine(agent, 16)} ${ticking(time - from)}`,
     detail: action && oneLine(action, 400),
   };
 }

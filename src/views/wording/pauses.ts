@@ -1,7 +1,7 @@
 import type { BudgetStop, Ending } from '../../model/endings.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, count, duration, list, money, quoted, shownPath } from '../format.ts';
-import type { RunSummary } from '../summary.ts';
 import { agentHeadline, agentLines, blockedLines } from './causes.ts';
 import { refusalWords } from './commit-refusal.ts';
 import { conflictLines } from './design.ts';

@@ -1,7 +1,7 @@
 import type { QueueReport } from '../../model/plan-reports.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list } from '../format.ts';
-import type { RunSummary } from '../summary.ts';
 import { findingText } from './causes.ts';
 import { excusedLines } from './checkpoint.ts';
 import { endingPassages } from './endings.ts';
@@ -59,7 +59,7 @@ export function completedLine({ unit, from, to, verified }: Completed): string {
 
 function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans }: RunSummary): string[] {
   const wave = plans
-    .flatMap((plan) => plan.waves)
+    .flatMap((plan) => plan.jobs)
     .findLast(({ units, outcome }) => outcome === 'passed' && units.includes(unit));
   const findings = Object.values(wave?.gates ?? {}).flatMap((result) => result.findings);
   const excused = findings.flatMap(excusedLines);

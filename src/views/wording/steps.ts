@@ -1,10 +1,10 @@
-import type { Entry, EventOf } from '../../model/events.ts';
+import type { Entry, EventOf, JobEvent } from '../../model/events.ts';
 import { isFailure } from '../../model/records.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { featureStep } from '../feature/steps.ts';
 import { count, duration, list, moment } from '../format.ts';
-import { currentWave, type RunSummary } from '../summary.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
 import { conflictLines, designPassage } from './design.ts';
@@ -228,8 +228,8 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   return result.status === 'PASS' ? passage('good', head) : passage('warn', `${head}: ${result.status}`);
 }
 
-function retried({ gate, units, attempt }: EventOf<'gate.retried'>, summary: RunSummary): Message {
-  const findings = currentWave(summary)?.gates[gate]?.findings.filter((finding) => !finding.excused) ?? [];
+function retried({ job, gate, units, attempt }: EventOf<'gate.retried'> & JobEvent, summary: RunSummary): Message {
+  const findings = summary.jobs.get(job ?? '')?.gates[gate]?.findings.filter((finding) => !finding.excused) ?? [];
   const [first, ...rest] = (findings.some(isFailure) ? findings.filter(isFailure) : findings).map(findingText);
   const head = `↻ ${GATE_NAMES[gate]} — ${list(units)} (${attemptText(attempt, summary.maxAttempts)})`;
   const more = rest.length > 5 ? [`… and ${rest.length - 5} more`] : [];

@@ -1,5 +1,6 @@
+import type { CallSummary } from '../../state/operations.ts';
 import { compact, count, duration, money, table } from '../format.ts';
-import { type Amount, type CallSummary, type Tally, tally, tallyByRole } from '../usage.ts';
+import { type Amount, type Tally, tally, tallyByRole } from '../usage.ts';
 import { type Message, passage } from './passage.ts';
 
 /** A run, or a part of one. */

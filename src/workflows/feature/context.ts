@@ -73,7 +73,7 @@ export function wholeOf({ id, plan }: Feature): Unit {
 
 /** With `--pause`, waits for the user, and returns any instruction typed. A run that has only just begun does not wait. */
 export async function pause({ run, options }: FeatureContext, before: string): Promise<string> {
-  if (!options.pause || run.state.gates === 0) return '';
+  if (!options.pause || run.state.gatesStarted === 0) return '';
   const answer = await run.ask({ kind: 'pause', before });
   if (answer === 'stop') throw new Halt({ kind: 'paused', before });
   return answer === 'go' ? '' : answer.slice('answer:'.length);

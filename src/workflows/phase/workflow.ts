@@ -51,7 +51,7 @@ export class PhaseWorkflow implements Workflow {
       if (spec) return [spec];
       await this.endPhase(selection);
     }
-    return heldUnits.ending() ?? { kind: run.state.waves > 0 ? 'done' : 'nothing-open' };
+    return heldUnits.ending() ?? { kind: run.state.jobsStarted > 0 ? 'done' : 'nothing-open' };
   }
 
   async ended({ job, outcome }: EndedJob): Promise<void> {
@@ -88,7 +88,7 @@ export class PhaseWorkflow implements Workflow {
     if (units.length === 0) return null;
     refuseIfOpen(run);
     await confirmEdits(run, plan, units);
-    if (run.state.waves === 0) await this.beforeFirstJob(units);
+    if (run.state.jobsStarted === 0) await this.beforeFirstJob(units);
     return this.specOf(selection, plan, units);
   }
 
@@ -130,7 +130,7 @@ export class PhaseWorkflow implements Workflow {
     await requireBrowser(run, [schedule], options);
     if (hasWork) schedule.warnings.push(...worktreeWarnings(run.tree.repo, selection.phase));
     run.emit({ type: 'plan.scheduled', schedule });
-    if (hasWork && run.state.waves === 0) await warnOfServers(run);
+    if (hasWork && run.state.jobsStarted === 0) await warnOfServers(run);
     return unready;
   }
 
@@ -142,7 +142,10 @@ export class PhaseWorkflow implements Workflow {
     if (heldUnits.any && !options.keepGoing) phases.length = 0;
     else if (next && phases.length === 0) {
       const { phase, title } = next;
-      if (options.continue || (run.state.waves > 0 && (await run.ask({ kind: 'next-phase', phase, title })) === 'go'))
+      if (
+        options.continue ||
+        (run.state.jobsStarted > 0 && (await run.ask({ kind: 'next-phase', phase, title })) === 'go')
+      )
         phases.push(...select(run.project.workspaceRoot, [String(phase)]));
     }
   }

@@ -77,7 +77,7 @@ function queueWorkflow(run: Run, source: TaskSource, progress: QueueProgress, op
       if (tripsBreaker(outcomes, breaker)) return { kind: 'parked', parked, breaker };
 
       await confirmEdits(run, plan, [task]);
-      const checks = run.state.waves === 0 ? await runBaseline(run) : [];
+      const checks = run.state.jobsStarted === 0 ? await runBaseline(run) : [];
       if (checks.length > 0) return { kind: 'red-baseline', checks };
       refuseDirty(await uncommitted(run));
       // The tree is clean, so even a task that the list shows as begun starts from here.

@@ -16,7 +16,6 @@ import {
   requireCommittable,
   requireGreen,
 } from '../../engine/index.ts';
-import { readJournal } from '../../journal/journal.ts';
 import type { Subject } from '../../model/commits.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { JobRules, Thread } from '../../model/job.ts';
@@ -45,7 +44,9 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
     );
   run.emit({ type: 'plan.scheduled', schedule });
   if (schedule.waves.length === 0 && !options.finalize && run.state.jobs.size === 0) {
-    if (options.commit && wasCommitRefused(run)) await commitPlan(run, source.read(), 'report');
+    // The plan is completed, so the commit that was refused is that of its report.
+    if (options.commit && run.state.lastEnding?.kind === 'commit-refused')
+      await commitPlan(run, source.read(), 'report');
     return { kind: 'nothing-open' };
   }
   try {
@@ -61,11 +62,6 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
         checkpoint: { plan: planRef(plan), units: plan.units.map((unit) => unitJson(unit)), claims },
       });
   }
-}
-
-/** Whether the last run paused at a commit. With the plan completed, that was the commit of its report. */
-function wasCommitRefused({ store }: Run): boolean {
-  return readJournal(store.journal).findLast((entry) => entry.type === 'run.ended')?.ending.kind === 'commit-refused';
 }
 
 async function* buildPlan(

@@ -1,4 +1,4 @@
-import { plain } from '../../system/text.ts';
+import { plain } from '../system/text.ts';
 
 const OPENING = String.raw`^[^\p{L}\p{N}\n]{0,12}TASK #?(\d{1,9}):? (START|DONE)`;
 const MARK = new RegExp(`${OPENING}[*_\`\\]]*(?:[.!]?[ \\t]*$|:| [-–—(])`, 'gimu');

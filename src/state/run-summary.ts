@@ -1,8 +1,9 @@
 import type { Ending } from '../model/endings.ts';
-import type { Entry, Listener, WorkflowName } from '../model/events.ts';
+import type { Entry, WorkflowName } from '../model/events.ts';
+import type { JobId } from '../model/job.ts';
 import type { Notice } from '../model/notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../model/plan-reports.ts';
-import type { RoleAgents } from '../model/records.ts';
+import type { Budget, RoleAgents } from '../model/records.ts';
 import {
   type Finding,
   type GateName,
@@ -12,12 +13,14 @@ import {
   type Verdict,
 } from '../model/records.ts';
 import type { Mark } from '../model/unit.ts';
-import type { CommandLine } from '../state/resume-command.ts';
-import { type FeatureSummary, foldFeature } from './feature/summary.ts';
-import type { CallSummary } from './usage.ts';
+import { type FeatureSummary, foldFeature } from './feature-summary.ts';
+import { applyToOperations, type CallSummary, type Operations } from './operations.ts';
+import type { CommandLine } from './resume-command.ts';
 
-interface WaveSummary {
+/** What one run did with a job. */
+interface JobSummary {
   index: number;
+  plan: PlanRef;
   units: string[];
   /** Each gate's latest result. */
   gates: Partial<Record<GateName, GateResult>>;
@@ -34,11 +37,12 @@ export interface PlanSummary {
   checkpoint?: Checkpoint;
   startedAt: string;
   checkpointAt?: string;
-  waves: WaveSummary[];
+  jobs: JobSummary[];
   calls: CallSummary[];
 }
 
-export interface RunSummary {
+/** What one run has done so far. Every view selects from it. */
+export interface RunSummary extends Operations {
   run: string | null;
   workflow: WorkflowName;
   /** What resumes the run. */
@@ -48,11 +52,14 @@ export interface RunSummary {
   root: string;
   treeRoot?: string;
   maxAttempts: number;
+  budget: Budget;
   startedAt: string | null;
   endedAt: string | null;
   ending: Ending | null;
   exitCode: number | null;
   plans: PlanSummary[];
+  /** The jobs that it opened or resumed, oldest first. */
+  jobs: Map<JobId, JobSummary>;
   calls: CallSummary[];
   /** For each unit, the calls since it last went to its implementer. */
   unitCalls: Map<string, CallSummary[]>;
@@ -68,9 +75,8 @@ export interface RunSummary {
   waitedUntil: number;
 }
 
-/** The fold of one run. `summary` is updated in place. */
-export function createSummary(): { listen: Listener; summary: RunSummary } {
-  const summary: RunSummary = {
+export function emptySummary(): RunSummary {
+  return {
     run: null,
     workflow: 'phase',
     command: null,
@@ -80,7 +86,11 @@ export function createSummary(): { listen: Listener; summary: RunSummary } {
     endedAt: null,
     ending: null,
     exitCode: null,
+    budget: {},
     plans: [],
+    jobs: new Map(),
+    timeline: [],
+    running: new Map(),
     calls: [],
     unitCalls: new Map(),
     notices: [],
@@ -89,18 +99,19 @@ export function createSummary(): { listen: Listener; summary: RunSummary } {
     waitedMs: 0,
     waitedUntil: 0,
   };
-  return { summary, listen: (entry) => void fold(summary, entry) };
 }
 
-export function currentWave(summary: RunSummary): WaveSummary | undefined {
-  return summary.plans.at(-1)?.waves.at(-1);
+/** The latest job that worked on all of these units. */
+export function lastJobWith({ jobs }: RunSummary, ids: string[]): JobSummary | undefined {
+  return [...jobs.values()].findLast(({ units }) => ids.every((id) => units.includes(id)));
 }
 
-/** The plan's whole story: the waves that earlier runs passed, then this run's. */
-export function withEarlierWaves(plan: PlanSummary): PlanSummary {
+/** The plan with the jobs that passed in earlier runs, before this run's. */
+export function withEarlierJobs(plan: PlanSummary): PlanSummary {
   const earlier = (plan.checkpoint?.earlier ?? []).map(
-    ({ units, results, skippedGates }): WaveSummary => ({
+    ({ units, results, skippedGates }): JobSummary => ({
       index: 0,
+      plan: plan.plan,
       units,
       gates: Object.fromEntries(results.map((result) => [result.gate, result])),
       skippedGates,
@@ -108,36 +119,29 @@ export function withEarlierWaves(plan: PlanSummary): PlanSummary {
       outcome: 'passed',
     }),
   );
-  return { ...plan, waves: [...earlier, ...plan.waves] };
+  return { ...plan, jobs: [...earlier, ...plan.jobs] };
 }
 
-/** The findings of each wave's latest verdicts, so none that a retry mended. */
+/** The findings of each job's latest verdicts. Those that a retry fixed are left out. */
 export function findingsOf(plan: PlanSummary): Finding[] {
-  return plan.waves.flatMap((wave) => Object.values(wave.gates).flatMap((result) => result.findings));
+  return plan.jobs.flatMap((job) => Object.values(job.gates).flatMap((result) => result.findings));
 }
 
-/** What nothing has decided yet. */
+/** The verdicts that are still UNVERIFIED. */
 export function unverifiedOf(plan: PlanSummary): Verdict[] {
-  return plan.waves.flatMap(({ gates, outcome }) => (outcome === 'parked' ? [] : undecided(Object.values(gates))));
+  return plan.jobs.flatMap(({ gates, outcome }) => (outcome === 'parked' ? [] : undecided(Object.values(gates))));
 }
 
-function fold(summary: RunSummary, entry: Entry): void {
-  const wave = currentWave(summary);
+export function applyToSummary(summary: RunSummary, entry: Entry): void {
+  const job = summary.jobs.get(entry.job ?? '');
+  applyToOperations(summary, entry);
   summary.feature = foldFeature(summary.feature, entry);
   switch (entry.type) {
     case 'run.started': {
-      const { run, workflow, argv, flags, casting, root, treeRoot, maxAttempts, ts } = entry;
-      Object.assign(summary, {
-        run,
-        workflow,
-        command: { argv },
-        flags,
-        casting,
-        root,
-        treeRoot,
-        maxAttempts,
-        startedAt: ts,
-      });
+      const { run, workflow, argv, flags, casting, root, treeRoot, maxAttempts, budget = {} } = entry;
+      Object.assign(summary, emptySummary(), { report: undefined, feature: undefined });
+      Object.assign(summary, { run, workflow, command: { argv }, flags, casting, root, treeRoot, maxAttempts, budget });
+      summary.startedAt = entry.ts;
       return;
     }
     case 'run.ended':
@@ -156,29 +160,27 @@ function fold(summary: RunSummary, entry: Entry): void {
       return;
     }
     case 'wave.opened':
-    case 'wave.resumed':
-      planOf(summary, entry.plan, entry.ts).waves.push({
-        index: entry.index,
-        units: Object.keys(entry.units),
-        gates: {},
-        skippedGates: [],
-        skippedUnits: [],
-        outcome: 'open',
-      });
+    case 'wave.resumed': {
+      const { index, plan } = entry;
+      const units = Object.keys(entry.units);
+      const opened: JobSummary = { index, plan, units, gates: {}, skippedGates: [], skippedUnits: [], outcome: 'open' };
+      summary.jobs.set(entry.wave, opened);
+      planOf(summary, plan, entry.ts).jobs.push(opened);
       return;
+    }
     case 'sync.finished':
-      if (wave) wave.marks = entry.marks;
+      if (job) job.marks = entry.marks;
       return;
     case 'task.completed':
       summary.completed.push(entry.task);
       return;
     case 'wave.closed':
-      if (wave) wave.outcome = entry.outcome;
+      if (job) job.outcome = entry.outcome;
       return;
     case 'park.finished': {
       summary.parked.push(entry.parked);
-      const staying = wave?.units.filter((unit) => !Object.hasOwn(entry.parked.units, unit));
-      if (wave && staying?.length) wave.units = staying;
+      const staying = job?.units.filter((unit) => !Object.hasOwn(entry.parked.units, unit));
+      if (job && staying?.length) job.units = staying;
       return;
     }
     case 'queue.reported':
@@ -188,42 +190,35 @@ function fold(summary: RunSummary, entry: Entry): void {
       summary.unitCalls.set(entry.unit, []);
       return;
     case 'unit.skipped':
-      wave?.skippedUnits.push(entry.unit);
+      job?.skippedUnits.push(entry.unit);
       return;
     case 'call.started': {
-      const { role, units, agent } = entry;
-      const call: CallSummary = { id: entry.call, role, units, agent, ms: null, usage: null };
+      const call = summary.running.get(entry.call) as CallSummary;
       summary.calls.push(call);
-      summary.plans.at(-1)?.calls.push(call);
-      if (role === 'implement' || role === 'fix') for (const unit of units) summary.unitCalls.get(unit)?.push(call);
-      return;
-    }
-    case 'call.finished': {
-      const call = summary.calls.findLast(({ id }) => id === entry.call);
-      if (call) Object.assign(call, { ms: entry.ms, usage: entry.usage, failure: entry.failure });
+      (job ? planOf(summary, job.plan, entry.ts) : summary.plans.at(-1))?.calls.push(call);
+      if (call.role === 'implement' || call.role === 'fix')
+        for (const unit of call.units) summary.unitCalls.get(unit)?.push(call);
       return;
     }
     case 'wait.finished': {
-      // Units that wait side by side wait once.
+      // Waits that overlap count once.
       const end = Date.parse(entry.ts);
       summary.waitedMs += Math.min(entry.ms, end - summary.waitedUntil);
       summary.waitedUntil = end;
       return;
     }
     case 'gate.finished':
-      if (wave) wave.gates[entry.result.gate] = { ...entry.result };
+      if (job) job.gates[entry.result.gate] = { ...entry.result };
       return;
     case 'gate.waived':
-      for (const result of Object.values(wave?.gates ?? {})) {
+      for (const result of Object.values(job?.gates ?? {})) {
         result.findings = result.findings.map((finding) =>
           finding.id === entry.finding ? { ...finding, excused: { by: 'waived', reason: '' } } : finding,
         );
       }
       return;
     case 'gate.skipped':
-      wave?.skippedGates.push(entry.gate);
-      return;
-    default:
+      job?.skippedGates.push(entry.gate);
       return;
   }
 }
@@ -231,7 +226,7 @@ function fold(summary: RunSummary, entry: Entry): void {
 function planOf(summary: RunSummary, plan: PlanRef, ts: string): PlanSummary {
   const known = summary.plans.find((other) => other.plan.path === plan.path);
   if (known) return known;
-  const added: PlanSummary = { plan, startedAt: ts, waves: [], calls: [] };
+  const added: PlanSummary = { plan, startedAt: ts, jobs: [], calls: [] };
   summary.plans.push(added);
   return added;
 }

@@ -1,4 +1,4 @@
-import type { Entry } from '../../model/events.ts';
+import type { Entry } from '../model/events.ts';
 import type {
   Conclusion,
   Cycle,
@@ -8,10 +8,10 @@ import type {
   KeptEnvironment,
   Merge,
   PullRequest,
-} from '../../model/feature.ts';
-import type { Schedule } from '../../model/plan-reports.ts';
-import type { Claim, GateResult } from '../../model/records.ts';
-import type { UnitJson } from '../../model/unit.ts';
+} from '../model/feature.ts';
+import type { Schedule } from '../model/plan-reports.ts';
+import type { Claim, GateResult } from '../model/records.ts';
+import type { UnitJson } from '../model/unit.ts';
 
 export interface GroupSummary {
   unit: UnitJson;
@@ -100,8 +100,6 @@ function update(feature: FeatureSummary, entry: Entry): void {
       return;
     case 'feature.kept':
       feature.environment = entry.environment;
-      return;
-    default:
       return;
   }
 }

@@ -1,0 +1,117 @@
+import type { FailedAgent, Question } from '../model/endings.ts';
+import type { Entry } from '../model/events.ts';
+import type { JobId } from '../model/job.ts';
+import type { AgentFailure, GateName, Role, Usage } from '../model/records.ts';
+import { withoutProgress } from './task-progress.ts';
+
+export interface CallSummary {
+  id: string;
+  role: Role;
+  units: string[];
+  agent: string;
+  /** Null while the call runs. */
+  ms: number | null;
+  usage: Usage | null;
+  failure?: AgentFailure;
+}
+
+type Detail =
+  /** `task` and `action` are the latest that its agent reported. */
+  | ({ kind: 'call'; model?: string; dir: string; attempt: number; task?: number; action?: string } & CallSummary)
+  | { kind: 'check'; command: string }
+  | { kind: 'browser' }
+  | ({ kind: 'wait'; until: number } & FailedAgent)
+  | { kind: 'question'; question: Question }
+  | { kind: 'retry'; unit: string; gate: GateName; attempt: number };
+
+/** Something that a run did or waited for. Times are epoch milliseconds, and `to` is null until it ends. */
+export type Operation = Detail & { job?: JobId; from: number; to: number | null; failed?: boolean };
+
+export interface Operations {
+  /** Every operation, in the order in which they began. */
+  timeline: Operation[];
+  /** Those that have not ended. A call's key is its id. */
+  running: Map<string, Operation>;
+}
+
+export function runningOf<K extends Operation['kind']>({ running }: Operations, kind: K): (Operation & { kind: K })[] {
+  return [...running.values()].filter((one): one is Operation & { kind: K } => one.kind === kind);
+}
+
+/** The question that has waited longest for its answer. */
+export function openQuestion(operations: Operations): Question | undefined {
+  return runningOf(operations, 'question')[0]?.question;
+}
+
+export function applyToOperations(operations: Operations, entry: Entry): void {
+  const { timeline, running } = operations;
+  const { job } = entry;
+  const at = Date.parse(entry.ts);
+  const inJob = (name: string): string => (job ? `${job} ${name}` : name);
+  const end = (key: string, outcome: object = {}): void => {
+    Object.assign(running.get(key) ?? {}, { to: at }, outcome);
+    running.delete(key);
+  };
+  const begin = (key: string, detail: Detail): void => {
+    end(key);
+    const operation: Operation = { job, from: at, to: null, ...detail };
+    timeline.push(operation);
+    running.set(key, operation);
+  };
+  switch (entry.type) {
+    case 'call.started': {
+      const { call: id, role, units, agent, model, dir, attempt } = entry;
+      begin(id, { kind: 'call', id, role, units, agent, model, dir, attempt, ms: null, usage: null });
+      break;
+    }
+    case 'call.activity': {
+      const call = running.get(entry.call);
+      if (call?.kind === 'call') call.action = withoutProgress(entry.text) || call.action;
+      break;
+    }
+    case 'task.progress':
+      for (const call of runningOf(operations, 'call'))
+        if (call.units[0] === entry.unit && entry.state === 'start') call.task = entry.n;
+      break;
+    case 'call.finished': {
+      const { ms, usage, failure } = entry;
+      end(entry.call, { ms, usage, failure, failed: Boolean(failure), action: undefined });
+      break;
+    }
+    case 'check.started':
+      begin(inJob(`check ${entry.command}`), { kind: 'check', command: entry.command });
+      break;
+    case 'check.finished':
+      end(inJob(`check ${entry.result.command}`), { failed: !entry.result.ok });
+      break;
+    case 'gate.started':
+      if (entry.gate === 'wave_test') begin(inJob('browser'), { kind: 'browser' });
+      break;
+    case 'gate.finished':
+      end(inJob('browser'), { failed: entry.result.status === 'FAIL' });
+      break;
+    case 'gate.broke':
+    case 'gate.idle':
+      end(inJob('browser'), { failed: entry.type === 'gate.broke' });
+      break;
+    case 'gate.retried':
+      for (const unit of entry.units)
+        timeline.push({ kind: 'retry', job, unit, gate: entry.gate, attempt: entry.attempt, from: at, to: at });
+      break;
+    case 'wait.started':
+      begin(inJob(`wait ${entry.role} ${entry.units}`), { ...entry, kind: 'wait' });
+      break;
+    case 'wait.finished':
+      end(inJob(`wait ${entry.role} ${entry.units}`));
+      break;
+    case 'question.asked':
+      begin(inJob('question'), { kind: 'question', question: entry.question });
+      break;
+    case 'question.answered':
+      end(inJob('question'));
+      break;
+    case 'run.ended':
+      for (const key of running.keys()) end(key);
+      break;
+  }
+}
