@@ -41,6 +41,23 @@ test('imports point down the layers, never up', () => {
   expect(local.filter(({ file, target }) => layerOf(target) < layerOf(file))).toEqual([]);
 });
 
+test('no file imports itself, directly or through others', () => {
+  const targets = new Map(files.map((file) => [file, []]));
+  for (const { file, target } of local) targets.get(file).push(target);
+  const cycles = [];
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(' -> '));
+    else if (!done.has(file)) {
+      for (const target of targets.get(file)) visit(target, [...path, file]);
+      done.add(file);
+    }
+  };
+  for (const file of files) visit(file, []);
+
+  expect(cycles).toEqual([]);
+});
+
 test('src/model imports nothing from outside it, not even a package', () => {
   expect(imports.filter(({ file, specifier }) => folderOf(file) === 'model' && !specifier.startsWith('./'))).toEqual(
     [],
@@ -64,6 +81,10 @@ test('the engine names no workflow', () => {
 
   expect(linesMatching(named, 'cli/')).not.toEqual([]);
   expect(linesMatching(named, 'engine/')).toEqual([]);
+});
+
+test('no state hides in a WeakMap or a WeakSet', () => {
+  expect(linesMatching(/\bnew Weak(Map|Set)\b/)).toEqual([]);
 });
 
 test('nothing writes to process.env', () => {

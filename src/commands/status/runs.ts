@@ -9,7 +9,7 @@ import type { Entry, EventOf } from '../../model/events.ts';
 import { UserError } from '../../system/errors.ts';
 import { mainCheckout, recordedTrees } from '../../workspace/recorded-trees.ts';
 
-export interface Whereabouts {
+export interface RecordsLocation {
   repo: Repo | null;
   store: Store;
   treeRoot: string;
@@ -37,7 +37,7 @@ export interface RecordedRun {
 }
 
 /** The records of every working tree, this one's first. It takes no lock. */
-export function readRecords({ repo, store, treeRoot }: Whereabouts): [Records, ...Records[]] {
+export function readRecords({ repo, store, treeRoot }: RecordsLocation): [Records, ...Records[]] {
   const mainRoot = repo ? mainCheckout(repo) : treeRoot;
   const all = repo ? recordedTrees(repo.commonDir, mainRoot) : [];
   const isOwn = (tree: (typeof all)[number]): boolean => tree.store.dir === store.dir;

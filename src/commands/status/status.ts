@@ -1,7 +1,7 @@
 import type { Problem } from '../../model/problem.ts';
 import type { Project } from '../../project/project.ts';
 import { type ParkedWork, stillParked } from './parked.ts';
-import type { Whereabouts } from './runs.ts';
+import type { RecordsLocation } from './runs.ts';
 import { plansHere, type Survey, type SurveyedPlan, surveyTrees } from './survey.ts';
 import { type WorktreeStanding, withWorktrees } from './worktrees.ts';
 
@@ -14,8 +14,8 @@ export interface Standing extends Pick<Survey, 'live' | 'open'> {
   problems: Problem[];
 }
 
-export async function gatherStanding(place: Whereabouts & { project: Project }): Promise<Standing> {
-  const survey = surveyTrees(place);
+export async function gatherStanding(location: RecordsLocation & { project: Project }): Promise<Standing> {
+  const survey = surveyTrees(location);
   const { trees, live, open } = survey;
   const { worktrees, plans, problems } = await withWorktrees(survey, await plansHere(survey));
   const parked = await stillParked(survey, plans);

@@ -8,7 +8,7 @@ import { type CommandLine, commandText } from '../../state/resume-command.ts';
 import { foldState, type State } from '../../state/state.ts';
 import { resumeCommand } from './commands.ts';
 import { type PlanStanding, planStanding, type Setting } from './plans.ts';
-import { endOf, type RecordedRun, type Records, readRecords, type Whereabouts } from './runs.ts';
+import { endOf, type RecordedRun, type Records, type RecordsLocation, readRecords } from './runs.ts';
 
 /** What the journals of all working trees say. */
 export interface Survey {
@@ -24,9 +24,9 @@ export interface Survey {
 /** `run` is the last that worked on the plan. */
 export type SurveyedPlan = PlanStanding & { run?: RecordedRun; resume?: CommandLine };
 
-export function surveyTrees(place: Whereabouts & { project: Project }): Survey {
-  const { project, repo } = place;
-  const trees = readRecords(place);
+export function surveyTrees(location: RecordsLocation & { project: Project }): Survey {
+  const { project, repo } = location;
+  const trees = readRecords(location);
   const states = new Map(trees.map((tree) => [tree, foldState(tree.entries)]));
   const stateOf = (tree?: Records): State => (tree && states.get(tree)) ?? foldState([]);
   const live = trees.flatMap(({ runs }) => runs.filter(({ state }) => state === 'live'));

@@ -1,6 +1,6 @@
 import { wordsOf } from '../wording/workflows.ts';
 import { isBuilt } from './standing.ts';
-import type { Story, UnitStory } from './story.ts';
+import type { Story, UnitStory } from './types.ts';
 
 export interface Column {
   label: string;

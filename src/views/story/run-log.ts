@@ -1,7 +1,8 @@
 import { oneLine } from '../../system/text.ts';
 import { attemptText } from '../wording/names.ts';
 import { passage, type Tone } from '../wording/passage.ts';
-import { addLine, emptyStory, type Span, type Story, type UnitStage, type UnitStory } from './story.ts';
+import { addLine, emptyStory } from './story.ts';
+import type { Span, Story, UnitStage, UnitStory } from './types.ts';
 import { unitOf } from './units.ts';
 
 /** A line of a run log, as far as it can be trusted: other tools write these too. */

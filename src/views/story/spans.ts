@@ -2,7 +2,7 @@ import type { Operation } from '../../state/operations.ts';
 import { capital } from '../format.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { GATE_NAMES, ROLE_NAMES } from '../wording/names.ts';
-import type { Span, Story } from './story.ts';
+import type { Span, Story } from './types.ts';
 
 /** An operation as the timeline shows it. */
 export function spanOf(story: Story, operation: Operation): Span {

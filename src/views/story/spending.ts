@@ -1,11 +1,5 @@
-import type { Role } from '../../model/records.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
-import type { Story, UnitStory } from './story.ts';
-
-export interface Spending {
-  total: Tally;
-  roles: [Role, Tally][];
-}
+import type { Spending, Story, UnitStory } from './types.ts';
 
 /** A live page is drawn twice a second, and a call begins or ends far less often. */
 export function spendingOf(story: Story): Spending {

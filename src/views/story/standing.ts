@@ -10,7 +10,7 @@ import { parkedDetail, parkedLine } from '../wording/parked.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
 import { wordsOf } from '../wording/workflows.ts';
-import type { Story, UnitStage, UnitStory } from './story.ts';
+import type { Story, UnitStage, UnitStory } from './types.ts';
 
 /** A class of the theme, a sign and a word, so that no state is told by colour alone. */
 export interface Look {

@@ -8,7 +8,7 @@ import type { JobState } from '../../state/job-state.ts';
 import { GATE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
-import type { Story, UnitStage, UnitStory } from './story.ts';
+import type { Story, UnitStage, UnitStory } from './types.ts';
 
 const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
   complete: 'earlier',

@@ -1,7 +1,7 @@
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import type { UnitStory } from '../story/story.ts';
+import type { UnitStory } from '../story/types.ts';
 
 /** The start of a unit's patch, or why there is none. */
 export type Patch =

@@ -3,7 +3,7 @@ import { type Content, type Html, html } from '../html/html.ts';
 import { type Column, columnsOf } from '../story/columns.ts';
 import { usedBy } from '../story/spending.ts';
 import { LOOKS, stageOf } from '../story/standing.ts';
-import type { UnitStory } from '../story/story.ts';
+import type { UnitStory } from '../story/types.ts';
 import { attemptText } from '../wording/names.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, prose, type Scene } from './scene.ts';

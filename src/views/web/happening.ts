@@ -2,7 +2,7 @@ import { oneLine } from '../../system/text.ts';
 import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spanOf } from '../story/spans.ts';
-import type { Span } from '../story/story.ts';
+import type { Span } from '../story/types.ts';
 import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
 
 const MAX_LINES = 60;

@@ -3,7 +3,7 @@ import { compact, count, duration, money, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spendingOf } from '../story/spending.ts';
 import { LOOKS, progressOf, type Standing, stageOf, titleOf } from '../story/standing.ts';
-import type { Story } from '../story/story.ts';
+import type { Story } from '../story/types.ts';
 import type { Message } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { badge, dayAndTime, prose, type Scene } from './scene.ts';

@@ -12,7 +12,7 @@ import { foldState } from '../../state/state.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { readPart } from '../read-part.ts';
-import type { UnitStory } from '../story/story.ts';
+import type { UnitStory } from '../story/types.ts';
 import type { Patch } from './diff.ts';
 
 const MAX_BYTES = 400_000;

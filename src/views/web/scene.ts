@@ -1,7 +1,7 @@
 import type { Activity } from '../../journal/logs/activity.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Look } from '../story/standing.ts';
-import type { Span, Story } from '../story/story.ts';
+import type { Span, Story } from '../story/types.ts';
 import type { Message } from '../wording/passage.ts';
 
 /** A story, and what differs between the live page and the report. */

@@ -7,7 +7,8 @@ import { relocate } from '../../journal/relocate.ts';
 import { upgrader } from '../../journal/upgrade.ts';
 import { type Entry, JOURNAL_VERSION } from '../../model/events.ts';
 import { createLogStory } from '../story/run-log.ts';
-import { createStory, type Story } from '../story/story.ts';
+import { createStory } from '../story/story.ts';
+import type { Story } from '../story/types.ts';
 
 /** A file to follow: a working tree's journal, or a bare run log. */
 export interface Origin {

@@ -1,7 +1,7 @@
 import { clock, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spanOf } from '../story/spans.ts';
-import type { Span } from '../story/story.ts';
+import type { Span } from '../story/types.ts';
 import { iso, leftOut, panel, type Scene } from './scene.ts';
 
 const MAX_LANES = 10;

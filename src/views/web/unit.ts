@@ -6,7 +6,7 @@ import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { usedBy } from '../story/spending.ts';
 import { isBuilt, LOOKS, type Look, stageOf } from '../story/standing.ts';
-import type { Chapter, UnitStory } from '../story/story.ts';
+import type { Chapter, UnitStory } from '../story/types.ts';
 import { failedBy } from '../story/units.ts';
 import { FAILURE_WORDS } from '../wording/causes.ts';
 import { GATE_NAMES } from '../wording/names.ts';

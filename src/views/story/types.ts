@@ -1,0 +1,89 @@
+import type { AgentFailure, Claim, GateResult, Role } from '../../model/records.ts';
+import type { UnitJson } from '../../model/unit.ts';
+import type { JobState } from '../../state/job-state.ts';
+import type { CallSummary } from '../../state/operations.ts';
+import type { RunSummary } from '../../state/run-summary.ts';
+import type { Tally } from '../usage.ts';
+import type { Message } from '../wording/passage.ts';
+
+export type UnitStage =
+  | 'waiting'
+  | 'building'
+  | 'built'
+  | 'checking'
+  | 'retrying'
+  | 'done'
+  | 'earlier'
+  | 'manual'
+  | 'blocked'
+  | 'failed'
+  | 'parked'
+  | 'skipped'
+  | 'stopped';
+
+/** One event in a unit's history. A bare run log has only the `line` kind. */
+export type Chapter = { at: number; attempt: number } & (
+  | { kind: 'claim'; claim: Claim }
+  | { kind: 'gate'; result: GateResult }
+  | { kind: 'failure'; failure: AgentFailure }
+  | { kind: 'line'; passage: Message }
+);
+
+export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'criteria' | 'dependsOn'> {
+  name: string;
+  stage: UnitStage;
+  attempt: number;
+  /** Units that go first, though it does not declare that it needs them. */
+  follows: string[];
+  /** What its agent says of each task so far. Never evidence. */
+  progress: Map<number, 'start' | 'done'>;
+  chapters: Chapter[];
+  calls: CallSummary[];
+  /** A person let it go on without passing a gate. */
+  unproven?: boolean;
+  /** Its latest job. */
+  job?: JobState;
+}
+
+export interface Span {
+  kind: 'build' | 'judge' | 'check' | 'wait' | 'retry';
+  lane: string;
+  label: string;
+  from: number;
+  /** Null while it goes on. */
+  to: number | null;
+  failed?: boolean;
+  /** When a wait is due to end. */
+  until?: number;
+  unit?: string;
+  call?: { role: Role; units: string[]; agent: string; dir: string; attempt: number };
+}
+
+/** What the pages show of one run. */
+export interface Story {
+  summary: RunSummary;
+  /** The file's title, when it is a bare run log, which knows no plan, cost or ending. */
+  bare?: string;
+  from: number;
+  /** The time of the last event. */
+  to: number;
+  units: Map<string, UnitStory>;
+  /** The waves that have opened, and all that were planned. */
+  opened: { index: number; units: string[] }[];
+  planned: string[][];
+  /** A bare run log's timeline. A journal's is in `summary`. */
+  logSpans: Span[];
+  retries: number;
+  /** Kept until a call begins or ends. */
+  spending?: Spending;
+  /** Absolute paths. The index is a screenshot's id. */
+  screenshots: string[];
+  lines: { n: number; at: number; passage: Message }[];
+  /** Earlier lines than these were dropped. */
+  isLogCut?: boolean;
+}
+
+export interface Spending {
+  total: Tally;
+  roles: [Role, Tally][];
+}
