@@ -84,6 +84,13 @@ function placesIn(text: string): Map<string, Place> {
     places.set(JSON.stringify(path), { start, end: start + length, line: line + 1 });
     return path.length < MAX_DEPTH;
   };
-  visit(text, { onObjectBegin: add, onArrayBegin: add, onLiteralValue: (_, ...where) => void add(...where) });
+  visit(text, {
+    onObjectBegin: add,
+    onArrayBegin: add,
+    onLiteralValue: (_, ...where) => void add(...where),
+    // Without these two, the visit never resumes after a value whose content `add` has skipped.
+    onObjectEnd() {},
+    onArrayEnd() {},
+  });
   return places;
 }
