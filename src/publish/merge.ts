@@ -7,7 +7,7 @@ import type { Repo } from '../git/repo.ts';
 import type { Subject } from '../model/commits.ts';
 import type { Merge } from '../model/feature.ts';
 import { commitMessages } from '../project/commit-messages.ts';
-import type { FeatureMemory } from '../state/feature-memory.ts';
+import type { FeatureState } from '../state/feature-state.ts';
 import type { Upstream } from './publish.ts';
 
 /** `refused` says why the branch cannot have a pull request. */
@@ -61,7 +61,7 @@ export function isMergeOpen({ tree: { repo } }: Run): boolean {
 }
 
 /** After a kill in the middle of `git merge`: takes a clean merge back, or returns the conflict that is to be resolved. */
-export async function settleBegunMerge(run: Run, { begun }: FeatureMemory): Promise<Merge | null> {
+export async function settleBegunMerge(run: Run, { begun }: FeatureState): Promise<Merge | null> {
   const { repo } = run.tree;
   if (!begun || !repo) return null;
   const { ref, commit, head } = begun;

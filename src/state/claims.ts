@@ -13,7 +13,7 @@ export const NO_CLAIM: Claim = {
   followUps: [],
 };
 
-/** Results add up over a job's attempts. The latest word on a task wins; within one, blocked beats manual beats completed. */
+/** Results add up over a job's attempts. The latest claim about a task wins. Within one claim, blocked beats manual beats completed. */
 export function addClaim(earlier: Claim, latest: Claim): Claim {
   const status = new Map<number, 'completed' | 'manual' | 'blocked'>();
   for (const claim of [earlier, latest]) {

@@ -28,7 +28,7 @@ export function applyToDependencies(state: DependencyState, entry: Entry): void 
       state.stale = [];
       break;
     case 'wave.opened':
-      // Older journals record no installs. What they parked before later work is long settled.
+      // Older journals record no installs. If a later job opened, assume that the dependencies were installed.
       if (entry.workflow !== 'verify') state.stale = [];
       break;
   }

@@ -7,7 +7,7 @@ import type { Unit } from '../model/unit.ts';
 import type { Feature } from '../plans/feature/feature.ts';
 import type { Project } from '../project/project.ts';
 import { subjectsFor } from '../project/subject.ts';
-import { memoryOf, type State } from './state.ts';
+import { planStateOf, type State } from './state.ts';
 
 // What the branch's commits say of a feature. They are the record of what is built, so no journal is needed.
 
@@ -30,7 +30,7 @@ export async function committedGroups(
   if (!repo || !(await readHead(repo)).head) return new Set();
   const [commits, reverts] = await Promise.all([commitsOf(repo, feature), commitsWith(repo, 'This reverts commit ')]);
   const all = [...new Map([...commits, ...reverts].map((commit) => [commit.id, commit])).values()];
-  const { unchanged } = memoryOf(state, feature.plan.path).feature;
+  const { unchanged } = planStateOf(state, feature.plan.path).feature;
   const journalled = [...unchanged, ...groupTitles(await wavesOnBranch(repo, state, feature), feature)];
   const seen = new Map<string, number>();
   const committed = feature.groups.filter(({ unit }) => {

@@ -11,14 +11,14 @@ export interface UnitProgress {
   digest: string;
   /** Known once it has been started. */
   title?: string;
-  /** `due`: its implementer must be called. `failed`: that agent could not be got to answer. */
+  /** `due`: its implementer must be called. `failed`: its agent gave no usable answer. */
   stage: 'due' | 'implemented' | 'failed';
   claim: Claim;
-  /** Counts the times that it was sent to its implementer and came back. */
+  /** How often it was sent to its implementer and returned. */
   round: number;
-  /** Counts the results that it has come back with. */
+  /** How many results its implementer has returned. */
   results: number;
-  /** An agent has been at work on it, so the tree may hold half of something. */
+  /** An agent has started on it, so the tree may hold unfinished work. */
   begun: boolean;
   /** What the next call must fix. */
   failures: Finding[];
@@ -31,15 +31,15 @@ export interface UnitProgress {
 export interface GateProgress {
   /** The first failure of each failed attempt since the counter was last reset. */
   history: string[];
-  /** The verdict on the work as it stands; null when there was nothing to judge. */
+  /** The verdict on the current work; null when there was nothing to judge. */
   result?: GateResult | null;
-  /** Its latest verdict, even if that no longer stands. */
+  /** Its latest verdict, even if the work has changed since. */
   last?: GateResult;
-  /** The failures of its last failed verdict, and whether a model has had a say in any verdict. */
+  /** The failures of its last failed verdict, and whether a model reviewed any attempt. */
   failed?: Finding[];
   consulted?: boolean;
   skipped: boolean;
-  /** Counts the times that it stopped the run. Answers from before are not reused. */
+  /** How often it stopped the run. Answers from earlier rounds are not reused. */
   round: number;
 }
 
@@ -63,7 +63,7 @@ export interface JobState {
   gates: Map<GateName, GateProgress>;
   /** The latest call made under each key. */
   calls: Map<string, CallRecord>;
-  /** Calls that came back, by role and unit. */
+  /** How many calls returned, by role and unit. */
   attempts: Map<string, number>;
   /** Each time that the user's commits moved into the base: the base's tree before and after, and their commit. */
   followed: { from: string; to: string; head: string | null }[];
@@ -71,7 +71,7 @@ export interface JobState {
   worked: string[];
   /** The modules of the implementers that have been started since. */
   workingIn: string[];
-  /** Whether any has been started since. */
+  /** Whether any implementer has been started since. */
   implementing: boolean;
   /** The plan's copies from before a commit of the user's that may hold an agent's marks, until those are put back. */
   marksFrom?: Guarded;
@@ -82,7 +82,7 @@ export interface JobState {
   waived: string[];
   /** A feature's fixes and evaluations, in order. */
   cycles: Cycle[];
-  /** The last snapshot of a run that stopped in good order. Null while running, and after a kill. */
+  /** The last snapshot of a run that stopped cleanly. Null while running, and after a kill. */
   suspended: EventOf<'wave.suspended'> | null;
   /** Its units are retried one after the other. */
   serial: boolean;

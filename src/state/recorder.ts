@@ -11,7 +11,7 @@ export function newRunId(clock: Clock): string {
   return `${time.replaceAll(':', '-')}-${randomBytes(2).toString('hex')}`;
 }
 
-/** The way of every event: into the journal first, then into the state, then to whoever listens. */
+/** Writes each event to the journal, applies it to the state, and then passes it to the listeners. */
 export function recorder(parts: {
   run: string;
   clock: Clock;

@@ -5,7 +5,7 @@ import type { JobId } from '../model/job.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckResult, Claim, Parked } from '../model/records.ts';
 import { applyToDependencies, type DependencyState } from './dependency-state.ts';
-import { applyToFeature, type FeatureMemory, noFeatureMemory } from './feature-memory.ts';
+import { applyToFeature, emptyFeatureState, type FeatureState } from './feature-state.ts';
 import { type PastJob, pastJob } from './history.ts';
 import { applyToJob } from './job-fold.ts';
 import { type JobState, openedJob } from './job-state.ts';
@@ -49,13 +49,13 @@ export interface State {
   exposed: Set<string>;
   /** The screens that moved and are not yet settled, and the files that were synced since a job last passed. */
   design: { moves: DesignMove[]; files: Set<string> };
-  plans: Map<string, PlanMemory>;
+  plans: Map<string, PlanState>;
   dependencies: DependencyState;
   /** The plan of the feature that the latest run works on. */
   feature?: string;
 }
 
-export interface PlanMemory {
+export interface PlanState {
   /** What the implementer of each passed unit said. */
   claims: Map<string, Claim>;
   /** The job in which each unit last passed. */
@@ -63,7 +63,7 @@ export interface PlanMemory {
   parked: Map<string, Parked>;
   /** Units whose text changed during a call, with the digest that it then had. */
   edited: Map<string, string>;
-  feature: FeatureMemory;
+  feature: FeatureState;
 }
 
 export function foldState(entries: Entry[]): State {
@@ -87,16 +87,16 @@ export function foldState(entries: Entry[]): State {
   return state;
 }
 
-export function memoryOf(state: State, plan: string): PlanMemory {
+export function planStateOf(state: State, plan: string): PlanState {
   if (!state.plans.has(plan))
     state.plans.set(plan, {
       claims: new Map(),
       passed: new Map(),
       parked: new Map(),
       edited: new Map(),
-      feature: noFeatureMemory(),
+      feature: emptyFeatureState(),
     });
-  return state.plans.get(plan) as PlanMemory;
+  return state.plans.get(plan) as PlanState;
 }
 
 /** The open job that works in the user's checkout. The journal has one at most. */
@@ -114,7 +114,7 @@ export function applyEntry(state: State, entry: Entry): void {
   if (job) applyToJob(job, entry);
   else if (entry.type === 'run.ended') for (const open of state.jobs.values()) applyToJob(open, entry);
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
-  if (feature) applyToFeature(memoryOf(state, feature).feature, entry, job);
+  if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);
   applyToDependencies(state.dependencies, entry);
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
@@ -202,16 +202,16 @@ export function applyEntry(state: State, entry: Entry): void {
       state.pauses++;
       break;
     case 'plan.edited':
-      for (const [id, digest] of Object.entries(entry.units)) memoryOf(state, entry.path).edited.set(id, digest);
+      for (const [id, digest] of Object.entries(entry.units)) planStateOf(state, entry.path).edited.set(id, digest);
       break;
     case 'plan.accepted':
-      for (const id of entry.units) memoryOf(state, entry.path).edited.delete(id);
+      for (const id of entry.units) planStateOf(state, entry.path).edited.delete(id);
       break;
   }
 }
 
 function recordPassed(state: State, job: JobState, run: string): void {
-  const plan = memoryOf(state, job.plan.path);
+  const plan = planStateOf(state, job.plan.path);
   const gates = [...job.gates];
   const passed: PassedWave = {
     run,
@@ -233,7 +233,7 @@ function recordParked(state: State, { plan, workflow }: JobState, parked: Parked
   const left = new Set(Object.keys(parked.units));
   state.parkedWork.set(parked.branch, { plan: plan.path, workflow, parked, left });
   // Work that the user gave up did not fail, so the next run does not skip it.
-  if (parked.cause.kind !== 'user') for (const id of left) memoryOf(state, plan.path).parked.set(id, parked);
+  if (parked.cause.kind !== 'user') for (const id of left) planStateOf(state, plan.path).parked.set(id, parked);
 }
 
 function atStart(

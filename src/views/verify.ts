@@ -29,8 +29,8 @@ export function verifyText(summary: RunSummary): string {
           ),
         )
       : 'NOT_REVIEWED',
-    TEST_INTEGRITY: skipped || standing(findings, 'integrity', 'OK'),
-    SCOPE: skipped || standing(findings, 'scope', result.scope === 'NOT_DECLARED' ? 'NOT_DECLARED' : 'OK'),
+    TEST_INTEGRITY: skipped || checkStatus(findings, 'integrity', 'OK'),
+    SCOPE: skipped || checkStatus(findings, 'scope', result.scope === 'NOT_DECLARED' ? 'NOT_DECLARED' : 'OK'),
     BASE: `${result.base}${result.confidence === 'low' ? ' (low confidence)' : ''}`,
     SNAPSHOT: result.tree,
     E2E_SPECS: list(result.e2eSpecs ?? [], 100),
@@ -60,7 +60,7 @@ function resultOf(summary: RunSummary): GateResult | undefined {
   return summary.ending?.kind === 'verified' ? [...summary.jobs.values()].at(-1)?.gates.verify : undefined;
 }
 
-function standing(findings: Finding[], check: Finding['check'], clean: string): string {
+function checkStatus(findings: Finding[], check: Finding['check'], clean: string): string {
   const own = findings.filter((item) => item.check === check);
   const counts = {
     blocking: own.filter(isFailure).length,

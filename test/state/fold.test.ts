@@ -4,9 +4,9 @@ import { upgrader } from '../../src/journal/upgrade.ts';
 import { openQuestion } from '../../src/state/operations.ts';
 import { foldState } from '../../src/state/state.ts';
 import { runLogLines } from '../../src/views/run-log-lines.ts';
-import { columnsOf } from '../../src/views/story/columns.ts';
-import { standingOf } from '../../src/views/story/standing.ts';
-import { createStory } from '../../src/views/story/story.ts';
+import { columnsOf } from '../../src/views/run-view/columns.ts';
+import { createRunView } from '../../src/views/run-view/run-view.ts';
+import { runStatusOf } from '../../src/views/run-view/status.ts';
 import { check, claim, ended, finding, following, gate, PLAN, schedule, started, usage } from '../views/entries.ts';
 
 /** The events of a job with one unit. */
@@ -120,11 +120,11 @@ describe('with two jobs open', () => {
   });
 
   test('the viewer shows both, and closes only the one that is named', () => {
-    const { story, add } = createStory();
+    const { runView, add } = createRunView();
     expect(add(journal([a.started, b.started]))).toBe(0);
-    expect(standingOf(story, true).says).toBe('Building Sprint 4.1, Sprint 4.2.');
+    expect(runStatusOf(runView, true).says).toBe('Building Sprint 4.1, Sprint 4.2.');
     expect(add(stamp([a.closed('passed')]))).toBe(0);
-    expect(columnsOf(story).flatMap(({ units }) => units.map(({ stage }) => stage))).toEqual(['done', 'building']);
+    expect(columnsOf(runView).flatMap(({ units }) => units.map(({ stage }) => stage))).toEqual(['done', 'building']);
   });
 });
 

@@ -189,7 +189,15 @@ test('it serves only its own page and screenshots, to whoever has its address', 
   symlinkSync(rig.dir, rig.path(`${shots}/folder`));
   const others = ['text.png', 'link.png', 'folder/outside.png', '../../../../logo.png', 'gone.png'];
   const screenshots = ['home.png', ...others].map((name) => `${rig.path(shots)}/${name}`);
-  const result = { gate: 'wave_test', status: 'PASS', checks: [], verdicts: [], findings: [], affected: [] };
+  const result = {
+    gate: 'wave_test',
+    status: 'PASS',
+    checks: [],
+    verdicts: [],
+    findings: [],
+    affected: [],
+    changed: [],
+  };
   const entries = [
     {
       type: 'run.started',

@@ -1,4 +1,4 @@
-import { gatherStanding } from '../../commands/status/status.ts';
+import { gatherStatus } from '../../commands/status/status.ts';
 import { mask } from '../../system/mask.ts';
 import { statusOf } from '../../views/status/model.ts';
 import { statusPassages } from '../../views/status/text.ts';
@@ -10,7 +10,7 @@ export async function status(flags: { json?: boolean }): Promise<number> {
   const location = await locateForReading();
   const root = location.project.workspaceRoot;
   const found = statusOf(
-    await gatherStanding(location),
+    await gatherStatus(location),
     root,
     location.configError?.problems.slice(0, 1) ?? [],
     Date.now(),

@@ -67,7 +67,7 @@ function ofFile(file: string): SiteOptions {
   const origin = { name: basename(file), file, root: null };
   const source = new Source(origin);
   source.refresh();
-  if (source.damaged > 0 && source.runs.length === 0 && !source.log?.story.units.size)
+  if (source.damaged > 0 && source.runs.length === 0 && !source.log?.runView.units.size)
     throw new UserError('usage', { file, message: 'No line of this file is from a run log or a journal.', hint });
   return { name: origin.name, origins: () => [origin], read: [source] };
 }

@@ -1,6 +1,6 @@
 import { listBranches } from '../../git/history/branches.ts';
 import type { Parked } from '../../model/records.ts';
-import type { PlanStanding } from './plans.ts';
+import type { PlanProgress } from './plans.ts';
 import type { Records } from './runs.ts';
 import type { Survey } from './survey.ts';
 
@@ -12,7 +12,7 @@ export interface ParkedWork {
 }
 
 /** The parked work of every tree, while its branch exists and its plan still has one of its units to build. */
-export async function stillParked({ repo, trees, stateOf }: Survey, plans: PlanStanding[]): Promise<ParkedWork[]> {
+export async function stillParked({ repo, trees, stateOf }: Survey, plans: PlanProgress[]): Promise<ParkedWork[]> {
   const unbuilt = trees.flatMap((tree) =>
     [...stateOf(tree).parkedWork.values()]
       .filter(({ left }) => left.size > 0)

@@ -17,7 +17,7 @@ import { typedPath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { endOf, type RecordedRun } from './runs.ts';
 
-export interface PlanStanding {
+export interface PlanProgress {
   workflow: WorkflowName | null;
   path: string;
   title: string;
@@ -26,7 +26,7 @@ export interface PlanStanding {
   /** In sprints, tasks, groups or steps. */
   done: number;
   total: number;
-  /** The command that goes on. */
+  /** The command that continues it. */
   next: string | null;
   /** The ids of the units that are left. */
   left: string[];
@@ -38,26 +38,26 @@ export interface PlanStanding {
   problem?: Problem;
 }
 
-export interface Setting {
+export interface PlanContext {
   project: Project;
   repo: Repo | null;
-  /** What the journals know that may have built this plan, the plan's own tree first. */
+  /** The state of each tree that may have built this plan, the plan's own tree first. */
   states: [State, ...State[]];
   lastRun(plan: string): RecordedRun | undefined;
 }
 
 /** How far a plan of any format has come. */
-export async function planStanding(path: string, setting: Setting): Promise<PlanStanding> {
-  const { project, states } = setting;
+export async function planProgress(path: string, context: PlanContext): Promise<PlanProgress> {
+  const { project, states } = context;
   try {
     const plan = sourceFor(path, topRoot(project)).read();
-    const memories = states.flatMap((state) => state.plans.get(plan.path) ?? []);
+    const recorded = states.flatMap((state) => state.plans.get(plan.path) ?? []);
     const open = plan.units.filter((unit) => unitState(unit) === 'open');
     const left = plan.units.filter((unit) => open.includes(unit) || isAllManual(unit)).map(({ id }) => id);
-    const passed = new Map(memories.toReversed().flatMap((memory) => [...memory.passed]));
-    const claims = new Map(memories.toReversed().flatMap((memory) => [...memory.claims]));
+    const passed = new Map(recorded.toReversed().flatMap((planState) => [...planState.passed]));
+    const claims = new Map(recorded.toReversed().flatMap((planState) => [...planState.claims]));
     const format = formatOf(plan);
-    const standing: PlanStanding = {
+    const common: PlanProgress = {
       workflow: format.workflow,
       path: plan.path,
       title: plan.title,
@@ -76,9 +76,9 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
         .filter(({ unit }) => !open.some(({ id }) => id === unit)),
     };
     const whole = {
-      ...standing,
-      ...format.progress?.(plan, standing, [...passed.keys()]),
-      ...(plan.format === 'feature' && (await featureStanding(plan, setting))),
+      ...common,
+      ...format.progress?.(plan, common, [...passed.keys()]),
+      ...(plan.format === 'feature' && (await featureProgress(plan, context))),
     };
     return whole.state === 'done' ? { ...whole, next: null } : whole;
   } catch (error) {
@@ -90,11 +90,11 @@ export async function planStanding(path: string, setting: Setting): Promise<Plan
 }
 
 /** A feature's documents are never marked, so its progress is in git and the journal. */
-async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<PlanStanding>> {
-  const { repo, states } = setting;
+async function featureProgress(plan: Plan, context: PlanContext): Promise<Partial<PlanProgress>> {
+  const { repo, states } = context;
   const feature = readFeature(dirname(plan.path));
   const { id, folder, groups } = feature;
-  const run = setting.lastRun(plan.path);
+  const run = context.lastRun(plan.path);
   const ending = run && endOf(run)?.ending;
   const outcome = ending?.kind === 'feature' ? ending.outcome : null;
   const progress = readProgress(findProgress(folder), id);
@@ -102,7 +102,7 @@ async function featureStanding(plan: Plan, setting: Setting): Promise<Partial<Pl
   const status = recorded === 'implemented' && outcome === 'manual-pending' ? outcome : recorded;
   const committed =
     status !== 'done' && repo && (await readHead(repo)).head
-      ? await committedGroups(setting.project, repo, states[0], feature)
+      ? await committedGroups(context.project, repo, states[0], feature)
       : null;
   const left = groups.map(({ unit }) => unit.id).filter((group) => status !== 'done' && !committed?.has(group));
   const isPending = status === 'manual-pending';

@@ -25,7 +25,7 @@ export interface Records {
   store: Store;
   entries: Entry[];
   runs: RecordedRun[];
-  /** Why its journal does not read. */
+  /** Why its journal cannot be read. */
   error?: UserError;
 }
 
@@ -49,17 +49,17 @@ export function readRecords({ repo, store, treeRoot }: RecordsLocation): [Record
   ];
 }
 
-/** The runs that did anything, or are about to, in the order in which they were last heard of. */
+/** The runs that did anything, or are about to, ordered by their last event. */
 export function workingRuns(trees: Records[]): RecordedRun[] {
   const damaged = trees.find(({ here }) => here)?.error;
   if (damaged) throw damaged;
   return trees
     .flatMap(({ runs }) => runs)
     .filter(({ state, entries }) => state === 'live' || entries.some(isWork))
-    .sort((a, b) => Date.parse(lastHeard(a)) - Date.parse(lastHeard(b)));
+    .sort((a, b) => Date.parse(lastEventTime(a)) - Date.parse(lastEventTime(b)));
 }
 
-export function lastHeard({ entries, started }: RecordedRun): string {
+export function lastEventTime({ entries, started }: RecordedRun): string {
   return (entries.at(-1) ?? started).ts;
 }
 
@@ -85,7 +85,7 @@ function isWork({ type }: Entry): boolean {
 
 function read(tree: Omit<Records, 'entries' | 'runs'>, root: string): Records {
   const records: Records = { ...tree, entries: [], runs: [] };
-  // A run that starts or ends while the journal is read must not pass for a killed one.
+  // A run that starts or ends while the journal is read must not be mistaken for a killed one.
   const holders = [readLock(tree.store.dir)];
   try {
     records.entries = relocate(readJournal(tree.store.journal), root);

@@ -3,18 +3,18 @@ import type { Project } from '../../project/project.ts';
 import { type ParkedWork, stillParked } from './parked.ts';
 import type { RecordsLocation } from './runs.ts';
 import { plansHere, type Survey, type SurveyedPlan, surveyTrees } from './survey.ts';
-import { type WorktreeStanding, withWorktrees } from './worktrees.ts';
+import { type WorktreeStatus, withWorktrees } from './worktrees.ts';
 
-/** Where a project stands, in all of its working trees. */
-export interface Standing extends Pick<Survey, 'live' | 'open'> {
+/** The status of a project, across all of its working trees. */
+export interface ProjectStatus extends Pick<Survey, 'live' | 'open'> {
   plans: SurveyedPlan[];
-  worktrees: WorktreeStanding[];
+  worktrees: WorktreeStatus[];
   parked: ParkedWork[];
-  /** Records that do not read. */
+  /** Records that cannot be read. */
   problems: Problem[];
 }
 
-export async function gatherStanding(location: RecordsLocation & { project: Project }): Promise<Standing> {
+export async function gatherStatus(location: RecordsLocation & { project: Project }): Promise<ProjectStatus> {
   const survey = surveyTrees(location);
   const { trees, live, open } = survey;
   const { worktrees, plans, problems } = await withWorktrees(survey, await plansHere(survey));

@@ -7,7 +7,7 @@ import type { JobState } from '../../state/job-state.ts';
 import { type CommandLine, commandText } from '../../state/resume-command.ts';
 import { foldState, type State } from '../../state/state.ts';
 import { resumeCommand } from './commands.ts';
-import { type PlanStanding, planStanding, type Setting } from './plans.ts';
+import { type PlanContext, type PlanProgress, planProgress } from './plans.ts';
 import { endOf, type RecordedRun, type Records, type RecordsLocation, readRecords } from './runs.ts';
 
 /** What the journals of all working trees say. */
@@ -22,7 +22,7 @@ export interface Survey {
 }
 
 /** `run` is the last that worked on the plan. */
-export type SurveyedPlan = PlanStanding & { run?: RecordedRun; resume?: CommandLine };
+export type SurveyedPlan = PlanProgress & { run?: RecordedRun; resume?: CommandLine };
 
 export function surveyTrees(location: RecordsLocation & { project: Project }): Survey {
   const { project, repo } = location;
@@ -59,8 +59,8 @@ export async function plansHere(survey: Survey): Promise<SurveyedPlan[]> {
 export async function planIn(survey: Survey, tree: Records | undefined, path: string): Promise<SurveyedPlan> {
   const { project, repo, trees, stateOf, open } = survey;
   const removed = tree?.here ? trees.filter(({ root }) => root === null) : [];
-  const lastRun: Setting['lastRun'] = (plan) => tree?.runs.findLast((run) => workedOn(run, plan));
-  const plan = await planStanding(path, { project, repo, states: [stateOf(tree), ...removed.map(stateOf)], lastRun });
+  const lastRun: PlanContext['lastRun'] = (plan) => tree?.runs.findLast((run) => workedOn(run, plan));
+  const plan = await planProgress(path, { project, repo, states: [stateOf(tree), ...removed.map(stateOf)], lastRun });
   const run = lastRun(plan.path);
   // An agent that is at work may have ticked the plan, or broken it.
   if (run?.state === 'live' && currentPlan(run) === plan.path) return { ...plan, run, state: 'running', next: null };

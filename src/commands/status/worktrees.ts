@@ -5,10 +5,10 @@ import type { Problem } from '../../model/problem.ts';
 import { collecting } from '../../system/errors.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
-import type { PlanStanding } from './plans.ts';
+import type { PlanProgress } from './plans.ts';
 import { currentPlan, planIn, type Survey, type SurveyedPlan } from './survey.ts';
 
-export interface WorktreeStanding extends Pick<WorktreeRecord, 'phase' | 'path' | 'branch'> {
+export interface WorktreeStatus extends Pick<WorktreeRecord, 'phase' | 'path' | 'branch'> {
   state: 'running' | 'unfinished' | 'ready' | 'merged' | 'missing';
   next: string | null;
 }
@@ -17,11 +17,11 @@ export interface WorktreeStanding extends Pick<WorktreeRecord, 'phase' | 'path' 
 export async function withWorktrees(
   survey: Survey,
   ownPlans: SurveyedPlan[],
-): Promise<{ worktrees: WorktreeStanding[]; plans: SurveyedPlan[]; problems: Problem[] }> {
+): Promise<{ worktrees: WorktreeStatus[]; plans: SurveyedPlan[]; problems: Problem[] }> {
   const { repo, trees, live, open } = survey;
   const plans = [...ownPlans];
   const problems: Problem[] = [];
-  const worktrees: WorktreeStanding[] = [];
+  const worktrees: WorktreeStatus[] = [];
   for (const record of repo ? worktreeRecords(repo.commonDir, problems) : []) {
     const { phase, path, branch } = record;
     const at = plans.findIndex((plan) => plan.phase === phase);
@@ -49,7 +49,7 @@ export async function withWorktrees(
   return { worktrees, plans, problems };
 }
 
-function worktreeState(plan: PlanStanding | undefined, isMerged: boolean): WorktreeStanding['state'] {
+function worktreeState(plan: PlanProgress | undefined, isMerged: boolean): WorktreeStatus['state'] {
   if (!plan) return 'missing';
   if (plan.state === 'running') return 'running';
   if (!hasNoAgentWork(plan)) return 'unfinished';
@@ -57,7 +57,7 @@ function worktreeState(plan: PlanStanding | undefined, isMerged: boolean): Workt
 }
 
 /** MANUAL sprints do not hold a merge back. */
-function hasNoAgentWork(plan: PlanStanding | undefined): boolean {
+function hasNoAgentWork(plan: PlanProgress | undefined): boolean {
   return plan?.state === 'done' || plan?.state === 'waiting';
 }
 

@@ -5,7 +5,7 @@ import type { PlanRef } from '../../model/plan-reports.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { unitModules, unitState } from '../../model/unit.ts';
 import type { PlanSource } from '../../plans/source.ts';
-import { memoryOf } from '../../state/state.ts';
+import { planStateOf } from '../../state/state.ts';
 import { relativePath } from '../../system/files.ts';
 import type { Run } from '../run.ts';
 
@@ -27,7 +27,7 @@ export function jobSpec(run: Run, source: PlanSource, plan: Plan & PlanRef, unit
 function dependencyNotes(run: Run, plan: Plan, unit: Unit): { id: string; notes: string }[] {
   const previous = unit.followsPrevious ? plan.units[plan.units.indexOf(unit) - 1] : undefined;
   // Only a sprint's id means the same in another plan.
-  const memories = [memoryOf(run.state, plan.path), ...(plan.format === 'phase' ? run.state.plans.values() : [])];
+  const memories = [planStateOf(run.state, plan.path), ...(plan.format === 'phase' ? run.state.plans.values() : [])];
   return [...unit.dependsOn, ...(previous ? [previous.id] : [])].flatMap((id) => {
     const claim = memories.find((memory) => memory.claims.has(id))?.claims.get(id);
     // A plan with a ledger has the decisions already.

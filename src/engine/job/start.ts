@@ -6,7 +6,7 @@ import type { Unit } from '../../model/unit.ts';
 import { openSource } from '../../plans/formats.ts';
 import type { PlanSource } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
-import { memoryOf } from '../../state/state.ts';
+import { planStateOf } from '../../state/state.ts';
 import { checkBudget } from '../calls/budget.ts';
 import { refuseDirty, uncommitted } from '../checks/clean-tree.ts';
 import { installIfStale } from '../checks/dependencies.ts';
@@ -68,7 +68,7 @@ export async function prepareJob(job: Job): Promise<void> {
 /** Work that was begun elsewhere, or a tree that cannot be captured whole, is compared with HEAD instead. */
 async function takeBase(run: Run, plan: PlanSource, units: Unit[]): Promise<Base> {
   const { base, snapshot } = await run.tree.openBase();
-  const { claims } = memoryOf(run.state, plan.path);
+  const { claims } = planStateOf(run.state, plan.path);
   const begun = units.filter((unit) => unit.tasks.some((task) => task.status === 'active') && !claims.has(unit.id));
   const cause = snapshot.unreadable[0]?.cause;
   if (!run.tree.repo || (begun.length === 0 && !cause)) return base;

@@ -3,11 +3,11 @@ import type { Repo } from '../../git/repo.ts';
 import type { Parked } from '../../model/records.ts';
 import type { Plan } from '../../model/unit.ts';
 import type { State } from '../../state/state.ts';
-import { memoryOf } from '../../state/state.ts';
+import { planStateOf } from '../../state/state.ts';
 
 /** The plan's units that stay parked: their text is unchanged, and their branch is still there. */
 export async function stillParked(state: State, repo: Repo | null, plan: Plan): Promise<Map<string, Parked>> {
-  const { parked } = memoryOf(state, plan.path);
+  const { parked } = planStateOf(state, plan.path);
   if (!repo || parked.size === 0) return new Map();
   const branches = await listBranches(repo);
   return new Map(

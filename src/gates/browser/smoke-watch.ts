@@ -25,7 +25,7 @@ export function watchPage(page: Page, origin: string): Watch {
   const failures = new Map<string, Kind>();
   const evidence = new Set<string>();
   const open = new Set<Request>();
-  let lastHeard = performance.now();
+  let lastEventTime = performance.now();
   let status = 0;
   let leftApp = false;
   // Until the new document is there, whatever happens is the last route's doing.
@@ -44,7 +44,7 @@ export function watchPage(page: Page, origin: string): Watch {
     if (arrived && !STREAMS.includes(request.resourceType())) open.add(request);
   }
   function onDone(request: Request): void {
-    if (open.delete(request)) lastHeard = performance.now();
+    if (open.delete(request)) lastEventTime = performance.now();
   }
   function onFailed(request: Request): void {
     onDone(request);
@@ -79,7 +79,7 @@ export function watchPage(page: Page, origin: string): Watch {
   function onNavigated(frame: unknown): void {
     if (frame !== page.mainFrame() || status === 0) return;
     arrived = true;
-    lastHeard = performance.now();
+    lastEventTime = performance.now();
   }
 
   page.on('request', onRequest).on('requestfinished', onDone).on('requestfailed', onFailed).on('response', onResponse);
@@ -89,7 +89,7 @@ export function watchPage(page: Page, origin: string): Watch {
     note,
     status: () => status,
     leftApp: () => leftApp,
-    quietFor: () => (open.size > 0 ? 0 : performance.now() - lastHeard),
+    quietFor: () => (open.size > 0 ? 0 : performance.now() - lastEventTime),
     finish() {
       page.off('request', onRequest).off('requestfinished', onDone).off('requestfailed', onFailed);
       page.off('response', onResponse).off('pageerror', onError).off('console', onConsole);

@@ -63,7 +63,7 @@ export function featureEnding(
 }
 
 /** How far a feature is, for an ending that it shares with the other workflows. */
-export function featureStanding(summary: RunSummary): Message[] {
+export function featureProgressPassages(summary: RunSummary): Message[] {
   const { feature, ending, calls } = summary;
   if (!feature || !ending || calls.length === 0 || ['feature', 'groups-built', 'paused'].includes(ending.kind))
     return [];

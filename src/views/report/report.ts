@@ -1,10 +1,10 @@
-import { lastHeard, type RecordedRun } from '../../commands/status/runs.ts';
+import { lastEventTime, type RecordedRun } from '../../commands/status/runs.ts';
 import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
-import { featureStanding } from '../feature/ending.ts';
+import { featureProgressPassages } from '../feature/ending.ts';
 import { list, shellLine } from '../format.ts';
 import { runJson } from '../json.ts';
-import { standingPassages } from '../steps/wording.ts';
+import { stepProgressPassages } from '../steps/wording.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { verifyText } from '../verify.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
@@ -30,17 +30,17 @@ const WAVE_WORDS = { passed: 'passed', open: 'not finished', abandoned: 'given u
 /** `all` are the runs that `run` was chosen from. */
 export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
   const summary = summaryOf(run);
-  const story = summary.plans.flatMap((plan) => planPassages(plan, summary));
-  const passages = [...story, ...closingPassages(run, summary)];
+  const ofPlans = summary.plans.flatMap((plan) => planPassages(plan, summary));
+  const passages = [...ofPlans, ...closingPassages(run, summary)];
   // The tables take the place of the shorter account that a run prints itself.
   const last = passages.findLastIndex(({ isUsage }) => isUsage);
-  const at = last < 0 ? story.length : last;
+  const at = last < 0 ? ofPlans.length : last;
   const unit = unitToLookAt(summary);
   const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : ['phase-run log']), 'phase-run status'];
   return {
     heading: runHeading(run, choiceNotes(run, all)),
     before: passages.slice(0, at).filter(({ isUsage }) => !isUsage),
-    usage: usageTables(summary, lastHeard(run)),
+    usage: usageTables(summary, lastEventTime(run)),
     after: [
       ...passages.slice(at).filter(({ isUsage }) => !isUsage),
       passage('heading', 'To see what the agents did, and what is next:', more),
@@ -70,10 +70,10 @@ function choiceNotes(run: RecordedRun, all: RecordedRun[]): string[] {
 }
 
 function planPassages(plan: PlanSummary, summary: RunSummary): Message[] {
-  if (plan.checkpoint && wordsOf(summary.workflow).layout === 'phases') return standingPassages(plan);
+  if (plan.checkpoint && wordsOf(summary.workflow).layout === 'phases') return stepProgressPassages(plan);
   const endedBadly = plan === summary.plans.at(-1) && summary.ending && summary.exitCode !== 0;
   if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
-  if (summary.ending) return featureStanding(summary);
+  if (summary.ending) return featureProgressPassages(summary);
   const waves = plan.jobs.map(
     ({ units, outcome }) => `${outcome === 'passed' ? '✓' : '·'} ${list(units)}: ${WAVE_WORDS[outcome]}`,
   );

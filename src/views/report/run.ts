@@ -1,5 +1,5 @@
 import { resumeCommand } from '../../commands/status/commands.ts';
-import { isBuilding, lastHeard, type RecordedRun, type Records, takenBack } from '../../commands/status/runs.ts';
+import { isBuilding, lastEventTime, type RecordedRun, type Records, takenBack } from '../../commands/status/runs.ts';
 import type { Entry } from '../../model/events.ts';
 import { commandText } from '../../state/resume-command.ts';
 import { applyToSummary, emptySummary, type RunSummary } from '../../state/run-summary.ts';
@@ -53,7 +53,7 @@ export function unendedPassages(run: RecordedRun): Message[] {
     return [passage('heading', `… It is still running (pid ${pid}). To follow it:`, ['phase-run log --follow'])];
   return [
     passage('warn', `! Interrupted: its process (pid ${pid}) is gone.`, [
-      `It was last heard of at ${when(lastHeard(run))}.`,
+      `It was last heard of at ${when(lastEventTime(run))}.`,
       'The work so far is kept.',
     ]),
     passage('heading', 'To resume:', [plain(commandText(resumeCommand(run)))]),

@@ -1,7 +1,7 @@
 import { resumeCommand } from '../../commands/status/commands.ts';
-import type { PlanStanding } from '../../commands/status/plans.ts';
-import { endOf, lastHeard, type RecordedRun } from '../../commands/status/runs.ts';
-import type { Standing } from '../../commands/status/status.ts';
+import type { PlanProgress } from '../../commands/status/plans.ts';
+import { endOf, lastEventTime, type RecordedRun } from '../../commands/status/runs.ts';
+import type { ProjectStatus } from '../../commands/status/status.ts';
 import { lastEvaluation } from '../../model/feature.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type CommandLine, commandText, hasFlag, withoutFlag } from '../../state/resume-command.ts';
@@ -29,17 +29,17 @@ export interface Waiting {
 /** What `status --json` prints, and what its text is drawn from. */
 export interface Status {
   status: 'empty' | 'running' | 'waiting' | 'open' | 'done';
-  plans: (Omit<PlanStanding, 'tasks' | 'unverified'> & { name: string; ignoresDeps?: boolean })[];
+  plans: (Omit<PlanProgress, 'tasks' | 'unverified'> & { name: string; ignoresDeps?: boolean })[];
   runs: LiveRun[];
-  worktrees: Standing['worktrees'];
+  worktrees: ProjectStatus['worktrees'];
   open: { plan: string; units: string[]; where: string | null; cause: string; since: string; resume: string }[];
   parked: { plan: string; units: string[]; branch: string; reason: string; recover: string }[];
   waiting: Waiting[];
 }
 
 /** `root` is the folder that names are relative to. */
-export function statusOf(standing: Standing, root: string, config: Problem[], now: number): Status {
-  const plans = standing.plans.map((whole) => {
+export function statusOf(project: ProjectStatus, root: string, config: Problem[], now: number): Status {
+  const plans = project.plans.map((whole) => {
     const { tasks, unverified, run, resume, ...plan } = whole;
     const again = run && stopOf(whole).length > 0 ? resumeCommand(run) : (goOnAsBefore(whole) ?? resume);
     const next = again ? plain(commandText(again)) : plan.next;
@@ -50,16 +50,16 @@ export function statusOf(standing: Standing, root: string, config: Problem[], no
       ...(again && hasFlag(again.argv, '--ignore-deps') && { ignoresDeps: true }),
     };
   });
-  const runs = standing.live.map((run) => liveRun(run, now));
-  const open = standing.open.map(({ run, wave }) => ({
+  const runs = project.live.map((run) => liveRun(run, now));
+  const open = project.open.map(({ run, wave }) => ({
     plan: wave.plan.path,
     units: [...wave.units.keys()],
     where: run.tree.here ? null : treeName(run.tree),
     cause: causeOf(run).text,
-    since: lastHeard(run),
+    since: lastEventTime(run),
     resume: plain(commandText(resumeCommand(run))),
   }));
-  const parked = standing.parked.map(({ plan, parked, queue, tree }) => {
+  const parked = project.parked.map(({ plan, parked, queue, tree }) => {
     const top = tree.root ?? root;
     return {
       plan,
@@ -71,23 +71,23 @@ export function statusOf(standing: Standing, root: string, config: Problem[], no
   });
   const waiting = [
     ...config.map((problem) => unreadable(problem, root, 'phase-run check')),
-    ...standing.problems.map((problem) => unreadable(problem, root, null)),
-    ...standing.plans.flatMap((plan) => waitingIn(plan, root)),
+    ...project.problems.map((problem) => unreadable(problem, root, null)),
+    ...project.plans.flatMap((plan) => waitingIn(plan, root)),
   ];
   const needsPerson =
     open.length + parked.length + waiting.length > 0 || plans.some(({ state }) => state === 'waiting');
   const idle = plans.length === 0 ? 'empty' : plans.every(({ state }) => state === 'done') ? 'done' : 'open';
   const status = runs.length > 0 ? 'running' : needsPerson ? 'waiting' : idle;
-  return { status, plans, runs, worktrees: standing.worktrees, open, parked, waiting };
+  return { status, plans, runs, worktrees: project.worktrees, open, parked, waiting };
 }
 
-function nameOf(plan: Omit<PlanStanding, 'tasks' | 'unverified'>, root: string): string {
+function nameOf(plan: Omit<PlanProgress, 'tasks' | 'unverified'>, root: string): string {
   if (plan.feature) return featureName({ id: plan.feature.id, title: plan.title });
   const path = shownPath(plan.path, root);
   return isList(plan) ? path : planName(plan) || path;
 }
 
-function isList({ workflow }: Pick<PlanStanding, 'workflow'>): boolean {
+function isList({ workflow }: Pick<PlanProgress, 'workflow'>): boolean {
   return workflow !== null && wordsOf(workflow).layout === 'list';
 }
 
@@ -96,7 +96,7 @@ function unreadable({ file, line, message, hint }: Problem, root: string, next: 
   return { kind: 'unreadable', plan: null, unit: null, text, detail: hint && !next ? [oneLine(hint, 500)] : [], next };
 }
 
-function waitingIn(plan: Standing['plans'][number], root: string): Waiting[] {
+function waitingIn(plan: ProjectStatus['plans'][number], root: string): Waiting[] {
   const about = { plan: plan.path, next: null };
   const detail = (text: string): string[] => (text ? [oneLine(text, 300)] : []);
   const tasks = plan.tasks.map(
@@ -120,7 +120,7 @@ function waitingIn(plan: Standing['plans'][number], root: string): Waiting[] {
   return [...featureWaiting(plan, root), ...stopOf(plan), ...tasks, ...unverified];
 }
 
-function featureWaiting({ feature, run, path, state, next }: Standing['plans'][number], root: string): Waiting[] {
+function featureWaiting({ feature, run, path, state, next }: ProjectStatus['plans'][number], root: string): Waiting[] {
   if (!feature || state !== 'waiting') return [];
   const about = { plan: path, unit: feature.id };
   if (feature.status === 'pr-blocked') {
@@ -140,7 +140,7 @@ function featureWaiting({ feature, run, path, state, next }: Standing['plans'][n
 }
 
 /** Why the plan's last run stopped short, while that still matters. */
-function stopOf({ run, state, path }: Standing['plans'][number]): Waiting[] {
+function stopOf({ run, state, path }: ProjectStatus['plans'][number]): Waiting[] {
   const end = run && endOf(run);
   if (!run || !end || state !== 'open' || ![1, 3].includes(end.exitCode) || end.ending.kind === 'parked') return [];
   const isLastPlan = summaryOf(run).plans.at(-1)?.plan.path === path;
@@ -153,7 +153,7 @@ function stopOf({ run, state, path }: Standing['plans'][number]): Waiting[] {
 }
 
 /** The command of a run that stopped in good order with work left, so that its agent and its other flags carry over. */
-function goOnAsBefore({ run, state, phase }: Standing['plans'][number]): CommandLine | undefined {
+function goOnAsBefore({ run, state, phase }: ProjectStatus['plans'][number]): CommandLine | undefined {
   if (!run || state !== 'open') return undefined;
   const ended = (...kinds: string[]): boolean => kinds.includes(endOf(run)?.ending.kind ?? '');
   const again = (command: CommandLine): CommandLine => withoutFlag(command, '--retry-parked');

@@ -25,7 +25,7 @@ export function phaseLines({ waves, units, stopsAfter }: Schedule): string[] {
 }
 
 /** Where the plan stands when a run stops, what was left in doubt, and what it cost. */
-export function standingPassages(plan: PlanSummary): Message[] {
+export function stepProgressPassages(plan: PlanSummary): Message[] {
   const phases = (plan.checkpoint?.units ?? []).filter(({ id }) => id !== ACCEPTANCE);
   const done = (units: UnitJson[]): number =>
     units.flatMap(({ tasks }) => tasks).filter(({ status }) => status === 'done').length;

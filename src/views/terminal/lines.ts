@@ -1,8 +1,8 @@
 import type { Entry, Listener } from '../../model/events.ts';
 import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
-import { featureStanding } from '../feature/ending.ts';
+import { featureProgressPassages } from '../feature/ending.ts';
 import { scheduleText } from '../schedule.ts';
-import { standingPassages } from '../steps/wording.ts';
+import { stepProgressPassages } from '../steps/wording.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
 import { endingPassages, namesNoCommand } from '../wording/endings.ts';
 import { passage } from '../wording/passage.ts';
@@ -27,7 +27,9 @@ export function terminalView(
   const report = (length: 'full' | 'short'): void => {
     if (waiting)
       screen.block(
-        wordsOf(summary.workflow).layout === 'phases' ? standingPassages(waiting) : checkpointPassages(waiting, length),
+        wordsOf(summary.workflow).layout === 'phases'
+          ? stepProgressPassages(waiting)
+          : checkpointPassages(waiting, length),
       );
     waiting = undefined;
   };
@@ -47,8 +49,8 @@ export function terminalView(
     } else if (entry.type === 'run.ended') {
       report(entry.exitCode === 0 ? 'full' : 'short');
       if (summary.report) screen.block(queueReportPassages(summary.report, summary));
-      const standing = featureStanding(summary);
-      if (standing.length > 0) screen.block(standing);
+      const progress = featureProgressPassages(summary);
+      if (progress.length > 0) screen.block(progress);
       if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
       else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
       if (namesNoCommand(entry.ending, summary))

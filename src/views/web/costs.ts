@@ -1,6 +1,6 @@
 import { capital, compact, count, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spendingOf, usedBy } from '../story/spending.ts';
+import { spendingOf, usedBy } from '../run-view/spending.ts';
 import type { Amount, Tally } from '../usage.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
 import { costText } from '../wording/usage.ts';
@@ -11,10 +11,10 @@ const MAX_ROWS = 20;
 
 /** Time, tokens and cost by unit and by role. */
 export function costs(scene: Scene): Content {
-  const { calls, workflow } = scene.story.summary;
+  const { calls, workflow } = scene.runView.summary;
   if (calls.length === 0) return null;
-  const spending = spendingOf(scene.story);
-  const all = [...scene.story.units.values()].filter((unit) => unit.calls.length > 0);
+  const spending = spendingOf(scene.runView);
+  const all = [...scene.runView.units.values()].filter((unit) => unit.calls.length > 0);
   const units = (scene.whole ? all : all.slice(-MAX_ROWS)).map((unit) => {
     const used = usedBy(unit);
     return used && row(html`<a href="${scene.unitLink(unit.id)}">${unit.name}</a>`, used);

@@ -1,7 +1,7 @@
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import type { UnitStory } from '../story/types.ts';
+import type { UnitView } from '../run-view/types.ts';
 
 /** The start of a unit's patch, or why there is none. */
 export type Patch =
@@ -12,7 +12,7 @@ const MAX_WIDTH = 1000;
 /** A longer file starts folded. */
 const OPEN_LINES = 150;
 
-export function diffView(patch: Patch, unit: UnitStory): Content {
+export function diffView(patch: Patch, unit: UnitView): Content {
   if ('problem' in patch) return html`<p class="note">${patch.problem}</p>`;
   // Splitting first keeps a carriage return in a file from starting a line of the patch.
   const all = patch.text.split('\n').slice(0, -1);

@@ -2,7 +2,7 @@ import { type CheckResult, type Finding, isFailure, type Verdict } from '../../m
 import { clipped } from '../../system/mask.ts';
 import { duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import type { Look } from '../story/standing.ts';
+import type { Look } from '../run-view/status.ts';
 import { checkOutcome, findingText } from '../wording/causes.ts';
 import { badge, prose } from './scene.ts';
 

@@ -3,7 +3,7 @@ import { lastEvaluation } from '../../model/feature.ts';
 import type { FeatureSummary } from '../../state/feature-summary.ts';
 import { FIX_WORDS, itemCounts, mergeText, pullRequestText } from '../feature/words.ts';
 import { type Content, type Html, html, link } from '../html/html.ts';
-import { LOOKS, type Look } from '../story/standing.ts';
+import { LOOKS, type Look } from '../run-view/status.ts';
 import { passage } from '../wording/passage.ts';
 import { cited, judged, judgedList, output, VERDICTS } from './evidence.ts';
 import { panel, part, type Scene, signed } from './scene.ts';
@@ -17,8 +17,8 @@ const ITEMS: Record<ItemStatus, Look> = {
 };
 
 /** What the whole plan is held to: a feature's contract, or a step plan's acceptance. */
-export function contract({ story }: Scene): Content {
-  const { feature, ending } = story.summary;
+export function contract({ runView }: Scene): Content {
+  const { feature, ending } = runView.summary;
   if (feature) return featurePanel(feature);
   if (ending?.kind !== 'finalized') return null;
   const rows = [
@@ -74,5 +74,5 @@ function cycle(one: Cycle & { notes?: string }, index: number): Html {
             ...one.items.map(({ id, status, evidence }) => judged(ITEMS[status], `\`${id}\``, cited(evidence))),
           ]),
         ];
-  return html`<details class="chapter" id="cycle-${index}"><summary class="summary">${signed(line)}<span class="when">cycle ${one.cycle}</span></summary><div class="body">${body}</div></details>`;
+  return html`<details class="history-item" id="cycle-${index}"><summary class="summary">${signed(line)}<span class="when">cycle ${one.cycle}</span></summary><div class="body">${body}</div></details>`;
 }

@@ -1,9 +1,9 @@
 import { capital, count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { type Column, columnsOf } from '../story/columns.ts';
-import { usedBy } from '../story/spending.ts';
-import { LOOKS, stageOf } from '../story/standing.ts';
-import type { UnitStory } from '../story/types.ts';
+import { type Column, columnsOf } from '../run-view/columns.ts';
+import { usedBy } from '../run-view/spending.ts';
+import { LOOKS, stageOf } from '../run-view/status.ts';
+import type { UnitView } from '../run-view/types.ts';
 import { attemptText } from '../wording/names.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, prose, type Scene } from './scene.ts';
@@ -14,7 +14,7 @@ const MAX_COLUMNS = 5;
 const MAX_UNITS = 40;
 
 interface Spot {
-  unit: UnitStory;
+  unit: UnitView;
   column: number;
   /** The middle of its card when waves are columns, and when they are one list. */
   y: number;
@@ -23,10 +23,10 @@ interface Spot {
 
 /** The units by wave: in columns where they fit, or else as one list with its edges beside it. */
 export function graph(scene: Scene): Content {
-  const { story } = scene;
-  const columns = windowOf(columnsOf(story), scene);
+  const { runView } = scene;
+  const columns = windowOf(columnsOf(runView), scene);
   if (columns.length === 0) return null;
-  const { order, unit: noun } = wordsOf(story.summary.workflow);
+  const { order, unit: noun } = wordsOf(runView.summary.workflow);
   const headed = order === 'waves' || columns.some(({ units }) => units.length > 1);
   const spots = new Map<string, Spot>();
   let listHeight = 0;
@@ -58,7 +58,7 @@ export function graph(scene: Scene): Content {
     ({ label, units }) =>
       html`<li>${headed && html`<h3>${label}</h3>`}<ul>${units.map((unit) => card(unit, scene))}</ul></li>`,
   );
-  const hidden = story.units.size - spots.size;
+  const hidden = runView.units.size - spots.size;
   const key = html`<p class="key">${edges.some(({ style }) => !style.includes('order')) && html`<span><i class="edge"></i>needs</span>`}${edges.some(({ style }) => style.includes('order')) && html`<span><i class="edge order"></i>runs after</span>`}</p>`;
   return panel(
     'graph',
@@ -72,10 +72,10 @@ ${fits && html`<svg class="across" aria-hidden="true" width="100%" height="${hei
 }
 
 /** Of a long plan, the part around the work. */
-function windowOf(columns: Column[], { story, whole, selected }: Scene): Column[] {
-  if (whole || story.units.size <= MAX_UNITS) return columns;
+function windowOf(columns: Column[], { runView, whole, selected }: Scene): Column[] {
+  if (whole || runView.units.size <= MAX_UNITS) return columns;
   const all = columns.flatMap(({ units }) => units);
-  const focus = selected ?? story.opened.at(-1)?.units[0];
+  const focus = selected ?? runView.opened.at(-1)?.units[0];
   const at = all.findIndex(({ id }) => id === focus);
   const first = Math.max(0, Math.min(at - MAX_UNITS / 4, all.length - MAX_UNITS));
   const shown = new Set(all.slice(first, first + MAX_UNITS));
@@ -101,15 +101,15 @@ function downPath(from: Spot, to: Spot): string {
   return `M${GRID.rail} ${top}H${x + 8}Q${x} ${top} ${x} ${top + 8}V${bottom - 8}Q${x} ${bottom} ${x + 8} ${bottom}H${GRID.rail}`;
 }
 
-function card(unit: UnitStory, scene: Scene): Html {
-  const stage = stageOf(scene.story, unit, scene.live);
+function card(unit: UnitView, scene: Scene): Html {
+  const stage = stageOf(scene.runView, unit, scene.live);
   const { tone, sign, word } = LOOKS[stage];
   const cost = usedBy(unit)?.costUsd.reported;
   const claimed = [...unit.progress.values()].filter((state) => state === 'done').length;
   const detail =
     (unit.unproven && 'gate skipped') ||
     (stage === 'building' && unit.tasks.length > 1 && `${claimed}/${unit.tasks.length} tasks`) ||
-    (unit.attempt > 1 && attemptText(unit.attempt, scene.story.summary.maxAttempts));
+    (unit.attempt > 1 && attemptText(unit.attempt, scene.runView.summary.maxAttempts));
   const needs = unit.dependsOn.length > 0 && html`<span class="unseen">Needs ${unit.dependsOn.join(', ')}</span>`;
   return html`<li id="node-${encodeURIComponent(unit.id)}"><a class="node ${tone} is-${stage}" href="${scene.unitLink(unit.id)}" aria-current="${String(unit.id === scene.selected)}">
 <span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.title && unit.name}</span>

@@ -1,8 +1,8 @@
 import { oneLine } from '../../system/text.ts';
 import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spanOf } from '../story/spans.ts';
-import type { Span } from '../story/types.ts';
+import { spanOf } from '../run-view/spans.ts';
+import type { Span } from '../run-view/types.ts';
 import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
 
 const MAX_LINES = 60;
@@ -10,7 +10,9 @@ const MAX_LINES = 60;
 /** The agents, checks and waits that are under way. */
 export function atWork(scene: Scene): Content {
   if (!scene.live) return null;
-  const workers = [...scene.story.summary.running].map(([key, one]) => worker(key, spanOf(scene.story, one), scene));
+  const workers = [...scene.runView.summary.running].map(([key, one]) =>
+    worker(key, spanOf(scene.runView, one), scene),
+  );
   const body =
     workers.length > 0 ? html`<ul class="workers">${workers}</ul>` : html`<p class="note">No agent is at work.</p>`;
   return panel('now', 'Right now', body);
@@ -18,7 +20,7 @@ export function atWork(scene: Scene): Content {
 
 /** The lines that the terminal showed. The live page has the newest first. */
 export function feed(scene: Scene, order: 'newest' | 'oldest'): Content {
-  const { lines: told, isLogCut } = scene.story;
+  const { lines: told, isLogCut } = scene.runView;
   const lines = scene.whole ? told : told.slice(-MAX_LINES);
   if (lines.length === 0 && !isLogCut) return null;
   const items = (order === 'newest' ? lines.toReversed() : lines).map(
@@ -36,7 +38,7 @@ export function feed(scene: Scene, order: 'newest' | 'oldest'): Content {
 
 function worker(key: string, span: Span, scene: Scene): Html {
   const { call, until } = span;
-  const unit = span.unit ? scene.story.units.get(span.unit) : undefined;
+  const unit = span.unit ? scene.runView.units.get(span.unit) : undefined;
   const n = unit && [...unit.progress].findLast(([, state]) => state === 'start')?.[0];
   const task = unit?.tasks.find((one) => one.n === n);
   const tone = span.kind === 'wait' || unit?.stage === 'retrying' ? 'warn' : 'busy';

@@ -2,8 +2,8 @@ import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { page } from '../html/page.ts';
 import { sinceNotes } from '../report/run.ts';
-import { spendingOf } from '../story/spending.ts';
-import { LOOKS, type Look, progressOf, standingOf, titleOf } from '../story/standing.ts';
+import { spendingOf } from '../run-view/spending.ts';
+import { LOOKS, type Look, progressOf, runStatusOf, titleOf } from '../run-view/status.ts';
 import { costs, spent } from './costs.ts';
 import { contract } from './feature.ts';
 import { graph } from './graph.ts';
@@ -47,17 +47,17 @@ export function href(where: Where): string {
 
 export function viewerPage(view: View): string {
   const { scene, here } = view;
-  const { story } = scene;
-  const standing = standingOf(story, scene.live);
-  const unit = story.units.get(here.unit ?? '');
+  const { runView } = scene;
+  const runStatus = runStatusOf(runView, scene.live);
+  const unit = runView.units.get(here.unit ?? '');
   const back = html`<a href="${href({ ...here, unit: '' })}">Back to the run</a>`;
   const detail = unit
     ? unitPanel(unit, scene, 'unit', part('unit', 'Changes', view.diff), back)
     : [contract(scene), timeline(scene), costs(scene)];
-  const { done, total } = progressOf(story);
-  const title = `${standing.sign} ${standing.word}${total ? ` ${done}/${total}` : ''} · ${titleOf(story)}`;
+  const { done, total } = progressOf(runView);
+  const title = `${runStatus.sign} ${runStatus.word}${total ? ` ${done}/${total}` : ''} · ${titleOf(runView)}`;
   const split = html`<div class="split" id="split" data-stay="${scene.live && here.tree}"><div class="stack">${graph(scene)}${detail}</div><div class="stack">${atWork(scene)}${feed(scene, 'newest')}</div></div>`;
-  return shell(view.name, title, standing, [trees(view), notices(view), hero(scene, standing), split], runs(view));
+  return shell(view.name, title, runStatus, [trees(view), notices(view), hero(scene, runStatus), split], runs(view));
 }
 
 export function emptyPage(name: string): string {
@@ -93,14 +93,14 @@ function trees({ sources, source: shown }: View): Content {
   if (sources.length < 2) return null;
   const cards = sources.map((source) => {
     const run = source.latest;
-    const story = run?.story() ?? source.log?.story;
-    if (!story) return null;
+    const runView = run?.runView() ?? source.log?.runView;
+    if (!runView) return null;
     const { name } = source.origin;
     const live = run?.live ?? false;
-    const { done, total } = progressOf(story);
-    const cost = spendingOf(story).total.costUsd;
+    const { done, total } = progressOf(runView);
+    const cost = spendingOf(runView).total.costUsd;
     return html`<li id="tree-${encodeURIComponent(name)}"><a href="${href({ tree: name })}" aria-current="${String(source === shown)}">
-<span class="row"><b>${titleOf(story)}</b>${badge(standingOf(story, live))}</span>${progressBar(story, live)}
+<span class="row"><b>${titleOf(runView)}</b>${badge(runStatusOf(runView, live))}</span>${progressBar(runView, live)}
 <span class="row note"><span>${name}</span><span>${done} of ${total}${cost.reported ? ` · ${spent(cost)}` : null}</span></span></a></li>`;
   });
   return html`<nav id="trees" aria-label="Working trees"><ul class="trees">${cards}</ul></nav>`;
@@ -111,9 +111,9 @@ function runs({ source, run: shown, here }: View): Content {
   if (all.length < 2 || !shown) return null;
   const listed = (here.all ? all : all.slice(-MAX_RUNS)).toReversed();
   const items = listed.map((run) => {
-    const story = run.outline();
+    const runView = run.outline();
     const address = href({ tree: here.tree, run: run === source.latest ? '' : run.id });
-    return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(standingOf(story, run.live))}<span>${titleOf(story)}</span><span class="note">${dayAndTime(story.from)}</span></a></li>`;
+    return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(runStatusOf(runView, run.live))}<span>${titleOf(runView)}</span><span class="note">${dayAndTime(runView.from)}</span></a></li>`;
   });
   const more = all.length > listed.length && html`<li><a href="${href({ ...here, all: '1' })}">List all</a></li>`;
   return html`<details class="runs" id="runs"><summary>Run ${all.indexOf(shown) + 1} of ${all.length}</summary><ol>${items}${more}</ol></details>`;

@@ -12,7 +12,7 @@ import { foldState } from '../../state/state.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { readPart } from '../read-part.ts';
-import type { UnitStory } from '../story/types.ts';
+import type { UnitView } from '../run-view/types.ts';
 import type { Patch } from './diff.ts';
 
 const MAX_BYTES = 400_000;
@@ -24,13 +24,13 @@ const kept = new Map<string, Promise<Patch>>();
  * A unit's changes up to the last snapshot that its run recorded, in the working tree at `root`.
  * Taking a fresh snapshot, as `phase-run diff` does, would write objects into the repository.
  */
-export function patchOf(unit: UnitStory, root: string | null, home: { repo: Repo; project: Project }): Promise<Patch> {
+export function patchOf(unit: UnitView, root: string | null, home: { repo: Repo; project: Project }): Promise<Patch> {
   const { job } = unit;
   if (!job) return Promise.resolve({ problem: 'No work on it has begun.' });
   const wave = pastJob(job, 'open', job.tree);
   // A unit that was skipped or parked has left its job.
   if (!wave.units.has(unit.id)) wave.units.set(unit.id, []);
-  const key = [root, unit.id, wave.base.tree, wave.tree, unit.chapters.length].join('\n');
+  const key = [root, unit.id, wave.base.tree, wave.tree, unit.history.length].join('\n');
   if (kept.size > MAX_KEPT) kept.clear();
   const patch =
     kept.get(key) ??
@@ -42,7 +42,7 @@ export function patchOf(unit: UnitStory, root: string | null, home: { repo: Repo
 }
 
 async function read(
-  unit: UnitStory,
+  unit: UnitView,
   wave: PastJob,
   root: string,
   home: { repo: Repo; project: Project },
@@ -67,8 +67,8 @@ async function read(
 }
 
 /** Masking knows only the environment's secrets; the gate finds the others. */
-function filesWithSecrets({ chapters }: UnitStory, { tree }: PastJob): string[] {
-  const verified = chapters.flatMap((one) => (one.kind === 'gate' && one.result.gate === 'verify' ? one.result : []));
+function filesWithSecrets({ history }: UnitView, { tree }: PastJob): string[] {
+  const verified = history.flatMap((one) => (one.kind === 'gate' && one.result.gate === 'verify' ? one.result : []));
   const judged = verified.filter((result) => result.tree === tree);
   const findings = (judged.length > 0 ? judged : verified).flatMap((result) => result.findings);
   return unique(

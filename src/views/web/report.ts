@@ -2,8 +2,8 @@ import type { Entry } from '../../model/events.ts';
 import type { CommandLine } from '../../state/resume-command.ts';
 import { html } from '../html/html.ts';
 import { page } from '../html/page.ts';
-import { standingOf, titleOf } from '../story/standing.ts';
-import { createStory } from '../story/story.ts';
+import { createRunView } from '../run-view/run-view.ts';
+import { runStatusOf, titleOf } from '../run-view/status.ts';
 import { passage } from '../wording/passage.ts';
 import { costs } from './costs.ts';
 import { contract } from './feature.ts';
@@ -21,15 +21,15 @@ export function htmlReport(
   entries: Entry[],
   { resume, live = false }: { resume?: CommandLine; live?: boolean } = {},
 ): string {
-  const { story, add } = createStory();
+  const { runView, add } = createRunView();
   add(entries);
-  if (resume) story.summary.command = resume;
-  const { root, treeRoot } = story.summary;
+  if (resume) runView.summary.command = resume;
+  const { root, treeRoot } = runView.summary;
   const anchor = (id: string): string => `unit-${id.replace(/[^\w.]/g, (mark) => `-${mark.charCodeAt(0)}-`)}`;
   const scene: Scene = {
-    story,
+    runView,
     live,
-    now: story.to,
+    now: runView.to,
     whole: true,
     unitLink: (id) => `#${anchor(id)}`,
     activity: () => [],
@@ -38,15 +38,17 @@ export function htmlReport(
       return bytes && `data:image/png;base64,${bytes.toString('base64')}`;
     },
   };
-  const standing = standingOf(story, live);
+  const runStatus = runStatusOf(runView, live);
   if (live)
-    standing.next.push(passage('heading', 'This page does not update. To follow the run:', ['phase-run log --follow']));
-  const units = [...story.units.values()].map((unit) => unitPanel(unit, scene, anchor(unit.id)));
+    runStatus.next.push(
+      passage('heading', 'This page does not update. To follow the run:', ['phase-run log --follow']),
+    );
+  const units = [...runView.units.values()].map((unit) => unitPanel(unit, scene, anchor(unit.id)));
   return page({
-    title: `${titleOf(story)} · phase-run report`,
+    title: `${titleOf(runView)} · phase-run report`,
     css: STYLE,
     allow: 'img-src data:',
-    body: html`<div class="frame report"><header class="bar"><span class="brand">phase-run</span><span>Report of run ${story.summary.run}</span></header>
-<main class="stack">${hero(scene, standing)}${graph(scene)}${contract(scene)}${timeline(scene)}${costs(scene)}${units}${feed(scene, 'oldest')}</main></div>`,
+    body: html`<div class="frame report"><header class="bar"><span class="brand">phase-run</span><span>Report of run ${runView.summary.run}</span></header>
+<main class="stack">${hero(scene, runStatus)}${graph(scene)}${contract(scene)}${timeline(scene)}${costs(scene)}${units}${feed(scene, 'oldest')}</main></div>`,
   });
 }

@@ -1,12 +1,12 @@
 import type { Activity } from '../../journal/logs/activity.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import type { Look } from '../story/standing.ts';
-import type { Span, Story } from '../story/types.ts';
+import type { Look } from '../run-view/status.ts';
+import type { RunView, Span } from '../run-view/types.ts';
 import type { Message } from '../wording/passage.ts';
 
-/** A story, and what differs between the live page and the report. */
+/** A run's view, and what differs between the live page and the report. */
 export interface Scene {
-  story: Story;
+  runView: RunView;
   live: boolean;
   /** The present for a live run, or else the time of its last event. */
   now: number;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import type { Story, UnitStory } from '../story/types.ts';
+import type { RunView, UnitView } from '../run-view/types.ts';
 import { diffView, type Patch } from './diff.ts';
 import { emptyPage, href, missingPage, viewerPage, type Where } from './pages.ts';
 import { readActivity, readScreenshot } from './records.ts';
@@ -15,7 +15,7 @@ export interface SiteOptions {
   /** Files that have been read already. */
   read?: Source[];
   /** Absent where there is no repository to ask. */
-  patch?(origin: Origin, unit: UnitStory): Promise<Patch>;
+  patch?(origin: Origin, unit: UnitView): Promise<Patch>;
 }
 
 export interface Reply {
@@ -47,11 +47,11 @@ export function createSite(options: SiteOptions): Site {
     const where: Where = Object.fromEntries(['tree', 'run', 'unit', 'all'].map((key) => [key, query.get(key) ?? '']));
     const source = where.tree ? sources.find(({ origin }) => origin.name === where.tree) : liveliest(sources);
     const run = where.run ? source?.runs.find(({ id }) => id === where.run) : source?.latest;
-    const story = run?.story() ?? source?.log?.story;
+    const runView = run?.runView() ?? source?.log?.runView;
 
     if (path === 'screenshot') {
-      const file = /^\d+$/.test(query.get('id') ?? '') && story?.screenshots[Number(query.get('id'))];
-      const body = source && story && file && readScreenshot(file, rootOf(source, story));
+      const file = /^\d+$/.test(query.get('id') ?? '') && runView?.screenshots[Number(query.get('id'))];
+      const body = source && runView && file && readScreenshot(file, rootOf(source, runView));
       return body ? { status: 200, type: 'image/png', body } : NOT_FOUND;
     }
     // A live page changes with the clock, and with its agents' activity.
@@ -60,12 +60,12 @@ export function createSite(options: SiteOptions): Site {
     const tag = `"${createHash('sha256').update(state).digest('base64url')}"`;
     if (tag === knownTag) return { status: 304, tag };
     if (sources.length === 0) return { status: 200, type: HTML, tag, body: emptyPage(options.name) };
-    if (!source || !story) return { status: 404, type: HTML, tag, body: missingPage(options.name) };
+    if (!source || !runView) return { status: 404, type: HTML, tag, body: missingPage(options.name) };
 
-    const unit = story.units.get(where.unit ?? '');
+    const unit = runView.units.get(where.unit ?? '');
     const diff = unit?.job && options.patch && diffView(await options.patch(source.origin, unit), unit);
     const here = { ...where, tree: source.origin.name };
-    const scene = sceneOf(story, source, run, here);
+    const scene = sceneOf(runView, source, run, here);
     return {
       status: 200,
       type: HTML,
@@ -77,26 +77,26 @@ export function createSite(options: SiteOptions): Site {
 
 /** The first that runs, or else the one that began a run last. It does not change with each event. */
 function liveliest(sources: Source[]): Source | undefined {
-  const began = ({ latest, log }: Source): number => log?.story.from ?? Date.parse(latest?.entries[0]?.ts ?? '');
+  const began = ({ latest, log }: Source): number => log?.runView.from ?? Date.parse(latest?.entries[0]?.ts ?? '');
   return sources.find(({ runs }) => runs.at(-1)?.live) ?? sources.toSorted((a, b) => began(b) - began(a))[0];
 }
 
-function rootOf({ origin }: Source, { summary }: Story): string {
+function rootOf({ origin }: Source, { summary }: RunView): string {
   return origin.root ?? summary.treeRoot ?? summary.root;
 }
 
-function sceneOf(story: Story, source: Source, run: ViewedRun | undefined, here: Where): Scene {
+function sceneOf(runView: RunView, source: Source, run: ViewedRun | undefined, here: Where): Scene {
   const live = run?.live ?? false;
   return {
-    story,
+    runView,
     live,
-    now: live ? Math.max(Date.now(), story.to) : story.to,
+    now: live ? Math.max(Date.now(), runView.to) : runView.to,
     whole: Boolean(here.all),
     wholeLink: href({ ...here, all: '1' }),
     selected: here.unit || undefined,
     unitLink: (unit) => `${href({ ...here, unit })}#unit`,
     builtLink(unit) {
-      const plans = story.summary.plans.map(({ plan }) => plan.title);
+      const plans = runView.summary.plans.map(({ plan }) => plan.title);
       const earlier = source.runs
         .slice(0, run ? source.runs.indexOf(run) : 0)
         .findLast(({ entries }) =>
@@ -111,9 +111,9 @@ function sceneOf(story: Story, source: Source, run: ViewedRun | undefined, here:
     },
     activity: ({ call }) => (call ? readActivity(call.dir, dirname(source.origin.file)) : []),
     screenshot(path) {
-      if (!readScreenshot(path, rootOf(source, story), 8)) return null;
+      if (!readScreenshot(path, rootOf(source, runView), 8)) return null;
       // A retry writes the same file anew, and the count makes the browser ask again.
-      const id = `id=${story.screenshots.indexOf(path)}&retries=${story.retries}`;
+      const id = `id=${runView.screenshots.indexOf(path)}&retries=${runView.retries}`;
       return `screenshot${href({ tree: here.tree, run: run?.id })}&${id}`;
     },
   };

@@ -6,9 +6,9 @@ import { type Appended, tail } from '../../journal/logs/tail.ts';
 import { relocate } from '../../journal/relocate.ts';
 import { upgrader } from '../../journal/upgrade.ts';
 import { type Entry, JOURNAL_VERSION } from '../../model/events.ts';
-import { createLogStory } from '../story/run-log.ts';
-import { createStory } from '../story/story.ts';
-import type { Story } from '../story/types.ts';
+import { createRunLogView } from '../run-view/run-log.ts';
+import { createRunView } from '../run-view/run-view.ts';
+import type { RunView } from '../run-view/types.ts';
 
 /** A file to follow: a working tree's journal, or a bare run log. */
 export interface Origin {
@@ -27,7 +27,7 @@ export class ViewedRun {
   live = false;
   damaged = 0;
   readonly #origin: Origin;
-  #fold: ReturnType<typeof createStory> | undefined;
+  #fold: ReturnType<typeof createRunView> | undefined;
   #folded = 0;
 
   constructor(id: string, origin: Origin) {
@@ -35,8 +35,8 @@ export class ViewedRun {
     this.#origin = origin;
   }
 
-  story(): Story {
-    this.#fold ??= createStory();
+  runView(): RunView {
+    this.#fold ??= createRunView();
     if (this.#folded < this.entries.length) {
       const [first] = this.entries;
       const fresh = this.entries.slice(this.#folded);
@@ -44,22 +44,22 @@ export class ViewedRun {
       const moved = root && first?.type === 'run.started' && (first.treeRoot ?? root) !== root;
       this.damaged += this.#fold.add(moved ? relocate([first, ...fresh], root).slice(1) : fresh);
       this.#folded = this.entries.length;
-      const { summary } = this.#fold.story;
+      const { summary } = this.#fold.runView;
       if (root && first?.type === 'run.started' && Array.isArray(first.argv)) {
         const started = { ...first, root: summary.root };
         const plans = summary.plans.flatMap(({ schedule }) => schedule ?? []);
         summary.command = commandFromHere(started, { here: !elsewhere, root }, plans.at(-1));
       }
     }
-    return this.#fold.story;
+    return this.#fold.runView;
   }
 
-  /** Enough of its story to name it, and to say how it ended. */
-  outline(): Story {
-    if (this.#fold) return this.story();
-    const { story, add } = createStory();
+  /** Enough of its view to name it, and to say how it ended. */
+  outline(): RunView {
+    if (this.#fold) return this.runView();
+    const { runView, add } = createRunView();
     add(this.entries.filter(({ type }) => type === 'run.started' || type === 'plan.scheduled' || type === 'run.ended'));
-    return story;
+    return runView;
   }
 }
 
@@ -68,7 +68,7 @@ export class Source {
   readonly origin: Origin;
   /** Oldest first. None in a bare run log. */
   runs: ViewedRun[] = [];
-  log: ReturnType<typeof createLogStory> | undefined;
+  log: ReturnType<typeof createRunLogView> | undefined;
   damaged = 0;
   /** A later version of phase-run wrote some of it. */
   newer = false;
@@ -107,7 +107,7 @@ export class Source {
     if (restarted || values.length + damaged > 0) this.version++;
     this.damaged += damaged;
     if (!this.log && this.runs.length === 0 && values.length > 0 && !values.some(isEntry))
-      this.log = createLogStory(basename(this.origin.file));
+      this.log = createRunLogView(basename(this.origin.file));
     if (this.log) this.damaged += this.log.add(values);
     else for (const value of values) this.#file(value);
   }

@@ -32,7 +32,7 @@ export const PARTS = `
 .judged > li > div { width: 100%; }
 .evidence { margin: 2px 0 0; color: var(--muted); font-size: .8rem; white-space: pre-wrap; }
 .judged pre { max-height: 300px; overflow: auto; font-size: .76rem; }
-.chapter { border-top: 1px solid var(--line); }
+.history-item { border-top: 1px solid var(--line); }
 .summary { display: flex; align-items: baseline; gap: 12px; padding: 8px 0; }
 summary { cursor: pointer; list-style: none; }
 summary::-webkit-details-marker { display: none; }
@@ -41,7 +41,7 @@ summary::-webkit-details-marker { display: none; }
 summary.summary::after { content: "▸"; }
 [open] > summary.summary::after { content: "▾"; }
 .when { color: var(--muted); font-size: .76rem; white-space: nowrap; }
-.chapter .body { padding: 0 0 12px 20px; }
+.history-item .body { padding: 0 0 12px 20px; }
 .shots { display: grid; grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)); gap: 12px; }
 .shots figure { margin: 0; }
 .shots img { display: block; max-width: 100%; max-height: 420px; object-fit: cover; object-position: top; border: 1px solid var(--line); border-radius: 8px; }

@@ -1,7 +1,7 @@
 import { clock, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spanOf } from '../story/spans.ts';
-import type { Span } from '../story/types.ts';
+import { spanOf } from '../run-view/spans.ts';
+import type { Span } from '../run-view/types.ts';
 import { iso, leftOut, panel, type Scene } from './scene.ts';
 
 const MAX_LANES = 10;
@@ -12,15 +12,15 @@ const KINDS = { build: 'building', judge: 'judging', check: 'check', wait: 'wait
 
 /** Calls, checks, retries and waits against the clock: a lane for each unit, then one for each kind of the rest. */
 export function timeline(scene: Scene): Content {
-  const { story, now, live } = scene;
-  const { timeline: operations } = story.summary;
+  const { runView, now, live } = scene;
+  const { timeline: operations } = runView.summary;
   const most = scene.whole ? MAX_WHOLE : MAX_SPANS;
-  const recent = [...story.logSpans.slice(-most), ...operations.slice(-most).map((one) => spanOf(story, one))];
+  const recent = [...runView.logSpans.slice(-most), ...operations.slice(-most).map((one) => spanOf(runView, one))];
   const spans = scene.whole ? recent : lastLanes(recent);
-  const isCut = spans.length < story.logSpans.length + operations.length;
+  const isCut = spans.length < runView.logSpans.length + operations.length;
   const [first] = spans;
   if (!first) return null;
-  const from = spans.reduce((earliest, span) => Math.min(earliest, span.from), isCut ? first.from : story.from);
+  const from = spans.reduce((earliest, span) => Math.min(earliest, span.from), isCut ? first.from : runView.from);
   const length = Math.max(now - from, 1000);
   const percent = (ms: number): number => Math.round((ms / length) * 1e4) / 100;
   const lanes = new Map<string, Span[]>();

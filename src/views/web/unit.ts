@@ -4,10 +4,10 @@ import { type GateResult, undecided, type Verdict } from '../../model/records.ts
 import type { TaskStatus } from '../../model/unit.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { usedBy } from '../story/spending.ts';
-import { isBuilt, LOOKS, type Look, stageOf } from '../story/standing.ts';
-import type { Chapter, UnitStory } from '../story/types.ts';
-import { failedBy } from '../story/units.ts';
+import { usedBy } from '../run-view/spending.ts';
+import { isBuilt, LOOKS, type Look, stageOf } from '../run-view/status.ts';
+import type { UnitEvent, UnitView } from '../run-view/types.ts';
+import { failedBy } from '../run-view/units.ts';
 import { FAILURE_WORDS } from '../wording/causes.ts';
 import { GATE_NAMES } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
@@ -29,8 +29,8 @@ const TASKS: Record<TaskStatus | 'claimed' | 'working', Look> = {
 };
 
 /** All that is known of one unit. `more` goes at its end, and `aside` beside its name. */
-export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Content, aside?: Content): Html {
-  const results = unit.chapters.flatMap((chapter) => (chapter.kind === 'gate' ? chapter.result : []));
+export function unitPanel(unit: UnitView, scene: Scene, id: string, more?: Content, aside?: Content): Html {
+  const results = unit.history.flatMap((unitEvent) => (unitEvent.kind === 'gate' ? unitEvent.result : []));
   const used = usedBy(unit);
   const facts = [
     used && count(used.calls, 'call'),
@@ -39,29 +39,31 @@ export function unitPanel(unit: UnitStory, scene: Scene, id: string, more?: Cont
     unit.dependsOn.length > 0 && `needs ${list(unit.dependsOn)}`,
   ];
   const earlier = !unit.job && scene.builtLink?.(unit.id);
-  const first = scene.whole ? 0 : Math.max(0, unit.chapters.length - MAX_CHAPTERS);
-  const isFixed = unit.id === scene.story.summary.feature?.schedule.id;
-  const history = unit.chapters.slice(first).map((one, index) => chapter(one, unit, `${id}-${first + index}`, isFixed));
+  const first = scene.whole ? 0 : Math.max(0, unit.history.length - MAX_CHAPTERS);
+  const isFixed = unit.id === scene.runView.summary.feature?.schedule.id;
+  const history = unit.history
+    .slice(first)
+    .map((one, index) => unitEvent(one, unit, `${id}-${first + index}`, isFixed));
   return html`<section class="panel unit" id="${id}" tabindex="-1"><header><h2>${unit.name}${unit.title && html` — ${prose(unit.title)}`}</h2>${aside}</header>
-<p class="eyebrow">${badge(LOOKS[stageOf(scene.story, unit, scene.live)])}<span>${facts.filter(Boolean).join(' · ')}</span></p>
+<p class="eyebrow">${badge(LOOKS[stageOf(scene.runView, unit, scene.live)])}<span>${facts.filter(Boolean).join(' · ')}</span></p>
 ${earlier && html`<p class="note" id="${id}-earlier">An earlier run worked on it. <a href="${earlier}">See its evidence and changes</a></p>`}${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(evaluated(unit, scene) ?? criteria(unit, results)))}
 ${part(id, 'Attempts', history.length > 0 && [first > 0 && leftOut(count(first, 'earlier step'), scene), history])}
 ${part(id, 'Screenshots', screenshots(results, scene))}${more}</section>`;
 }
 
-function tasks(unit: UnitStory, { live, story }: Scene): Html[] {
-  const claim = unit.chapters.findLast((one) => one.kind === 'claim')?.claim;
+function tasks(unit: UnitView, { live, runView }: Scene): Html[] {
+  const claim = unit.history.findLast((one) => one.kind === 'claim')?.claim;
   return unit.tasks.map(({ n, text, status }) => {
     const said = status === 'open' || status === 'active' ? unit.progress.get(n) : undefined;
-    const working = said === 'start' && (live || story.bare);
+    const working = said === 'start' && (live || runView.bare);
     const state = said === 'done' ? (unit.stage === 'done' ? 'done' : 'claimed') : working ? 'working' : status;
     return judged(TASKS[state], text, status !== 'done' && cited(claim?.reasons[n]));
   });
 }
 
 /** A feature's criteria are decided by the items that cover them. */
-function evaluated(unit: UnitStory, { story }: Scene): Html[] | undefined {
-  const { feature } = story.summary;
+function evaluated(unit: UnitView, { runView }: Scene): Html[] | undefined {
+  const { feature } = runView.summary;
   if (unit.id !== feature?.schedule.id) return undefined;
   const looks = { verified: VERDICTS.MET, failed: VERDICTS.NOT_MET, undetermined: VERDICTS.UNVERIFIED };
   return lastEvaluation(feature)?.criteria.map(({ text, items, mark }) =>
@@ -70,7 +72,7 @@ function evaluated(unit: UnitStory, { story }: Scene): Html[] | undefined {
 }
 
 /** The latest verdicts. An attempt that failed before its review leaves the work unjudged again. */
-function criteria(unit: UnitStory, results: GateResult[]): Html[] {
+function criteria(unit: UnitView, results: GateResult[]): Html[] {
   const since = results.findLastIndex(({ gate }) => gate === 'verify');
   const current = results.slice(Math.max(since, 0));
   const latest = new Map<string, Verdict | null>(unit.criteria.map((text) => [text, null]));
@@ -87,16 +89,16 @@ function criteria(unit: UnitStory, results: GateResult[]): Html[] {
   });
 }
 
-function chapter(one: Chapter, unit: UnitStory, id: string, isFixed: boolean): Html {
+function unitEvent(one: UnitEvent, unit: UnitView, id: string, isFixed: boolean): Html {
   const [line, body] = told(one, unit.id, isFixed);
   const head = html`${signed(line)}<span class="when">attempt ${one.attempt}<time> · ${clock(iso(one.at))}</time></span>`;
-  if (!body) return html`<div class="chapter" id="${id}"><div class="summary">${head}</div></div>`;
-  const open = line.tone === 'bad' && unit.stage !== 'done' && one === unit.chapters.at(-1);
-  return html`<details class="chapter" id="${id}" ${open && 'open'}><summary class="summary">${head}</summary><div class="body">${body}</div></details>`;
+  if (!body) return html`<div class="history-item" id="${id}"><div class="summary">${head}</div></div>`;
+  const open = line.tone === 'bad' && unit.stage !== 'done' && one === unit.history.at(-1);
+  return html`<details class="history-item" id="${id}" ${open && 'open'}><summary class="summary">${head}</summary><div class="body">${body}</div></details>`;
 }
 
 /** `isFixed` is for a feature as a whole, which only fixers work on. */
-function told(one: Chapter, unit: string, isFixed: boolean): [Message, Content] {
+function told(one: UnitEvent, unit: string, isFixed: boolean): [Message, Content] {
   switch (one.kind) {
     case 'line':
       return [one.passage, output(one.passage.body.join('\n'))];

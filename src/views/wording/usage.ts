@@ -4,7 +4,7 @@ import { type Amount, type Tally, tally, tallyByRole } from '../usage.ts';
 import { type Message, passage } from './passage.ts';
 
 /** A run, or a part of one. */
-interface WatchWindow {
+interface Period {
   calls: CallSummary[];
   startedAt: string | null;
   endedAt?: string | null;
@@ -12,11 +12,11 @@ interface WatchWindow {
 }
 
 /** Nothing where no agent was called. */
-export function timeAndCost(stretch: WatchWindow): Message[] {
-  return stretch.calls.length > 0 ? [usagePassage(stretch)] : [];
+export function timeAndCost(period: Period): Message[] {
+  return period.calls.length > 0 ? [usagePassage(period)] : [];
 }
 
-export function usagePassage({ calls, startedAt, endedAt, waitedMs = 0 }: WatchWindow): Message {
+export function usagePassage({ calls, startedAt, endedAt, waitedMs = 0 }: Period): Message {
   const times = [
     startedAt && endedAt && `${duration(Date.parse(endedAt) - Date.parse(startedAt))} in all`,
     waitedMs > 0 && `${duration(waitedMs)} waiting out limits and outages`,

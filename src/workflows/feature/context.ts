@@ -8,7 +8,7 @@ import type { Schedule } from '../../model/plan-reports.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { DOCUMENTS, type Feature } from '../../plans/feature/feature.ts';
 import { featureSource } from '../../plans/feature/source.ts';
-import type { FeatureMemory } from '../../state/feature-memory.ts';
+import type { FeatureState } from '../../state/feature-state.ts';
 import { relativePath } from '../../system/files.ts';
 
 /** What the user asked for. */
@@ -34,7 +34,7 @@ export interface FeatureContext {
   setting: Setting;
   options: FeatureOptions;
   wording: Wording;
-  memory: FeatureMemory;
+  memory: FeatureState;
   /** The progress file and the reports, but for this run's journal, which is still being written. */
   records(): string[];
   /** The latest one. */

@@ -7,7 +7,7 @@ import type { Unit } from '../../model/unit.ts';
 import { isMergeOpen, mergeUpstream } from '../../publish/merge.ts';
 import type { Upstream } from '../../publish/publish.ts';
 import { featureLine } from '../../state/feature-history.ts';
-import { mergeUnitId } from '../../state/feature-memory.ts';
+import { mergeUnitId } from '../../state/feature-state.ts';
 import type { FeatureContext } from './context.ts';
 import { documentsOf, featureJob, wholeOf } from './context.ts';
 import { parseFixClaim, qualityCommands } from './loop.ts';

@@ -2,7 +2,7 @@ import { commitPlan, Halt, type Run } from '../../engine/index.ts';
 import type { BlockedTask } from '../../model/endings.ts';
 import type { Mark, TaskStatus } from '../../model/unit.ts';
 import type { PlanSource } from '../../plans/source.ts';
-import { checkoutJob, memoryOf } from '../../state/state.ts';
+import { checkoutJob, planStateOf } from '../../state/state.ts';
 import type { OnBlocked, PhaseOptions } from './options.ts';
 import { type Selection, selectedUnits } from './selection.ts';
 
@@ -36,7 +36,7 @@ export async function settleBlockers(
 ): Promise<BlockedTask[]> {
   const blocked = marks.filter((mark) => mark.status === 'blocked');
   if (blocked.length === 0) return [];
-  const { claims } = memoryOf(run.state, source.path);
+  const { claims } = planStateOf(run.state, source.path);
   const tasks = blocked.map(({ unit, n, text }) => ({ unit, n, text, reason: claims.get(unit)?.reasons[n] ?? '' }));
   if (options.keepGoing) return tasks;
   const answer = options.onBlocked ?? (await run.ask({ kind: 'blocked', tasks }));

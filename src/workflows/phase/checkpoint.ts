@@ -4,7 +4,7 @@ import { unitJson } from '../../model/unit.ts';
 import { findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { readablePlan } from '../../plans/source.ts';
-import { memoryOf } from '../../state/state.ts';
+import { planStateOf } from '../../state/state.ts';
 import { unique } from '../../system/text.ts';
 import { isOpen, openUnits, phaseRef } from './schedule.ts';
 import { type Selection, select } from './selection.ts';
@@ -14,7 +14,7 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   const plan = readablePlan(selection.source);
   if (!plan) return undefined;
   const next = plan.units.some(isOpen) ? undefined : nextPhase(run.project.workspaceRoot, selection.phase);
-  const memory = memoryOf(run.state, plan.path);
+  const memory = planStateOf(run.state, plan.path);
   const claims = Object.fromEntries(memory.claims);
   const built = plan.units.filter((unit) => !isOpen(unit)).flatMap((unit) => memory.passed.get(unit.id) ?? []);
   const earlier = unique(built).filter((wave) => wave.run !== run.id);

@@ -4,7 +4,7 @@ import { unaccounted } from '../../gates/claims.ts';
 import type { BlockedTask, Ending } from '../../model/endings.ts';
 import type { Parked } from '../../model/records.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
-import { memoryOf } from '../../state/state.ts';
+import { planStateOf } from '../../state/state.ts';
 import { unique } from '../../system/text.ts';
 
 const BREAKER = 2;
@@ -51,7 +51,7 @@ export class HeldUnits {
   after({ state, spec }: Job, outcome: 'passed' | 'parked'): void {
     this.outcomes.push(outcome);
     const ids = spec.units.map(({ id }) => id);
-    const { parked } = memoryOf(this.run.state, state.plan.path);
+    const { parked } = planStateOf(this.run.state, state.plan.path);
     const isParked = (id: string): boolean => parked.has(id) && !this.retried.has(parked.get(id) as Parked);
     this.skipped.push(...ids.filter((id) => !state.units.has(id) && !isParked(id)));
     // A waiver can pass a wave with a task that nobody did. Running its sprint again would never end.

@@ -25,7 +25,7 @@ import { readablePlan } from '../../plans/source.ts';
 import type { StepSource } from '../../plans/steps/source.ts';
 import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import type { UnitProgress } from '../../state/job-state.ts';
-import { checkoutJob, memoryOf } from '../../state/state.ts';
+import { checkoutJob, planStateOf } from '../../state/state.ts';
 import { Acceptance, dropStaleAcceptance, type Reporter } from './finalize.ts';
 import { openPhases, type StepsOptions, stepsSchedule } from './schedule.ts';
 
@@ -55,7 +55,7 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
     return await coordinate(run, { ...jobs, settle: (job, failure) => acceptance.settle(job, failure) });
   } finally {
     const plan = readablePlan(source);
-    const claims = Object.fromEntries(memoryOf(run.state, source.path).claims);
+    const claims = Object.fromEntries(planStateOf(run.state, source.path).claims);
     if (plan)
       run.emit({
         type: 'plan.checkpoint',

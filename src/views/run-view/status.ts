@@ -10,7 +10,7 @@ import { parkedDetail, parkedLine } from '../wording/parked.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
 import { wordsOf } from '../wording/workflows.ts';
-import type { Story, UnitStage, UnitStory } from './types.ts';
+import type { RunView, UnitStage, UnitView } from './types.ts';
 
 /** A class of the theme, a sign and a word, so that no state is told by colour alone. */
 export interface Look {
@@ -19,7 +19,7 @@ export interface Look {
   word: string;
 }
 
-export interface Standing extends Look {
+export interface RunStatus extends Look {
   /** What is happening, in one sentence. */
   says: string;
   /** What a person should know or do now. */
@@ -55,36 +55,36 @@ const PAUSES: Ending['kind'][] = [
   'budget',
 ];
 
-export function titleOf({ bare, summary }: Story): string {
+export function titleOf({ bare, summary }: RunView): string {
   const plan = summary.plans.at(-1)?.plan;
   return bare ?? ((plan && planName(plan)) || wordsOf(summary.workflow).untitled);
 }
 
-/** Nothing is under way once the run's process is gone. */
-export function stageOf(story: Story, { stage }: UnitStory, live: boolean): UnitStage {
-  return !live && !story.bare && UNDER_WAY.includes(stage) ? 'stopped' : stage;
+/** A unit that was in progress shows as stopped once the run's process is gone. */
+export function stageOf(runView: RunView, { stage }: UnitView, live: boolean): UnitStage {
+  return !live && !runView.bare && UNDER_WAY.includes(stage) ? 'stopped' : stage;
 }
 
-export function progressOf({ units }: Story): { done: number; total: number } {
+export function progressOf({ units }: RunView): { done: number; total: number } {
   return { done: [...units.values()].filter(isBuilt).length, total: units.size };
 }
 
 /** A unit whose tasks are all MANUAL waits for a person, and nothing of it is built. */
-export function isBuilt({ stage, tasks }: UnitStory): boolean {
+export function isBuilt({ stage, tasks }: UnitView): boolean {
   return (
     stage === 'done' || stage === 'earlier' || (stage === 'manual' && tasks.some(({ status }) => status === 'done'))
   );
 }
 
 /** `live` is whether the run's process still holds its lock. */
-export function standingOf(story: Story, live: boolean): Standing {
-  const { summary } = story;
+export function runStatusOf(runView: RunView, live: boolean): RunStatus {
+  const { summary } = runView;
   const question = openQuestion(summary);
-  if (story.bare) {
-    const last = story.lines.at(-1)?.passage.head ?? 'Nothing is logged yet.';
+  if (runView.bare) {
+    const last = runView.lines.at(-1)?.passage.head ?? 'Nothing is logged yet.';
     return { ...look('idle', '≡', 'Run log'), says: `Last logged: ${last}`, next: [] };
   }
-  if (summary.ending) return ended(story, summary.ending);
+  if (summary.ending) return ended(runView, summary.ending);
   if (!live) {
     const next = summary.command ? [passage('heading', 'To resume:', [plain(commandText(summary.command))])] : [];
     return { ...look('warn', '■', 'Interrupted'), says: 'Its process is gone, and it recorded no ending.', next };
@@ -106,10 +106,10 @@ export function standingOf(story: Story, live: boolean): Standing {
       says: `${agentHeadline(waits[0])}. The run goes on by itself.`,
       next: [],
     };
-  return { ...look('busy', '●', 'Running'), says: doing(story), next: [] };
+  return { ...look('busy', '●', 'Running'), says: doing(runView), next: [] };
 }
 
-function ended({ summary }: Story, ending: Ending): Standing {
+function ended({ summary }: RunView, ending: Ending): RunStatus {
   // The page has a table of its own for these.
   const [first, ...rest] = passagesOf(ending, summary).filter(({ isUsage }) => !isUsage);
   const says = (first?.head ?? '').replace(/^[✓✗!•■] /, '');
@@ -125,7 +125,7 @@ function ended({ summary }: Story, ending: Ending): Standing {
 }
 
 /** A task list's ending leaves these to its report. */
-function leftToDo({ report, root }: Story['summary']): Message[] {
+function leftToDo({ report, root }: RunView['summary']): Message[] {
   if (!report) return [];
   const followUps = report.followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 500)}`);
   return [
@@ -134,20 +134,20 @@ function leftToDo({ report, root }: Story['summary']): Message[] {
   ];
 }
 
-function passagesOf(ending: Ending, summary: Story['summary']): Message[] {
+function passagesOf(ending: Ending, summary: RunView['summary']): Message[] {
   if (ending.kind === 'verified') return [passage(ending.passed ? 'good' : 'bad', `Verify: ${ending.status}`)];
   try {
     return [...endingPassages(ending, summary)];
   } catch {
-    // One ending from another version must not take the list of runs with it.
+    // An ending that another version wrote must not break the list of runs.
     return [passage('warn', `It ended with exit code ${summary.exitCode}.`)];
   }
 }
 
-function doing({ units, summary }: Story): string {
+function doing({ units, summary }: RunView): string {
   const open = [...summary.jobs.values()].filter(({ outcome }) => outcome === 'open');
   const inWork = open.flatMap((job) => job.units).flatMap((id) => units.get(id) ?? []);
-  const at = (stage: UnitStage): UnitStory[] => inWork.filter((unit) => unit.stage === stage);
+  const at = (stage: UnitStage): UnitView[] => inWork.filter((unit) => unit.stage === stage);
   const names = (stage: UnitStage): string => list(at(stage).map(({ name }) => name));
   const parts = [
     at('building').length > 0 && `Building ${names('building')}.`,

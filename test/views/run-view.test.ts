@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { openQuestion } from '../../src/state/operations.ts';
 import { html } from '../../src/views/html/html.ts';
-import { columnsOf } from '../../src/views/story/columns.ts';
-import { createLogStory } from '../../src/views/story/run-log.ts';
-import { stageOf, standingOf } from '../../src/views/story/standing.ts';
-import { createStory } from '../../src/views/story/story.ts';
+import { columnsOf } from '../../src/views/run-view/columns.ts';
+import { createRunLogView } from '../../src/views/run-view/run-log.ts';
+import { createRunView } from '../../src/views/run-view/run-view.ts';
+import { runStatusOf, stageOf } from '../../src/views/run-view/status.ts';
 import { diffView } from '../../src/views/web/diff.ts';
 import { htmlReport } from '../../src/views/web/report.ts';
 import { Rig } from '../support/rig.ts';
@@ -13,13 +13,15 @@ import { BREAK, CHECK, listFiles, ONE_GO } from '../workflows/queue/backlog.ts';
 
 /** Folds one entry at a time, as a live page does, and checks that each is understood. */
 function told(entries) {
-  const { story, add } = createStory();
+  const { runView, add } = createRunView();
   for (const entry of entries) expect(add([entry]), entry.type).toBe(0);
-  return story;
+  return runView;
 }
 
-const stages = (story, live = false) =>
-  columnsOf(story).map(({ units }) => units.map((unit) => `${unit.name}: ${stageOf(story, unit, live)}`).join(', '));
+const stages = (runView, live = false) =>
+  columnsOf(runView).map(({ units }) =>
+    units.map((unit) => `${unit.name}: ${stageOf(runView, unit, live)}`).join(', '),
+  );
 const words = (entries) => htmlReport(entries).replace(/<style>.*<\/style>|<[^>]+>/g, '');
 
 const FAILED = { role: 'implement', units: ['4.1'], agent: 'claude', failure: { kind: 'usage-limit', detail: '' } };
@@ -49,16 +51,16 @@ test.each([
   ['Done', false, [ended(0, { kind: 'done' })]],
   ['Paused', false, [ended(4, { kind: 'budget', measure: 'costUsd', limit: 1, spent: 2 })]],
   ['Failed', false, [ended(1, { kind: 'red-baseline', checks: [] })]],
-])('a run stands as %s (case %#)', (word, live, events) => {
-  expect(standingOf(told(stamped(...events)), live).word).toBe(word);
+])('the status of a run is %s (case %#)', (word, live, events) => {
+  expect(runStatusOf(told(stamped(...events)), live).word).toBe(word);
 });
 
 test('an entry that cannot be understood is counted, and the rest are told', () => {
-  const { story, add } = createStory();
+  const { runView, add } = createRunView();
   expect(add(stamped({ type: 'gate.finished' }, { type: 'notice', ts: 'soon' }, { type: 'from.later' }, ASKED))).toBe(
     2,
   );
-  expect(openQuestion(story.summary)).toEqual(ASKED.question);
+  expect(openQuestion(runView.summary)).toEqual(ASKED.question);
 });
 
 test('a phase that fails shows which sprint did, with its evidence and the command that resumes', async () => {
@@ -81,11 +83,11 @@ test('a task list shows what was done, parked and left', async () => {
   rig.agent.on({ role: 'implement', unit: 'T002' }, BREAK);
   await rig.run('work', ...ONE_GO);
 
-  const story = told(rig.journal());
-  expect(stages(story)).toEqual(['T001: done', 'T002: parked', 'T003: skipped']);
-  expect(standingOf(story, false).word).toBe('Parked');
+  const runView = told(rig.journal());
+  expect(stages(runView)).toEqual(['T001: done', 'T002: parked', 'T003: skipped']);
+  expect(runStatusOf(runView, false).word).toBe('Parked');
   expect(words(rig.journal())).toMatch(/What next\s+⚠ T002 — parked.*work-phase\/T002/);
-  const { job: wave } = story.units.get('T002');
+  const { job: wave } = runView.units.get('T002');
   expect(rig.git('diff', '--name-only', wave.base.tree, wave.tree)).toContain('broken.txt');
 });
 
@@ -111,7 +113,7 @@ test('a step plan shows its acceptance', async () => {
 });
 
 test('a bare run log may leave fields out, or hold ones of its own', () => {
-  const { story, add } = createLogStory('log.jsonl');
+  const { runView, add } = createRunLogView('log.jsonl');
   const line = (sprint, gate, result, more) => ({ ts: '2026-03-02T09:00:00Z', sprint, gate, result, ...more });
   const lines = [
     line('2.1', 'implement', 'blocked', { summary: { odd: true } }),
@@ -123,8 +125,8 @@ test('a bare run log may leave fields out, or hold ones of its own', () => {
   ];
 
   expect(add(lines)).toBe(2);
-  expect(stages(story)).toEqual(['Sprint 2.1: blocked', 'Sprint 2.2: failed']);
-  expect(story.units.get('2.2').tasks).toMatchObject([{ n: 3 }]);
+  expect(stages(runView)).toEqual(['Sprint 2.1: blocked', 'Sprint 2.2: failed']);
+  expect(runView.units.get('2.2').tasks).toMatchObject([{ n: 3 }]);
 });
 
 const checked = (command) => [

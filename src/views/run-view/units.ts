@@ -8,7 +8,7 @@ import type { JobState } from '../../state/job-state.ts';
 import { GATE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
-import type { Story, UnitStage, UnitStory } from './types.ts';
+import type { RunView, UnitStage, UnitView } from './types.ts';
 
 const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
   complete: 'earlier',
@@ -19,98 +19,98 @@ const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
 };
 
 /** Keeps each unit's stage and history. `job` is the entry's, while it is open. */
-export function foldUnits(story: Story, entry: Entry, at: number, job?: JobState): void {
+export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobState): void {
   switch (entry.type) {
     case 'plan.scheduled':
-      scheduled(story, entry.schedule);
+      scheduled(runView, entry.schedule);
       break;
     case 'wave.opened':
     case 'wave.resumed':
-      story.opened.push({ index: entry.index, units: Object.keys(entry.units) });
-      for (const unit of members(story, entry)) Object.assign(unit, { job, stage: 'waiting' });
+      runView.opened.push({ index: entry.index, units: Object.keys(entry.units) });
+      for (const unit of members(runView, entry)) Object.assign(unit, { job, stage: 'waiting' });
       break;
     case 'wave.closed':
-      for (const unit of members(story, entry)) {
+      for (const unit of members(runView, entry)) {
         if (unit.stage === 'skipped' || unit.stage === 'parked') continue;
         unit.stage = entry.outcome === 'passed' ? passed(unit) : entry.outcome === 'parked' ? 'parked' : 'stopped';
       }
       break;
     case 'unit.started': {
-      const unit = unitOf(story, entry.unit);
+      const unit = unitOf(runView, entry.unit);
       unit.attempt = entry.attempt;
       unit.stage = entry.attempt > 1 || unit.stage === 'retrying' ? 'retrying' : 'building';
       break;
     }
     case 'task.progress': {
       // The last in the map is the task that it is on.
-      const { progress } = unitOf(story, entry.unit);
+      const { progress } = unitOf(runView, entry.unit);
       progress.delete(entry.n);
       progress.set(entry.n, entry.state);
       break;
     }
     case 'call.started':
-      for (const id of entry.units) story.units.get(id)?.calls.push(...story.summary.calls.slice(-1));
+      for (const id of entry.units) runView.units.get(id)?.calls.push(...runView.summary.calls.slice(-1));
       break;
     case 'unit.implemented':
     case 'unit.adopted': {
-      const unit = unitOf(story, entry.unit);
+      const unit = unitOf(runView, entry.unit);
       unit.stage = 'built';
       for (const [n, state] of unit.progress) if (state === 'start') unit.progress.delete(n);
       for (const n of entry.claim.completed) unit.progress.set(n, 'done');
       // A unit that only goes to its gates has nothing to claim.
       if (entry.type === 'unit.adopted' && entry.claim.completed.length === 0) break;
-      unit.chapters.push({ kind: 'claim', at, attempt: unit.attempt, claim: entry.claim });
+      unit.history.push({ kind: 'claim', at, attempt: unit.attempt, claim: entry.claim });
       break;
     }
     case 'unit.failed': {
-      const unit = unitOf(story, entry.unit);
+      const unit = unitOf(runView, entry.unit);
       unit.stage = entry.failure.kind === 'interrupted' ? 'stopped' : 'failed';
-      unit.chapters.push({ kind: 'failure', at, attempt: unit.attempt, failure: entry.failure });
+      unit.history.push({ kind: 'failure', at, attempt: unit.attempt, failure: entry.failure });
       break;
     }
     case 'unit.skipped':
-      set(story, [entry.unit], 'skipped');
+      set(runView, [entry.unit], 'skipped');
       break;
     case 'gate.started':
-      set(story, entry.units, 'checking');
+      set(runView, entry.units, 'checking');
       break;
     case 'gate.finished':
       for (const id of entry.units) {
-        const unit = unitOf(story, id);
+        const unit = unitOf(runView, id);
         unit.stage = failedBy(entry.result, id) ? 'failed' : 'built';
-        unit.chapters.push({ kind: 'gate', at, attempt: entry.attempt, result: entry.result });
+        unit.history.push({ kind: 'gate', at, attempt: entry.attempt, result: entry.result });
       }
       break;
     case 'gate.retried':
-      set(story, entry.units, 'retrying');
+      set(runView, entry.units, 'retrying');
       break;
     case 'gate.skipped':
-      for (const unit of members(story, entry)) {
+      for (const unit of members(runView, entry)) {
         const line = passage('warn', `! ${GATE_NAMES[entry.gate]} was skipped, not passed`);
-        unit.chapters.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+        unit.history.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
         unit.unproven = true;
       }
       break;
     case 'sync.finished':
       for (const mark of entry.marks) {
-        const task = story.units.get(mark.unit)?.tasks.find(({ n }) => n === mark.n);
+        const task = runView.units.get(mark.unit)?.tasks.find(({ n }) => n === mark.n);
         if (task) task.status = mark.status;
       }
       break;
     case 'sync.failed':
-      set(story, entry.units, 'failed');
+      set(runView, entry.units, 'failed');
       break;
     case 'park.finished':
       for (const id of Object.keys(entry.parked.units)) {
-        const unit = unitOf(story, id);
+        const unit = unitOf(runView, id);
         const line = passage('warn', parkedLine(entry.parked));
         unit.stage = 'parked';
-        unit.chapters.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+        unit.history.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
       }
       break;
     case 'plan.checkpoint':
       for (const json of entry.checkpoint.units) {
-        const unit = story.units.get(json.id);
+        const unit = runView.units.get(json.id);
         if (!unit) continue;
         unit.tasks = json.tasks.map((task) => ({ ...task }));
         if (unit.stage === 'blocked') unit.stage = passed(unit);
@@ -118,13 +118,13 @@ export function foldUnits(story: Story, entry: Entry, at: number, job?: JobState
       break;
     case 'queue.reported':
       set(
-        story,
+        runView,
         entry.report.skipped.map(({ unit }) => unit),
         'skipped',
       );
       break;
     case 'run.ended':
-      ended(story, entry.ending);
+      ended(runView, entry.ending);
       break;
   }
 }
@@ -134,12 +134,12 @@ export function failedBy({ status, affected }: GateResult, unit: string): boolea
   return status === 'FAIL' && (affected.length === 0 || affected.includes(unit));
 }
 
-export function unitOf(story: Story, id: string): UnitStory {
-  const known = story.units.get(id);
+export function unitOf(runView: RunView, id: string): UnitView {
+  const known = runView.units.get(id);
   if (known) return known;
-  const { plans, feature } = story.summary;
+  const { plans, feature } = runView.summary;
   const own = feature && { [feature.schedule.id]: 'Evaluation', [`${feature.schedule.id}.merge`]: 'Merge' }[id];
-  const unit: UnitStory = {
+  const unit: UnitView = {
     id,
     name: typeof own === 'string' ? own : unitName(plans.at(-1)?.plan, id),
     title: '',
@@ -150,16 +150,16 @@ export function unitOf(story: Story, id: string): UnitStory {
     stage: 'waiting',
     attempt: 1,
     progress: new Map(),
-    chapters: [],
+    history: [],
     calls: [],
   };
-  story.units.set(id, unit);
+  runView.units.set(id, unit);
   return unit;
 }
 
-function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }: Schedule): void {
-  const describe = ({ id, title, tasks, criteria, dependsOn }: UnitJson): UnitStory =>
-    Object.assign(unitOf(story, id), {
+function scheduled(runView: RunView, { plan, units, waves, waits, skipped, feature }: Schedule): void {
+  const describe = ({ id, title, tasks, criteria, dependsOn }: UnitJson): UnitView =>
+    Object.assign(unitOf(runView, id), {
       // A step plan's phase is named by its title.
       title: plan.format === 'steps' ? '' : title,
       criteria,
@@ -169,21 +169,21 @@ function scheduled(story: Story, { plan, units, waves, waits, skipped, feature }
     });
   for (const json of units) if (json.id !== `${feature?.id}.merge`) describe(json);
   for (const { unit, reason } of skipped) {
-    const known = story.units.get(unit);
+    const known = runView.units.get(unit);
     if (known && !known.job) known.stage = SKIPPED[reason];
   }
   for (const [id, wait] of Object.entries(waits)) {
     const first = 'with' in wait ? [wait.with] : 'on' in wait ? [wait.on].flat() : [];
-    const unit = story.units.get(id);
+    const unit = runView.units.get(id);
     if (unit) unit.follows = first.filter((other) => !unit.dependsOn.includes(other));
   }
-  story.planned.push(...waves);
-  if (feature?.options.onlyPhases) set(story, [feature.id], 'skipped');
-  else if (feature) story.planned.push([unitOf(story, feature.id).id]);
+  runView.planned.push(...waves);
+  if (feature?.options.onlyPhases) set(runView, [feature.id], 'skipped');
+  else if (feature) runView.planned.push([unitOf(runView, feature.id).id]);
 }
 
 /** The ending holds the verdict on the whole plan, whatever the outcome of its job. */
-function ended({ units, summary }: Story, ending: Ending): void {
+function ended({ units, summary }: RunView, ending: Ending): void {
   const judge = (id: string | undefined, stage: UnitStage): void => {
     const unit = units.get(id ?? '');
     if (unit?.job) unit.stage = stage;
@@ -194,15 +194,15 @@ function ended({ units, summary }: Story, ending: Ending): void {
   if (ending.kind === 'verified') for (const unit of units.values()) if (unit.stage === 'built') unit.stage = 'done';
 }
 
-function passed({ tasks }: UnitStory): UnitStage {
+function passed({ tasks }: UnitView): UnitStage {
   if (tasks.some(({ status }) => status === 'blocked')) return 'blocked';
   return tasks.some(({ status }) => status === 'manual') ? 'manual' : 'done';
 }
 
-function members(story: Story, { job }: Entry): UnitStory[] {
-  return (story.summary.jobs.get(job ?? '')?.units ?? []).map((id) => unitOf(story, id));
+function members(runView: RunView, { job }: Entry): UnitView[] {
+  return (runView.summary.jobs.get(job ?? '')?.units ?? []).map((id) => unitOf(runView, id));
 }
 
-function set(story: Story, ids: string[], stage: UnitStage): void {
-  for (const id of ids) unitOf(story, id).stage = stage;
+function set(runView: RunView, ids: string[], stage: UnitStage): void {
+  for (const id of ids) unitOf(runView, id).stage = stage;
 }

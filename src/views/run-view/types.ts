@@ -22,14 +22,14 @@ export type UnitStage =
   | 'stopped';
 
 /** One event in a unit's history. A bare run log has only the `line` kind. */
-export type Chapter = { at: number; attempt: number } & (
+export type UnitEvent = { at: number; attempt: number } & (
   | { kind: 'claim'; claim: Claim }
   | { kind: 'gate'; result: GateResult }
   | { kind: 'failure'; failure: AgentFailure }
   | { kind: 'line'; passage: Message }
 );
 
-export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'criteria' | 'dependsOn'> {
+export interface UnitView extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'criteria' | 'dependsOn'> {
   name: string;
   stage: UnitStage;
   attempt: number;
@@ -37,7 +37,7 @@ export interface UnitStory extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cr
   follows: string[];
   /** What its agent says of each task so far. Never evidence. */
   progress: Map<number, 'start' | 'done'>;
-  chapters: Chapter[];
+  history: UnitEvent[];
   calls: CallSummary[];
   /** A person let it go on without passing a gate. */
   unproven?: boolean;
@@ -60,14 +60,14 @@ export interface Span {
 }
 
 /** What the pages show of one run. */
-export interface Story {
+export interface RunView {
   summary: RunSummary;
   /** The file's title, when it is a bare run log, which knows no plan, cost or ending. */
   bare?: string;
   from: number;
   /** The time of the last event. */
   to: number;
-  units: Map<string, UnitStory>;
+  units: Map<string, UnitView>;
   /** The waves that have opened, and all that were planned. */
   opened: { index: number; units: string[] }[];
   planned: string[][];

@@ -1,8 +1,8 @@
 import { oneLine } from '../../system/text.ts';
 import { attemptText } from '../wording/names.ts';
 import { passage, type Tone } from '../wording/passage.ts';
-import { addLine, emptyStory } from './story.ts';
-import type { Span, Story, UnitStage, UnitStory } from './types.ts';
+import { addLine, emptyRunView } from './run-view.ts';
+import type { RunView, Span, UnitStage, UnitView } from './types.ts';
 import { unitOf } from './units.ts';
 
 /** A line of a run log, as far as it can be trusted: other tools write these too. */
@@ -30,11 +30,11 @@ const RESULTS = new Map<string, [Tone, string]>([
   ['fail', ['bad', '✗']],
 ]);
 
-/** The fold of a bare run log. `add` updates `story` in place, and says how many lines it could not understand. */
-export function createLogStory(name: string): { story: Story; add(values: object[]): number } {
-  const story = emptyStory();
-  story.bare = name;
-  const lastHeard = new Map<string, number>();
+/** The fold of a bare run log. `add` updates `runView` in place, and says how many lines it could not understand. */
+export function createRunLogView(name: string): { runView: RunView; add(values: object[]): number } {
+  const runView = emptyRunView();
+  runView.bare = name;
+  const lastEventTime = new Map<string, number>();
   function add(values: object[]): number {
     let damaged = 0;
     for (const value of values) {
@@ -43,13 +43,13 @@ export function createLogStory(name: string): { story: Story; add(values: object
         damaged++;
         continue;
       }
-      if ('phase' in value && typeof value.phase === 'number') story.bare = `Phase ${value.phase}`;
-      fold(story, line, lastHeard.get(line.sprint) ?? line.at);
-      lastHeard.set(line.sprint, line.at);
+      if ('phase' in value && typeof value.phase === 'number') runView.bare = `Phase ${value.phase}`;
+      fold(runView, line, lastEventTime.get(line.sprint) ?? line.at);
+      lastEventTime.set(line.sprint, line.at);
     }
     return damaged;
   }
-  return { story, add };
+  return { runView, add };
 }
 
 function lineOf(value: object): Line | null {
@@ -72,14 +72,14 @@ function lineOf(value: object): Line | null {
 }
 
 /** `since` is the time of the sprint's line before this one, since a log may tell only when a step ended. */
-function fold(story: Story, line: Line, since: number): void {
+function fold(runView: RunView, line: Line, since: number): void {
   const { at, sprint, gate, result, attempt, max, summary } = line;
-  story.from = Math.min(story.from || at, at);
-  story.to = Math.max(story.to, at);
-  const unit = unitOf(story, sprint);
+  runView.from = Math.min(runView.from || at, at);
+  runView.to = Math.max(runView.to, at);
+  const unit = unitOf(runView, sprint);
   unit.name = `Sprint ${sprint}`;
-  if (story.opened.at(-1)?.index !== line.wave) story.opened.push({ index: line.wave, units: [] });
-  const wave = story.opened.at(-1)?.units;
+  if (runView.opened.at(-1)?.index !== line.wave) runView.opened.push({ index: line.wave, units: [] });
+  const wave = runView.opened.at(-1)?.units;
   if (wave && !wave.includes(sprint)) wave.push(sprint);
   if (gate === 'task') {
     task(unit, line);
@@ -87,11 +87,11 @@ function fold(story: Story, line: Line, since: number): void {
   }
   if (gate === 'implement' || gate === 'verify') {
     unit.attempt = attempt;
-    story.summary.maxAttempts = max;
+    runView.summary.maxAttempts = max;
   }
   if (gate === 'implement' && unit.stage === 'failed') {
-    story.retries++;
-    story.logSpans.push({ kind: 'retry', lane: unit.name, unit: sprint, label: 'Sent back', from: since, to: since });
+    runView.retries++;
+    runView.logSpans.push({ kind: 'retry', lane: unit.name, unit: sprint, label: 'Sent back', from: since, to: since });
   }
   unit.stage = stageAfter(line, unit.stage);
 
@@ -100,15 +100,15 @@ function fold(story: Story, line: Line, since: number): void {
   const outcome = [result === 'start' ? 'started' : !RESULTS.has(result) && oneLine(result, 40), summary];
   const told = outcome.filter(Boolean).join('; ') || result;
   const tries = attempt > 1 ? ` (${attemptText(attempt, max)})` : '';
-  addLine(story, at, passage(tone, `${sign} ${name} — ${sprint}${tries}: ${told}`));
+  addLine(runView, at, passage(tone, `${sign} ${name} — ${sprint}${tries}: ${told}`));
   if (result === 'start') return;
-  unit.chapters.push({ kind: 'line', at, attempt, passage: passage(tone, `${sign} ${name}: ${told}`, line.files) });
+  unit.history.push({ kind: 'line', at, attempt, passage: passage(tone, `${sign} ${name}: ${told}`, line.files) });
   const kind: Span['kind'] = gate === 'implement' ? 'build' : gate === 'verify' ? 'judge' : 'check';
   const from = Math.min(since, at);
-  story.logSpans.push({ kind, lane: unit.name, unit: sprint, label: name, from, to: at, failed: result === 'fail' });
+  runView.logSpans.push({ kind, lane: unit.name, unit: sprint, label: name, from, to: at, failed: result === 'fail' });
 }
 
-function task(unit: UnitStory, { summary, result }: Line): void {
+function task(unit: UnitView, { summary, result }: Line): void {
   const n = Number.parseInt(summary, 10);
   if (Number.isNaN(n)) return;
   if (!unit.progress.has(n)) unit.tasks.push({ n, text: `Task ${n}`, status: 'open', modules: [] });

@@ -4,7 +4,7 @@ import { emptySummary, type RunSummary } from '../../state/run-summary.ts';
 import { applyEntry, foldState } from '../../state/state.ts';
 import type { Message } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
-import type { Story } from './types.ts';
+import type { RunView } from './types.ts';
 import { foldUnits } from './units.ts';
 
 /** A long run keeps only its latest lines. */
@@ -12,7 +12,7 @@ const MAX_LINES = 2000;
 /** Wording is the slowest part of the fold. Once the log is full, only this many of the last entries are worded. */
 const MAX_WORDED = 5000;
 
-export function emptyStory(summary: RunSummary = emptySummary()): Story {
+export function emptyRunView(summary: RunSummary = emptySummary()): RunView {
   return {
     summary,
     from: 0,
@@ -27,11 +27,11 @@ export function emptyStory(summary: RunSummary = emptySummary()): Story {
   };
 }
 
-/** The fold of one run. `add` updates `story` in place, and says how many entries it could not understand. */
-export function createStory(): { story: Story; add(entries: Entry[]): number } {
+/** The fold of one run. `add` updates `runView` in place, and says how many entries it could not understand. */
+export function createRunView(): { runView: RunView; add(entries: Entry[]): number } {
   const state = foldState([]);
   const { summary } = state;
-  const story = emptyStory(summary);
+  const runView = emptyRunView(summary);
   function add(entries: Entry[]): number {
     let damaged = 0;
     let left = entries.length;
@@ -44,38 +44,38 @@ export function createStory(): { story: Story; add(entries: Entry[]): number } {
         if (entry.type === 'wave.resumed' && !state.jobs.has(entry.wave))
           state.jobs.set(entry.wave, openedJob({ ...entry, workflow: summary.workflow }, state.command));
         applyEntry(state, entry);
-        fold(story, entry, at);
-        foldUnits(story, entry, at, state.jobs.get(entry.job ?? ''));
-        if (story.isLogCut && left >= MAX_WORDED) {
-          story.lines.length = 0;
+        fold(runView, entry, at);
+        foldUnits(runView, entry, at, state.jobs.get(entry.job ?? ''));
+        if (runView.isLogCut && left >= MAX_WORDED) {
+          runView.lines.length = 0;
           continue;
         }
         const passage = stepPassage(entry, summary, false);
         // What has only begun is in the timeline.
-        if (passage && passage.tone !== 'quiet') addLine(story, at, passage);
+        if (passage && passage.tone !== 'quiet') addLine(runView, at, passage);
       } catch {
         damaged++;
       }
     }
     return damaged;
   }
-  return { story, add };
+  return { runView, add };
 }
 
-export function addLine(story: Story, at: number, passage: Message): void {
-  const { lines } = story;
+export function addLine(runView: RunView, at: number, passage: Message): void {
+  const { lines } = runView;
   if (lines.push({ n: (lines.at(-1)?.n ?? 0) + 1, at, passage }) <= MAX_LINES) return;
   lines.shift();
-  story.isLogCut = true;
+  runView.isLogCut = true;
 }
 
-function fold(story: Story, entry: Entry, at: number): void {
-  story.from ||= at;
-  story.to = Math.max(story.to, at);
-  if (entry.type === 'call.started' || entry.type === 'call.finished') story.spending = undefined;
-  if (entry.type === 'gate.retried') story.retries++;
+function fold(runView: RunView, entry: Entry, at: number): void {
+  runView.from ||= at;
+  runView.to = Math.max(runView.to, at);
+  if (entry.type === 'call.started' || entry.type === 'call.finished') runView.spending = undefined;
+  if (entry.type === 'gate.retried') runView.retries++;
   if (entry.type === 'gate.finished') {
     for (const path of entry.result.browser?.screenshots ?? [])
-      if (!story.screenshots.includes(path)) story.screenshots.push(path);
+      if (!runView.screenshots.includes(path)) runView.screenshots.push(path);
   }
 }
