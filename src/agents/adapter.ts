@@ -1,7 +1,6 @@
 import type { AgentFailure, Conversation, Role, Usage } from '../model/records.ts';
 import type { ToolFiles } from '../project/tools.ts';
 import type { Env } from '../system/process/spec.ts';
-import type { AgentOptions } from './adapters/options.ts';
 import type { CheckUp } from './check-up.ts';
 
 /** All that phase-run knows of an agent CLI. Its adapter's file exports one, and registry.ts lists it. */
@@ -88,4 +87,16 @@ export interface Adapter {
   mcpServers(cwd: string, signal: AbortSignal, env?: Env): Promise<McpServer[]>;
   /** Its version and login, for `doctor`. Spends no tokens. */
   checkUp?(cwd: string): Promise<CheckUp>;
+}
+
+/** One entry under `agents` in the config. */
+export interface AgentOptions {
+  /** A shell line that stands in for a built-in agent. */
+  command?: string;
+  /** More arguments for every call. */
+  args?: string[];
+  /** A program, with its arguments, that runs the agent's command line. */
+  wrap?: string[];
+  /** Turn on the CLI's own sandbox, or do not start. */
+  sandbox?: boolean;
 }

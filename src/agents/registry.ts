@@ -1,13 +1,12 @@
 import { UserError } from '../system/errors.ts';
 import type { Env } from '../system/process/spec.ts';
 import { findProgram } from '../system/programs.ts';
-import type { Adapter, BuiltInAgent } from './adapter.ts';
+import type { Adapter, AgentOptions, BuiltInAgent } from './adapter.ts';
 import { claude } from './adapters/claude.ts';
 import { codex } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
 import { gemini } from './adapters/gemini.ts';
 import { opencode } from './adapters/opencode.ts';
-import type { AgentOptions } from './adapters/options.ts';
 
 export type { AgentOptions };
 

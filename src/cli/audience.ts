@@ -11,8 +11,8 @@ import { problemText } from '../views/problems.ts';
 import { runLogView } from '../views/run-log.ts';
 import { terminalView } from '../views/terminal/lines.ts';
 import type { SharedFlags } from './flags.ts';
-import { printRunJson } from './held-json.ts';
 import { notifier } from './notify.ts';
+import { printRunJson } from './output.ts';
 
 /** Everything that follows a run's events. */
 export interface Audience {

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { openRepo, type Repo } from '../git/repo.ts';
 import { JobBackup } from '../journal/job-backup.ts';
-import { readJournal } from '../journal/journal.ts';
-import { relocate } from '../journal/relocate.ts';
+import { readJournal, relocate } from '../journal/journal.ts';
 import { type Store, storeFor } from '../journal/store/store.ts';
 import type { Project } from '../project/project.ts';
 import { foldState, type State } from '../state/state.ts';

@@ -16,6 +16,8 @@ export interface Output {
   refusal(old: Buffer, path: string): string | undefined;
 }
 
+let held: object | undefined;
+
 /** Prints `content`, or writes it to a file and returns that file's path. */
 export function writeOutput(content: Buffer, { name, flag, what, refusal }: Output): string | null {
   if (name === '')
@@ -46,4 +48,16 @@ export function writeOutput(content: Buffer, { name, flag, what, refusal }: Outp
 export function unlessPage(old: Buffer): string | undefined {
   const isFree = old.length === 0 || PAGE_START.test(old.toString('utf8', 0, 4096));
   return isFree ? undefined : 'This file exists, and is not HTML.';
+}
+
+/** Prints a run's JSON object. In a worktree run it is held until `releaseJson`, since a merge may add fields. */
+export function printRunJson(json: object, flags: object): void {
+  if ('worktree' in flags && flags.worktree) held = json;
+  else process.stdout.write(`${JSON.stringify(json)}\n`);
+}
+
+/** Prints the held object, if any, with these fields added. */
+export function releaseJson(fields: object = {}): void {
+  if (held) process.stdout.write(`${JSON.stringify({ ...held, ...fields })}\n`);
+  held = undefined;
 }

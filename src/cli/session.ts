@@ -1,11 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
-import type { Run } from '../engine/index.ts';
 import {
   forgetCommittedLeftovers,
   noteStaleDependencies,
   prune,
+  type Run,
   recoverGuards,
   recoverSettings,
   refuseIfUndoing,
@@ -14,9 +14,8 @@ import {
 import type { Repo } from '../git/repo.ts';
 import { GitTree } from '../git/snapshots/git-tree.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
-import { openJournal } from '../journal/journal.ts';
+import { openJournal, relocate } from '../journal/journal.ts';
 import { acquireLock } from '../journal/locks/lock.ts';
-import { relocate } from '../journal/relocate.ts';
 import type { Ending } from '../model/endings.ts';
 import type { Emit, Entry, JobEvent, Listener } from '../model/events.ts';
 import type { Schedule } from '../model/plan-reports.ts';
@@ -29,8 +28,7 @@ import { shellJoin } from '../system/text.ts';
 import { openProject } from '../workspace/open-project.ts';
 import { PlainTree } from '../workspace/plain-tree.ts';
 import { asker } from './asking.ts';
-import type { CommandViews } from './audience.ts';
-import { audienceFor } from './audience.ts';
+import { audienceFor, type CommandViews } from './audience.ts';
 import { printSchedules } from './dry-run.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import type { SharedFlags } from './flags.ts';

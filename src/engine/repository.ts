@@ -1,4 +1,4 @@
-import { excludeLocally } from '../git/files/exclude.ts';
+import { excludeLocally } from '../git/files/private-files.ts';
 import { readHead } from '../git/history/head.ts';
 import type { Run } from './run.ts';
 

@@ -8,13 +8,13 @@ import { changedTexts } from './changed-texts.ts';
 import { finding } from './findings.ts';
 import type { FileChange, Flag } from './integrity/flag.ts';
 import { integrityFlags } from './integrity/integrity.ts';
-import type { MechanicalInput } from './mechanical-input.ts';
 import type { Ownership } from './ownership.ts';
 import { ignoringFindings } from './scope/ignoring.ts';
 import { sensitivity } from './scope/kinds.ts';
 import { scopeFindings } from './scope/scope.ts';
 import { unseenFindings } from './scope/unseen.ts';
 import { secretFindings } from './secrets.ts';
+import type { MechanicalInput } from './work.ts';
 
 /** All that code can find in a diff by itself: test integrity, scope and secrets. */
 export async function mechanicalReview(input: MechanicalInput): Promise<Finding[]> {

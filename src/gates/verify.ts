@@ -1,6 +1,7 @@
+import { readFileSync, statSync } from 'node:fs';
+import { posix } from 'node:path';
 import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../model/records.ts';
-import { specsThatRan } from './checks/end-to-end.ts';
 import { checkWork } from './checks/quality.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
@@ -36,6 +37,11 @@ interface Facts {
   checks: CheckResult[];
   findings: Finding[];
 }
+
+const SPEC =
+  /(^|\/)(e2e|end-to-end|playwright|cypress)\/.*[._](spec|test|cy)\.\w+$|[._-](e2e|cy)([._-](spec|test))?\.\w+$/;
+const RUNS_ALL = /\b(playwright test|cypress run)\s*($|&&|--)/m;
+const LOG_BYTES = 8 * 2 ** 20;
 
 /** Snapshot, checks, mechanical review, model review. Code decides the status. */
 export function verifyGate(options: VerifyOptions): Gate {
@@ -132,4 +138,14 @@ async function conclude(
     // Nobody can tell who wrote a file outside the Module cells, unless the agents' tool calls say so.
     serial: all.some(({ kind, units }) => kind === 'shared-file' || (kind === 'out-of-scope' && units.length > 1)),
   };
+}
+
+/** The end-to-end specs among these paths that a passing check ran, going by its command and its output. */
+function specsThatRan(paths: string[], checks: CheckResult[]): string[] {
+  const specs = paths.filter((path) => SPEC.test(path));
+  if (specs.length === 0) return [];
+  const said = checks
+    .filter((check) => check.ok)
+    .map(({ command, log }) => `${command}\n${statSync(log).size <= LOG_BYTES ? readFileSync(log, 'utf8') : ''}`);
+  return specs.filter((path) => said.some((text) => text.includes(posix.basename(path)) || RUNS_ALL.test(text)));
 }

@@ -1,14 +1,23 @@
 import { existsOnDisk } from '../git/run/names.ts';
 import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
-import type { Finding } from '../model/records.ts';
+import type { Base, Finding } from '../model/records.ts';
 import type { Check } from '../model/unit.ts';
 import { unique } from '../system/text.ts';
-import { leftoversOf } from './checks/leftovers.ts';
+import { leftoversOf } from './checks/quality.ts';
 import type { GateInput } from './gate.ts';
 import { Ownership } from './ownership.ts';
 import { sourceLeftOut } from './scope/ignored-source.ts';
 import { isCode, isNamedBy } from './scope/kinds.ts';
 import { submoduleFindings } from './scope/submodules.ts';
+
+export interface MechanicalInput extends Pick<GateInput, 'project' | 'tree' | 'plan'> {
+  base: Base;
+  snapshot: Snapshot;
+  changes: Change[];
+  ownership: Ownership;
+  /** The check commands of this verify. */
+  commands: string[];
+}
 
 export function ownershipOf({ work, tree, project }: GateInput): Ownership {
   return new Ownership(work, tree.root, project.appRoot);

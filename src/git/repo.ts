@@ -13,6 +13,8 @@ export interface Repo {
   excludeFiles: string[];
 }
 
+const IDENTITY = ['-c', 'user.name=phase-run', '-c', 'user.email=phase-run@example.invalid'];
+
 export async function openRepo(root: string): Promise<Repo> {
   const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore');
   const [[gitDir, commonDir], configured] = await Promise.all([
@@ -35,4 +37,16 @@ export async function gitDirectories(cwd: string): Promise<[gitDir: string, comm
 export async function treeOf(repo: Repo, commit: string | null): Promise<string> {
   if (commit === null) return directGit(repo.root, ['mktree'], { input: '' });
   return gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]);
+}
+
+/** Makes a folder a repository with all its files in a first commit. Needs no git identity. */
+export async function createRepository(dir: string): Promise<void> {
+  await git(dir, ['init']);
+  await git(dir, ['add', '--verbose', '--all']);
+  await git(dir, [...IDENTITY, 'commit', '--no-gpg-sign', '-m', 'Start the project']);
+}
+
+/** Such as `2.43.0`. */
+export async function gitVersion(cwd: string): Promise<string> {
+  return (await gitLine(cwd, ['version'])).replace('git version ', '');
 }

@@ -9,3 +9,9 @@ export interface Problem {
 
 /** `usage` to `lock` mean that nothing ran (exit 2); the others, that work failed (exit 1). */
 export type ErrorKind = 'usage' | 'config' | 'plan' | 'agent' | 'tree' | 'lock' | 'git' | 'disk' | 'install';
+
+/** What a reader gathers as it goes, so that every problem is reported at once. */
+export interface Findings {
+  errors: Problem[];
+  warnings: Problem[];
+}

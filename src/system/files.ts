@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { errorCode, errorMessage, UserError } from './errors.ts';
 import { shellQuote } from './text.ts';
@@ -64,4 +65,18 @@ export function typedPath(path: string, cwd = process.cwd()): string {
 /** A path relative to `cwd` that cannot be taken for a flag. */
 export function pathArgument(path: string, cwd: string): string {
   return (relativePath(cwd, path) || '.').replace(/^-/, './-');
+}
+
+/** Up to `length` bytes of a file. None when it cannot be read. */
+export function readPart(path: string, from: number, length: number): Buffer {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, 'r');
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(fd, buffer, 0, length, from));
+  } catch {
+    return Buffer.alloc(0);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
 }

@@ -1,8 +1,9 @@
+import { lastEvaluation } from '../model/feature.ts';
 import type { QueueReport } from '../model/plan-reports.ts';
 import { type Finding, isFailure, type Parked } from '../model/records.ts';
+import type { FeatureSummary } from '../state/feature-summary.ts';
 import { commandText } from '../state/resume-command.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierJobs } from '../state/run-summary.ts';
-import { featureJson } from './feature/json.ts';
 import { unitsAtEnd } from './unit-states.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
@@ -75,5 +76,23 @@ function usageJson(used: Tally): object {
     cachedTokens: whole(used.cachedTokens.total),
     outputTokens: whole(used.outputTokens.total),
     costUsd: used.costUsd.total,
+  };
+}
+
+/** The `feature` field of a run's JSON. Its paths are relative to the repository root. */
+function featureJson(feature: FeatureSummary): object {
+  const { schedule, conclusion, cycles } = feature;
+  const last = lastEvaluation(feature);
+  return {
+    id: schedule.id,
+    title: schedule.title,
+    outcome: conclusion?.outcome ?? null,
+    cycles: conclusion?.cycles ?? cycles.at(-1)?.cycle ?? 0,
+    items: last?.items ?? [],
+    criteria: last?.criteria ?? [],
+    report: last?.report ?? null,
+    journal: feature.started?.journal ?? null,
+    pullRequest: feature.pullRequest ?? null,
+    environment: feature.environment ?? null,
   };
 }

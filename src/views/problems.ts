@@ -1,6 +1,13 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import type { Problem } from '../model/problem.ts';
 import { oneLine, plain } from '../system/text.ts';
+import { count } from './format.ts';
+
+export interface Lint {
+  files: string[];
+  errors: Problem[];
+  warnings: Problem[];
+}
 
 /** `file:line:col: error: cause`, and the hint below it. It has no final newline. */
 export function problemText(problem: Problem, level: 'error' | 'warning', cwd: string): string {
@@ -25,4 +32,13 @@ function placeOf({ file, line, column }: Problem, cwd: string): string {
 
 function hanging(text: string, by: string): string {
   return plain(text).trim().replaceAll('\n', `\n${by}`);
+}
+
+export function checkText({ files, errors, warnings }: Lint, cwd: string): string {
+  const lines = [
+    ...errors.map((problem) => problemText(problem, 'error', cwd).trimEnd()),
+    ...warnings.map((problem) => problemText(problem, 'warning', cwd).trimEnd()),
+    `${errors.length > 0 ? '✗' : '✓'} Checked ${count(files.length, 'file')}: ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`,
+  ];
+  return `${lines.join('\n')}\n`;
 }

@@ -5,7 +5,7 @@ import type { WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Install, InstallFailure } from '../model/dependencies.ts';
 import type { Emit } from '../model/events.ts';
 import type { Base } from '../model/records.ts';
-import { runLogged } from '../system/process/logged.ts';
+import { runLogged } from '../system/process/run.ts';
 import type { Env } from '../system/process/spec.ts';
 
 const TIMEOUT_MS = 30 * 60_000;

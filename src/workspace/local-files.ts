@@ -1,16 +1,21 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { AGENTS } from '../agents/registry.ts';
 import { ignoredAmong, untrackedEnvFiles, untrackedFiles } from '../git/files/queries.ts';
+import { untrackedPaths } from '../git/files/status.ts';
 import { DEPENDENCY_FOLDERS } from '../git/snapshots/ignore.ts';
+import { allToolFiles } from '../project/tools.ts';
 import { DRAFT_SUFFIX } from '../system/files.ts';
 import { unique } from '../system/text.ts';
-import { untrackedAgentConfig } from './agent-config.ts';
 
 export interface Copies {
   copied: string[];
   /** Files that the target's rules do not ignore. A commit there would take them in. */
   withheld: string[];
 }
+
+/** Folders that hold more than one tool's files. */
+const SHARED_FOLDERS = /^(\.github|\.config)\//;
 
 /**
  * Copies the ignored env files and agent config of the checkout `source`, and its untracked files that match `globs`,
@@ -39,4 +44,26 @@ function copy(from: string, to: string): void {
   rmSync(draft, { recursive: true, force: true });
   cpSync(from, draft, { dereference: true, recursive: true, filter });
   renameSync(draft, to);
+}
+
+/** The untracked instructions, skills and settings of coding tools in `source`, for the folders that `target` has too. */
+async function untrackedAgentConfig(source: string, target: string): Promise<string[]> {
+  const names = configNames();
+  return (await untrackedPaths(source)).filter((path) => {
+    if (/(^|\/)\.claude\/worktrees(\/|$)/.test(path)) return false;
+    const starts = [
+      ...names.map((name) => `/${path}/`.indexOf(`/${name}/`)),
+      ...AGENTS.map(({ settings }) => path.toLowerCase().search(settings)),
+    ].filter((at) => at >= 0);
+    return starts.length > 0 && existsSync(join(target, path.slice(0, Math.min(...starts))));
+  });
+}
+
+/** Files and whole folders, such as `CLAUDE.md`, `CLAUDE.local.md` and `.claude`. */
+function configNames(): string[] {
+  const paths = Object.values(allToolFiles(AGENTS.map(({ reads }) => reads))).flat();
+  return paths.flatMap((path) => {
+    if (path.startsWith('.') && !SHARED_FOLDERS.test(path)) return path.replace(/\/.*/, '');
+    return [path, path.replace(/\.md$/, '.local.md'), path.replace(/\.md$/, '.override.md')];
+  });
 }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { stashPaths } from '../git/files/stash.ts';
-import { dirtyPaths } from '../git/files/status.ts';
+import { dirtyPaths, stashPaths } from '../git/files/status.ts';
 import { withFiles } from '../git/history/branches.ts';
 import { openRepo, type Repo, treeOf } from '../git/repo.ts';
 import { existsOnDisk } from '../git/run/names.ts';

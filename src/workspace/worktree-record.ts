@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Repo } from '../git/repo.ts';
-import { readStored } from '../journal/store/stored.ts';
+import { readStored } from '../journal/store/store.ts';
 import type { Problem } from '../model/problem.ts';
 import { writeAtomic } from '../system/files.ts';
 import { SharedStore } from './shared-store.ts';

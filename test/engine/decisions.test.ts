@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { recover } from '../../src/engine/calls/retry-rule.ts';
+import { recover } from '../../src/engine/calls/request.ts';
 import { retryUpTo } from '../../src/engine/job/next-step.ts';
 import { addClaim, NO_CLAIM } from '../../src/state/claims.ts';
 

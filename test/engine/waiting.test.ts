@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decideOutage } from '../../src/engine/calls/outage.ts';
+import { decideOutage } from '../../src/engine/calls/fallback.ts';
 import { staleRuns } from '../../src/engine/prune.ts';
 import { sleepUntil } from '../../src/system/clock.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isRuntimeFile } from '../../src/gates/evaluate/runtime-files.ts';
+import { isRuntimeFile } from '../../src/gates/evaluate/evaluator.ts';
 
 const EXISTING = ['app/main.js', 'app/uploads/Form.tsx', 'uploads/sample.png', 'videos/.gitkeep', 'brand/old.png'];
 

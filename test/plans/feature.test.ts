@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findFeature, findFeatures } from '../../src/plans/feature/find.ts';
+import { featureSource } from '../../src/plans/feature/format.ts';
 import { readFeature } from '../../src/plans/feature/read.ts';
-import { featureSource } from '../../src/plans/feature/source.ts';
 import { sourceFor } from '../../src/plans/formats.ts';
 import { FEATURE_FOLDER, featureFiles } from '../support/feature.ts';
 import { problemsOf, workspace } from './support.ts';

@@ -2,12 +2,11 @@ import { isInside } from '../../system/files.ts';
 import { isRecord, parseJson } from '../../system/json.ts';
 import type { Env } from '../../system/process/spec.ts';
 import { plain, unique } from '../../system/text.ts';
-import type { Adapter, AgentCall, BuiltInAgent, McpServer } from '../adapter.ts';
+import type { Adapter, AgentCall, AgentOptions, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { claudeReader } from './claude-events.ts';
-import { listMcp } from './mcp.ts';
-import type { AgentOptions } from './options.ts';
+import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 
 const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];

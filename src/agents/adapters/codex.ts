@@ -6,13 +6,11 @@ import { readText } from '../../system/encoding.ts';
 import { parseJson } from '../../system/json.ts';
 import type { Env, ProcessResult } from '../../system/process/spec.ts';
 import { unique } from '../../system/text.ts';
-import type { Adapter, AgentCall, BuiltInAgent, McpServer, ToolServer } from '../adapter.ts';
+import type { Adapter, AgentCall, AgentOptions, BuiltInAgent, McpServer, ToolServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { givenTools, mayCommit, ROLE_ACCESS } from './access.ts';
 import { codexReader } from './codex-events.ts';
-import { listMcp } from './mcp.ts';
-import type { AgentOptions } from './options.ts';
-import { processFailure } from './process.ts';
+import { listMcp, processFailure } from './process.ts';
 import { streamCall } from './stream.ts';
 
 /** What acts outside the sandbox, and so could write for a reviewer. */

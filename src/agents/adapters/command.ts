@@ -2,8 +2,7 @@ import type { AgentFailure } from '../../model/records.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { shellQuote } from '../../system/text.ts';
-import type { Adapter } from '../adapter.ts';
-import type { AgentOptions } from './options.ts';
+import type { Adapter, AgentOptions } from '../adapter.ts';
 import { callSpec, processFailure, tail } from './process.ts';
 
 /** EX_TEMPFAIL in sysexits.h. */

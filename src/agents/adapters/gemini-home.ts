@@ -12,9 +12,8 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { decodeText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
-import { isRecord } from '../../system/json.ts';
+import { isRecord, parseJsonc } from '../../system/json.ts';
 import type { ToolServer } from '../adapter.ts';
-import { parseJsonc } from './jsonc.ts';
 
 const SETTINGS = 'settings.json';
 /** What else the CLI reads from a home folder. */

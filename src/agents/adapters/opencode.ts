@@ -1,15 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
-import { isRecord } from '../../system/json.ts';
+import { isRecord, parseJsonc } from '../../system/json.ts';
 import { plain } from '../../system/text.ts';
-import type { Adapter, AgentCall, BuiltInAgent, McpServer } from '../adapter.ts';
+import type { Adapter, AgentCall, AgentOptions, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
-import { parseJsonc } from './jsonc.ts';
-import { listMcp } from './mcp.ts';
 import { opencodeReader } from './opencode-events.ts';
-import type { AgentOptions } from './options.ts';
+import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 
 const TOOL_TIMEOUT_MS = 90_000;

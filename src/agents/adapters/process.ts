@@ -1,10 +1,14 @@
 import { join } from 'node:path';
 import type { AgentFailure } from '../../model/records.ts';
+import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult, ProcessSpec } from '../../system/process/spec.ts';
 import { plain } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 
 const DETAIL_LENGTH = 2000;
+
+/** Most CLIs start each server to see whether it connects. */
+const TIMEOUT_MS = 45_000;
 
 /** The part of a process that is the same for every agent. */
 export function callSpec(call: AgentCall, hooks: CallHooks): Omit<ProcessSpec, 'command'> {
@@ -33,4 +37,12 @@ export function processFailure(result: ProcessResult): AgentFailure {
 
 export function tail(text: string): string {
   return plain(text).trim().slice(-DETAIL_LENGTH);
+}
+
+/** Runs an agent's `mcp list`, with `args` after it. */
+export function listMcp(
+  program: string[],
+  { args = [], ...spec }: Pick<ProcessSpec, 'cwd' | 'signal' | 'env'> & { args?: string[] },
+): Promise<ProcessResult> {
+  return runProcess({ ...spec, command: [...program, 'mcp', 'list', ...args], timeoutMs: TIMEOUT_MS });
 }

@@ -7,7 +7,7 @@ import { isFolder } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
-import { checkText, type Lint } from '../../views/check.ts';
+import { checkText, type Lint } from '../../views/problems.ts';
 import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 
 /** Reports every problem of the config and the plans at once. */

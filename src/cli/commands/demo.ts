@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { createRepository } from '../../git/commits/create.ts';
+import { createRepository } from '../../git/repo.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { packagePath } from '../../system/package.ts';
 import { shellJoin, shellQuote } from '../../system/text.ts';

@@ -16,8 +16,8 @@ import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktre
 import { canAsk } from '../asking.ts';
 import { endingOf, exitCodeOf } from '../endings.ts';
 import type { SharedFlags } from '../flags.ts';
-import { releaseJson } from '../held-json.ts';
 import { projectOptions } from '../location.ts';
+import { releaseJson } from '../output.ts';
 import { reportError } from '../report-error.ts';
 import { settingsFrom } from '../settings.ts';
 import { trapSignals } from '../signals.ts';

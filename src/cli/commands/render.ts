@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { decode, readPlanBytes } from '../../plans/document.ts';
-import { isFeatureOwn, isFeaturePath } from '../../plans/feature/source.ts';
+import { isFeatureOwn, isFeaturePath } from '../../plans/feature/format.ts';
 import { sourceFor } from '../../plans/formats.ts';
 import { phaseNumberOf } from '../../plans/phase/find.ts';
 import { parsePhase } from '../../plans/phase/read.ts';

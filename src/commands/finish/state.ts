@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Repo } from '../../git/repo.ts';
-import { readStored } from '../../journal/store/stored.ts';
+import { readStored } from '../../journal/store/store.ts';
 import type { CommitRefusal } from '../../model/commits.ts';
 import type { Install, InstallFailure } from '../../model/dependencies.ts';
 import type { Notice } from '../../model/notices.ts';

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { fill } from '../../agents/prompts/template.ts';
 import { BUILT_IN_AGENTS, isInstalled } from '../../agents/registry.ts';
+import { recentSubjects } from '../../git/history/log.ts';
 import { findPlans } from '../../plans/formats.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import { namesIn } from '../../project/folders.ts';
 import type { Project, ProjectCheck } from '../../project/project.ts';
-import { relativePath } from '../../system/files.ts';
+import { readIfExists, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
-import { usesConventionalCommits } from './commit-style.ts';
 import { type CreatedFile, createFile, shipped } from './files.ts';
 
 const STACKS: Record<string, RegExp> = {
@@ -45,6 +45,10 @@ export interface Setup {
   files: CreatedFile[];
 }
 
+const COMMITLINT_CONFIG = /^(?:\.commitlintrc(?:\.\w+)?|commitlint\.config\.\w+)$/;
+const CONVENTIONAL = /^(?:feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(?:\([^()]+\))?!?: \S/;
+const SAMPLE = 30;
+
 /** `chosen` is whether the user picked the app root among several, so that it is written into the config. */
 export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
   const { workspaceRoot: root } = project;
@@ -77,4 +81,17 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
 function scalar(text: string): string {
   const isPlain = /^(?:\.|[a-z][\w ./&=-]*\w)$/i.test(text) && !/^(?:true|false|null)$/i.test(text);
   return isPlain ? text : JSON.stringify(text);
+}
+
+/** Whether commitlint is set up, or most of the recent commits follow Conventional Commits. */
+async function usesConventionalCommits({ repoRoot, appRoot }: Project): Promise<boolean> {
+  if (!repoRoot) return false;
+  if ([repoRoot, appRoot].some(hasCommitlint)) return true;
+  const subjects = await recentSubjects(repoRoot, SAMPLE);
+  return subjects.filter((subject) => CONVENTIONAL.test(subject)).length > subjects.length / 2;
+}
+
+function hasCommitlint(folder: string): boolean {
+  const manifest = readIfExists(join(folder, 'package.json'))?.toString() ?? '';
+  return namesIn(folder).some((name) => COMMITLINT_CONFIG.test(name)) || /"commitlint"\s*:\s*\{/.test(manifest);
 }

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import type { Repo } from '../../git/repo.ts';
-import { readJournal } from '../../journal/journal.ts';
+import { readJournal, relocate } from '../../journal/journal.ts';
 import { readLock } from '../../journal/locks/lock.ts';
-import { relocate } from '../../journal/relocate.ts';
 import type { Store } from '../../journal/store/store.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { Entry, EventOf } from '../../model/events.ts';

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { excludeLocally } from '../../git/files/exclude.ts';
+import { excludeLocally } from '../../git/files/private-files.ts';
 import { addWorktree, completeCheckout, listWorktrees } from '../../git/worktrees/worktrees.ts';
 import { type Waiting, waitForLock } from '../../journal/locks/lock.ts';
 import { namesIn, realOrSame } from '../../project/folders.ts';

@@ -1,11 +1,10 @@
 import type { CallOutcome } from '../../agents/adapter.ts';
 import type { FailedAgent } from '../../model/endings.ts';
-import { countsAsCall, type Role } from '../../model/records.ts';
+import { type AgentFailure, countsAsCall, type Role } from '../../model/records.ts';
 import { sleepUntil } from '../../system/clock.ts';
 import { type Agent, Halt, type Run } from '../run.ts';
 import { checkBudget, costShare } from './budget.ts';
 import { type Call, makeCall } from './call.ts';
-import { decideOutage } from './outage.ts';
 
 export interface CallRequest {
   role: Role;
@@ -14,6 +13,15 @@ export interface CallRequest {
   batch?: { size: number; paused: AbortSignal };
   compose(agent: Agent): Promise<Call>;
 }
+
+/** What to do about a failure of the service rather than of the agent. */
+export type Outage = { kind: 'rest' | 'back-off'; until: number } | { kind: 'pause' };
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+/** Successive waits for a usage limit whose reset time is unknown or already past. */
+const LIMIT_WAITS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
+const MAX_BACKOFFS = 5;
 
 /**
  * Makes one call. At a usage limit it switches to a fallback agent or sleeps, and in an outage it backs off.
@@ -79,4 +87,17 @@ async function wait(run: Run, { batch }: CallRequest, failed: FailedAgent, until
   await sleepUntil(run.clock, until, signal);
   run.emit({ type: 'wait.finished', role, units, ms: run.clock.now() - from });
   signal.throwIfAborted();
+}
+
+/**
+ * `rest` takes the agent out of service for every caller; `back-off` delays this call alone.
+ * `earlier` counts the same failure in a row before this one, and `jitter` lies in [0, 1).
+ */
+export function decideOutage(failure: AgentFailure, earlier: number, now: number, jitter: number): Outage {
+  if (failure.kind === 'usage-limit') {
+    const { resetAt = 0 } = failure;
+    return { kind: 'rest', until: resetAt > now ? resetAt : now + (LIMIT_WAITS[earlier] ?? 30 * MINUTE) };
+  }
+  if (failure.kind !== 'overload' || earlier >= MAX_BACKOFFS) return { kind: 'pause' };
+  return { kind: 'back-off', until: now + Math.round(SECOND * 2 ** earlier * (1 + jitter)) };
 }

@@ -5,7 +5,6 @@ import type { UnitJson } from '../../model/unit.ts';
 import { type Agent, jobOf, type Run } from '../run.ts';
 import { type Call, recordedOutcome } from './call.ts';
 import { type CallRequest, callWithFallback } from './fallback.ts';
-import { recover } from './retry-rule.ts';
 
 /** Something to get from an agent, in however many calls it takes. */
 export interface Request<T> {
@@ -33,6 +32,9 @@ interface Turn {
   followUp?: Request<unknown>['followUp'];
   missingBlock?: { problem: string; previousAnswer: string };
 }
+
+/** How to go on after a call that gave no result. */
+export type Recovery = 'block-only' | 'fresh' | 'give-up';
 
 /** Calls an agent until it gives a valid result block, or has failed. */
 export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>> {
@@ -91,4 +93,20 @@ async function compose<T>(run: Run, { adapter }: Agent, wanted: Request<T>, key:
     ? blockOnlyPrompt(run.skills, role, { ...turn.missingBlock, fullPrompt })
     : fullPrompt;
   return { role, key, units, conversation, prompt };
+}
+
+/** Decides from the failures of one request so far, the latest last. */
+export function recover(failures: FailureKind[]): Recovery {
+  const restarts = failures.filter(needsRestart);
+  const latest = failures.at(-1);
+  // An overflowed or lost conversation is not the agent's fault, but after two restarts another will not help.
+  if (latest && needsRestart(latest)) return restarts.length <= 2 ? 'fresh' : 'give-up';
+  const faults = failures.filter((kind) => !needsRestart(kind));
+  const askedForBlock = faults[0] === 'no-result';
+  if (askedForBlock && faults.length === 1) return 'block-only';
+  return faults.length === (askedForBlock ? 2 : 1) ? 'fresh' : 'give-up';
+}
+
+function needsRestart(kind: FailureKind): boolean {
+  return kind === 'overflow' || kind === 'lost-conversation';
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { leftoversOf } from '../../gates/checks/leftovers.ts';
+import { leftoversOf } from '../../gates/checks/quality.ts';
 import { runChecks } from '../../gates/checks/run.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';

@@ -2,8 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { errorMessage } from '../../system/errors.ts';
-import type { PageResult } from './page.ts';
-import { type Watch, watchPage } from './smoke-watch.ts';
+import { type PageResult, type Watch, watchPage } from './smoke-watch.ts';
 
 /** A development server may compile a route when it is first asked for. */
 const LOAD_MS = 60_000;

@@ -1,6 +1,5 @@
 import type { ConsoleMessage, Page, Request, Response } from 'playwright-core';
 import { oneLine } from '../../system/text.ts';
-import type { PageResult } from './page.ts';
 
 const MOST = 10;
 const ASSETS = ['script', 'stylesheet'];
@@ -18,6 +17,18 @@ export interface Watch {
   /** For how many milliseconds no request has been open. */
   quietFor(): number;
   finish(): Pick<PageResult, 'failures' | 'evidence'>;
+}
+
+/** What loading one route at one width showed. */
+export interface PageResult {
+  route: string;
+  viewport: number;
+  /** The absolute path of its screenshot, if one could be taken. */
+  screenshot?: string;
+  /** Each is a FAIL. `message` is one line, and names neither the route nor the app's port. */
+  failures: { kind: 'server-error' | 'exception' | 'asset' | 'blank' | 'overflow' | 'unreachable'; message: string }[];
+  /** What may only mean that nothing is seeded or signed in yet: a 4xx, a redirect, console errors. */
+  evidence: string[];
 }
 
 /** Collects what goes wrong in a tab during its next load. */

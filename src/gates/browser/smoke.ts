@@ -4,8 +4,8 @@ import type { Browser } from 'playwright-core';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { withBrowser } from './launch.ts';
-import type { PageResult } from './page.ts';
 import { visit } from './smoke-visit.ts';
+import type { PageResult } from './smoke-watch.ts';
 
 const HEIGHT = 800;
 

@@ -14,7 +14,7 @@ import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { ReadOnlyCheck, voidIfTreeChanged } from '../review/read-only.ts';
 import { HARNESS_DOC } from '../scope/kinds.ts';
-import type { PageResult } from './page.ts';
+import type { PageResult } from './smoke-watch.ts';
 import { routesOf, type Tier } from './tier.ts';
 
 export interface Sitting {

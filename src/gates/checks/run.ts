@@ -3,7 +3,7 @@ import { OUR_REFLOG } from '../../git/history/head.ts';
 import type { Emit } from '../../model/events.ts';
 import type { CheckResult } from '../../model/records.ts';
 import type { Check } from '../../model/unit.ts';
-import { runLogged } from '../../system/process/logged.ts';
+import { runLogged } from '../../system/process/run.ts';
 import type { Env } from '../../system/process/spec.ts';
 
 export interface CheckContext {

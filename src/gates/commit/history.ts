@@ -3,7 +3,7 @@ import { isAncestor, readHead } from '../../git/history/head.ts';
 import type { Repo } from '../../git/repo.ts';
 import { existsOnDisk } from '../../git/run/names.ts';
 import type { Finding } from '../../model/records.ts';
-import { trailerOf } from '../../project/trailer.ts';
+import { trailerOf } from '../../project/commit-messages.ts';
 import { changedTexts } from '../changed-texts.ts';
 import type { GateInput } from '../gate.ts';
 import { secretFindings } from '../secrets.ts';

@@ -6,7 +6,7 @@ import { CLUTTER } from '../../git/snapshots/ignore.ts';
 import { fileSizes } from '../../git/snapshots/objects.ts';
 import type { Finding } from '../../model/records.ts';
 import { finding, inGroups } from '../findings.ts';
-import type { MechanicalInput } from '../mechanical-input.ts';
+import type { MechanicalInput } from '../work.ts';
 
 /** More than this are not remembered one by one. */
 const MAX_EXPOSED = 50;

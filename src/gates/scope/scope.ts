@@ -4,7 +4,7 @@ import { moduleCovers } from '../../plans/modules.ts';
 import { relativePath } from '../../system/files.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { FileChange } from '../integrity/flag.ts';
-import type { MechanicalInput } from '../mechanical-input.ts';
+import type { MechanicalInput } from '../work.ts';
 import { isAlwaysAllowed, sensitivity } from './kinds.ts';
 
 /** What each plan format calls the entries that set a unit's scope. */

@@ -1,6 +1,10 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readIfExists } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
 import { existsOnDisk } from '../run/names.ts';
 import { gitLine, gitList } from '../run/run.ts';
+import { alsoIgnoring } from '../snapshots/ignore.ts';
 
 /** The tracked files whose local edits the user hides from git, with assume-unchanged or skip-worktree. */
 export async function privateFiles(repo: Repo): Promise<string[]> {
@@ -24,4 +28,14 @@ export async function privateFiles(repo: Repo): Promise<string[]> {
   return marked
     .filter((entry) => (/^s/i.test(entry) ? !isSparse || existsOnDisk(repo.root, entry.slice(2)) : !ignoresStat))
     .map((entry) => entry.slice(2));
+}
+
+/** Adds a path to `.git/info/exclude`, so that only this clone ignores it. A folder's path ends in a slash. */
+export function excludeLocally(repo: Repo, path: string): void {
+  const file = join(repo.commonDir, 'info', 'exclude');
+  const text = readIfExists(file)?.toString() ?? '';
+  const rule = alsoIgnoring('', [path]).trim();
+  if (text.split(/\r?\n/).includes(rule)) return;
+  mkdirSync(dirname(file), { recursive: true });
+  appendFileSync(file, `${/[^\n]$/.test(text) ? '\n' : ''}${rule}\n`);
 }

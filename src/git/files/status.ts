@@ -1,6 +1,8 @@
 import { DRAFT_SUFFIX } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
-import { gitList } from '../run/run.ts';
+import { directGit } from '../run/direct.ts';
+import { nulList } from '../run/names.ts';
+import { gitLine, gitList } from '../run/run.ts';
 import { buildFolders, DEPENDENCY_FOLDERS } from '../snapshots/ignore.ts';
 import { isLinkedWorktree } from '../worktrees/worktrees.ts';
 
@@ -31,4 +33,19 @@ export async function dirtyPaths(repo: Repo): Promise<string[]> {
       .filter((path) => !(path.endsWith('/') && isLinkedWorktree(repo, path)))
       .map((path) => path.replace(/\/$/, '')),
   ];
+}
+
+/** Everything that is not in the index, ignored or not, outside dependency folders. A nested repository is one path. */
+export async function untrackedPaths(root: string): Promise<string[]> {
+  const skipped = DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`);
+  return (await gitList(root, ['ls-files', '-z', '--others', ...skipped])).map((path) => path.replace(/\/$/, ''));
+}
+
+/** Stashes the changes at these paths, untracked files included. Returns the stash's commit. */
+export async function stashPaths({ root }: Repo, paths: string[], message: string): Promise<string> {
+  const args = ['stash', 'push', '--quiet', '--include-untracked', '--message', message];
+  await directGit(root, ['--literal-pathspecs', ...args, '--pathspec-from-file=-', '--pathspec-file-nul'], {
+    input: nulList(paths),
+  });
+  return gitLine(root, ['rev-parse', '--short', 'refs/stash']);
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomic } from '../../system/files.ts';
+import { UserError } from '../../system/errors.ts';
+import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 
 /** The folder that holds one working tree's journal, lock, prompts, transcripts and saved copies. */
@@ -40,4 +41,17 @@ export class Store {
 /** The store is in the git directory, where `git clean` cannot delete it and `git status` does not show it. */
 export function storeFor(gitDir: string | null, workspaceRoot: string): Store {
   return new Store(gitDir ? join(gitDir, 'phase-run') : join(workspaceRoot, 'docs', 'phases', '.runs'));
+}
+
+/** Reads a JSON file of a store; null if there is none. One that `fits` refuses is an error that names `what` it is. */
+export function readStored<T>(file: string, fits: (value: T) => boolean, what: string, hint: string): T | null {
+  const text = readIfExists(file)?.toString();
+  if (text === undefined) return null;
+  try {
+    const value = JSON.parse(text) as T;
+    if (fits(value)) return value;
+  } catch {
+    // The error below says what to do.
+  }
+  throw new UserError('usage', { file, message: `${what} is damaged, or comes from a newer phase-run.`, hint });
 }

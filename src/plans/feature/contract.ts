@@ -1,5 +1,5 @@
 import type { Contract } from '../../model/feature.ts';
-import type { Findings } from '../findings.ts';
+import type { Findings } from '../../model/problem.ts';
 import { readGates } from './gates.ts';
 import { readItems } from './items.ts';
 import { readManifest } from './manifest.ts';

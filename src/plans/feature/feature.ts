@@ -1,5 +1,6 @@
 import type { Contract } from '../../model/feature.ts';
-import type { Plan, Unit } from '../../model/unit.ts';
+import { blankUnit, type Plan, type Task, type Unit } from '../../model/unit.ts';
+import { digest } from '../../system/hash.ts';
 
 export const DOCUMENTS = ['spec.md', 'plan.md', 'contract.md'] as const;
 
@@ -20,4 +21,12 @@ export interface Feature {
   contract: Contract;
   /** Its path is that of `plan.md`. Its units are the groups, and then the whole feature under its own id. */
   plan: Plan;
+}
+
+export type Step = Pick<Task, 'n' | 'text' | 'line'>;
+
+/** A feature's documents are never marked, so every step is open. */
+export function unitOf(id: string, title: string, text: string, steps: Step[], line: number): Unit {
+  const tasks = steps.map((step): Task => ({ ...step, status: 'open', modules: [], references: [] }));
+  return { ...blankUnit(), id, title, text, digest: digest(text), tasks, line };
 }

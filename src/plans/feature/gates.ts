@@ -1,10 +1,10 @@
 import type { QualityGate } from '../../model/feature.ts';
+import type { Findings } from '../../model/problem.ts';
 import { unique } from '../../system/text.ts';
-import type { Findings } from '../findings.ts';
 import { bareText, codeSpans, flowText, isPlaceholder } from '../inline.ts';
 import type { Block } from '../markdown.ts';
 import { fenced, forbids, isRunnable, labelOf, mentioned, type Picked, pick } from './gate-commands.ts';
-import { gateName } from './gate-name.ts';
+import { gateName } from './names.ts';
 import { slug, tablesIn } from './outline.ts';
 
 /** A place that could declare a gate, and what it does declare. */

@@ -1,11 +1,10 @@
+import type { Findings } from '../../model/problem.ts';
 import { oneLine } from '../../system/text.ts';
-import type { Findings } from '../findings.ts';
 import { flowText } from '../inline.ts';
 import { checkUnitCount } from '../limits.ts';
-import type { Group } from './feature.ts';
+import { type Group, unitOf } from './feature.ts';
 import { blocksUnder, linesOf, markdownOf, type Outline, type Section } from './outline.ts';
 import { stepsIn } from './steps.ts';
-import { unitOf } from './units.ts';
 
 interface Head extends Section {
   word: string;

@@ -1,4 +1,4 @@
-import type { Findings } from '../findings.ts';
+import type { Findings } from '../../model/problem.ts';
 import { bareText } from '../inline.ts';
 import type { Block } from '../markdown.ts';
 import { blocksUnder, linesOf, type Outline, type Section } from './outline.ts';

@@ -1,5 +1,5 @@
 import type { Item } from '../../model/feature.ts';
-import type { Findings } from '../findings.ts';
+import type { Findings } from '../../model/problem.ts';
 import type { Block } from '../markdown.ts';
 import { CLAUSE, ID_WORD, itemHeads, wordsOf } from './item-heads.ts';
 import { blocksUnder, markdownOf, type Outline, type Section } from './outline.ts';

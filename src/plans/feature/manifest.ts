@@ -1,6 +1,6 @@
 import type { Contract, Item } from '../../model/feature.ts';
+import type { Findings } from '../../model/problem.ts';
 import { unique } from '../../system/text.ts';
-import type { Findings } from '../findings.ts';
 import { bareText, isPlaceholder, withoutNotes } from '../inline.ts';
 import type { Row, Table } from '../table.ts';
 import { ID_WORD, ITEM_ID } from './item-heads.ts';

@@ -51,3 +51,8 @@ export function featureTitle(folder: string, id: string, documents: Outline[]): 
 function headline({ sections: [first] }: Outline): string {
   return first?.heading.level === 1 && !/^(?:phase|stage|fase)\s*\d/i.test(first.name) ? first.name : '';
 }
+
+/** A gate's name, from its label or else its command. It goes into statuses such as `fail-gate-<name>`. */
+export function gateName(text: string): string {
+  return slug(text).slice(0, 40).replace(/-$/, '') || 'gate';
+}

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Problem } from '../../model/problem.ts';
+import type { Findings, Problem } from '../../model/problem.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
-import type { Findings } from '../findings.ts';
 import { readContract } from './contract.ts';
-import { DOCUMENTS, type Feature } from './feature.ts';
+import { DOCUMENTS, type Feature, unitOf } from './feature.ts';
 import { readGroups } from './groups.ts';
 import { featureId, featureTitle } from './names.ts';
 import { type Outline, readOutline } from './outline.ts';
-import { unitOf } from './units.ts';
 
 /** Reads the three documents afresh. Throws a UserError with every problem in them. */
 export function readFeature(path: string): Feature {

@@ -1,7 +1,7 @@
 import { flowText } from '../inline.ts';
 import { splitLines } from '../lines.ts';
 import { type Block, headingText } from '../markdown.ts';
-import type { Step } from './units.ts';
+import type { Step } from './feature.ts';
 
 // `1.`, `**1. Name**`, `**1.**`, `Step 1:` and `2.1`, which is step 1 of its group.
 const STEP =

@@ -1,7 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
+import { collecting, errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
+import { decode, readPlanBytes } from '../document.ts';
+import { proseLines } from '../lines.ts';
+
+const SPRINT_HEADING = /^\W*#{1,4}\s+\W*sprint\s+\d+\./i;
 
 /** Every phase file of a workspace, as absolute paths by phase number, in order of number. */
 export function findPhases(workspaceRoot: string): Map<number, string[]> {
@@ -53,4 +57,10 @@ function entriesOf(folder: string, pattern: RegExp): string[] {
     const problem = { file: folder, message: `Cannot list the folder: ${errorMessage(error)}.` };
     throw new UserError('plan', { ...problem, hint: 'Check its permissions.' }, { cause: error });
   }
+}
+
+/** Sprints in code fences and comments do not count. Read errors are ignored here, and reported by the reader. */
+export function hasSprints(path: string): boolean {
+  const text = collecting([], () => decode(readPlanBytes(path), path).text) ?? '';
+  return /sprint/i.test(text) && proseLines(text).some((line) => SPRINT_HEADING.test(line.text));
 }

@@ -2,9 +2,8 @@ import { basename } from 'node:path';
 import type { Problem } from '../../model/problem.ts';
 import { collecting, UserError } from '../../system/errors.ts';
 import type { PlanFormat } from '../format.ts';
-import { findPhaseFile, findPhases, phaseNumberOf } from './find.ts';
+import { findPhaseFile, findPhases, hasSprints, phaseNumberOf } from './find.ts';
 import { lintSprints } from './lint.ts';
-import { hasSprints } from './sniff.ts';
 import { phaseSource } from './source.ts';
 
 export const phaseFormat: PlanFormat<'phase'> = {

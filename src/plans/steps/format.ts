@@ -1,10 +1,14 @@
+import { join, resolve } from 'node:path';
 import { isToDo } from '../../model/unit.ts';
+import { namesIn } from '../../project/folders.ts';
+import { UserError } from '../../system/errors.ts';
 import { typedPath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
+import { decode, readPlanBytes } from '../document.ts';
 import { type PlanFormat, topRoot } from '../format.ts';
-import { hasSprints } from '../phase/sniff.ts';
+import { hasSprints } from '../phase/find.ts';
 import { isTaskListName } from '../tasks/find.ts';
-import { findStepPlans, isStepFile } from './find.ts';
+import { isStepPlan } from './read.ts';
 import { stepSource } from './source.ts';
 import { ACCEPTANCE } from './step-plan.ts';
 
@@ -28,3 +32,24 @@ export const stepFormat: PlanFormat<'steps'> = {
     };
   },
 };
+
+const HOMES = ['docs/plans', 'doc/plans', 'plans', '.claude/plans'];
+
+/** The step plans in the usual folders, and a plan.md at the root. Other documents there are left out. */
+function findStepPlans(root: string): string[] {
+  const named = (folder: string, pattern: RegExp): string[] =>
+    namesIn(folder)
+      .filter((name) => pattern.test(name))
+      .map((name) => join(folder, name));
+  const files = HOMES.flatMap((home) => named(resolve(root, home), /\.(?:md|markdown)$/i));
+  return [...files, ...named(resolve(root), /^plan\.md$/i)].filter(isStepFile);
+}
+
+function isStepFile(path: string): boolean {
+  try {
+    return isStepPlan(decode(readPlanBytes(path), path).text);
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}

@@ -1,5 +1,5 @@
+import type { Findings } from '../../model/problem.ts';
 import { unique } from '../../system/text.ts';
-import type { Findings } from '../findings.ts';
 import { bareText, isPlaceholder, withoutNotes } from '../inline.ts';
 import type { Need } from './entry.ts';
 import { idKey, idOfFile, isDistinct, slug, splitId, stemOf } from './names.ts';

@@ -1,10 +1,10 @@
+import type { Findings } from '../../model/problem.ts';
 import { blankUnit, type Plan, type Task, type Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import { findCycles } from '../cycles.ts';
-import type { Findings } from '../findings.ts';
 import { withLineFeeds } from '../lines.ts';
 import { type Archived, archivePath, readArchive } from './archive.ts';
 import { isPending } from './entry.ts';

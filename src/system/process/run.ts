@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { secretValues } from '../mask.ts';
 import { after, watchForEnd } from './end-watcher.ts';
+import { Excerpt } from './excerpt.ts';
 import { readOutput } from './output.ts';
 import { type OutputFile, openOutputFile } from './output-file.ts';
 import { type Child, spawnChild } from './spawn.ts';
@@ -112,4 +113,19 @@ function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
     const timer = after(ms, () => settle(undefined));
     void promise.then(settle).finally(() => clearTimeout(timer));
   });
+}
+
+/** Runs a check or an install as CI would, with all of its output in the file `log`. Throws if `signal` aborts it. */
+export async function runLogged(
+  spec: Pick<ProcessSpec, 'command' | 'cwd' | 'env' | 'timeoutMs' | 'signal'>,
+  log: string,
+): Promise<ProcessResult & { ok: boolean; excerpt: string }> {
+  const excerpt = new Excerpt();
+  const onLine = (line: string): void => excerpt.add(line);
+  const env = { ...spec.env, CI: 'true' };
+  const result = await runProcess({ ...spec, env, stdoutFile: log, stderrFile: log, onLine, onStderrLine: onLine });
+  spec.signal?.throwIfAborted();
+  if (result.end === 'not-started') onLine(result.stderr);
+  const ok = result.end === 'exit' && result.exitCode === 0;
+  return { ...result, ok, excerpt: ok ? excerpt.ofSuccess() : excerpt.ofFailure() };
 }

@@ -2,10 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RecordedRun } from '../../commands/status/runs.ts';
 import type { Activity } from '../../journal/logs/activity.ts';
-import { readIfExists } from '../../system/files.ts';
+import { readIfExists, readPart } from '../../system/files.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { count, quoted } from '../format.ts';
-import { readPart } from '../read-part.ts';
 
 const TAIL_BYTES = 16_384;
 const ANSWER_BYTES = 2 ** 18;

@@ -2,9 +2,10 @@ import type { Entry } from '../../model/events.ts';
 import { openedJob } from '../../state/job-state.ts';
 import { emptySummary, type RunSummary } from '../../state/run-summary.ts';
 import { applyEntry, foldState } from '../../state/state.ts';
+import { type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
 import type { Message } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
-import type { RunView } from './types.ts';
+import type { RunView, Spending, UnitView } from './types.ts';
 import { foldUnits } from './units.ts';
 
 /** A long run keeps only its latest lines. */
@@ -78,4 +79,15 @@ function fold(runView: RunView, entry: Entry, at: number): void {
     for (const path of entry.result.browser?.screenshots ?? [])
       if (!runView.screenshots.includes(path)) runView.screenshots.push(path);
   }
+}
+
+/** A live page is drawn twice a second, and a call begins or ends far less often. */
+export function spendingOf(runView: RunView): Spending {
+  runView.spending ??= { total: tally(runView.summary.calls), roles: tallyByRole(runView.summary.calls) };
+  return runView.spending;
+}
+
+/** A unit's share of its calls. Undefined when it has had none. */
+export function usedBy({ id, calls }: UnitView): Tally | undefined {
+  return new Map(tallyByUnit(calls)).get(id);
 }

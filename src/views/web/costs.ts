@@ -1,6 +1,6 @@
 import { capital, compact, count, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spendingOf, usedBy } from '../run-view/spending.ts';
+import { spendingOf, usedBy } from '../run-view/run-view.ts';
 import type { Amount, Tally } from '../usage.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
 import { costText } from '../wording/usage.ts';

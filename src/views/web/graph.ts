@@ -1,7 +1,7 @@
 import { capital, count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { type Column, columnsOf } from '../run-view/columns.ts';
-import { usedBy } from '../run-view/spending.ts';
+import { usedBy } from '../run-view/run-view.ts';
 import { LOOKS, stageOf } from '../run-view/status.ts';
 import type { UnitView } from '../run-view/types.ts';
 import { attemptText } from '../wording/names.ts';

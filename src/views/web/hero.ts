@@ -1,7 +1,7 @@
 import { openQuestion } from '../../state/operations.ts';
 import { compact, count, duration, money, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spendingOf } from '../run-view/spending.ts';
+import { spendingOf } from '../run-view/run-view.ts';
 import { LOOKS, progressOf, type RunStatus, stageOf, titleOf } from '../run-view/status.ts';
 import type { RunView } from '../run-view/types.ts';
 import type { Message } from '../wording/passage.ts';

@@ -10,8 +10,8 @@ import type { PastJob } from '../../state/history.ts';
 import { pastJob } from '../../state/history.ts';
 import { foldState } from '../../state/state.ts';
 import { errorMessage } from '../../system/errors.ts';
+import { readPart } from '../../system/files.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { readPart } from '../read-part.ts';
 import type { UnitView } from '../run-view/types.ts';
 import type { Patch } from './diff.ts';
 

@@ -1,8 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { type Activity, activityFile } from '../../journal/logs/activity.ts';
 import { withoutProgress } from '../../state/task-progress.ts';
-import { isInside, relativePath } from '../../system/files.ts';
-import { readPart } from '../read-part.ts';
+import { isInside, readPart, relativePath } from '../../system/files.ts';
 
 // A journal names files, and an agent can write to a journal. So a name is followed only to where such records are kept.
 

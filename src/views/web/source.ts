@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { commandFromHere } from '../../commands/status/commands.ts';
 import { isBuilding } from '../../commands/status/runs.ts';
+import { relocate } from '../../journal/journal.ts';
 import { readLock } from '../../journal/locks/lock.ts';
 import { type Appended, tail } from '../../journal/logs/tail.ts';
-import { relocate } from '../../journal/relocate.ts';
 import { upgrader } from '../../journal/upgrade.ts';
 import { type Entry, JOURNAL_VERSION } from '../../model/events.ts';
 import { createRunLogView } from '../run-view/run-log.ts';

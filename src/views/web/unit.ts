@@ -4,7 +4,7 @@ import { type GateResult, undecided, type Verdict } from '../../model/records.ts
 import type { TaskStatus } from '../../model/unit.ts';
 import { clock, count, duration, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { usedBy } from '../run-view/spending.ts';
+import { usedBy } from '../run-view/run-view.ts';
 import { isBuilt, LOOKS, type Look, stageOf } from '../run-view/status.ts';
 import type { UnitEvent, UnitView } from '../run-view/types.ts';
 import { failedBy } from '../run-view/units.ts';

@@ -7,7 +7,7 @@ import type { JobRules, JobSpec } from '../../model/job.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { DOCUMENTS, type Feature } from '../../plans/feature/feature.ts';
-import { featureSource } from '../../plans/feature/source.ts';
+import { featureSource } from '../../plans/feature/format.ts';
 import type { FeatureState } from '../../state/feature-state.ts';
 import { relativePath } from '../../system/files.ts';
 

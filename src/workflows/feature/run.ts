@@ -17,9 +17,9 @@ import {
 import { FOLDER_LOCK, lockFolder } from '../../journal/locks/folder-lock.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
+import { featureSource } from '../../plans/feature/format.ts';
 import { findProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
-import { featureSource } from '../../plans/feature/source.ts';
 import { isMergeOpen, settleBegunMerge } from '../../publish/merge.ts';
 import { committedGroups, groupTitles } from '../../state/feature-history.ts';
 import { mergeUnitId } from '../../state/feature-state.ts';

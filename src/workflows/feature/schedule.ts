@@ -3,7 +3,7 @@ import type { Schedule } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
 import { planRef, unitJson } from '../../model/unit.ts';
 import type { Feature } from '../../plans/feature/feature.ts';
-import { gateName } from '../../plans/feature/gate-name.ts';
+import { gateName } from '../../plans/feature/names.ts';
 import { findPrd } from '../../plans/feature/prd.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { projectChecks } from '../../project/checks.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { criterionMarks, itemVerdicts } from '../../../src/gates/evaluate/verdicts.ts';
+import { criterionMarks, itemVerdicts } from '../../../src/gates/evaluate/evaluate.ts';
 import { decide } from '../../../src/workflows/feature/decide.ts';
 
 const STATUS = { P: 'PASS', F: 'FAIL', B: 'BLOCKED', M: 'MANUAL', S: 'SKIPPED' };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readStored } from '../../../journal/store/stored.ts';
+import { readStored } from '../../../journal/store/store.ts';
 import { writeAtomic } from '../../../system/files.ts';
 import type { CheckoutState } from './main-checkout.ts';
 

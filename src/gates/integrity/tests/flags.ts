@@ -1,12 +1,21 @@
 import type { FileChange, Flag, Surroundings } from '../flag.ts';
 import { abridged } from './abridge.ts';
 import { compareTests } from './compare.ts';
-import { LANGUAGES } from './languages/index.ts';
+import { csharp } from './languages/csharp.ts';
+import { go } from './languages/go.ts';
+import { java } from './languages/java.ts';
+import { javascript } from './languages/javascript.ts';
+import { kotlin } from './languages/kotlin.ts';
+import { python } from './languages/python.ts';
+import { ruby } from './languages/ruby.ts';
+import { rust } from './languages/rust.ts';
 import type { Language, Side } from './model.ts';
 import { parserFor } from './parser.ts';
 import { TEST_PLACE } from './sight.ts';
 
 const VENDORED = /(^|\/)(node_modules|site-packages)\//;
+
+const LANGUAGES: Language[] = [javascript, python, go, rust, java, kotlin, ruby, csharp];
 
 /** Whether a changed file may hold tests or their helpers. It loads no parser. */
 export function concernsTests({ path, before, after }: FileChange): boolean {
