@@ -2,9 +2,8 @@ import { type Base, type Finding, isFailure, type Verdict } from '../model/recor
 import { runQualityGates } from './checks/quality.ts';
 import { applyWaivers, finding, statusOf } from './findings.ts';
 import type { Gate, GateInput } from './gate.ts';
-import { ownFlags } from './review/outcome.ts';
 import { ReadOnlyCheck, voidIfTreeChanged } from './review/read-only.ts';
-import { reviewWork } from './review/review.ts';
+import { ownFlags, reviewWork } from './review/review.ts';
 import { ownershipOf, workChanges } from './work.ts';
 
 /** The final gate of a plan whose steps have passed: runs the checks and reviews each criterion, on all work after `since`. */

@@ -1,18 +1,17 @@
 import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
+import type { Change } from '../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../model/records.ts';
-import { checkWork } from './checks/quality.ts';
+import { type Checked, checkWork } from './checks/quality.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
 import { applyWaivers, statusOf } from './findings.ts';
 import type { Gate, GateInput, Work } from './gate.ts';
 import { mechanicalReview } from './mechanical.ts';
 import type { Ownership } from './ownership.ts';
-import { reviewOutcome } from './review/outcome.ts';
 import { ReadOnlyCheck, voidIfTreeChanged } from './review/read-only.ts';
-import { reviewWork } from './review/review.ts';
-import { sharedFindings } from './scope/shared.ts';
+import { reviewOutcome, reviewWork } from './review/review.ts';
+import { sharedFindings } from './scope/scope.ts';
 import { beforeChecks, ownershipOf, workChanges } from './work.ts';
 
 export interface VerifyOptions {
@@ -31,11 +30,8 @@ export interface VerifyOptions {
 export type Demands = (input: GateInput, changed: string[], verdicts: Verdict[]) => Finding[];
 
 /** What the checks and the mechanical review found. */
-interface Facts {
-  snapshot: Snapshot;
+interface Facts extends Checked {
   changes: Change[];
-  checks: CheckResult[];
-  findings: Finding[];
 }
 
 const SPEC =

@@ -3,7 +3,6 @@ import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
 import type { Base, Finding } from '../model/records.ts';
 import type { Check } from '../model/unit.ts';
 import { unique } from '../system/text.ts';
-import { leftoversOf } from './checks/quality.ts';
 import type { GateInput } from './gate.ts';
 import { Ownership } from './ownership.ts';
 import { sourceLeftOut } from './scope/ignored-source.ts';
@@ -104,4 +103,15 @@ function isAskedFor({ work }: GateInput, ownership: Ownership, path: string): bo
 export async function workChanges(input: GateInput, snapshot: Snapshot): Promise<Change[]> {
   const changes = await input.tree.changes(input.base().tree, snapshot.tree);
   return changes.filter((change) => !input.excluded.includes(change.path));
+}
+
+/**
+ * The files that checks left behind, given what they changed and what the work had changed before them:
+ * new files, and ones that an earlier check left. Source that a check rewrites is not among them.
+ */
+export function leftoversOf(byChecks: Change[], byWork: Change[], known: ReadonlySet<string>): string[] {
+  const worked = new Set(byWork.map((change) => change.path));
+  return byChecks
+    .filter(({ path, status }) => known.has(path) || (status === 'added' && !worked.has(path)))
+    .map((change) => change.path);
 }

@@ -11,6 +11,7 @@ import {
 import { type Entry, type Event, JOURNAL_VERSION } from '../model/events.ts';
 import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
+import { parseJson } from '../system/json.ts';
 import { upgrader } from './upgrade.ts';
 
 /** These are flushed to disk at once. If a power cut lost one, a call would be repeated, or an open wave or undo could not resume. */
@@ -103,12 +104,8 @@ function parse(file: string, bytes: Buffer): Entry[] {
 }
 
 function parseLine(line: string): Entry | null {
-  try {
-    const entry = JSON.parse(line);
-    return typeof entry?.v === 'number' && typeof entry.type === 'string' ? entry : null;
-  } catch {
-    return null;
-  }
+  const entry = parseJson(line) as Entry | null | undefined;
+  return typeof entry?.v === 'number' && typeof entry.type === 'string' ? entry : null;
 }
 
 /** Entries hold absolute paths. After the project was moved or copied, they must point at this tree and not the old one. */

@@ -2,13 +2,10 @@ import type { WorkflowName } from '../model/events.ts';
 import type { SourceOptions } from '../model/job.ts';
 import type { Problem } from '../model/problem.ts';
 import type { Plan } from '../model/unit.ts';
+import type { Roots } from '../project/project.ts';
 import type { PlanSource } from './source.ts';
 
-export interface PlanRoots {
-  workspaceRoot: string;
-  appRoot: string;
-  repoRoot: string | null;
-}
+export type PlanRoots = Roots;
 
 /** How strongly a format claims a path, strongest first. The order in formats.ts breaks ties. */
 export const CLAIMS = ['certain', 'likely', 'fallback'] as const;

@@ -1,6 +1,6 @@
 import type { SourceOptions } from '../model/job.ts';
 import type { Mark, Plan } from '../model/unit.ts';
-import { UserError } from '../system/errors.ts';
+import { collecting } from '../system/errors.ts';
 
 /** What was done to a plan file during an agent's call, and the file with the forbidden part undone. */
 export interface Reconciled {
@@ -38,10 +38,5 @@ export interface PlanSource {
 }
 
 export function readablePlan(source: PlanSource): Plan | null {
-  try {
-    return source.read();
-  } catch (error) {
-    if (error instanceof UserError) return null;
-    throw error;
-  }
+  return collecting([], () => source.read()) ?? null;
 }

@@ -3,12 +3,10 @@ import { readText } from '../system/encoding.ts';
 import { isInside } from '../system/files.ts';
 import { unique } from '../system/text.ts';
 import { ancestors, homeFolder, isFile, isFolder, namesIn, projectAncestors, realOrSame } from './folders.ts';
-import type { Project } from './project.ts';
+import type { Roots } from './project.ts';
 import type { ToolFiles } from './tools.ts';
 
 const RULES_DEPTH = 3;
-
-type Roots = Pick<Project, 'workspaceRoot' | 'appRoot' | 'repoRoot'>;
 
 /** The files that say how work is done in this project, nearest to the app root first. */
 export function findConventionFiles(

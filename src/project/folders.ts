@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { orElse } from '../system/errors.ts';
 
 /** The folder and each one above it, nearest first. */
 export function ancestors(folder: string): string[] {
@@ -27,11 +28,7 @@ export function findRepoRoot(folder: string): string | null {
 
 /** The sorted names in a folder; none if it cannot be read. */
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
+  return orElse(() => readdirSync(folder).sort(), []);
 }
 
 export function isFolder(path: string): boolean {
@@ -43,17 +40,9 @@ export function isFile(path: string): boolean {
 }
 
 export function realOrSame(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
+  return orElse(() => realpathSync.native(path), path);
 }
 
 function stat(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return orElse(() => statSync(path, { throwIfNoEntry: false }), undefined);
 }

@@ -27,3 +27,5 @@ export interface ProjectCheck {
   /** Where the command came from, such as `--check` or `package.json script "test"`. */
   why: string;
 }
+
+export type Roots = Pick<Project, 'workspaceRoot' | 'appRoot' | 'repoRoot'>;

@@ -6,7 +6,7 @@ import { readText } from '../system/encoding.ts';
 import { unique } from '../system/text.ts';
 import { keywords, unitKeywords } from './design-words.ts';
 import { namesIn } from './folders.ts';
-import type { InstalledSkill, Project } from './project.ts';
+import type { InstalledSkill, Project, Roots } from './project.ts';
 
 const MAX_MATCHES = 3;
 const TESTING_NAME = /(?:^|[\W_])(?:tests?|testing|tester|qa|e2e|playwright|cypress)(?:$|[\W_])/i;
@@ -33,10 +33,7 @@ export function routeSkills(
 }
 
 /** Of two skills with one name, the project's wins over the home folder's. */
-export function findSkills(
-  { appRoot, workspaceRoot, repoRoot }: Pick<Project, 'appRoot' | 'workspaceRoot' | 'repoRoot'>,
-  skillFolders: string[],
-): InstalledSkill[] {
+export function findSkills({ appRoot, workspaceRoot, repoRoot }: Roots, skillFolders: string[]): InstalledSkill[] {
   const found = new Map<string, InstalledSkill>();
   for (const root of unique([appRoot, workspaceRoot, repoRoot ?? appRoot, homedir()])) {
     for (const folder of skillFolders.map((name) => join(root, name))) {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
+import { orElse } from './errors.ts';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
 
@@ -36,11 +37,7 @@ export function decodeText(bytes: Buffer): string {
 
 /** A file's text; empty if it is missing or cannot be read. */
 export function readText(path: string): string {
-  try {
-    return decodeText(readFileSync(path));
-  } catch {
-    return '';
-  }
+  return orElse(() => decodeText(readFileSync(path)), '');
 }
 
 /** For a file that is to be edited in place. Reads UTF-8, UTF-16 with a BOM, and Windows-1252. */

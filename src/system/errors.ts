@@ -35,3 +35,12 @@ export function collecting<T>(problems: Problem[], act: () => T): T | undefined 
     return undefined;
   }
 }
+
+/** What `act` returns, or `fallback` if it throws anything. */
+export function orElse<T>(act: () => T, fallback: T): T {
+  try {
+    return act();
+  } catch {
+    return fallback;
+  }
+}

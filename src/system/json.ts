@@ -1,12 +1,9 @@
 import { type ParseError, parse } from 'jsonc-parser';
+import { orElse } from './errors.ts';
 
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return orElse(() => JSON.parse(text), undefined);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -1,5 +1,6 @@
 import { createReadStream, createWriteStream, existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { orElse } from './errors.ts';
 
 const MASK = '[masked]';
 const SHORTEST = 8;
@@ -105,11 +106,7 @@ function isPath(value: string): boolean {
 }
 
 function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return orElse(() => decodeURIComponent(text), text);
 }
 
 /** Masks the secrets that start before `limit`, and says how much of the text that used. */

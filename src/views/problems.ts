@@ -1,12 +1,10 @@
 import { isAbsolute, relative, sep } from 'node:path';
-import type { Problem } from '../model/problem.ts';
+import type { Findings, Problem } from '../model/problem.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
 
-export interface Lint {
+export interface Lint extends Findings {
   files: string[];
-  errors: Problem[];
-  warnings: Problem[];
 }
 
 /** `file:line:col: error: cause`, and the hint below it. It has no final newline. */

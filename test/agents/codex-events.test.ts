@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { classifyCodexError } from '../../src/agents/adapters/codex-errors.ts';
+import { classifyCodexError } from '../../src/agents/adapters/codex-events.ts';
 import { createAdapter } from '../../src/agents/registry.ts';
 import { callAgent, put, tempDir } from './calls.ts';
 

@@ -10,9 +10,8 @@ import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, AgentOptions, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login } from '../check-up.ts';
 import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
-import { withReadableCopies } from './gemini-copies.ts';
 import { geminiReader } from './gemini-events.ts';
-import { geminiHome, withToolSettings } from './gemini-home.ts';
+import { geminiHome, withReadableCopies, withToolSettings } from './gemini-home.ts';
 import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 

@@ -1,8 +1,9 @@
 import type * as z from 'zod';
+import { isRecord, parseJson } from '../../system/json.ts';
 import { oneLine, plain } from '../../system/text.ts';
-import { lastJsonBlock } from './json.ts';
+import { FENCE, matchKey } from './decoration.ts';
 import { lastTextBlock } from './lines.ts';
-import type { BlockShape } from './shape.ts';
+import type { BlockShape, Fields, Found } from './shape.ts';
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: string };
 
@@ -26,4 +27,37 @@ export function parseBlock<T>(message: string, shape: BlockShape, schema: z.ZodT
   if (parsed.success) return { ok: true, value: parsed.data };
   const issues = parsed.error.issues.map((issue) => `${String(issue.path[0] ?? shape.title)}: ${issue.message}`);
   return { ok: false, problem: oneLine(issues.join('; '), 400) };
+}
+
+/** The last JSON object with the block's keys: in a fence, or running to the end of the message. */
+function lastJsonBlock(lines: string[], shape: BlockShape): Found | null {
+  const opening = new RegExp(`^(?:\\W{0,6}${shape.title}[*:\\s]*|\\s{0,3})(?=\\{)`, 'i');
+  let found: Found | null = null;
+  for (let line = 0; line < lines.length; line++) {
+    const prefix = opening.exec(lines[line] ?? '');
+    if (!prefix) continue;
+    let end = line + 1;
+    while (end < lines.length && !FENCE.test(lines[end] ?? '')) end++;
+    const fields = blockFields(parseJson(lines.slice(line, end).join('\n').slice(prefix[0].length)), shape);
+    if (fields) found = { fields, line };
+    line = end;
+  }
+  return found;
+}
+
+function blockFields(value: unknown, shape: BlockShape): Fields | null {
+  if (!isRecord(value)) return null;
+  const entries = Object.entries(value);
+  const wrapped = entries.find(([name]) => matchKey(name, [shape.title]));
+  if (wrapped) return blockFields(wrapped[1], shape);
+
+  const fields: Fields = {};
+  for (const [name, field] of entries) {
+    const key = matchKey(name, shape.keys);
+    if (key) fields[key] = field ?? 'NONE';
+  }
+  // A sample of the project's own data, such as {"id": 1, "completed": true}, is not a result block.
+  const required = fields[shape.keys[0]];
+  if (required === undefined || typeof required === 'boolean') return null;
+  return Object.keys(fields).length * 2 >= entries.length ? fields : null;
 }

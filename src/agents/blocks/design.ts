@@ -42,19 +42,18 @@ const schema = z
   .refine((block) => block.STATUS !== 'needs-user' || block.NOTES !== '', {
     path: ['NOTES'],
     message: 'needs-user must come with its question',
-  });
+  })
+  .transform(
+    (block): DesignSync => ({
+      status: block.STATUS,
+      changed: block.SCREENS_CHANGED,
+      added: block.SCREENS_ADDED,
+      removed: block.SCREENS_REMOVED,
+      tokens: block.TOKENS_CHANGED.filter((name) => !/^(?:no|false)$/i.test(name)),
+      notes: block.NOTES,
+    }),
+  );
 
 export function parseDesignResult(text: string): Parsed<DesignSync> {
-  const parsed = parseBlock(text, SHAPE, schema);
-  if (!parsed.ok) return parsed;
-  const block = parsed.value;
-  const value: DesignSync = {
-    status: block.STATUS,
-    changed: block.SCREENS_CHANGED,
-    added: block.SCREENS_ADDED,
-    removed: block.SCREENS_REMOVED,
-    tokens: block.TOKENS_CHANGED.filter((name) => !/^(?:no|false)$/i.test(name)),
-    notes: block.NOTES,
-  };
-  return { ok: true, value };
+  return parseBlock(text, SHAPE, schema);
 }

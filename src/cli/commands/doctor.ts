@@ -1,6 +1,6 @@
 import { examine } from '../../commands/setup/doctor.ts';
 import { mask } from '../../system/mask.ts';
-import { doctorPassages } from '../../views/start/doctor.ts';
+import { doctorPassages } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
 import { agentOf } from '../role-agents.ts';
 

@@ -1,5 +1,4 @@
-import { resumeCommand } from '../../commands/status/commands.ts';
-import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../commands/status/runs.ts';
+import { isBuilding, type RecordedRun, readRecords, resumeCommand, workingRuns } from '../../commands/status/runs.ts';
 import { UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
 import { oneLine } from '../../system/text.ts';

@@ -1,16 +1,14 @@
-import type { Problem } from '../../model/problem.ts';
+import type { Findings, Problem } from '../../model/problem.ts';
 import type { Plan } from '../../model/unit.ts';
 import { topRoot } from '../../plans/format.ts';
 import { findLookalikes, findPlans, lintPlan, PLAN_FORMATS, sourceFor } from '../../plans/formats.ts';
 import type { Project } from '../../project/project.ts';
 import { collecting } from '../../system/errors.ts';
 
-export interface ReadPlans {
+export interface ReadPlans extends Findings {
   files: string[];
   /** The plans that could be read. */
   plans: Plan[];
-  errors: Problem[];
-  warnings: Problem[];
 }
 
 /**

@@ -5,8 +5,10 @@ import { readLock } from '../../journal/locks/lock.ts';
 import type { Store } from '../../journal/store/store.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { Entry, EventOf } from '../../model/events.ts';
+import type { Schedule } from '../../model/plan-reports.ts';
+import { argvFrom, type CommandLine, hasFlag } from '../../state/resume-command.ts';
 import { UserError } from '../../system/errors.ts';
-import { mainCheckout, recordedTrees } from '../../workspace/recorded-trees.ts';
+import { mainCheckout, type RecordedTree, recordedTrees } from '../../workspace/recorded-trees.ts';
 
 export interface RecordsLocation {
   repo: Repo | null;
@@ -15,13 +17,9 @@ export interface RecordsLocation {
 }
 
 /** A working tree's records, as they were read. */
-export interface Records {
-  name: string;
-  /** Null for a worktree that was merged and removed. */
-  root: string | null;
+export interface Records extends RecordedTree {
   /** The command was started in this tree. */
   here: boolean;
-  store: Store;
   entries: Entry[];
   runs: RecordedRun[];
   /** Why its journal cannot be read. */
@@ -104,4 +102,21 @@ function read(tree: Omit<Records, 'entries' | 'runs'>, root: string): Records {
   const last = records.runs.at(-1);
   if (last?.state === 'killed' && holders.some((holder) => holder?.pid === last.started.pid)) last.state = 'live';
   return records;
+}
+
+/** A run's command, as it must be typed in the current folder. */
+export function resumeCommand({ started, tree, entries }: RecordedRun): CommandLine {
+  return commandFromHere(started, tree, entries.findLast((entry) => entry.type === 'plan.scheduled')?.schedule);
+}
+
+/** The same from a run's parts. `plan` is the last that it scheduled. */
+export function commandFromHere(
+  started: EventOf<'run.started'>,
+  tree: Pick<Records, 'here' | 'root'>,
+  plan: Schedule | undefined,
+): CommandLine {
+  const isElsewhere = !tree.here && tree.root !== null && !hasFlag(started.argv, '--worktree');
+  const cd = isElsewhere ? started.root : undefined;
+  const paths = plan && started.workflow !== 'phase' ? [plan.plan.path, plan.feature?.folder ?? ''] : [];
+  return { cd, argv: argvFrom(cd ?? process.cwd(), started, paths) };
 }

@@ -6,9 +6,8 @@ import type { Project } from '../../project/project.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { type CommandLine, commandText } from '../../state/resume-command.ts';
 import { foldState, type State } from '../../state/state.ts';
-import { resumeCommand } from './commands.ts';
 import { type PlanContext, type PlanProgress, planProgress } from './plans.ts';
-import { endOf, type RecordedRun, type Records, type RecordsLocation, readRecords } from './runs.ts';
+import { endOf, type RecordedRun, type Records, type RecordsLocation, readRecords, resumeCommand } from './runs.ts';
 
 /** What the journals of all working trees say. */
 export interface Survey {

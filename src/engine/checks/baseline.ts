@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { leftoversOf } from '../../gates/checks/quality.ts';
 import { runChecks } from '../../gates/checks/run.ts';
+import { leftoversOf } from '../../gates/work.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';

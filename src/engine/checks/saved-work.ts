@@ -5,7 +5,7 @@ import { readHead } from '../../git/history/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import { listFiles } from '../../git/snapshots/objects.ts';
 import { pin, unpin } from '../../git/snapshots/pins.ts';
-import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
+import { type Change, type Snapshot, SUBMODULE } from '../../git/snapshots/work-tree.ts';
 import type { Base } from '../../model/records.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { savingSubmoduleWork } from '../../workspace/submodule-work.ts';
@@ -14,8 +14,6 @@ import type { Run } from '../run.ts';
 // Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.
 
 type Files = Pick<Snapshot, 'tree' | 'buildFiles'>;
-
-const SUBMODULE = '160000';
 
 /** Runs checks on the tree `before`, and then says what they overwrote of the work that was uncommitted at `base`. */
 export async function savingUserWork<T>(run: Run, base: Base, before: Files, checks: () => Promise<T>): Promise<T> {

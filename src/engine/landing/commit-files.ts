@@ -1,10 +1,16 @@
-import type { CommitContext } from '../../git/commits/commit.ts';
-import { makeCommit, onlyPaths } from '../../git/commits/commit.ts';
+import { parse } from 'node:path';
+import { type CommitContext, makeCommit, onlyPaths } from '../../git/commits/commit.ts';
+import { dirtyPaths } from '../../git/files/status.ts';
+import { commitsWith } from '../../git/history/log.ts';
 import type { Repo } from '../../git/repo.ts';
+import { listChanges } from '../../git/snapshots/diff.ts';
 import type { CommitRefusal, Subject } from '../../model/commits.ts';
+import type { PlanRef } from '../../model/plan-reports.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
-import type { Run } from '../run.ts';
-import { Halt } from '../run.ts';
+import { relativePath } from '../../system/files.ts';
+import { Halt, type Run } from '../run.ts';
+
+const SUBJECTS = { report: 'completion report', status: 'in progress again', decision: 'settle blocked tasks' };
 
 /** For a commit outside a gate. Pauses the run, unless it was the files that were refused. */
 export function pauseIfRefused(refusal: CommitRefusal | null): void {
@@ -26,4 +32,33 @@ export async function commitFiles(
   const repo = run.tree.repo as Repo;
   const context = commitContext(run, 'runs', run.id, name);
   return makeCommit(repo, commitMessages(run.project, subject), onlyPaths(repo, pending, context), context);
+}
+
+/** Commits what was written into a plan outside any job. A refusal of the file is only a warning, and so is any after an undo. */
+export async function commitPlan(run: Run, plan: PlanRef, what: keyof typeof SUBJECTS): Promise<void> {
+  const { repo, root } = run.tree;
+  const path = relativePath(root, plan.path);
+  if (!repo) return;
+  const pending = async (): Promise<string[]> => (await dirtyPaths(repo)).filter((dirty) => dirty === path);
+  const title = SUBJECTS[what];
+  const id = plan.phase === undefined ? parse(plan.path).name : `phase-${plan.phase}`;
+  const refusal = await commitFiles(
+    run,
+    what,
+    { type: 'docs', id, title, standard: `${plan.title}: ${title}` },
+    pending,
+  );
+  if (what !== 'status') pauseIfRefused(refusal);
+  if (refusal)
+    run.emit({ type: 'notice', notice: { kind: 'plan-not-committed', what, file: plan.path, refusal: refusal.said } });
+}
+
+/** The commit of the plan's completion report, if it was made right after this one. */
+export async function reportAfter(repo: Repo, plan: PlanRef, commit: string): Promise<string | undefined> {
+  const report = (await commitsWith(repo, SUBJECTS.report)).find(
+    ({ parents }) => parents.length === 1 && parents[0] === commit,
+  );
+  if (!report || report.subject === `${plan.title}: ${SUBJECTS.report}`) return report?.id;
+  const changes = await listChanges(repo, commit, report.id);
+  return changes.every(({ path }) => path === relativePath(repo.root, plan.path)) ? report.id : undefined;
 }

@@ -11,8 +11,7 @@ import { commitMessages } from '../../project/commit-messages.ts';
 import type { PastJob } from '../../state/history.ts';
 import { relativePath } from '../../system/files.ts';
 import type { Run } from '../run.ts';
-import { commitContext } from './commit-files.ts';
-import { reportAfter } from './commit-plan.ts';
+import { commitContext, reportAfter } from './commit-files.ts';
 
 type Refusal = Omit<Extract<Ending, { kind: 'undo-refused' }>, 'kind' | 'units'>;
 

@@ -15,8 +15,7 @@ import { errorMessage, UserError } from '../../system/errors.ts';
 import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
 import { requireCommittable } from '../checks/clean-tree.ts';
 import type { Run } from '../run.ts';
-import { commitContext } from './commit-files.ts';
-import { commitPlan } from './commit-plan.ts';
+import { commitContext, commitPlan } from './commit-files.ts';
 import { prepareUndo } from './undo-prepare.ts';
 
 type Intent = EventOf<'undo.started'>;

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import { commitsSince } from '../../git/commits/commit.ts';
 import { withoutChange } from '../../git/files/reverse.ts';
-import { fileBytes, storeFile } from '../../git/files/working-file.ts';
 import { type BranchMove, isAncestor, movesSince, readHead } from '../../git/history/head.ts';
 import { isOnBranch } from '../../git/history/log.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import { overlayTree } from '../../git/snapshots/diff.ts';
 import { freezeRules } from '../../git/snapshots/ignore.ts';
-import { treeIds } from '../../git/snapshots/objects.ts';
+import { fileBytes, storeFile, treeIds } from '../../git/snapshots/objects.ts';
 import type { Change, TreeEntry } from '../../git/snapshots/work-tree.ts';
 import type { Base, Guarded } from '../../model/records.ts';
 import type { JobState } from '../../state/job-state.ts';

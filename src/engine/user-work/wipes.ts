@@ -4,14 +4,12 @@ import { finding } from '../../gates/findings.ts';
 import { Ownership } from '../../gates/ownership.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import { treeOf } from '../../git/repo.ts';
-import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
+import { type Change, type Snapshot, SUBMODULE } from '../../git/snapshots/work-tree.ts';
 import type { Finding } from '../../model/records.ts';
 import type { Unit } from '../../model/unit.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import type { Run } from '../run.ts';
-
-const SUBMODULE = '160000';
 
 /** Takes a snapshot, having first put back any uncommitted work from before the job that is now gone or equal to HEAD. */
 export async function snapshotRestoringWipes(run: Run, job: JobState, units: Unit[]): Promise<Snapshot> {

@@ -3,9 +3,9 @@ import { type Finding, type GateResult, isFailure } from '../../model/records.ts
 import type { Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { unique } from '../../system/text.ts';
-import { leftoversOf } from '../checks/quality.ts';
 import { applyWaivers, finding } from '../findings.ts';
 import type { Gate, GateInput } from '../gate.ts';
+import { leftoversOf } from '../work.ts';
 import { findBrowser } from './find.ts';
 import type { PageResult } from './smoke-watch.ts';
 import { routesOf, tierOf, viewportsOf } from './tier.ts';

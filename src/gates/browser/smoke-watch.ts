@@ -1,4 +1,5 @@
 import type { ConsoleMessage, Page, Request, Response } from 'playwright-core';
+import { orElse } from '../../system/errors.ts';
 import { oneLine } from '../../system/text.ts';
 
 const MOST = 10;
@@ -112,9 +113,5 @@ export function watchPage(page: Page, origin: string): Watch {
 
 /** A popup's first request has no frame yet, and Playwright throws. */
 function frameOf(request: Request): unknown {
-  try {
-    return request.frame();
-  } catch {
-    return null;
-  }
+  return orElse(() => request.frame(), null);
 }

@@ -1,5 +1,5 @@
 import { changedAt } from '../../git/snapshots/left-out.ts';
-import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import { applyWaivers, finding, inGroups } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
@@ -91,15 +91,4 @@ function noChecks(input: GateInput): Finding {
   input.emit({ type: 'notice', notice: { kind: 'no-checks', units } });
   const message = 'no check command was found, so nothing was run';
   return finding('', { check: 'command', kind: 'no-checks', blocking: false, units, message });
-}
-
-/**
- * The files that checks left behind, given what they changed and what the work had changed before them:
- * new files, and ones that an earlier check left. Source that a check rewrites is not among them.
- */
-export function leftoversOf(byChecks: Change[], byWork: Change[], known: ReadonlySet<string>): string[] {
-  const worked = new Set(byWork.map((change) => change.path));
-  return byChecks
-    .filter(({ path, status }) => known.has(path) || (status === 'added' && !worked.has(path)))
-    .map((change) => change.path);
 }

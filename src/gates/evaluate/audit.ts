@@ -5,8 +5,7 @@ import { excusedByReviewer, excusedByTasks } from '../excuses.ts';
 import { applyWaivers } from '../findings.ts';
 import type { GateInput, Work } from '../gate.ts';
 import { mechanicalReview } from '../mechanical.ts';
-import { ownFlags } from '../review/outcome.ts';
-import { reviewWork } from '../review/review.ts';
+import { ownFlags, reviewWork } from '../review/review.ts';
 import { ownershipOf, workChanges } from '../work.ts';
 
 /** A feature's plan declares no paths, so deleting a few files is ordinary work. */

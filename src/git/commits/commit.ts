@@ -1,6 +1,7 @@
 import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { CommitRefusal } from '../../model/commits.ts';
+import { orElse } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
 import type { Env } from '../../system/process/spec.ts';
 import { privateFiles } from '../files/private-files.ts';
@@ -157,11 +158,7 @@ function withoutReplaced(repo: Repo, paths: string[]): string[] {
   for (const path of paths)
     for (let up = posix.dirname(path); up !== '.' && !folders.has(up); up = posix.dirname(up)) folders.add(up);
   const isFolder = (path: string): boolean => {
-    try {
-      return lstatSync(diskPath(repo.root, path)).isDirectory();
-    } catch {
-      return false;
-    }
+    return orElse(() => lstatSync(diskPath(repo.root, path)).isDirectory(), false);
   };
   return paths.filter((path) => !(folders.has(path) && isFolder(path)));
 }

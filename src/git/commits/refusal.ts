@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CommitRefusal } from '../../model/commits.ts';
+import { orElse } from '../../system/errors.ts';
 import type { Repo } from '../repo.ts';
 import { gitLine } from '../run/run.ts';
 
@@ -49,11 +50,7 @@ export async function hasIdentity(repo: Repo): Promise<boolean> {
 /** The programs that git started and that failed or never ended, each with its exit code. */
 function failedChildren(trace: string): TraceEvent[] {
   const all = trace.split('\n').flatMap((line): TraceEvent[] => {
-    try {
-      return [JSON.parse(line)];
-    } catch {
-      return [];
-    }
+    return orElse(() => [JSON.parse(line)], []);
   });
   // Git commands that a hook runs write to the same file, under other session ids.
   const own = all.filter(({ sid }) => sid === all[0]?.sid);

@@ -7,9 +7,7 @@ import { directGit } from '../run/direct.ts';
 import { decodeNames, diskPath, existsOnDisk, nulList } from '../run/names.ts';
 import { listChanges, overlayTree } from '../snapshots/diff.ts';
 import { pin } from '../snapshots/pins.ts';
-import type { TreeEntry } from '../snapshots/work-tree.ts';
-
-const SUBMODULE = '160000';
+import { SUBMODULE, type TreeEntry } from '../snapshots/work-tree.ts';
 
 /** What each path is to hold; null removes it. */
 export type Files = Map<string, TreeEntry | null>;

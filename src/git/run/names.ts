@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync } from 'node:fs';
+import { orElse } from '../../system/errors.ts';
 
 // A file name is bytes. One that is not UTF-8 is held with each high byte as a lone surrogate,
 // so that it reaches git and the file system again unchanged.
@@ -39,9 +40,5 @@ export function nulList(items: string[]): string {
 
 /** Whether a file or a link is there. A folder is neither. */
 export function existsOnDisk(root: string, path: string): boolean {
-  try {
-    return !lstatSync(diskPath(root, path)).isDirectory();
-  } catch {
-    return false;
-  }
+  return orElse(() => !lstatSync(diskPath(root, path)).isDirectory(), false);
 }

@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { orElse } from '../../system/errors.ts';
 import { diskPath } from '../run/names.ts';
 import { gitList } from '../run/run.ts';
 import { buildFolders, CLUTTER, DEPENDENCY_FOLDERS } from './ignore.ts';
@@ -57,11 +58,7 @@ export function changedAt(root: string, path: string): number {
 
 /** When a file was made. Where the file system does not say, when it last changed. */
 export function createdAt(root: string, path: string): number {
-  try {
-    return lstatSync(diskPath(root, path)).birthtimeMs || changedAt(root, path);
-  } catch {
-    return 0;
-  }
+  return orElse(() => lstatSync(diskPath(root, path)).birthtimeMs || changedAt(root, path), 0);
 }
 
 function walk(root: string, top: string): string[] {

@@ -1,7 +1,10 @@
 import { isUtf8 } from 'node:buffer';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { bomOf, decodeBytes } from '../../system/encoding.ts';
 import type { Repo } from '../repo.ts';
-import { directBytes, directList } from '../run/direct.ts';
+import { directBytes, directGit, directList } from '../run/direct.ts';
+import type { TreeEntry } from './work-tree.ts';
 
 export interface GitObject {
   type: string;
@@ -10,6 +13,8 @@ export interface GitObject {
 
 /** A larger file is not read as text. */
 export const MAX_TEXT_BYTES = 4 * 2 ** 20;
+
+// A working file and its blob differ by the filters and line endings that git applies at that path.
 
 /** Reads objects named by id or as `tree:path`, in one call. Null for one that does not exist. */
 export async function readObjects(repo: Repo, names: string[]): Promise<(GitObject | null)[]> {
@@ -78,4 +83,16 @@ function asText(bytes: Buffer | undefined): string | null {
 function catFile(repo: Repo, mode: '--batch' | '--batch-check', names: string[]): Promise<Buffer> {
   const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
   return directBytes(repo.root, ['cat-file', mode], { input });
+}
+
+/** Stores these bytes as `git add` would at `path`. `dir` is for a scratch file. */
+export async function storeFile(repo: Repo, path: string, bytes: Buffer, dir: string): Promise<TreeEntry> {
+  const file = join(dir, 'content');
+  writeFileSync(file, bytes);
+  return { mode: '100644', id: await directGit(repo.root, ['hash-object', '-w', `--path=${path}`, '--', file]) };
+}
+
+/** The bytes that a checkout of this entry would write at `path`. */
+export function fileBytes(repo: Repo, path: string, { id }: TreeEntry): Promise<Buffer> {
+  return directBytes(repo.root, ['cat-file', '--filters', `--path=${path}`, id]);
 }

@@ -9,6 +9,9 @@ export interface Change {
   after: TreeEntry | null;
 }
 
+/** The mode of a tree entry that is a submodule. */
+export const SUBMODULE = '160000';
+
 export interface TreeEntry {
   mode: string;
   id: string;

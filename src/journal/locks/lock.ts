@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { systemClock } from '../../system/clock.ts';
 import { errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
+import { parseJson } from '../../system/json.ts';
 import { isAlive, type Owner, thisProcess } from '../../system/process/owner.ts';
 import { oneLine } from '../../system/text.ts';
 
@@ -126,12 +127,8 @@ function holderFiles(lock: string): string[] {
 /** The file is fully written before it becomes the lock, so only a power cut can leave it incomplete. */
 function readHolder(file: string): LockHolder | null {
   const text = readIfExists(file)?.toString() ?? '';
-  try {
-    const holder = JSON.parse(text) as LockHolder;
-    return Number.isInteger(holder.pid) ? holder : null;
-  } catch {
-    return null;
-  }
+  const holder = parseJson(text) as LockHolder | null | undefined;
+  return holder && Number.isInteger(holder.pid) ? holder : null;
 }
 
 function removeIfEmpty(folder: string): void {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../project/folders.ts';
-import { UserError } from '../../system/errors.ts';
+import { collecting } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import { namesInOrder } from '../ids.ts';
@@ -9,7 +9,7 @@ import { bareText } from '../inline.ts';
 import type { Block } from '../markdown.ts';
 import type { Feature } from './feature.ts';
 import { idNumber } from './names.ts';
-import { blocksUnder, type Outline, readOutline, type Section, slug } from './outline.ts';
+import { blocksUnder, readOutline, type Section, slug } from './outline.ts';
 
 const SUMMARY_LENGTH = 600;
 
@@ -38,13 +38,8 @@ export function findPrd(
 /** The opening of the PRD's section on this feature, as plain text. */
 export function prdSummary(prd: string | null, feature: Feature): string | null {
   if (!prd) return null;
-  let outline: Outline;
-  try {
-    outline = readOutline(prd);
-  } catch (error) {
-    if (error instanceof UserError) return null;
-    throw error;
-  }
+  const outline = collecting([], () => readOutline(prd));
+  if (!outline) return null;
   const number = idNumber(feature.id);
   const byId = outline.sections.filter(({ name }) => {
     const ids = name.match(/\bF-?\d+\b/gi) ?? [];

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Findings, Problem } from '../../model/problem.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
-import { UserError } from '../../system/errors.ts';
+import { collecting, UserError } from '../../system/errors.ts';
 import { readContract } from './contract.ts';
 import { DOCUMENTS, type Feature, unitOf } from './feature.ts';
 import { readGroups } from './groups.ts';
@@ -42,11 +42,5 @@ function open(folder: string, name: string, errors: Problem[]): Outline | null {
     errors.push({ file, message: `The feature has no ${name}.`, hint });
     return null;
   }
-  try {
-    return readOutline(file);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    errors.push(...error.problems);
-    return null;
-  }
+  return collecting(errors, () => readOutline(file)) ?? null;
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { isToDo } from '../../model/unit.ts';
 import { namesIn } from '../../project/folders.ts';
-import { UserError } from '../../system/errors.ts';
+import { collecting } from '../../system/errors.ts';
 import { typedPath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { decode, readPlanBytes } from '../document.ts';
@@ -46,10 +46,5 @@ function findStepPlans(root: string): string[] {
 }
 
 function isStepFile(path: string): boolean {
-  try {
-    return isStepPlan(decode(readPlanBytes(path), path).text);
-  } catch (error) {
-    if (error instanceof UserError) return false;
-    throw error;
-  }
+  return collecting([], () => isStepPlan(decode(readPlanBytes(path), path).text)) ?? false;
 }

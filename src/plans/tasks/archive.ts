@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../system/encoding.ts';
 import { readIfExists } from '../../system/files.ts';
+import { parseJson } from '../../system/json.ts';
 import { type Document, decode, splice } from '../document.ts';
 import { MAX_BYTES } from '../limits.ts';
 import { proseLines, withLineFeeds } from '../lines.ts';
@@ -57,12 +58,8 @@ export function withArchived(root: string, record: Archived, detail: Document): 
 }
 
 function parseRecord(json: string): Archived | null {
-  try {
-    const { id, title, file } = JSON.parse(json) as Record<string, unknown>;
-    return typeof id === 'string' && typeof title === 'string' && typeof file === 'string' ? { id, title, file } : null;
-  } catch {
-    return null;
-  }
+  const { id, title, file } = (parseJson(json) ?? {}) as Record<string, unknown>;
+  return typeof id === 'string' && typeof title === 'string' && typeof file === 'string' ? { id, title, file } : null;
 }
 
 /** Ids that lead a heading, or a line outside any task's section. Inside one, a list may name tasks still to do. */

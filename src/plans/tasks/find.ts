@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../project/folders.ts';
-import { UserError } from '../../system/errors.ts';
+import { orElse, UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { shellQuote } from '../../system/text.ts';
 import { namesInOrder } from '../ids.ts';
@@ -66,11 +66,7 @@ function indexIn(folder: string, root: string): string | undefined {
 }
 
 function isProse(file: string, root: string): boolean {
-  try {
-    return openList(file, root).listing.entries.length === 0;
-  } catch {
-    return false;
-  }
+  return orElse(() => openList(file, root).listing.entries.length === 0, false);
 }
 
 /** Names match in any case, so a project reads the same on every file system. */

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { orElse } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { proseLines } from '../lines.ts';
@@ -78,11 +79,7 @@ export function docsToUpdate(text: string, file: string, root: string): string[]
 
 /** A file of the project's own, and not a link that leads out of it. */
 export function isFileIn(root: string, path: string): boolean {
-  try {
-    return statSync(path).isFile() && isInside(realpathSync(root), realpathSync(path));
-  } catch {
-    return false;
-  }
+  return orElse(() => statSync(path).isFile() && isInside(realpathSync(root), realpathSync(path)), false);
 }
 
 /** People write paths from the file they are in, and from the root. */

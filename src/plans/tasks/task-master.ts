@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Problem } from '../../model/problem.ts';
 import type { TaskStatus } from '../../model/unit.ts';
 import { readText } from '../../system/encoding.ts';
+import { orElse } from '../../system/errors.ts';
 import { type Format, isPending, type ListFile, type Need, newEntry } from './entry.ts';
 import { statusOf } from './fields.ts';
 import { describe, type JsonPath, valueAt } from './json.ts';
@@ -95,9 +96,8 @@ function chooseTag(tags: string[], list: ListFile): string | undefined {
 }
 
 function currentTag(file: string): unknown {
-  try {
-    return valueAt(JSON.parse(readText(join(dirname(file), '..', 'state.json'))), ['currentTag']);
-  } catch {
-    return undefined;
-  }
+  return orElse(
+    () => valueAt(JSON.parse(readText(join(dirname(file), '..', 'state.json'))), ['currentTag']),
+    undefined,
+  );
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { orElse } from '../errors.ts';
 import { isAlive, type Owner, thisProcess } from './owner.ts';
 import type { ProcessTree } from './process-tree.ts';
 import { bootId } from './table.ts';
@@ -76,11 +77,7 @@ function writeRecord(): void {
 }
 
 function recordFiles(dir: string): string[] {
-  try {
-    return readdirSync(dir).flatMap((name) => (RECORD_NAME.test(name) ? join(dir, name) : []));
-  } catch {
-    return [];
-  }
+  return orElse(() => readdirSync(dir).flatMap((name) => (RECORD_NAME.test(name) ? join(dir, name) : [])), []);
 }
 
 function readRecord(file: string): ProcessRecord | null {

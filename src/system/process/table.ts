@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { errorCode } from '../errors.ts';
+import { errorCode, orElse } from '../errors.ts';
 
 /** Pids are reused, so a process is known by its start time too. */
 export interface ProcessId {
@@ -139,9 +139,5 @@ export function fromPs(pid?: number): ProcessInfo[] {
 }
 
 function readOrEmpty(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
+  return orElse(() => readFileSync(path, 'utf8'), '');
 }

@@ -1,11 +1,18 @@
 import { resolve } from 'node:path';
 import type { Ending } from '../../model/endings.ts';
-import type { Conclusion, ItemStatus, KeptEnvironment, PullRequest } from '../../model/feature.ts';
-import { lastEvaluation } from '../../model/feature.ts';
+import {
+  type Conclusion,
+  type ItemStatus,
+  type KeptEnvironment,
+  lastEvaluation,
+  type PullRequest,
+} from '../../model/feature.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, indent, list, quoted, shownPath, table } from '../format.ts';
+import { agentHeadline } from '../wording/causes.ts';
 import { goOn, without } from '../wording/go-on.ts';
+import { GATE_NAMES } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 import { verdictLines } from './steps.ts';
@@ -23,6 +30,8 @@ const MAX_ITEMS = 20;
 const GOOD = ['good', '✓'] as const;
 const WARN = ['warn', '!'] as const;
 const BAD = ['bad', '✗'] as const;
+
+const MAX_LENGTH = 200;
 
 /** The closing report of a feature run. */
 export function featureEnding(
@@ -168,5 +177,32 @@ function nextStep({ outcome, cause, handOver }: Conclusion, summary: RunSummary)
     case 'aborted':
       if (cause?.kind !== 'dependencies') return goOn(summary, 'Once the cause is gone, run:');
       return goOn(summary, 'Once those are done, run:', [['--ignore-deps', 'build it all the same']]);
+  }
+}
+
+/** The progress file's `failure_reason`: one line that starts with the outcome's name. */
+export function failureReason(ending: Ending): string {
+  return oneLine(`${ending.kind === 'feature' ? ending.outcome : 'aborted'}: ${reason(ending)}`, MAX_LENGTH);
+}
+
+function reason(ending: Ending): string {
+  switch (ending.kind) {
+    case 'feature':
+      return outcomeReason(ending);
+    case 'agent-failed':
+    case 'agent-paused':
+      return agentHeadline(ending).replace(/^The/, 'the');
+    case 'attempts-used': {
+      const first = ending.failures[0]?.message;
+      const gate = GATE_NAMES[ending.gate].toLowerCase();
+      return `the ${gate} gate used up its attempts on ${list(ending.units)}${first ? `: ${first}` : ''}`;
+    }
+    case 'git-moved':
+      return `git moved under the run (${ending.how}): ${ending.detail}`;
+    case 'error':
+    case 'sync-failed':
+      return ending.problems[0]?.message ?? 'an error stopped the run';
+    default:
+      return `the run stopped (${ending.kind})`;
   }
 }

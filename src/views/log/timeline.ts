@@ -1,5 +1,4 @@
-import { resumeCommand } from '../../commands/status/commands.ts';
-import type { RecordedRun } from '../../commands/status/runs.ts';
+import { type RecordedRun, resumeCommand } from '../../commands/status/runs.ts';
 import type { Entry } from '../../model/events.ts';
 import { applyToSummary, emptySummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';

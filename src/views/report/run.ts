@@ -1,5 +1,11 @@
-import { resumeCommand } from '../../commands/status/commands.ts';
-import { isBuilding, lastEventTime, type RecordedRun, type Records, takenBack } from '../../commands/status/runs.ts';
+import {
+  isBuilding,
+  lastEventTime,
+  type RecordedRun,
+  type Records,
+  resumeCommand,
+  takenBack,
+} from '../../commands/status/runs.ts';
 import type { Entry } from '../../model/events.ts';
 import { commandText } from '../../state/resume-command.ts';
 import { applyToSummary, emptySummary, type RunSummary } from '../../state/run-summary.ts';

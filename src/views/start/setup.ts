@@ -1,8 +1,13 @@
+import type { Diagnosis } from '../../commands/setup/diagnosis.ts';
 import type { CreatedFile } from '../../commands/setup/files.ts';
 import type { Setup } from '../../commands/setup/init.ts';
 import { oneLine } from '../../system/text.ts';
-import { list, shownPath, table } from '../format.ts';
+import { count, indent, list, shownPath, table } from '../format.ts';
+import { problemText } from '../problems.ts';
 import { type Message, passage } from '../wording/passage.ts';
+
+const SIGNS: Record<Diagnosis['status'], string> = { ok: '✓', note: '•', warn: '!', fail: '✗' };
+const SHOWN_PROBLEMS = 5;
 
 export function initPassages(setup: Setup, cwd: string): Message[] {
   const { stacks, checks, agents, agent, plans, files } = setup;
@@ -80,4 +85,31 @@ export function ejectPassages(role: string, path: string, cwd: string): Message[
       'The assignment and the form of the result are still added after it.',
     ]),
   ];
+}
+
+export function doctorPassages(found: Diagnosis[], cwd: string): Message[] {
+  const width = Math.max(...found.map(({ name }) => oneLine(name).length));
+  const lines = found.flatMap(({ name, status, detail, fix, problems = [] }) => [
+    `${SIGNS[status]} ${oneLine(name).padEnd(width)}  ${oneLine(detail, 1000)}`,
+    ...indent(
+      [
+        ...problems
+          .slice(0, SHOWN_PROBLEMS)
+          .flatMap((problem) => problemText(problem, status === 'fail' ? 'error' : 'warning', cwd).split('\n')),
+        ...(problems.length > SHOWN_PROBLEMS ? [`… and ${problems.length - SHOWN_PROBLEMS} more`] : []),
+        ...(fix ? [`→ ${oneLine(fix, 1000)}`] : []),
+      ],
+      ' '.repeat(width + 4),
+    ),
+  ]);
+  const faults = found.filter(({ status }) => status === 'fail').length;
+  const verdict = faults
+    ? passage('bad', `✗ ${count(faults, 'fault')} would stop a run. Mend what is marked ✗, then run:`, [
+        'phase-run doctor',
+      ])
+    : passage('good', '✓ Nothing here would stop a run. Next:', [
+        'phase-run status               shows the plans, and what to run',
+        'phase-run new "what to build"  has an agent draft a phase',
+      ]);
+  return [passage('plain', lines.join('\n')), verdict];
 }

@@ -1,6 +1,5 @@
-import { resumeCommand } from '../../commands/status/commands.ts';
 import type { PlanProgress } from '../../commands/status/plans.ts';
-import { endOf, lastEventTime, type RecordedRun } from '../../commands/status/runs.ts';
+import { endOf, lastEventTime, type RecordedRun, resumeCommand } from '../../commands/status/runs.ts';
 import type { ProjectStatus } from '../../commands/status/status.ts';
 import { lastEvaluation } from '../../model/feature.ts';
 import type { Problem } from '../../model/problem.ts';

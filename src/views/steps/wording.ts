@@ -7,9 +7,9 @@ import { oneLine } from '../../system/text.ts';
 import { count, list, quoted } from '../format.ts';
 import { findingText } from '../wording/causes.ts';
 import { goOn, without } from '../wording/go-on.ts';
+import { phaseName } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
-import { phaseName } from './names.ts';
 import { criteriaMet } from './report.ts';
 
 /** The phases that are left, for a schedule. */

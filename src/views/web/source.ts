@@ -1,6 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { commandFromHere } from '../../commands/status/commands.ts';
-import { isBuilding } from '../../commands/status/runs.ts';
+import { commandFromHere, isBuilding } from '../../commands/status/runs.ts';
 import { relocate } from '../../journal/journal.ts';
 import { readLock } from '../../journal/locks/lock.ts';
 import { type Appended, tail } from '../../journal/logs/tail.ts';

@@ -1,8 +1,8 @@
 import type { PlanRef } from '../../model/plan-reports.ts';
 import type { GateName, GateResult, Role } from '../../model/records.ts';
+import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
-import { phaseName } from '../steps/names.ts';
 
 export const GATE_NAMES: Record<GateName, string> = {
   verify: 'Verify',
@@ -49,4 +49,9 @@ export function attemptText(attempt: number, max: number): string {
 /** `2 URLs, 3 viewports`, for a wave test. */
 export function coverage({ browser }: GateResult): string | undefined {
   return browser && `${count(browser.routes.length, 'URL')}, ${count(browser.viewports.length, 'viewport')}`;
+}
+
+export function phaseName(id: string): string {
+  if (id === ACCEPTANCE) return 'Acceptance';
+  return id === ALL_STEPS ? 'The plan' : `Phase ${oneLine(id, 100)}`;
 }

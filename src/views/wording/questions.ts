@@ -2,11 +2,10 @@ import type { Answers, Question } from '../../model/endings.ts';
 import { oneLine } from '../../system/text.ts';
 import { pausePoint } from '../feature/words.ts';
 import { count, list, quoted } from '../format.ts';
-import { phaseName } from '../steps/names.ts';
 import { approvalLines } from './approval.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines } from './causes.ts';
 import { conflictLines } from './design.ts';
-import { GATE_NAMES, planName } from './names.ts';
+import { GATE_NAMES, phaseName, planName } from './names.ts';
 
 export interface Choice {
   value: Answers[Question['kind']] | 'stop';

@@ -1,16 +1,27 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Run } from '../../engine/index.ts';
-import { commitFiles, pauseIfRefused, uncommitted } from '../../engine/index.ts';
+import { commitFiles, pauseIfRefused, type Run, uncommitted } from '../../engine/index.ts';
 import { FOLDER_LOCK } from '../../journal/locks/folder-lock.ts';
 import type { Subject } from '../../model/commits.ts';
-import { PROGRESS_FILE } from '../../plans/feature/progress.ts';
+import type { Conclusion } from '../../model/feature.ts';
+import { PROGRESS_FILE, updateProgress } from '../../plans/feature/progress.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import type { FeatureContext } from './context.ts';
 
 // The files that feature runs write into the tree. Paths are relative to the repository root.
 
 const REPORT = /^(eval-report|orchestration)-\d{4}-\d\d-\d\dT[\d-]+Z\.md$/;
+
+type Change = Parameters<typeof updateProgress>[2];
+
+export const STATUS_AFTER: Record<Conclusion['outcome'], Change['status']> = {
+  success: 'done',
+  'manual-pending': 'implemented',
+  stuck: 'fail',
+  exhausted: 'fail',
+  aborted: 'fail',
+  'pr-blocked': 'pr-blocked',
+};
 
 /** Whether runs of any feature write this file, so that it does not make the tree dirty. */
 export function isRecord(path: string): boolean {
@@ -69,4 +80,14 @@ export async function commitRecords(context: FeatureContext, what: string): Prom
   const refusal = await commitFiles(context.run, 'records', subject, () => uncommittedRecords(context));
   pauseIfRefused(refusal);
   return refusal?.said ?? null;
+}
+
+/** Updates the feature's entry in the progress file, if it has one. A failure is only a warning. */
+export function progressWriter(context: FeatureContext, path: string | null): (change: Change) => void {
+  return (change) => {
+    const { run, setting, cycles, evaluation } = context;
+    const whole = { cycles, reportPath: evaluation?.report, ...change };
+    const problem = path && updateProgress(path, setting.feature.id, whole, new Date(run.clock.now()));
+    if (problem) run.emit({ type: 'notice', notice: { kind: 'warning', problem } });
+  };
 }

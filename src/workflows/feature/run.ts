@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import type { Job, JobFailure, Settlement } from '../../engine/index.ts';
 import {
   abandonKeeping,
   coordinate,
   currentBranch,
   Halt,
+  type Job,
+  type JobFailure,
   keepOutOfGit,
   oneAtATime,
   prepareAgents,
@@ -13,6 +14,7 @@ import {
   refuseDirty,
   refuseIfOpen,
   requireCommittable,
+  type Settlement,
 } from '../../engine/index.ts';
 import { FOLDER_LOCK, lockFolder } from '../../journal/locks/folder-lock.ts';
 import type { Ending } from '../../model/endings.ts';
@@ -28,13 +30,11 @@ import { relativePath } from '../../system/files.ts';
 import { documentsOf, type FeatureContext, type FeatureOrder, type Wording } from './context.ts';
 import { runCycle } from './cycle-gate.ts';
 import { decide } from './decide.ts';
-import { whyBlocked } from './groups.ts';
 import { assignFix, noteCycles } from './loop.ts';
 import { assignResolver } from './merge.ts';
-import { progressWriter } from './progress.ts';
-import { newRecord, noteRecords, settledRecords } from './records.ts';
+import { newRecord, noteRecords, progressWriter, settledRecords } from './records.ts';
 import { type FeaturePlan, featurePlan } from './schedule.ts';
-import { stages } from './stages.ts';
+import { stages, whyBlocked } from './stages.ts';
 
 /** Endings after which the same command is not simply waiting to go on. */
 const FAILURES: Ending['kind'][] = ['agent-failed', 'attempts-used', 'git-moved'];

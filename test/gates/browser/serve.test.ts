@@ -2,8 +2,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { serveApp } from '../../../src/gates/browser/serve.ts';
-import { announcedUrl } from '../../../src/gates/browser/serve-probe.ts';
+import { announcedUrl, serveApp } from '../../../src/gates/browser/serve.ts';
 import type { Project } from '../../../src/project/project.ts';
 import { isRunning } from '../../support/cli-process.ts';
 import { type Files, until, writeFiles } from '../../support/scratch.ts';

@@ -5,7 +5,7 @@ import { finding, inGroups } from '../../../gates/findings.ts';
 import { openRepo, type Repo } from '../../../git/repo.ts';
 import { TooManyFiles } from '../../../git/snapshots/work-tree.ts';
 import type { Finding } from '../../../model/records.ts';
-import { errorMessage, UserError } from '../../../system/errors.ts';
+import { errorMessage, orElse, UserError } from '../../../system/errors.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../../workspace/worktree-record.ts';
 import { jobOf, type Run } from '../../run.ts';
 import type { Guard } from '../guard.ts';
@@ -126,11 +126,7 @@ async function close(check: LeakCheck, until: number): Promise<void> {
 }
 
 function changedAt(path: string): number {
-  try {
-    return lstatSync(path).mtimeMs;
-  } catch {
-    return 0;
-  }
+  return orElse(() => lstatSync(path).mtimeMs, 0);
 }
 
 function read({ run, main }: LeakCheck): Promise<CheckoutState> {
