@@ -1,4 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
+import type { Settings } from '../engine/index.ts';
+import type { Config } from '../project/config.ts';
 import { parseDuration } from '../system/duration.ts';
 import type { Env } from '../system/process/spec.ts';
 import type { PhaseOptions } from '../workflows/phase/options.ts';
@@ -46,6 +48,8 @@ export interface PhaseFlags extends SharedFlags, Partial<Omit<PhaseOptions, 'ste
   sequential?: boolean;
   worktree?: boolean;
 }
+
+const MINUTE = 60_000;
 
 /** These on/off flags, each false unless it was given. */
 export function switches<K extends string>(
@@ -142,4 +146,26 @@ export function givenFlags(command: Command, except: string[]): string[] {
       return values.flatMap((value) => [flag, option.parseArg === duration ? `${value / 1000}s` : String(value)]);
     }),
   );
+}
+
+/** Flags override the config, which overrides the defaults. */
+export function settingsFrom(flags: SharedFlags, config: Config): Settings {
+  return {
+    maxAttempts: flags.maxAttempts ?? config.max_attempts ?? flags.defaultAttempts ?? 3,
+    check: flags.check,
+    review: flags.review !== false,
+    notes: flags.note ?? [],
+    skills: flags.skill ?? [],
+    waived: config.waive ?? [],
+    yes: flags.yes === true,
+    budget: {
+      costUsd: flags.maxCost ?? config.budget?.cost,
+      tokens: flags.maxTokens ?? config.budget?.tokens,
+      ms: flags.maxTime ?? parseDuration(config.budget?.time ?? '') ?? undefined,
+    },
+    wait: flags.wait !== false,
+    timeoutMs: flags.timeout ?? 45 * MINUTE,
+    idleMs: flags.idleTimeout ?? 15 * MINUTE,
+    checkTimeoutMs: flags.checkTimeout ?? 20 * MINUTE,
+  };
 }

@@ -1,5 +1,5 @@
 import { refuseDirty, requireCommittable } from '../engine/index.ts';
-import { dirtyPaths } from '../git/files/status.ts';
+import { dirtyPaths } from '../git/files/queries.ts';
 import type { Repo } from '../git/repo.ts';
 
 /** For a run that makes commits. Throws unless it can, and unless every uncommitted path is `allowed`. */

@@ -1,11 +1,9 @@
 import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
-import type { Agent, Run } from '../engine/index.ts';
-import { checkAgents } from '../engine/index.ts';
+import { type Agent, checkAgents, type Run } from '../engine/index.ts';
 import { JUDGES, ROLES, type Role, type RoleAgents } from '../model/records.ts';
 import type { Config } from '../project/config.ts';
 import { UserError } from '../system/errors.ts';
-import type { SharedFlags } from './flags.ts';
-import { settingsFrom } from './settings.ts';
+import { type SharedFlags, settingsFrom } from './flags.ts';
 
 /** The name under which `--agent-command` runs. */
 const COMMAND = 'command';

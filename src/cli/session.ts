@@ -31,10 +31,9 @@ import { asker } from './asking.ts';
 import { audienceFor, type CommandViews } from './audience.ts';
 import { printSchedules } from './dry-run.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
-import type { SharedFlags } from './flags.ts';
+import { type SharedFlags, settingsFrom } from './flags.ts';
 import { hasRecords, type Location, locate, projectOptions } from './location.ts';
 import { agentOverrides, agentsFrom } from './role-agents.ts';
-import { settingsFrom } from './settings.ts';
 import { trapSignals } from './signals.ts';
 
 /** The parts of a session that differ by command. */

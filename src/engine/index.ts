@@ -1,7 +1,7 @@
 // The engine's API. Nothing outside this folder imports any other file in it.
 
 export { checkAgents, prepareAgents } from './calls/budget.ts';
-export { knownServers } from './calls/mcp-servers.ts';
+export { knownServers } from './calls/call.ts';
 export { type Request, request } from './calls/request.ts';
 export { requireGreen, runBaseline } from './checks/baseline.ts';
 export {
@@ -28,8 +28,7 @@ export { refuseIfUndoing, undoJob } from './landing/undo.ts';
 export { prune } from './prune.ts';
 export { currentBranch, currentHead, keepOutOfGit } from './repository.ts';
 export { type Agent, forJob, Halt, type Run, type Settings } from './run.ts';
-export { tripsBreaker } from './schedule/breaker.ts';
 export { confirmEdits } from './schedule/confirm-edits.ts';
-export { stillParked } from './schedule/parked.ts';
+export { stillParked, tripsBreaker } from './schedule/parked.ts';
 export { dependentsOf, firstWave, planWaves } from './schedule/waves.ts';
 export { withUserCommits } from './user-work/commits.ts';

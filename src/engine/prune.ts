@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { unpin } from '../git/snapshots/pins.ts';
+import { unpin } from '../git/snapshots/objects.ts';
 import type { State } from '../state/state.ts';
 import type { Run } from './run.ts';
 

@@ -7,7 +7,7 @@ import type { GateInput } from './gate.ts';
 import { Ownership } from './ownership.ts';
 import { sourceLeftOut } from './scope/ignored-source.ts';
 import { isCode, isNamedBy } from './scope/kinds.ts';
-import { submoduleFindings } from './scope/submodules.ts';
+import { submoduleFindings } from './scope/unseen.ts';
 
 export interface MechanicalInput extends Pick<GateInput, 'project' | 'tree' | 'plan'> {
   base: Base;

@@ -160,3 +160,5 @@ export interface Answers {
 }
 
 export type Ask = <Q extends Question>(question: Q) => Promise<Answers[Q['kind']] | 'stop'>;
+
+export type EndingOf<K extends Ending['kind']> = Extract<Ending, { kind: K }>;

@@ -29,12 +29,15 @@ export interface Upstream {
   commit: string;
 }
 
-export interface Wanted {
-  id: string;
+export interface Changes {
   /** Such as `feat(F03): Video Upload`. */
   title: string;
   /** The paths that `commitRecords` commits, for the command to run if it is refused. */
   records: string[];
+}
+
+export interface Wanted extends Changes {
+  id: string;
   /** `linkBase` is the web address, ending in a slash, under which a path of the repository is on this branch. */
   body(closes: number | undefined, linkBase: string | null): string;
   /** Returns git's error output if the commit is refused. */
@@ -45,11 +48,7 @@ export interface Wanted {
 const MAX_TITLE = 256;
 
 /** Fetches the default branch of the remote that `branch` goes to. */
-export async function findUpstream(
-  run: Run,
-  branch: string,
-  wanted: { title: string; records: string[] },
-): Promise<Upstream | ByHand> {
+export async function findUpstream(run: Run, branch: string, wanted: Changes): Promise<Upstream | ByHand> {
   const repo = run.tree.repo as Repo;
   const left: Remaining = { title: oneLine(wanted.title, MAX_TITLE), records: wanted.records, branch };
   const remote = await findRemote(repo, branch);
@@ -110,11 +109,7 @@ export async function publish(run: Run, upstream: Upstream, branch: string, want
 }
 
 /** All of `publish` as commands to run by hand. */
-export async function publishByHand(
-  run: Run,
-  branch: string,
-  wanted: { title: string; records: string[] },
-): Promise<ByHand> {
+export async function publishByHand(run: Run, branch: string, wanted: Changes): Promise<ByHand> {
   const upstream = await findUpstream(run, branch, wanted);
   if ('status' in upstream) return upstream;
   const { remote, base } = upstream;

@@ -1,8 +1,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { AGENTS } from '../agents/registry.ts';
-import { ignoredAmong, untrackedEnvFiles, untrackedFiles } from '../git/files/queries.ts';
-import { untrackedPaths } from '../git/files/status.ts';
+import { ignoredAmong, untrackedEnvFiles, untrackedFiles, untrackedPaths } from '../git/files/queries.ts';
 import { DEPENDENCY_FOLDERS } from '../git/snapshots/ignore.ts';
 import { allToolFiles } from '../project/tools.ts';
 import { DRAFT_SUFFIX } from '../system/files.ts';

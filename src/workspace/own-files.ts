@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { join, posix } from 'node:path';
 import { privateFiles } from '../git/files/private-files.ts';
-import { untrackedPaths } from '../git/files/status.ts';
+import { untrackedPaths } from '../git/files/queries.ts';
 import { openRepo } from '../git/repo.ts';
 import { diskPath } from '../git/run/names.ts';
 import { checkedOutSubmodules } from './submodules.ts';

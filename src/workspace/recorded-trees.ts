@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Repo } from '../git/repo.ts';
-import { configuredWorkTree, linkedTrees } from '../git/worktrees/linked.ts';
+import { configuredWorkTree, linkedTrees } from '../git/worktrees/worktrees.ts';
 import { tail } from '../journal/logs/tail.ts';
 import { Store, storeFor } from '../journal/store/store.ts';
 import type { Entry } from '../model/events.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { dirtyPaths, stashPaths } from '../git/files/status.ts';
+import { dirtyPaths, stashPaths } from '../git/files/queries.ts';
 import { withFiles } from '../git/history/branches.ts';
 import { openRepo, type Repo, treeOf } from '../git/repo.ts';
 import { existsOnDisk } from '../git/run/names.ts';
 import { listChanges, overlayTree } from '../git/snapshots/diff.ts';
-import { pin, unpin } from '../git/snapshots/pins.ts';
+import { pin, unpin } from '../git/snapshots/objects.ts';
 import type { Emit } from '../model/events.ts';
 import { checkedOutSubmodules } from './submodules.ts';
 

@@ -4,9 +4,9 @@ import { upgrader } from '../../src/journal/upgrade.ts';
 import { openQuestion } from '../../src/state/operations.ts';
 import { foldState } from '../../src/state/state.ts';
 import { runLogLines } from '../../src/views/run-log-lines.ts';
-import { columnsOf } from '../../src/views/run-view/columns.ts';
 import { createRunView } from '../../src/views/run-view/run-view.ts';
 import { runStatusOf } from '../../src/views/run-view/status.ts';
+import { columnsOf } from '../../src/views/web/graph.ts';
 import { check, claim, ended, finding, following, gate, PLAN, schedule, started, usage } from '../views/entries.ts';
 
 /** The events of a job with one unit. */

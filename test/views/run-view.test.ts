@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { openQuestion } from '../../src/state/operations.ts';
 import { html } from '../../src/views/html/html.ts';
-import { columnsOf } from '../../src/views/run-view/columns.ts';
 import { createRunLogView } from '../../src/views/run-view/run-log.ts';
 import { createRunView } from '../../src/views/run-view/run-view.ts';
 import { runStatusOf, stageOf } from '../../src/views/run-view/status.ts';
 import { diffView } from '../../src/views/web/diff.ts';
+import { columnsOf } from '../../src/views/web/graph.ts';
 import { htmlReport } from '../../src/views/web/report.ts';
 import { Rig } from '../support/rig.ts';
 import { evalResult, FeatureRig } from '../workflows/feature/support.ts';

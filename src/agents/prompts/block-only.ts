@@ -1,6 +1,6 @@
 import type { Role } from '../../model/records.ts';
 import { compose, render, type Skills } from './skills.ts';
-import { clip, inline } from './values.ts';
+import { clip, inline } from './template.ts';
 
 const PREVIOUS_ANSWER_LENGTH = 4000;
 

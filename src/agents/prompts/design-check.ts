@@ -1,5 +1,5 @@
 import { compose, instructions, render, type Skills } from './skills.ts';
-import { inline } from './values.ts';
+import { inline } from './template.ts';
 
 export interface DesignBrief {
   folder: string;

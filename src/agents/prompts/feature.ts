@@ -4,8 +4,7 @@ import type { Feature } from '../../plans/feature/feature.ts';
 import { oneLine } from '../../system/text.ts';
 import type { Failure } from './implement.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
-import type { Values } from './template.ts';
-import { clip, commaList, inline } from './values.ts';
+import { clip, commaList, inline, type Values } from './template.ts';
 
 export interface Setting {
   feature: Feature;

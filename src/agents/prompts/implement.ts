@@ -2,7 +2,7 @@ import type { Routing } from '../../model/plan-reports.ts';
 import { type Task, type Unit, unitModules } from '../../model/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
-import { clip, commaList, inline, taskValues } from './values.ts';
+import { clip, commaList, inline, taskValues } from './template.ts';
 
 export interface Failure {
   line: string;

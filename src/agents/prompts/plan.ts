@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Problem } from '../../model/problem.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
-import { commaList, inline } from './values.ts';
+import { commaList, inline } from './template.ts';
 
 /** What the user wants built: in their words, in a document, or both. */
 export interface Goal {

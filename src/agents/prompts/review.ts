@@ -1,8 +1,7 @@
 import type { CheckResult, Finding } from '../../model/records.ts';
 import type { Task, Unit } from '../../model/unit.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
-import type { Values } from './template.ts';
-import { clip, commaList, inline, taskValues } from './values.ts';
+import { clip, commaList, inline, taskValues, type Values } from './template.ts';
 
 export interface ReviewBrief {
   units: { unit: Unit; judged: { task: Task; claim: 'completed' | 'manual' }[]; blocked: Task[] }[];

@@ -1,6 +1,6 @@
 import type { Unit } from '../../model/unit.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
-import { clip, commaList, inline } from './values.ts';
+import { clip, commaList, inline } from './template.ts';
 
 export interface WaveTestBrief {
   url: string;

@@ -15,11 +15,10 @@ import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { endingOf, exitCodeOf } from '../endings.ts';
-import type { SharedFlags } from '../flags.ts';
+import { type SharedFlags, settingsFrom } from '../flags.ts';
 import { projectOptions } from '../location.ts';
 import { releaseJson } from '../output.ts';
 import { reportError } from '../report-error.ts';
-import { settingsFrom } from '../settings.ts';
 import { trapSignals } from '../signals.ts';
 
 export interface FinishFlags extends SharedFlags {

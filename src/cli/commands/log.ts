@@ -1,5 +1,4 @@
-import { followRun } from '../../commands/status/follow.ts';
-import { isBuilding, type RecordedRun, readRecords, workingRuns } from '../../commands/status/runs.ts';
+import { followRun, isBuilding, type RecordedRun, readRecords, workingRuns } from '../../commands/status/runs.ts';
 import { sameUnit } from '../../gates/review/verdicts.ts';
 import { foldState } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
@@ -8,7 +7,7 @@ import { oneLine, shellQuote, unique } from '../../system/text.ts';
 import { list } from '../../views/format.ts';
 import { type LogView, timedScreen, timelineView } from '../../views/log/timeline.ts';
 import { unitView } from '../../views/log/unit.ts';
-import { unendedPassages } from '../../views/report/run.ts';
+import { unendedPassages } from '../../views/report/report.ts';
 import { passage } from '../../views/wording/passage.ts';
 import { locateForReading } from '../location.ts';
 

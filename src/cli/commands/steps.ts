@@ -4,7 +4,7 @@ import type { Schedule } from '../../model/plan-reports.ts';
 import { type StepSource, stepSource } from '../../plans/steps/source.ts';
 import type { Project } from '../../project/project.ts';
 import { relativePath } from '../../system/files.ts';
-import { completionReport } from '../../views/steps/report.ts';
+import { completionReport } from '../../views/steps/wording.ts';
 import { runSteps } from '../../workflows/steps/run.ts';
 import { type StepsOptions, stepsSchedule } from '../../workflows/steps/schedule.ts';
 import { stepsOf } from '../dry-run.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { requireCommittable } from '../../engine/index.ts';
 import { abortMerge, fastForward, hasMerges, mergeHead, pathsBlockingMerge } from '../../git/commits/merge.ts';
 import { beginMerge, interruptedMerge } from '../../git/commits/open-merge.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
+import { dirtyPaths } from '../../git/files/queries.ts';
 import { listBranches } from '../../git/history/branches.ts';
 import { isAncestor, readHead } from '../../git/history/head.ts';
 import { openRepo, type Repo } from '../../git/repo.ts';

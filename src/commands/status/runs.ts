@@ -1,9 +1,12 @@
 import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repo } from '../../git/repo.ts';
 import { readJournal, relocate } from '../../journal/journal.ts';
 import { readLock } from '../../journal/locks/lock.ts';
+import { tail } from '../../journal/logs/tail.ts';
 import type { Store } from '../../journal/store/store.ts';
-import type { Ending } from '../../model/endings.ts';
+import { upgrader } from '../../journal/upgrade.ts';
+import type { EndingOf } from '../../model/endings.ts';
 import type { Entry, EventOf } from '../../model/events.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import { argvFrom, type CommandLine, hasFlag } from '../../state/resume-command.ts';
@@ -32,6 +35,8 @@ export interface RecordedRun {
   entries: Entry[];
   state: 'live' | 'ended' | 'killed';
 }
+
+const POLL_MS = 150;
 
 /** The records of every working tree, this one's first. It takes no lock. */
 export function readRecords({ repo, store, treeRoot }: RecordsLocation): [Records, ...Records[]] {
@@ -70,7 +75,7 @@ export function isBuilding(entries: Entry[]): boolean {
 }
 
 /** The ending of an `abandon` or an `undo`. */
-export function takenBack(entries: Entry[]): Extract<Ending, { kind: 'abandoned' | 'undone' }> | undefined {
+export function takenBack(entries: Entry[]): EndingOf<'abandoned' | 'undone'> | undefined {
   const last = entries.at(-1);
   const ending = last?.type === 'run.ended' ? last.ending : undefined;
   return ending?.kind === 'abandoned' || ending?.kind === 'undone' ? ending : undefined;
@@ -119,4 +124,26 @@ export function commandFromHere(
   const cd = isElsewhere ? started.root : undefined;
   const paths = plan && started.workflow !== 'phase' ? [plan.plan.path, plan.feature?.folder ?? ''] : [];
   return { cd, argv: argvFrom(cd ?? process.cwd(), started, paths) };
+}
+
+/** Gives what a live run adds, as it comes (often nothing), until it ends or its process is gone. `run` is kept current. */
+export async function* followRun(run: RecordedRun): AsyncIterable<Entry[]> {
+  const { store } = run.tree;
+  const read = tail<Entry>(store.journal);
+  const upgrade = upgrader();
+  let seen = 0;
+  while (run.state === 'live') {
+    // The lock is read first: once it is free, the journal has all that the run will ever write.
+    const isAlive = readLock(store.dir)?.pid === run.started.pid;
+    const { values, restarted } = read();
+    if (restarted) seen = 0;
+    const own = values.map(upgrade).filter((entry) => entry.run === run.started.run);
+    const fresh = own.slice(Math.max(run.entries.length - seen, 0));
+    seen += own.length;
+    for (const entry of fresh) run.entries.push(entry);
+    if (fresh.some(({ type }) => type === 'run.ended')) run.state = 'ended';
+    else if (!isAlive) run.state = 'killed';
+    yield fresh;
+    if (run.state === 'live') await sleep(POLL_MS);
+  }
 }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { changedSinceFork } from '../../git/files/queries.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
+import { changedSinceFork, dirtyPaths } from '../../git/files/queries.ts';
 import { openRepo } from '../../git/repo.ts';
 import { listWorktrees, type Worktree } from '../../git/worktrees/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { CallHooks, CallOutcome, ToolServer } from '../../agents/adapter.ts';
+import type { CallHooks, CallOutcome, McpServer, ToolServer } from '../../agents/adapter.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
 import { type Conversation, countsAsCall, type Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
@@ -156,4 +156,18 @@ function activityReporter(run: Run, id: string, call: Call): (kind: 'text' | 'to
       run.emit({ type: 'task.progress', unit: unit.id, n, state });
     }
   };
+}
+
+export async function connectedServers(run: Run): Promise<string[]> {
+  return (await knownServers(run)).filter((server) => server.connected).map((server) => server.name);
+}
+
+/** The implementer's MCP servers. They are looked up again after a pause, in which the user may have added one. */
+export function knownServers(run: Run): Promise<McpServer[]> {
+  const { pauses } = run.state;
+  const before = run.cache.mcpServers;
+  if (before?.pauses === pauses) return before.servers;
+  const servers = run.agentsFor('implement')[0].adapter.mcpServers(run.project.appRoot, run.signal, run.env);
+  run.cache.mcpServers = { pauses, servers };
+  return servers;
 }

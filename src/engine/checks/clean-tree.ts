@@ -1,5 +1,5 @@
 import { hasIdentity } from '../../git/commits/refusal.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
+import { dirtyPaths } from '../../git/files/queries.ts';
 import { readHead } from '../../git/history/head.ts';
 import type { Repo } from '../../git/repo.ts';
 import { fileSizes } from '../../git/snapshots/objects.ts';

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { type CommitContext, makeCommit, onlyPaths } from '../../git/commits/commit.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
+import { dirtyPaths } from '../../git/files/queries.ts';
 import { commitsWith } from '../../git/history/log.ts';
 import type { Repo } from '../../git/repo.ts';
 import { listChanges } from '../../git/snapshots/diff.ts';

@@ -2,8 +2,7 @@ import { listBranches } from '../../git/history/branches.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Parked } from '../../model/records.ts';
 import type { Plan } from '../../model/unit.ts';
-import type { State } from '../../state/state.ts';
-import { planStateOf } from '../../state/state.ts';
+import { planStateOf, type State } from '../../state/state.ts';
 
 /** The plan's units that stay parked: their text is unchanged, and their branch is still there. */
 export async function stillParked(state: State, repo: Repo | null, plan: Plan): Promise<Map<string, Parked>> {
@@ -16,4 +15,9 @@ export async function stillParked(state: State, repo: Repo | null, plan: Plan): 
       return record?.units[id] === digest && branches.has(record.branch) ? [[id, record] as const] : [];
     }),
   );
+}
+
+/** Whether the last `limit` jobs were all parked. A limit of 0 never trips. */
+export function tripsBreaker(outcomes: ('passed' | 'parked')[], limit: number): boolean {
+  return limit > 0 && outcomes.length >= limit && outcomes.slice(-limit).every((outcome) => outcome === 'parked');
 }

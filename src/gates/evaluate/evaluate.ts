@@ -4,8 +4,7 @@ import { type CheckResult, type Finding, isFailure } from '../../model/records.t
 import { gateName } from '../../plans/feature/names.ts';
 import { unique } from '../../system/text.ts';
 import type { GateInput } from '../gate.ts';
-import { type Audit, auditFeature } from './audit.ts';
-import { runEvaluator } from './evaluator.ts';
+import { type Audit, auditFeature, runEvaluator } from './evaluator.ts';
 
 export type Verdicts = Pick<Evaluation, 'status' | 'gates' | 'items' | 'abort' | 'criteria' | 'excused'>;
 

@@ -1,5 +1,4 @@
-import { ignoredAmong } from '../../git/files/queries.ts';
-import { dirtyPaths } from '../../git/files/status.ts';
+import { dirtyPaths, ignoredAmong } from '../../git/files/queries.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import { existsOnDisk } from '../../git/run/names.ts';
 import { CLUTTER } from '../../git/snapshots/ignore.ts';

@@ -6,7 +6,7 @@ import { type Repo, treeOf } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
 import { decodeNames, diskPath, existsOnDisk, nulList } from '../run/names.ts';
 import { listChanges, overlayTree } from '../snapshots/diff.ts';
-import { pin } from '../snapshots/pins.ts';
+import { pin } from '../snapshots/objects.ts';
 import { SUBMODULE, type TreeEntry } from '../snapshots/work-tree.ts';
 
 /** What each path is to hold; null removes it. */

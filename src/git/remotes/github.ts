@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../../system/json.ts';
 import type { Env } from '../../system/process/spec.ts';
 import { findProgram } from '../../system/programs.ts';
 import { oneLine } from '../../system/text.ts';
@@ -110,9 +111,7 @@ async function list<T>(repo: Repo, args: string[], shape: z.ZodType<T>, context:
   const answer = await supervised(repo, ['gh', ...args], context);
   context.signal.throwIfAborted();
   if ('refusal' in answer) return answer;
-  try {
-    return { value: shape.parse(JSON.parse(answer.value)) };
-  } catch {
-    return { refusal: `gh printed something other than the list: ${oneLine(answer.value)}` };
-  }
+  const parsed = shape.safeParse(parseJson(answer.value));
+  if (parsed.success) return { value: parsed.data };
+  return { refusal: `gh printed something other than the list: ${oneLine(answer.value)}` };
 }

@@ -9,7 +9,7 @@ import { isLinkedWorktree } from '../worktrees/worktrees.ts';
 import { listChanges, overlayTree } from './diff.ts';
 import { alsoIgnoring, buildFolders, freezeRules, mayHideIgnoreFiles } from './ignore.ts';
 import { filesAmong, MAX_FOLDER_ENTRIES } from './left-out.ts';
-import { pin } from './pins.ts';
+import { pin } from './objects.ts';
 import { PrivateIndex } from './private-index.ts';
 import { type Change, MAX_NEW_FILES, type Snapshot, TooManyFiles, type WorkTree } from './work-tree.ts';
 

@@ -16,6 +16,8 @@ export const MAX_TEXT_BYTES = 4 * 2 ** 20;
 
 // A working file and its blob differ by the filters and line endings that git applies at that path.
 
+const PINS = 'refs/phase-run';
+
 /** Reads objects named by id or as `tree:path`, in one call. Null for one that does not exist. */
 export async function readObjects(repo: Repo, names: string[]): Promise<(GitObject | null)[]> {
   if (names.length === 0) return [];
@@ -95,4 +97,26 @@ export async function storeFile(repo: Repo, path: string, bytes: Buffer, dir: st
 /** The bytes that a checkout of this entry would write at `path`. */
 export function fileBytes(repo: Repo, path: string, { id }: TreeEntry): Promise<Buffer> {
   return directBytes(repo.root, ['cat-file', '--filters', `--path=${path}`, id]);
+}
+
+/** Keeps trees from garbage collection, each under its name. */
+export async function pin(repo: Repo, trees: Record<string, string>): Promise<void> {
+  await updateRefs(
+    repo,
+    Object.entries(trees).map(([name, tree]) => `update ${PINS}/${name} ${tree}`),
+  );
+}
+
+/** Removes every pin whose name starts with one of these run ids. */
+export async function unpin(repo: Repo, runs: string[]): Promise<void> {
+  const refs = (await directGit(repo.root, ['for-each-ref', '--format=%(refname)', PINS])).split('\n');
+  await updateRefs(
+    repo,
+    refs.filter((ref) => runs.includes(ref.split('/')[2] ?? '')).map((ref) => `delete ${ref}`),
+  );
+}
+
+async function updateRefs(repo: Repo, commands: string[]): Promise<void> {
+  const input = commands.map((command) => `${command}\n`).join('');
+  if (input) await directGit(repo.root, ['update-ref', '--stdin'], { input });
 }

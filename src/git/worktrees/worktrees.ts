@@ -1,11 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { isInside, readIfExists } from '../../system/files.ts';
 import { listBranches } from '../history/branches.ts';
 import { openRepo, type Repo } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
 import { git } from '../run/run.ts';
-import { lockReason } from './linked.ts';
 
 export interface Worktree {
   path: string;
@@ -14,6 +13,14 @@ export interface Worktree {
   head: string;
   /** Its folder is gone. */
   prunable: boolean;
+}
+
+// Git's own files about linked worktrees, read without starting git.
+
+export interface LinkedTree {
+  /** It remains after the worktree's folder is deleted. */
+  gitDir: string;
+  root: string;
 }
 
 /** Every working tree of the repository, the main checkout first. */
@@ -61,4 +68,29 @@ export async function completeCheckout(path: string): Promise<void> {
 /** Removes the git directory of a worktree whose folder is gone. */
 export async function forgetWorktree(repo: Repo, path: string): Promise<void> {
   await directGit(repo.root, ['worktree', 'remove', path]);
+}
+
+/** The repository's working trees other than the main checkout, by name. */
+export function linkedTrees(commonDir: string): LinkedTree[] {
+  const home = join(commonDir, 'worktrees');
+  return (existsSync(home) ? readdirSync(home).sort() : []).flatMap((name) => {
+    const gitDir = join(home, name);
+    const pointer = line(join(gitDir, 'gitdir'));
+    return pointer ? { gitDir, root: dirname(resolve(gitDir, pointer)) } : [];
+  });
+}
+
+/** `core.worktree`, by which a submodule's git directory names its checkout. */
+export function configuredWorkTree(commonDir: string): string | null {
+  const value = /^\s*worktree = "?(.*?)"?$/m.exec(line(join(commonDir, 'config')) ?? '')?.[1];
+  return value ? resolve(commonDir, value.replace(/\\(["\\])/g, '$1')) : null;
+}
+
+/** Null unless the worktree is locked. A lock may have an empty reason. */
+export function lockReason(gitDir: string): string | null {
+  return line(join(gitDir, 'locked'));
+}
+
+function line(file: string): string | null {
+  return readIfExists(file)?.toString().trim() ?? null;
 }

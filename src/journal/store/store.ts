@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../../system/errors.ts';
+import { orElse, UserError } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
+import { parseJson } from '../../system/json.ts';
 
 /** The folder that holds one working tree's journal, lock, prompts, transcripts and saved copies. */
 export class Store {
@@ -47,11 +48,7 @@ export function storeFor(gitDir: string | null, workspaceRoot: string): Store {
 export function readStored<T>(file: string, fits: (value: T) => boolean, what: string, hint: string): T | null {
   const text = readIfExists(file)?.toString();
   if (text === undefined) return null;
-  try {
-    const value = JSON.parse(text) as T;
-    if (fits(value)) return value;
-  } catch {
-    // The error below says what to do.
-  }
+  const value = parseJson(text) as T;
+  if (value !== undefined && orElse(() => fits(value), false)) return value;
   throw new UserError('usage', { file, message: `${what} is damaged, or comes from a newer phase-run.`, hint });
 }

@@ -1,13 +1,24 @@
 import type { Problem } from '../../model/problem.ts';
 import { flowText } from '../inline.ts';
-import { headingText } from '../markdown.ts';
+import { splitLines } from '../lines.ts';
+import { type Block, headingText } from '../markdown.ts';
 import { isBlank, readCriteria } from './criteria.ts';
 import { type FrontMatter, isNested } from './front-matter.ts';
 import type { Section } from './outline.ts';
 import type { PlacedPhase } from './phases.ts';
-import type { Stray } from './strays.ts';
 
 // What keeps a step plan from being read.
+
+/** What looks like a step, outside the Steps section. */
+export interface Stray {
+  line: number;
+  n: number;
+  section: Section;
+  /** It continues the numbering of the steps, rather than only looking like a step. */
+  isCertain: boolean;
+}
+
+const NOT_NOW = /\b(?:next|later|future|follow|out of scope|deferred|backlog|roll ?back|alternatives?)/i;
 
 export function stepProblems([section, ...extra]: Section[], phases: PlacedPhase[]): Problem[] {
   const example = 'as in "1. Add the table. Verify: the migration applies."';
@@ -69,4 +80,40 @@ export function statusProblems({ status }: FrontMatter): Problem[] {
   return [
     { line: status.line.line, message: 'The status holds a list or a map, and a run writes one word there.', hint },
   ];
+}
+
+/** The first stray of each section. */
+export function straySteps(sections: Section[], phases: PlacedPhase[], criteria: Section[]): Stray[] {
+  const home = sections.findIndex(({ kind }) => kind === 'steps');
+  const highest = phases.flatMap(({ steps }) => steps).reduce((most, { step }) => Math.max(most, step.n), 0);
+  const judged = new Set(criteria.flatMap(({ blocks }) => blocks));
+  return sections.flatMap((section, index) => {
+    if (home < 0 || ['steps', 'report'].includes(section.kind)) return [];
+    const items = numberedIn(section.blocks.filter((block) => !judged.has(block)));
+    const isOther = section.kind === 'other' && !NOT_NOW.test(section.heading.text);
+    const adjoins = index > home && sections.slice(home + 1, index).every(({ kind }) => kind === 'other');
+    const listStarts = items.filter(({ n }, at) => index > home && n - 1 !== items[at - 1]?.n);
+    const carriesOn = listStarts.find(({ n, verifies }) => n === highest + 1 || (n > highest && verifies));
+    const item = carriesOn ?? items.find(({ verifies }) => verifies && isOther);
+    return item ? [{ line: item.line, n: item.n, section, isCertain: item === carriesOn || adjoins }] : [];
+  });
+}
+
+/** A number right under a line of prose opens no list item, but is meant as one. */
+function numberedIn(blocks: Block[]): { n: number; line: number; verifies: boolean }[] {
+  const items: { n: number; line: number; verifies: boolean }[] = [];
+  const note = (text: string): void => {
+    const last = items.at(-1);
+    if (last) last.verifies ||= /\bVerify\W{0,3}:/.test(text.replace(/`[^`]*`/g, ''));
+  };
+  for (const block of blocks.filter(({ kind }) => kind === 'item' || kind === 'paragraph')) {
+    if (block.depth === 0 && block.number !== undefined)
+      items.push({ n: block.number, line: block.line, verifies: false });
+    for (const { text, line } of splitLines(block.text, 0, block.line)) {
+      const digits = block.kind === 'paragraph' && block.depth === 0 && /^(\d{1,3})[.)][ \t]+\S/.exec(text)?.[1];
+      if (digits) items.push({ n: Number(digits), line, verifies: false });
+      note(text);
+    }
+  }
+  return items;
 }

@@ -11,9 +11,8 @@ import { type FrontMatter, isFrontMatter, readFrontMatter } from './front-matter
 import { type Entry, readFiles, readLedger } from './lists.ts';
 import { bodyOf, kindOf, markdownOf, outline, type Section, type SectionKind } from './outline.ts';
 import { type PlacedPhase, readPhases } from './phases.ts';
-import { criteriaProblems, statusProblems, stepProblems, strayProblem } from './problems.ts';
+import { criteriaProblems, type Stray, statusProblems, stepProblems, strayProblem, straySteps } from './problems.ts';
 import type { StepPlan } from './step-plan.ts';
-import { type Stray, straySteps } from './strays.ts';
 
 /** A step plan, and where each part of it stands in its file. */
 export interface StepFile {

@@ -12,12 +12,7 @@ export interface Need {
   kind: 'id' | 'named' | 'prose';
 }
 
-export interface Subtask {
-  id?: string;
-  text: string;
-  status: TaskStatus;
-  line: number;
-}
+export type Subtask = Pick<Entry, 'id' | 'text' | 'status' | 'line'>;
 
 /** What every format reads a task into. */
 export interface Entry {

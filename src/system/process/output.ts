@@ -1,7 +1,9 @@
+import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
+import { onDisk } from '../files.ts';
 import { maskStream } from '../mask.ts';
 import { Lines, Tail } from './buffers.ts';
-import type { OutputFile } from './output-file.ts';
 
 export interface OutputOptions {
   keepBytes: number;
@@ -19,6 +21,16 @@ export interface Output {
   closed: Promise<void>;
   /** Stops reading, flushes what is buffered, and returns the tail. */
   finish(): string;
+}
+
+const WRITING = {
+  verb: "write a command's output",
+  hint: 'Free some disk space or make the folder writable, then run the same command again.',
+};
+
+export interface OutputFile {
+  write(data: Buffer): void;
+  close(): void;
 }
 
 /** Reads one of a child's pipes into its file, its line handler and a bounded tail. */
@@ -58,4 +70,27 @@ export function readOutput(pipe: Readable, options: OutputOptions): Output {
       return tail.text();
     },
   };
+}
+
+/** Creates or empties a file that only the user can read. Writes block, so a slow disk slows the child and fills no memory. */
+export function openOutputFile(path: string): OutputFile {
+  const fd = onDisk(path, WRITING, () => {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const opened = openSync(path, 'w', 0o600);
+    const stats = fstatSync(opened);
+    if (stats.isFile() && (stats.mode & 0o077) !== 0) tighten(opened);
+    return opened;
+  });
+  return {
+    write: (data) => onDisk(path, WRITING, () => writeFileSync(fd, data)),
+    close: () => onDisk(path, WRITING, () => closeSync(fd)),
+  };
+}
+
+function tighten(fd: number): void {
+  try {
+    fchmodSync(fd, 0o600);
+  } catch {
+    // Some file systems have no modes.
+  }
 }

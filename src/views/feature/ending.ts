@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Ending } from '../../model/endings.ts';
+import type { Ending, EndingOf } from '../../model/endings.ts';
 import {
   type Conclusion,
   type ItemStatus,
@@ -34,10 +34,7 @@ const BAD = ['bad', '✗'] as const;
 const MAX_LENGTH = 200;
 
 /** The closing report of a feature run. */
-export function featureEnding(
-  ending: Extract<Ending, { kind: 'feature' | 'groups-built' | 'paused' }>,
-  summary: RunSummary,
-): Message[] {
+export function featureEnding(ending: EndingOf<'feature' | 'groups-built' | 'paused'>, summary: RunSummary): Message[] {
   const { feature } = summary;
   const id = oneLine(feature?.schedule.id ?? 'The feature');
   const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);

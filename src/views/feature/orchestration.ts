@@ -1,7 +1,11 @@
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
+import type { Entry, Listener } from '../../model/events.ts';
 import { type Evaluation, idsWith, lastEvaluation } from '../../model/feature.ts';
+import type { Problem } from '../../model/problem.ts';
 import { type FeatureSummary, flips, type GroupSummary } from '../../state/feature-summary.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
+import { errorMessage } from '../../system/errors.ts';
+import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { capital } from '../format.ts';
 import { bullets, code, fenced, grid, link, page, part, text } from '../markdown.ts';
@@ -9,6 +13,7 @@ import { problemLine } from '../problems.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { commitRange } from '../wording/names.ts';
 import { isWarning, warningProblem } from '../wording/warnings.ts';
+import { evaluationReport } from './report.ts';
 import {
   criteriaCounts,
   FIX_WORDS,
@@ -153,4 +158,35 @@ function environment({ environment: kept }: FeatureSummary): string[] {
   if (!kept) return [];
   const stop = kept.stop ? `To stop it: ${code(kept.stop)}` : 'Nothing was left running.';
   return [bullets([...kept.urls.map(code), stop, kept.notes && `Notes: ${text(kept.notes)}`])];
+}
+
+/** Keeps a feature's evaluation reports and its orchestration journal, in the feature's folder. */
+export function featureRecords(summary: RunSummary, treeRoot: string, warn: (problem: Problem) => void): Listener {
+  const warned = new Set<string>();
+  const write = (path: string, text: string): void => {
+    const file = resolve(treeRoot, path);
+    try {
+      if (readIfExists(file)?.toString() !== text) writeAtomic(file, text);
+    } catch (error) {
+      // The warning may come back as a notice, which is written too.
+      if (warned.has(file)) return;
+      warned.add(file);
+      warn({ file, message: `This record could not be written: ${errorMessage(error)}`, hint: 'The run goes on.' });
+    }
+  };
+  return (entry) => {
+    const { feature } = summary;
+    if (!feature) return;
+    if (entry.type === 'feature.cycle' && entry.cycle.kind === 'evaluation') {
+      write(entry.cycle.report, evaluationReport(feature.schedule, entry.cycle));
+    }
+    // A concluded run's journal may be committed before the run ends, and the tree must stay clean.
+    const due = entry.type === 'run.ended' ? !feature.conclusion : isStep(entry);
+    if (due && feature.started) write(feature.started.journal, orchestrationJournal(feature, summary));
+  };
+}
+
+function isStep(entry: Entry): boolean {
+  if (entry.type === 'notice') return isWarning(entry.notice);
+  return entry.type.startsWith('feature.') || entry.type === 'unit.implemented' || entry.type === 'gate.finished';
 }

@@ -3,7 +3,7 @@ import type { Entry } from '../../model/events.ts';
 import { applyToSummary, emptySummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { clock, shownPath } from '../format.ts';
-import { runHeading, unendedPassages } from '../report/run.ts';
+import { runHeading, unendedPassages } from '../report/report.ts';
 import { createScreen, type Screen } from '../terminal/screen.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { endingPassages } from '../wording/endings.ts';

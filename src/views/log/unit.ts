@@ -8,7 +8,7 @@ import { isFailure } from '../../model/records.ts';
 import { applyEntry, type State } from '../../state/state.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { compact, duration, indent, list, money, quoted, shownPath } from '../format.ts';
-import { runHeading } from '../report/run.ts';
+import { runHeading } from '../report/report.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { checkOutcome, FAILURE_WORDS, findingText } from '../wording/causes.ts';
 import { excusedLines } from '../wording/checkpoint.ts';

@@ -1,8 +1,17 @@
-import { lastEventTime, type RecordedRun } from '../../commands/status/runs.ts';
-import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
-import { oneLine, shellQuote } from '../../system/text.ts';
+import {
+  isBuilding,
+  lastEventTime,
+  type RecordedRun,
+  type Records,
+  resumeCommand,
+  takenBack,
+} from '../../commands/status/runs.ts';
+import type { Entry } from '../../model/events.ts';
+import { commandText } from '../../state/resume-command.ts';
+import { applyToSummary, emptySummary, type PlanSummary, type RunSummary } from '../../state/run-summary.ts';
+import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { featureProgressPassages } from '../feature/ending.ts';
-import { list, shellLine } from '../format.ts';
+import { list, moment, shellLine } from '../format.ts';
 import { runJson } from '../json.ts';
 import { stepProgressPassages } from '../steps/wording.ts';
 import { unitToLookAt } from '../unit-states.ts';
@@ -14,7 +23,6 @@ import { parkedLines } from '../wording/parked.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
 import { wordsOf } from '../wording/workflows.ts';
-import { runHeading, summaryOf, unendedPassages } from './run.ts';
 import { type UsageTables, usageTables, usageText } from './usage.ts';
 
 /** A run's report. Its tables of time and cost stand between `before` and `after`. */
@@ -26,6 +34,8 @@ export interface Report {
 }
 
 const WAVE_WORDS = { passed: 'passed', open: 'not finished', abandoned: 'given up', parked: 'parked' };
+
+// What `status`, `log` and `report` all say of a recorded run.
 
 /** `all` are the runs that `run` was chosen from. */
 export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
@@ -92,5 +102,56 @@ function closingPassages(run: RecordedRun, summary: RunSummary): Message[] {
     ...(verdict ? [passage('heading', verdict, lines)] : []),
     ...(report ? queueReportPassages(report, summary) : []),
     ...(!report || ending.kind === 'error' ? endingPassages(ending, summary) : []),
+  ];
+}
+
+export function summaryOf(run: RecordedRun): RunSummary {
+  const summary = emptySummary();
+  for (const entry of run.entries) applyToSummary(summary, entry);
+  return { ...summary, command: resumeCommand(run) };
+}
+
+/** A time of day, with its date unless that is today's. */
+export function when(ts: string): string {
+  return moment(Date.parse(ts), new Date().toISOString());
+}
+
+export function treeName({ name, root, store }: Records): string {
+  if (root === null) return `the worktree ${oneLine(name)}, since removed`;
+  return /[\\/]worktrees[\\/][^\\/]+[\\/]phase-run$/.test(store.dir)
+    ? `the worktree ${oneLine(name)}`
+    : 'the main checkout';
+}
+
+export function runHeading(run: RecordedRun, notes: string[] = []): Message {
+  const { started, tree } = run;
+  return passage('heading', `Run: ${shellLine(started.command, 1000)}`, [
+    `Started ${when(started.ts)}${tree.here ? '' : `, in ${treeName(tree)}`}`,
+    ...notes,
+    ...sinceNotes(tree.runs.slice(tree.runs.indexOf(run) + 1)),
+  ]);
+}
+
+/** What was given up or taken back right after a run, before any other built anything. */
+export function sinceNotes(later: { entries: Entry[] }[]): string[] {
+  const next = later.findIndex(({ entries }) => isBuilding(entries));
+  return later.slice(0, next < 0 ? undefined : next).flatMap(({ entries }) => {
+    const ending = takenBack(entries);
+    if (!ending) return [];
+    return `Since this run, the work on ${list(ending.units)} was ${ending.kind === 'undone' ? 'taken back' : 'given up'}.`;
+  });
+}
+
+/** The ending of a run that has none. */
+export function unendedPassages(run: RecordedRun): Message[] {
+  const { pid } = run.started;
+  if (run.state === 'live')
+    return [passage('heading', `… It is still running (pid ${pid}). To follow it:`, ['phase-run log --follow'])];
+  return [
+    passage('warn', `! Interrupted: its process (pid ${pid}) is gone.`, [
+      `It was last heard of at ${when(lastEventTime(run))}.`,
+      'The work so far is kept.',
+    ]),
+    passage('heading', 'To resume:', [plain(commandText(resumeCommand(run)))]),
   ];
 }

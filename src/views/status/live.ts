@@ -3,7 +3,7 @@ import type { Role } from '../../model/records.ts';
 import { openQuestion, runningOf } from '../../state/operations.ts';
 import { oneLine } from '../../system/text.ts';
 import { shellLine } from '../format.ts';
-import { summaryOf, treeName } from '../report/run.ts';
+import { summaryOf, treeName } from '../report/report.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { promptFor } from '../wording/questions.ts';

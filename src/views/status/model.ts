@@ -7,7 +7,7 @@ import { type CommandLine, commandText, hasFlag, withoutFlag } from '../../state
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { featureName } from '../feature/words.ts';
 import { list, shownPath } from '../format.ts';
-import { summaryOf, treeName } from '../report/run.ts';
+import { summaryOf, treeName } from '../report/report.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { parkReason, recoverCommand } from '../wording/parked.ts';

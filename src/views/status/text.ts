@@ -1,6 +1,6 @@
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
-import { when } from '../report/run.ts';
+import { when } from '../report/report.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';

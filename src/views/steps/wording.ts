@@ -1,16 +1,17 @@
-import type { Ending } from '../../model/endings.ts';
+import type { EndingOf } from '../../model/endings.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
+import type { Completion } from '../../model/steps.ts';
 import { isToDo, type UnitJson } from '../../model/unit.ts';
-import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { findingsOf, type PlanSummary, type RunSummary, unverifiedOf } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, list, quoted } from '../format.ts';
+import { bullets, code, page, text } from '../markdown.ts';
 import { findingText } from '../wording/causes.ts';
 import { goOn, without } from '../wording/go-on.ts';
 import { phaseName } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
-import { criteriaMet } from './report.ts';
 
 /** The phases that are left, for a schedule. */
 export function phaseLines({ waves, units, stopsAfter }: Schedule): string[] {
@@ -68,7 +69,7 @@ export function stepProgressPassages(plan: PlanSummary): Message[] {
 }
 
 export function stepsEnding(
-  ending: Extract<Ending, { kind: 'checkpoint' | 'steps-waiting' | 'finalized' }>,
+  ending: EndingOf<'checkpoint' | 'steps-waiting' | 'finalized'>,
   summary: RunSummary,
 ): Message[] {
   if (ending.kind === 'checkpoint')
@@ -110,4 +111,35 @@ export function stepsEnding(
       ending.unfinished.length > 0 ? 'To build the rest:' : 'Mend that, or add steps for it. Then run:',
     ),
   ];
+}
+
+/** What goes under a plan's `## Completion Report`. */
+export function completionReport(completion: Completion): string {
+  const { completed, unfinished, checks, criteria } = completion;
+  if (unfinished.length > 0) {
+    const steps = unfinished.flatMap(({ phase, steps }) =>
+      steps.map(
+        ({ n, text: words }) =>
+          `${phase === ALL_STEPS ? 'Step' : `Phase ${text(phase)}, step`} ${n}: ${text(oneLine(words, 160))}`,
+      ),
+    );
+    return page(`Not completed: ${count(steps.length, 'step')} unmarked.`, bullets(steps));
+  }
+  const gaps = criteria
+    .filter(({ verdict }) => verdict !== 'MET')
+    .map(
+      ({ text: words, verdict, evidence }) =>
+        `${verdict ?? 'Not reviewed'}: ${text(words)}${evidence ? ` — ${text(evidence)}` : ''}`,
+    );
+  gaps.push(...(completion.flags ?? []).map(({ id, message }) => `Flagged: ${text(message)} (${id})`));
+  const ran = checks.map(({ command, ok }) => `Check ${code(command)} ${ok ? 'passed' : 'failed'}.`);
+  return page(
+    `${completed ? 'Completed' : 'Not completed'}: every step is marked, and ${criteriaMet(completion)}.`,
+    bullets([...(ran.length > 0 ? ran : ['No check command was found, so nothing was run.']), ...gaps]),
+  );
+}
+
+function criteriaMet({ criteria }: Completion): string {
+  if (criteria.length === 0) return 'the plan has no acceptance criteria';
+  return `${criteria.filter(({ verdict }) => verdict === 'MET').length} of ${criteria.length} acceptance criteria are met`;
 }

@@ -1,9 +1,8 @@
 import { capital, count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { type Column, columnsOf } from '../run-view/columns.ts';
 import { usedBy } from '../run-view/run-view.ts';
-import { LOOKS, stageOf } from '../run-view/status.ts';
-import type { UnitView } from '../run-view/types.ts';
+import { isBuilt, LOOKS, stageOf } from '../run-view/status.ts';
+import type { RunView, UnitView } from '../run-view/types.ts';
 import { attemptText } from '../wording/names.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, prose, type Scene } from './scene.ts';
@@ -19,6 +18,11 @@ interface Spot {
   /** The middle of its card when waves are columns, and when they are one list. */
   y: number;
   listY: number;
+}
+
+export interface Column {
+  label: string;
+  units: UnitView[];
 }
 
 /** The units by wave: in columns where they fit, or else as one list with its edges beside it. */
@@ -115,4 +119,27 @@ function card(unit: UnitView, scene: Scene): Html {
 <span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.title && unit.name}</span>
 <span class="title" title="${unit.title}">${prose(unit.title || unit.name)}</span>
 <span class="state"><b>${word}</b>${detail && ` · ${detail}`}</span><span class="cost">${cost ? money(cost) : null}</span>${needs}</a></li>`;
+}
+
+/** Every unit once: those done before the run, each wave as it opened, the waves to come, and the rest. */
+export function columnsOf(runView: RunView): Column[] {
+  const noun = wordsOf(runView.summary.workflow).column;
+  const left = new Map(runView.units);
+  const columns: Column[] = [];
+  const add = (label: string, ids: string[]): boolean => {
+    const units = ids.flatMap((id) => left.get(id) ?? []);
+    for (const id of ids) left.delete(id);
+    return units.length > 0 && columns.push({ label, units }) > 0;
+  };
+  const inRun = new Set([...runView.opened.flatMap(({ units }) => units), ...runView.planned.flat()]);
+  const before = [...left.values()].filter((unit) => !inRun.has(unit.id) && isBuilt(unit));
+  add(
+    'Earlier',
+    before.map(({ id }) => id),
+  );
+  for (const { index, units } of runView.opened) add(`${noun} ${index}`, units);
+  let index = runView.opened.at(-1)?.index ?? 0;
+  for (const units of runView.planned) if (add(`${noun} ${index + 1}`, units)) index++;
+  add(columns.length > 0 ? 'Not in this run' : '', [...left.keys()]);
+  return columns;
 }

@@ -1,7 +1,7 @@
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { page } from '../html/page.ts';
-import { sinceNotes } from '../report/run.ts';
+import { sinceNotes } from '../report/report.ts';
 import { spendingOf } from '../run-view/run-view.ts';
 import { LOOKS, type Look, progressOf, runStatusOf, titleOf } from '../run-view/status.ts';
 import { costs, spent } from './costs.ts';

@@ -1,4 +1,4 @@
-import type { Ending } from '../../model/endings.ts';
+import type { Ending, EndingOf } from '../../model/endings.ts';
 import { withoutFlag } from '../../state/resume-command.ts';
 import { lastJobWith, type RunSummary } from '../../state/run-summary.ts';
 import { count, list, quoted } from '../format.ts';
@@ -21,7 +21,7 @@ const ATTEMPT_CHOICES: Choice[] = [
 
 const ALLOW_RED: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
 
-const GIT_MOVES: Record<Extract<Ending, { kind: 'git-moved' }>['how'], [what: string, fix: string]> = {
+const GIT_MOVES: Record<EndingOf<'git-moved'>['how'], [what: string, fix: string]> = {
   pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],
   'switched-branch': ['The branch changed under the run', 'Switch back to the branch that the work began on.'],
   'operation-open': ['A merge or rebase was left open', 'Finish or abort it; `git status` says how.'],
@@ -120,10 +120,7 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
   }
 }
 
-function parkedPassages(
-  { parked, breaker, blocked = [] }: Extract<Ending, { kind: 'parked' }>,
-  summary: RunSummary,
-): Message[] {
+function parkedPassages({ parked, breaker, blocked = [] }: EndingOf<'parked'>, summary: RunSummary): Message[] {
   const { workflow, report, root } = summary;
   const { wave, layout } = wordsOf(workflow);
   const ids = list(parked.flatMap(({ units }) => Object.keys(units)));
@@ -138,7 +135,7 @@ function parkedPassages(
 }
 
 /** With nothing else left to run, the same command would only skip what is parked. */
-function afterParking({ breaker, blocked }: Extract<Ending, { kind: 'parked' }>, summary: RunSummary): Message[] {
+function afterParking({ breaker, blocked }: EndingOf<'parked'>, summary: RunSummary): Message[] {
   if (breaker || blocked?.length || summary.report?.left.length)
     return goOn(summary, 'To go on:', [['--retry-parked', 'try what is parked again']]);
   const rest = summary.command && withoutFlag(summary.command, '--retry-parked');

@@ -1,4 +1,4 @@
-import type { Ending } from '../../model/endings.ts';
+import type { EndingOf } from '../../model/endings.ts';
 import { type Finding, isFailure, type Parked } from '../../model/records.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { indent, list, quoted } from '../format.ts';
@@ -28,7 +28,7 @@ const KIND_REASONS = new Map([
   ['unverified', 'criteria not shown'],
 ]);
 
-const PARK_FAILURES: Record<Extract<Ending, { kind: 'park-failed' }>['why'], [cause: string, fix: string]> = {
+const PARK_FAILURES: Record<EndingOf<'park-failed'>['why'], [cause: string, fix: string]> = {
   'nested-repository': ['a branch cannot hold a nested git repository', 'Move it out of the tree, or remove its .git.'],
   private: [
     'the work changed files that are marked assume-unchanged or skip-worktree, and may hold private edits of yours',
@@ -80,7 +80,7 @@ export function parkedLines(all: Parked[], queue: boolean, root: string): string
   return all.flatMap((parked) => [parkedLine(parked), ...indent(parkedDetail(parked, queue, root))]);
 }
 
-export function parkFailedPassage({ units, branch, paths, why }: Extract<Ending, { kind: 'park-failed' }>): Message {
+export function parkFailedPassage({ units, branch, paths, why }: EndingOf<'park-failed'>): Message {
   const [cause, fix] = PARK_FAILURES[why];
   return passage('bad', `✗ ${list(units)} could not be parked: ${cause}.`, [
     ...(paths.length ? [`Paths: ${list(paths, 40)}`] : []),

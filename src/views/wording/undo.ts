@@ -1,4 +1,4 @@
-import type { Ending } from '../../model/endings.ts';
+import type { EndingOf } from '../../model/endings.ts';
 import { shellQuote } from '../../system/text.ts';
 import { list, quoted } from '../format.ts';
 import { type Message, passage } from './passage.ts';
@@ -9,7 +9,7 @@ const CAUSES = {
   staged: 'Those edits are staged.',
 };
 
-export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-refused' }>): Message {
+export function undoPassage(ending: EndingOf<'undone' | 'undo-refused'>): Message {
   if (ending.kind === 'undo-refused') {
     return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
       ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),
@@ -27,11 +27,11 @@ export function undoPassage(ending: Extract<Ending, { kind: 'undone' | 'undo-ref
   ]);
 }
 
-export function undoDetail({ cause, detail }: Extract<Ending, { kind: 'undo-refused' }>): string | undefined {
+export function undoDetail({ cause, detail }: EndingOf<'undo-refused'>): string | undefined {
   return cause ? CAUSES[cause] : detail;
 }
 
-function remedy({ paths, cause }: Extract<Ending, { kind: 'undo-refused' }>): string {
+function remedy({ paths, cause }: EndingOf<'undo-refused'>): string {
   if (paths.length > 0) return 'Set those edits aside, or take';
   return cause ? 'Take' : 'Mend that and run `phase-run undo` again, or take';
 }

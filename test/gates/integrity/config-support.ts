@@ -1,4 +1,4 @@
-import { concernsChecks, configFlags } from '../../../src/gates/integrity/config/flags.ts';
+import { concernsChecks, configFlags } from '../../../src/gates/integrity/integrity.ts';
 
 /** A project in every language, as it is before each change. */
 export const PROJECT: Record<string, string> = {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { criterionMarks, itemVerdicts } from '../../../src/gates/evaluate/evaluate.ts';
-import { decide } from '../../../src/workflows/feature/decide.ts';
+import { decide } from '../../../src/workflows/feature/loop.ts';
 
 const STATUS = { P: 'PASS', F: 'FAIL', B: 'BLOCKED', M: 'MANUAL', S: 'SKIPPED' };
 const FIXES = { fix: 'committed', red: 'gates-failed', quit: 'aborted' };
