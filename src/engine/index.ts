@@ -11,7 +11,7 @@ export {
   requireCommittable,
   uncommitted,
 } from './checks/clean-tree.ts';
-export { noteStaleDependencies } from './checks/dependencies.ts';
+export { installIfStale, noteStaleDependencies } from './checks/dependencies.ts';
 export { currentChecks } from './checks/project-checks.ts';
 export { reportKilledChecks } from './checks/saved-work.ts';
 export { coordinate, type EndedJob, type JobSequence, oneAtATime, type Workflow } from './coordinator.ts';

@@ -30,9 +30,24 @@ export async function commitWork(
   subject: Subject,
   { body, also = [] }: { body?: string; also?: string[] },
 ): Promise<Finding[]> {
-  const changes = await workChanges(input, await input.snapshot());
-  const paths = new Set([...changes.map(({ path }) => path), ...also]);
+  const paths = new Set([...(await touchedPaths(input)), ...also]);
   return commitChanges(input, commitMessages(input.project, subject, body), (path) => paths.has(path));
+}
+
+/** The paths that the job has changed. One that it committed and then put back counts, as HEAD still has the change. */
+async function touchedPaths(input: GateInput): Promise<string[]> {
+  const { tree } = input;
+  const repo = tree.repo as Repo;
+  const now = await input.snapshot();
+  const base = input.base();
+  const { head } = await readHead(repo);
+  const changes = [
+    ...(await workChanges(input, now)),
+    // `start` holds those of the job's commits that the user has since committed on top of.
+    ...(base.ownCommits?.length ? await tree.changes(base.start, now.tree) : []),
+    ...(head === base.head ? [] : await tree.changes(await treeOf(repo, base.head), await treeOf(repo, head))),
+  ];
+  return changes.map(({ path }) => path).filter((path) => !input.excluded.includes(path));
 }
 
 /** Commits the uncommitted paths that `wanted` picks. If a hook rewrites files, the checks run again first. */

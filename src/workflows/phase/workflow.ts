@@ -3,6 +3,7 @@ import {
   confirmEdits,
   firstWave,
   Halt,
+  installIfStale,
   jobSpec,
   leftOpen,
   prepareAgents,
@@ -81,6 +82,7 @@ export class PhaseWorkflow implements Workflow {
     if (plan.units.some((unit) => job?.units.has(unit.id) && !chosen.includes(unit))) refuseIfOpen(run);
     const left = await leftOpen(run, plan, options.commit);
     if (left) return { ...this.specOf(selection, plan, left.units), resumes: left.id };
+    await installIfStale(run);
 
     const ids = firstWave(plan.units, { selected, parallel: options.parallel });
     const alone = ids.find((id) => heldUnits.alone.has(id));

@@ -3,6 +3,7 @@ import {
   confirmEdits,
   coordinate,
   Halt,
+  installIfStale,
   jobSpec,
   leftOpen,
   prepareAgents,
@@ -76,6 +77,7 @@ function queueWorkflow(run: Run, source: TaskSource, progress: QueueProgress, op
       const breaker = options.maxConsecutiveFailures;
       if (tripsBreaker(outcomes, breaker)) return { kind: 'parked', parked, breaker };
 
+      await installIfStale(run);
       await confirmEdits(run, plan, [task]);
       const checks = run.state.jobsStarted === 0 ? await runBaseline(run) : [];
       if (checks.length > 0) return { kind: 'red-baseline', checks };
