@@ -70,6 +70,13 @@ describe('with two jobs open', () => {
     expect([...jobs.values()].map((open) => nextStep(open, ['verify'], retryUpTo(2)).kind)).toEqual(steps);
   });
 
+  test('a refused commit matters only to a run that commits', () => {
+    const refused = { ...a.fails, result: { ...a.fails.result, gate: 'commit' } };
+    const [open] = fold([...BUILT, a.passes, refused]).jobs.values();
+    expect(nextStep(open, ['verify', 'commit'], retryUpTo(2)).kind).toBe('retry');
+    expect(nextStep(open, ['verify'], retryUpTo(2)).kind).toBe('verified');
+  });
+
   test.each([
     [[a.calls, b.calls], 'a call, b call'],
     [[a.calls, b.calls, a.returns], 'b call'],

@@ -23,12 +23,12 @@ export function nextStep(job: JobState, gates: GateName[], decide: Decide): Step
   if (at('due').length > 0) return { kind: 'implement', units: at('due').slice(0, job.serial ? 1 : undefined) };
   const [failed] = at('failed');
   if (failed !== undefined) return { kind: 'failed', failure: { kind: 'worker', unit: failed } };
-  // The landing makes the commit. A refused one comes back here like any failed gate.
-  for (const name of [...gates, 'commit' as const]) {
+  for (const name of gates) {
     const gate = job.gates.get(name);
     // With nothing to verify there is nothing to test either.
     if (gate?.skipped || (name === 'wave_test' && job.gates.get('verify')?.result === null)) continue;
     const result = gate?.result;
+    // The landing makes the commit. A refused one comes back here like any failed gate.
     if (result === undefined && name !== 'commit') return { kind: 'gate', gate: name };
     if (!gate || result?.status !== 'FAIL') continue;
     const isRetried = decide(gate.history.length, result) === 'retry';

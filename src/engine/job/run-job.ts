@@ -24,7 +24,7 @@ export async function runJob(job: Job): Promise<JobResult> {
     if (!spec.readOnly) await installIfStale(run);
     const gates = gatesOf(job);
     const names = gates.map(({ name }) => name);
-    const step = nextStep(state, names, retryRule(job));
+    const step = nextStep(state, spec.landing.commit ? [...names, 'commit'] : names, retryRule(job));
     if ((step.kind === 'gate' || step.kind === 'verified') && (await withdrawStalePasses(job))) continue;
     switch (step.kind) {
       case 'implement':
