@@ -41,9 +41,9 @@ export async function treeOf(repo: Repo, commit: string | null): Promise<string>
 
 /** Makes a folder a repository with all its files in a first commit. Needs no git identity. */
 export async function createRepository(dir: string): Promise<void> {
-  await git(dir, ['init']);
-  await git(dir, ['add', '--verbose', '--all']);
-  await git(dir, [...IDENTITY, 'commit', '--no-gpg-sign', '-m', 'Start the project']);
+  await directGit(dir, ['init']);
+  await directGit(dir, ['add', '--all']);
+  await directGit(dir, [...IDENTITY, 'commit', '--no-gpg-sign', '-m', 'Start the project']);
 }
 
 /** Such as `2.43.0`. */

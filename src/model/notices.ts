@@ -21,7 +21,8 @@ export type Notice =
       kind: 'work-overwritten';
       by: 'checks' | 'killed-checks' | 'agent';
       paths: string[];
-      ref: string /** The submodule that holds `ref`, as an absolute path. */;
+      ref: string;
+      /** The submodule that holds `ref`, as an absolute path. */
       root?: string;
     }
   /** Parked work inside the submodule at `root` went into that submodule's stash. */
