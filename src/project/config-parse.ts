@@ -1,12 +1,40 @@
 import { basename } from 'node:path';
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from 'yaml';
 import type { Problem } from '../model/problem.ts';
 import { decodeText } from '../system/encoding.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
 import { describeIssue } from './config-problems.ts';
-import { syntaxProblems } from './config-syntax.ts';
 import { type Config, configSchema } from './schema.ts';
+
+const QUOTE = 'Put quotes around a value that holds ": " or starts with a symbol.';
+const HINTS: Record<string, string> = {
+  DUPLICATE_KEY: 'Keep one of the two.',
+  MULTIPLE_DOCS: 'Remove this "---" line.',
+};
+const NO_BREAK_SPACE = { message: 'This is a no-break space.', hint: 'Type a plain space instead.' };
+
+/** Copy-and-paste mistakes, for which YAML's own errors are misleading. */
+const SLIPS: [RegExp, Problem][] = [
+  [/^```/gm, { message: 'This is a markdown code fence.', hint: 'Remove this line.' }],
+  [/^ *\t(?=.*\S)/gm, { message: 'This line is indented with a tab.', hint: 'Indent with spaces.' }],
+  [/\u00a0+/g, NO_BREAK_SPACE],
+];
+
+export interface SyntaxProblem extends Problem {
+  offset: number;
+}
 
 /** Reads the bytes of a config file. Throws a UserError that locates every problem. */
 export function parseConfig(bytes: Buffer, file: string): Config {
@@ -86,4 +114,35 @@ function find(document: Document, path: PropertyKey[]): { key: unknown; value: u
     if (isAlias(value)) value = value.resolve(document);
   }
   return { key, value: value ?? key };
+}
+
+/** The syntax problems of a YAML document. */
+function syntaxProblems(text: string, document: Document): SyntaxProblem[] {
+  const slips = SLIPS.flatMap(([pattern, problem]) =>
+    [...text.matchAll(pattern)].map((match) => ({ ...problem, offset: match.index })),
+  );
+  if (document.errors.length > 0 && slips.length > 0) return slips;
+
+  // A warning counts too: YAML takes the start of `check: !grep x` for a tag, and drops it.
+  const problems: SyntaxProblem[] = [...document.errors, ...document.warnings].map(({ code, message, pos }) => ({
+    offset: pos[0],
+    message: `Not valid YAML: ${oneLine(code === 'MULTIPLE_DOCS' ? 'a second document starts here' : message)}.`,
+    hint: HINTS[code] ?? `Check the indentation. ${QUOTE}`,
+  }));
+  const add = (node: Node, problem: Problem, within = 0): void => {
+    problems.push({ ...problem, offset: (node.range?.[0] ?? 0) + within });
+  };
+  visit(document, {
+    Alias(_, node) {
+      if (node.resolve(document)) return;
+      add(node, { message: `YAML reads "*${oneLine(node.source)}" as an alias.`, hint: QUOTE });
+    },
+    Scalar(_, node) {
+      const source = node.source ?? '';
+      if (node.tag === '!') add(node, { message: 'YAML drops the "!" before this value.', hint: QUOTE });
+      if (source.includes('\ufffd')) add(node, { message: 'This text is not UTF-8.', hint: 'Save the file as UTF-8.' });
+      if (node.type === 'PLAIN' && source.includes('\u00a0')) add(node, NO_BREAK_SPACE, source.indexOf('\u00a0'));
+    },
+  });
+  return problems;
 }

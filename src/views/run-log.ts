@@ -1,11 +1,38 @@
 import { appendFileSync, closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Listener } from '../model/events.ts';
+import type { Entry, EventOf, Listener } from '../model/events.ts';
+import type { Schedule } from '../model/plan-reports.ts';
 import type { Problem } from '../model/problem.ts';
+import { type Claim, type GateResult, isFailure } from '../model/records.ts';
 import type { RunSummary } from '../state/run-summary.ts';
 import { errorMessage } from '../system/errors.ts';
 import { readIfExists, writeAtomic } from '../system/files.ts';
-import { runLogLines } from './run-log-lines.ts';
+import { oneLine, plain } from '../system/text.ts';
+import { count } from './format.ts';
+import { coverage } from './wording/names.ts';
+
+interface RunLogLine {
+  v: 1;
+  ts: string;
+  phase: number;
+  wave: number;
+  sprint: string;
+  gate: 'implement' | 'task' | 'verify' | 'wave_test' | 'doc_sync';
+  result: 'start' | 'pass' | 'blocked' | 'partial' | 'warn' | 'fail';
+  attempt: number;
+  max: number;
+  summary: string;
+  files?: string[];
+}
+
+type Row = Pick<RunLogLine, 'sprint' | 'gate' | 'result' | 'attempt' | 'summary' | 'files'>;
+
+interface Logged {
+  /** Verify's attempt when each unit last started. */
+  attempts: Map<string, number>;
+  /** Units whose `implement` outcome is still to be logged. */
+  pending: Set<string>;
+}
 
 /** Appends to `docs/phases/.runs/phase-N.jsonl`, the format that phase viewers read. */
 export function runLogView(summary: RunSummary, workspaceRoot: string, warn: (problem: Problem) => void): Listener {
@@ -54,4 +81,108 @@ function append(file: string, text: string): void {
   } finally {
     closeSync(fd);
   }
+}
+
+/** Turns each entry of a run into the run log's lines for it. `run` already holds the entry. */
+export function runLogLines(run: RunSummary): (entry: Entry) => RunLogLine[] {
+  const logged: Logged = { attempts: new Map(), pending: new Set() };
+  return (entry) => {
+    const job = run.jobs.get(entry.job ?? '');
+    const phase = job?.plan.phase;
+    if (!job || phase === undefined) return [];
+    const rows = rowsOf(logged, entry, run.plans.find(({ plan }) => plan.path === job.plan.path)?.schedule);
+    return rows.map(({ sprint, gate, result, attempt, summary, files }) => ({
+      v: 1,
+      ts: entry.ts.replace(/\.\d+Z$/, 'Z'),
+      phase,
+      wave: job.index,
+      sprint,
+      gate,
+      result,
+      attempt,
+      max: gate === 'doc_sync' ? 1 : run.maxAttempts,
+      summary: oneLine(summary, 200),
+      ...(files && { files }),
+    }));
+  };
+}
+
+function rowsOf(logged: Logged, entry: Entry, schedule?: Schedule): Row[] {
+  switch (entry.type) {
+    case 'wave.resumed':
+      for (const unit of Object.keys(entry.units)) logged.pending.add(unit);
+      return [];
+    case 'unit.started':
+      logged.attempts.set(entry.unit, entry.attempt);
+      logged.pending.add(entry.unit);
+      return [{ sprint: entry.unit, gate: 'implement', result: 'start', attempt: entry.attempt, summary: '' }];
+    case 'task.progress': {
+      const result = entry.state === 'start' ? 'start' : 'pass';
+      const attempt = logged.attempts.get(entry.unit) ?? 1;
+      return [{ sprint: entry.unit, gate: 'task', result, attempt, summary: String(entry.n) }];
+    }
+    case 'gate.started':
+      return entry.gate === 'verify' ? implementRows(logged, entry) : [];
+    case 'gate.finished': {
+      const { gate } = entry.result;
+      if (gate === 'commit' || gate === 'evaluate') return [];
+      return entry.units.map((sprint) => ({
+        sprint,
+        gate,
+        attempt: entry.attempt,
+        ...verdictFor(sprint, entry.result, schedule?.units.find(({ id }) => id === sprint)?.criteria.length ?? 0),
+      }));
+    }
+    case 'sync.finished':
+      return entry.units.map((sprint) => ({
+        sprint,
+        gate: 'doc_sync',
+        result: 'pass',
+        attempt: 1,
+        summary: `${count(entry.marks.filter((mark) => mark.unit === sprint).length, 'task')} updated`,
+        files: entry.files.filter((file) => !/(^|\/)docs\/phases\//.test(file)),
+      }));
+    case 'sync.failed': {
+      const summary = entry.problems[0]?.message ?? '';
+      return entry.units.map((sprint) => ({ sprint, gate: 'doc_sync', result: 'fail', attempt: 1, summary }));
+    }
+    default:
+      return [];
+  }
+}
+
+function implementRows(logged: Logged, { units, claims, attempt }: EventOf<'gate.started'>): Row[] {
+  return units.flatMap((sprint): Row[] => {
+    const claim = claims[sprint];
+    if (!claim || !logged.pending.delete(sprint)) return [];
+    const result = claim.blocked.length ? 'blocked' : 'pass';
+    return [{ sprint, gate: 'implement', result, attempt, summary: claimSummary(claim) }];
+  });
+}
+
+function claimSummary({ completed, blocked, notes }: Claim): string {
+  const tasks = [completed.length && `done ${completed.join(',')}`, blocked.length && `blocked ${blocked.join(',')}`];
+  return [tasks.filter(Boolean).join('; '), plain(notes).trim().split('\n')[0]].filter(Boolean).join(' — ');
+}
+
+function verdictFor(unit: string, result: GateResult, declared: number): Pick<Row, 'result' | 'summary'> {
+  const findings = result.findings.filter((finding) => !finding.excused && finding.units.includes(unit));
+  const criteria = result.verdicts.filter((verdict) => verdict.unit === unit && verdict.subject === 'criterion');
+  const total = criteria.length || (result.reviewed ? 0 : declared);
+  const met = criteria.filter(({ verdict }) => verdict === 'MET').length;
+  const unverified = total - criteria.filter(({ verdict }) => verdict !== 'UNVERIFIED').length;
+  const tally = `criteria ${met}/${total} met${unverified ? `; ${unverified} unverified` : ''}`;
+  if (result.status === 'FAIL' && result.affected.includes(unit)) {
+    return { result: 'fail', summary: (findings.find(isFailure) ?? findings[0])?.message ?? tally };
+  }
+  if (result.gate === 'wave_test') {
+    return { result: findings.length ? 'warn' : 'pass', summary: findings[0]?.message ?? coverage(result) ?? tally };
+  }
+  const doubted =
+    unverified > 0 ||
+    findings.length > 0 ||
+    result.verdicts.some((verdict) => verdict.unit === unit && verdict.verdict !== 'MET') ||
+    !result.checks.length ||
+    result.checks.some((check) => check.optional && !check.ok);
+  return { result: result.status !== 'PASS' && doubted ? 'partial' : 'pass', summary: tally };
 }

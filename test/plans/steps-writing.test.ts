@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import type { Mark } from '../../src/model/unit.ts';
 import { readStepFile } from '../../src/plans/steps/read.ts';
 import { reconcileSteps } from '../../src/plans/steps/reconcile.ts';
+import { applyFinalizing, applyMarks } from '../../src/plans/steps/source.ts';
 import type { Finalizing, StepPlan } from '../../src/plans/steps/step-plan.ts';
 import { planOf } from '../../src/plans/steps/units.ts';
-import { applyFinalizing, applyMarks } from '../../src/plans/steps/write.ts';
 import { stepPlans } from '../support/step-plan.ts';
 
 const open = (text: string) => readStepFile(Buffer.from(text), 'p.md');

@@ -3,7 +3,7 @@ import { nextStep, retryUpTo } from '../../src/engine/job/next-step.ts';
 import { upgrader } from '../../src/journal/upgrade.ts';
 import { openQuestion } from '../../src/state/operations.ts';
 import { foldState } from '../../src/state/state.ts';
-import { runLogLines } from '../../src/views/run-log-lines.ts';
+import { runLogLines } from '../../src/views/run-log.ts';
 import { createRunView } from '../../src/views/run-view/run-view.ts';
 import { runStatusOf } from '../../src/views/run-view/status.ts';
 import { columnsOf } from '../../src/views/web/graph.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runJson } from '../../src/views/json.ts';
-import { runLogLines } from '../../src/views/run-log-lines.ts';
+import { runLogLines } from '../../src/views/run-log.ts';
 import { parkReason, recoverCommand } from '../../src/views/wording/parked.ts';
 import { promptFor } from '../../src/views/wording/questions.ts';
 import * as the from './entries.ts';

@@ -2,8 +2,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFile
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { runLogView } from '../../src/views/run-log.ts';
-import { runLogLines } from '../../src/views/run-log-lines.ts';
+import { runLogLines, runLogView } from '../../src/views/run-log.ts';
 import { claim, feed, finding, following, gate, opening, started, verdict, wave } from './entries.ts';
 
 const start = (unit, attempt = 1) => ({ type: 'unit.started', unit, title: '', tasks: [1], attempt });

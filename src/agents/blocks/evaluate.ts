@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import type { ItemVerdict, KeptEnvironment } from '../../model/feature.ts';
+import type { ItemStatus, ItemVerdict, KeptEnvironment } from '../../model/feature.ts';
 import { isRecord } from '../../system/json.ts';
 import { commandLines } from '../../system/shell-lines.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { type Parsed, parseBlock } from './block.ts';
-import { FENCE, isPlaceholder } from './decoration.ts';
-import { asText, freeText, itemList } from './fields.ts';
-import { readItemRow, unreadableRow } from './item-row.ts';
+import { FENCE, isNone, isPlaceholder, unwrap } from './decoration.ts';
+import { asText, cells, freeText, itemList } from './fields.ts';
 import type { BlockShape } from './shape.ts';
 
 export interface EvalAnswer {
@@ -52,6 +51,17 @@ const envSchema = z
     message: 'what is left running needs a command that stops it',
   });
 
+const STATUSES: Record<string, ItemStatus> = {
+  pass: 'PASS',
+  fail: 'FAIL',
+  block: 'BLOCKED',
+  manual: 'MANUAL',
+  skip: 'SKIPPED',
+};
+const VERDICT = /^([^\p{L}<]*)(pass|fail|block|manual|skip)(?:ed|ped)?(?!\p{L})(.*)$/iu;
+const DECORATION = /^(?:[\s*_`"'[\]().!✅✔✓☑🟢]|\ufe0f)*$/u;
+const SHOUTED = /\b(?:PASS|FAIL|BLOCK|MANUAL|SKIP|PARTIAL|UNVERIFIED|INCONCLUSIVE|ERROR)(?:ED|PED)?\b/;
+
 export function parseEvalResult(text: string): Parsed<EvalAnswer> {
   const parsed = parseBlock(text, EVAL, evalSchema);
   if (parsed.ok) return parsed;
@@ -86,4 +96,36 @@ function shellLine(text: string): string {
   const lines = (text.split(/\n\s*\n/)[0] ?? '').split('\n').filter((line) => !FENCE.test(line));
   const script = lines.map((line) => line.trim().replace(/^(?:[-*] )?`([^`]+)`(?:\s+#.*)?$/, '$1')).join('\n');
   return commandLines(script).reduce((all, line) => (all ? `${all}${/[;&]$/.test(all) ? '' : ';'} ${line}` : line), '');
+}
+
+/** Null for a row with no id or no verdict. A PASS with a remark or a doubt does not count as a verdict. */
+function readItemRow(row: string): ItemVerdict | null {
+  const parts = cells(row);
+  // A title may stand between the id and the verdict, and the evidence may hold bars of its own.
+  let at = parts.findIndex((cell, index) => index > 0 && isMeantAsVerdict(cell));
+  // The title "Skip (link)" must not hide the FAIL after it.
+  if (at > 0 && /^\W*(?:fail|block)(?:ed)?\W*$/i.test(parts[at + 1] ?? '')) at++;
+  const [, before = '', word = '', after = ''] = VERDICT.exec(parts[at] ?? '') ?? [];
+  const [id, status] = [idOf(row), STATUSES[word.toLowerCase()]];
+  if (!id || !status || (status === 'PASS' && !DECORATION.test(before + after))) return null;
+  const said = unwrap(parts.slice(at + 1).join('|'));
+  const remark = /[\p{L}\d]/u.test(after) ? after.replace(/^[\s*_`:,;–—-]+|[\s*_`]+$/g, '') : '';
+  return { id, status, evidence: `${remark} ${isNone(said) || isPlaceholder(said) ? '' : said}`.trim() };
+}
+
+/** An unreadable row blocks the item that it names, whatever other rows say. A table's header names no item. */
+function unreadableRow(row: string): ItemVerdict | null {
+  const id = idOf(row);
+  if (!id || !/[\d_-]/.test(id)) return null;
+  return { id, status: 'BLOCKED', evidence: `the evaluator's row holds no clear verdict: ${oneLine(row, 300)}` };
+}
+
+function idOf(row: string): string | undefined {
+  return /^[\s*_`["']*([\p{L}\p{N}](?:[\p{L}\p{N}_.-]*[\p{L}\p{N}])?)/u.exec(cells(row)[0] ?? '')?.[1];
+}
+
+/** "Failed uploads are listed" is a title. "Failed (twice)" and "FAIL on a retry" are not. */
+function isMeantAsVerdict(cell: string): boolean {
+  const after = VERDICT.exec(cell)?.[3];
+  return SHOUTED.test(cell) || (after !== undefined && /^\P{L}*$|^[\s*_`]*(?:[([?:,;–—]|-\s)/u.test(after));
 }

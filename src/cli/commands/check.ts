@@ -13,21 +13,16 @@ import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 /** Reports every problem of the config and the plans at once. */
 export async function check(files: string[], flags: { json?: boolean }): Promise<number> {
   const errors: Problem[] = [];
-  const attempt = async <T>(read: () => T | Promise<T>): Promise<T | undefined> => {
-    try {
-      return await read();
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      errors.push(...error.problems);
-      return undefined;
-    }
-  };
   const options = { cwd: process.cwd(), phases: true };
-  const project = (await attempt(() => openProject(options))) ?? (await openProject({ ...options, ...ROOTS_ONLY }));
+  const collect = (error: unknown): undefined => {
+    if (!(error instanceof UserError)) throw error;
+    errors.push(...error.problems);
+  };
+  const project = (await openProject(options).catch(collect)) ?? (await openProject({ ...options, ...ROOTS_ONLY }));
   const given = files.flatMap((file) => plansAt(resolve(file), project));
   const configs = given.filter((path) => basename(path) === CONFIG_FILE);
   for (const path of configs.filter((other) => other !== join(project.workspaceRoot, CONFIG_FILE)))
-    await attempt(() => loadConfig(dirname(path)));
+    await loadConfig(dirname(path)).catch(collect);
   const read = readPlans(project, given.length > 0 ? given.filter((path) => !configs.includes(path)) : undefined);
   errors.push(...read.errors);
   const checked = given.length > 0 ? given : read.files;

@@ -7,7 +7,7 @@ import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { readablePlan } from '../../plans/source.ts';
 import type { Project } from '../../project/project.ts';
-import { UserError } from '../../system/errors.ts';
+import { collecting } from '../../system/errors.ts';
 import { digest } from '../../system/hash.ts';
 import { plain } from '../../system/text.ts';
 import type { Memo } from './memo.ts';
@@ -47,13 +47,9 @@ export function draftFiles({ project, phase }: Draft): string[] {
 export function lintDraft(draft: Draft): PlanFindings {
   const { project, phase } = draft;
   if (draftFiles(draft).length === 0) return { errors: [], warnings: [] };
-  try {
-    const plan = phaseSource(findPhaseFile(project.workspaceRoot, phase)).read();
-    return { errors: [], warnings: [...lintPlan(plan, project), ...oddities(plan, phase)] };
-  } catch (error) {
-    if (error instanceof UserError) return { errors: error.problems, warnings: [] };
-    throw error;
-  }
+  const errors: Problem[] = [];
+  const plan = collecting(errors, () => phaseSource(findPhaseFile(project.workspaceRoot, phase)).read());
+  return { errors, warnings: plan ? [...lintPlan(plan, project), ...oddities(plan, phase)] : [] };
 }
 
 /** Things that an existing plan may have, and a new one should not. */

@@ -1,10 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { acquireLock } from '../../journal/locks/lock.ts';
+import { excludeLocally } from '../../git/files/private-files.ts';
+import { addWorktree, completeCheckout, listWorktrees } from '../../git/worktrees/worktrees.ts';
+import { acquireLock, type Waiting, waitForLock } from '../../journal/locks/lock.ts';
 import type { Store } from '../../journal/store/store.ts';
+import { namesIn, realOrSame } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
-import { isInside } from '../../system/files.ts';
+import { isInside, relativePath } from '../../system/files.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
 import { runInstalls } from '../../workspace/install.ts';
 import { installsFor } from '../../workspace/install-commands.ts';
@@ -13,7 +16,6 @@ import { SharedStore } from '../../workspace/shared-store.ts';
 import { updateSubmodules } from '../../workspace/submodules.ts';
 import { type WorktreeRecord, writeWorktreeRecord } from '../../workspace/worktree-record.ts';
 import { pathInWorktree, type WorktreeLocation } from './location.ts';
-import { ensureWorktree } from './setup.ts';
 
 const SUBMODULE_TIMEOUT_MS = 30 * 60_000;
 
@@ -32,6 +34,8 @@ export interface SetupContext {
   signal: AbortSignal;
   tell(step: SetupStep): void;
 }
+
+const TURN_WAIT_MS = 10 * 60_000;
 
 /** Makes a phase's worktree ready for a run: checked out, with its submodules and local files, and installed. `main` is the main checkout's. */
 export async function prepareWorktree(
@@ -106,4 +110,42 @@ async function install(project: Project, store: Store, { signal, tell }: SetupCo
     message: `The install failed (${failure.how}): ${failure.command}\n${failure.excerpt}`,
     hint: `Its output is in ${failure.log}\nMend that or set worktree.install, then run the same command again.`,
   });
+}
+
+/** Makes whatever is missing of the worktree, and deletes nothing. Every step can be repeated after a kill. */
+async function ensureWorktree(
+  location: WorktreeLocation,
+  command: string,
+  waiting: Waiting,
+): Promise<{ record: WorktreeRecord; made: boolean }> {
+  const { repo } = location;
+  const { path, branch } = location.record;
+  // Two `git worktree add` commands must not run at once, and git has no lock for that.
+  const { dir } = new SharedStore(repo.commonDir).setup;
+  const turn = await waitForLock(dir, { command }, { deadline: Date.now() + TURN_WAIT_MS, ...waiting });
+  try {
+    const trees = await listWorktrees(repo);
+    const listed = trees.find((tree) => tree.path === realOrSame(path));
+    const made = !listed || !existsSync(join(path, '.git'));
+    if (made && namesIn(path).length > 0) {
+      const hint = 'Move it away, or set worktree.dir.';
+      throw inTheWay(path, 'holds files, and is not a worktree of this repository', hint);
+    }
+    if (!made && listed.branch !== branch) {
+      throw inTheWay(path, `is on ${listed.branch ?? 'a detached HEAD'}`, `Switch it back to ${branch}.`);
+    }
+    if (made) mkdirSync(path, { recursive: true });
+    const record = { ...location.record, path: realOrSame(path), installed: location.record.installed && !made };
+    if (isInside(repo.root, record.path)) excludeLocally(repo, `${relativePath(repo.root, record.path)}/`);
+    writeWorktreeRecord(repo.commonDir, record);
+    if (made) await addWorktree(repo, record.path, branch, listed !== undefined);
+    await completeCheckout(record.path);
+    return { record, made };
+  } finally {
+    turn.release();
+  }
+}
+
+function inTheWay(path: string, why: string, hint: string): UserError {
+  return new UserError('tree', { message: `${path} ${why}.`, hint });
 }

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { CallHooks, CallOutcome, McpServer, ToolServer } from '../../agents/adapter.ts';
+import type { AgentCall, CallHooks, CallOutcome, McpServer } from '../../agents/adapter.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
-import { type Conversation, countsAsCall, type Role } from '../../model/records.ts';
+import { countsAsCall } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { designFolder } from '../../project/design.ts';
 import { taskProgress } from '../../state/task-progress.ts';
@@ -16,24 +16,18 @@ const MAX_NOTED_WRITES = 1000;
 /** Activity beyond this rate is not shown. The transcript has all of it. */
 const ACTIVITY_PER_SECOND = 500;
 
-export interface Call {
-  role: Role;
+type PassedToAgent = 'role' | 'prompt' | 'conversation' | 'maxCostUsd' | 'mayCommit' | 'tools' | 'outlived';
+
+export interface Call extends Pick<AgentCall, PassedToAgent> {
   key: string;
   units: UnitJson[];
-  prompt: string;
-  conversation?: Conversation;
   /** The conversation already holds the request, and some work on it. */
   active?: boolean;
-  maxCostUsd?: number;
-  mayCommit?: boolean;
   env?: Record<string, string>;
-  tools?: ToolServer[];
   /** Further fields for its request file. */
   details?: object;
   /** A folder outside the tree that it may write in. */
   scratch?: string;
-  /** Processes that the agent starts are left running after the call. */
-  outlived?: boolean;
   /** The attempt number, for a call outside any job. */
   attempt?: number;
   /** Its result is a file, so an empty answer is not a failure. */

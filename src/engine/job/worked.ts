@@ -21,7 +21,6 @@ export async function restartIfWorkIsGone(job: Job): Promise<void> {
 
 async function changedPaths({ run, state }: Job, snapshot: string): Promise<string[]> {
   const excluded = excludedPaths(run, state);
-  return (await run.tree.changes(state.base.tree, snapshot))
-    .map(({ path }) => path)
-    .filter((path) => !excluded.includes(path));
+  const changes = await run.tree.changes(state.base.tree, snapshot);
+  return changes.map(({ path }) => path).filter((path) => !excluded.includes(path));
 }

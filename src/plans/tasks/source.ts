@@ -1,12 +1,18 @@
-import { join, resolve } from 'node:path';
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { isFolder } from '../../project/folders.ts';
+import { UserError } from '../../system/errors.ts';
+import { onDisk, relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
+import { type Edit, splice, writePlanBytes } from '../document.ts';
+import { withLineFeeds } from '../lines.ts';
 import type { PlanSource } from '../source.ts';
-import { archivePath } from './archive.ts';
-import { closeTask, findTask } from './close.ts';
+import { archivePath, archiveText, readArchive, withArchived } from './archive.ts';
+import { isPending } from './entry.ts';
 import { taskFiles } from './folder.ts';
-import { detailPaths } from './identify.ts';
+import { detailPaths, identify, type Known } from './identify.ts';
 import { type OpenList, openList } from './lists.ts';
+import { idKey } from './names.ts';
 import { readTasks } from './read.ts';
 
 export interface TaskSource extends PlanSource {
@@ -15,6 +21,11 @@ export interface TaskSource extends PlanSource {
   /** Archives the task or gives it the list's done mark. A closed task stays as it is. */
   close(id: string): void;
 }
+
+const ARCHIVING = {
+  verb: 'archive the task',
+  hint: 'Check that the folder is writable, then run the command again.',
+};
 
 export function taskSource(path: string, options: { root: string; phase?: string }): TaskSource {
   const root = resolve(options.root);
@@ -43,4 +54,46 @@ export function taskSource(path: string, options: { root: string; phase?: string
       return marks.filter((mark) => closed.includes(mark.unit)).length;
     },
   };
+}
+
+/** The task, or null where only the archive has it. */
+function findTask(list: OpenList, id: string): Known | null {
+  const archive = list.format.archives ? readArchive(list.root) : [];
+  const task = identify(list, archive, []).find((known) => known.id === id);
+  if (task || archive.some((record) => idKey(record.id) === idKey(id))) return task ?? null;
+  throw new UserError('plan', {
+    file: list.path,
+    message: `The task ${id} is no longer in the list.`,
+    hint: 'Put its entry back, then run the command again.',
+  });
+}
+
+/** Returns whether anything changed. */
+function closeTask(list: OpenList, id: string): boolean {
+  const task = findTask(list, id);
+  if (!task) return false;
+  const { entry, archived } = task;
+  const detail = task.shared ? undefined : task.detail;
+  const editList = (edits: Edit[]): void => {
+    if (list.document) writePlanBytes(list.path, splice(list.document, edits));
+  };
+  const archives = detail && !entry.hasStatus && !detail.field;
+  // An interrupted close may have written the archive already. The remaining steps still have to run.
+  const unfinished = archives && archived && archiveText(list.root).includes(withLineFeeds(detail.document.text));
+  if (!unfinished && !isPending(task.status) && task.status !== 'manual') return false;
+
+  if (!archives) {
+    editList(entry.tick);
+    if (detail?.field && !entry.hasStatus) writePlanBytes(detail.path, splice(detail.document, [detail.field.tick]));
+    return true;
+  }
+  const archive = archivePath(list.root);
+  if (!unfinished) {
+    const record = { id, title: entry.title, file: relativePath(list.root, detail.path) };
+    onDisk(archive, ARCHIVING, () => mkdirSync(dirname(archive), { recursive: true }));
+    writePlanBytes(archive, withArchived(list.root, record, detail.document));
+  }
+  if (entry.span) editList([{ ...entry.span, text: '' }]);
+  onDisk(detail.path, ARCHIVING, () => rmSync(detail.path));
+  return true;
 }

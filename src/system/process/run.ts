@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import { execa } from 'execa';
+import { errorMessage } from '../errors.ts';
 import { secretValues } from '../mask.ts';
 import { after, watchForEnd } from './end-watcher.ts';
 import { Excerpt } from './excerpt.ts';
 import { type OutputFile, openOutputFile, readOutput } from './output.ts';
-import { type Child, spawnChild } from './spawn.ts';
 import type { ProcessEnd, ProcessResult, ProcessSpec } from './spec.ts';
 import { type Tracker, trackCall } from './track.ts';
 
@@ -24,6 +26,21 @@ interface Files {
 type EndedProcess = Omit<ProcessResult, 'stdout' | 'stderr'> & { program?: string; cwd: string };
 
 let endListener: ((ended: EndedProcess) => void) | undefined;
+
+export interface Exit {
+  exitCode: number | null;
+  signal: string | null;
+}
+
+export interface Child {
+  pid: number;
+  stdout: Readable;
+  stderr: Readable;
+  /** Settles when the process itself is gone. execa's own promise also waits for whoever holds its pipes. */
+  exited: Promise<Exit>;
+  /** Does nothing once the process has exited. */
+  kill(): void;
+}
 
 /** Reports each process that ends from now on, in place of any earlier listener. */
 export function onProcessEnd(listener: (ended: EndedProcess) => void): void {
@@ -127,4 +144,33 @@ export async function runLogged(
   if (result.end === 'not-started') onLine(result.stderr);
   const ok = result.end === 'exit' && result.exitCode === 0;
   return { ...result, ok, excerpt: ok ? excerpt.ofSuccess() : excerpt.ofFailure() };
+}
+
+/** Starts the command in a session of its own, or says why it did not start. */
+function spawnChild(spec: ProcessSpec, marker: string): Child | { reason: Promise<string> } {
+  const shell = typeof spec.command === 'string';
+  const [program = '', ...args] = typeof spec.command === 'string' ? [spec.command] : spec.command;
+  try {
+    const subprocess = execa(program, args, {
+      shell,
+      cwd: spec.cwd,
+      env: { ...spec.env, PWD: spec.cwd, [marker]: '1' },
+      stdin: spec.input ? 'pipe' : 'ignore',
+      detached: process.platform !== 'win32',
+      buffer: false,
+      reject: false,
+    });
+    const { pid, stdin, stdout, stderr } = subprocess;
+    if (pid === undefined) {
+      return { reason: subprocess.then((failure) => failure.originalMessage || 'It did not start.', errorMessage) };
+    }
+    // A child need not read its input.
+    stdin?.on('error', () => {}).end(spec.input);
+    const exited = new Promise<Exit>((resolve) => {
+      subprocess.once('exit', (exitCode, signal) => resolve({ exitCode, signal }));
+    });
+    return { pid, stdout, stderr, exited, kill: () => subprocess.kill('SIGKILL') };
+  } catch (error) {
+    return { reason: Promise.resolve(errorMessage(error)) };
+  }
 }

@@ -1,10 +1,13 @@
 import { isToDo, unitState } from '../../model/unit.ts';
-import { bareText } from '../../plans/inline.ts';
-import { headingText } from '../../plans/markdown.ts';
+import { bareText, isPlaceholder } from '../../plans/inline.ts';
+import { type Line, splitLines } from '../../plans/lines.ts';
+import { type Block, headingText } from '../../plans/markdown.ts';
 import { phaseNumberOf } from '../../plans/phase/find.ts';
 import type { PhaseFile } from '../../plans/phase/read.ts';
-import { isHeading, sprintGroup, withoutRules } from './from-sprint.ts';
-import type { Outline, Section } from './outline.ts';
+import { sectionKind } from '../../plans/phase/sections.ts';
+import type { Sprint } from '../../plans/phase/sprint.ts';
+import type { TaskRow } from '../../plans/phase/tasks.ts';
+import type { Card, Group, Outline, Section } from './outline.ts';
 
 /** Sprints are the groups and tasks the cards. All the other text is shown as it was written. */
 export function phaseOutline(file: PhaseFile): Outline {
@@ -50,4 +53,88 @@ function sectionsOf({ blocks, document, plan }: PhaseFile, start: number, end: n
     ...(lead.trim() ? [opening] : []),
     ...cuts.map((cut, at) => ({ heading: headingText(cut), text: between(cut.end, cuts[at + 1]?.start) })),
   ];
+}
+
+/** The lines that make up a sprint's tasks become cards, and the lines that are left go above and below them. */
+function sprintGroup({ unit, rows, source, start, end }: Sprint, blocks: Block[]): Group {
+  const [heading, ...own] = blocks.filter((block) => block.start >= start && block.start < end);
+  const lines = splitLines(source, 0, unit.line);
+  const taken = new Set(rows.map((row) => row.line));
+  const take = (block?: Block): void => {
+    for (const { line } of block ? splitLines(block.text, 0, block.line) : []) taken.add(line);
+  };
+  take(heading);
+  const cards = rows.map((row, at): Card => {
+    const card = { n: row.n, state: unit.tasks[at]?.status ?? row.status, text: asParagraph(row.text) };
+    if ('table' in row.slot) {
+      taken.add(row.slot.table.header.line).add(row.slot.table.delimiter.line);
+      return { ...card, files: row.modules, references: row.references, notes: otherCells(row) };
+    }
+    const under = indentedUnder(lines.slice(row.line - unit.line, (rows[at + 1]?.line ?? Infinity) - unit.line));
+    const item = own.find((block) => block.line === row.line);
+    const wrapped = splitLines(item?.text ?? '', 0, row.line).filter(({ text }) => row.text.includes(text.trim()));
+    for (const { line } of wrapped) taken.add(line);
+    const details = under.filter(({ line }) => !taken.has(line)).map(({ text }) => text);
+    for (const { line } of under) taken.add(line);
+    return { ...card, text: [card.text, '', ...details].join('\n') };
+  });
+  const headings = own.filter(isHeading);
+  for (const [at, block] of headings.entries()) {
+    const next = headings[at + 1]?.line ?? Infinity;
+    const card = cards[rows.findIndex(({ line }) => line > block.line && line < next)];
+    const words = headingText(block);
+    const standard = ['goal', 'tasks'].includes(sectionKind(words)) && !bareText(words).includes(' ');
+    if (card && !standard) card.caption = words;
+    if (card || standard) take(block);
+  }
+  const firstTask = (rows[0]?.line ?? Infinity) - unit.line;
+  const left = (part: Line[]): string =>
+    withoutRules(part.map(({ line, text }) => (taken.has(line) ? '' : text)).join('\n'));
+  const label = `Sprint ${unit.id}`;
+  return {
+    label,
+    name: unit.title || label,
+    intro: left(lines.slice(0, firstTask)),
+    cards,
+    rest: left(lines.slice(firstTask)),
+  };
+}
+
+/** The page draws its own lines between sections. */
+function withoutRules(text: string): string {
+  const lines = splitLines(text).map((line) => line.text);
+  const isText = (line: string): boolean => !/^[\s*_-]*$/.test(line);
+  return lines.slice(lines.findIndex(isText), lines.findLastIndex(isText) + 1).join('\n');
+}
+
+function isHeading(block: Block): boolean {
+  return block.kind === 'heading' && block.depth === 0;
+}
+
+/** The lines that are indented under the first, moved to the margin. */
+function indentedUnder([first, ...rest]: Line[]): Line[] {
+  const indentOf = (line?: Line): number => line?.text.search(/\S/) ?? 0;
+  const end = rest.findIndex((line) => line.text.trim() && indentOf(line) <= indentOf(first));
+  const under = end < 0 ? rest : rest.slice(0, end);
+  const margin = under.reduce((least, line) => (line.text.trim() ? Math.min(least, indentOf(line)) : least), Infinity);
+  return under.map((line) => ({ ...line, text: line.text.slice(margin) }));
+}
+
+/** The cells that the card shows nowhere else, such as a priority or an owner. */
+function otherCells({ slot, text, modules, references }: TaskRow): [string, string][] {
+  if (!('table' in slot)) return [];
+  return slot.row.cells.flatMap((cell, column): [string, string][] => {
+    const name = bareText(slot.table.header.cells[column]?.text ?? '');
+    const number = /^(?:(?:task )?(?:#|id|n[or]\.?)|n|№|num|number)$/i.test(name);
+    const paths =
+      /^(?:module|file|path|location|ref|spec|doc)/i.test(name) &&
+      [...modules, ...references].some((path) => cell.text.includes(path));
+    const shown = column === slot.column || cell.text === text || number || paths;
+    return shown || isPlaceholder(cell.text) ? [] : [[name, asParagraph(cell.text)]];
+  });
+}
+
+/** A cell such as "# of rows" or "1. Sort" starts no heading or list. */
+function asParagraph(text: string): string {
+  return text.replace(/^(?=[#>+-]|\* |~~~)|(?<=^\d+)(?=[.)] )/, '\\');
 }
