@@ -8,9 +8,12 @@ import {
   type Run,
   recoverGuards,
   recoverSettings,
+  refuseDirty,
   refuseIfUndoing,
   reportKilledChecks,
+  requireCommittable,
 } from '../engine/index.ts';
+import { dirtyPaths } from '../git/files/queries.ts';
 import type { Repo } from '../git/repo.ts';
 import { GitTree } from '../git/snapshots/git-tree.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
@@ -185,4 +188,13 @@ export function commandOf({ argv = ['phase-run'] }: SharedFlags): string {
 
 function hasPhases({ workflow }: Session): boolean {
   return workflow === 'phase' || workflow === 'verify' || workflow === 'draft';
+}
+
+/** For a run that makes commits. Throws unless it can, and unless every uncommitted path is `allowed`. */
+export async function requireCleanTree(
+  repo: Repo | null,
+  allowed?: (path: string, root: string) => boolean,
+): Promise<void> {
+  await requireCommittable(repo);
+  if (repo) refuseDirty((await dirtyPaths(repo)).filter((path) => !allowed?.(path, repo.root)));
 }

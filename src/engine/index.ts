@@ -28,7 +28,6 @@ export { refuseIfUndoing, undoJob } from './landing/undo.ts';
 export { prune } from './prune.ts';
 export { currentBranch, currentHead, keepOutOfGit } from './repository.ts';
 export { type Agent, forJob, Halt, type Run, type Settings } from './run.ts';
-export { confirmEdits } from './schedule/confirm-edits.ts';
 export { stillParked, tripsBreaker } from './schedule/parked.ts';
-export { dependentsOf, firstWave, planWaves } from './schedule/waves.ts';
+export { confirmEdits, dependentsOf, firstWave, planWaves } from './schedule/waves.ts';
 export { withUserCommits } from './user-work/commits.ts';

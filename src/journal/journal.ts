@@ -12,6 +12,7 @@ import { type Entry, type Event, JOURNAL_VERSION } from '../model/events.ts';
 import { UserError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import { parseJson } from '../system/json.ts';
+import { mask } from '../system/mask.ts';
 import { upgrader } from './upgrade.ts';
 
 /** These are flushed to disk at once. If a power cut lost one, a call would be repeated, or an open wave or undo could not resume. */
@@ -26,6 +27,13 @@ export interface Journal {
   loss(): UserError | null;
   close(): void;
 }
+
+/** Ids, paths and digests are never masked, since a resume needs their exact values. */
+const EXACT = new Set(
+  'type kind run ts wave job call key id unit units affected base guarded tree start path root treeRoot cwd dir log file files screenshots branch commit head from to changed wrote hidden nested ignoreRules leftovers buildFiles ref paths conversation commands journal uncommitted'.split(
+    ' ',
+  ),
+);
 
 /** Opens a journal for writing. The caller holds the lock. */
 export function openJournal(path: string): Journal {
@@ -120,4 +128,13 @@ export function relocate(entries: Entry[], treeRoot: string): Entry[] {
       .replaceAll(`${opening(from)}"`, () => `${opening(treeRoot)}"`);
     return JSON.parse(json);
   });
+}
+
+/** A copy of an event with secrets masked in all of its prose. */
+export function redact<T>(value: T, key = ''): T {
+  if (typeof value === 'string') return (EXACT.has(key) ? value : mask(value)) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => redact(item, key)) as T;
+  if (EXACT.has(key) && key !== 'units') return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, redact(item, name)])) as T;
 }

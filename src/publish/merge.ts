@@ -1,7 +1,5 @@
-import type { Run } from '../engine/index.ts';
-import { commitContext, currentHead, pauseIfRefused } from '../engine/index.ts';
-import { abortMerge, mergeHead } from '../git/commits/merge.ts';
-import { beginMerge, interruptedMerge, withMarkers } from '../git/commits/open-merge.ts';
+import { commitContext, currentHead, pauseIfRefused, type Run } from '../engine/index.ts';
+import { abortMerge, beginMerge, interruptedMerge, mergeHead, withMarkers } from '../git/commits/open-merge.ts';
 import { isAncestor } from '../git/history/head.ts';
 import type { Repo } from '../git/repo.ts';
 import type { Subject } from '../model/commits.ts';

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Journal } from '../journal/journal.ts';
-import { redact } from '../journal/redact.ts';
+import { type Journal, redact } from '../journal/journal.ts';
 import { type Emit, type Entry, JOURNAL_VERSION, type Listener, needsJob } from '../model/events.ts';
 import type { Clock } from '../system/clock.ts';
 import { applyEntry, type State } from './state.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { builtFrom } from '../../src/gates/scope/built.ts';
+import { builtFrom } from '../../src/gates/scope/kinds.ts';
 import { Rig, until } from '../support/rig.ts';
 import { FeatureRig } from '../workflows/feature/support.ts';
 

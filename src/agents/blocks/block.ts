@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { isRecord, parseJson } from '../../system/json.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { BULLET, FENCE, matchKey } from './decoration.ts';
-import type { BlockShape, Fields, Found } from './shape.ts';
+import type { BlockShape, Fields, Found } from './fields.ts';
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: string };
 

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import type { DesignSync } from '../../model/design.ts';
 import { unique } from '../../system/text.ts';
 import { type Parsed, parseBlock } from './block.ts';
-import { asText, freeText, itemList } from './fields.ts';
-import type { BlockShape } from './shape.ts';
+import { asText, type BlockShape, freeText, itemList } from './fields.ts';
 
 const SHAPE: BlockShape = {
   title: 'DESIGN SYNC RESULT',

@@ -5,8 +5,7 @@ import { commandLines } from '../../system/shell-lines.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { type Parsed, parseBlock } from './block.ts';
 import { FENCE, isNone, isPlaceholder, unwrap } from './decoration.ts';
-import { asText, cells, freeText, itemList } from './fields.ts';
-import type { BlockShape } from './shape.ts';
+import { asText, type BlockShape, cells, freeText, itemList } from './fields.ts';
 
 export interface EvalAnswer {
   /** As answered: an item may be missing, unknown, repeated or without evidence. */

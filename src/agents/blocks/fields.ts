@@ -31,6 +31,22 @@ export const numberList = z
     return z.NEVER;
   });
 
+export interface BlockShape {
+  /** Such as `SPRINT RESULT`. */
+  title: string;
+  /** In capitals, with underscores. The first is the one that every block must have. */
+  keys: [string, ...string[]];
+}
+
+/** A block's fields by key: text from a block of lines, any value from a JSON one. */
+export type Fields = Record<string, unknown>;
+
+export interface Found {
+  fields: Fields;
+  /** Where the block begins, counted in lines of the message. */
+  line: number;
+}
+
 export function asText(value: unknown): string {
   if (value === undefined || value === null) return '';
   if (Array.isArray(value)) return value.map(asText).join('\n');

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { type Parsed, parseBlock } from './block.ts';
-import { asText, freeText } from './fields.ts';
-import type { BlockShape } from './shape.ts';
+import { asText, type BlockShape, freeText } from './fields.ts';
 
 export interface FixAnswer {
   status: 'fixed' | 'aborted';

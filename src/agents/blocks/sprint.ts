@@ -3,8 +3,7 @@ import type { Claim } from '../../model/records.ts';
 import { isRecord } from '../../system/json.ts';
 import { unique } from '../../system/text.ts';
 import { type Parsed, parseBlock } from './block.ts';
-import { asText, freeText, itemList, numberList } from './fields.ts';
-import type { BlockShape } from './shape.ts';
+import { asText, type BlockShape, freeText, itemList, numberList } from './fields.ts';
 
 const SHAPE: BlockShape = {
   title: 'SPRINT RESULT',

@@ -4,8 +4,7 @@ import { isRecord } from '../../system/json.ts';
 import { oneLine } from '../../system/text.ts';
 import { type Parsed, parseBlock } from './block.ts';
 import { unwrap } from './decoration.ts';
-import { asText, cells, itemList } from './fields.ts';
-import type { BlockShape } from './shape.ts';
+import { asText, type BlockShape, cells, itemList } from './fields.ts';
 
 export interface Review {
   verdicts: {

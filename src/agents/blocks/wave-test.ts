@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { type Parsed, parseBlock } from './block.ts';
-import { freeText, itemList } from './fields.ts';
-import type { BlockShape } from './shape.ts';
+import { type BlockShape, freeText, itemList } from './fields.ts';
 
 const SHAPE: BlockShape = {
   title: 'WAVE TEST RESULT',

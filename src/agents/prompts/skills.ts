@@ -5,12 +5,14 @@ import { decodeText } from '../../system/encoding.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
 import { packagePath } from '../../system/package.ts';
-import { fill, type Values } from './template.ts';
+import { clip, fill, inline, type Values } from './template.ts';
 
 /** Every prompt file by its name under `skills/`, such as `review/SKILL.md`. */
 export type Skills = ReadonlyMap<string, { path: string; text: string }>;
 
 const FRONT_MATTER = /^---\n+(?:[\w-]+:.*\n)(?:.*\n)*?---(?:\n|$)/;
+
+const PREVIOUS_ANSWER_LENGTH = 4000;
 
 /** Reads everything now, so that nothing an agent writes during the run can change a prompt. */
 export function loadSkills(workspaceRoot: string): Skills {
@@ -76,4 +78,27 @@ function readOverride(path: string): { path: string; text: string } | null {
 
 function body(bytes: Buffer): string {
   return decodeText(bytes).replace(FRONT_MATTER, '').trim();
+}
+
+/** Asks for the result block alone. An agent that cannot continue a conversation also needs what was said in it. */
+export function blockOnlyPrompt(
+  skills: Skills,
+  role: Role,
+  { problem, fullPrompt = '', previousAnswer = '' }: { problem: string; fullPrompt?: string; previousAnswer?: string },
+): string {
+  const reminder = compose(skills, role, []);
+  const request = render(skills, 'shared/block-only.md', {
+    problem: inline(problem),
+    fresh: fullPrompt !== '',
+    previousAnswer: clip(previousAnswer, PREVIOUS_ANSWER_LENGTH),
+  });
+  return compose(skills, role, [
+    fullPrompt.endsWith(reminder) ? fullPrompt.slice(0, -reminder.length) : fullPrompt,
+    request,
+  ]);
+}
+
+/** For a conversation that was cut off, as by a usage limit. */
+export function continuePrompt(skills: Skills, role: Role): string {
+  return compose(skills, role, [render(skills, 'shared/continue.md')]);
 }

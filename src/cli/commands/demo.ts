@@ -5,7 +5,7 @@ import { createRepository } from '../../git/repo.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { packagePath } from '../../system/package.ts';
 import { shellJoin, shellQuote } from '../../system/text.ts';
-import { demoIntro, demoOutro } from '../../views/demo.ts';
+import { demoIntro, demoOutro } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
 import { phaseArgv, runPhases } from './phase.ts';
 

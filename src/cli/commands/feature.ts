@@ -16,13 +16,10 @@ import { isRecord } from '../../workflows/feature/records.ts';
 import { runFeature } from '../../workflows/feature/run.ts';
 import { featurePlan } from '../../workflows/feature/schedule.ts';
 import { stepsOf } from '../dry-run.ts';
-import type { SharedFlags } from '../flags.ts';
-import { switches } from '../flags.ts';
-import type { Location } from '../location.ts';
-import { storedState } from '../location.ts';
-import { requireCleanTree } from '../preflight.ts';
+import { type SharedFlags, switches } from '../flags.ts';
+import { type Location, storedState } from '../location.ts';
 import { requireAgents } from '../role-agents.ts';
-import { session } from '../session.ts';
+import { requireCleanTree, session } from '../session.ts';
 
 export interface FeatureFlags extends SharedFlags, Partial<Omit<FeatureOptions, 'maxRetries'>> {
   maxRetries?: number | 'unlimited';

@@ -8,11 +8,9 @@ import { completionReport } from '../../views/steps/wording.ts';
 import { runSteps } from '../../workflows/steps/run.ts';
 import { type StepsOptions, stepsSchedule } from '../../workflows/steps/schedule.ts';
 import { stepsOf } from '../dry-run.ts';
-import type { SharedFlags } from '../flags.ts';
-import { switches } from '../flags.ts';
-import { requireCleanTree } from '../preflight.ts';
+import { type SharedFlags, switches } from '../flags.ts';
 import { requireAgents } from '../role-agents.ts';
-import { session } from '../session.ts';
+import { requireCleanTree, session } from '../session.ts';
 
 export interface StepsFlags extends SharedFlags, Partial<Omit<StepsOptions, 'steps'>> {}
 

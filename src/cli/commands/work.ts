@@ -10,12 +10,10 @@ import { queueSchedule } from '../../workflows/queue/order.ts';
 import { runQueue } from '../../workflows/queue/run.ts';
 import { canAsk } from '../asking.ts';
 import { stepsOf } from '../dry-run.ts';
-import type { SharedFlags } from '../flags.ts';
-import { switches } from '../flags.ts';
+import { type SharedFlags, switches } from '../flags.ts';
 import { storedState } from '../location.ts';
-import { requireCleanTree } from '../preflight.ts';
 import { requireAgents } from '../role-agents.ts';
-import { session } from '../session.ts';
+import { requireCleanTree, session } from '../session.ts';
 
 export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'steps' | 'max'>> {
   tasks?: string;

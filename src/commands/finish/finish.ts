@@ -1,8 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { requireCommittable } from '../../engine/index.ts';
-import { abortMerge, fastForward, hasMerges, mergeHead, pathsBlockingMerge } from '../../git/commits/merge.ts';
-import { beginMerge, interruptedMerge } from '../../git/commits/open-merge.ts';
+import {
+  abortMerge,
+  beginMerge,
+  fastForward,
+  hasMerges,
+  interruptedMerge,
+  mergeHead,
+  pathsBlockingMerge,
+} from '../../git/commits/open-merge.ts';
 import { dirtyPaths } from '../../git/files/queries.ts';
 import { listBranches } from '../../git/history/branches.ts';
 import { isAncestor, readHead } from '../../git/history/head.ts';

@@ -1,5 +1,5 @@
 import type { Parsed } from '../../agents/blocks/block.ts';
-import { blockOnlyPrompt, continuePrompt } from '../../agents/prompts/block-only.ts';
+import { blockOnlyPrompt, continuePrompt } from '../../agents/prompts/skills.ts';
 import type { AgentFailure, Conversation, FailureKind, Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { type Agent, jobOf, type Run } from '../run.ts';

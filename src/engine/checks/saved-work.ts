@@ -1,13 +1,12 @@
 import { join } from 'node:path';
-import { builtFrom } from '../../gates/scope/built.ts';
-import { HARNESS_DOC } from '../../gates/scope/kinds.ts';
+import { builtFrom, HARNESS_DOC } from '../../gates/scope/kinds.ts';
 import { readHead } from '../../git/history/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import { listFiles, pin, unpin } from '../../git/snapshots/objects.ts';
 import { type Change, type Snapshot, SUBMODULE } from '../../git/snapshots/work-tree.ts';
 import type { Base } from '../../model/records.ts';
 import { checkoutJob } from '../../state/state.ts';
-import { savingSubmoduleWork } from '../../workspace/submodule-work.ts';
+import { savingSubmoduleWork } from '../../workspace/submodules.ts';
 import type { Run } from '../run.ts';
 
 // Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.

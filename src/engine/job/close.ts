@@ -2,8 +2,7 @@ import { restoreGuarded } from '../guards/plan/guard.ts';
 import type { Job } from '../job.ts';
 import { currentHead } from '../repository.ts';
 import { jobOf } from '../run.ts';
-import { snapshotOf } from './snapshot.ts';
-import { recordWork } from './worked.ts';
+import { recordWork, snapshotOf } from './worked.ts';
 
 /** Journals a last snapshot, so that whatever changes after it is known to be the user's. */
 export async function suspendJob(job: Job): Promise<void> {

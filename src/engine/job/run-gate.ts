@@ -14,7 +14,7 @@ import { restoreGuarded } from '../guards/plan/guard.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
 import { baseWithPaths } from '../user-work/edits.ts';
-import { snapshotOf } from './snapshot.ts';
+import { snapshotOf } from './worked.ts';
 
 /** Runs one gate on the job's work, and journals its verdict. */
 export async function runGate(job: Job, gate: Gate): Promise<void> {

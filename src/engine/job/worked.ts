@@ -1,5 +1,8 @@
+import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { excludedPaths } from '../guarded-paths.ts';
-import type { Job } from '../job.ts';
+import { type Job, unitsOf } from '../job.ts';
+import { followUserCommits } from '../user-work/commits.ts';
+import { snapshotRestoringWipes } from '../user-work/wipes.ts';
 
 /** Journals which paths the job has changed as of this snapshot, so that they can later be told from the user's. */
 export async function recordWork(job: Job, snapshot: string): Promise<void> {
@@ -23,4 +26,13 @@ async function changedPaths({ run, state }: Job, snapshot: string): Promise<stri
   const excluded = excludedPaths(run, state);
   const changes = await run.tree.changes(state.base.tree, snapshot);
   return changes.map(({ path }) => path).filter((path) => !excluded.includes(path));
+}
+
+/** The tree as it is now, with the user's commits in the base and any work that was wiped put back. */
+export async function snapshotOf(job: Job): Promise<Snapshot> {
+  const { run, state, spec } = job;
+  await followUserCommits(run, state);
+  return spec.readOnly || state.sync || state.parking
+    ? run.tree.snapshot(state.base)
+    : snapshotRestoringWipes(run, state, unitsOf(job));
 }

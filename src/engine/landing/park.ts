@@ -21,10 +21,10 @@ import type { ParkRule } from '../../model/job.ts';
 import type { Parked } from '../../model/records.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import { gateOf } from '../../state/job-state.ts';
-import { stashSubmoduleWork } from '../../workspace/submodule-work.ts';
+import { stashSubmoduleWork } from '../../workspace/submodules.ts';
 import { uncommitted } from '../checks/clean-tree.ts';
 import { excludedPaths } from '../guarded-paths.ts';
-import { snapshotOf } from '../job/snapshot.ts';
+import { snapshotOf } from '../job/worked.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt, type Run } from '../run.ts';
 

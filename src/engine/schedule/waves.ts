@@ -1,7 +1,9 @@
 import type { Wait } from '../../model/plan-reports.ts';
-import { type Unit, unitModules, unitState } from '../../model/unit.ts';
+import { type Plan, type Unit, unitModules, unitState } from '../../model/unit.ts';
 import { isManifest, isSchema, modulesOverlap } from '../../plans/modules.ts';
+import { planStateOf } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
+import { Halt, type Run } from '../run.ts';
 
 export interface WaveOptions {
   /** The open units to run. A dependency on any other unit counts as met. */
@@ -170,4 +172,15 @@ function waitOf(node: Node, before: Node[], graph: Graph, limit: number): Wait {
   if (node.followsPrevious && previous) return { kind: 'previous', on: previous.id };
   const clash = limit > 1 ? conflictIn(before, node) : null;
   return clash ?? { kind: 'parallel-limit', limit };
+}
+
+/** A unit whose text changed during a call may have been rewritten by an agent, so it starts only on a yes. */
+export async function confirmEdits(run: Run, plan: Plan, units: Unit[]): Promise<void> {
+  const { edited } = planStateOf(run.state, plan.path);
+  const ids = units.filter((unit) => edited.get(unit.id) === unit.digest).map((unit) => unit.id);
+  if (ids.length === 0) return;
+  if (!run.settings.yes && (await run.ask({ kind: 'plan-edited', units: ids })) === 'stop') {
+    throw new Halt({ kind: 'plan-edited', units: ids });
+  }
+  run.emit({ type: 'plan.accepted', path: plan.path, units: ids });
 }

@@ -1,5 +1,4 @@
-import { mergeHead } from '../../git/commits/merge.ts';
-import { concludeMerge, withMarkers } from '../../git/commits/open-merge.ts';
+import { concludeMerge, mergeHead, withMarkers } from '../../git/commits/open-merge.ts';
 import { mergesSince } from '../../git/history/log.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Subject } from '../../model/commits.ts';

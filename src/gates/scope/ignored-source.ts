@@ -10,8 +10,7 @@ import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import type { FileChange } from '../integrity/flag.ts';
 import type { Ownership } from '../ownership.ts';
-import { builtFrom } from './built.ts';
-import { isCode, isNamedBy, sensitivity } from './kinds.ts';
+import { builtFrom, isCode, isNamedBy, sensitivity } from './kinds.ts';
 
 const DATA = /\.(json|ya?ml|toml|xml|md|txt|csv|svg)$/;
 

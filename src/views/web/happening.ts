@@ -1,8 +1,8 @@
 import { oneLine } from '../../system/text.ts';
 import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spanOf } from '../run-view/spans.ts';
 import type { Span } from '../run-view/types.ts';
+import { spanOf } from '../run-view/units.ts';
 import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
 
 const MAX_LINES = 60;

@@ -1,7 +1,7 @@
 import { clock, duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { spanOf } from '../run-view/spans.ts';
 import type { Span } from '../run-view/types.ts';
+import { spanOf } from '../run-view/units.ts';
 import { iso, leftOut, panel, type Scene } from './scene.ts';
 
 const MAX_LANES = 10;

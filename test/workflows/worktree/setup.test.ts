@@ -1,6 +1,6 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { toolConflicts } from '../../../src/commands/worktree/findings-configs.ts';
+import { toolConflicts } from '../../../src/commands/worktree/findings.ts';
 import { faultEnv } from '../../support/kill.ts';
 import { phaseFile, planPath, Rig, until } from '../../support/rig.ts';
 
