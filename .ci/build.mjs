@@ -15,6 +15,13 @@ if (!existsSync(join(root, 'node_modules/esbuild'))) {
 }
 const { build, transform } = await import('esbuild');
 
+/** iconv-lite's tables for these are half a megabyte that every run would parse. phase-run reads none of them. */
+const withoutEastAsianEncodings = {
+  name: 'without-east-asian-encodings',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /iconv-lite.encodings.dbcs-data\.js$/ }, () => ({ contents: 'module.exports = {};' })),
+};
+
 rmSync(outdir, { recursive: true, force: true });
 const viewer = await transform(readFileSync(join(root, 'src/views/web/client.js'), 'utf8'), {
   minify: true,
@@ -31,8 +38,8 @@ const { metafile } = await build({
   // Each lazy import becomes its own chunk, so a command loads only the libraries that it uses.
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
+  plugins: [withoutEastAsianEncodings],
   // It finds its own files at run time, and is the package's one dependency.
   external: ['playwright-core'],
   // Its default entry is UMD, whose imports a bundler cannot follow.

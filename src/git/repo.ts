@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { Answers } from './answers.ts';
 import { directGit } from './run/direct.ts';
 import { git, gitLine } from './run/run.ts';
 
@@ -11,6 +12,7 @@ export interface Repo {
   commonDir: string;
   /** The ignore files that are not in the tree, weakest first. */
   excludeFiles: string[];
+  answers: Answers;
 }
 
 const IDENTITY = ['-c', 'user.name=phase-run', '-c', 'user.email=phase-run@example.invalid'];
@@ -22,7 +24,8 @@ export async function openRepo(root: string): Promise<Repo> {
     gitLine(root, ['config', '--path', '--default', usual, '--get', 'core.excludesFile']),
   ]);
   const personal = configured || usual;
-  return { root, gitDir, commonDir, excludeFiles: [resolve(root, personal), join(commonDir, 'info', 'exclude')] };
+  const excludeFiles = [resolve(root, personal), join(commonDir, 'info', 'exclude')];
+  return { root, gitDir, commonDir, excludeFiles, answers: new Answers() };
 }
 
 /** In a linked worktree, the index is in the first and the objects and branches are in the second. */
@@ -35,8 +38,10 @@ export async function gitDirectories(cwd: string): Promise<[gitDir: string, comm
 
 /** The tree of a commit; with none, the empty tree. */
 export async function treeOf(repo: Repo, commit: string | null): Promise<string> {
-  if (commit === null) return directGit(repo.root, ['mktree'], { input: '' });
-  return gitLine(repo.root, ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`]);
+  if (commit === null)
+    return repo.answers.about('empty tree', [], () => directGit(repo.root, ['mktree'], { input: '' }));
+  const args = ['rev-parse', '--verify', '--end-of-options', `${commit}^{tree}`];
+  return repo.answers.about('tree', [commit], () => gitLine(repo.root, args));
 }
 
 /** Makes a folder a repository with all its files in a first commit. Needs no git identity. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfExists } from '../../system/files.ts';
+import { isObjectId } from '../answers.ts';
 import type { Repo } from '../repo.ts';
 import { git, gitLine } from '../run/run.ts';
 
@@ -34,7 +35,7 @@ export async function readHead(repo: Repo): Promise<HeadState> {
     readIfExists(join(repo.commonDir, 'refs', 'heads', branch))
       ?.toString()
       .trim();
-  if (branch && head && /^[0-9a-f]{40,64}$/.test(head)) return { head, branch, operation: openOperation(repo) };
+  if (branch && head && isObjectId(head)) return { head, branch, operation: openOperation(repo) };
   return readRefs(repo);
 }
 
@@ -97,6 +98,9 @@ export async function movesSince(repo: Repo, branch: string | null, since: strin
 
 /** How many entries a branch's reflog has, as a position to give `droppedUserCommit`. */
 export async function reflogLength(repo: Repo, branch: string | null): Promise<number> {
+  // Unless the repository keeps its refs in a reftable, a reflog is a file with one line for each entry.
+  const log = readIfExists(join(branch === null ? repo.gitDir : repo.commonDir, 'logs', refOf(branch)));
+  if (log) return log.toString('latin1').split('\n').length - 1;
   return Number(
     await gitLine(repo.root, ['rev-list', '--walk-reflogs', '--count', refOf(branch), '--'], { allow: [128] }),
   );

@@ -8,7 +8,11 @@ import type { Change, TreeEntry } from './work-tree.ts';
 
 const NO_FILE = '000000';
 
-export async function listChanges(repo: Repo, from: string, to: string): Promise<Change[]> {
+export function listChanges(repo: Repo, from: string, to: string): Promise<Change[]> {
+  return repo.answers.about('changes', [from, to], () => diffTree(repo, from, to));
+}
+
+async function diffTree(repo: Repo, from: string, to: string): Promise<Change[]> {
   const flags = ['-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
   const fields = await directList(repo.root, ['diff-tree', ...flags, from, to]);
   const changes: Change[] = [];

@@ -27,7 +27,6 @@ export class GitTree implements WorkTree {
   private inBuildFolders: string[] = [];
   private readonly scratch: string;
   private readonly index: PrivateIndex;
-  private readonly compared = new Map<string, Promise<Change[]>>();
   /** The tree that the index holds; null before the first snapshot. */
   private current: string | null = null;
   /** Paths that have left the index since it was seeded. One that comes back is captured even if it is ignored. */
@@ -75,11 +74,7 @@ export class GitTree implements WorkTree {
   }
 
   changes(from: string, to: string): Promise<Change[]> {
-    if (from === to) return Promise.resolve([]);
-    const key = `${from} ${to}`;
-    if (this.compared.size > 16) this.compared.clear();
-    if (!this.compared.has(key)) this.compared.set(key, listChanges(this.repo, from, to));
-    return this.compared.get(key) as Promise<Change[]>;
+    return from === to ? Promise.resolve([]) : listChanges(this.repo, from, to);
   }
 
   async overlay(onto: string, from: string, paths: string[]): Promise<string> {

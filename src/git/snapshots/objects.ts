@@ -37,11 +37,14 @@ export async function readObjects(repo: Repo, names: string[]): Promise<(GitObje
 /** The size of each file; null for what is missing or is no file. */
 export async function fileSizes(repo: Repo, names: string[]): Promise<(number | null)[]> {
   if (names.length === 0) return [];
-  const out = (await catFile(repo, '--batch-check', names)).toString('latin1');
-  return out.split('\n', names.length).map((line) => {
-    const size = /^[0-9a-f]+ blob (\d+)$/.exec(line)?.[1];
-    return size === undefined ? null : Number(size);
-  });
+  const out = await repo.answers.about('sizes', names, () => catFile(repo, '--batch-check', names));
+  return out
+    .toString('latin1')
+    .split('\n', names.length)
+    .map((line) => {
+      const size = /^[0-9a-f]+ blob (\d+)$/.exec(line)?.[1];
+      return size === undefined ? null : Number(size);
+    });
 }
 
 /** The tree id of each tree or commit; null for one that does not exist. */
