@@ -1,25 +1,18 @@
 import type { DesignMove } from '../model/design.ts';
 import type { Ending } from '../model/endings.ts';
-import type { Entry, EventOf, Invocation, WorkflowName } from '../model/events.ts';
-import type { JobId } from '../model/job.ts';
+import type { Entry, EventOf, WorkflowName } from '../model/events.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckResult, Claim, Parked } from '../model/records.ts';
 import { applyToDependencies, type DependencyState } from './dependency-state.ts';
 import { applyToFeature, emptyFeatureState, type FeatureState } from './feature-state.ts';
 import { type PastJob, pastJob } from './history.ts';
-import { applyToJob } from './job-fold.ts';
-import { type JobState, openedJob } from './job-state.ts';
-import type { RunSummary } from './run-summary.ts';
-import { applyToSummary, emptySummary } from './run-summary.ts';
+import type { JobState } from './job-state.ts';
+import { applyToRunState, emptyRunState, type RunState } from './run-state.ts';
 
 /** The fold of a journal: everything that the plan file does not record. */
-export interface State {
-  /** The latest run. Each `run.started` resets it in place, so a view may keep a reference. */
-  summary: RunSummary;
+export interface State extends RunState {
   /** How the last run that ended did so. */
   lastEnding?: Ending;
-  /** How the latest run was started. */
-  command: Invocation;
   /** How many jobs, gates and calls the latest run has begun. */
   jobsStarted: number;
   gatesStarted: number;
@@ -31,8 +24,6 @@ export interface State {
   pauses: number;
   /** The runs that worked on a job, oldest first. */
   workers: Set<string>;
-  /** The open jobs, oldest first. */
-  jobs: Map<JobId, JobState>;
   /** The jobs that are over, and the parts of jobs that were parked, oldest first. */
   past: PastJob[];
   /** The parked work by branch, with those of its units that no job has built since. */
@@ -68,10 +59,9 @@ export interface PlanState {
 
 export function foldState(entries: Entry[]): State {
   const state: State = {
-    ...atStart({ argv: [], cwd: '' }, 0),
-    summary: emptySummary(),
+    ...emptyRunState(),
+    ...atStart(0),
     workers: new Set(),
-    jobs: new Map(),
     past: [],
     parkedWork: new Map(),
     undoing: null,
@@ -105,21 +95,19 @@ export function checkoutJob(state: State): JobState | undefined {
 }
 
 export function applyEntry(state: State, entry: Entry): void {
-  applyToSummary(state.summary, entry);
   const job = state.jobs.get(entry.job ?? '');
   if (entry.type === 'park.finished' && job?.parking?.whole === false) {
     const units = new Map(Object.keys(entry.parked.units).map((id) => [id, []]));
     state.past.push({ ...pastJob(job, 'parked', ''), units, tree: entry.parked.commit });
   }
-  if (job) applyToJob(job, entry);
-  else if (entry.type === 'run.ended') for (const open of state.jobs.values()) applyToJob(open, entry);
+  applyToRunState(state, entry);
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
   if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);
   applyToDependencies(state.dependencies, entry);
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':
-      Object.assign(state, atStart({ argv: entry.argv, cwd: entry.cwd }, Date.parse(entry.ts)), { feature: undefined });
+      Object.assign(state, atStart(Date.parse(entry.ts)), { feature: undefined });
       break;
     case 'run.ended':
       state.lastEnding = entry.ending;
@@ -150,11 +138,7 @@ export function applyEntry(state: State, entry: Entry): void {
       state.design.moves = [];
       break;
     case 'wave.opened':
-      state.jobs.set(entry.wave, openedJob(entry, state.command));
-      state.jobsStarted++;
-      break;
     case 'wave.resumed':
-      if (job) job.command = state.command;
       state.jobsStarted++;
       break;
     case 'wave.rebased':
@@ -164,7 +148,6 @@ export function applyEntry(state: State, entry: Entry): void {
       if (entry.outcome === 'passed') state.design.files.clear();
       if (job && entry.outcome === 'passed') recordPassed(state, job, entry.run);
       if (job) state.past.push(pastJob(job, entry.outcome, entry.tree));
-      if (job) state.jobs.delete(job.id);
       break;
     case 'undo.started':
       state.undoing = entry;
@@ -237,9 +220,8 @@ function recordParked(state: State, { plan, workflow }: JobState, parked: Parked
 }
 
 function atStart(
-  command: Invocation,
   startedAt: number,
-): Pick<State, 'command' | `${'jobs' | 'gates' | 'calls'}Started` | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
+): Pick<State, `${'jobs' | 'gates' | 'calls'}Started` | 'startedAt' | 'spent' | 'limits' | 'pauses'> {
   const counters = { jobsStarted: 0, gatesStarted: 0, callsStarted: 0, pauses: 0 };
-  return { command, startedAt, ...counters, spent: { costUsd: 0, tokens: 0 }, limits: new Map() };
+  return { startedAt, ...counters, spent: { costUsd: 0, tokens: 0 }, limits: new Map() };
 }

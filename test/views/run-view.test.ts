@@ -63,6 +63,12 @@ test('an entry that cannot be understood is counted, and the rest are told', () 
   expect(openQuestion(runView.summary)).toEqual(ASKED.question);
 });
 
+test('a verdict that does not list the changed files is understood', () => {
+  const result = { gate: 'verify', status: 'PASS', checks: [], verdicts: [], findings: [], affected: [] };
+  const runView = told(stamped({ type: 'gate.finished', units: ['4.1'], attempt: 1, result }));
+  expect(runView.units.get('4.1').stage).toBe('built');
+});
+
 test('a phase that fails shows which sprint did, with its evidence and the command that resumes', async () => {
   const sprints = [{ id: '4.1', tasks: [{ status: 'x' }] }, '4.2', '4.3', { id: '4.4', depends: 'Sprint 4.3' }];
   const rig = new Rig({ phases: { 4: sprints } });

@@ -1,7 +1,7 @@
 import type { Entry } from '../../model/events.ts';
 import { openedJob } from '../../state/job-state.ts';
+import { applyToRunState, emptyRunState } from '../../state/run-state.ts';
 import { emptySummary, type RunSummary } from '../../state/run-summary.ts';
-import { applyEntry, foldState } from '../../state/state.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
 import type { Message } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
@@ -30,7 +30,7 @@ export function emptyRunView(summary: RunSummary = emptySummary()): RunView {
 
 /** The fold of one run. `add` updates `runView` in place, and says how many entries it could not understand. */
 export function createRunView(): { runView: RunView; add(entries: Entry[]): number } {
-  const state = foldState([]);
+  const state = emptyRunState();
   const { summary } = state;
   const runView = emptyRunView(summary);
   function add(entries: Entry[]): number {
@@ -44,7 +44,7 @@ export function createRunView(): { runView: RunView; add(entries: Entry[]): numb
         // The run that opened a resumed job is not among these entries.
         if (entry.type === 'wave.resumed' && !state.jobs.has(entry.wave))
           state.jobs.set(entry.wave, openedJob({ ...entry, workflow: summary.workflow }, state.command));
-        applyEntry(state, entry);
+        applyToRunState(state, entry);
         fold(runView, entry, at);
         foldUnits(runView, entry, at, state.jobs.get(entry.job ?? ''));
         if (runView.isLogCut && left >= MAX_WORDED) {
