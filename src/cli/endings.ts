@@ -4,10 +4,12 @@ import { TooManyFiles } from '../git/snapshots/work-tree.ts';
 import type { Ending } from '../model/endings.ts';
 import type { Problem } from '../model/problem.ts';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
+import { InstallFailed } from '../workspace/pool/pool.ts';
 
 /** How a run ends when `error` is thrown. */
 export function endingOf(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
+  if (error instanceof InstallFailed) return { kind: 'install-failed', ...error.failure };
   if (error instanceof TooManyFiles) return { kind: 'too-many-files', folder: error.folder, count: error.count };
   const known = asUserError(error);
   return { kind: 'error', error: known?.kind ?? 'internal', problems: known?.problems ?? [internalProblem(error)] };
@@ -56,6 +58,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'design-question':
     case 'design-moved':
     case 'too-many-files':
+    case 'landing-blocked':
       return 3;
     case 'signal':
       return 128 + constants.signals[ending.signal];

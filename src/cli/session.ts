@@ -7,6 +7,7 @@ import {
   prune,
   type Run,
   recoverGuards,
+  recoverLandings,
   recoverSettings,
   refuseDirty,
   refuseIfUndoing,
@@ -79,6 +80,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     if (!location.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await recoverGuards(run);
     return await reportKilledChecks(run)
+      .then(() => recoverLandings(run))
       .then(() => wanted.work(run))
       .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {

@@ -1,19 +1,22 @@
 import type { Ending } from '../model/endings.ts';
-import type { JobId, JobSpec } from '../model/job.ts';
+import type { JobSpec } from '../model/job.ts';
+import { serial } from '../system/serial.ts';
 import { closeJob, suspendJob } from './job/close.ts';
 import { runJob } from './job/run-job.ts';
 import { prepareJob, startJob } from './job/start.ts';
 import type { Extensions, Job, JobFailure, JobOutcome, JobResult, Settlement } from './job.ts';
 import { handleFailure } from './landing/failure.ts';
 import { land } from './landing/land.ts';
+import { MergeQueue } from './landing/merge-queue/queue.ts';
 import { finishParking } from './landing/park.ts';
+import { poolOf } from './pool.ts';
 import type { Run } from './run.ts';
 import { Halt } from './run.ts';
 
 /** A policy: what runs next, and what follows from how it went. */
 export interface Workflow {
-  /** The jobs to start now, or how the run ends. It is asked at the start, and each time that a job has ended. */
-  next(): Promise<JobSpec[] | Ending>;
+  /** The jobs to start now, or how the run ends. It is asked at the start, and each time that a job has ended. No jobs means to wait. */
+  next(running: JobSpec[]): Promise<JobSpec[] | Ending>;
   /**
    * What becomes of a job that has passed or stopped. By default, one that passed is recorded and closed,
    * and one that failed stays open for the next run. `abandon` closes it with its changes left in the tree.
@@ -28,24 +31,38 @@ export interface EndedJob {
   outcome: JobOutcome;
 }
 
-/** Starts the jobs that the workflow asks for, and lands or sets aside each one, until the workflow ends the run. */
-export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> {
-  const running = new Map<JobId, Promise<EndedJob>>();
-  try {
-    for (;;) {
-      const next = await workflow.next();
-      if (!Array.isArray(next)) return next;
-      for (const spec of next) {
-        const job = await startJob(run, spec, workflow.extensions);
-        await prepareJob(job);
-        running.set(job.state.id, carryThrough(job, workflow));
-      }
-      const ended = await Promise.race(running.values());
-      running.delete(ended.job.state.id);
-      await workflow.ended?.(ended);
-    }
-  } finally {
-    await Promise.allSettled(running.values());
+/**
+ * Starts the jobs that the workflow asks for, and lands or sets aside each one, until the workflow ends the run.
+ * Once a job or the workflow has stopped the run, no new job starts, and those under way finish and land.
+ */
+export async function coordinate(given: Run, workflow: Workflow): Promise<Ending> {
+  // The terminal holds one question at a time.
+  const inTurn = serial();
+  const run: Run = { ...given, ask: (question) => inTurn(() => given.ask(question)) };
+  const queue = new MergeQueue(run);
+  const running = new Map<JobSpec, Promise<EndedJob>>();
+  const stops: unknown[] = [];
+  const stop = (error: unknown): void => void stops.push(error);
+  let started = 0;
+  for (;;) {
+    const next = stops.length > 0 ? undefined : await workflow.next([...running.keys()]).catch(stop);
+    if (Array.isArray(next))
+      for (const spec of next) running.set(spec, carryOut(run, spec, ++started, workflow, queue));
+    else if (next && running.size === 0) return next;
+    else if (next) stop(new Halt(next));
+    if (running.size === 0)
+      throw run.signal.reason ?? stops[0] ?? new Error('The workflow neither ended nor started a job.');
+
+    const settled = [...running].map(([spec, job]) =>
+      job.then(
+        () => spec,
+        () => spec,
+      ),
+    );
+    const spec = await Promise.race(settled);
+    const job = running.get(spec) as Promise<EndedJob>;
+    running.delete(spec);
+    await job.then((ended) => workflow.ended?.(ended)).catch(stop);
   }
 }
 
@@ -66,22 +83,32 @@ export function oneAtATime(jobs: JobSequence<Ending>): Pick<Workflow, 'next' | '
 export type JobSequence<Result> = AsyncGenerator<JobSpec, Result, EndedJob>;
 
 /** A failed landing, a retry that the user asked for and a partial park all send the job back to the attempt loop. */
-async function carryThrough(job: Job, workflow: Workflow): Promise<EndedJob> {
+async function carryOut(
+  run: Run,
+  spec: JobSpec,
+  index: number,
+  workflow: Workflow,
+  queue: MergeQueue,
+): Promise<EndedJob> {
+  const job = await startJob(run, spec, index, workflow.extensions);
   try {
+    await prepareJob(job);
     for (;;) {
-      const outcome = await actOn(job, await runJob(job), workflow);
+      const outcome = await actOn(job, await runJob(job), workflow, queue);
       if (outcome) return { job, outcome };
     }
   } catch (error) {
     // After an error that nobody foresaw, git is left alone, and the next run treats this one as killed.
     if (error instanceof Halt) await suspendJob(job).catch(() => {});
     throw error;
+  } finally {
+    if (job.checkout) await poolOf(run).release(job.run);
   }
 }
 
-async function actOn(job: Job, result: JobResult, workflow: Workflow): Promise<JobOutcome | null> {
+async function actOn(job: Job, result: JobResult, workflow: Workflow, queue: MergeQueue): Promise<JobOutcome | null> {
   if (result.kind === 'parking') return (await finishParking(job)) ? { kind: 'parked' } : null;
-  if (result.kind === 'verified') return land(job, async () => (await workflow.settle?.(job)) ?? 'record');
+  if (result.kind === 'verified') return land(job, queue, async () => (await workflow.settle?.(job)) ?? 'record');
   const failure = await handleFailure(job, result.failure);
   if (!failure) return null;
   await suspendJob(job);

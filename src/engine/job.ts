@@ -17,6 +17,8 @@ export interface Job {
   /** The plan, as the job's workspace has it. */
   source: PlanSource;
   extensions: Extensions;
+  /** Set for an isolated job: the run in the user's checkout. */
+  checkout?: Run;
 }
 
 /** The parts of a job that a workflow supplies itself. A spec only names them. */

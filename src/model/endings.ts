@@ -3,6 +3,7 @@ import type { InstallFailure } from './dependencies.ts';
 import type { DesignConflict } from './design.ts';
 import type { Drafted } from './draft.ts';
 import type { Conclusion } from './feature.ts';
+import type { LandingBlocked } from './isolation.ts';
 import type { ErrorKind, Problem } from './problem.ts';
 import type {
   AgentFailure,
@@ -93,6 +94,7 @@ export type Ending =
     }
   /** The user skipped these units, so the plan is not built. */
   | { kind: 'skipped'; units: string[] }
+  | ({ kind: 'landing-blocked' } & LandingBlocked)
   | { kind: 'sync-failed'; problems: Problem[] }
   | { kind: 'git-moved'; how: 'pushed' | 'switched-branch' | 'operation-open'; detail: string }
   | { kind: 'blocked'; tasks: BlockedTask[] }

@@ -1,6 +1,7 @@
 import type { DesignConflict, DesignSync } from './design.ts';
 import type { Ending, FailedAgent, Question } from './endings.ts';
 import type { FeatureEvent } from './feature.ts';
+import type { IsolationEvent, Placement } from './isolation.ts';
 import type { JobId, WorkflowName } from './job.ts';
 import type { Notice } from './notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from './plan-reports.ts';
@@ -74,6 +75,10 @@ export type Event =
       wave: string;
       index: number;
       workflow: WorkflowName;
+      /** Set for an isolated job, whose `base` and `guarded` are those of its workspace. */
+      placement?: Placement;
+      /** An isolated job's depth in the plan's graph, from 1. */
+      depth?: number;
       plan: PlanRef;
       units: Record<string, string>;
       base: Base;
@@ -88,6 +93,8 @@ export type Event =
       units: Record<string, string>;
       base: Base;
       guarded: Guarded;
+      placement?: Placement;
+      depth?: number;
       /** The tree as the run found it. */
       tree?: string;
     }
@@ -208,7 +215,8 @@ export type Event =
   | { type: 'sync.started'; marks: Mark[]; replaced?: Mark[]; tree: string; files: string[] }
   | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
   | { type: 'sync.failed'; units: string[]; problems: Problem[] }
-  | FeatureEvent;
+  | FeatureEvent
+  | IsolationEvent;
 
 /** How a run was started. `argv` begins with the program's name, and its relative paths start at `cwd`. */
 export type Invocation = Pick<EventOf<'run.started'>, 'argv' | 'cwd'>;
@@ -223,7 +231,7 @@ export type Entry = JobEvent & { v: number; ts: string; run: string };
 
 /** Whether events of this type always belong to a job. */
 export function needsJob(type: Event['type']): boolean {
-  return /^(wave|unit|gate|sync|park)\./.test(type);
+  return /^(wave|unit|gate|sync|park|landing)\./.test(type);
 }
 
 export type Emit = (event: JobEvent) => void;

@@ -25,6 +25,8 @@ export interface JobRules {
   workflow: WorkflowName;
   /** The open job that this one continues. */
   resumes?: JobId;
+  /** It has one unit, runs in a workspace of its own, and lands through the merge queue. */
+  isolated?: { depth: number };
   /** For a new job. Without it, the tree as it stands is the base. */
   base?: Base;
   /** Does the work in the implementer's place. The workflow's `Extensions` resolve it. */
@@ -102,6 +104,8 @@ export interface Landing {
   /** The status that a blocked task is given. */
   onBlocked?: TaskStatus;
   commit?: CommitSpec;
+  /** For an isolated job: an extra check on the merged tree that completes the plan. */
+  suite?: string;
 }
 
 export interface CommitSpec {

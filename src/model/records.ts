@@ -135,7 +135,7 @@ export interface CheckResult {
   excerpt: string;
 }
 
-export type GateName = 'verify' | 'wave_test' | 'commit' | 'evaluate';
+export type GateName = 'verify' | 'wave_test' | 'commit' | 'evaluate' | 'merge';
 export type GateStatus = 'PASS' | 'PARTIAL' | 'WARN' | 'FAIL';
 
 export interface GateResult {
@@ -164,6 +164,8 @@ export interface GateResult {
   browser?: { tier: 'full' | 'light' | 'regression'; routes: string[]; viewports: number[]; screenshots: string[] };
   /** A person has said that it gets no further attempt. */
   final?: boolean;
+  /** Set by a failed merge. */
+  rebase?: Rebase;
   /** Set by the commit gate: HEAD before the wave, and after. */
   commits?: { from: string | null; to: string };
 }
@@ -248,4 +250,22 @@ const OUTSIDE: ReadonlySet<FailureKind> = new Set([
 /** Whether a call counts as made. One that does not is made again, under the same key and attempt number. */
 export function countsAsCall(failure: AgentFailure | undefined): boolean {
   return !failure || !OUTSIDE.has(failure.kind);
+}
+
+/** The user's checkout at one moment. */
+export interface CheckoutState {
+  /** Its files, uncommitted work included. */
+  tree: string;
+  head: string | null;
+  branch: string | null;
+  /** How many jobs had landed in it. */
+  landings: number;
+}
+
+/** A job's work as it merges with a later checkout. The job goes on from there. */
+export interface Rebase {
+  onto: CheckoutState;
+  /** It has conflict markers in the `conflicts`. */
+  tree: string;
+  conflicts: string[];
 }

@@ -46,6 +46,10 @@ export const configSchema = z.strictObject({
     z.int().min(0),
     'Failed verdicts allowed for each gate of a wave; 0 is unlimited. Default: 3, or 2 for a task list.',
   ),
+  isolate: option(
+    z.boolean(),
+    'Build each sprint or task in a worktree of its own, and land it through a merge queue. Default: false.',
+  ),
   parallel: option(z.int().min(1), 'The most sprints in one wave. Default: 3.'),
   budget: option(
     z.strictObject({

@@ -23,7 +23,8 @@ export interface PastJob {
 }
 
 export function pastJob(job: JobState, outcome: PastJob['outcome'], tree: string): PastJob {
-  return {
+  const { landing } = job;
+  const past: PastJob = {
     id: job.id,
     plan: job.plan,
     outcome,
@@ -36,4 +37,8 @@ export function pastJob(job: JobState, outcome: PastJob['outcome'], tree: string
     replaced: job.sync?.replaced ?? [],
     commits: [...job.gates.values()].findLast(({ result }) => result?.commits)?.result?.commits,
   };
+  if (!landing) return past;
+  // What counts of an isolated job is what it changed in the checkout.
+  const { before, after, replaced, commits } = landing;
+  return { ...past, base: { tree: before, start: before }, tree: after, replaced, commits };
 }

@@ -1,8 +1,9 @@
 import type { EventOf, Invocation, WorkflowName } from '../model/events.ts';
 import type { Cycle } from '../model/feature.ts';
+import type { LandingIntent, Placement } from '../model/isolation.ts';
 import type { Thread } from '../model/job.ts';
 import type { PlanRef } from '../model/plan-reports.ts';
-import type { AgentFailure, Base, Claim, Finding, GateName, GateResult, Guarded } from '../model/records.ts';
+import type { AgentFailure, Base, Claim, Finding, GateName, GateResult, Guarded, Rebase } from '../model/records.ts';
 import type { Plan, Unit } from '../model/unit.ts';
 import { unitState } from '../model/unit.ts';
 import { NO_CLAIM } from './claims.ts';
@@ -90,6 +91,14 @@ export interface JobState {
   shared: boolean;
   /** The folder with too many new files, if a run paused on one. */
   crowded?: string;
+  /** Set for an isolated job. */
+  placement?: Placement;
+  /** Its work was sent back by the merge queue, and its workspace has yet to follow. */
+  rebase?: Rebase;
+  /** The paths that were left with conflict markers for its implementer. */
+  conflicts?: string[];
+  /** Its landing, from the moment that it is certain. `written` is the checkout before the plan was marked. */
+  landing?: LandingIntent & { written?: string; commits?: { from: string; to: string } };
   parking: EventOf<'park.started'> | null;
   sync: EventOf<'sync.started'> | null;
   /** How often, in this run, its work changed after it had passed. */
@@ -107,6 +116,7 @@ export function openedJob(event: Omit<EventOf<'wave.opened'>, 'type'>, command: 
     base,
     tree: base.tree,
     guarded,
+    placement: event.placement,
     units,
     gates: new Map(),
     calls: new Map(),

@@ -1,5 +1,6 @@
 import type { Entry, Invocation } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
+import { applyToIsolated } from './isolation-fold.ts';
 import { applyToJob } from './job-fold.ts';
 import { type JobState, openedJob } from './job-state.ts';
 import { applyToSummary, emptySummary, type RunSummary } from './run-summary.ts';
@@ -21,6 +22,7 @@ export function emptyRunState(): RunState {
 export function applyToRunState(state: RunState, entry: Entry): void {
   applyToSummary(state.summary, entry);
   const job = state.jobs.get(entry.job ?? '');
+  if (job?.placement) applyToIsolated(job, entry);
   if (job) applyToJob(job, entry);
   switch (entry.type) {
     case 'run.started':

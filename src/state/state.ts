@@ -30,6 +30,8 @@ export interface State extends RunState {
   parkedWork: Map<string, { plan: string; workflow: WorkflowName; parked: Parked; left: Set<string> }>;
   /** An undo that has begun to change things, and is not finished. */
   undoing: EventOf<'undo.started'> | null;
+  /** For each isolated job that has landed, in order: the checks that it passed. */
+  landings: string[][];
   baseline: CheckResult[];
   leftovers: Set<string>;
   /** Source that snapshots capture although they would leave it out. */
@@ -65,6 +67,7 @@ export function foldState(entries: Entry[]): State {
     past: [],
     parkedWork: new Map(),
     undoing: null,
+    landings: [],
     baseline: [],
     leftovers: new Set(),
     included: new Set(),
@@ -91,7 +94,12 @@ export function planStateOf(state: State, plan: string): PlanState {
 
 /** The open job that works in the user's checkout. The journal has one at most. */
 export function checkoutJob(state: State): JobState | undefined {
-  return [...state.jobs.values()].at(-1);
+  return [...state.jobs.values()].findLast(({ placement }) => !placement);
+}
+
+/** The open jobs that have workspaces of their own, oldest first. */
+export function isolatedJobs(state: State): JobState[] {
+  return [...state.jobs.values()].filter(({ placement }) => placement);
 }
 
 export function applyEntry(state: State, entry: Entry): void {
@@ -118,6 +126,9 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'baseline.finished':
       state.baseline = entry.checks;
       for (const path of entry.leftovers ?? []) state.leftovers.add(path);
+      break;
+    case 'landing.written':
+      state.landings.push(job?.landing?.checks ?? []);
       break;
     case 'checks.saved':
       state.savedBeforeChecks = entry;

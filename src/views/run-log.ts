@@ -125,7 +125,7 @@ function rowsOf(logged: Logged, entry: Entry, schedule?: Schedule): Row[] {
       return entry.gate === 'verify' ? implementRows(logged, entry) : [];
     case 'gate.finished': {
       const { gate } = entry.result;
-      if (gate === 'commit' || gate === 'evaluate') return [];
+      if (gate !== 'verify' && gate !== 'wave_test') return [];
       return entry.units.map((sprint) => ({
         sprint,
         gate,

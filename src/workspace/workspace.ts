@@ -1,5 +1,7 @@
 import type { Adapter, McpServer } from '../agents/adapter.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
+import type { InstallFailure } from '../model/dependencies.ts';
+import type { CheckoutState } from '../model/records.ts';
 import type { Project } from '../project/project.ts';
 import type { Env } from '../system/process/spec.ts';
 
@@ -10,6 +12,8 @@ export interface Workspace {
   tree: WorkTree;
   /** For every command that runs here: agents, checks, hooks, installs and the served app. */
   env: Env;
+  /** Set in a pooled workspace: the root of the user's checkout. */
+  checkoutRoot?: string;
   /** Files of the tree that the run itself writes, which are no part of any work. */
   records: Set<string>;
   /** What the guards remember during this run. */
@@ -21,9 +25,29 @@ export interface Workspace {
   };
   /** Look-ups that this run has already made here. */
   cache: {
+    /** The workspaces for this checkout's isolated jobs. */
+    pool?: WorkspacePool;
     /** The project's check commands. */
     checks?: string[];
     /** The implementer's MCP servers, and how often the run had paused when they were looked up. */
     mcpServers?: { pauses: number; servers: Promise<McpServer[]> };
   };
 }
+
+/** Worktrees outside the repository, which isolated jobs take turns in. */
+export interface WorkspacePool {
+  /** Runs a task that reads or writes the user's checkout, while no other does. */
+  inCheckout<T>(task: () => Promise<T>): Promise<T>;
+  /** An idle workspace, or a new one, that holds these files and has its dependencies installed. */
+  acquire(contents: Contents): Promise<Workspace>;
+  /** The workspace of a job that an earlier run left open, as it is. Null if its folder is gone. */
+  reopen(root: string): Promise<Workspace | null>;
+  /** Replaces all that a workspace holds. The caller has saved what matters. */
+  refill(workspace: Workspace, contents: Contents): Promise<void>;
+  /** Installs dependencies if the manifests are not those that were last installed there. */
+  install(workspace: Workspace): Promise<InstallFailure | null>;
+  release(workspace: Workspace): Promise<void>;
+}
+
+/** The files of a workspace, as a tree, and the commit that they build on. */
+export type Contents = Pick<CheckoutState, 'tree' | 'head'>;

@@ -89,6 +89,7 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   return {
     parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
     ...switches(flags, 'strict', 'allowRed', 'keepGoing', 'retryParked', 'commit', 'ignoreDeps', 'continue'),
+    isolate: flags.isolate ?? config.isolate ?? false,
     waveTest: flags.waveTest !== false,
     onBlocked: flags.onBlocked,
     check: flags.check,

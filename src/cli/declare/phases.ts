@@ -21,6 +21,8 @@ export function declarePhases(program: Command): void {
       'failed verdicts allowed per gate and wave; 0 is unlimited (default: 3)',
       wholeNumber(0),
     )
+    .option('--isolate', 'build each sprint in a worktree of its own, and land it through a merge queue')
+    .option('--no-isolate', 'build in the checkout, in waves, whatever the config says')
     .option('--parallel <n>', 'the most sprints in one wave (default: 3)', wholeNumber(1))
     .addOption(new Option('--sequential', 'one sprint at a time').conflicts('parallel'))
     .addOption(

@@ -7,7 +7,8 @@ import { Halt, type Run } from '../run.ts';
 /** Installs if parking or undo has changed a manifest. A failure pauses the run, and the next run tries again. */
 export async function installIfStale(run: Run): Promise<void> {
   const { state } = run;
-  if (state.dependencies.stale.length === 0 || checkoutJob(state)?.parking) return;
+  // The pool installs in its own workspaces.
+  if (run.checkoutRoot || state.dependencies.stale.length === 0 || checkoutJob(state)?.parking) return;
   const installs = dueInstalls(run);
   const automatic = installs.filter(({ manual }) => !manual);
   if (automatic.length > 0) await install(run, automatic);

@@ -2,7 +2,7 @@ import type { JobId } from '../../model/job.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { unitsLeft } from '../../state/job-state.ts';
 import { openJobProblem } from '../../state/resume-command.ts';
-import { checkoutJob } from '../../state/state.ts';
+import { checkoutJob, isolatedJobs } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { refuseDirtyButPlan } from '../checks/clean-tree.ts';
 import type { Run } from '../run.ts';
@@ -27,4 +27,15 @@ export async function leftOpen(run: Run, plan: Plan, commits = false): Promise<{
 export function refuseIfOpen({ state }: Run, except?: string): void {
   const job = checkoutJob(state);
   if (job && job.plan.path !== except) throw new UserError('tree', openJobProblem(job));
+}
+
+/** The isolated jobs that earlier runs left open on this plan, each with its unit. One whose unit the user has closed is given up. */
+export function isolatedLeftOpen(run: Run, plan: Plan): { id: JobId; unit: Unit }[] {
+  return isolatedJobs(run.state).flatMap((job) => {
+    if (job.plan.path !== plan.path) return [];
+    const [unit] = unitsLeft(job, plan);
+    if (!unit)
+      run.emit({ type: 'wave.closed', job: job.id, outcome: 'abandoned', tree: job.suspended?.tree ?? job.base.start });
+    return unit ? { id: job.id, unit } : [];
+  });
 }

@@ -30,7 +30,7 @@ export async function runGate(job: Job, gate: Gate): Promise<void> {
   run.emit(result ? { type: 'gate.finished', units, attempt, result } : { type: 'gate.idle', gate: gate.name });
 }
 
-function gateInput(job: Job, gate: Gate, fromGuards: Finding[]): GateInput {
+export function gateInput(job: Job, gate: Pick<Gate, 'name'>, fromGuards: Finding[]): GateInput {
   const { run, state } = job;
   return {
     project: run.project,
@@ -49,7 +49,9 @@ function gateInput(job: Job, gate: Gate, fromGuards: Finding[]): GateInput {
       context: checkContext(run, `${gate.name}-${run.state.gatesStarted + 1}`),
       baseline: run.state.baseline,
       ofProject: () => currentChecks(run),
-      savingUserWork: (before, commands) => savingUserWork(run, state.base, before, commands),
+      // A pooled workspace holds only copies of the user's work.
+      savingUserWork: (before, commands) =>
+        run.checkoutRoot ? commands() : savingUserWork(run, state.base, before, commands),
     },
     emit: run.emit,
     index: run.state.jobsStarted,
@@ -89,7 +91,7 @@ async function include({ run, state }: Job, paths: string[]): Promise<void> {
   run.emit({ type: 'source.included', paths });
 }
 
-async function consult<T>({ run, state }: Job, gate: Gate, question: Consultation<T>): Promise<T> {
+async function consult<T>({ run, state }: Job, gate: Pick<Gate, 'name'>, question: Consultation<T>): Promise<T> {
   // A new round of work gets a new judgement, even if it changed nothing.
   const rounds = [gateOf(state, gate.name).round, ...[...state.units.values()].map((unit) => unit.round)];
   const reply = await request(run, {

@@ -1,6 +1,6 @@
 import type { Gate } from '../../gates/gate.ts';
 import { GateAgentFailed } from '../../gates/gate.ts';
-import type { GateResult } from '../../model/records.ts';
+import type { GateName, GateResult } from '../../model/records.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { installIfStale } from '../checks/dependencies.ts';
 import type { Failure, Job, JobResult } from '../job.ts';
@@ -11,6 +11,7 @@ import type { Decide } from './next-step.ts';
 import { nextStep, retryUpTo } from './next-step.ts';
 import { withdrawStalePasses } from './recheck.ts';
 import { runGate } from './run-gate.ts';
+import { rebaseJob } from './workspace.ts';
 
 /**
  * The attempt loop: implement, then the gates, until they pass or the job cannot go on. Each turn asks the journal's
@@ -20,15 +21,19 @@ export async function runJob(job: Job): Promise<JobResult> {
   const { run, state, spec } = job;
   for (;;) {
     run.signal.throwIfAborted();
-    await followUserCommits(run, state);
+    if (!state.rebase) await followUserCommits(run, state);
     if (!spec.readOnly) await installIfStale(run);
     const gates = gatesOf(job);
     const names = gates.map(({ name }) => name);
-    const step = nextStep(state, spec.landing.commit ? [...names, 'commit'] : names, retryRule(job));
+    const byTheLanding: GateName[] = spec.landing.commit ? ['commit', 'merge'] : ['merge'];
+    const step = nextStep(state, [...names, ...byTheLanding], retryRule(job));
     if ((step.kind === 'gate' || step.kind === 'verified') && (await withdrawStalePasses(job))) continue;
     switch (step.kind) {
       case 'implement':
         await implementUnits(job, step.units);
+        break;
+      case 'rebase':
+        await rebaseJob(job);
         break;
       case 'gate': {
         const failure = await tryGate(job, gates[names.indexOf(step.gate)] as Gate);

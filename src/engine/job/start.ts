@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { readHead } from '../../git/history/head.ts';
 import { treeOf } from '../../git/repo.ts';
 import type { JobSpec } from '../../model/job.ts';
@@ -6,6 +7,7 @@ import type { Unit } from '../../model/unit.ts';
 import { openSource } from '../../plans/formats.ts';
 import type { PlanSource } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
+import { wasKilled } from '../../state/job-state.ts';
 import { planStateOf } from '../../state/state.ts';
 import { checkBudget } from '../calls/budget.ts';
 import { refuseDirty, uncommitted } from '../checks/clean-tree.ts';
@@ -13,6 +15,7 @@ import { installIfStale } from '../checks/dependencies.ts';
 import { currentChecks } from '../checks/project-checks.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import { haltIfMoved } from '../guards/git-state.ts';
+import { restoreGuarded } from '../guards/plan/guard.ts';
 import { recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Extensions, Job } from '../job.ts';
 import type { Run } from '../run.ts';
@@ -20,45 +23,55 @@ import { forJob, jobOf } from '../run.ts';
 import { pinBase, withUserEdits } from '../user-work/edits.ts';
 import { suspendJob } from './close.ts';
 import { restartIfWorkIsGone } from './worked.ts';
+import { placeJob, restoreLostWork } from './workspace.ts';
 
-/** Opens a job in the run's workspace, or resumes the one that its spec names. */
-export async function startJob(host: Run, spec: JobSpec, extensions: Extensions = {}): Promise<Job> {
-  const index = host.state.jobsStarted + 1;
-  const run = forJob(host, spec.resumes ?? `${host.id}/wave-${index}`);
+/** Opens a job, or resumes the one that its spec names. `index` counts the run's jobs from 1. */
+export async function startJob(host: Run, spec: JobSpec, index: number, extensions: Extensions = {}): Promise<Job> {
+  const id = spec.resumes ?? `${host.id}/wave-${index}`;
+  const open = host.state.jobs.get(id);
+  if (!open) checkBudget(host);
+  const placed = spec.isolated && (await placeJob(host, spec, open));
+  const run = forJob({ ...host, ...placed?.workspace }, id);
   const { tree } = run;
   tree.sources = spec.sources;
   const source = openSource(spec.plan, tree.root);
-  const { format, title, phase } = spec.plan;
+  const { format, path, title, phase } = spec.plan;
   const opening = {
-    wave: run.jobId,
+    wave: id,
     index,
-    plan: { format, path: source.path, title, phase },
+    plan: { format, path: join(host.tree.root, path), title, phase },
     units: Object.fromEntries(spec.units.map((unit) => [unit.id, unit.digest])),
+    placement: placed?.placement,
+    depth: spec.isolated?.depth,
   };
   const guarded = (): Guarded => recordGuarded(run, source, spec.records);
+  const job = (): Job => ({ spec, state: jobOf(run) as JobState, run, source, extensions, checkout: placed && host });
 
-  const open = jobOf(run);
-  if (open) {
+  if (open && !placed?.isNew) {
+    // In the checkout, this had to come before the plan and the config were read.
+    if (placed && wasKilled(open) && !open.rebase) await restoreGuarded(job(), [...open.units.keys()]);
     const found = (await tree.snapshot(open.base)).tree;
     if (tree.repo) haltIfMoved(open.base, await readHead(tree.repo));
-    const base = await withUserEdits(run, open);
+    const base = open.rebase ? open.base : await withUserEdits(run, open);
     run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), tree: found });
-  } else {
-    checkBudget(run);
-    if (!spec.readOnly) await installIfStale(host);
-    const base = spec.base ?? (await takeBase(run, source, spec.units));
-    await pinBase(run, run.jobId, base);
-    run.emit({ type: 'wave.opened', ...opening, workflow: spec.workflow, base, guarded: guarded() });
-    currentChecks(run);
+    return job();
   }
-  return { spec, state: jobOf(run) as JobState, run, source, extensions };
+  if (!spec.readOnly && !placed) await installIfStale(host);
+  const base = placed ? (await tree.openBase()).base : (spec.base ?? (await takeBase(run, source, spec.units)));
+  await pinBase(run, open ? `${id}/${base.start}` : id, base);
+  if (open) {
+    await restoreLostWork(run, open);
+    run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded() });
+  } else run.emit({ type: 'wave.opened', ...opening, workflow: spec.workflow, base, guarded: guarded() });
+  currentChecks(run);
+  return job();
 }
 
 /** Readies a job that has just been started for the attempt loop. */
 export async function prepareJob(job: Job): Promise<void> {
   const { run, spec, state } = job;
-  if (spec.resumes && spec.needsCleanTree) await refuseDirtyBeside(job);
-  if (spec.resumes && !spec.adopt?.always) await restartIfWorkIsGone(job);
+  if (spec.resumes && spec.needsCleanTree && !spec.isolated) await refuseDirtyBeside(job);
+  if (spec.resumes && !spec.adopt?.always && !state.rebase) await restartIfWorkIsGone(job);
   for (const [unit, claim] of Object.entries(spec.adopt?.claims ?? {})) {
     const { round, stage } = state.units.get(unit) ?? {};
     if (round === 0 || (spec.adopt?.always && stage !== 'implemented')) run.emit({ type: 'unit.adopted', unit, claim });

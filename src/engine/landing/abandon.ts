@@ -38,7 +38,7 @@ export async function abandonParking(run: Run, open: JobState, source: PlanSourc
   const left = await leftOpen(run, plan);
   if (!left) return { kind: 'abandoned', units };
   const rules = { workflow: open.workflow, resumes: left.id, gates: [], maxAttempts: 1, onFailure: rule };
-  const job = await startJob(run, jobSpec(run, source, plan, left.units, { ...rules, landing: { record: 'none' } }));
+  const job = await startJob(run, jobSpec(run, source, plan, left.units, { ...rules, landing: { record: 'none' } }), 1);
   // A killed run may have been parking a part of the job. That is finished first.
   for (;;) {
     if (!open.parking) await beginParking(job, rule, [...open.units.keys()], { kind: 'user' });

@@ -7,6 +7,7 @@ import { lockedIndex } from '../../git/commits/refusal.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import { readHead } from '../../git/history/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
+import type { Subject } from '../../model/commits.ts';
 import type { Finding } from '../../model/records.ts';
 import { type Unit, unitState } from '../../model/unit.ts';
 import type { PlanSource } from '../../plans/source.ts';
@@ -40,7 +41,7 @@ async function commitAndClose(
   const refused = exposed.length > 0 ? exposed : await commitOwn();
   if (refused.length > 0) return refused;
   (source as TaskSource).close(id);
-  const messages = commitMessages(run.project, { type: 'chore', id, title: `close ${id}`, standard: `Close ${id}` });
+  const messages = commitMessages(run.project, closingSubject(id));
   const failures = await commitChanges(input, messages, (path) => input.excluded.includes(path));
   if (failures.length === 0) await unstageAll(repo);
   return failures;
@@ -100,4 +101,8 @@ async function unconfirmed(run: Run, input: GateInput, source: PlanSource, unit:
     [listed !== undefined && unitState(listed) === 'open', 'not-closed', 'the task is still open in the list'],
   ];
   return faults.filter(([holds]) => holds).map(([, kind, message]) => commitFailure(input, kind, message));
+}
+
+export function closingSubject(id: string): Subject {
+  return { type: 'chore', id, title: `close ${id}`, standard: `Close ${id}` };
 }

@@ -4,7 +4,7 @@ import { commitHistoryFindings } from '../../gates/commit/history.ts';
 import { commitMerge } from '../../gates/commit/merge.ts';
 import type { GateInput } from '../../gates/gate.ts';
 import type { Subject } from '../../model/commits.ts';
-import type { CommitSpec } from '../../model/job.ts';
+import type { CommitSpec, Landing } from '../../model/job.ts';
 import type { Finding, GateResult } from '../../model/records.ts';
 import type { Unit } from '../../model/unit.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
@@ -15,7 +15,8 @@ import { writeTicks } from './tick.ts';
 
 /** Commits a job's own changes, and what it records in the plan. Nothing stays ticked or closed that is not committed. */
 export async function commitJob(job: Job, commit: CommitSpec, input: GateInput): Promise<GateResult> {
-  const { record } = job.spec.landing;
+  // An isolated job's commit only passes the hooks. The merge queue makes the one that lands, with the ticks.
+  const record = job.checkout ? 'none' : job.spec.landing.record;
   if (record === 'close') {
     // History is never rewritten, so no retry can mend a commit.
     const spoiled = await commitHistoryFindings(input);
@@ -29,7 +30,7 @@ export async function commitJob(job: Job, commit: CommitSpec, input: GateInput):
     if (record === 'tick' && before && isUntouched) writeAtomic(job.source.path, before);
     await input.guard();
   };
-  const failures = await makeCommits(job, commit, input).catch(async (error: unknown) => {
+  const failures = await makeCommits(job, commit, record, input).catch(async (error: unknown) => {
     if (error instanceof CommitRefused) await takeBack();
     throw error;
   });
@@ -37,19 +38,24 @@ export async function commitJob(job: Job, commit: CommitSpec, input: GateInput):
   return commitResult(input, failures);
 }
 
-async function makeCommits(job: Job, commit: CommitSpec, input: GateInput): Promise<Finding[]> {
-  const { gates, landing, plan } = job.spec;
+async function makeCommits(
+  job: Job,
+  commit: CommitSpec,
+  record: Landing['record'],
+  input: GateInput,
+): Promise<Finding[]> {
+  const { gates, plan } = job.spec;
   const subject = subjectOf(commit, unitsOf(job));
   if (commit.merge) return commitMerge(input, commit.merge, subject, commit.body);
   // With no gate before it, nothing else has looked for work that a commit would miss.
   const missed = gates.length === 0 ? await unseenFailures(input) : [];
   if (missed.length > 0) return missed;
-  const also = [...(landing.record === 'tick' ? [plan.path] : []), ...(commit.also ?? [])];
+  const also = [...(record === 'tick' ? [plan.path] : []), ...(commit.also ?? [])];
   const commitOwn = (): Promise<Finding[]> => commitWork(input, subject, { body: commit.body, also });
-  return landing.record === 'close' ? closeTask(job, input, commitOwn) : commitOwn();
+  return record === 'close' ? closeTask(job, input, commitOwn) : commitOwn();
 }
 
-function subjectOf({ subjects, prefix = '' }: CommitSpec, units: Unit[]): Subject {
+export function subjectOf({ subjects, prefix = '' }: CommitSpec, units: Unit[]): Subject {
   const all = units.flatMap(({ id }) => subjects[id] ?? []);
   const [{ type, standard }] = all as [Subject];
   return {

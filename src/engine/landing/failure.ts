@@ -89,7 +89,8 @@ async function parks(job: Job, ids: string[], cause: Parked['cause'], onStop: Ev
   try {
     if (cause.kind === 'agent' && gates.some((gate) => gate.kind === 'verify' && gate.approval))
       await askApproval(job, undefined, cause.failure);
-    await beginParking(job, rule, ids, cause);
+    // Nobody else uses an isolated job's workspace.
+    await beginParking(job, job.checkout ? { ...rule, ownsTree: true } : rule, ids, cause);
     return true;
   } catch (error) {
     // The work stays where it is, so the next run must go on as after any other stop.

@@ -3,13 +3,14 @@ import { closeJob, suspendJob } from '../job/close.ts';
 import { runGate } from '../job/run-gate.ts';
 import type { Job, JobOutcome, Settlement } from '../job.ts';
 import { commitJob } from './commit.ts';
+import type { MergeQueue } from './merge-queue/queue.ts';
 import { tick } from './tick.ts';
 
 /**
  * Lands a verified job: commits it if its spec says so, records it in the plan, and closes it. Safe to repeat.
- * Null if the commit failed, which sends the job back to the attempt loop.
+ * Null if the commit or the merge failed, which sends the job back to the attempt loop.
  */
-export async function land(job: Job, settle: () => Promise<Settlement>): Promise<JobOutcome | null> {
+export async function land(job: Job, queue: MergeQueue, settle: () => Promise<Settlement>): Promise<JobOutcome | null> {
   const { state, spec } = job;
   const { commit, record } = spec.landing;
   const made = gateOf(state, 'commit');
@@ -18,8 +19,15 @@ export async function land(job: Job, settle: () => Promise<Settlement>): Promise
     if (gateOf(state, 'commit').result?.status === 'FAIL') return null;
   }
   const settlement = await settle();
+  if (job.checkout) return state.units.size > 0 ? queue.land(job) : giveUp(job);
   if (settlement === 'record' && record === 'tick') return { kind: 'passed', marks: await tick(job) };
   if (settlement === 'keep-open') await suspendJob(job);
   else await closeJob(job, settlement === 'record' ? 'passed' : 'abandoned');
+  return { kind: 'passed', marks: [] };
+}
+
+/** The user skipped an isolated job's unit, so nothing of it lands. */
+async function giveUp(job: Job): Promise<JobOutcome> {
+  await closeJob(job, 'abandoned');
   return { kind: 'passed', marks: [] };
 }

@@ -52,10 +52,10 @@ export async function splitByStaged(
   return { staged: paths.filter((path) => staged.has(path)), unstaged: paths.filter((path) => !staged.has(path)) };
 }
 
-/** Makes the index hold these paths as HEAD does. */
-export async function resetPaths(repo: Repo, paths: string[]): Promise<void> {
+/** Makes the index hold these paths as HEAD, or another tree, does. */
+export async function resetPaths(repo: Repo, paths: string[], tree = 'HEAD'): Promise<void> {
   if (paths.length === 0) return;
-  await directGit(repo.root, ['reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'], {
+  await directGit(repo.root, ['reset', '-q', tree, '--pathspec-from-file=-', '--pathspec-file-nul'], {
     input: nulList(paths.map((path) => `:(literal)${path}`)),
   });
 }

@@ -8,7 +8,7 @@ import { git } from '../run/run.ts';
 
 // Saving work on a branch, with no hook run and with the user's index, HEAD and files left alone.
 
-const FALLBACK_IDENTITY = Object.fromEntries(
+export const FALLBACK_IDENTITY = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((who) => [
     [`GIT_${who}_NAME`, 'phase-run'],
     [`GIT_${who}_EMAIL`, 'phase-run@example.invalid'],

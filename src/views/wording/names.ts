@@ -7,6 +7,7 @@ import { count } from '../format.ts';
 export const GATE_NAMES: Record<GateName, string> = {
   verify: 'Verify',
   wave_test: 'Wave test',
+  merge: 'Merge',
   commit: 'Commit',
   evaluate: 'Evaluate',
 };

@@ -1,4 +1,5 @@
 import type { BudgetStop, Ending } from '../../model/endings.ts';
+import type { LandingBlocked } from '../../model/isolation.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, count, duration, list, money, quoted, shownPath } from '../format.ts';
@@ -25,6 +26,7 @@ type Pause = Extract<
       | 'blocked'
       | 'agent-paused'
       | 'commit-refused'
+      | 'landing-blocked'
       | 'budget'
       | 'plan-edited'
       | 'install-failed'
@@ -78,6 +80,13 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
         ...goOn(summary, 'To resume:'),
       ];
     }
+    case 'landing-blocked':
+      return [
+        passage('warn', `! Paused: ${list(ending.units)} passed, but cannot land. No attempt was used.`, [
+          landingBlockedLine(ending),
+        ]),
+        ...goOn(summary, 'To resume:'),
+      ];
     case 'budget': {
       const [name, flag, show] = BUDGETS[ending.measure];
       return [
@@ -130,4 +139,10 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
         ...goOn(summary, 'To resume:'),
       ];
   }
+}
+
+function landingBlockedLine({ why, detail, paths }: LandingBlocked): string {
+  if (why === 'operation') return `A ${oneLine(detail)} is under way in the checkout. Finish or abort it.`;
+  if (why === 'branch') return `The work began on ${oneLine(detail)}, and the checkout has left it. Switch back.`;
+  return `It builds on your uncommitted changes to ${list(paths)}, so it cannot be committed alone. Commit those files.`;
 }

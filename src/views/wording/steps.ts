@@ -119,6 +119,11 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.followed':
     case 'wave.worked':
     case 'wave.restarted':
+    case 'wave.moved':
+    case 'landing.started':
+    case 'landing.written':
+    case 'landing.committing':
+    case 'landing.cancelled':
     case 'wave.checks':
     case 'checks.saved':
     case 'checks.released':

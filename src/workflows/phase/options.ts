@@ -4,6 +4,8 @@ export type OnBlocked = 'stop' | 'defer' | 'cut' | 'manual';
 
 export interface PhaseOptions {
   parallel: number;
+  /** Each sprint runs in a workspace of its own. */
+  isolate: boolean;
   strict: boolean;
   allowRed: boolean;
   waveTest: boolean;

@@ -4,9 +4,11 @@ import {
   firstWave,
   Halt,
   installIfStale,
+  isolatedLeftOpen,
   jobSpec,
   leftOpen,
   prepareAgents,
+  readyUnits,
   recoverPlan,
   refuseIfOpen,
   requireGreen,
@@ -45,11 +47,11 @@ export class PhaseWorkflow implements Workflow {
     this.phases = [...selections];
   }
 
-  async next(): Promise<JobSpec[] | Ending> {
+  async next(running: JobSpec[]): Promise<JobSpec[] | Ending> {
     const { run, heldUnits, phases } = this;
     for (let [selection] = phases; selection; [selection] = phases) {
-      const spec = await this.nextWave(selection);
-      if (spec) return [spec];
+      const specs = await this.nextJobs(selection, running);
+      if (specs.length + running.length > 0) return specs;
       await this.endPhase(selection);
     }
     return heldUnits.ending() ?? { kind: run.state.jobsStarted > 0 ? 'done' : 'nothing-open' };
@@ -59,7 +61,9 @@ export class PhaseWorkflow implements Workflow {
     if (outcome.kind !== 'passed' && outcome.kind !== 'parked') throw new Halt(outcome);
     this.heldUnits.after(job, outcome.kind);
     if (outcome.kind === 'passed')
-      this.heldUnits.blocked.push(...(await settleBlockers(this.run, job.source, outcome.marks, this.options)));
+      this.heldUnits.blocked.push(
+        ...(await settleBlockers(this.run, (this.phases[0] as Selection).source, outcome.marks, this.options)),
+      );
   }
 
   /** Reports on the phase under way, for a run that stops in it. */
@@ -67,8 +71,8 @@ export class PhaseWorkflow implements Workflow {
     if (this.phases[0]) checkpoint(this.run, this.phases[0]);
   }
 
-  /** The wave that an earlier run left open, else a new one. Null when nothing that is selected can run. */
-  private async nextWave(selection: Selection): Promise<JobSpec | null> {
+  /** The jobs that an earlier run left open, else new ones. None when nothing that is selected can start. */
+  private async nextJobs(selection: Selection, running: JobSpec[]): Promise<JobSpec[]> {
     const { run, options, heldUnits } = this;
     this.unready ??= await this.beginPhase(selection);
     const plan = selection.source.read();
@@ -81,17 +85,43 @@ export class PhaseWorkflow implements Workflow {
     const chosen = job?.plan.path === plan.path ? selectedUnits(selection, plan) : plan.units;
     if (plan.units.some((unit) => job?.units.has(unit.id) && !chosen.includes(unit))) refuseIfOpen(run);
     const left = await leftOpen(run, plan, options.commit);
-    if (left) return { ...this.specOf(selection, plan, left.units), resumes: left.id };
+    if (left) return [{ ...this.specOf(selection, plan, left.units), resumes: left.id }];
+    const stopped = isolatedLeftOpen(run, plan);
+    if (options.isolate || stopped.length + running.length > 0) {
+      const busy = running.flatMap(({ units }) => units);
+      const ready = readyUnits(
+        open.filter(({ id }) => selected.includes(id)),
+        busy,
+        options.parallel,
+      );
+      if (ready.length > 0) refuseIfOpen(run);
+      const fresh = ready.filter((unit) => !stopped.some((job) => job.unit === unit));
+      await confirmEdits(run, plan, fresh);
+      if (fresh.length > 0 && stopped.length + running.length + run.state.jobsStarted === 0)
+        await this.beforeFirstJob(fresh);
+      return ready.map((unit) => {
+        const spec = this.specOf(selection, plan, [unit]);
+        const gates = spec.gates.map((gate) => (gate.kind === 'verify' ? { ...gate, suite: undefined } : gate));
+        const landing = { ...spec.landing, suite: run.project.config.suite };
+        return {
+          ...spec,
+          gates,
+          landing,
+          isolated: { depth: 1 },
+          resumes: stopped.find((job) => job.unit === unit)?.id,
+        };
+      });
+    }
     await installIfStale(run);
 
     const ids = firstWave(plan.units, { selected, parallel: options.parallel });
     const alone = ids.find((id) => heldUnits.alone.has(id));
     const units = plan.units.filter(({ id }) => (alone ? id === alone : ids.includes(id)));
-    if (units.length === 0) return null;
+    if (units.length === 0) return [];
     refuseIfOpen(run);
     await confirmEdits(run, plan, units);
     if (run.state.jobsStarted === 0) await this.beforeFirstJob(units);
-    return this.specOf(selection, plan, units);
+    return [this.specOf(selection, plan, units)];
   }
 
   private specOf({ source, phase }: Selection, plan: Plan, units: Unit[]): JobSpec {

@@ -11,8 +11,8 @@ import { jobOf, type Run } from '../../run.ts';
 import type { Guard } from '../guard.ts';
 import { type Ledger, readLedger, type WatchWindow, writeLedger } from './ledger.ts';
 import {
-  type CheckoutState,
   committedByAgents,
+  type MainCheckoutState,
   placesNamed,
   readMain,
   stillChanged,
@@ -70,7 +70,7 @@ async function leakFindings(run: Run): Promise<Finding[]> {
   const check = await openCheck(run);
   if (!check) return [];
   const findings: Finding[] = [];
-  let now: CheckoutState | undefined;
+  let now: MainCheckoutState | undefined;
   for (const { before, leaks, notes, committed = [], units: all } of check.ledger.closed) {
     const units = all.filter((id) => jobOf(run)?.units.has(id));
     if (units.length === 0) continue;
@@ -129,7 +129,7 @@ function changedAt(path: string): number {
   return orElse(() => lstatSync(path).mtimeMs, 0);
 }
 
-function read({ run, main }: LeakCheck): Promise<CheckoutState> {
+function read({ run, main }: LeakCheck): Promise<MainCheckoutState> {
   return readMain(main, join(run.store.dir, 'scratch', 'main-checkout'));
 }
 

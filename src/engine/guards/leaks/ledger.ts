@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { readStored } from '../../../journal/store/store.ts';
 import { writeAtomic } from '../../../system/files.ts';
-import type { CheckoutState } from './main-checkout.ts';
+import type { MainCheckoutState } from './main-checkout.ts';
 
 /** A period in which implementers ran. */
 export interface WatchWindow {
   units: string[];
-  before: CheckoutState;
+  before: MainCheckoutState;
   /** The paths in the main checkout that their tool calls named. */
   named: string[];
   /** One of them does not stream its tool calls, so `named` may be incomplete. */

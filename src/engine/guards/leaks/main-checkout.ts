@@ -13,7 +13,7 @@ import { unique } from '../../../system/text.ts';
 import type { WorktreeRecord } from '../../../workspace/worktree-record.ts';
 
 /** The main checkout at one moment. */
-export interface CheckoutState {
+export interface MainCheckoutState {
   tree: string;
   head: string | null;
   /** A run holds its lock. */
@@ -22,7 +22,7 @@ export interface CheckoutState {
 }
 
 /** Uses an index of its own in `scratch`, and writes nothing in the checkout. */
-export async function readMain(main: Repo, scratch: string): Promise<CheckoutState> {
+export async function readMain(main: Repo, scratch: string): Promise<MainCheckoutState> {
   // A merge that is rewriting files holds this lock.
   for (let waits = 0; waits < 20 && existsSync(join(main.gitDir, 'index.lock')); waits++) await sleep(100);
   const store = storeFor(main.gitDir, main.root);
@@ -40,8 +40,8 @@ export async function readMain(main: Repo, scratch: string): Promise<CheckoutSta
 export async function uncommittedChanges(
   main: Repo,
   ownBranch: string,
-  before: CheckoutState,
-  now: CheckoutState,
+  before: MainCheckoutState,
+  now: MainCheckoutState,
 ): Promise<string[]> {
   let paths = [...(await between(main, before.tree, now.tree))];
   if (paths.length === 0) return paths;
@@ -61,7 +61,11 @@ export async function uncommittedChanges(
 }
 
 /** The changed paths that an agent committed. Only valid if no other run was working in the main checkout. */
-export async function committedByAgents(main: Repo, before: CheckoutState, now: CheckoutState): Promise<string[]> {
+export async function committedByAgents(
+  main: Repo,
+  before: MainCheckoutState,
+  now: MainCheckoutState,
+): Promise<string[]> {
   if (!before.head || before.head === now.head) return [];
   const committed: string[] = [];
   for (const { from, to } of await ourMoves(main, before.head))
@@ -72,8 +76,8 @@ export async function committedByAgents(main: Repo, before: CheckoutState, now: 
 export async function stillChanged(
   main: Repo,
   paths: string[],
-  before: CheckoutState,
-  now: CheckoutState,
+  before: MainCheckoutState,
+  now: MainCheckoutState,
 ): Promise<string[]> {
   if (paths.length === 0) return paths;
   const changed = await between(main, before.tree, now.tree);

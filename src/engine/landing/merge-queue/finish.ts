@@ -1,0 +1,75 @@
+import type { Repo } from '../../../git/repo.ts';
+import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
+import type { JobId } from '../../../model/job.ts';
+import { openSource } from '../../../plans/formats.ts';
+import type { PlanSource } from '../../../plans/source.ts';
+import type { TaskSource } from '../../../plans/tasks/source.ts';
+import type { JobState } from '../../../state/job-state.ts';
+import { isolatedJobs } from '../../../state/state.ts';
+import { writeChanges } from '../../job/workspace.ts';
+import { readCheckout } from '../../pool.ts';
+import type { Run } from '../../run.ts';
+import { forJob } from '../../run.ts';
+import { orStopUnticked } from '../tick.ts';
+import { commitLanded } from './commit.ts';
+
+type Landed = JobState & { landing: NonNullable<JobState['landing']> };
+
+/** Finishes the landings that a killed or paused run began. It must come before the plan is read. */
+export async function recoverLandings(checkout: Run): Promise<void> {
+  const { jobs } = checkout.state;
+  for (const job of isolatedJobs(checkout.state)) {
+    const batch = job.landing?.batch.filter((id) => jobs.has(id));
+    if (jobs.has(job.id) && batch?.every((id) => jobs.get(id)?.landing)) await finishLandings(checkout, batch);
+  }
+}
+
+/** Writes a batch's files into the checkout, then ticks, commits and closes each job. Every step is safe to repeat. */
+export async function finishLandings(checkout: Run, batch: JobId[]): Promise<void> {
+  const jobs = batch.map((id) => checkout.state.jobs.get(id) as Landed);
+  const [first, last] = [jobs[0], jobs.at(-1)] as [Landed, Landed];
+  const snapshot = async (): Promise<string> => (await readCheckout(checkout)).tree;
+  if (
+    jobs.every(({ landing }) => !landing.written) &&
+    !checkout.state.past.some(({ id }) => first.landing.batch.includes(id))
+  ) {
+    const now = await snapshot();
+    const { tree, conflicts } = await mergeTrees(
+      checkout.tree.repo as Repo,
+      first.landing.before,
+      now,
+      last.landing.after,
+    );
+    if (conflicts.length > 0) {
+      for (const { id } of jobs) checkout.emit({ type: 'landing.cancelled', job: id });
+      return;
+    }
+    await writeChanges(forJob(checkout, first.id), now, tree);
+  }
+  for (const job of jobs) {
+    const run = forJob(checkout, job.id);
+    if (!job.landing.written) {
+      // Only a commit needs to tell the marks from the rest of the plan.
+      const tree = job.landing.messages ? await snapshot() : job.landing.after;
+      if (job.landing.messages) await run.tree.pin({ [`${job.id}/written`]: tree });
+      run.emit({ type: 'landing.written', tree });
+    }
+    const source = openSource(job.landing.plan, run.tree.root);
+    await recordInPlan(run, job, source);
+    if (job.landing.messages) await commitLanded(run, job, source);
+    run.emit({ type: 'wave.closed', outcome: 'passed', tree: job.landing.after });
+  }
+}
+
+async function recordInPlan(run: Run, job: Landed, source: PlanSource): Promise<void> {
+  const { record, marks, decisions, before, after } = job.landing;
+  const units = [...job.units.keys()];
+  if (record === 'none') return;
+  // A task that was archived before a kill is no longer listed.
+  const isListed = (): boolean => source.read().units.some(({ id }) => job.units.has(id));
+  orStopUnticked(run, job, () =>
+    record === 'tick' ? source.mark(marks, decisions) : isListed() && (source as TaskSource).close(units[0] as string),
+  );
+  const files = (await run.tree.changes(before, after)).map(({ path }) => path);
+  if (record === 'tick') run.emit({ type: 'sync.finished', units, marks, files });
+}

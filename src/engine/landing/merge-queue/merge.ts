@@ -1,0 +1,166 @@
+import { checkFindings } from '../../../gates/checks/failures.ts';
+import { runChecks } from '../../../gates/checks/run.ts';
+import { finding } from '../../../gates/findings.ts';
+import { Ownership } from '../../../gates/ownership.ts';
+import { withMarkers } from '../../../git/commits/open-merge.ts';
+import type { Repo } from '../../../git/repo.ts';
+import type { MergedTree } from '../../../git/snapshots/merge-trees.ts';
+import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
+import type { Placement } from '../../../model/isolation.ts';
+import type { CheckoutState, CheckResult, Finding, GateName, Rebase } from '../../../model/records.ts';
+import { unitState } from '../../../model/unit.ts';
+import { openSource } from '../../../plans/formats.ts';
+import type { JobState } from '../../../state/job-state.ts';
+import { canRegenerate, regenerateLockfiles } from '../../../workspace/lockfiles.ts';
+import { checkContext } from '../../checks/project-checks.ts';
+import { excludedPaths } from '../../guarded-paths.ts';
+import { gateInput } from '../../job/run-gate.ts';
+import { writeChanges } from '../../job/workspace.ts';
+import type { Job } from '../../job.ts';
+import { inSpareWorkspace } from '../../pool.ts';
+import type { Run } from '../../run.ts';
+import { forJob } from '../../run.ts';
+
+/** What one job does to the checkout, on top of those before it in the batch. */
+export interface MergeStep {
+  job: Job;
+  before: string;
+  after: string;
+}
+
+export interface MergedBatch {
+  steps: MergeStep[];
+  /** Empty if the merged tree is the one that was verified. */
+  checks: CheckResult[];
+}
+
+export interface FailedMerge {
+  failures: Finding[];
+  checks: CheckResult[];
+  /** Where the job's implementer goes on. */
+  rebase?: Rebase;
+}
+
+/** Merges the jobs' work with the checkout in turn, and checks the result unless exactly that was verified. */
+export async function mergeAndCheck(
+  checkout: Run,
+  jobs: Job[],
+  now: CheckoutState,
+): Promise<MergedBatch | FailedMerge> {
+  const steps: MergeStep[] = [];
+  let merged = now.tree;
+  let verified = merged;
+  for (const job of jobs) {
+    const unresolved = await withMarkers(job.run.tree.repo as Repo, job.state.conflicts ?? [], [job.state.base.start]);
+    if (unresolved.length > 0) return { checks: [], failures: conflictFindings(job, unresolved) };
+    verified = await workOnCheckout(job);
+    const { tree, conflicts } = await mergeWork(checkout, job, { ...now, tree: merged }, verified);
+    if (conflicts.length > 0)
+      return { checks: [], failures: conflictFindings(job, conflicts), rebase: { onto: now, tree, conflicts } };
+    steps.push({ job, before: merged, after: tree });
+    merged = tree;
+  }
+
+  const [first] = jobs as [Job];
+  const excluded = excludedPaths(first.run, first.state);
+  const isVerified =
+    jobs.length === 1 && (await checkout.tree.changes(verified, merged)).every(({ path }) => excluded.includes(path));
+  const commands = [
+    ...(isVerified ? [] : jobs.flatMap((job) => checksFor(checkout, job))),
+    ...suiteFor(checkout, jobs),
+  ];
+  if (commands.length === 0 || jobs.every(({ state }) => state.gates.get('merge')?.skipped))
+    return { steps, checks: [] };
+
+  const checks = await inSpareWorkspace(forJob(checkout, first.state.id), { tree: merged, head: now.head }, (there) =>
+    runChecks(
+      commands.map((command) => ({ command, optional: false })),
+      checkContext(there, `merge-${merged.slice(0, 8)}`),
+    ),
+  );
+  const input = gateInput(first, { name: 'merge' }, []);
+  const failures = checkFindings(checks, input, new Ownership(input.work, input.tree.root, input.project.appRoot))
+    .filter(({ id }) => !input.waived.includes(id))
+    .map((found) => ({ ...found, message: `on the work merged with the checkout, ${found.message}` }));
+  return failures.length > 0
+    ? { checks, failures, rebase: { onto: now, tree: merged, conflicts: [] } }
+    : { steps, checks };
+}
+
+/** The snapshot of the job's workspace that its last gate passed. */
+export function verifiedTree({ gates, base }: JobState): string {
+  const names: GateName[] = ['commit', 'wave_test', 'verify'];
+  return (
+    names
+      .map((name) => gates.get(name))
+      .map((gate) => gate?.result ?? (gate?.skipped ? gate.last : null))
+      .find(Boolean)?.tree ?? base.start
+  );
+}
+
+/** The required checks that passed in the job's own verify. */
+export function passedChecks({ state }: Job): string[] {
+  return (state.gates.get('verify')?.result?.checks ?? [])
+    .filter(({ ok, optional }) => ok && !optional)
+    .map(({ command }) => command);
+}
+
+/** The checkout that the job began from, with the job's changes and nothing else of its workspace. */
+async function workOnCheckout({ run, state }: Job): Promise<string> {
+  const tree = verifiedTree(state);
+  const excluded = excludedPaths(run, state);
+  const paths = (await run.tree.changes(state.base.start, tree))
+    .map(({ path }) => path)
+    .filter((path) => !excluded.includes(path));
+  return run.tree.overlay((state.placement as Placement).from.tree, tree, paths);
+}
+
+/** A lockfile that conflicts is taken from the checkout, and written again by its package manager if nothing else conflicts. */
+async function mergeWork(checkout: Run, job: Job, now: CheckoutState, work: string): Promise<MergedTree> {
+  const repo = checkout.tree.repo as Repo;
+  const { tree } = job.run;
+  const merged = await mergeTrees(repo, (job.state.placement as Placement).from.tree, now.tree, work);
+  const lockfiles = merged.conflicts.filter(canRegenerate);
+  if (lockfiles.length === 0) return merged;
+  const stale = await tree.overlay(merged.tree, now.tree, lockfiles);
+  if (lockfiles.length < merged.conflicts.length) return { ...merged, tree: stale };
+  // The workspace is filled from the checkout, since the stale lockfile would fail a frozen install.
+  return inSpareWorkspace(forJob(checkout, job.state.id), now, async (there) => {
+    const { base } = await there.tree.openBase();
+    await writeChanges(there, now.tree, stale);
+    const context = { ...checkContext(there, `lockfiles-${stale.slice(0, 8)}`), onStart: () => {} };
+    if (await regenerateLockfiles(there.tree.root, lockfiles, context)) return { ...merged, tree: stale };
+    return { tree: await tree.overlay(stale, (await there.tree.snapshot(base)).tree, lockfiles), conflicts: [] };
+  });
+}
+
+/** The job's own checks, and those of the jobs that landed after its workspace was filled. */
+function checksFor({ state }: Run, job: Job): string[] {
+  return [...passedChecks(job), ...state.landings.slice((job.state.placement as Placement).from.landings).flat()];
+}
+
+/** The suite runs on the tree that completes the plan. */
+function suiteFor({ tree }: Run, jobs: Job[]): string[] {
+  const { landing, plan } = (jobs[0] as Job).spec;
+  if (!landing.suite) return [];
+  const open = openSource(plan, tree.root)
+    .read()
+    .units.filter((unit) => unitState(unit) === 'open');
+  return open.every(({ id }) => jobs.some(({ state }) => state.units.has(id))) ? [landing.suite] : [];
+}
+
+function conflictFindings({ state }: Job, paths: string[]): Finding[] {
+  return paths.map((file) => {
+    const message = canRegenerate(file)
+      ? `${file} conflicts with the checkout, so it is now the checkout's version; have the package manager update it`
+      : `${file} conflicts with what has changed in the checkout since this work began; resolve the conflict, keeping what both sides meant`;
+    return finding('', {
+      check: 'command',
+      kind: 'conflict',
+      blocking: true,
+      units: [...state.units.keys()],
+      file,
+      message,
+    });
+  });
+}

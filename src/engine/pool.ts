@@ -1,0 +1,33 @@
+import type { Base, CheckoutState } from '../model/records.ts';
+import { isolatedJobs } from '../state/state.ts';
+import { Pool } from '../workspace/pool/pool.ts';
+import type { Contents, WorkspacePool } from '../workspace/workspace.ts';
+import type { Run } from './run.ts';
+
+/** The pool of the checkout that `run` works in. */
+export function poolOf(run: Run): WorkspacePool {
+  const reserved = (): string[] => isolatedJobs(run.state).map(({ placement }) => placement?.root ?? '');
+  run.cache.pool ??= new Pool(run, { ...run, reserved });
+  return run.cache.pool;
+}
+
+/** The checkout as it is now. Call it within `inCheckout`, so that no landing is half written. */
+export async function readCheckout({ tree, state }: Run): Promise<CheckoutState & Pick<Base, 'operation'>> {
+  const { start, head, branch, operation } = (await tree.openBase()).base;
+  return { tree: start, head, branch, operation, landings: state.landings.length };
+}
+
+/** Runs a task in an idle workspace that holds these files, or else the checkout as it is now. */
+export async function inSpareWorkspace<T>(
+  run: Run,
+  contents: Contents | null,
+  task: (there: Run) => Promise<T>,
+): Promise<T> {
+  const pool = poolOf(run);
+  const workspace = await pool.acquire(contents ?? (await pool.inCheckout(() => readCheckout(run))));
+  try {
+    return await task({ ...run, ...workspace });
+  } finally {
+    await pool.release(workspace);
+  }
+}

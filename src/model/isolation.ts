@@ -1,0 +1,56 @@
+// What a run under --isolate stores.
+
+import type { JobId, JobPlan, Landing } from './job.ts';
+import type { Base, CheckoutState, Guarded } from './records.ts';
+import type { Mark } from './unit.ts';
+
+/** Where an isolated job runs. */
+export interface Placement {
+  /** The absolute path of its workspace. */
+  root: string;
+  /** What the workspace was filled from. */
+  from: CheckoutState;
+}
+
+/** All that it takes to finish a landing, so that a later run can do so with no workspace and no agent. */
+export interface LandingIntent {
+  /** The checkout's files go from `before` to `after`. */
+  before: string;
+  after: string;
+  /** The jobs that were checked together, in order. Nothing is written until each has its intent. */
+  batch: JobId[];
+  /** The checks that the job passed. Work that began before it landed must pass them too. */
+  checks: string[];
+  plan: JobPlan;
+  record: Landing['record'];
+  marks: Mark[];
+  /** The statuses that the marks replace. */
+  replaced: Mark[];
+  decisions: string[];
+  /** For the commit of the work, and for that of a task's closing. */
+  messages?: { work: string; close?: string };
+}
+
+export type IsolationEvent =
+  /** The workspace now holds the job's work on a later checkout. */
+  | { type: 'wave.moved'; base: Base; guarded: Guarded }
+  | ({ type: 'landing.started' } & LandingIntent)
+  /** The files are in the checkout, which is now `tree`. The plan is next. */
+  | { type: 'landing.written'; tree: string }
+  /** The branch is about to move. */
+  | { type: 'landing.committing'; from: string; to: string }
+  /** The user changed the same files before it was written, so the job is merged again. */
+  | { type: 'landing.cancelled' };
+
+/** Why verified work cannot land until the user acts. */
+export interface LandingBlocked {
+  units: string[];
+  /**
+   * - `operation`: a merge or rebase is under way in the checkout
+   * - `branch`: the checkout is no longer on `detail`, the branch that the work began on
+   * - `uncommitted`: the work builds on uncommitted changes to `paths`, so it cannot be committed alone
+   */
+  why: 'operation' | 'branch' | 'uncommitted';
+  detail: string;
+  paths: string[];
+}

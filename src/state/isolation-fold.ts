@@ -1,0 +1,34 @@
+import type { Entry } from '../model/events.ts';
+import type { Rebase } from '../model/records.ts';
+import type { JobState } from './job-state.ts';
+
+/** Brings an isolated job's workspace and landing up to date with one of its entries. */
+export function applyToIsolated(job: JobState, entry: Entry): void {
+  switch (entry.type) {
+    case 'wave.resumed':
+      // A landing that was complete enough to finish has been finished before any job resumes.
+      Object.assign(job, { placement: entry.placement, landing: undefined });
+      break;
+    case 'gate.retried':
+      if (entry.gate === 'merge') job.rebase = job.gates.get('merge')?.last?.rebase;
+      break;
+    case 'wave.moved': {
+      const { onto, conflicts } = job.rebase as Rebase;
+      const placement = { ...job.placement, from: onto };
+      Object.assign(job, { base: entry.base, guarded: entry.guarded, placement, conflicts, rebase: undefined });
+      break;
+    }
+    case 'landing.started':
+      job.landing = { ...entry };
+      break;
+    case 'landing.written':
+      if (job.landing) job.landing.written = entry.tree;
+      break;
+    case 'landing.committing':
+      if (job.landing) job.landing.commits = { from: entry.from, to: entry.to };
+      break;
+    case 'landing.cancelled':
+      job.landing = undefined;
+      break;
+  }
+}

@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { Rig } from '../support/rig.ts';
+
+const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
+
+/** Holds the implementers of these units until all of them are at work, so that they share a base. */
+function together(rig, steps) {
+  const arrived = new Set();
+  const all = deferred();
+  for (const [unit, step] of Object.entries(steps)) {
+    rig.agent.on({ role: 'implement', unit, attempt: 1 }, async () => {
+      if (arrived.add(unit).size === Object.keys(steps).length) all.resolve();
+      await all.promise;
+      return step;
+    });
+  }
+}
+
+function deferred() {
+  const parts = {};
+  parts.promise = new Promise((resolve) => Object.assign(parts, { resolve }));
+  return parts;
+}
+
+test('each sprint is built outside the checkout, sees what it depends on, and takes two calls', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1', '4.2', { id: '4.3', depends: 'Sprint 4.1' }] } });
+  rig.write({ 'draft.txt': 'mine\n' });
+
+  expect(await rig.run('4', '--isolate', '--check', 'test -f draft.txt')).toExit(0);
+
+  expect(rig.statuses(4)).toEqual({ 4.1: ['x'], 4.2: ['x'], 4.3: ['x'] });
+  expect(rig.agent.trace()).toHaveLength(6);
+  expect(rig.git('status', '--short')).toBe(' M docs/phases/Phase-4-Work.md\n?? draft.txt\n?? src/');
+});
+
+test('a conflict goes back to the implementer that landed second, and uses no attempt', async () => {
+  const sprints = ['4.1', '4.2'];
+  const rig = new Rig({ phases: { 4: sprints }, files: { 'index.js': '' } });
+  const exporting = (...ids) => ({ 'index.js': ids.map((id) => `export * from './${id}.js';\n`).join('') });
+  together(
+    rig,
+    Object.fromEntries(sprints.map((id) => [id, { write: { ...exporting(id), [`src/${id}/a.txt`]: id } }])),
+  );
+  rig.agent.on({ role: 'implement', attempt: 2 }, { write: exporting(...sprints) });
+
+  expect(await rig.run('4', '--isolate', '--commit', '--max-attempts', '1', '--check', 'true')).toExit(0);
+
+  expect(rig.agent.find({ role: 'implement', attempt: 2 })[0].prompt).toContain('index.js conflicts');
+  expect(rig.read('index.js')).toBe(exporting(...sprints)['index.js']);
+  expect(rig.git('status', '--short')).toBe('');
+  expect(rig.git('log', '--format=%s').split('\n').sort()).toEqual([
+    'Sprint 4.1: Part 4.1',
+    'Sprint 4.2: Part 4.2',
+    'Start',
+  ]);
+});
+
+test('two sprints that pass alone and fail together do not both land', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1', '4.2'] } });
+  together(rig, { 4.1: { write: { 'src/4.1/a.txt': 'a' } }, 4.2: { write: { 'src/4.2/a.txt': 'a' } } });
+  rig.agent.on({ role: 'implement', attempt: 2 }, { write: {} });
+
+  const outcome = await rig.run('4', '--isolate', '--max-attempts', '1', '--check', '! test -d src/4.1 -a -d src/4.2');
+
+  expect(outcome).toExit(1);
+  expect(
+    Object.values(rig.statuses(4))
+      .flat()
+      .filter((cell) => cell === 'x'),
+  ).toHaveLength(1);
+  expect([rig.exists('src/4.1'), rig.exists('src/4.2')].sort()).toEqual([false, true]);
+});
+
+test("the user's edit to a file that is about to land stays, and is not committed", async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, files: { 'src/4.1/a.txt': LINES } });
+  rig.agent.on({ role: 'implement' }, () => {
+    rig.edit('src/4.1/a.txt', 'seven', 'MINE');
+    return { write: { 'src/4.1/a.txt': LINES.replace('one', 'AGENT') } };
+  });
+
+  expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(0);
+
+  expect(rig.read('src/4.1/a.txt')).toBe(LINES.replace('one', 'AGENT').replace('seven', 'MINE'));
+  expect(`${rig.git('show', 'HEAD:src/4.1/a.txt')}\n`).toBe(LINES.replace('one', 'AGENT'));
+  expect(rig.git('status', '--short')).toBe(' M src/4.1/a.txt');
+  expect(rig.agent.find({ role: 'review' })[0].prompt).not.toContain('MINE');
+});
+
+test('a failed sprint never touches the checkout, and goes on in its workspace', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+
+  expect(await rig.run('4', '--isolate', '--max-attempts', '1', '--check', 'test ! -d src')).toExit(1);
+  expect(rig.git('status', '--short')).toBe('');
+
+  expect(await rig.run('4', '--isolate', '--check', 'true')).toExit(0);
+  expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);
+  expect(rig.statuses(4)).toEqual({ 4.1: ['x'] });
+});
