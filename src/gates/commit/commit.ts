@@ -3,7 +3,7 @@ import { privateFiles } from '../../git/files/private-files.ts';
 import { moveHead } from '../../git/history/branches.ts';
 import { hasUserMoved, readHead } from '../../git/history/head.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
-import type { Change } from '../../git/snapshots/work-tree.ts';
+import type { Change, Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { CommitRefusal, Subject } from '../../model/commits.ts';
 import { type Finding, type GateResult, isFailure } from '../../model/records.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
@@ -30,15 +30,15 @@ export async function commitWork(
   subject: Subject,
   { body, also = [] }: { body?: string; also?: string[] },
 ): Promise<Finding[]> {
-  const paths = new Set([...(await touchedPaths(input)), ...also]);
-  return commitChanges(input, commitMessages(input.project, subject, body), (path) => paths.has(path));
+  const now = await input.snapshot();
+  const paths = new Set([...(await touchedPaths(input, now)), ...also]);
+  return commitChanges(input, commitMessages(input.project, subject, body), (path) => paths.has(path), now);
 }
 
 /** The paths that the job has changed. One that it committed and then put back counts, as HEAD still has the change. */
-async function touchedPaths(input: GateInput): Promise<string[]> {
+async function touchedPaths(input: GateInput, now: Snapshot): Promise<string[]> {
   const { tree } = input;
   const repo = tree.repo as Repo;
-  const now = await input.snapshot();
   const base = input.base();
   const { head } = await readHead(repo);
   const changes = [
@@ -55,13 +55,14 @@ export async function commitChanges(
   input: GateInput,
   messages: string[],
   wanted: (path: string) => boolean,
+  now?: Snapshot,
 ): Promise<Finding[]> {
   const { tree } = input;
   const repo = tree.repo as Repo;
   const { context } = input.checks;
   const { head } = await readHead(repo);
   const snapshot = async (): Promise<string> => (await tree.snapshot(input.base())).tree;
-  const start = await tree.snapshot(input.base());
+  const start = now ?? (await tree.snapshot(input.base()));
   let checked = start.tree;
   // A hook's rewrite of a file goes into the commit, unless the file holds someone else's uncommitted changes.
   const uncommitted = await tree.changes(await treeOf(repo, head), checked);
