@@ -5,6 +5,7 @@ import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Base, CheckResult } from '../../model/records.ts';
+import { inSpareWorkspace } from '../pool.ts';
 import { Halt, type Run } from '../run.ts';
 import { installIfStale } from './dependencies.ts';
 import { checkContext, currentChecks } from './project-checks.ts';
@@ -19,33 +20,56 @@ import {
 } from './saved-work.ts';
 
 /** Checks that already fail would use up every attempt, so the user must agree to start. */
-export async function requireGreen(run: Run, allowRed: boolean): Promise<void> {
-  const checks = await runBaseline(run);
+export async function requireGreen(run: Run, allowRed: boolean, isolated = false): Promise<void> {
+  const checks = await runBaseline(run, isolated);
   if (checks.length === 0 || allowRed) return;
   if ((await run.ask({ kind: 'red-baseline', checks })) === 'stop') throw new Halt({ kind: 'red-baseline', checks });
 }
 
-/** Runs the project's own checks before any agent does anything. Returns the ones that failed. */
-export async function runBaseline(run: Run): Promise<CheckResult[]> {
-  await installIfStale(run);
+/**
+ * Runs the project's own checks before any agent does anything, in the checkout or, if `isolated`, in a workspace.
+ * Returns the ones that failed.
+ */
+export async function runBaseline(run: Run, isolated = false): Promise<CheckResult[]> {
+  if (!isolated) await installIfStale(run);
   const commands = currentChecks(run);
   if (commands.length === 0) return [];
+  return isolated ? inSpareWorkspace(run, null, (there) => inWorkspace(there, commands)) : inCheckout(run, commands);
+}
+
+async function inWorkspace(run: Run, commands: string[]): Promise<CheckResult[]> {
+  const { base } = await run.tree.openBase();
+  run.emit({ type: 'baseline.started', commands });
+  const checks = await runRequired(run, commands);
+  const leftovers = await leftoversSince(run, base, await run.tree.snapshot(base));
+  run.emit({ type: 'baseline.finished', checks, leftovers });
+  return checks.filter((check) => !check.ok);
+}
+
+async function inCheckout(run: Run, commands: string[]): Promise<CheckResult[]> {
   const { repo } = run.tree;
   const { base, snapshot } = await run.tree.openBase();
   if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
   run.emit({ type: 'baseline.started', commands });
   let leftovers: string[] = [];
-  const required = commands.map((command) => ({ command, optional: false }));
-  const context = checkContext(run, `baseline-${run.state.jobsStarted}`);
-  const checks = await savingSubmodules(run, () => runChecks(required, context)).finally(async () => {
+  const checks = await savingSubmodules(run, () => runRequired(run, commands)).finally(async () => {
     const after = await run.tree.snapshot(base);
-    leftovers = leftoversOf(await run.tree.changes(base.tree, after.tree), [], new Set());
+    leftovers = await leftoversSince(run, base, after);
     if (repo) await putBack(run, repo, base, after);
   });
   run.emit({ type: 'baseline.finished', checks, leftovers });
   if (!repo && leftovers.length > 0)
     run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths: leftovers } });
   return checks.filter((check) => !check.ok);
+}
+
+function runRequired(run: Run, commands: string[]): Promise<CheckResult[]> {
+  const required = commands.map((command) => ({ command, optional: false }));
+  return runChecks(required, checkContext(run, `baseline-${run.state.jobsStarted}`));
+}
+
+async function leftoversSince({ tree }: Run, base: Base, after: Snapshot): Promise<string[]> {
+  return leftoversOf(await tree.changes(base.tree, after.tree), [], new Set());
 }
 
 /** Undoes what the baseline checks changed. The changed files are saved first, as the user may have edited them meanwhile. */
