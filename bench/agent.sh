@@ -1,7 +1,15 @@
 #!/bin/sh
 # A stand-in for `claude` that does a unit's work at once, or after $BENCH_DELAY seconds. phase-run and its peer both get it.
 [ "$1" = mcp ] && exit 0
-cat >/dev/null
+prompt=$(cat)
+# BENCH_TIMES holds words such as "1.2=9": the seconds that a unit's implementer takes. The peer's prompt names the part.
+for pair in $BENCH_TIMES; do
+  id=${pair%=*}
+  case "$PHASE_RUN_ROLE $PHASE_RUN_UNITS" in
+  "implement $id") sleep "${pair#*=}" ;;
+  ' ') case "$prompt" in *"Export part ${id#1.}."*) sleep "${pair#*=}" ;; esac ;;
+  esac
+done
 [ -n "$BENCH_DELAY" ] && sleep "$BENCH_DELAY"
 case "$PHASE_RUN_ROLE" in
 implement)

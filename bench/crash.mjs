@@ -1,6 +1,7 @@
 // Kills phase-run at random instants of a phase, and checks that the same command then ends as an unbroken run does.
 //   node bench/crash.mjs [KILLS=500] [--seed N]
 //   node bench/crash.mjs --git     kills before each git command instead
+//   --isolate                      the phase is two isolated sprints and their landings
 import { copyFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
@@ -8,7 +9,7 @@ import { bundle } from './support.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: '1' }, git: { type: 'boolean' } },
+  options: { seed: { type: 'string', default: '1' }, git: { type: 'boolean' }, isolate: { type: 'boolean' } },
 });
 const [count, seed] = [positionals[0] ?? 500, values.seed].map(Number);
 if (![count, seed].every((number) => Number.isInteger(number) && number > 0)) {
@@ -18,8 +19,11 @@ if (![count, seed].every((number) => Number.isInteger(number) && number > 0)) {
 
 const url = await bundle(['test/support/kill.ts', 'test/support/kill-phase.ts']);
 copyFileSync(new URL('../test/support/kill-preload.cjs', import.meta.url), new URL('kill-preload.cjs', url));
-const { KillTrials, PHASE_WITH_RETRY } = await import(url);
-const trials = await KillTrials.prepare(PHASE_WITH_RETRY, fileURLToPath(new URL('.', url)));
+const { KillTrials, PHASE_WITH_RETRY, TWO_ISOLATED } = await import(url);
+const trials = await KillTrials.prepare(
+  values.isolate ? TWO_ISOLATED : PHASE_WITH_RETRY,
+  fileURLToPath(new URL('.', url)),
+);
 process.on('exit', () => trials.close());
 
 const { lines, gits, ms } = trials.unbroken;

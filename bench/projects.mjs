@@ -64,8 +64,10 @@ export function repository(files) {
 
 export const PLAN = 'docs/phases/Phase-1-Parts.md';
 
-/** A phase of one-task sprints. With `chained`, each depends on the one before it. */
-export function phaseFiles(count, chained) {
+/** A phase of one-task sprints. With `chained`, each depends on the one before it; `needs` lists each one's dependencies instead. */
+export function phaseFiles(count, chained, needs = []) {
+  const dependencies = (at) =>
+    (chained && at > 0 ? [at - 1] : (needs[at] ?? [])).map((other) => `Sprint 1.${other + 1}`);
   const sprints = Array.from({ length: count }, (_, at) => {
     const id = `1.${at + 1}`;
     return `# Sprint ${id} — Part ${at + 1}
@@ -82,7 +84,7 @@ export function phaseFiles(count, chained) {
 
 ### Dependencies
 
-${chained && at > 0 ? `- Sprint 1.${at}` : '- None'}
+- ${dependencies(at).join(', ') || 'None'}
 `;
   });
   return { [PLAN]: ['# Phase 1 — Parts\n', ...sprints].join('\n'), 'phase-run.yaml': 'check: test -s src/index.js\n' };

@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { build, CHAINS, peerTasks, randomGraph, simulate, timesOf } from './isolate.mjs';
 import { journalOf, peerFiles, phaseFiles, repository, time, write } from './projects.mjs';
 
 const PEER = 'ralphy-cli@4.7.2';
@@ -64,6 +65,31 @@ const ROWS = {
       ratio('Time per sprint, 200 sprints against 20', many.ms / 200, few.ms / 20, 1.2),
       ratio('Largest prompt, 200 sprints against 20', largest(many), largest(few), 1.2, 'bytes'),
       ['Peak memory with 200 sprints', `${many.peakMb} MB`, '', '', 'under 150 MB', many.peakMb < 150],
+    ];
+  },
+  chains() {
+    const { ms, calls } = build(us, CHAINS, '--isolate');
+    const flags = ['--yaml', 'tasks.yaml', '--parallel', '--max-parallel', '3'];
+    const theirs = time([...peer, ...flags], repository(peerTasks(CHAINS)), { ...timesOf(CHAINS), BENCH_COMMIT: '1' });
+    return [
+      ratio('Three uneven chains with `--isolate`, against their critical path', ms, simulate(CHAINS), 1.2),
+      ratio('The same, against the peer', ms, theirs, 0.5),
+      ['Model calls for 9 isolated sprints', `${calls}`, '', '', '2 each', calls === 18],
+    ];
+  },
+  graphs() {
+    const graphs = [1, 2, 3].map(randomGraph);
+    const [isolated, waves] = [['--isolate'], []].map((flags) =>
+      sum(graphs.map((units) => build(us, units, ...flags).ms)),
+    );
+    return [
+      ratio(
+        'Three random graphs with `--isolate`, against the same schedule with no overhead',
+        isolated,
+        sum(graphs.map(simulate)),
+        1.15,
+      ),
+      ratio('The same, against waves', isolated, waves, 1),
     ];
   },
   calls() {

@@ -24,3 +24,11 @@ for unit in $PHASE_RUN_UNITS; do
   for subject in 1 'task 1'; do echo "- $unit | $subject | $verdict | src/$unit/work.txt:1 is $state"; done
 done`,
 };
+
+/** Two sprints in workspaces of their own. The second to land is merged with the first, and checked again. */
+export const TWO_ISOLATED: Scenario = {
+  args: ['4', '--isolate', '--commit', '--check', 'true'],
+  files: { 'README.md': '# A scratch project\n', 'docs/phases/Phase-4-Work.md': phaseFile(4, ['4.1', '4.3']) },
+  agent: PHASE_WITH_RETRY.agent,
+  anyOrder: true,
+};

@@ -38,6 +38,8 @@ export interface Scenario {
   setup?: string;
   /** Of an unbroken run; by default 0. */
   exitCode?: number;
+  /** Its commits may come in any order, so only their messages and the last tree are compared. */
+  anyOrder?: boolean;
 }
 
 export interface Trial {
@@ -87,11 +89,13 @@ export class KillTrials {
   #template = join(this.#dir, 'template');
   #command: string[];
   #exitCode: number;
+  #anyOrder: boolean;
   #gitReads: boolean[] = [];
 
-  private constructor({ files, agent, args, setup, exitCode = 0 }: Scenario, build: string) {
+  private constructor({ files, agent, args, setup, exitCode = 0, anyOrder = false }: Scenario, build: string) {
     this.#command = ['node', join(build, 'phase-run.js'), ...args, '--agent-command', 'agent'];
     this.#exitCode = exitCode;
+    this.#anyOrder = anyOrder;
     const note = 'echo "$PHASE_RUN_ROLE $PHASE_RUN_UNITS $PHASE_RUN_ATTEMPT" >> "$TRIAL_CALLS"';
     writeFiles(this.#dir, { 'bin/agent': `#!/bin/sh\n${note}\n${agent}\n` });
     writeFiles(this.#template, files);
@@ -168,6 +172,7 @@ export class KillTrials {
         end[name] === expected[name] ? [] : `${name} differs: ${end[name]}`,
       ),
       ...owed.filter((call) => !made.includes(call)).map((call) => `never called: ${call}`),
+      ...(await this.#orphanedWorktrees(dir)).map((line) => `left after clean: ${line}`),
       ...brokenLogLines(join(dir, 'project', RUN_LOGS)).map((line) => `in the run log: ${line}`),
     ];
     const repeated = made.filter((call, at) => !owed.includes(call) || made.indexOf(call) < at);
@@ -177,6 +182,14 @@ export class KillTrials {
 
   close() {
     rmSync(this.#dir, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** The worktrees that `phase-run clean` cannot remove, once the run is over. */
+  async #orphanedWorktrees(dir: string) {
+    const root = join(dir, 'project');
+    if (!this.#command.includes('--isolate')) return [];
+    await new CliProcess([...this.#command.slice(0, 2), 'clean'], root, this.#env).ended();
+    return this.#git(root, 'worktree list').split('\n').slice(1, -1);
   }
 
   #copy() {
@@ -201,7 +214,11 @@ export class KillTrials {
       .map((entry) => relative(root, join(entry.parentPath, entry.name)))
       .filter((path) => !path.startsWith('.git/') && !path.startsWith(`${RUN_LOGS}/`));
     const branches = this.#git(root, 'for-each-ref --format=%(refname:short) refs/heads').split('\n').slice(0, -1);
-    const history = (branch: string) => this.#git(root, `log --topo-order --format=%T%x20%B ${branch} --`);
+    const history = (branch: string) =>
+      this.#anyOrder
+        ? this.#git(root, `rev-parse ${branch}^{tree}`) +
+          this.#git(root, `log --format=%s ${branch} --`).split('\n').sort()
+        : this.#git(root, `log --topo-order --format=%T%x20%B ${branch} --`);
     return {
       ...Object.fromEntries(branches.map((branch) => [`branch ${branch}`, history(branch)])),
       ...Object.fromEntries(files.map((path) => [path, readFileSync(join(root, path), 'utf8')])),

@@ -1,0 +1,25 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { KillTrials } from '../support/kill.ts';
+import { TWO_ISOLATED } from '../support/kill-phase.ts';
+
+test('a SIGKILL after any journal line of two jobs and their landings changes nothing about the end', {
+  timeout: 900_000,
+}, async () => {
+  const trials = await KillTrials.prepare(TWO_ISOLATED);
+  onTestFinished(() => trials.close());
+  expect(trials.unbroken.calls.toSorted()).toEqual([
+    'implement 4.1 1',
+    'implement 4.3 1',
+    'review 4.1 1',
+    'review 4.3 1',
+  ]);
+  expect(trials.unbroken.end['git status']).toBe('## main\n');
+
+  const results = await trials.run(trials.everyLine());
+
+  expect(
+    results.filter(({ mismatches, repeated, survivors }) => mismatches.length + repeated.length + survivors.length > 0),
+  ).toEqual([]);
+  // Two jobs that wait together share one check, so a run may be a few lines shorter than the unbroken one.
+  expect(results.filter(({ landed }) => !landed).length).toBeLessThan(5);
+});
