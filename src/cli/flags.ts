@@ -140,6 +140,8 @@ export function givenFlags(command: Command, except: string[]): string[] {
     (owner?.options ?? []).flatMap((option) => {
       const name = option.attributeName();
       if (owner?.getOptionValueSource(name) !== 'cli' || except.includes(name)) return [];
+      // Of a pair such as --isolate and --no-isolate, only one was given last.
+      if (option.negate !== (owner.getOptionValue(name) === false)) return [];
       const flag = option.long ?? option.short ?? '';
       const values = [owner.getOptionValue(name)].flat();
       if (!option.required) return [flag];

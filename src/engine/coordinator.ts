@@ -1,6 +1,5 @@
 import type { Ending } from '../model/endings.ts';
 import type { JobSpec } from '../model/job.ts';
-import { serial } from '../system/serial.ts';
 import { closeJob, suspendJob } from './job/close.ts';
 import { runJob } from './job/run-job.ts';
 import { prepareJob, startJob } from './job/start.ts';
@@ -35,10 +34,7 @@ export interface EndedJob {
  * Starts the jobs that the workflow asks for, and lands or sets aside each one, until the workflow ends the run.
  * Once a job or the workflow has stopped the run, no new job starts, and those under way finish and land.
  */
-export async function coordinate(given: Run, workflow: Workflow): Promise<Ending> {
-  // The terminal holds one question at a time.
-  const inTurn = serial();
-  const run: Run = { ...given, ask: (question) => inTurn(() => given.ask(question)) };
+export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> {
   const queue = new MergeQueue(run);
   const running = new Map<JobSpec, Promise<EndedJob>>();
   const stops: unknown[] = [];

@@ -25,11 +25,12 @@ export type { Assignment, Job, JobFailure, JobOutcome, Settlement } from './job.
 export { abandonKeeping, abandonParking } from './landing/abandon.ts';
 export { commitContext, commitFiles, commitPlan, pauseIfRefused } from './landing/commit-files.ts';
 export { recoverLandings } from './landing/merge-queue/finish.ts';
+export { markBetweenLandings } from './landing/merge-queue/plan-edit.ts';
 export { refuseIfUndoing, undoJob } from './landing/undo.ts';
 export { prune } from './prune.ts';
 export { currentBranch, currentHead, keepOutOfGit } from './repository.ts';
 export { type Agent, Halt, type Run, type Settings } from './run.ts';
+export { buildGraph, depthIn, describeGraph, type Graph, unitsToStart } from './schedule/graph.ts';
 export { stillParked, tripsBreaker } from './schedule/parked.ts';
-export { readyUnits } from './schedule/ready.ts';
 export { confirmEdits, dependentsOf, firstWave, planWaves } from './schedule/waves.ts';
 export { withUserCommits } from './user-work/commits.ts';

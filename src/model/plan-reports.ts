@@ -13,10 +13,13 @@ export interface PlanRef {
   phase?: number;
 }
 
-/** Why a unit is not in an earlier wave. */
+/** Why a unit does not start earlier. */
 export type Wait =
   | { kind: 'dependency'; on: string[] }
   | { kind: 'previous'; on: string }
+  /** A task list's phases or `[P]` marks put it after these. */
+  | { kind: 'stage'; on: string[] }
+  | { kind: 'no-slot'; limit: number }
   | { kind: 'no-modules'; unit: string }
   | { kind: 'overlap'; with: string; path: string }
   | { kind: 'schema'; with: string }
@@ -38,7 +41,12 @@ export interface Schedule {
   plan: PlanRef;
   /** Every unit of the plan. */
   units: UnitJson[];
+  /** Under --isolate, the units at each depth of the graph. */
   waves: string[][];
+  /** Set under --isolate: how many units may run at once. */
+  isolated?: { parallel: number };
+  /** The units whose isolated jobs an earlier run left open. They go on first. */
+  resumed?: string[];
   waits: Record<string, Wait>;
   skipped: { unit: string; reason: 'complete' | 'manual' | 'not-selected' | 'parked' | 'waiting' }[];
   /** The project's check commands, for units with none of their own. Empty when none was found. */

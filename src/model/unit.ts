@@ -66,6 +66,8 @@ export interface Plan {
   units: Unit[];
   /** The ids that a run keeps to, where the plan has an active part. */
   active?: string[];
+  /** For a task list: runs of tasks that may run together, in order. */
+  stages?: string[][];
   warnings: Problem[];
 }
 

@@ -50,7 +50,7 @@ export const configSchema = z.strictObject({
     z.boolean(),
     'Build each sprint or task in a worktree of its own, and land it through a merge queue. Default: false.',
   ),
-  parallel: option(z.int().min(1), 'The most sprints in one wave. Default: 3.'),
+  parallel: option(z.int().min(1), 'The most sprints that run at once. Default: 3.'),
   budget: option(
     z.strictObject({
       cost: option(z.number().positive(), 'The most that one invocation may cost, in US dollars.'),

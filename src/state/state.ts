@@ -102,6 +102,11 @@ export function isolatedJobs(state: State): JobState[] {
   return [...state.jobs.values()].filter(({ placement }) => placement);
 }
 
+/** The units of this plan that have an open isolated job. */
+export function isolatedUnits(state: State, plan: string): string[] {
+  return isolatedJobs(state).flatMap((job) => (job.plan.path === plan ? [...job.units.keys()] : []));
+}
+
 export function applyEntry(state: State, entry: Entry): void {
   const job = state.jobs.get(entry.job ?? '');
   if (entry.type === 'park.finished' && job?.parking?.whole === false) {

@@ -32,6 +32,8 @@ interface Logged {
   attempts: Map<string, number>;
   /** Units whose `implement` outcome is still to be logged. */
   pending: Set<string>;
+  /** The depth of each isolated job, which stands for its wave. */
+  depths: Map<string, number | undefined>;
 }
 
 /** Appends to `docs/phases/.runs/phase-N.jsonl`, the format that phase viewers read. */
@@ -85,8 +87,9 @@ function append(file: string, text: string): void {
 
 /** Turns each entry of a run into the run log's lines for it. `run` already holds the entry. */
 export function runLogLines(run: RunSummary): (entry: Entry) => RunLogLine[] {
-  const logged: Logged = { attempts: new Map(), pending: new Set() };
+  const logged: Logged = { attempts: new Map(), pending: new Set(), depths: new Map() };
   return (entry) => {
+    if (entry.type === 'wave.opened' || entry.type === 'wave.resumed') logged.depths.set(entry.wave, entry.depth);
     const job = run.jobs.get(entry.job ?? '');
     const phase = job?.plan.phase;
     if (!job || phase === undefined) return [];
@@ -95,7 +98,7 @@ export function runLogLines(run: RunSummary): (entry: Entry) => RunLogLine[] {
       v: 1,
       ts: entry.ts.replace(/\.\d+Z$/, 'Z'),
       phase,
-      wave: job.index,
+      wave: logged.depths.get(entry.job ?? '') ?? job.index,
       sprint,
       gate,
       result,

@@ -46,8 +46,11 @@ export function schedulePassage(
 /** The same for `--json`. Several plans read as one. */
 export function scheduleJson(schedules: Schedule[]): object {
   const waits = schedules.flatMap((schedule) => Object.entries(schedule.waits));
+  const resumed = schedules.flatMap((schedule) => schedule.resumed ?? []);
   return {
     waves: schedules.flatMap((schedule) => schedule.waves),
+    ...(schedules[0]?.isolated && { isolated: schedules[0].isolated }),
+    ...(resumed.length > 0 && { resumed }),
     units: schedules.flatMap((schedule) => schedule.units),
     warnings: schedules.flatMap((schedule) => schedule.warnings.map((problem) => problemLine(problem, process.cwd()))),
     plans: schedules.map((schedule) => schedule.plan),
@@ -76,17 +79,25 @@ function planLines(schedule: Schedule, root: string, workflow: WorkflowName): st
   const units = new Map(schedule.units.map((one) => [one.id, one]));
   const { layout, unit, wave } = wordsOf(workflow);
   const lines = { waves: waveLines, list: orderLines, phases: phaseLines }[layout];
-  const body = lines(schedule, units, root);
+  const body = [...isolationLines(schedule, unit), ...lines(schedule, units, root)];
   return [
     ...skippedLines(schedule),
     ...(waves.length ? [...body, ...checkLines(schedule, wave), ...stepLines(schedule, root)] : [`No ${unit} to run.`]),
   ];
 }
 
+function isolationLines({ isolated, resumed }: Schedule, unit: string): string[] {
+  const pace = isolated?.parallel === 1 ? 'one at a time' : `up to ${isolated?.parallel} at a time`;
+  return [
+    ...(isolated ? [`Each ${unit} runs in its own worktree, ${pace}, as soon as those it waits for have landed.`] : []),
+    ...(resumed ? [`Resumed first, from an earlier isolated run: ${list(resumed)}`] : []),
+  ];
+}
+
 function waveLines(schedule: Schedule, units: Map<string, UnitJson>, root: string): string[] {
   return schedule.waves.flatMap((wave, index) => [
-    `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
-    ...indent(wave.flatMap((id) => unitLines(id, units.get(id), schedule, root))),
+    schedule.isolated ? `Depth ${index + 1}` : `Wave ${index + 1}${wave.length > 1 ? ' (in parallel)' : ''}`,
+    ...indent(wave.flatMap((id) => unitLines(id, units, schedule, root))),
   ]);
 }
 
@@ -97,7 +108,15 @@ function skippedLines({ skipped }: Schedule): string[] {
   });
 }
 
-function orderLines({ waves }: Schedule, units: Map<string, UnitJson>): string[] {
+function orderLines(schedule: Schedule, units: Map<string, UnitJson>): string[] {
+  const { waves, isolated } = schedule;
+  if (isolated && isolated.parallel > 1) {
+    const taskLines = (id: string): string[] => [
+      `${oneLine(id)} — ${oneLine(units.get(id)?.title ?? '', 100)}`,
+      ...indent(waitLines(id, units, schedule)),
+    ];
+    return waves.flatMap((wave, index) => [`Depth ${index + 1}`, ...indent(wave.flatMap(taskLines))]);
+  }
   return waves.flat().flatMap((id, index) => {
     const unit = units.get(id);
     const after = unit?.dependsOn?.length ? ` (depends on ${list(unit.dependsOn)})` : '';
@@ -108,17 +127,27 @@ function orderLines({ waves }: Schedule, units: Map<string, UnitJson>): string[]
   });
 }
 
-function unitLines(id: string, unit: UnitJson | undefined, { plan, waits, routing }: Schedule, root: string): string[] {
+function unitLines(id: string, units: Map<string, UnitJson>, schedule: Schedule, root: string): string[] {
+  const { plan, routing } = schedule;
+  const unit = units.get(id);
   const tasks = unit?.tasks.filter(({ status }) => status === 'open' || status === 'active' || status === 'blocked');
-  const wait = waits[id];
   return [
     `${unitName(plan, id, unit?.title)} (${count(tasks?.length ?? 0, 'task')}${unit?.ui ? ', UI' : ''})`,
     ...indent([
-      ...(wait ? [waitText(id, wait)] : []),
+      ...waitLines(id, units, schedule),
       ...(routing?.[id] ? routingLines(routing[id], root) : []),
       ...(unit?.checks ?? []).map((command) => `its own check: ${oneLine(command, 1000)}`),
     ]),
   ];
+}
+
+/** In a graph, a unit's dependencies are shown even if something else holds it up too. */
+function waitLines(id: string, units: Map<string, UnitJson>, { waits, isolated }: Schedule): string[] {
+  const wait = waits[id];
+  if (!wait) return [];
+  const needs = isolated && wait.kind !== 'dependency' ? (units.get(id)?.dependsOn ?? []) : [];
+  const on = needs.filter((other) => units.get(other)?.state === 'open');
+  return [...(on.length > 0 ? [waitText(id, { kind: 'dependency', on })] : []), waitText(id, wait)];
 }
 
 function routingLines({ kind, design, implement, test }: Routing, root: string): string[] {
@@ -138,6 +167,10 @@ function waitText(id: string, wait: Wait): string {
       return `waits: it depends on ${list(wait.on)}`;
     case 'previous':
       return `waits: it names no dependencies, so it follows ${oneLine(wait.on)}`;
+    case 'stage':
+      return `waits: the list's phases or [P] marks put it after ${list(wait.on)}`;
+    case 'no-slot':
+      return `waits: for a free slot, as at most ${wait.limit} may run at once (--parallel)`;
     case 'no-modules':
       return `waits: ${subject(id, wait.unit)} has no Module cells, so it cannot be shown safe to share a wave`;
     case 'overlap':
@@ -155,7 +188,7 @@ function subject(id: string, unit: string): string {
   return unit === id ? 'it' : oneLine(unit);
 }
 
-function checkLines({ checks, suite, units, waves }: Schedule, wave: string): string[] {
+function checkLines({ checks, suite, units, waves, isolated }: Schedule, wave: string): string[] {
   const lines = checks.map(({ command, why }) => `${oneLine(command, 1000)} (${oneLine(why)})`);
   const scheduled = new Set(waves.flat());
   const unchecked = units.filter((unit) => scheduled.has(unit.id) && !unit.checks.length).map((unit) => unit.id);
@@ -164,7 +197,7 @@ function checkLines({ checks, suite, units, waves }: Schedule, wave: string): st
   if (!checks.length && unchecked.length) {
     lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or the verdict is at best PARTIAL`);
   }
-  if (suite) lines.push(`${oneLine(suite, 1000)} (the suite, on the last ${wave})`);
+  if (suite) lines.push(`${oneLine(suite, 1000)} (the suite, on the last ${isolated ? 'landing' : wave})`);
   return lines.length ? ['Checks', ...indent(lines)] : [];
 }
 

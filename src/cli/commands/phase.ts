@@ -14,7 +14,7 @@ import {
   openUnits,
   refuseUnfinished,
   schedulePhases,
-  withOpenWave,
+  withOpenJobs,
   withoutHeld,
 } from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
@@ -65,9 +65,9 @@ async function dryRun(targets: string[], flags: PhaseFlags, location: Location):
   for (const [at, { schedule }] of schedulePhases(project, selections, options).entries()) {
     const selection = selections[at] as Selection;
     const plan = selection.source.read();
-    const free = withoutHeld(schedule, plan, await heldUnits.held(plan, openUnits(selection, plan)), options.parallel);
+    const free = withoutHeld(schedule, plan, await heldUnits.held(plan, openUnits(selection, plan)), options);
     if (free.waves.length > 0) free.warnings.push(...worktreeWarnings(repo, selection.phase));
-    schedules.push(withOpenWave(free, plan, open, options.parallel));
+    schedules.push(withOpenJobs(free, plan, state, options));
   }
   const [first] = schedules;
   const isResumed = open?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => open?.units.has(id));

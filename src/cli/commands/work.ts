@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { stillParked } from '../../engine/index.ts';
+import { requireCommittable, stillParked } from '../../engine/index.ts';
 import { findTaskList } from '../../plans/tasks/find.ts';
 import { type TaskSource, taskSource } from '../../plans/tasks/source.ts';
 import type { Project } from '../../project/project.ts';
-import { checkoutJob } from '../../state/state.ts';
+import { checkoutJob, isolatedUnits } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import type { QueueOptions } from '../../workflows/queue/options.ts';
 import { queueSchedule } from '../../workflows/queue/order.ts';
@@ -29,19 +29,28 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
       hint: 'Run it in one, or leave the flag out.',
     });
   }
+  if (flags.isolate === false && (flags.parallel ?? 1) > 1) {
+    throw new UserError('usage', {
+      message: '--parallel gives each task a worktree of its own, so it cannot be used with --no-isolate.',
+      hint: 'Leave out one of them.',
+    });
+  }
   return session(flags, {
     workflow: 'queue',
     async preflight(project, repo) {
       const options = optionsFrom(max, flags, project);
       const { waves } = queueSchedule(project, sourceIn(project, flags).read(), () => false, options);
-      await requireCleanTree(repo);
+      await (options.isolate ? requireCommittable(repo) : requireCleanTree(repo));
       if (waves.length > 0) requireAgents(flags, project.config, options.steps);
     },
     async schedules(location) {
       const { project, repo } = location;
       const plan = sourceIn(project, flags).read();
-      const parked = flags.retryParked ? new Map() : await stillParked(storedState(location), repo, plan);
-      return [queueSchedule(project, plan, (id) => parked.has(id), optionsFrom(max, flags, project))];
+      const state = storedState(location);
+      const parked = flags.retryParked ? new Map() : await stillParked(state, repo, plan);
+      const schedule = queueSchedule(project, plan, (id) => parked.has(id), optionsFrom(max, flags, project));
+      const resumed = isolatedUnits(state, plan.path);
+      return [resumed.length > 0 ? { ...schedule, resumed } : schedule];
     },
     async work(run) {
       // A killed agent may have removed the list, so its path is taken from the open job.
@@ -60,8 +69,11 @@ function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, op
 }
 
 function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project): QueueOptions {
+  const { parallel = 1 } = flags;
   return {
     max,
+    parallel,
+    isolate: parallel > 1 || (flags.isolate ?? project.config.isolate ?? false),
     ...switches(flags, 'strict', 'requireApproval', 'acceptUnverified', 'retryParked'),
     maxConsecutiveFailures: flags.maxConsecutiveFailures ?? 2,
     check: flags.check,

@@ -23,7 +23,7 @@ export function declarePhases(program: Command): void {
     )
     .option('--isolate', 'build each sprint in a worktree of its own, and land it through a merge queue')
     .option('--no-isolate', 'build in the checkout, in waves, whatever the config says')
-    .option('--parallel <n>', 'the most sprints in one wave (default: 3)', wholeNumber(1))
+    .option('--parallel <n>', 'the most sprints that run at once (default: 3)', wholeNumber(1))
     .addOption(new Option('--sequential', 'one sprint at a time').conflicts('parallel'))
     .addOption(
       new Option('--on-blocked <choice>', 'what to do with a blocked task').choices(['stop', 'defer', 'cut', 'manual']),
@@ -33,7 +33,7 @@ export function declarePhases(program: Command): void {
     .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
     .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
     .option('--retry-parked', 'try parked sprints again')
-    .option('--commit', 'commit each wave that passes')
+    .option('--commit', 'commit each wave, or each isolated sprint, that passes')
     .option('--no-wave-test', 'do not test UI waves in a browser')
     .option('--no-design-check', 'do not bring docs/design/ up to date with the published design')
     .option('--allow-red', 'start even if the checks already fail')

@@ -16,6 +16,13 @@ export function declareWorkflows(program: Command): void {
     .option('--max-attempts <n>', 'attempts per task; 0 is unlimited (default: 2, or 1 with --strict)', wholeNumber(0))
     .option('--accept-unverified', 'commit a task even if the reviewer could not decide a criterion')
     .option('--retry-parked', 'try parked tasks again')
+    .option('--isolate', 'build each task in a worktree of its own, and land it through a merge queue')
+    .option('--no-isolate', 'build in the checkout, whatever the config says')
+    .option(
+      '--parallel <n>',
+      'the most tasks that run at once; more than 1 implies --isolate (default: 1)',
+      wholeNumber(1),
+    )
     .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
     .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
   withSharedFlags(work).action(lazyAction(async () => (await import('../commands/work.ts')).work));

@@ -7,6 +7,7 @@ import { type AgentFailure, type GateResult, isFailure } from '../../model/recor
 import type { Unit } from '../../model/unit.ts';
 import { NO_CLAIM } from '../../state/claims.ts';
 import { gateOf } from '../../state/job-state.ts';
+import { digest } from '../../system/hash.ts';
 import { maskFile } from '../../system/mask.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import type { Job } from '../job.ts';
@@ -44,7 +45,7 @@ export function withApproval(job: Job, verify: Gate): Gate {
 export async function askApproval(job: Job, result?: GateResult, failure?: AgentFailure): Promise<'accept' | 'park'> {
   const { run, state } = job;
   const [unit] = unitsOf(job) as [Unit];
-  const patch = join(run.store.folder('runs', run.id), `approval-${run.state.jobsStarted}.diff`);
+  const patch = join(run.store.folder('runs', run.id), `approval-${digest(state.id)}.diff`);
   const tree = result?.tree ?? (await run.tree.snapshot(state.base)).tree;
   await writePatch(run.tree.repo as Repo, [state.base.tree, tree], excludedPaths(run, state), patch);
   await maskFile(patch);

@@ -29,13 +29,19 @@ export function refuseIfOpen({ state }: Run, except?: string): void {
   if (job && job.plan.path !== except) throw new UserError('tree', openJobProblem(job));
 }
 
-/** The isolated jobs that earlier runs left open on this plan, each with its unit. One whose unit the user has closed is given up. */
-export function isolatedLeftOpen(run: Run, plan: Plan): { id: JobId; unit: Unit }[] {
-  return isolatedJobs(run.state).flatMap((job) => {
-    if (job.plan.path !== plan.path) return [];
+/**
+ * The isolated jobs that earlier runs left open on this plan and that are not `running` again, by their unit's id.
+ * One whose unit the user has closed is given up.
+ */
+export function isolatedLeftOpen(run: Run, plan: Plan, running: string[]): Map<string, JobId> {
+  const left = new Map<string, JobId>();
+  for (const job of isolatedJobs(run.state)) {
+    // A running job's unit is closed in the plan a moment before the job is.
+    if (job.plan.path !== plan.path || running.some((id) => job.units.has(id))) continue;
     const [unit] = unitsLeft(job, plan);
-    if (!unit)
+    if (unit) left.set(unit.id, job.id);
+    else
       run.emit({ type: 'wave.closed', job: job.id, outcome: 'abandoned', tree: job.suspended?.tree ?? job.base.start });
-    return unit ? { id: job.id, unit } : [];
-  });
+  }
+  return left;
 }

@@ -14,7 +14,9 @@ export function jobSpec(run: Run, source: PlanSource, plan: Plan & PlanRef, unit
   const inTree = (path: string): string => relativePath(run.tree.root, path);
   const { format, title, phase, context } = plan;
   const { listRoot, ...given } = source.options ?? {};
-  const options = { ...given, listRoot: listRoot && inTree(listRoot), closedByAgent: source.closedByAgent };
+  // An isolated job's plan is marked in the checkout, which its agent cannot reach.
+  const closedByAgent = rules.isolated ? undefined : source.closedByAgent;
+  const options = { ...given, listRoot: listRoot && inTree(listRoot), closedByAgent };
   return {
     ...rules,
     plan: { format, path: inTree(plan.path), title, phase, context, options },

@@ -40,17 +40,16 @@ export async function commitPlan(run: Run, plan: PlanRef, what: keyof typeof SUB
   const path = relativePath(root, plan.path);
   if (!repo) return;
   const pending = async (): Promise<string[]> => (await dirtyPaths(repo)).filter((dirty) => dirty === path);
-  const title = SUBJECTS[what];
-  const id = plan.phase === undefined ? parse(plan.path).name : `phase-${plan.phase}`;
-  const refusal = await commitFiles(
-    run,
-    what,
-    { type: 'docs', id, title, standard: `${plan.title}: ${title}` },
-    pending,
-  );
+  const refusal = await commitFiles(run, what, planSubject(plan, what), pending);
   if (what !== 'status') pauseIfRefused(refusal);
   if (refusal)
     run.emit({ type: 'notice', notice: { kind: 'plan-not-committed', what, file: plan.path, refusal: refusal.said } });
+}
+
+export function planSubject(plan: PlanRef, what: keyof typeof SUBJECTS): Subject {
+  const title = SUBJECTS[what];
+  const id = plan.phase === undefined ? parse(plan.path).name : `phase-${plan.phase}`;
+  return { type: 'docs', id, title, standard: `${plan.title}: ${title}` };
 }
 
 /** The commit of the plan's completion report, if it was made right after this one. */

@@ -131,8 +131,12 @@ function nextWave(open: Node[], graph: Graph, limit: number): Node[] {
   // An earlier unit needs a later one that only follows it by default. What was declared wins.
   const released = open.find((node) => isReady(node, graph));
   if (released) return [released];
-  throw new UserError('plan', {
-    message: `A dependency cycle holds up ${open.map((node) => node.id).join(', ')}.`,
+  throw cycleError(open.map((node) => node.id));
+}
+
+export function cycleError(ids: string[]): UserError {
+  return new UserError('plan', {
+    message: `A dependency cycle holds up ${ids.join(', ')}.`,
     hint: 'Remove one of the dependencies.',
   });
 }

@@ -47,7 +47,7 @@ function lintUnit(plan: Plan, ids: Set<string>, unit: Unit, roots: PlanRoots): P
     warn(unit.line, `${name} has no acceptance criteria.`, 'List what must be true when it is done.');
   }
   if (unitModules(unit).length === 0) {
-    const hint = 'Name the files or folders it may touch; until then it runs alone and has no scope to keep to.';
+    const hint = 'Name the files or folders it may touch; until then it has no scope to keep to, and shares no wave.';
     warn(unit.line, `${name} has no Module cells.`, hint);
   }
   for (const id of unit.dependsOn.filter((other) => !ids.has(other) && hasNoPhaseFile(roots.workspaceRoot, other))) {

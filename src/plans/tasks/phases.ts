@@ -1,6 +1,6 @@
 import { UserError } from '../../system/errors.ts';
 import { normalizeId } from '../ids.ts';
-import type { Heading, Listing } from './entry.ts';
+import type { Entry, Heading, Listing } from './entry.ts';
 
 const ACTIVE =
   /[([] *(?:active|current)(?: phase)? *[)\]]|[-–—:←] *(?:active|current)$|^(?:active|current)(?: (?:phase|tasks|sprint))?(?::|$)/i;
@@ -18,6 +18,26 @@ export function activeHeadings(listing: Listing, phase: string | undefined, file
   }
   const marked = phases.filter((heading) => ACTIVE.test(heading.text) || /\sACTIVE$/.test(heading.text));
   return marked.length > 0 ? marked : undefined;
+}
+
+/**
+ * The runs of tasks that may run together: each phase's tasks. Where the list has spec-kit's `[P]` marks, only
+ * neighbours under one heading that both have the mark.
+ */
+export function stagesOf(tasks: { id: string; entry: Entry }[], format: string): string[][] {
+  const isMarked = ({ title }: Entry): boolean => /^(?:\[[^\]]*\]\s*)*\[P\]/.test(title);
+  const usesMarks = format === 'spec-kit' || tasks.some(({ entry }) => isMarked(entry));
+  const phaseOf = ({ headings }: Entry): Heading | undefined =>
+    headings.find(({ text, level }) => level > 1 && numberOf(text)) ?? headings.at(-1);
+  const goTogether = (a: Entry, b: Entry): boolean =>
+    usesMarks ? isMarked(a) && isMarked(b) && a.headings.at(-1) === b.headings.at(-1) : phaseOf(a) === phaseOf(b);
+  const stages: string[][] = [];
+  for (const [at, { id, entry }] of tasks.entries()) {
+    const previous = tasks[at - 1]?.entry;
+    if (previous && goTogether(previous, entry)) stages.at(-1)?.push(id);
+    else stages.push([id]);
+  }
+  return stages;
 }
 
 /** By whole name, then by number, then by some of its words. */

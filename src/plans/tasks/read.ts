@@ -13,7 +13,7 @@ import { citedDocs, docsToUpdate } from './links.ts';
 import type { OpenList } from './lists.ts';
 import { idKey, slug, stemOf } from './names.ts';
 import { type Names, resolveNeed } from './needs.ts';
-import { activeHeadings } from './phases.ts';
+import { activeHeadings, stagesOf } from './phases.ts';
 
 export function readTasks(list: OpenList): Plan {
   const { listing, path, root } = list;
@@ -51,7 +51,15 @@ export function readTasks(list: OpenList): Plan {
   if (findings.errors.length > 0) throw new UserError('plan', findings.errors);
 
   const { title, context } = listing;
-  const plan: Plan = { format: list.format.name, path, title, context, units, warnings: findings.warnings };
+  const plan: Plan = {
+    format: list.format.name,
+    path,
+    title,
+    context,
+    units,
+    stages: stagesOf(known, list.format.name),
+    warnings: findings.warnings,
+  };
   const active = activeHeadings(listing, list.phase, path);
   if (active)
     plan.active = known

@@ -1,8 +1,8 @@
-import { commitPlan, Halt, type Run } from '../../engine/index.ts';
+import { commitPlan, Halt, markBetweenLandings, type Run } from '../../engine/index.ts';
 import type { BlockedTask } from '../../model/endings.ts';
 import type { Mark, TaskStatus } from '../../model/unit.ts';
 import type { PlanSource } from '../../plans/source.ts';
-import { checkoutJob, planStateOf } from '../../state/state.ts';
+import { checkoutJob, isolatedJobs, isolatedUnits, planStateOf } from '../../state/state.ts';
 import type { OnBlocked, PhaseOptions } from './options.ts';
 import { type Selection, selectedUnits } from './selection.ts';
 
@@ -17,8 +17,9 @@ export const STATUS_FOR: Record<OnBlocked, TaskStatus> = {
 export async function settleEarlierBlockers(run: Run, selection: Selection, options: PhaseOptions): Promise<void> {
   const { onBlocked = 'stop' } = options;
   if (onBlocked === 'stop') return;
+  const isolated = isolatedUnits(run.state, selection.source.path);
   const units = selectedUnits(selection, selection.source.read()).filter(
-    ({ id }) => !checkoutJob(run.state)?.units.has(id),
+    ({ id }) => !checkoutJob(run.state)?.units.has(id) && !isolated.includes(id),
   );
   const status = STATUS_FOR[onBlocked];
   const marks = units.flatMap(({ id: unit, tasks }) =>
@@ -51,7 +52,10 @@ export async function settleBlockers(
   return [];
 }
 
-/** No wave may follow that would commit these marks. */
-async function settle(run: Run, source: PlanSource, marks: Mark[], { commit }: PhaseOptions): Promise<void> {
-  if (source.mark(marks) > 0 && commit && run.state.jobs.size === 0) await commitPlan(run, source.read(), 'decision');
+/** No job may follow that would commit these marks. An open wave commits them with its own. */
+async function settle(run: Run, source: PlanSource, marks: Mark[], { commit, isolate }: PhaseOptions): Promise<void> {
+  if (marks.length === 0) return;
+  const commits = commit && !checkoutJob(run.state);
+  if (isolate || isolatedJobs(run.state).length > 0) await markBetweenLandings(run, source, marks, commits);
+  else if (source.mark(marks) > 0 && commits) await commitPlan(run, source.read(), 'decision');
 }

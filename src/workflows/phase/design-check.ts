@@ -2,7 +2,16 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDesignResult } from '../../agents/blocks/design.ts';
 import { type DesignBrief, designCheckPrompt } from '../../agents/prompts/design-check.ts';
-import { Halt, type Run, request, watchEdits } from '../../engine/index.ts';
+import {
+  commitFiles,
+  Halt,
+  pauseIfRefused,
+  type Run,
+  refuseDirty,
+  request,
+  uncommitted,
+  watchEdits,
+} from '../../engine/index.ts';
 import type { DesignSync } from '../../model/design.ts';
 import { type Plan, type Unit, unitJson } from '../../model/unit.ts';
 import { designFolder, publishedDesign } from '../../project/design.ts';
@@ -29,6 +38,20 @@ export async function checkDesign(run: Run, plans: Plan[], units: Unit[]): Promi
   if (conflicts.length > 0 && !run.settings.yes && (await run.ask({ kind: 'design-moved', conflicts })) === 'stop')
     throw new Halt({ kind: 'design-moved', conflicts });
   run.emit({ type: 'design.accepted', conflicts });
+}
+
+/** The design files that were synced are committed with the next wave, so they do not make the tree dirty. */
+export async function refuseDirtyButDesign(run: Run): Promise<void> {
+  refuseDirty((await uncommitted(run)).filter((path) => !run.state.design.files.has(path)));
+}
+
+/** An isolated sprint's commit holds only its own work, so the synced design files get a commit of their own. */
+export async function commitDesign(run: Run): Promise<void> {
+  const { files } = run.state.design;
+  if (files.size === 0) return;
+  const pending = async (): Promise<string[]> => (await uncommitted(run)).filter((path) => files.has(path));
+  const subject = { type: 'docs', id: 'design', title: 'sync the design', standard: 'Sync the design' } as const;
+  pauseIfRefused(await commitFiles(run, 'design', subject, pending));
 }
 
 async function sync(run: Run, brief: DesignBrief, plans: Plan[], units: Unit[]): Promise<DesignSync> {

@@ -11,7 +11,14 @@ import { isOpen } from './schedule.ts';
 export const PARKED_BRANCHES = 'phase-run/parked';
 
 /** What a job on these sprints must pass, how it lands, and what its failure means. */
-export function phaseRules(run: Run, phase: number, plan: Plan, units: Unit[], options: PhaseOptions): JobRules {
+export function phaseRules(
+  run: Run,
+  phase: number,
+  plan: Plan,
+  units: Unit[],
+  options: PhaseOptions,
+  isolated?: JobRules['isolated'],
+): JobRules {
   const { project, tree, settings, state } = run;
   const { strict } = options;
   const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
@@ -24,11 +31,16 @@ export function phaseRules(run: Run, phase: number, plan: Plan, units: Unit[], o
     id,
     { type: 'feat', id, title, standard: `${id}: ${title}` },
   ]);
-  const commit = { subjects: Object.fromEntries(subjects), prefix: 'Sprint ', also: [...state.design.files] };
+  const commit = {
+    subjects: Object.fromEntries(subjects),
+    prefix: 'Sprint ',
+    also: isolated ? [] : [...state.design.files],
+  };
   return {
     workflow: 'phase',
+    isolated,
     gates: [
-      { kind: 'verify', strict, suite: isLast ? project.config.suite : undefined },
+      { kind: 'verify', strict, suite: isLast && !isolated ? project.config.suite : undefined },
       ...(hasWaveTest ? [{ kind: 'wave-test' as const, strict, screenshots, planUnits: plan.units }] : []),
     ],
     maxAttempts: settings.maxAttempts,
@@ -37,6 +49,7 @@ export function phaseRules(run: Run, phase: number, plan: Plan, units: Unit[], o
       record: 'tick',
       onBlocked: STATUS_FOR[options.onBlocked ?? 'stop'],
       commit: options.commit ? commit : undefined,
+      suite: isolated && project.config.suite,
     },
     onFailure: options.keepGoing ? { kind: 'park', prefix: PARKED_BRANCHES, ownsTree: false } : { kind: 'ask' },
   };

@@ -1,14 +1,7 @@
-import {
-  coordinate,
-  Halt,
-  type Run,
-  recoverPlan,
-  refuseDirty,
-  requireCommittable,
-  uncommitted,
-} from '../../engine/index.ts';
+import { coordinate, Halt, type Run, recoverPlan, requireCommittable } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
 import { UserError } from '../../system/errors.ts';
+import { refuseDirtyButDesign } from './design-check.ts';
 import type { PhaseOptions } from './options.ts';
 import { requireBrowser } from './programs.ts';
 import { refuseUnfinished, schedulePhases } from './schedule.ts';
@@ -27,8 +20,7 @@ export async function runPhases(run: Run, selections: Selection[], options: Phas
     });
   }
   if (options.commit) await requireCommittable(run.tree.repo);
-  if (options.commit && run.state.jobs.size === 0)
-    refuseDirty((await uncommitted(run)).filter((path) => !run.state.design.files.has(path)));
+  if (options.commit && !options.isolate && run.state.jobs.size === 0) await refuseDirtyButDesign(run);
   await requireBrowser(
     run,
     schedules.map(({ schedule }) => schedule),

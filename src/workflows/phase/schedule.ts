@@ -1,4 +1,4 @@
-import { planWaves } from '../../engine/index.ts';
+import { buildGraph, describeGraph, planWaves } from '../../engine/index.ts';
 import type { PlanRef, Schedule } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
@@ -6,7 +6,7 @@ import { lintPlan } from '../../plans/formats.ts';
 import { dependencyName, outsideDependency } from '../../plans/phase/outside.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
-import type { JobState } from '../../state/job-state.ts';
+import { checkoutJob, isolatedUnits, type State } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import type { Env } from '../../system/process/spec.ts';
 import type { PhaseOptions } from './options.ts';
@@ -48,7 +48,12 @@ export function schedulePhases(
     const schedule: Schedule = {
       plan: phaseRef(selection, plan),
       units: plan.units.map((unit) => unitJson(unit)),
-      ...planWaves(plan.units, { selected: open.map((unit) => unit.id), parallel: options.parallel }),
+      ...wavesOf(
+        plan,
+        open.map((unit) => unit.id),
+        options,
+      ),
+      ...(options.isolate && { isolated: { parallel: options.parallel } }),
       skipped: left.map((unit) => {
         const state = unitState(unit);
         return { unit: unit.id, reason: state === 'open' ? 'not-selected' : state };
@@ -64,19 +69,33 @@ export function schedulePhases(
   });
 }
 
+function wavesOf(
+  plan: Plan,
+  selected: string[],
+  { parallel, isolate }: PhaseOptions,
+): Pick<Schedule, 'waves' | 'waits'> {
+  if (!isolate) return planWaves(plan.units, { selected, parallel });
+  const ids = new Set(selected);
+  return describeGraph(buildGraph(plan.units.filter(({ id }) => ids.has(id))), parallel);
+}
+
 /** The schedule without the units that are parked, or wait for one that cannot run. */
 export function withoutHeld(
   schedule: Schedule,
   plan: Plan,
   held: { parked: string[]; all: Set<string> },
-  parallel: number,
+  options: PhaseOptions,
 ): Schedule {
   const planned = schedule.waves.flat();
   const out = planned.filter((id) => held.all.has(id));
   if (out.length === 0) return schedule;
   return {
     ...schedule,
-    ...planWaves(plan.units, { selected: planned.filter((id) => !held.all.has(id)), parallel }),
+    ...wavesOf(
+      plan,
+      planned.filter((id) => !held.all.has(id)),
+      options,
+    ),
     skipped: [
       ...schedule.skipped,
       ...out.map((unit) => ({ unit, reason: held.parked.includes(unit) ? ('parked' as const) : ('waiting' as const) })),
@@ -84,15 +103,22 @@ export function withoutHeld(
   };
 }
 
-/** The schedule with the wave that an earlier run left open in first place, if all of that wave is selected. */
-export function withOpenWave(schedule: Schedule, plan: Plan, open: JobState | undefined, parallel: number): Schedule {
-  const planned = schedule.waves.flat();
+/** The schedule with what an earlier run left open: a wave in first place, if all of it is selected, and isolated jobs. */
+export function withOpenJobs(given: Schedule, plan: Plan, state: State, options: PhaseOptions): Schedule {
+  const planned = given.waves.flat();
+  const resumed = isolatedUnits(state, plan.path).filter((id) => planned.includes(id));
+  const schedule = resumed.length > 0 ? { ...given, resumed } : given;
+  const open = checkoutJob(state);
   const first =
     open?.plan.path === plan.path
       ? plan.units.filter((unit) => open.units.has(unit.id) && isOpen(unit)).map(({ id }) => id)
       : [];
   if (first.length === 0 || !first.every((id) => planned.includes(id))) return schedule;
-  const rest = planWaves(plan.units, { selected: planned.filter((id) => !first.includes(id)), parallel });
+  const rest = wavesOf(
+    plan,
+    planned.filter((id) => !first.includes(id)),
+    options,
+  );
   return { ...schedule, waves: [first, ...rest.waves], waits: rest.waits };
 }
 

@@ -1,6 +1,8 @@
 import type { EndedJob, Run, Workflow } from '../../engine/index.ts';
 import {
+  buildGraph,
   confirmEdits,
+  depthIn,
   firstWave,
   Halt,
   installIfStale,
@@ -8,29 +10,29 @@ import {
   jobSpec,
   leftOpen,
   prepareAgents,
-  readyUnits,
   recoverPlan,
   refuseIfOpen,
   requireGreen,
+  unitsToStart,
 } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
-import type { JobSpec } from '../../model/job.ts';
+import type { JobId, JobSpec } from '../../model/job.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
-import { checkoutJob } from '../../state/state.ts';
+import { checkoutJob, isolatedJobs } from '../../state/state.ts';
 import { worktreeWarnings } from '../../workspace/worktree-record.ts';
 import { settleBlockers, settleEarlierBlockers } from './blockers.ts';
 import { checkpoint } from './checkpoint.ts';
-import { checkDesign } from './design-check.ts';
+import { checkDesign, commitDesign, refuseDirtyButDesign } from './design-check.ts';
 import { HeldUnits } from './held-units.ts';
 import type { PhaseOptions } from './options.ts';
 import { phaseRules } from './policy.ts';
 import { requireBrowser, warnOfServers } from './programs.ts';
 import type { PhaseSchedule } from './schedule.ts';
-import { openUnits, refuseUnfinished, schedulePhases, withOpenWave, withoutHeld } from './schedule.ts';
+import { openUnits, refuseUnfinished, schedulePhases, withOpenJobs, withoutHeld } from './schedule.ts';
 import type { Selection } from './selection.ts';
 import { select, selectedUnits } from './selection.ts';
 
-/** Builds phases in order, each in waves, and goes on to a later phase on a yes. */
+/** Builds phases in order, in waves or as a graph of isolated sprints, and goes on to a later phase on a yes. */
 export class PhaseWorkflow implements Workflow {
   private readonly run: Run;
   private readonly options: PhaseOptions;
@@ -39,12 +41,17 @@ export class PhaseWorkflow implements Workflow {
   private readonly phases: Selection[];
   /** The sprints of the phase under way that depend on unfinished work outside the run. Null until it is scheduled. */
   private unready: string[] | null = null;
+  /** The sprints of the phase under way by depth, as they were announced. */
+  private waves: string[][] = [];
+  /** With isolated jobs open, the run began without a look at what is uncommitted. The first wave needs one. */
+  private mayBeDirty: boolean;
 
   constructor(run: Run, selections: Selection[], options: PhaseOptions) {
     this.run = run;
     this.options = options;
     this.heldUnits = new HeldUnits(run, options.retryParked);
     this.phases = [...selections];
+    this.mayBeDirty = isolatedJobs(run.state).length > 0;
   }
 
   async next(running: JobSpec[]): Promise<JobSpec[] | Ending> {
@@ -60,10 +67,10 @@ export class PhaseWorkflow implements Workflow {
   async ended({ job, outcome }: EndedJob): Promise<void> {
     if (outcome.kind !== 'passed' && outcome.kind !== 'parked') throw new Halt(outcome);
     this.heldUnits.after(job, outcome.kind);
-    if (outcome.kind === 'passed')
-      this.heldUnits.blocked.push(
-        ...(await settleBlockers(this.run, (this.phases[0] as Selection).source, outcome.marks, this.options)),
-      );
+    if (outcome.kind !== 'passed') return;
+    const { source } = this.phases[0] as Selection;
+    const options = { ...this.options, isolate: job.checkout !== undefined };
+    this.heldUnits.blocked.push(...(await settleBlockers(this.run, source, outcome.marks, options)));
   }
 
   /** Reports on the phase under way, for a run that stops in it. */
@@ -78,55 +85,72 @@ export class PhaseWorkflow implements Workflow {
     const plan = selection.source.read();
     const open = openUnits(selection, plan);
     const held = await heldUnits.held(plan, open, this.unready);
+    const busy = running.flatMap(({ units }) => units.map(({ id }) => id));
     const selected = open.map((unit) => unit.id).filter((id) => !held.all.has(id));
-    if (selected.length > 0 && heldUnits.isBroken) throw new Halt(heldUnits.ending(true) as Ending);
+    if (heldUnits.isBroken) {
+      // One of those under way may still pass, which resets the breaker.
+      if (busy.length > 0) return [];
+      if (selected.length > 0) throw new Halt(heldUnits.ending(true) as Ending);
+    }
 
     const job = checkoutJob(run.state);
     const chosen = job?.plan.path === plan.path ? selectedUnits(selection, plan) : plan.units;
     if (plan.units.some((unit) => job?.units.has(unit.id) && !chosen.includes(unit))) refuseIfOpen(run);
     const left = await leftOpen(run, plan, options.commit);
     if (left) return [{ ...this.specOf(selection, plan, left.units), resumes: left.id }];
-    const stopped = isolatedLeftOpen(run, plan);
-    if (options.isolate || stopped.length + running.length > 0) {
-      const busy = running.flatMap(({ units }) => units);
-      const ready = readyUnits(
-        open.filter(({ id }) => selected.includes(id)),
-        busy,
-        options.parallel,
-      );
-      if (ready.length > 0) refuseIfOpen(run);
-      const fresh = ready.filter((unit) => !stopped.some((job) => job.unit === unit));
-      await confirmEdits(run, plan, fresh);
-      if (fresh.length > 0 && stopped.length + running.length + run.state.jobsStarted === 0)
-        await this.beforeFirstJob(fresh);
-      return ready.map((unit) => {
-        const spec = this.specOf(selection, plan, [unit]);
-        const gates = spec.gates.map((gate) => (gate.kind === 'verify' ? { ...gate, suite: undefined } : gate));
-        const landing = { ...spec.landing, suite: run.project.config.suite };
-        return {
-          ...spec,
-          gates,
-          landing,
-          isolated: { depth: 1 },
-          resumes: stopped.find((job) => job.unit === unit)?.id,
-        };
-      });
-    }
-    await installIfStale(run);
 
+    const begun = isolatedLeftOpen(run, plan, busy);
+    const resumable = open.map(({ id }) => id).filter((id) => begun.has(id));
+    // Without --isolate, the isolated jobs that are open are finished, and then the waves go on.
+    const isolated = new Set([...busy, ...resumable, ...(options.isolate ? selected : [])]);
+    if (isolated.size > 0) {
+      const units = plan.units.filter(({ id }) => isolated.has(id));
+      return this.nextIsolated(selection, plan, units, busy, begun);
+    }
+    return options.isolate ? [] : this.nextWave(selection, plan, selected);
+  }
+
+  /** `units` are the sprints that are left to build, and `begun` the open jobs of earlier runs. */
+  private async nextIsolated(
+    selection: Selection,
+    plan: Plan,
+    units: Unit[],
+    running: string[],
+    begun: Map<string, JobId>,
+  ): Promise<JobSpec[]> {
+    const { run, options } = this;
+    const starting = unitsToStart(buildGraph(units), { parallel: options.parallel, running, begun: [...begun.keys()] });
+    if (starting.length === 0) return [];
+    refuseIfOpen(run);
+    const fresh = starting.filter(({ id }) => !begun.has(id));
+    await confirmEdits(run, plan, fresh);
+    const isFirst = run.state.jobsStarted + running.length === 0 && fresh.length === starting.length;
+    if (isFirst) await this.beforeFirstJob(fresh);
+    if (isFirst && options.commit) await commitDesign(run);
+    return starting.map((unit) => ({
+      ...this.specOf(selection, plan, [unit], { depth: depthIn(this.waves, unit) }),
+      resumes: begun.get(unit.id),
+    }));
+  }
+
+  private async nextWave(selection: Selection, plan: Plan, selected: string[]): Promise<JobSpec[]> {
+    const { run, options, heldUnits } = this;
+    await installIfStale(run);
     const ids = firstWave(plan.units, { selected, parallel: options.parallel });
     const alone = ids.find((id) => heldUnits.alone.has(id));
     const units = plan.units.filter(({ id }) => (alone ? id === alone : ids.includes(id)));
     if (units.length === 0) return [];
     refuseIfOpen(run);
+    if (options.commit && this.mayBeDirty) await refuseDirtyButDesign(run);
+    this.mayBeDirty = false;
     await confirmEdits(run, plan, units);
     if (run.state.jobsStarted === 0) await this.beforeFirstJob(units);
     return [this.specOf(selection, plan, units)];
   }
 
-  private specOf({ source, phase }: Selection, plan: Plan, units: Unit[]): JobSpec {
+  private specOf({ source, phase }: Selection, plan: Plan, units: Unit[], isolated?: JobSpec['isolated']): JobSpec {
     const { run, options } = this;
-    return jobSpec(run, source, { ...plan, phase }, units, phaseRules(run, phase, plan, units, options));
+    return jobSpec(run, source, { ...plan, phase }, units, phaseRules(run, phase, plan, units, options, isolated));
   }
 
   private async beforeFirstJob(units: Unit[]): Promise<void> {
@@ -151,8 +175,9 @@ export class PhaseWorkflow implements Workflow {
     const unready = options.ignoreDeps ? [] : scheduled.unready;
     const plan = selection.source.read();
     const held = await heldUnits.held(plan, openUnits(selection, plan), unready);
-    const free = withoutHeld(scheduled.schedule, plan, held, options.parallel);
-    const schedule = withOpenWave(free, plan, checkoutJob(run.state), options.parallel);
+    const free = withoutHeld(scheduled.schedule, plan, held, options);
+    const schedule = withOpenJobs(free, plan, run.state, options);
+    this.waves = schedule.waves;
     const hasWork = schedule.waves.length > 0;
     if (hasWork)
       prepareAgents(

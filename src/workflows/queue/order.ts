@@ -1,4 +1,6 @@
+import { buildGraph, describeGraph, type Graph } from '../../engine/index.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
+import type { Problem } from '../../model/problem.ts';
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import type { Project } from '../../project/project.ts';
@@ -27,6 +29,27 @@ export function orderOf(plan: Plan, isParked: (id: string) => boolean): Order {
   }
 }
 
+/** The graph of these tasks, which are in the order of `orderOf`. One at a time, that is the order in which they run. */
+export function taskGraph(plan: Plan, tasks: Unit[], { parallel }: QueueOptions): Graph {
+  if (parallel === 1)
+    return buildGraph(
+      tasks,
+      tasks.map(({ id }) => [id]),
+    );
+  const positions = new Map(plan.units.map(({ id }, at) => [id, at]));
+  // A running task that has just been archived is no longer in the list.
+  const position = ({ id }: Unit): number => positions.get(id) ?? -1;
+  return buildGraph(
+    tasks.toSorted((a, b) => position(a) - position(b)),
+    plan.stages,
+  );
+}
+
+const CLOSED_BY_AGENT: Problem = {
+  message: 'queue.close: agent does not apply to isolated tasks, so work-phase closes each task itself.',
+  hint: 'Add --no-isolate to have the agent close them.',
+};
+
 export function queueSchedule(
   project: Project,
   plan: Plan,
@@ -48,11 +71,16 @@ export function queueSchedule(
     waits: Object.fromEntries(
       chosen.filter((unit) => needs(unit).length > 0).map((unit) => [unit.id, { kind: 'dependency', on: needs(unit) }]),
     ),
+    ...(options.parallel > 1 && describeGraph(taskGraph(plan, chosen, options), options.parallel)),
+    ...(options.isolate && { isolated: { parallel: options.parallel } }),
     skipped: plan.units
       .filter((unit) => !chosen.includes(unit))
       .map((unit) => ({ unit: unit.id, reason: reason(unit) })),
     checks: projectChecks(project, options.check),
     steps: options.steps,
-    warnings: plan.warnings,
+    warnings: [
+      ...plan.warnings,
+      ...(options.isolate && project.config.queue?.close === 'agent' ? [CLOSED_BY_AGENT] : []),
+    ],
   };
 }

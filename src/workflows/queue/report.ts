@@ -38,10 +38,13 @@ export class QueueProgress {
     const [{ verdicts, reviewed }, { commits }] = (['verify', 'commit'] as const).map(
       (name) => job.gates.get(name)?.result,
     ) as [GateResult, GateResult];
+    // An isolated job's own commits stay in its workspace. With an ignored list and no change, it lands none.
+    const head = job.placement?.from.head ?? '';
+    const landed = job.placement && (job.landing?.commits ?? { from: head, to: head });
     const task = {
       unit: unit.id,
       title: unit.title,
-      ...(commits as NonNullable<typeof commits>),
+      ...(landed ?? (commits as NonNullable<typeof commits>)),
       verified: verdicts.filter(({ subject, verdict }) => subject === 'criterion' && verdict === 'MET').length,
       reviewed,
       unshown: verdicts.filter(({ verdict }) => verdict !== 'MET'),
@@ -57,7 +60,7 @@ export class QueueProgress {
     const archived = [...this.done.keys()]
       .filter(({ id }) => !plan.units.some((unit) => unit.id === id))
       .map((unit) => ({ ...unit, tasks: unit.tasks.map((task) => ({ ...task, status: 'done' as const })) }));
-    const open = [...this.run.state.jobs.values()];
+    const open = [...this.run.state.jobs.values()].filter((job) => job.plan.path === plan.path);
     const stopped = open.flatMap((job) => [...job.units.keys()]);
     const claims = unique([...this.tried, ...open]).flatMap((job) => [...job.units]);
     const report: QueueReport = {

@@ -80,7 +80,7 @@ async function makeCommits(run: Run, job: JobState, source: PlanSource, head: st
 }
 
 /** Brings the commits into the user's index, keeping what they have staged. Otherwise their next commit would revert these. */
-async function followInIndex(run: Run, { from, to }: { from: string; to: string }): Promise<void> {
+export async function followInIndex(run: Run, { from, to }: { from: string; to: string }): Promise<void> {
   const repo = run.tree.repo as Repo;
   pauseIfRefused(lockedIndex(repo));
   const [old, now] = [await treeOf(repo, from), await treeOf(repo, to)];
