@@ -18,6 +18,7 @@ import {
   withoutHeld,
 } from '../../workflows/phase/schedule.ts';
 import { type Selection, select } from '../../workflows/phase/selection.ts';
+import { requireIsolatable } from '../../workspace/pool/requirements.ts';
 import { worktreeWarnings } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { serversOf, stepsOf } from '../dry-run.ts';
@@ -41,11 +42,12 @@ export async function runPhases(targets: string[], flags: PhaseFlags): Promise<n
   });
 }
 
-function preflight(targets: string[], flags: PhaseFlags, project: Project): void {
+async function preflight(targets: string[], flags: PhaseFlags, project: Project): Promise<void> {
   const options = optionsFrom(flags, project);
   const schedules = schedulePhases(project, select(project.workspaceRoot, targets, flags), options);
   refuseUnfinished(schedules, options);
   const planned = schedules.map(({ schedule }) => schedule);
+  if (options.isolate) await requireIsolatable(project, ...planned.map(({ plan }) => plan.path));
   if (!planned.some(({ waves }) => waves.length > 0)) return;
   const steps = planned.flatMap((schedule) => schedule.steps);
   requireAgents(flags, project.config, steps);

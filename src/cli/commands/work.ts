@@ -8,6 +8,7 @@ import { UserError } from '../../system/errors.ts';
 import type { QueueOptions } from '../../workflows/queue/options.ts';
 import { queueSchedule } from '../../workflows/queue/order.ts';
 import { runQueue } from '../../workflows/queue/run.ts';
+import { requireIsolatable } from '../../workspace/pool/requirements.ts';
 import { canAsk } from '../asking.ts';
 import { stepsOf } from '../dry-run.ts';
 import { type SharedFlags, switches } from '../flags.ts';
@@ -39,7 +40,9 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
     workflow: 'queue',
     async preflight(project, repo) {
       const options = optionsFrom(max, flags, project);
-      const { waves } = queueSchedule(project, sourceIn(project, flags).read(), () => false, options);
+      const plan = sourceIn(project, flags).read();
+      const { waves } = queueSchedule(project, plan, () => false, options);
+      if (options.isolate) await requireIsolatable(project, plan.path);
       await (options.isolate ? requireCommittable(repo) : requireCleanTree(repo));
       if (waves.length > 0) requireAgents(flags, project.config, options.steps);
     },

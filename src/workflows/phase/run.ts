@@ -1,6 +1,7 @@
 import { coordinate, Halt, type Run, recoverPlan, requireCommittable } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
 import { UserError } from '../../system/errors.ts';
+import { requireIsolatable } from '../../workspace/pool/requirements.ts';
 import { refuseDirtyButDesign } from './design-check.ts';
 import type { PhaseOptions } from './options.ts';
 import { requireBrowser } from './programs.ts';
@@ -13,6 +14,7 @@ export async function runPhases(run: Run, selections: Selection[], options: Phas
   for (const { source } of selections) recoverPlan(run, source);
   const schedules = schedulePhases(run.project, selections, options, run.env);
   refuseUnfinished(schedules, options);
+  if (options.isolate) await requireIsolatable(run.project, ...selections.map(({ source }) => source.path));
   if (options.keepGoing && !run.tree.repo) {
     throw new UserError('usage', {
       message: '--keep-going parks work on branches, and this is not a git repository.',

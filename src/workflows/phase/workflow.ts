@@ -155,7 +155,7 @@ export class PhaseWorkflow implements Workflow {
 
   private async beforeFirstJob(units: Unit[]): Promise<void> {
     const { run, options, phases } = this;
-    await requireGreen(run, options.allowRed);
+    await requireGreen(run, options.allowRed, options.isolate);
     if (options.designCheck)
       await checkDesign(
         run,

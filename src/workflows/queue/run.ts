@@ -13,6 +13,7 @@ import {
 import type { Ending } from '../../model/endings.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
 import { checkoutJob, isolatedUnits } from '../../state/state.ts';
+import { requireIsolatable } from '../../workspace/pool/requirements.ts';
 import type { QueueOptions } from './options.ts';
 import { queueSchedule } from './order.ts';
 import { QueueProgress } from './report.ts';
@@ -23,6 +24,7 @@ export async function runQueue(run: Run, source: TaskSource, options: QueueOptio
   refuseIfOpen(run, source.path);
   recoverPlan(run, source);
   const plan = source.read();
+  if (options.isolate) await requireIsolatable(run.project, plan.path);
   const resumed = isolatedUnits(run.state, plan.path);
   if (!checkoutJob(run.state)) {
     await requireCommittable(run.tree.repo);

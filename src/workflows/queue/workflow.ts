@@ -111,7 +111,7 @@ export class QueueWorkflow implements Workflow {
   }
 
   private async requireGreen(): Promise<void> {
-    const checks = await runBaseline(this.run);
+    const checks = await runBaseline(this.run, this.options.isolate);
     if (checks.length > 0) throw new Halt({ kind: 'red-baseline', checks });
   }
 
