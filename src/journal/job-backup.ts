@@ -49,7 +49,11 @@ export class JobBackup {
 
   /** Returns whether the entry matters to the backup. Calls and verdicts do not: they can be made again. */
   private keep(entry: Entry): boolean {
-    const isOpen = openedIn(this.entries).length > 0;
+    const [open] = openedIn(this.entries);
+    const isOpen = open !== undefined;
+    // An isolated job's changes are never in the checkout, so nothing can take them for the user's.
+    const isOurs = entry.type === 'wave.opened' ? !entry.placement : !entry.job || entry.job === open;
+    if (!isOurs) return false;
     const start = this.entries.filter(({ type }) => type === 'run.started').slice(-1);
     if (entry.type === 'wave.opened') this.entries = [...start, entry];
     else if (entry.type === 'wave.closed') this.entries = start;

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Rig } from '../support/rig.ts';
 
@@ -95,4 +96,36 @@ test('a failed sprint never touches the checkout, and goes on in its workspace',
   expect(await rig.run('4', '--isolate', '--check', 'true')).toExit(0);
   expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);
   expect(rig.statuses(4)).toEqual({ 4.1: ['x'] });
+});
+
+test('a landing that a refused commit paused is finished by the next run, though its files were stashed', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  // The commit in the workspace has a detached HEAD, so only the one that lands is refused.
+  rig.write({ '.git/hooks/prepare-commit-msg': '#!/bin/sh\n! git symbolic-ref -q HEAD\n' });
+  expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(3);
+  rig.git('stash', '-u');
+  rmSync(rig.path('.git/hooks/prepare-commit-msg'));
+
+  expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(0);
+
+  expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);
+  expect(rig.git('status', '--short')).toBe('');
+  expect(rig.git('show', '--name-only', '--format=')).toMatch(/^docs\/phases\/Phase-4-Work.md\nsrc\/4.1\//);
+});
+
+test('what the user commits and stages meanwhile stays theirs', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, files: { 'src/4.1/a.txt': LINES } });
+  rig.agent.on({ role: 'implement' }, () => {
+    rig.write({ 'mine.txt': 'committed\n' });
+    rig.commit('Mine');
+    rig.edit('src/4.1/a.txt', 'seven', 'STAGED');
+    rig.git('add', '-A');
+    return { write: { 'src/4.1/a.txt': LINES.replace('one', 'AGENT') } };
+  });
+
+  expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(0);
+
+  expect(rig.git('log', '--format=%s')).toBe('Sprint 4.1: Part 4.1\nMine\nStart');
+  expect(rig.git('status', '--short')).toBe('M  src/4.1/a.txt');
+  expect(rig.git('diff', '--cached', '-U0').match(/^[-+]\w+/gm)).toEqual(['-seven', '+STAGED']);
 });

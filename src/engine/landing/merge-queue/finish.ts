@@ -20,31 +20,30 @@ export async function recoverLandings(checkout: Run): Promise<void> {
   const { jobs } = checkout.state;
   for (const job of isolatedJobs(checkout.state)) {
     const batch = job.landing?.batch.filter((id) => jobs.has(id));
-    if (jobs.has(job.id) && batch?.every((id) => jobs.get(id)?.landing)) await finishLandings(checkout, batch);
+    if (jobs.has(job.id) && batch?.every((id) => jobs.get(id)?.landing))
+      await finishLandings(checkout, batch, (await readCheckout(checkout)).tree);
   }
 }
 
-/** Writes a batch's files into the checkout, then ticks, commits and closes each job. Every step is safe to repeat. */
-export async function finishLandings(checkout: Run, batch: JobId[]): Promise<void> {
+/**
+ * Writes a batch's files into the checkout, which is `now`, then ticks, commits and closes each job. Every step is safe
+ * to repeat. False if the landing is cancelled, because the user changed the same lines before anything was written.
+ */
+export async function finishLandings(checkout: Run, batch: JobId[], now: string): Promise<boolean> {
   const jobs = batch.map((id) => checkout.state.jobs.get(id) as Landed);
   const [first, last] = [jobs[0], jobs.at(-1)] as [Landed, Landed];
   const snapshot = async (): Promise<string> => (await readCheckout(checkout)).tree;
-  if (
-    jobs.every(({ landing }) => !landing.written) &&
-    !checkout.state.past.some(({ id }) => first.landing.batch.includes(id))
-  ) {
-    const now = await snapshot();
-    const { tree, conflicts } = await mergeTrees(
-      checkout.tree.repo as Repo,
-      first.landing.before,
-      now,
-      last.landing.after,
-    );
-    if (conflicts.length > 0) {
-      for (const { id } of jobs) checkout.emit({ type: 'landing.cancelled', job: id });
-      return;
-    }
-    await writeChanges(forJob(checkout, first.id), now, tree);
+  // Even files that were written before a stop are merged in again: nothing is ticked for work that has left the tree.
+  const { tree, conflicts } = await mergeTrees(
+    checkout.tree.repo as Repo,
+    first.landing.before,
+    now,
+    last.landing.after,
+  );
+  if (conflicts.length === 0) await writeChanges(forJob(checkout, first.id), now, tree);
+  else if (!first.landing.written) {
+    for (const { id } of jobs) checkout.emit({ type: 'landing.cancelled', job: id });
+    return false;
   }
   for (const job of jobs) {
     const run = forJob(checkout, job.id);
@@ -59,6 +58,7 @@ export async function finishLandings(checkout: Run, batch: JobId[]): Promise<voi
     if (job.landing.messages) await commitLanded(run, job, source);
     run.emit({ type: 'wave.closed', outcome: 'passed', tree: job.landing.after });
   }
+  return true;
 }
 
 async function recordInPlan(run: Run, job: Landed, source: PlanSource): Promise<void> {

@@ -6,12 +6,15 @@ import { withMarkers } from '../../../git/commits/open-merge.ts';
 import type { Repo } from '../../../git/repo.ts';
 import type { MergedTree } from '../../../git/snapshots/merge-trees.ts';
 import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
+import type { InstallFailure } from '../../../model/dependencies.ts';
 import type { Placement } from '../../../model/isolation.ts';
 import type { CheckoutState, CheckResult, Finding, GateName, Rebase } from '../../../model/records.ts';
 import { unitState } from '../../../model/unit.ts';
 import { openSource } from '../../../plans/formats.ts';
+import { isManifest } from '../../../plans/modules.ts';
 import type { JobState } from '../../../state/job-state.ts';
 import { canRegenerate, regenerateLockfiles } from '../../../workspace/lockfiles.ts';
+import { InstallFailed } from '../../../workspace/pool/pool.ts';
 import { checkContext } from '../../checks/project-checks.ts';
 import { excludedPaths } from '../../guarded-paths.ts';
 import { gateInput } from '../../job/run-gate.ts';
@@ -72,19 +75,24 @@ export async function mergeAndCheck(
   if (commands.length === 0 || jobs.every(({ state }) => state.gates.get('merge')?.skipped))
     return { steps, checks: [] };
 
-  const checks = await inSpareWorkspace(forJob(checkout, first.state.id), { tree: merged, head: now.head }, (there) =>
-    runChecks(
-      commands.map((command) => ({ command, optional: false })),
-      checkContext(there, `merge-${merged.slice(0, 8)}`),
-    ),
-  );
+  const rebase = { onto: now, tree: merged, conflicts: [] };
+  let checks: CheckResult[];
+  try {
+    const wanted = commands.map((command) => ({ command, optional: false }));
+    checks = await inSpareWorkspace(forJob(checkout, first.state.id), { tree: merged, head: now.head }, (there) =>
+      runChecks(wanted, checkContext(there, `merge-${merged.slice(0, 8)}`)),
+    );
+  } catch (error) {
+    // Unless the work changed a manifest, a failed install is nothing that an implementer can mend.
+    const changes = await checkout.tree.changes(now.tree, merged);
+    if (!(error instanceof InstallFailed) || !changes.some(({ path }) => isManifest(path))) throw error;
+    return { checks: [], failures: [installFinding(first, error.failure)], rebase };
+  }
   const input = gateInput(first, { name: 'merge' }, []);
   const failures = checkFindings(checks, input, new Ownership(input.work, input.tree.root, input.project.appRoot))
     .filter(({ id }) => !input.waived.includes(id))
     .map((found) => ({ ...found, message: `on the work merged with the checkout, ${found.message}` }));
-  return failures.length > 0
-    ? { checks, failures, rebase: { onto: now, tree: merged, conflicts: [] } }
-    : { steps, checks };
+  return failures.length > 0 ? { checks, failures, rebase } : { steps, checks };
 }
 
 /** The snapshot of the job's workspace that its last gate passed. */
@@ -153,7 +161,7 @@ function conflictFindings({ state }: Job, paths: string[]): Finding[] {
   return paths.map((file) => {
     const message = canRegenerate(file)
       ? `${file} conflicts with the checkout, so it is now the checkout's version; have the package manager update it`
-      : `${file} conflicts with what has changed in the checkout since this work began; resolve the conflict, keeping what both sides meant`;
+      : `${file} conflicts with what has changed in the checkout since this work began; resolve the conflict and remove its markers, keeping what both sides meant`;
     return finding('', {
       check: 'command',
       kind: 'conflict',
@@ -162,5 +170,17 @@ function conflictFindings({ state }: Job, paths: string[]): Finding[] {
       file,
       message,
     });
+  });
+}
+
+function installFinding({ state }: Job, { command, how, excerpt }: InstallFailure): Finding {
+  const message = `on the work merged with the checkout, \`${command}\` failed (${how}); bring the manifest and its lockfile in line`;
+  return finding('', {
+    check: 'command',
+    kind: 'install-failed',
+    blocking: true,
+    units: [...state.units.keys()],
+    message,
+    detail: excerpt,
   });
 }

@@ -119,7 +119,7 @@ async function landMerged(
     await emitMergeFinished(step.job, { checks });
     step.job.run.emit({ type: 'landing.started', ...(await intentOf(step, batch)) });
   }
-  await finishLandings(checkout, batch);
+  if (!(await finishLandings(checkout, batch, now.tree))) return null;
   return steps.map(({ job: { state } }) => ({ kind: 'passed', marks: state.landing?.marks ?? [] }));
 }
 
