@@ -1,4 +1,7 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { readIsolatedWork } from '../engine/index.ts';
 import { Ownership } from '../gates/ownership.ts';
 import { sameUnit } from '../gates/review/verdicts.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
@@ -6,7 +9,8 @@ import { sourceFor } from '../plans/formats.ts';
 import { readablePlan } from '../plans/source.ts';
 import { ACCEPTANCE } from '../plans/steps/step-plan.ts';
 import type { Project } from '../project/project.ts';
-import { type PastJob, pastJob } from '../state/history.ts';
+import { guardedPaths, type PastJob, pastJob } from '../state/history.ts';
+import type { JobState } from '../state/job-state.ts';
 import type { State } from '../state/state.ts';
 import { UserError } from '../system/errors.ts';
 import { isRecord } from '../workflows/feature/records.ts';
@@ -26,7 +30,7 @@ export async function unitDiff(state: State, tree: WorkTree, project: Project, w
   const idIn = ({ units }: { units: Map<string, unknown> }): string | undefined =>
     [...units.keys()].find((id) => sameUnit(id, wanted));
   const job = [...state.jobs.values()].find(idIn);
-  const open = job && pastJob(job, 'open', (await tree.snapshot(job.base)).tree);
+  const open = job && pastJob(job, 'open', await workOf(job, tree));
   const wave = open || state.past.findLast(idIn);
   const unit = wave && idIn(wave);
   if (!wave || !unit) {
@@ -44,7 +48,8 @@ export async function unitDiff(state: State, tree: WorkTree, project: Project, w
   ownership.learn(paths);
   const makers = (path: string): string[] =>
     ownership.everyone.includes(unit) ? ownership.charged(path) : [...wave.units.keys()];
-  const isWork = (path: string): boolean => !wave.guarded.includes(join(tree.root, path)) && !isRecord(path);
+  const guarded = guardedPaths(wave, tree.root);
+  const isWork = (path: string): boolean => !guarded.includes(path) && !isRecord(path);
   const own = paths.filter((path) => isWork(path) && makers(path).includes(unit));
   // A verdict on the whole plan closes its wave whichever way it goes.
   const isVerdict =
@@ -59,4 +64,14 @@ export async function unitDiff(state: State, tree: WorkTree, project: Project, w
       .filter((file) => file.with.length > 0),
     others: paths.filter((path) => !own.includes(path)),
   };
+}
+
+async function workOf(job: JobState, tree: WorkTree): Promise<string> {
+  if (!job.placement) return (await tree.snapshot(job.base)).tree;
+  const scratch = mkdtempSync(join(tmpdir(), 'phase-run-diff-'));
+  try {
+    return (await readIsolatedWork(tree, job, scratch)).tree;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }

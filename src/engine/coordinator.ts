@@ -10,7 +10,7 @@ import { MergeQueue } from './landing/merge-queue/queue.ts';
 import { finishParking } from './landing/park.ts';
 import { poolOf } from './pool.ts';
 import type { Run } from './run.ts';
-import { Halt } from './run.ts';
+import { Halt, jobOf } from './run.ts';
 
 /** A policy: what runs next, and what follows from how it went. */
 export interface Workflow {
@@ -91,15 +91,21 @@ async function carryOut(
     await prepareJob(job);
     for (;;) {
       const outcome = await actOn(job, await runJob(job), workflow, queue);
+      if (outcome && outcome.kind !== 'passed' && outcome.kind !== 'parked') noteStop(job, outcome);
       if (outcome) return { job, outcome };
     }
   } catch (error) {
     // After an error that nobody foresaw, git is left alone, and the next run treats this one as killed.
     if (error instanceof Halt) await suspendJob(job).catch(() => {});
+    if (error instanceof Halt) noteStop(job, error.ending);
     throw error;
   } finally {
     if (job.checkout) await poolOf(run).release(job.run);
   }
+}
+
+function noteStop({ run, checkout }: Job, ending: Ending): void {
+  if (checkout && jobOf(run)) run.emit({ type: 'wave.stopped', ending });
 }
 
 async function actOn(job: Job, result: JobResult, workflow: Workflow, queue: MergeQueue): Promise<JobOutcome | null> {

@@ -50,7 +50,8 @@ export interface BudgetStop {
 export type Ending =
   | { kind: 'done' }
   | { kind: 'nothing-open' }
-  | { kind: 'abandoned'; units: string[]; parked?: Parked; queue?: boolean }
+  /** The work of `isolated` jobs was parked, each on its own branch, or kept in the checkout. */
+  | { kind: 'abandoned'; units: string[]; parked?: Parked; queue?: boolean; isolated?: 'parked' | 'kept' }
   /** What it took back is the last commit of the ref `saved`, or was reverted by the commits in the range `reverts`. */
   | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string }
   /** Later edits collide in `paths`, or git refused and said `detail`, or there is a `cause`. */

@@ -113,6 +113,8 @@ export type Event =
   /** Forbidden edits are about to be put back. They count against the next verify. */
   | { type: 'wave.tampered'; findings: Finding[] }
   | { type: 'wave.guarded'; guarded: Guarded }
+  /** Why an isolated job stays open. The run's ending has only the first such cause. */
+  | { type: 'wave.stopped'; ending: Ending }
   | { type: 'wave.closed'; outcome: 'passed' | 'abandoned' | 'parked'; tree: string }
   /** These paths changed after a gate had passed the work, so no pass stands. */
   | { type: 'wave.changed'; paths: string[] }

@@ -1,6 +1,7 @@
 // What a run under --isolate stores.
 
 import type { JobId, JobPlan, Landing } from './job.ts';
+import type { PlanRef } from './plan-reports.ts';
 import type { Base, CheckoutState, Guarded } from './records.ts';
 import type { Mark } from './unit.ts';
 
@@ -10,6 +11,8 @@ export interface Placement {
   root: string;
   /** What the workspace was filled from. */
   from: CheckoutState;
+  /** The job spec's `sources`, so that its work can be read with no spec. */
+  sources?: string[];
 }
 
 /** All that it takes to finish a landing, so that a later run can do so with no workspace and no agent. */
@@ -34,6 +37,14 @@ export interface LandingIntent {
 export type IsolationEvent =
   /** The workspace now holds the job's work on a later checkout. */
   | { type: 'wave.moved'; base: Base; guarded: Guarded }
+  /** A later run finishes the landing. It does not resume the job, so this says what the views need of it. */
+  | {
+      type: 'landing.resumed';
+      plan: PlanRef;
+      units: string[];
+      workspace: string;
+      commits?: { from: string; to: string };
+    }
   | ({ type: 'landing.started' } & LandingIntent)
   /** The files are in the checkout, which is now `tree`. The plan is next. */
   | { type: 'landing.written'; tree: string }

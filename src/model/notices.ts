@@ -15,6 +15,8 @@ export type Notice =
   | { kind: 'user-edits'; paths: string[] }
   | { kind: 'user-commits'; head: string; paths: string[] }
   | { kind: 'work-gone'; units: string[]; paths: string[] }
+  /** An isolated job will not land. The last commit of `ref` holds its work. */
+  | { kind: 'work-kept'; units: string[]; why: 'skipped' | 'closed'; ref: string }
   | { kind: 'check-leftovers'; paths: string[] }
   /** `ref` is a tree of just these files, as they were. */
   | {

@@ -7,15 +7,18 @@ export function applyToIsolated(job: JobState, entry: Entry): void {
   switch (entry.type) {
     case 'wave.resumed':
       // A landing that was complete enough to finish has been finished before any job resumes.
-      Object.assign(job, { placement: entry.placement, landing: undefined });
+      Object.assign(job, { placement: entry.placement, landing: undefined, stop: undefined });
+      break;
+    case 'wave.stopped':
+      job.stop = entry.ending;
       break;
     case 'gate.retried':
       if (entry.gate === 'merge') job.rebase = job.gates.get('merge')?.last?.rebase;
       break;
     case 'wave.moved': {
-      const { onto, conflicts } = job.rebase as Rebase;
+      const { onto, conflicts, tree } = job.rebase as Rebase;
       const placement = { ...job.placement, from: onto };
-      Object.assign(job, { base: entry.base, guarded: entry.guarded, placement, conflicts, rebase: undefined });
+      Object.assign(job, { base: entry.base, guarded: entry.guarded, placement, conflicts, tree, rebase: undefined });
       break;
     }
     case 'landing.started':

@@ -1,3 +1,4 @@
+import type { Ending } from '../model/endings.ts';
 import type { EventOf, Invocation, WorkflowName } from '../model/events.ts';
 import type { Cycle } from '../model/feature.ts';
 import type { LandingIntent, Placement } from '../model/isolation.ts';
@@ -93,6 +94,8 @@ export interface JobState {
   crowded?: string;
   /** Set for an isolated job. */
   placement?: Placement;
+  /** Why it stopped, for an isolated job that stopped in good order. */
+  stop?: Ending;
   /** Its work was sent back by the merge queue, and its workspace has yet to follow. */
   rebase?: Rebase;
   /** The paths that were left with conflict markers for its implementer. */

@@ -18,7 +18,10 @@ export interface CallSummary {
 type Detail =
   /** `task` and `action` are the latest that its agent reported. */
   | ({ kind: 'call'; model?: string; dir: string; attempt: number; task?: number; action?: string } & CallSummary)
-  | { kind: 'check'; command: string }
+  /** A `merged` check runs on its job's work merged with the checkout. */
+  | { kind: 'check'; command: string; merged: boolean }
+  /** The job is in the merge queue. */
+  | { kind: 'merge'; units: string[] }
   | { kind: 'browser' }
   | ({ kind: 'wait'; until: number } & FailedAgent)
   | { kind: 'question'; question: Question }
@@ -32,6 +35,8 @@ export interface Operations {
   timeline: Operation[];
   /** Those that have not ended. A call's key is its id. */
   running: Map<string, Operation>;
+  /** The jobs that the merge queue has sent back. The first time is not counted as an attempt. */
+  sentBack: Set<JobId>;
 }
 
 export function runningOf<K extends Operation['kind']>({ running }: Operations, kind: K): (Operation & { kind: K })[] {
@@ -41,6 +46,11 @@ export function runningOf<K extends Operation['kind']>({ running }: Operations, 
 /** The question that has waited longest for its answer. */
 export function openQuestion(operations: Operations): Question | undefined {
   return runningOf(operations, 'question')[0]?.question;
+}
+
+/** The number of a call or a unit's turn, less the first return from the merge queue. */
+export function countedAttempt({ sentBack }: Operations, { job, attempt }: { job?: JobId; attempt: number }): number {
+  return job && attempt > 1 && sentBack.has(job) ? attempt - 1 : attempt;
 }
 
 export function applyToOperations(operations: Operations, entry: Entry): void {
@@ -60,7 +70,8 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
   };
   switch (entry.type) {
     case 'call.started': {
-      const { call: id, role, units, agent, model, dir, attempt } = entry;
+      const { call: id, role, units, agent, model, dir } = entry;
+      const attempt = countedAttempt(operations, entry);
       begin(id, { kind: 'call', id, role, units, agent, model, dir, attempt, ms: null, usage: null });
       break;
     }
@@ -79,22 +90,31 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
       break;
     }
     case 'check.started':
-      begin(inJob(`check ${entry.command}`), { kind: 'check', command: entry.command });
+      begin(inJob(`check ${entry.command}`), {
+        kind: 'check',
+        command: entry.command,
+        merged: running.has(inJob('merge')),
+      });
       break;
     case 'check.finished':
       end(inJob(`check ${entry.result.command}`), { failed: !entry.result.ok });
       break;
     case 'gate.started':
       if (entry.gate === 'wave_test') begin(inJob('browser'), { kind: 'browser' });
+      if (entry.gate === 'merge') begin(inJob('merge'), { kind: 'merge', units: entry.units });
       break;
     case 'gate.finished':
-      end(inJob('browser'), { failed: entry.result.status === 'FAIL' });
+      end(inJob(entry.result.gate === 'merge' ? 'merge' : 'browser'), { failed: entry.result.status === 'FAIL' });
+      break;
+    case 'wave.stopped':
+      end(inJob('merge'));
       break;
     case 'gate.broke':
     case 'gate.idle':
       end(inJob('browser'), { failed: entry.type === 'gate.broke' });
       break;
     case 'gate.retried':
+      if (job && entry.gate === 'merge') operations.sentBack.add(job);
       for (const unit of entry.units)
         timeline.push({ kind: 'retry', job, unit, gate: entry.gate, attempt: entry.attempt, from: at, to: at });
       break;

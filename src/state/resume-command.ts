@@ -51,12 +51,15 @@ export function abandonCommand({ argv, cd }: CommandLine, folder: string): strin
   return commandText({ cd, argv: ['phase-run', 'abandon', ...(hasFlag(argv, '--worktree') ? ['-C', folder] : [])] });
 }
 
-export function openJobProblem({ plan: { path }, command, workflow, units }: JobState): Problem {
+export function openJobProblem({ plan: { path }, command, workflow, units, placement }: JobState): Problem {
   const abandon = abandonCommand(command, dirname(path));
   const plans = { steps: [path], queue: [path], feature: [dirname(path)] }[workflow as string];
   const argv = plans && !hasFlag(command.argv, '-C') ? argvFrom(process.cwd(), command, plans) : command.argv;
+  const why = placement
+    ? `has not landed: it is in its workspace, ${placement.root}`
+    : 'in this tree is not finished, so nothing else can run here';
   return {
-    message: `The work on ${[...units.keys()].join(', ')} in this tree is not finished, so nothing else can run here.`,
+    message: `The work on ${[...units.keys()].join(', ')} ${why}.`,
     hint: `Go on with it: ${shellJoin(argv)}\nOr give it up, and park its changes on a branch: ${abandon}\nOr give it up and keep its changes as your own: ${abandon} --keep`,
   };
 }

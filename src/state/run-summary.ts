@@ -18,7 +18,7 @@ import { applyToOperations, type CallSummary, type Operations } from './operatio
 import type { CommandLine } from './resume-command.ts';
 
 /** What one run did with a job. */
-interface JobSummary {
+export interface JobSummary {
   index: number;
   plan: PlanRef;
   units: string[];
@@ -29,6 +29,14 @@ interface JobSummary {
   /** What it wrote into the plan. */
   marks?: Mark[];
   outcome: 'open' | 'passed' | 'abandoned' | 'parked';
+  /** The rest is set for an isolated job only. */
+  workspace?: string;
+  /** Its files have been written into the checkout, or are about to be. */
+  isLanding?: boolean;
+  /** The commits that its landing put on the user's branch. */
+  commits?: { from: string; to: string };
+  /** Why it stays open. */
+  stop?: Ending;
 }
 
 export interface PlanSummary {
@@ -49,6 +57,8 @@ export interface RunSummary extends Operations {
   command: CommandLine | null;
   flags?: string;
   casting?: RoleAgents;
+  /** Its jobs have workspaces of their own. */
+  isolated: boolean;
   root: string;
   treeRoot?: string;
   maxAttempts: number;
@@ -80,6 +90,7 @@ export function emptySummary(): RunSummary {
     run: null,
     workflow: 'phase',
     command: null,
+    isolated: false,
     root: process.cwd(),
     maxAttempts: 0,
     startedAt: null,
@@ -91,6 +102,7 @@ export function emptySummary(): RunSummary {
     jobs: new Map(),
     timeline: [],
     running: new Map(),
+    sentBack: new Set(),
     calls: [],
     unitCalls: new Map(),
     notices: [],
@@ -104,6 +116,13 @@ export function emptySummary(): RunSummary {
 /** The latest job that worked on all of these units. */
 export function lastJobWith({ jobs }: RunSummary, ids: string[]): JobSummary | undefined {
   return [...jobs.values()].findLast(({ units }) => ids.every((id) => units.includes(id)));
+}
+
+/** The isolated jobs of this run that are still open, and have written nothing into the checkout. */
+export function openInWorkspaces({ jobs }: RunSummary): JobSummary[] {
+  return [...jobs.values()].filter(
+    ({ workspace, outcome, isLanding }) => workspace && outcome === 'open' && !isLanding,
+  );
 }
 
 /** The plan with the jobs that passed in earlier runs, before this run's. */
@@ -152,6 +171,7 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
       return;
     case 'plan.scheduled':
       planOf(summary, entry.schedule.plan, entry.ts).schedule = entry.schedule;
+      summary.isolated ||= entry.schedule.isolated !== undefined;
       return;
     case 'plan.checkpoint': {
       const plan = planOf(summary, entry.checkpoint.plan, entry.ts);
@@ -161,13 +181,29 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
     }
     case 'wave.opened':
     case 'wave.resumed': {
-      const { index, plan } = entry;
-      const units = Object.keys(entry.units);
-      const opened: JobSummary = { index, plan, units, gates: {}, skippedGates: [], skippedUnits: [], outcome: 'open' };
-      summary.jobs.set(entry.wave, opened);
-      planOf(summary, plan, entry.ts).jobs.push(opened);
+      const { index, plan, placement } = entry;
+      addJob(
+        summary,
+        { ...entry, job: entry.wave },
+        { index, plan, units: Object.keys(entry.units), workspace: placement?.root },
+      );
       return;
     }
+    case 'landing.resumed': {
+      const { plan, units, workspace, commits } = entry;
+      addJob(summary, entry, { index: 0, plan, units, workspace, commits, isLanding: true });
+      return;
+    }
+    case 'landing.started':
+    case 'landing.cancelled':
+      if (job) job.isLanding = entry.type === 'landing.started';
+      return;
+    case 'landing.committing':
+      if (job) job.commits = { from: entry.from, to: entry.to };
+      return;
+    case 'wave.stopped':
+      if (job) job.stop = entry.ending;
+      return;
     case 'sync.finished':
       if (job) job.marks = entry.marks;
       return;
@@ -221,6 +257,17 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
       job?.skippedGates.push(entry.gate);
       return;
   }
+}
+
+function addJob(
+  summary: RunSummary,
+  { job: id = '', ts }: Entry,
+  known: Omit<JobSummary, 'gates' | 'skippedGates' | 'skippedUnits' | 'outcome'>,
+): void {
+  const job: JobSummary = { ...known, gates: {}, skippedGates: [], skippedUnits: [], outcome: 'open' };
+  summary.jobs.set(id, job);
+  summary.isolated ||= job.workspace !== undefined;
+  planOf(summary, job.plan, ts).jobs.push(job);
 }
 
 function planOf(summary: RunSummary, plan: PlanRef, ts: string): PlanSummary {

@@ -155,6 +155,7 @@ export function applyEntry(state: State, entry: Entry): void {
       break;
     case 'wave.opened':
     case 'wave.resumed':
+    case 'landing.resumed':
       state.jobsStarted++;
       break;
     case 'wave.rebased':
@@ -163,7 +164,10 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'wave.closed':
       if (entry.outcome === 'passed') state.design.files.clear();
       if (job && entry.outcome === 'passed') recordPassed(state, job, entry.run);
-      if (job) state.past.push(pastJob(job, entry.outcome, entry.tree));
+      if (job) {
+        const landingIndex = job.landing?.written ? state.landings.length - 1 : undefined;
+        state.past.push({ ...pastJob(job, entry.outcome, entry.tree), landingIndex });
+      }
       break;
     case 'undo.started':
       state.undoing = entry;
@@ -173,7 +177,11 @@ export function applyEntry(state: State, entry: Entry): void {
       break;
     case 'wave.undone':
       state.undoing = null;
-      for (const past of state.past) if (past.id === entry.job && past.outcome === 'passed') past.outcome = 'undone';
+      for (const past of state.past.filter(({ id, outcome }) => id === entry.job && outcome === 'passed')) {
+        past.outcome = 'undone';
+        // Work that is still open need not pass the checks of work that is gone.
+        if (past.landingIndex !== undefined) state.landings[past.landingIndex] = [];
+      }
       break;
     case 'gate.finished':
       for (const { kind, file, blocking } of entry.result.findings)

@@ -20,6 +20,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
     units: report?.units ?? plans.flatMap((plan) => unitsAtEnd(plan, summary)),
     ...(summary.workflow === 'queue' && { completed: summary.completed }),
     ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),
+    ...(summary.isolated && isolatedJson(summary)),
     ...(feature && { feature: featureJson(feature) }),
     usage: {
       ...usageJson(tally(calls)),
@@ -38,6 +39,16 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
 /** `unit` is the first of `units`. An excused finding no longer blocks. */
 export function findingJson(finding: Finding): object {
   return { ...finding, unit: finding.units[0], blocking: isFailure(finding) };
+}
+
+function isolatedJson({ jobs }: RunSummary): object {
+  const all = [...jobs.values()].filter(({ workspace }) => workspace);
+  return {
+    landed: all.filter(({ outcome }) => outcome === 'passed').map(({ units, commits = null }) => ({ units, commits })),
+    open: all
+      .filter(({ outcome }) => outcome === 'open')
+      .map(({ units, workspace, stop = null }) => ({ units, workspace, ending: stop })),
+  };
 }
 
 function reportJson({ completed, parked, skipped, left, stopped = [], followUps }: QueueReport): object {

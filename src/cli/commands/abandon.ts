@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
-import { abandonKeeping, abandonParking } from '../../engine/index.ts';
+import { abandonKeeping, abandonParking, keepIsolated, parkIsolated } from '../../engine/index.ts';
 import { sourceFor } from '../../plans/formats.ts';
+import type { JobState } from '../../state/job-state.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { noteRecords } from '../../workflows/feature/records.ts';
@@ -14,6 +15,8 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
     workflow: 'phase',
     preflight: nothingOpen,
     async work(run) {
+      if (!checkoutJob(run.state) && run.state.jobs.size > 0)
+        return flags.keep ? keepIsolated(run) : parkIsolated(run, branchPrefix);
       const wave = checkoutJob(run.state) ?? nothingOpen();
       const source = sourceFor(wave.plan.path, run.tree.root);
       if (wave.workflow === 'feature') await noteRecords(run, dirname(wave.plan.path));
@@ -26,11 +29,15 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
       const ownsTree = wave.workflow === 'queue' || wave.workflow === 'feature';
       return abandonParking(run, wave, source, {
         kind: 'park',
-        prefix: wave.workflow === 'queue' ? QUEUE_BRANCHES : PARKED_BRANCHES,
+        prefix: branchPrefix(wave),
         ownsTree,
       });
     },
   });
+}
+
+function branchPrefix({ workflow }: JobState): string {
+  return workflow === 'queue' ? QUEUE_BRANCHES : PARKED_BRANCHES;
 }
 
 function nothingOpen(): never {

@@ -18,7 +18,7 @@ import { readJournal } from '../../journal/journal.ts';
 import { acquireLock, type Lock, readLock, waitForLock } from '../../journal/locks/lock.ts';
 import { storeFor } from '../../journal/store/store.ts';
 import { commandText } from '../../state/resume-command.ts';
-import { checkoutJob, foldState } from '../../state/state.ts';
+import { foldState } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
 import { shellQuote } from '../../system/text.ts';
@@ -55,11 +55,11 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
   try {
     const state = foldState(readJournal(store.journal));
     const { leftovers, past, dependencies } = state;
-    const wave = checkoutJob(state);
+    const [wave] = state.jobs.values();
     if (wave)
       throw new UserError('tree', {
-        message: `Phase ${record.phase} stopped in the middle of a wave, so its worktree holds work that is not verified.`,
-        hint: `Resume it with \`${commandText(wave.command)}\`, or give the wave up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
+        message: `Phase ${record.phase} stopped in the middle of ${wave.placement ? 'a sprint, whose work has not landed in its worktree' : 'a wave, so its worktree holds work that is not verified'}.`,
+        hint: `Resume it with \`${commandText(wave.command)}\`, or give ${wave.placement ? 'it' : 'the wave'} up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
       });
     const finishing = { ...finish, tree, leftovers, past, staleManifests: dependencies.stale };
     const merged = await merge(finishing);

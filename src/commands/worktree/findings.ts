@@ -11,7 +11,7 @@ import { phaseSource } from '../../plans/phase/source.ts';
 import { readablePlan } from '../../plans/source.ts';
 import { namesIn } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
-import { checkoutJob, foldState } from '../../state/state.ts';
+import { foldState } from '../../state/state.ts';
 import { readText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
@@ -116,8 +116,8 @@ async function refuseIfUnderWay({ record, resumed }: WorktreeLocation, tree: Wor
     throw refusal(`it has the branch ${record.branch}`, hint);
   }
   if (resumed || !existsSync(join(tree.path, '.git'))) return;
-  const wave = checkoutJob(foldState(readJournal(storeFor((await openRepo(tree.path)).gitDir, tree.path).journal)));
-  if (wave?.plan.phase === record.phase)
+  const { jobs } = foldState(readJournal(storeFor((await openRepo(tree.path)).gitDir, tree.path).journal));
+  if ([...jobs.values()].some((job) => job.plan.phase === record.phase))
     throw refusal('it has an open wave', 'Go on there without --worktree, or abandon that wave.');
   const ours = begun(plan);
   if (begun(readablePlan(phaseSource(join(tree.path, record.plan)))).some((task) => !ours.includes(task)))

@@ -8,6 +8,7 @@ import { refuseDirtyButPlan } from '../checks/clean-tree.ts';
 import type { Run } from '../run.ts';
 import { forJob } from '../run.ts';
 import { closeJob } from './close.ts';
+import { closeKeepingWork } from './isolated-work.ts';
 
 /**
  * The job that an earlier run left open on this plan, and its units. If the user has since closed all of those in the
@@ -31,17 +32,24 @@ export function refuseIfOpen({ state }: Run, except?: string): void {
 
 /**
  * The isolated jobs that earlier runs left open on this plan and that are not `running` again, by their unit's id.
- * One whose unit the user has closed is given up.
+ * One whose unit the user has closed is given up, and its work kept under a ref.
  */
-export function isolatedLeftOpen(run: Run, plan: Plan, running: string[]): Map<string, JobId> {
+export async function isolatedLeftOpen(run: Run, plan: Plan, running: string[]): Promise<Map<string, JobId>> {
   const left = new Map<string, JobId>();
   for (const job of isolatedJobs(run.state)) {
     // A running job's unit is closed in the plan a moment before the job is.
     if (job.plan.path !== plan.path || running.some((id) => job.units.has(id))) continue;
     const [unit] = unitsLeft(job, plan);
     if (unit) left.set(unit.id, job.id);
-    else
-      run.emit({ type: 'wave.closed', job: job.id, outcome: 'abandoned', tree: job.suspended?.tree ?? job.base.start });
+    else await closeKeepingWork(run, job, [...job.units.keys()], 'closed');
   }
   return left;
+}
+
+/** The work on these units cannot be judged in the checkout while it is in a workspace. */
+export function refuseIfIsolated({ state }: Run, plan: Plan, units: Unit[]): void {
+  const job = isolatedJobs(state).find(
+    (one) => one.plan.path === plan.path && units.some(({ id }) => one.units.has(id)),
+  );
+  if (job) throw new UserError('tree', openJobProblem(job));
 }

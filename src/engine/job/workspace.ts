@@ -40,13 +40,12 @@ export async function placeJob(host: Run, spec: JobSpec, open?: JobState): Promi
   await pin(host.tree.repo as Repo, { [`${host.id}/checkout/${from.tree}`]: from.tree });
   const workspace = await pool.acquire(from);
   copyIgnoredPlan(host, workspace, spec);
-  return { workspace, placement: { root: workspace.tree.root, from }, isNew: true };
+  return { workspace, placement: { root: workspace.tree.root, from, sources: spec.sources }, isNew: true };
 }
 
 /** For a job whose workspace was deleted: writes its last snapshot into the new one. */
 export async function restoreLostWork(run: Run, job: JobState): Promise<void> {
-  const judged = [...job.gates.values()].findLast(({ last }) => last)?.last?.tree;
-  await writeChanges(run, job.base.start, job.suspended?.tree ?? judged ?? job.base.start);
+  await writeChanges(run, job.base.start, job.tree);
 }
 
 /** Moves a job that the merge queue sent back onto the later checkout. Safe to repeat. */

@@ -1,7 +1,9 @@
 import { gateOf } from '../../state/job-state.ts';
 import { closeJob, suspendJob } from '../job/close.ts';
+import { closeKeepingWork } from '../job/isolated-work.ts';
 import { runGate } from '../job/run-gate.ts';
 import type { Job, JobOutcome, Settlement } from '../job.ts';
+import type { Run } from '../run.ts';
 import { commitJob } from './commit.ts';
 import type { MergeQueue } from './merge-queue/queue.ts';
 import { tick } from './tick.ts';
@@ -27,7 +29,12 @@ export async function land(job: Job, queue: MergeQueue, settle: () => Promise<Se
 }
 
 /** The user skipped an isolated job's unit, so nothing of it lands. */
-async function giveUp(job: Job): Promise<JobOutcome> {
-  await closeJob(job, 'abandoned');
+async function giveUp({ checkout, state, spec }: Job): Promise<JobOutcome> {
+  await closeKeepingWork(
+    checkout as Run,
+    state,
+    spec.units.map(({ id }) => id),
+    'skipped',
+  );
   return { kind: 'passed', marks: [] };
 }

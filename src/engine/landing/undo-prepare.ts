@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitOffBranch, splitByStaged } from '../../git/commits/revert.ts';
-import { filesInTheWay, unremovableFolders } from '../../git/files/restore.ts';
+import { type Files, filesInTheWay, unremovableFolders } from '../../git/files/restore.ts';
 import { reverseChanges } from '../../git/files/reverse.ts';
 import { type Commit, commitsBetween, isOnBranch } from '../../git/history/log.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
@@ -9,7 +9,7 @@ import type { Ending } from '../../model/endings.ts';
 import type { EventOf } from '../../model/events.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import type { PastJob } from '../../state/history.ts';
-import { relativePath } from '../../system/files.ts';
+import { guardedPaths } from '../../state/history.ts';
 import type { Run } from '../run.ts';
 import { commitContext, reportAfter } from './commit-files.ts';
 
@@ -26,7 +26,7 @@ export async function prepareUndo(run: Run, job: PastJob): Promise<EventOf<'undo
     : undefined;
   if (reverts && 'paths' in reverts) return reverts;
 
-  const guarded = job.guarded.map((path) => relativePath(tree.root, path));
+  const guarded = guardedPaths(job, tree.root);
   const {
     tree: after,
     files,
@@ -34,16 +34,22 @@ export async function prepareUndo(run: Run, job: PastJob): Promise<EventOf<'undo
   } = reverts
     ? await reverseChanges(repo, dir, before, [reverts.tip, reverts.head])
     : await reverseChanges(repo, dir, before, [job.base.start, job.tree], guarded);
-  // A file that git ignores is in no snapshot. It is the user's, and so a later edit like any other.
-  const captured = new Set((await tree.changes(await treeOf(repo, null), before)).map(({ path }) => path));
-  const ignored = filesInTheWay(tree.root, files).filter((path) => !captured.has(path));
-  const paths = [...conflicts, ...ignored, ...unremovableFolders(tree.root, files)];
+  const paths = [...conflicts, ...(await unsavedInTheWay(run, before, files))];
   if (paths.length > 0) return { paths };
 
   // Not under the run's own name, so that pruning never removes it.
   const name = `undo/${run.id}`;
   await tree.pin({ [`${name}/before`]: before, [`${name}/after`]: after });
   return { type: 'undo.started', wave: job.id, name, before, after, reverts };
+}
+
+/** What writing `files` would destroy although `snapshot` lacks it: the user's ignored files, and folders that hold more. */
+export async function unsavedInTheWay({ tree }: Run, snapshot: string, files: Files): Promise<string[]> {
+  const captured = new Set(
+    (await tree.changes(await treeOf(tree.repo as Repo, null), snapshot)).map(({ path }) => path),
+  );
+  const ignored = filesInTheWay(tree.root, files).filter((path) => !captured.has(path));
+  return [...ignored, ...unremovableFolders(tree.root, files)];
 }
 
 /** A revert commit on top of `head` for each of the job's commits, newest first. */

@@ -13,7 +13,8 @@ export async function withUserEdits(run: Run, job: JobState): Promise<Base> {
   const atStop = job.base;
   await followUserCommits(run, job);
   const now = await run.tree.snapshot(job.base);
-  const base = job.suspended ? await afterStop(run, job, atStop, now) : job.base;
+  // Only what differs from the base lands, so a fix that the user made in a workspace must stay part of the work.
+  const base = job.suspended && !job.placement ? await afterStop(run, job, atStop, now) : job.base;
   // The run paused on this folder, and asked the user to have git ignore it.
   const { crowded } = job;
   const isIgnored = crowded && now.hidden.some((path) => path.startsWith(`${crowded}/`));

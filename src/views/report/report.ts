@@ -85,7 +85,8 @@ function planPassages(plan: PlanSummary, summary: RunSummary): Message[] {
   if (plan.checkpoint) return checkpointPassages(plan, endedBadly ? 'short' : 'full');
   if (summary.ending) return featureProgressPassages(summary);
   const waves = plan.jobs.map(
-    ({ units, outcome }) => `${outcome === 'passed' ? '✓' : '·'} ${list(units)}: ${WAVE_WORDS[outcome]}`,
+    ({ units, outcome, workspace }) =>
+      `${outcome === 'passed' ? '✓' : '·'} ${list(units)}: ${WAVE_WORDS[outcome]}${workspace && outcome === 'open' ? `, in ${oneLine(workspace, 4096)}` : ''}`,
   );
   return [passage('heading', planName(plan.plan) || 'Tasks', waves)];
 }

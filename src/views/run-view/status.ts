@@ -33,6 +33,7 @@ export const LOOKS: Record<UnitStage, Look> = {
   building: look('busy', '●', 'Building'),
   built: look('busy', '◐', 'Built'),
   checking: look('busy', '◎', 'Verifying'),
+  merging: look('busy', '◑', 'In the merge queue'),
   retrying: look('warn', '↻', 'Retrying'),
   done: look('good', '✓', 'Done'),
   earlier: look('good', '✓', 'Done earlier'),
@@ -44,7 +45,7 @@ export const LOOKS: Record<UnitStage, Look> = {
   stopped: look('idle', '■', 'Stopped'),
 };
 
-const UNDER_WAY: UnitStage[] = ['building', 'built', 'checking', 'retrying'];
+const UNDER_WAY: UnitStage[] = ['building', 'built', 'checking', 'merging', 'retrying'];
 const PAUSES: Ending['kind'][] = [
   'checkpoint',
   'paused',
@@ -151,9 +152,13 @@ function doing({ units, summary }: RunView): string {
   const names = (stage: UnitStage): string => list(at(stage).map(({ name }) => name));
   const parts = [
     at('building').length > 0 && `Building ${names('building')}.`,
-    ...at('retrying').map((unit) => `Retrying ${unit.name} (${attemptText(unit.attempt, summary.maxAttempts)}).`),
+    ...at('retrying').map(
+      (unit) =>
+        `Retrying ${unit.name}${unit.attempt > 1 || !summary.isolated ? ` (${attemptText(unit.attempt, summary.maxAttempts)})` : ''}.`,
+    ),
     at('checking').length > 0 &&
       (names('checking') === 'Evaluation' ? 'Evaluating.' : `Verifying ${names('checking')}.`),
+    at('merging').length > 0 && `Merging ${names('merging')}.`,
   ].filter(Boolean);
   if (parts.length > 0) return oneLine(parts.join(' '), 300);
   const checks = runningOf(summary, 'check').length;

@@ -11,6 +11,7 @@ export type UnitStage =
   | 'building'
   | 'built'
   | 'checking'
+  | 'merging'
   | 'retrying'
   | 'done'
   | 'earlier'

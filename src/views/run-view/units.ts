@@ -6,8 +6,10 @@ import type { UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { JobState } from '../../state/job-state.ts';
 import type { Operation } from '../../state/operations.ts';
-import { capital } from '../format.ts';
+import { countedAttempt } from '../../state/operations.ts';
+import { capital, list } from '../format.ts';
 import { agentHeadline } from '../wording/causes.ts';
+import { mergeReturnText } from '../wording/isolated.ts';
 import { GATE_NAMES, ROLE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
@@ -32,6 +34,13 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       runView.opened.push({ index: entry.index, units: Object.keys(entry.units) });
       for (const unit of members(runView, entry)) Object.assign(unit, { job, stage: 'waiting' });
       break;
+    case 'landing.resumed':
+      runView.opened.push({ index: 0, units: entry.units });
+      set(runView, entry.units, 'merging');
+      break;
+    case 'wave.stopped':
+      for (const unit of members(runView, entry)) if (unit.stage !== 'failed') unit.stage = 'stopped';
+      break;
     case 'wave.closed':
       for (const unit of members(runView, entry)) {
         if (unit.stage === 'skipped' || unit.stage === 'parked') continue;
@@ -40,7 +49,7 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       break;
     case 'unit.started': {
       const unit = unitOf(runView, entry.unit);
-      unit.attempt = entry.attempt;
+      unit.attempt = countedAttempt(runView.summary, entry);
       unit.stage = entry.attempt > 1 || unit.stage === 'retrying' ? 'retrying' : 'building';
       break;
     }
@@ -75,13 +84,18 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       set(runView, [entry.unit], 'skipped');
       break;
     case 'gate.started':
-      set(runView, entry.units, 'checking');
+      set(runView, entry.units, entry.gate === 'merge' ? 'merging' : 'checking');
       break;
     case 'gate.finished':
       for (const id of entry.units) {
         const unit = unitOf(runView, id);
         unit.stage = failedBy(entry.result, id) ? 'failed' : 'built';
-        unit.history.push({ kind: 'gate', at, attempt: entry.attempt, result: entry.result });
+        unit.history.push({
+          kind: 'gate',
+          at,
+          attempt: entry.result.gate === 'merge' ? unit.attempt : entry.attempt,
+          result: entry.result,
+        });
       }
       break;
     case 'gate.retried':
@@ -173,7 +187,7 @@ function scheduled(runView: RunView, { plan, units, waves, waits, skipped, featu
   for (const json of units) if (json.id !== `${feature?.id}.merge`) describe(json);
   for (const { unit, reason } of skipped) {
     const known = runView.units.get(unit);
-    if (known && !known.job) known.stage = SKIPPED[reason];
+    if (known && !known.job && known.stage !== 'done') known.stage = SKIPPED[reason];
   }
   for (const [id, wait] of Object.entries(waits)) {
     const first = 'with' in wait ? [wait.with] : 'on' in wait ? [wait.on].flat() : [];
@@ -223,7 +237,9 @@ export function spanOf(runView: RunView, operation: Operation): Span {
       return { kind: unit ? 'build' : 'judge', lane: unit ? laneOf(runView, unit) : label, label, unit, call, ...time };
     }
     case 'check':
-      return { kind: 'check', lane: 'Checks', label: operation.command, ...time };
+      return { kind: 'check', lane: 'Checks', label: checkLabel(runView, operation), ...time };
+    case 'merge':
+      return { kind: 'wait', lane: 'Merge queue', label: `${list(operation.units)} in the merge queue`, ...time };
     case 'browser':
       return { kind: 'check', lane: 'Browser', label: 'Wave test', ...time };
     case 'wait':
@@ -232,10 +248,18 @@ export function spanOf(runView: RunView, operation: Operation): Span {
       return { kind: 'wait', lane: 'Waiting', label: 'A question waits in the terminal', ...time };
     case 'retry': {
       const { unit, gate, attempt } = operation;
-      const label = `${GATE_NAMES[gate]} sent it back for attempt ${attempt}`;
+      const label =
+        gate === 'merge'
+          ? `Merge: ${mergeReturnText(attempt, 0)}`
+          : `${GATE_NAMES[gate]} sent it back for attempt ${attempt}`;
       return { kind: 'retry', lane: laneOf(runView, unit), unit, label, ...time };
     }
   }
+}
+
+function checkLabel({ summary }: RunView, { job, command, merged }: Operation & { kind: 'check' }): string {
+  const { workspace, units = [] } = summary.jobs.get(job ?? '') ?? {};
+  return workspace ? `${list(units)}${merged ? ', merged' : ''}: ${command}` : command;
 }
 
 function laneOf({ summary, units }: RunView, unit: string): string {

@@ -1,6 +1,7 @@
 import type { RecordedRun } from '../../commands/status/runs.ts';
 import type { Role } from '../../model/records.ts';
 import { openQuestion, runningOf } from '../../state/operations.ts';
+import { openInWorkspaces } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { shellLine } from '../format.ts';
 import { summaryOf, treeName } from '../report/report.ts';
@@ -21,6 +22,9 @@ export interface LiveRun {
   maxCostUsd: number | null;
   agents: { role: Role; agent: string; units: string[]; attempt: number; ms: number }[];
   check: string | null;
+  /** Under --isolate: where each open job is, and the units that wait to land. */
+  workspaces: { units: string[]; path: string }[];
+  mergeQueue: string[];
   waits: { until: string; cause: string }[];
   /** The latest of `waits`. */
   wait: LiveRun['waits'][number] | null;
@@ -55,6 +59,8 @@ export function liveRun(run: RecordedRun, now: number): LiveRun {
       ms: now - from,
     })),
     check: check ? oneLine(check.command) : null,
+    workspaces: openInWorkspaces(summary).map(({ units, workspace = '' }) => ({ units, path: workspace })),
+    mergeQueue: runningOf(summary, 'merge').flatMap(({ units }) => units),
     waits,
     wait: waits.at(-1) ?? null,
     question: question ? promptFor(question, started.root).message : null,

@@ -1,6 +1,7 @@
 import type { PlanProgress } from '../../commands/status/plans.ts';
 import { endOf, lastEventTime, type RecordedRun, resumeCommand } from '../../commands/status/runs.ts';
 import type { ProjectStatus } from '../../commands/status/status.ts';
+import type { Ending } from '../../model/endings.ts';
 import { lastEvaluation } from '../../model/feature.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type CommandLine, commandText, hasFlag, withoutFlag } from '../../state/resume-command.ts';
@@ -31,7 +32,15 @@ export interface Status {
   plans: (Omit<PlanProgress, 'tasks' | 'unverified'> & { name: string; ignoresDeps?: boolean })[];
   runs: LiveRun[];
   worktrees: ProjectStatus['worktrees'];
-  open: { plan: string; units: string[]; where: string | null; cause: string; since: string; resume: string }[];
+  open: {
+    plan: string;
+    units: string[];
+    where: string | null;
+    workspace: string | null;
+    cause: string;
+    since: string;
+    resume: string;
+  }[];
   parked: { plan: string; units: string[]; branch: string; reason: string; recover: string }[];
   waiting: Waiting[];
 }
@@ -54,7 +63,8 @@ export function statusOf(project: ProjectStatus, root: string, config: Problem[]
     plan: wave.plan.path,
     units: [...wave.units.keys()],
     where: run.tree.here ? null : treeName(run.tree),
-    cause: causeOf(run).text,
+    workspace: wave.placement?.root ?? null,
+    cause: causeOf(run, wave.stop).text,
     since: lastEventTime(run),
     resume: plain(commandText(resumeCommand(run))),
   }));
@@ -165,9 +175,11 @@ function goOnAsBefore({ run, state, phase }: ProjectStatus['plans'][number]): Co
   return again(withoutFlag(resumeCommand(run), '--only-phases', true));
 }
 
-function causeOf(run: RecordedRun): { text: string; detail: string[] } {
+/** Why the run ended, or why one of its jobs came to its own `stop`. */
+function causeOf(run: RecordedRun, stop?: Ending): { text: string; detail: string[] } {
   const summary = summaryOf(run);
-  const [first] = summary.ending ? endingPassages(summary.ending, summary) : [];
+  const ending = stop ?? summary.ending;
+  const [first] = ending ? endingPassages(ending, summary) : [];
   if (!first) return { text: `Interrupted: its process (pid ${run.started.pid}) is gone.`, detail: [] };
   const isForPerson = summary.exitCode === 3 && !['blocked', 'feature', 'paused'].includes(summary.ending?.kind ?? '');
   return {

@@ -29,13 +29,14 @@ const WORKTREE_WORDS = {
 export function statusPassages(status: Status, root: string, width: number): Message[] {
   const wrap: Wrap = (text, depth = 0) => indent(wrapped(text, width - 2 - 2 * depth), '  '.repeat(depth));
   const { plans, runs, worktrees, open, parked } = status;
-  const stopped = open.flatMap(({ plan, units, where, cause, since, resume }) => [
+  const stopped = ({ plan, units, where, workspace, cause, since, resume }: Status['open'][number]): string[] => [
     ...wrap(`${list(units)}, since ${when(since)}${where ? `, in ${where}` : ''}`),
     ...[cause, ...(status.waiting.find((one) => isStop(one) && one.plan === plan)?.detail ?? [])].flatMap((line) =>
       wrap(line, 1),
     ),
+    ...(workspace ? [`  Workspace: ${oneLine(workspace, 4096)}`] : []),
     `  Resume: ${resume}`,
-  ]);
+  ];
   const trees = worktrees.flatMap(({ phase, path, state, next }) => [
     ...wrap(`Phase ${phase}, ${WORKTREE_WORDS[state]}: ${shownPath(path, root)}`),
     ...(next ? [`  ${next}`] : []),
@@ -53,7 +54,8 @@ export function statusPassages(status: Status, root: string, width: number): Mes
       runs.flatMap((run) => runLines(run, wrap)),
     ),
     ...section('heading', 'Worktrees', trees),
-    ...section('warn', 'Stopped, with work in the tree', stopped),
+    ...section('warn', 'Stopped, with work in the tree', open.filter(({ workspace }) => !workspace).flatMap(stopped)),
+    ...section('warn', 'Stopped, with work in a workspace', open.filter(({ workspace }) => workspace).flatMap(stopped)),
     ...section('warn', 'Parked', setAside),
     ...section('warn', 'Waiting for you', waitingLines(waiting, wrap)),
     plans.length + runs.length + open.length > 0 ? nextPassage(status) : welcome(),
@@ -106,10 +108,12 @@ function runLines(run: LiveRun, wrap: Wrap): string[] {
       return `… ${ROLE_NAMES[role]}${units.length > 0 ? ` on ${list(units)}` : ''} (${facts.join(', ')})`;
     }),
     ...(check ? [`… checking: ${check}`] : []),
+    ...(run.mergeQueue.length > 0 ? [`… in the merge queue: ${list(run.mergeQueue)}`] : []),
     ...waits.map(({ until, cause }) => `… waiting until ${when(until)}: ${cause}`),
     ...(question ? [`? It asks, in its terminal: ${question}`] : []),
   ];
-  return [command, ...lines.flatMap((line) => wrap(line, 1))];
+  const places = run.workspaces.map(({ units, path }) => `  Workspace of ${list(units)}: ${oneLine(path, 4096)}`);
+  return [command, ...lines.flatMap((line) => wrap(line, 1)), ...places];
 }
 
 function waitingLines(waiting: Waiting[], wrap: Wrap): string[] {

@@ -12,10 +12,11 @@ import { queueReportPassages } from '../wording/queue-report.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { createArea, cutTo } from './area.ts';
-import { createScreen, painter } from './screen.ts';
+import { createScreen, holding, painter } from './screen.ts';
 
 const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started']);
 
+const MAX_HELD = 5000;
 const FRAME_MS = 125;
 const SPINNER = [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'];
 
@@ -32,7 +33,7 @@ export function terminalView(
   options: { out: NodeJS.WriteStream; verbose: boolean; live?: boolean },
 ): Listener {
   const live = options.live ? createLive(options.out, summary) : null;
-  const screen = createScreen(options.out, live?.clear);
+  const screen = holding(createScreen(options.out, live?.clear));
   const errors = options.out === process.stdout ? createScreen(process.stderr) : screen;
   // A report waits for what follows it, since its length depends on how the run ends.
   let waiting: PlanSummary | undefined;
@@ -48,13 +49,16 @@ export function terminalView(
 
   return (entry) => {
     live?.listen(entry);
-    // A reader that has stalled must not make a talkative agent fill the memory.
-    if (entry.type === 'call.activity' && (!options.verbose || options.out.writableLength > 2 ** 20)) return;
+    if (entry.type === 'question.answered' || entry.type === 'run.ended') screen.release();
+    // A reader that has stalled or is being asked must not make a talkative agent fill the memory.
+    const isBehind = options.out.writableLength > 2 ** 20 || screen.held() > MAX_HELD;
+    if (entry.type === 'call.activity' && (!options.verbose || isBehind)) return;
     if (entry.type === 'plan.checkpoint') {
       report('full');
       waiting = summary.plans.find((plan) => plan.checkpoint === entry.checkpoint);
     } else if (entry.type === 'question.asked') {
       report('full');
+      screen.hold();
     } else if (entry.type === 'plan.scheduled') {
       report('full');
       screen.block([passage('plain', scheduleText(entry.schedule, summary.root, summary.workflow, !options.verbose))]);
@@ -69,7 +73,8 @@ export function terminalView(
         screen.block([passage('plain', 'To see what is next: phase-run status')]);
     } else {
       // What has only begun is in the live area, and gets its line when it is over.
-      const isLive = live && !options.verbose && BEGINNINGS.has(entry.type);
+      const hasBegun = BEGINNINGS.has(entry.type) || (entry.type === 'gate.started' && entry.gate === 'merge');
+      const isLive = live && !options.verbose && hasBegun;
       const step = isLive ? null : stepPassage(entry, summary, options.verbose);
       if (step) screen.step(step, entry.ts);
     }

@@ -48,6 +48,24 @@ export function createScreen(out: NodeJS.WriteStream, beforeWrite?: () => void):
   };
 }
 
+/** A screen that can keep its lines back. Other jobs go on while a question is open, and would write over it. */
+export function holding(screen: Screen): Screen & { hold(): void; release(): void; held(): number } {
+  let writes: (() => void)[] | null = null;
+  const inTurn = (write: () => void): void => void (writes ? writes.push(write) : write());
+  return {
+    step: (passage, ts) => inTurn(() => screen.step(passage, ts)),
+    block: (passages) => inTurn(() => screen.block(passages)),
+    held: () => writes?.length ?? 0,
+    hold() {
+      writes ??= [];
+    },
+    release() {
+      for (const write of writes ?? []) write();
+      writes = null;
+    },
+  };
+}
+
 /** Colours text, if this is a terminal on which colour is wanted. */
 export function painter(out: NodeJS.WriteStream): (tone: keyof typeof STYLES, text: string) => string {
   const isWanted = out.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';

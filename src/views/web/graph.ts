@@ -4,7 +4,7 @@ import { usedBy } from '../run-view/run-view.ts';
 import { isBuilt, LOOKS, stageOf } from '../run-view/status.ts';
 import type { RunView, UnitView } from '../run-view/types.ts';
 import { attemptText } from '../wording/names.ts';
-import { wordsOf } from '../wording/workflows.ts';
+import { wordsFor, wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, prose, type Scene } from './scene.ts';
 
 /** In pixels. The style sheet gives the cards these sizes, so that edges can be drawn with no script. */
@@ -123,7 +123,7 @@ function card(unit: UnitView, scene: Scene): Html {
 
 /** Every unit once: those done before the run, each wave as it opened, the waves to come, and the rest. */
 export function columnsOf(runView: RunView): Column[] {
-  const noun = wordsOf(runView.summary.workflow).column;
+  const noun = wordsFor(runView.summary).column;
   const left = new Map(runView.units);
   const columns: Column[] = [];
   const add = (label: string, ids: string[]): boolean => {
@@ -137,8 +137,16 @@ export function columnsOf(runView: RunView): Column[] {
     'Earlier',
     before.map(({ id }) => id),
   );
-  for (const { index, units } of runView.opened) add(`${noun} ${index}`, units);
-  let index = runView.opened.at(-1)?.index ?? 0;
+  // Isolated units start one by one, so their columns stay as they were planned.
+  const waves = runView.summary.isolated ? [] : runView.opened;
+  const planned = new Set(runView.planned.flat());
+  if (runView.summary.isolated)
+    add(
+      'Resumed',
+      [...inRun].filter((id) => !planned.has(id)),
+    );
+  for (const { index, units } of waves) add(`${noun} ${index}`, units);
+  let index = waves.at(-1)?.index ?? 0;
   for (const units of runView.planned) if (add(`${noun} ${index + 1}`, units)) index++;
   add(columns.length > 0 ? 'Not in this run' : '', [...left.keys()]);
   return columns;

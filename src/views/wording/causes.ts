@@ -53,8 +53,15 @@ export function failedCheckLines(checks: CheckResult[], root: string): string[] 
 }
 
 /** The last failures with their ids, any failed check that they leave out, and one line per attempt. */
-export function escalationLines({ failures, history }: Escalation, checks: CheckResult[], root: string): string[] {
+export function escalationLines(
+  { gate, failures, history }: Escalation,
+  checks: CheckResult[],
+  root: string,
+): string[] {
   const shown = failures.slice(0, MAX_FAILURES);
+  // The first return from the merge queue uses no attempt.
+  const turn = (index: number): string =>
+    gate !== 'merge' ? `Attempt ${index + 1}` : index > 0 ? `Attempt ${index}` : 'First merge';
   const untold = checks.filter((check) => !shown.some((finding) => finding.detail?.includes(check.log)));
   return [
     ...shown.flatMap((finding) => [
@@ -67,7 +74,7 @@ export function escalationLines({ failures, history }: Escalation, checks: Check
         ]
       : []),
     ...failedCheckLines(untold, root),
-    ...history.map((line, index) => `Attempt ${index + 1}: ${oneLine(line, 300)}`),
+    ...history.map((line, index) => `${turn(index)}: ${oneLine(line, 300)}`),
   ];
 }
 

@@ -1,4 +1,4 @@
-import type { Ending } from '../../model/endings.ts';
+import type { Ending, EndingOf } from '../../model/endings.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
@@ -6,7 +6,8 @@ import { list } from '../format.ts';
 import { draftEnding } from '../start/draft.ts';
 import { stepsEnding } from '../steps/wording.ts';
 import { failurePassages } from './failures.ts';
-import { parkedDetail } from './parked.ts';
+import { withOpenUnits } from './isolated.ts';
+import { parkedDetail, recoverCommand } from './parked.ts';
 import { type Message, passage } from './passage.ts';
 import { pausePassages } from './pauses.ts';
 import { undoPassage } from './undo.ts';
@@ -15,6 +16,10 @@ import { wordsOf } from './workflows.ts';
 
 /** What happened, the cause, the choices and the command that resumes. */
 export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
+  return withOpenUnits(ending, summary, (one) => causePassages(one, summary));
+}
+
+function causePassages(ending: Ending, summary: RunSummary): Message[] {
   const { root } = summary;
   const { wave, layout } = wordsOf(summary.workflow);
   switch (ending.kind) {
@@ -29,6 +34,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
         ];
       return [passage('good', '✓ Nothing to do: no task is open.', nextCommand(summary))];
     case 'abandoned':
+      if (ending.isolated) return [abandonedIsolated(ending, summary)];
       return [
         passage('good', `✓ Abandoned the open ${wave} (${list(ending.units)}). Nothing was ticked.`, [
           ...(ending.parked
@@ -64,6 +70,16 @@ export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
     default:
       return pausePassages(ending, summary);
   }
+}
+
+function abandonedIsolated({ units, isolated, queue = false }: EndingOf<'abandoned'>, { parked }: RunSummary): Message {
+  const head = `✓ Abandoned ${list(units, 40)}. Nothing was ticked.`;
+  if (isolated === 'kept') return passage('good', head, ['The changes are now in your checkout, as your own.']);
+  const commands = parked.map((work) => `  ${recoverCommand(work, queue)}`);
+  return passage('good', head, [
+    'Your checkout is as it was.',
+    ...(parked.length > 0 ? ["To get the work back, in the repository's root:", ...commands] : []),
+  ]);
 }
 
 /** Whether the ending leaves nothing of its own plan or command to go on with. */

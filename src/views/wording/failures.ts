@@ -9,7 +9,7 @@ import { abandonChoice, type Choice, goOn } from './go-on.ts';
 import { GATE_NAMES } from './names.ts';
 import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
 import { type Message, passage, section } from './passage.ts';
-import { wordsOf } from './workflows.ts';
+import { wordsFor } from './workflows.ts';
 
 const ATTEMPT_CHOICES: Choice[] = [
   ['--max-attempts N', 'allow more attempts (0 is unlimited)'],
@@ -46,7 +46,7 @@ type Failure = Extract<
 /** The endings in which something went wrong. */
 export function failurePassages(ending: Failure, summary: RunSummary): Message[] {
   const { root } = summary;
-  const { unticked, allowsRed } = wordsOf(summary.workflow);
+  const { unticked, allowsRed } = wordsFor(summary);
   switch (ending.kind) {
     case 'red-baseline':
       return [
@@ -61,9 +61,11 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
     case 'attempts-used': {
       const checks = lastJobWith(summary, ending.units)?.gates[ending.gate]?.checks ?? [];
       const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and its attempts are used up.`;
+      const left = summary.isolated ? `${unticked}.` : `${unticked}, and its work is left in place.`;
+      const tree = summary.isolated ? 'each workspace' : 'the tree';
       return [
-        passage('bad', head, [...escalationLines(ending, checks, root), `${unticked}, and its work is left in place.`]),
-        ...goOn(summary, 'To resume (it verifies the tree as it stands, your own fixes included, then tries again):', [
+        passage('bad', head, [...escalationLines(ending, checks, root), left]),
+        ...goOn(summary, `To resume (it verifies ${tree} as it stands, your own fixes included, then tries again):`, [
           ...(summary.feature ? [] : ATTEMPT_CHOICES),
           abandonChoice(summary),
         ]),
@@ -121,15 +123,19 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
 }
 
 function parkedPassages({ parked, breaker, blocked = [] }: EndingOf<'parked'>, summary: RunSummary): Message[] {
-  const { workflow, report, root } = summary;
-  const { wave, layout } = wordsOf(workflow);
+  const { report, root } = summary;
+  const { wave, layout } = wordsFor(summary);
   const ids = list(parked.flatMap(({ units }) => Object.keys(units)));
   const head = breaker
     ? `✗ The breaker stopped the run: ${count(breaker, wave)} parked in a row. Parked: ${ids}.`
     : `✗ The run ended with work parked: ${ids}.`;
   return [
     // A task list's report has told of each already.
-    passage('bad', head, report ? [] : [...parkedLines(parked, layout === 'list', root), RETRY_PARKED]),
+    passage(
+      'bad',
+      head,
+      report ? [] : [...parkedLines(parked, layout === 'list', root, summary.isolated), RETRY_PARKED],
+    ),
     ...section('warn', `${count(blocked.length, 'task')} BLOCKED`, blockedLines(blocked)),
   ];
 }

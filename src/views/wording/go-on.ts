@@ -20,9 +20,10 @@ export function without({ command }: RunSummary, flag: string, hasValue = false)
   return { command: command && withoutFlag(command, flag, hasValue) };
 }
 
-export function abandonChoice({ workflow, command, root }: RunSummary): Choice {
-  return [
-    `${abandonCommand(command ?? { argv: [] }, root)} --keep`,
-    `give up the ${wordsOf(workflow).wave}, and keep its changes as your own`,
-  ];
+export function abandonChoice({ workflow, command, root, isolated }: RunSummary): Choice {
+  const abandon = abandonCommand(command ?? { argv: [] }, root);
+  const { unit, wave } = wordsOf(workflow);
+  if (isolated)
+    return [abandon, `give up each open ${unit} and park it on a branch; --keep merges it into your checkout instead`];
+  return [`${abandon} --keep`, `give up the ${wave}, and keep its changes as your own`];
 }

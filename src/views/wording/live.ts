@@ -1,9 +1,11 @@
 import type { Operation } from '../../state/operations.ts';
+import { runningOf } from '../../state/operations.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, duration, list, money, ticking } from '../format.ts';
 import { tally } from '../usage.ts';
 import { ROLE_NAMES } from './names.ts';
+import { checkName } from './steps.ts';
 import { costText } from './usage.ts';
 import { wordsOf } from './workflows.ts';
 
@@ -20,6 +22,8 @@ export function liveProgress({ plans, workflow, feature }: RunSummary): { done: 
   // A feature's evaluation is the last of its stages.
   const planned = new Set([
     ...(plan?.schedule?.waves.flat() ?? []),
+    // A landing that this run finished for an earlier one is in no schedule.
+    ...(plan?.jobs.flatMap(({ isLanding, units }) => (isLanding ? units : [])) ?? []),
     ...(feature && !feature.schedule.options.onlyPhases ? [feature.schedule.id] : []),
   ]);
   const over = new Set(plan?.jobs.flatMap(({ outcome, units }) => (outcome === 'open' ? [] : units)));
@@ -43,9 +47,15 @@ export function liveSpending({ calls, startedAt, budget }: RunSummary, time: num
   ];
 }
 
-export function liveRow(operation: Operation, { plans }: RunSummary, time: number): LiveRow | null {
+export function liveRow(operation: Operation, summary: RunSummary, time: number): LiveRow | null {
+  const { plans } = summary;
+  const since = ticking(time - operation.from);
   if (operation.kind === 'check')
-    return { text: `Check: ${oneLine(operation.command)}`, time: ticking(time - operation.from) };
+    return { text: `${checkName(operation, summary)}: ${oneLine(operation.command)}`, time: since };
+  if (operation.kind === 'merge') {
+    const isChecked = runningOf(summary, 'check').some(({ job }) => job === operation.job);
+    return isChecked ? null : { text: `${list(operation.units)} — in the merge queue`, time: since };
+  }
   if (operation.kind === 'wait') {
     const text = `${list(operation.units)} waits for ${oneLine(operation.agent, 40)}`;
     return { text, time: `going on in ${ticking(operation.until - time + 999)}`, detail: 'Ctrl-C stops safely' };

@@ -58,6 +58,13 @@ export function noticePassage(notice: Notice, root: string): Message {
         `Gone: ${paths(notice.paths)}`,
         'If you stashed it, it is still in `git stash list`.',
       ]);
+    case 'work-kept': {
+      const ref = oneLine(notice.ref);
+      const why = notice.why === 'skipped' ? 'was skipped' : 'is no longer open in the plan';
+      return warning(`${list(notice.units)} ${why}, so its work does not land. It is kept at ${ref}`, [
+        `To get it back, in the repository's root: git diff-tree -p --binary ${ref}~ ${ref} | git apply`,
+      ]);
+    }
     case 'check-leftovers':
       return note(`The checks left files behind: ${paths(notice.paths)}`, [
         'No agent is charged with them. Consider adding them to .gitignore.',

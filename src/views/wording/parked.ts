@@ -48,6 +48,7 @@ export function parkReason({ cause }: Parked): string {
   if (cause.kind === 'user') return 'by you';
   if (cause.kind === 'agent') return `the ${ROLE_NAMES[cause.role]} ${FAILURE_WORDS[cause.failure.kind]}`;
   if (cause.gate === 'commit') return 'commit failed';
+  if (cause.gate === 'merge') return 'merge failed';
   if (cause.gate === 'wave_test') return 'browser test failed';
   const first = cause.failures.find(isFailure) ?? cause.failures[0];
   if (!first) return 'verify failed';
@@ -65,19 +66,19 @@ export function recoverCommand({ branch, from }: Parked, queue: boolean): string
 }
 
 /** What failed, every file that left the tree, and the command that brings the work back. */
-export function parkedDetail(parked: Parked, queue: boolean, root: string): string[] {
+export function parkedDetail(parked: Parked, queue: boolean, root: string, isolated = false): string[] {
   const { cause, files = [] } = parked;
   return [
     ...(cause.kind === 'gate' ? escalationLines({ ...cause, units: [], history: [] }, [], root) : []),
     ...(cause.kind === 'agent' ? quoted(cause.failure.detail) : []),
-    ...(files.length > 0 ? [`Taken out of the tree: ${list(files, files.length)}`] : []),
+    ...(files.length > 0 ? [`${isolated ? 'It changed' : 'Taken out of the tree'}: ${list(files, files.length)}`] : []),
     `To get the work back${queue ? '' : ", in the repository's root"}:`,
     `  ${recoverCommand(parked, queue)}`,
   ];
 }
 
-export function parkedLines(all: Parked[], queue: boolean, root: string): string[] {
-  return all.flatMap((parked) => [parkedLine(parked), ...indent(parkedDetail(parked, queue, root))]);
+export function parkedLines(all: Parked[], queue: boolean, root: string, isolated = false): string[] {
+  return all.flatMap((parked) => [parkedLine(parked), ...indent(parkedDetail(parked, queue, root, isolated))]);
 }
 
 export function parkFailedPassage({ units, branch, paths, why }: EndingOf<'park-failed'>): Message {

@@ -26,7 +26,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
     parkedLine(task.parked),
     ...indent([
       `${oneLine(task.title)}${task.earlier ? ' (parked by an earlier run, and not tried in this one)' : ''}`,
-      ...parkedDetail(task.parked, true, summary.root),
+      ...parkedDetail(task.parked, true, summary.root, summary.isolated),
     ]),
   ]);
   const skippedTasks = skipped.map(
@@ -40,7 +40,11 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
       completed.flatMap((task) => [completedLine(task), ...indent(completedDetail(task, summary))]),
     ),
     ...section('warn', 'Parked', parked.length ? [...parkedTasks, RETRY_PARKED] : []),
-    ...section('warn', 'Stopped, with its work in the tree', stopped.length ? [list(stopped)] : []),
+    ...section(
+      'warn',
+      summary.isolated ? 'Stopped' : 'Stopped, with its work in the tree',
+      stopped.length ? [list(stopped)] : [],
+    ),
     ...section('warn', 'Skipped', skippedTasks),
     ...section('heading', 'Not reached', left.length ? [list(left, 40)] : []),
     ...section(

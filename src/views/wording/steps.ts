@@ -1,6 +1,7 @@
 import type { Entry, EventOf, JobEvent } from '../../model/events.ts';
 import { isFailure } from '../../model/records.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import { runningOf } from '../../state/operations.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { featureStep } from '../feature/steps.ts';
@@ -8,16 +9,25 @@ import { count, duration, list, moment } from '../format.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
 import { conflictLines, designPassage } from './design.ts';
+import { isolatedStep, mergeReturnText, namingUnits } from './isolated.ts';
 import { agentName, attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
 import { type Message, passage } from './passage.ts';
 import { completedLine } from './queue-report.ts';
 import { costText } from './usage.ts';
-import { wordsOf } from './workflows.ts';
+import { wordsFor, wordsOf } from './workflows.ts';
 
 /** The line that an entry adds to a run's progress, if any. `summary` already holds the entry. */
 export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean): Message | null {
+  const job = summary.jobs.get(entry.job ?? '');
+  if (!job?.workspace) return commonStep(entry, summary, verbose);
+  const own = isolatedStep(entry, job, summary);
+  const line = own === undefined ? commonStep(entry, summary, verbose) : own;
+  return line && namingUnits(line, job);
+}
+
+function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Message | null {
   const own = summary.feature && featureStep(entry, summary.feature, summary);
   if (own !== undefined) return own;
   switch (entry.type) {
@@ -77,11 +87,11 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'unit.skipped':
       return passage('warn', `! ${nameOf(entry.unit, summary)} is skipped`);
     case 'check.started':
-      return passage('quiet', `… Check — running ${oneLine(entry.command)}`);
+      return passage('quiet', `… ${checkName(entry, summary)} — running ${oneLine(entry.command)}`);
     case 'check.finished': {
       const { command, ok, optional, ms } = entry.result;
       if (ok && !verbose) return null;
-      const text = `Check — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? `${wordsOf(summary.workflow).optional}, ` : ''}${duration(ms)})`;
+      const text = `${checkName(entry, summary)} — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? `${wordsOf(summary.workflow).optional}, ` : ''}${duration(ms)})`;
       return ok ? passage('good', `✓ ${text}`) : passage(optional ? 'warn' : 'bad', `✗ ${text}`);
     }
     case 'gate.finished':
@@ -93,10 +103,7 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'gate.waived':
       return passage('warn', `! Finding ${oneLine(entry.finding)} is waived`);
     case 'gate.skipped':
-      return passage(
-        'warn',
-        `! ${GATE_NAMES[entry.gate]} is skipped: this ${wordsOf(summary.workflow).wave} did not pass it`,
-      );
+      return passage('warn', `! ${GATE_NAMES[entry.gate]} is skipped: this ${wordsFor(summary).wave} did not pass it`);
     case 'sync.finished':
       return synced(entry, summary);
     case 'sync.failed':
@@ -120,6 +127,8 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
     case 'wave.worked':
     case 'wave.restarted':
     case 'wave.moved':
+    case 'wave.stopped':
+    case 'landing.resumed':
     case 'landing.started':
     case 'landing.written':
     case 'landing.committing':
@@ -156,11 +165,19 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
   }
 }
 
-function waveName({ index, units }: EventOf<'wave.opened' | 'wave.resumed'>, summary: RunSummary): string {
+export function checkName({ job }: { job?: string }, summary: RunSummary): string {
+  const isMerged = runningOf(summary, 'merge').some((merge) => merge.job === job);
+  const { workspace, units = [] } = summary.jobs.get(job ?? '') ?? {};
+  if (!workspace) return 'Check';
+  return `Check of ${list(units)}${isMerged ? ' on the merged tree' : ''}`;
+}
+
+function waveName({ index, units, placement }: EventOf<'wave.opened' | 'wave.resumed'>, summary: RunSummary): string {
   const ids = Object.keys(units);
   const { layout } = wordsOf(summary.workflow);
   if (layout === 'phases') return list(ids.map((id) => nameOf(id, summary)));
   if (layout === 'list') return `Task ${list(ids.map((id) => nameOf(id, summary)))}`;
+  if (placement) return list(ids.map((id) => nameOf(id, summary)));
   return `Wave ${index} — ${list(ids)}`;
 }
 
@@ -236,7 +253,8 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
 function retried({ job, gate, units, attempt }: EventOf<'gate.retried'> & JobEvent, summary: RunSummary): Message {
   const findings = summary.jobs.get(job ?? '')?.gates[gate]?.findings.filter((finding) => !finding.excused) ?? [];
   const [first, ...rest] = (findings.some(isFailure) ? findings.filter(isFailure) : findings).map(findingText);
-  const head = `↻ ${GATE_NAMES[gate]} — ${list(units)} (${attemptText(attempt, summary.maxAttempts)})`;
+  const turn = (gate === 'merge' ? mergeReturnText : attemptText)(attempt, summary.maxAttempts);
+  const head = `↻ ${GATE_NAMES[gate]} — ${list(units)} (${turn})`;
   const more = rest.length > 5 ? [`… and ${rest.length - 5} more`] : [];
   return passage('warn', first ? `${head}: ${first}` : head, [...rest.slice(0, 5), ...more]);
 }

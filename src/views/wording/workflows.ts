@@ -93,3 +93,10 @@ const WORDS: Record<WorkflowName, WorkflowWords> = {
 export function wordsOf(workflow: WorkflowName): WorkflowWords {
   return Object.hasOwn(WORDS, workflow) ? WORDS[workflow] : PHASE;
 }
+
+/** The words for one run. Under --isolate there are no waves, and each unit passes or fails alone. */
+export function wordsFor({ workflow, isolated }: { workflow: WorkflowName; isolated: boolean }): WorkflowWords {
+  const words = wordsOf(workflow);
+  if (!isolated || words.order !== 'waves') return words;
+  return { ...words, wave: words.unit, column: 'Depth', unticked: `Nothing of this ${words.unit} was ticked` };
+}

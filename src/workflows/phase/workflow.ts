@@ -99,7 +99,7 @@ export class PhaseWorkflow implements Workflow {
     const left = await leftOpen(run, plan, options.commit);
     if (left) return [{ ...this.specOf(selection, plan, left.units), resumes: left.id }];
 
-    const begun = isolatedLeftOpen(run, plan, busy);
+    const begun = await isolatedLeftOpen(run, plan, busy);
     const resumable = open.map(({ id }) => id).filter((id) => begun.has(id));
     // Without --isolate, the isolated jobs that are open are finished, and then the waves go on.
     const isolated = new Set([...busy, ...resumable, ...(options.isolate ? selected : [])]);

@@ -48,7 +48,7 @@ export class QueueWorkflow implements Workflow {
 
     const busy = running.flatMap(({ units }) => units);
     const busyIds = busy.map(({ id }) => id);
-    const begun = isolatedLeftOpen(run, plan, busyIds);
+    const begun = await isolatedLeftOpen(run, plan, busyIds);
     const order = orderOf(plan, this.progress.isParked);
     const resumable = plan.units.filter(({ id }) => begun.has(id));
     const fresh = order.ready.filter(({ id }) => !begun.has(id) && !busyIds.includes(id));

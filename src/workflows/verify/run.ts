@@ -7,6 +7,7 @@ import {
   oneAtATime,
   prepareAgents,
   recoverPlan,
+  refuseIfIsolated,
   refuseIfOpen,
 } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
@@ -38,6 +39,7 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   if (recorded) recoverPlan(run, selection.source);
   const plan = selection.source.read();
   const units = selectedUnits(selection, plan);
+  refuseIfIsolated(run, plan, units);
   const isLast = plan.units.filter(isOpen).every((unit) => units.includes(unit));
   // A tick means what it does in a run, so the phase's last sprints face its suite too.
   const suite = options.sync && isLast ? run.project.config.suite : undefined;

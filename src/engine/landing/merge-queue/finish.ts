@@ -20,8 +20,12 @@ export async function recoverLandings(checkout: Run): Promise<void> {
   const { jobs } = checkout.state;
   for (const job of isolatedJobs(checkout.state)) {
     const batch = job.landing?.batch.filter((id) => jobs.has(id));
-    if (jobs.has(job.id) && batch?.every((id) => jobs.get(id)?.landing))
-      await finishLandings(checkout, batch, (await readCheckout(checkout)).tree);
+    if (!jobs.has(job.id) || !batch?.every((id) => jobs.get(id)?.landing)) continue;
+    for (const { id, plan, units, placement, landing } of batch.map((one) => jobs.get(one) as Landed)) {
+      const about = { plan, units: [...units.keys()], workspace: placement?.root ?? '', commits: landing.commits };
+      checkout.emit({ type: 'landing.resumed', job: id, ...about });
+    }
+    await finishLandings(checkout, batch, (await readCheckout(checkout)).tree);
   }
 }
 

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { withMarkers } from '../../git/commits/open-merge.ts';
+import { commitTree, createBranch, freeBranchName, listBranches } from '../../git/history/branches.ts';
+import { openRepo, type Repo, treeOf } from '../../git/repo.ts';
+import { mergeTrees } from '../../git/snapshots/merge-trees.ts';
+import type { Ending } from '../../model/endings.ts';
+import type { Placement } from '../../model/isolation.ts';
+import type { Parked } from '../../model/records.ts';
+import { commitMessages } from '../../project/commit-messages.ts';
+import type { JobState } from '../../state/job-state.ts';
+import { isolatedJobs } from '../../state/state.ts';
+import { UserError } from '../../system/errors.ts';
+import { type IsolatedWork, readIsolatedWork } from '../job/isolated-work.ts';
+import { writeChanges } from '../job/workspace.ts';
+import { readCheckout } from '../pool.ts';
+import { forJob, Halt, type Run } from '../run.ts';
+import { unsavedInTheWay } from './undo-prepare.ts';
+
+interface OpenWork extends IsolatedWork {
+  job: JobState;
+  units: string[];
+}
+
+/** Gives up every open isolated job, and parks the work of each on a branch. The checkout does not change. */
+export async function parkIsolated(checkout: Run, prefixFor: (job: JobState) => string): Promise<Ending> {
+  const repo = checkout.tree.repo as Repo;
+  const all = await readOpenWork(checkout);
+  for (const work of all) {
+    const { job, units, tree, paths } = work;
+    const run = forJob(checkout, job.id);
+    if (!job.parking && paths.length > 0) await beginParking(run, work, prefixFor(job));
+    const parked = job.parking?.parked;
+    if (parked) {
+      const { branch, commit } = parked;
+      if (!(await listBranches(repo)).has(branch)) await createBranch(repo, branch, commit);
+      if ((await listBranches(repo)).get(branch) !== commit)
+        throw new Halt({ kind: 'park-failed', units, branch, paths: [], why: 'not-saved' });
+      run.emit({ type: 'park.finished', parked });
+    }
+    run.emit({ type: 'wave.closed', outcome: parked ? 'parked' : 'abandoned', tree });
+  }
+  const queue = all.every(({ job }) => job.workflow === 'queue');
+  return { kind: 'abandoned', units: all.flatMap(({ units }) => units), isolated: 'parked', queue };
+}
+
+/** Gives up every open isolated job, and merges their work into the checkout. Unless all of it merges cleanly, nothing changes. */
+export async function keepIsolated(checkout: Run): Promise<Ending> {
+  const { tree } = checkout;
+  const repo = tree.repo as Repo;
+  const all = await readOpenWork(checkout);
+  const before = (await readCheckout(checkout)).tree;
+  let after = before;
+  for (const { job, units, tree: changed, paths } of all) {
+    const { root, from } = job.placement as Placement;
+    const unresolved = job.conflicts?.length && existsSync(join(root, '.git'));
+    if (unresolved)
+      refuseConflicts(units, await withMarkers(await openRepo(root), job.conflicts ?? [], [job.base.start]));
+    const merged = await mergeTrees(repo, from.tree, after, await tree.overlay(from.tree, changed, paths));
+    refuseConflicts(units, merged.conflicts);
+    after = merged.tree;
+    const files = new Map((await tree.changes(before, after)).map((change) => [change.path, change.after]));
+    refuseConflicts(units, await unsavedInTheWay(checkout, before, files));
+  }
+  await tree.pin({
+    [`${checkout.id}/before`]: before,
+    ...Object.fromEntries(all.map((work) => [`${work.job.id}/last`, work.tree])),
+  });
+  await writeChanges(checkout, before, after);
+  for (const work of all)
+    checkout.emit({ type: 'wave.closed', job: work.job.id, outcome: 'abandoned', tree: work.tree });
+  return { kind: 'abandoned', units: all.flatMap(({ units }) => units), isolated: 'kept' };
+}
+
+/** Halts if a workspace holds something that cannot be saved, since the next job there would remove it. */
+async function readOpenWork({ state, tree, store, id }: Run): Promise<OpenWork[]> {
+  const all: OpenWork[] = [];
+  for (const job of isolatedJobs(state)) {
+    const work = await readIsolatedWork(tree, job, store.folder('scratch', id));
+    const units = [...job.units.keys()];
+    const why = work.nested.length > 0 ? 'nested-repository' : 'unreadable';
+    const paths = (work.nested.length > 0 ? work.nested : work.unreadable).map((path) =>
+      join((job.placement as Placement).root, path),
+    );
+    if (paths.length > 0) throw new Halt({ kind: 'park-failed', units, paths, why });
+    all.push({ ...work, job, units });
+  }
+  return all;
+}
+
+async function beginParking(run: Run, { job, units, tree, paths }: OpenWork, prefix: string): Promise<void> {
+  const repo = run.tree.repo as Repo;
+  const { head } = job.base;
+  const title = `Parked: ${units.join(', ')}`;
+  const [message] = commitMessages(run.project, { type: 'chore', id: units.join(','), title, standard: title });
+  const content = await run.tree.overlay(await treeOf(repo, head), tree, paths);
+  const commit = await commitTree(repo, content, head, message as string);
+  await run.tree.pin({ [`${job.id}/${commit}/parked`]: commit, [`${job.id}/${commit}/tree`]: tree });
+  const parked: Parked = {
+    units: Object.fromEntries([...job.units].map(([id, { digest }]) => [id, digest])),
+    branch: freeBranchName(prefix, units[0] ?? '', (await listBranches(repo)).keys()),
+    commit,
+    from: head,
+    files: paths,
+    cause: { kind: 'user' },
+  };
+  run.emit({ type: 'park.started', parked, tree, paths, whole: true, head, rewind: false });
+}
+
+function refuseConflicts(units: string[], paths: string[]): void {
+  if (paths.length === 0) return;
+  throw new UserError('tree', {
+    message: `The work on ${units.join(', ')} conflicts with your checkout or with other open work, in ${paths.join(', ')}. Nothing was changed.`,
+    hint: 'To park the work on branches instead, leave out --keep.',
+  });
+}
