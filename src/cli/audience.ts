@@ -57,7 +57,7 @@ export function audienceFor(run: Run, flags: SharedFlags, wanted: CommandViews):
     terminalView(summary, { out, verbose: flags.verbose === true, live: true }),
     ...(wanted.workflow === 'phase' ? [runLogView(summary, workspaceRoot, warn)] : []),
     ...(wanted.view ? [wanted.view(run, warn)] : []),
-    ...(wanted.workflow === 'verify' ? [] : [notify.listen]),
+    ...(wanted.workflow === 'verify' || wanted.workflow === 'finish' ? [] : [notify.listen]),
   ];
   return {
     listeners,

@@ -48,6 +48,8 @@ export interface Session extends CommandViews {
   recorded?(state: State): boolean;
   /** Only `undo` may run while an earlier undo is unfinished. */
   finishesUndo?: boolean;
+  /** The caller holds the tree's lock already. */
+  isLocked?: boolean;
   /** What `--dry-run` prints. */
   schedules?(location: Location): Promise<Schedule[]>;
   work(run: Run): Promise<Ending>;
@@ -65,18 +67,20 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
   store.folder();
   if (!location.repo) writeFileSync(join(store.dir, '.gitignore'), '*\n');
   const inMainCheckout = location.repo && location.repo.gitDir === location.repo.commonDir;
-  const lock = acquireLock(
-    store.dir,
-    { command: commandOf(flags) },
-    wanted.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
-  );
+  const lock = wanted.isLocked
+    ? null
+    : acquireLock(
+        store.dir,
+        { command: commandOf(flags) },
+        wanted.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
+      );
   const signals = trapSignals();
   try {
     await endSurvivors(store.folder('processes'));
     recordProcessesIn(store.folder('processes'));
     rmSync(join(store.dir, 'scratch'), { recursive: true, force: true });
     const { run, close } = await openRun(location, flags, wanted, signals.signal);
-    if (lock.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
+    if (lock?.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
     if (!location.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await recoverGuards(run);
     return await reportKilledChecks(run)
@@ -85,7 +89,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
       .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
     signals.release();
-    lock.release();
+    lock?.release();
   }
 }
 
@@ -189,7 +193,7 @@ export function commandOf({ argv = ['phase-run'] }: SharedFlags): string {
 }
 
 function hasPhases({ workflow }: Session): boolean {
-  return workflow === 'phase' || workflow === 'verify' || workflow === 'draft';
+  return workflow === 'phase' || workflow === 'verify' || workflow === 'draft' || workflow === 'finish';
 }
 
 /** For a run that makes commits. Throws unless it can, and unless every uncommitted path is `allowed`. */

@@ -13,13 +13,14 @@ export {
 } from './checks/clean-tree.ts';
 export { installIfStale, noteStaleDependencies } from './checks/dependencies.ts';
 export { currentChecks } from './checks/project-checks.ts';
-export { reportKilledChecks } from './checks/saved-work.ts';
+export { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from './checks/saved-work.ts';
 export { coordinate, type EndedJob, type JobSequence, oneAtATime, type Workflow } from './coordinator.ts';
 export { recoverGuards, watchEdits } from './guards/guards.ts';
 export { recoverPlan, recoverSettings } from './guards/plan/guard.ts';
 export { guardAlso } from './guards/plan/guarded-files.ts';
 export { baseOfExistingWork, baseOfPlan } from './job/base.ts';
 export { readIsolatedWork } from './job/isolated-work.ts';
+export { mergeRules, parseFixClaim, whyUnresolved } from './job/merge.ts';
 export { isolatedLeftOpen, leftOpen, refuseIfIsolated, refuseIfOpen } from './job/resume.ts';
 export { jobSpec } from './job/spec.ts';
 export type { Assignment, Job, JobFailure, JobOutcome, Settlement } from './job.ts';

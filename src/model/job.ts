@@ -5,7 +5,7 @@ import type { PlanRef } from './plan-reports.ts';
 import type { Base, Claim, Conversation, GateName, Role } from './records.ts';
 import type { TaskStatus, Unit } from './unit.ts';
 
-export type WorkflowName = 'phase' | 'verify' | 'queue' | 'feature' | 'steps' | 'draft';
+export type WorkflowName = 'phase' | 'verify' | 'queue' | 'feature' | 'steps' | 'draft' | 'finish';
 
 /** Such as `<run id>/wave-2`. */
 export type JobId = string;

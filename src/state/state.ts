@@ -37,7 +37,7 @@ export interface State extends RunState {
   /** Source that snapshots capture although they would leave it out. */
   included: Set<string>;
   /** The tree before the checks that are running, or that a kill cut short. */
-  savedBeforeChecks?: EventOf<'checks.saved'>;
+  savedBeforeChecks?: Pick<EventOf<'checks.saved'>, 'tree' | 'buildFiles' | 'paths'>;
   /** Ignored files that a job's edit to an ignore file un-ignored. Snapshots leave them out until git tracks them. */
   exposed: Set<string>;
   /** The screens that moved and are not yet settled, and the files that were synced since a job last passed. */

@@ -42,6 +42,10 @@ export function stepText(record: WorktreeRecord, step: Step): string {
       return `Committed ${count(step.files.length, 'file')} on ${record.branch}`;
     case 'merge-redone':
       return `Aborted the merge that an interrupted finish left open. Its files are saved in ${shown(record, step.saved)}`;
+    case 'merge-taken-back':
+      return `Took the unfinished merge back. Its files are saved in ${step.saved}`;
+    case 'regenerating':
+      return `Regenerating a lockfile that conflicts: ${oneLine(step.command)}`;
     case 'left-out':
       return `Not committed, since they appeared while checks ran: ${list(step.files)}`;
     case 'rewritten':
@@ -78,7 +82,18 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
       return [
         `${startedFrom} and ${branch} disagree in ${count(failure.files.length, 'file')}, so the merge was aborted.`,
         ...files(failure.files),
+        ...(failure.install
+          ? ['A lockfile could not be regenerated.', ...installFailureLines(failure.install, mainRoot)]
+          : []),
+        ...(failure.said ? [`Not resolved: ${oneLine(failure.said, 2000)}`] : []),
+        ...(failure.saved ? [`To see the agent's attempt: git diff ${shellQuote(branch)} ${failure.saved}`] : []),
         `Merge by hand, resolve them and commit: git -C ${shellQuote(record.path)} merge ${shellQuote(startedFrom)}`,
+        ...(failure.said ? [] : ['Or add --resolve, to have an agent do that.']),
+      ];
+    case 'resolver':
+      return [
+        `the run that resolves the conflicts ${failure.paused ? 'paused' : 'stopped'}, and the merge is still open in the worktree.`,
+        'Clear what it names above. A finish without --resolve takes the merge back.',
       ];
     case 'checks':
       return [

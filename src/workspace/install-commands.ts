@@ -7,8 +7,16 @@ import type { Project } from '../project/project.ts';
 import { isInside } from '../system/files.ts';
 import { distinct } from '../system/text.ts';
 
-/** A package manager, the file that shows it is in use, and its command for a checkout that already has dependencies. */
-type Manager = [lockfile: string, install: string, reinstall?: string];
+interface Manager {
+  lockfile: string;
+  /** The file that shows it is in use, if that is not the lockfile. */
+  marker?: string;
+  install: string;
+  /** For a checkout that already has dependencies. */
+  reinstall?: string;
+  /** Brings the lockfile in line with its manifests, and keeps the versions that it already pins. */
+  regenerate?: string;
+}
 
 interface Ecosystem {
   manifests: RegExp;
@@ -21,43 +29,94 @@ interface Ecosystem {
 // Unlike `npm ci`, this does not begin by deleting node_modules, so a failure leaves what was installed.
 const NPM_REINSTALL = 'npm install --no-save';
 
+const NPM = {
+  install: 'npm ci',
+  reinstall: NPM_REINSTALL,
+  regenerate: 'npm install --package-lock-only --ignore-scripts --no-audit --no-fund',
+};
+const BUN = { install: 'bun install --frozen-lockfile', regenerate: 'bun install --lockfile-only --ignore-scripts' };
+
 const ECOSYSTEMS: Ecosystem[] = [
   {
     manifests: /^(package\.json|pnpm-workspace\.yaml)$/,
     folder: 'node_modules',
     managers: [
-      ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
-      ['bun.lock', 'bun install --frozen-lockfile'],
-      ['bun.lockb', 'bun install --frozen-lockfile'],
-      ['.yarnrc.yml', 'yarn install --immutable'],
-      ['yarn.lock', 'yarn install --frozen-lockfile'],
-      ['package-lock.json', 'npm ci', NPM_REINSTALL],
-      ['npm-shrinkwrap.json', 'npm ci', NPM_REINSTALL],
+      {
+        lockfile: 'pnpm-lock.yaml',
+        install: 'pnpm install --frozen-lockfile',
+        regenerate: 'pnpm install --lockfile-only --no-frozen-lockfile --ignore-scripts',
+      },
+      { lockfile: 'bun.lock', ...BUN },
+      { lockfile: 'bun.lockb', ...BUN },
+      {
+        lockfile: 'yarn.lock',
+        marker: '.yarnrc.yml',
+        install: 'yarn install --immutable',
+        regenerate: 'YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install --mode=update-lockfile',
+      },
+      { lockfile: 'yarn.lock', install: 'yarn install --frozen-lockfile', regenerate: 'yarn install --ignore-scripts' },
+      { lockfile: 'package-lock.json', ...NPM },
+      { lockfile: 'npm-shrinkwrap.json', ...NPM },
     ],
   },
   {
     manifests: /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|.*\.(txt|in))$/,
     folder: '.venv',
     managers: [
-      ['uv.lock', 'uv sync --frozen'],
-      ['poetry.lock', 'poetry install'],
-      ['pdm.lock', 'pdm sync'],
-      ['Pipfile.lock', 'pipenv sync --dev'],
-      [
-        'requirements.txt',
-        'python3 -m venv .venv && .venv/bin/pip install -r requirements.txt',
-        '.venv/bin/pip install -r requirements.txt',
-      ],
+      { lockfile: 'uv.lock', install: 'uv sync --frozen', regenerate: 'uv lock' },
+      {
+        lockfile: 'poetry.lock',
+        install: 'poetry install',
+        // Poetry 1 upgrades everything without --no-update, and Poetry 2 refuses that flag.
+        regenerate: 'poetry lock $(poetry lock --help | grep -o -m1 -e --no-update)',
+      },
+      { lockfile: 'pdm.lock', install: 'pdm sync', regenerate: 'pdm lock --update-reuse' },
+      { lockfile: 'Pipfile.lock', install: 'pipenv sync --dev' },
+      {
+        lockfile: 'requirements.txt',
+        install: 'python3 -m venv .venv && .venv/bin/pip install -r requirements.txt',
+        reinstall: '.venv/bin/pip install -r requirements.txt',
+      },
     ],
   },
-  { manifests: /^Gemfile$|\.gemspec$/, folder: 'vendor/bundle', managers: [['Gemfile.lock', 'bundle install']] },
+  {
+    manifests: /^Gemfile$|\.gemspec$/,
+    folder: 'vendor/bundle',
+    managers: [{ lockfile: 'Gemfile.lock', install: 'bundle install', regenerate: 'bundle lock' }],
+  },
   {
     manifests: /^composer\.json$/,
     folder: 'vendor',
-    managers: [['composer.lock', 'composer install --no-interaction']],
+    managers: [{ lockfile: 'composer.lock', install: 'composer install --no-interaction' }],
   },
-  { manifests: /^mix\.exs$/, folder: 'deps', managers: [['mix.lock', 'mix deps.get']] },
+  {
+    manifests: /^mix\.exs$/,
+    folder: 'deps',
+    managers: [{ lockfile: 'mix.lock', install: 'mix deps.get', regenerate: 'mix deps.get' }],
+  },
 ];
+
+const LOCKFILES: Pick<Manager, 'lockfile' | 'marker' | 'regenerate'>[] = [
+  ...ECOSYSTEMS.flatMap(({ managers }) => managers),
+  // Their builds fetch what they need, so there is nothing to install.
+  { lockfile: 'Cargo.lock', regenerate: 'cargo update --workspace' },
+  { lockfile: 'go.sum', regenerate: 'go mod tidy' },
+];
+
+export function canRegenerate(path: string): boolean {
+  return LOCKFILES.some(({ lockfile, regenerate }) => regenerate && lockfile === basename(path));
+}
+
+/** The commands that write these lockfiles of the tree at `root` again. They must hold no conflict markers. */
+export function regenerationsFor(root: string, lockfiles: string[]): Install[] {
+  return lockfiles.flatMap((path) => {
+    const cwd = join(root, dirname(path));
+    const command = LOCKFILES.find(
+      ({ lockfile, marker }) => lockfile === basename(path) && (!marker || existsSync(join(cwd, marker))),
+    )?.regenerate;
+    return command ? { command, cwd } : [];
+  });
+}
 
 /** For a new worktree: the configured command, else what the lockfiles nearest to the app root ask for. */
 export function installsFor({ appRoot, repoRoot, config }: Project): Install[] {
@@ -65,7 +124,7 @@ export function installsFor({ appRoot, repoRoot, config }: Project): Install[] {
   if (command) return [{ command, cwd: appRoot }];
   return ECOSYSTEMS.flatMap((ecosystem) => {
     const found = nearestManager(ecosystem, repoRoot ?? appRoot, appRoot);
-    return found ? { command: found.manager[1], cwd: found.cwd } : [];
+    return found ? { command: found.manager.install, cwd: found.cwd } : [];
   });
 }
 
@@ -89,7 +148,8 @@ export function reinstallsFor(checkout: Checkout, changed: string[]): Install[] 
 function reinstallFor({ root, appRoot }: Checkout, manifest: string): Install | null {
   const name = basename(manifest);
   const ecosystem = ECOSYSTEMS.find(
-    ({ manifests, managers }) => manifests.test(name) || managers.some(([lockfile]) => lockfile === name),
+    ({ manifests, managers }) =>
+      manifests.test(name) || managers.some(({ lockfile, marker }) => [lockfile, marker].includes(name)),
   );
   if (!ecosystem) return null;
   const found = nearestManager(ecosystem, root, dirname(manifest));
@@ -99,7 +159,7 @@ function reinstallFor({ root, appRoot }: Checkout, manifest: string): Install | 
     return name === 'package.json' && isInstalled && existsSync(manifest) ? { command: NPM_REINSTALL, cwd } : null;
   // A lockfile away from the app, with nothing installed beside it, belongs to an example or a fixture.
   if (!isInstalled && !isInside(cwd, appRoot)) return null;
-  const [lockfile, install, reinstall = install] = found.manager;
+  const { lockfile, install, reinstall = install } = found.manager;
   // With no .venv, pip might install into the system's Python.
   if (lockfile === 'requirements.txt' && !isInstalled)
     return { command: 'pip install -r requirements.txt', cwd, manual: true };
@@ -108,7 +168,7 @@ function reinstallFor({ root, appRoot }: Checkout, manifest: string): Install | 
 
 function nearestManager({ managers }: Ecosystem, root: string, from: string): { manager: Manager; cwd: string } | null {
   for (const cwd of ancestors(from).filter((folder) => isInside(root, folder))) {
-    const manager = managers.find(([lockfile]) => existsSync(join(cwd, lockfile)));
+    const manager = managers.find(({ lockfile, marker = lockfile }) => existsSync(join(cwd, marker)));
     if (manager) return { manager, cwd };
   }
   return null;

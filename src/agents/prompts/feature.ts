@@ -96,6 +96,33 @@ export function resolvePrompt(
   return compose(skills, 'resolve-conflict', [instructions(skills, 'resolve-conflict'), assignment]);
 }
 
+/** For the merge with which `finish` brings a phase up to date. */
+export function resolvePhasePrompt(
+  skills: Skills,
+  merge: Pick<Setting, 'appRoot' | 'conventionFiles'> & {
+    phase: number;
+    title: string;
+    plan: string;
+    ref: string;
+    conflicts: string[];
+    gates: string[];
+    notes: string[];
+  },
+): string {
+  const assignment = render(skills, 'resolve-conflict/phase-brief.md', {
+    phase: String(merge.phase),
+    title: inline(merge.title),
+    plan: inline(merge.plan),
+    appRoot: inline(merge.appRoot),
+    conventionFiles: commaList(merge.conventionFiles),
+    notes: merge.notes.map((note) => ({ note: inline(note) })),
+    ref: inline(merge.ref),
+    conflicts: merge.conflicts.map((path) => ({ path: inline(path) })),
+    gates: merge.gates.join('\n'),
+  });
+  return compose(skills, 'resolve-conflict', [instructions(skills, 'resolve-conflict'), assignment]);
+}
+
 function settingValues({ feature, appRoot, prd, conventionFiles }: Setting): Values {
   return {
     id: inline(feature.id),

@@ -1,16 +1,25 @@
 // With --json, stdout holds one object. A worktree run holds its object back, and `afterWorktreeRun` prints it,
 // with a `finish` field if a merge was tried. So `afterWorktreeRun` must be called after every worktree run.
 
-import { finishPhase, hasUnmergedWork, waitForFinishLock } from '../../commands/finish/finish.ts';
-import { readMemo, type Step } from '../../commands/finish/state.ts';
+import { dirname, join } from 'node:path';
+import {
+  finishPhase,
+  hasUnmergedWork,
+  recordFinishProcesses,
+  waitForFinishLock,
+} from '../../commands/finish/finish.ts';
+import { type Finish, readMemo, type Step } from '../../commands/finish/state.ts';
+import { projectOf } from '../../commands/finish/work.ts';
 import { Halt } from '../../engine/index.ts';
 import { openRepo } from '../../git/repo.ts';
+import { loadConfig } from '../../project/config.ts';
 import { hasFlag } from '../../state/resume-command.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
 import { mask } from '../../system/mask.ts';
 import { shellJoin, shellQuote } from '../../system/text.ts';
 import { decide, keptText, nothingToMergeText, outcomeText, stepText } from '../../views/finish.ts';
+import { worktreeEnv } from '../../workspace/environment.ts';
 import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
@@ -19,11 +28,16 @@ import { type SharedFlags, settingsFrom } from '../flags.ts';
 import { projectOptions } from '../location.ts';
 import { releaseJson } from '../output.ts';
 import { reportError } from '../report-error.ts';
+import { requireAgents } from '../role-agents.ts';
+import { session } from '../session.ts';
 import { trapSignals } from '../signals.ts';
 
 export interface FinishFlags extends SharedFlags {
   merge?: boolean;
   cleanup?: boolean;
+  resolve?: boolean;
+  /** The agent flags that were given, as arguments. */
+  agentArgs?: string[];
 }
 
 interface Result {
@@ -43,6 +57,10 @@ export async function finish(phase: number, flags: FinishFlags): Promise<number>
   const { commonDir } = await openRepo(repoRoot);
   const record = readWorktreeRecord(commonDir, phase);
   if (!record && !readMemo(commonDir, phase).removed) throw noWorktree(phase);
+  if (record && flags.resolve)
+    requireAgents(flags, await loadConfig(join(record.mainRoot, dirname(record.plan), '..', '..')), [
+      { role: 'resolve-conflict' },
+    ]);
   const result = record ? await finishUnderLock(record, flags) : nothingLeft(phase, flags);
   if (flags.json) process.stdout.write(`${mask(JSON.stringify(result))}\n`);
   return result.exitCode;
@@ -90,14 +108,18 @@ async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Prom
       if (!readWorktreeRecord(main.commonDir, phase)) return nothingLeft(phase, flags);
       const { check, checkTimeoutMs: timeoutMs } = settingsFrom(flags, {});
       const { chooseAppRoot } = projectOptions(flags, true);
-      const hooks = { chooseAppRoot, wantsCleanup, tell };
+      const startRun: Finish['startRun'] = (work) =>
+        runInWorktree(record, flags, work).finally(() => recordFinishProcesses(main.commonDir));
+      const hooks = { chooseAppRoot, wantsCleanup, tell, startRun, resolve: flags.resolve === true };
       const outcome = await finishPhase({ record, main, env: flags.env ?? {}, check, timeoutMs, signal, ...hooks });
       say(flags, outcomeText(record, outcome, finishCommand(record, flags), flags.cleanup === true));
       const merged = outcome.status === 'MERGED';
       if (merged && outcome.cleanup.removed && stoodInside)
         say(flags, `  If your shell stood in the worktree, go back with: cd ${shellQuote(main.root)}\n`);
       const next = merged ? null : finishCommand(record, flags, flags.cleanup);
-      const isPaused = outcome.status === 'BLOCKED' && outcome.reason === 'commit';
+      const isPaused =
+        outcome.status === 'BLOCKED' &&
+        (outcome.reason === 'commit' || (outcome.reason === 'resolver' && outcome.paused));
       return { ...outcome, exitCode: merged ? 0 : isPaused ? 3 : 1, phase, branch, into, worktree, next };
     } finally {
       lock.release();
@@ -110,6 +132,27 @@ async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Prom
   } finally {
     release();
   }
+}
+
+/** The run prints its progress on stderr, and leaves the result to `finish`. */
+async function runInWorktree(
+  record: WorktreeRecord,
+  flags: FinishFlags,
+  work: Parameters<Finish['startRun']>[0],
+): Promise<number> {
+  const { appRoot, workspaceRoot } = await projectOf({ record, ...projectOptions(flags, true) });
+  const argv = finishArgv(record, flags, flags.cleanup);
+  return session(
+    {
+      ...flags,
+      cwd: workspaceRoot,
+      env: flags.env ?? (await worktreeEnv(appRoot)),
+      argv,
+      flagArgs: undefined,
+      unattended: true,
+    },
+    { workflow: 'finish', isLocked: true, preflight: () => {}, work, result: () => '' },
+  );
 }
 
 function nothingLeft(phase: number, flags: FinishFlags): Result {
@@ -125,13 +168,18 @@ function noWorktree(phase: number): UserError {
 }
 
 function finishCommand(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string {
-  return shellJoin([
+  return shellJoin(finishArgv(record, flags, cleanup));
+}
+
+function finishArgv(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string[] {
+  return [
     ...['phase-run', 'finish', String(record.phase)],
     ...(hasFlag(flags.argv ?? [], '-C') ? ['-C', record.mainRoot] : []),
     ...(flags.check ? ['--check', flags.check] : []),
     ...(flags.checkTimeout ? ['--check-timeout', `${flags.checkTimeout / 1000}s`] : []),
+    ...(flags.resolve ? ['--resolve', ...(flags.agentArgs ?? [])] : []),
     ...(cleanup ? ['--cleanup'] : []),
-  ]);
+  ];
 }
 
 function say(flags: FinishFlags, text: string): void {

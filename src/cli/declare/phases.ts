@@ -5,6 +5,20 @@ import { shellJoin } from '../../system/text.ts';
 import { givenFlags, wholeNumber, withSharedFlags } from '../flags.ts';
 import { lazyAction } from './action.ts';
 
+const AGENT_FLAGS = [
+  'agent',
+  'model',
+  'agentCommand',
+  'note',
+  'maxCost',
+  'maxTokens',
+  'maxTime',
+  'wait',
+  'timeout',
+  'idleTimeout',
+  'verbose',
+];
+
 /** The commands that work on phase files. */
 export function declarePhases(program: Command): void {
   program.commandsGroup('Build a plan:');
@@ -30,6 +44,7 @@ export function declarePhases(program: Command): void {
     )
     .option('--worktree', 'build the phase in a git worktree of its own, so that another can run beside it')
     .option('--merge', 'with --worktree: merge the phase back once it has passed')
+    .option('--resolve', 'with --worktree: have an agent resolve the conflicts of that merge')
     .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
     .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
     .option('--retry-parked', 'try parked sprints again')
@@ -46,13 +61,18 @@ export function declarePhases(program: Command): void {
       return;
     }
     refuseMistyped(program, targets[0] as string);
-    if ((flags.merge || flags.cleanup) && !flags.worktree)
+    const forWorktree = ['merge', 'resolve', 'cleanup'].find((name) => flags[name]);
+    if (forWorktree && !flags.worktree)
       throw new UserError('usage', {
-        message: `${flags.merge ? '--merge' : '--cleanup'} is for a run in a worktree.`,
+        message: `--${forWorktree} is for a run in a worktree.`,
         hint: 'Add --worktree, or leave it out.',
       });
     const flagArgs = givenFlags(run, ['from', 'to']);
-    process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, { ...flags, flagArgs });
+    process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, {
+      ...flags,
+      flagArgs,
+      agentArgs: agentArgs(run),
+    });
   });
 
   const verify = program
@@ -70,11 +90,29 @@ export function declarePhases(program: Command): void {
     .command('finish')
     .description("commit a phase's worktree, and merge it back")
     .argument('<phase>', 'a phase that was run with --worktree', wholeNumber(0))
+    .option('--resolve', 'have an agent resolve conflicts; the checks must then pass')
     .option('--cleanup', 'remove the worktree and its branch once they are merged');
   // `finish` accepts all of a run's flags, so that they can be repeated. Its help shows only those that it uses.
   for (const option of withSharedFlags(finish).option('--worktree').option('--merge').options)
-    option.hideHelp(!['cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()));
-  finish.action(lazyAction(async () => (await import('../commands/finish.ts')).finish));
+    option.hideHelp(
+      !['resolve', 'cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()) &&
+        !AGENT_FLAGS.includes(option.attributeName()),
+    );
+  finish.action(
+    lazyAction(async () => {
+      const command = await import('../commands/finish.ts');
+      return (phase: number, flags: object) => command.finish(phase, { ...flags, agentArgs: agentArgs(finish) });
+    }),
+  );
+}
+
+/** The flags for `--resolve` that the user gave. */
+function agentArgs(command: Command): string[] {
+  const all = [...(command.parent?.options ?? []), ...command.options].map((option) => option.attributeName());
+  return givenFlags(
+    command,
+    all.filter((name) => !AGENT_FLAGS.includes(name)),
+  );
 }
 
 /** With no phase, the command is `status`, which takes none of a run's flags. */

@@ -1,9 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { listChanges } from '../../git/snapshots/diff.ts';
-import { GitTree } from '../../git/snapshots/git-tree.ts';
 import { treeIds } from '../../git/snapshots/objects.ts';
 import type { Install } from '../../model/dependencies.ts';
-import type { Emit } from '../../model/events.ts';
 import { isManifest } from '../../plans/modules.ts';
 import { loadConfig } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
@@ -12,7 +10,7 @@ import { installKeepingTree } from '../../workspace/install.ts';
 import { reinstallsFor } from '../../workspace/install-commands.ts';
 import { updateSubmodules } from '../../workspace/submodules.ts';
 import { type Failure, type Finish, readMemo, remember } from './state.ts';
-import { contextOf, type Finishing, projectOf } from './work.ts';
+import { contextOf, type Finishing, noticesOf, projectOf, withWorkTree } from './work.ts';
 
 // Git merges tracked files alone. Submodules and installed dependencies must be brought along.
 
@@ -34,11 +32,11 @@ export async function noteIncomingManifests(finish: Finishing, tip: string, base
 
 /** Installs in the worktree if a manifest has changed since its last wave passed. */
 export async function installBeforeChecks(finish: Finishing, tip: string): Promise<Failure | null> {
-  const { record, past } = finish;
-  const verified = past.findLast(({ outcome }) => outcome === 'passed')?.tree;
+  const { record, state } = finish;
+  const verified = state.past.findLast(({ outcome }) => outcome === 'passed')?.tree;
   const [kept] = verified ? await treeIds(finish.tree, [verified]) : [];
   const changed = [
-    ...finish.staleManifests,
+    ...state.dependencies.stale,
     ...(readMemo(finish.main.commonDir, record.phase).manifests ?? []),
     ...(kept ? await manifestsChanged(finish, kept, tip) : []),
   ];
@@ -64,23 +62,14 @@ export async function installsAfterLanding(finish: Finish, base: string, tip: st
 }
 
 async function install(finish: Finishing, installs: Install[], manifests: string[]): Promise<Failure | null> {
-  const { dir } = contextOf(finish);
-  const tree = new GitTree(finish.tree, join(dir, 'install'));
-  const emit: Emit = (event) => {
-    if (event.type === 'notice') finish.tell({ kind: 'notice', notice: event.notice });
-  };
-  try {
-    const failure = await installKeepingTree(tree, (await tree.openBase()).base, installs, {
-      dir,
-      env: finish.env,
-      signal: finish.signal,
-      emit,
+  const failure = await withWorkTree(finish, async (tree) =>
+    installKeepingTree(tree, (await tree.openBase()).base, installs, {
+      ...contextOf(finish),
+      emit: noticesOf(finish),
       onStart: (install) => finish.tell({ kind: 'notice', notice: { kind: 'installing', install, manifests } }),
-    });
-    return failure && { status: 'BLOCKED', reason: 'install', install: failure };
-  } finally {
-    tree.close();
-  }
+    }),
+  );
+  return failure && { status: 'BLOCKED', reason: 'install', install: failure };
 }
 
 async function manifestsChanged({ main }: Finish, from: string, to: string): Promise<string[]> {

@@ -26,16 +26,18 @@ import { saveFiles } from '../../workspace/own-files.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { removeRemains, removeWorktree } from './cleanup.ts';
+import { recoverConflicts, resolveConflicts } from './conflicts.ts';
 import { followSubmodules, installBeforeChecks, installsAfterLanding, noteIncomingManifests } from './dependencies.ts';
-import { type Failure, type Finish, type Merged, type Outcome, readMemo, remember } from './state.ts';
+import { type Failure, type Finish, type Memo, type Merged, type Outcome, readMemo, remember } from './state.ts';
 import {
   checkWork,
   commitWorktree,
   contextOf,
   type Finishing,
   isEditedSinceVerified,
+  mergeSubject,
   messagesOf,
-  noteLeftovers,
+  recoverChecks,
   refusalFailure,
   sortDirty,
 } from './work.ts';
@@ -54,15 +56,17 @@ export async function finishPhase(finish: Finish): Promise<Outcome> {
   const lock = acquireLock(store.dir, { command: `phase-run finish ${record.phase}` });
   try {
     const state = foldState(readJournal(store.journal));
-    const { leftovers, past, dependencies } = state;
-    const [wave] = state.jobs.values();
+    const wave = [...state.jobs.values()].find(({ workflow }) => workflow !== 'finish');
     if (wave)
       throw new UserError('tree', {
         message: `Phase ${record.phase} stopped in the middle of ${wave.placement ? 'a sprint, whose work has not landed in its worktree' : 'a wave, so its worktree holds work that is not verified'}.`,
         hint: `Resume it with \`${commandText(wave.command)}\`, or give ${wave.placement ? 'it' : 'the wave'} up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
       });
-    const finishing = { ...finish, tree, leftovers, past, staleManifests: dependencies.stale };
+    // A resolver may have outlived a killed finish.
+    await endSurvivors(store.folder('processes'));
+    const finishing = { ...finish, tree, state };
     const merged = await merge(finishing);
+    remember(finish, { failed: 'status' in merged ? summaryOf(merged) : undefined });
     if ('status' in merged) return merged;
     const cleanup = (await finish.wantsCleanup()) ? await removeWorktree(finishing) : KEPT;
     return { status: 'MERGED', ...merged, cleanup };
@@ -90,12 +94,23 @@ export async function waitForFinishLock(
     { signal, onWait: ({ pid }) => tell({ kind: 'waiting', pid }) },
   );
   await endSurvivors(store.folder('processes'));
-  recordProcessesIn(store.folder('processes'));
+  recordFinishProcesses(commonDir);
   return lock;
+}
+
+/** From now on, a process that is started is one that the next finish ends after a kill. */
+export function recordFinishProcesses(commonDir: string): void {
+  recordProcessesIn(new SharedStore(commonDir).finish.folder('processes'));
+}
+
+function summaryOf(failure: Failure): Memo['failed'] {
+  return { status: failure.status, reason: failure.reason, files: 'files' in failure ? failure.files : undefined };
 }
 
 async function merge(finish: Finishing): Promise<Failure | Merged> {
   const { main, tree, record } = finish;
+  const unresolved = await recoverConflicts(finish);
+  if (unresolved) return unresolved;
   await recover(finish);
   const unready = await notOn(tree, record.branch);
   if (unready) return unready;
@@ -133,26 +148,25 @@ async function recover(finish: Finishing): Promise<void> {
     await abortMerge(tree);
     finish.tell({ kind: 'merge-redone', saved });
   }
-  if (checking) await noteLeftovers(finish);
+  if (checking) await recoverChecks(finish);
   remember(finish, { merging: undefined, removed: undefined });
 }
 
 async function bringIn(finish: Finishing, base: string, tip: string): Promise<Failure | null> {
-  const { tree, record } = finish;
+  const { tree } = finish;
   if (await isAncestor(tree, base, tip)) return null;
   await noteIncomingManifests(finish, tip, base);
   remember(finish, { merging: base, unchecked: true });
-  const what = `${record.startedFrom} into ${record.branch}`;
-  const messages = await messagesOf(finish, { type: 'chore', title: `merge ${what}`, standard: `Merge ${what}` });
+  const messages = await messagesOf(finish, mergeSubject(finish));
   const merge = await beginMerge(tree, base, messages, contextOf(finish), '--ff');
-  if (merge.kind === 'conflict') await abortMerge(tree);
-  remember(finish, { merging: undefined });
+  if (merge.kind !== 'conflict') remember(finish, { merging: undefined });
+  const failure = merge.kind === 'conflict' ? await resolveConflicts(finish, tip, merge.conflicts, messages) : null;
   finish.signal.throwIfAborted();
-  if (merge.kind === 'merged') {
+  if (failure) return failure;
+  if (merge.kind === 'merged' || merge.kind === 'conflict') {
     finish.tell({ kind: 'updated' });
     return followSubmodules(finish);
   }
-  if (merge.kind === 'conflict') return { status: 'CONFLICT', reason: 'conflict', files: merge.conflicts };
   if (merge.kind === 'not-committed') return refusalFailure(merge.refusal);
   return { status: 'BLOCKED', reason: 'git', folder: tree.root, said: merge.said };
 }

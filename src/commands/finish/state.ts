@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import type { Run } from '../../engine/index.ts';
 import type { Repo } from '../../git/repo.ts';
 import { readStored } from '../../journal/store/store.ts';
 import type { CommitRefusal } from '../../model/commits.ts';
 import type { Install, InstallFailure } from '../../model/dependencies.ts';
+import type { Ending } from '../../model/endings.ts';
 import type { Notice } from '../../model/notices.ts';
 import type { CheckResult } from '../../model/records.ts';
 import { writeAtomic } from '../../system/files.ts';
@@ -16,6 +18,10 @@ export interface Finish {
   main: Repo;
   /** The value of `--check`. */
   check?: string;
+  /** Hand conflicts to an agent. */
+  resolve: boolean;
+  /** Starts a run in the worktree, whose lock is held already. Returns the run's exit code. */
+  startRun(work: (run: Run) => Promise<Ending>): Promise<number>;
   timeoutMs: number;
   signal: AbortSignal;
   chooseAppRoot?(candidates: string[]): Promise<string | null>;
@@ -30,6 +36,8 @@ export type Step =
   | { kind: 'waiting'; pid: number }
   | { kind: 'committed'; files: string[] }
   | { kind: 'merge-redone'; saved: string }
+  | { kind: 'merge-taken-back'; saved: string }
+  | { kind: 'regenerating'; command: string }
   | { kind: 'left-out'; files: string[] }
   | { kind: 'rewritten' }
   | { kind: 'updated' }
@@ -38,7 +46,10 @@ export type Step =
   | { kind: 'check'; command: string };
 
 export type Failure =
-  | { status: 'CONFLICT'; reason: 'conflict'; files: string[] }
+  /** `said` is why no agent resolved it, and `saved` the ref of its attempt. `install` is a lockfile's failed command. */
+  | { status: 'CONFLICT'; reason: 'conflict'; files: string[]; said?: string; saved?: string; install?: InstallFailure }
+  /** The resolver's run ended early. The merge stays open for the next finish. */
+  | { status: 'BLOCKED'; reason: 'resolver'; paused: boolean }
   | { status: 'CHECK_FAILED'; reason: 'checks'; checks: CheckResult[] }
   | { status: 'CHECK_FAILED'; reason: 'hook'; said: string }
   | { status: 'BLOCKED'; reason: 'uncommitted'; files: string[] }
@@ -65,6 +76,21 @@ export interface Merged {
 
 export type Outcome = Failure | ({ status: 'MERGED'; cleanup: Removal } & Merged);
 
+/** A merge whose conflicts are being resolved. */
+const RESOLVING = z.object({
+  step: z.enum(['dependencies', 'agent', 'taking-back']),
+  /** The branch's tip before the merge. */
+  head: z.string(),
+  /** The files to stage once it is resolved. */
+  conflicts: z.array(z.string()),
+  /** Those of them that are left to the agent. */
+  left: z.array(z.string()).optional(),
+  /** The ref that holds the files that are being taken back. */
+  saved: z.string().optional(),
+});
+
+export type Resolving = z.infer<typeof RESOLVING>;
+
 /** What a finish must know of the one before it, which may have been killed. */
 const MEMO = z
   .object({
@@ -72,6 +98,11 @@ const MEMO = z
     version: z.literal(1),
     /** The commit that is being merged into the worktree. */
     merging: z.string(),
+    resolving: RESOLVING,
+    /** How the last finish failed, for `status`. */
+    failed: z.object({ status: z.string(), reason: z.string(), files: z.array(z.string()).optional() }),
+    /** The files that the running checks may overwrite. */
+    savedBeforeChecks: z.object({ tree: z.string(), buildFiles: z.string().optional(), paths: z.array(z.string()) }),
     /** Changes came in that no check has passed yet. */
     unchecked: z.boolean(),
     /** Checks are running, so any new file was made by a check. */

@@ -1,21 +1,24 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from '../../engine/index.ts';
 import { runChecks } from '../../gates/checks/run.ts';
 import { type CommitContext, makeCommit, onlyPaths, treeToCommit, unstageAll } from '../../git/commits/commit.ts';
 import { dirtyPaths, ignoredAmong, notInHead, untrackedFiles } from '../../git/files/queries.ts';
 import type { Repo } from '../../git/repo.ts';
 import { existsOnDisk } from '../../git/run/names.ts';
 import { listChanges } from '../../git/snapshots/diff.ts';
+import { GitTree } from '../../git/snapshots/git-tree.ts';
 import { DEPENDENCY_FOLDERS, hasBuildName } from '../../git/snapshots/ignore.ts';
 import { listFiles, treeIds } from '../../git/snapshots/objects.ts';
 import type { CommitRefusal, Subject } from '../../model/commits.ts';
 import type { Emit } from '../../model/events.ts';
+import type { Check, Plan } from '../../model/unit.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import { loadConfig } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
-import type { PastJob } from '../../state/history.ts';
+import type { State } from '../../state/state.ts';
 import { unique } from '../../system/text.ts';
 import { isOpen } from '../../workflows/phase/schedule.ts';
 import { worktreeEnv } from '../../workspace/environment.ts';
@@ -26,11 +29,8 @@ import { type Failure, type Finish, readMemo, remember } from './state.ts';
 /** A finish whose worktree is there, and locked. */
 export interface Finishing extends Finish {
   tree: Repo;
-  /** What the checks of the worktree's runs left behind. */
-  leftovers: Set<string>;
-  past: PastJob[];
-  /** The manifests that parking or undo changed there, with no install since. */
-  staleManifests: string[];
+  /** The fold of the worktree's journal. */
+  state: State;
 }
 
 /** Commits the worktree's uncommitted work. A hook that rewrites a file gets a second try, and the checks must then run. */
@@ -51,6 +51,11 @@ export function refusalFailure(refusal: CommitRefusal): Failure {
     : { status: 'BLOCKED', reason: 'commit', refusal };
 }
 
+export function mergeSubject({ record }: Finish): Omit<Subject, 'id'> {
+  const what = `${record.startedFrom} into ${record.branch}`;
+  return { type: 'chore', title: `merge ${what}`, standard: `Merge ${what}` };
+}
+
 export async function messagesOf(finish: Finish, subject: Omit<Subject, 'id'>): Promise<string[]> {
   return commitMessages(await projectOf(finish), { ...subject, id: `phase-${finish.record.phase}` });
 }
@@ -63,7 +68,11 @@ export async function sortDirty(finish: Finishing): Promise<{ work: string[]; le
   // The phase may have changed .gitignore, so the main checkout says which env files are copies.
   const envFiles = fresh.filter((path) => isEnvFile(path) && existsSync(join(main.root, path)));
   const copies = [...(await ignoredAmong(main.root, envFiles)), ...(await namedCopies(finish, main.root))];
-  const never = new Set([...copies, ...finish.leftovers, ...(readMemo(main.commonDir, record.phase).leftovers ?? [])]);
+  const never = new Set([
+    ...copies,
+    ...finish.state.leftovers,
+    ...(readMemo(main.commonDir, record.phase).leftovers ?? []),
+  ]);
   const leftOut = new Set(
     fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
   );
@@ -71,7 +80,7 @@ export async function sortDirty(finish: Finishing): Promise<{ work: string[]; le
 }
 
 /** Uncommitted source that passed its gates in a folder with a build's name, which `dirtyPaths` takes for output. */
-async function verifiedInBuildFolders({ tree, past }: Finishing): Promise<string[]> {
+async function verifiedInBuildFolders({ tree, state: { past } }: Finishing): Promise<string[]> {
   const verified = past.filter(({ outcome }) => outcome === 'passed').map((wave) => wave.tree);
   const kept = verified.length > 0 ? (await treeIds(tree, verified)).flatMap((id) => id ?? []) : [];
   const paths = new Set<string>();
@@ -85,7 +94,10 @@ async function verifiedInBuildFolders({ tree, past }: Finishing): Promise<string
 }
 
 /** Whether `tip` holds anything but the work that last passed its gates, and the plan. False if no wave ever ran. */
-export async function isEditedSinceVerified({ tree, record, past }: Finishing, tip: string): Promise<boolean> {
+export async function isEditedSinceVerified(
+  { tree, record, state: { past } }: Finishing,
+  tip: string,
+): Promise<boolean> {
   if (past.length === 0) return false;
   const verified = past.findLast(({ outcome }) => outcome === 'passed')?.tree;
   const [kept] = verified ? await treeIds(tree, [verified]) : [];
@@ -96,31 +108,75 @@ export async function isEditedSinceVerified({ tree, record, past }: Finishing, t
   );
 }
 
-/** Runs the project's checks, and those of the sprints that were built. */
+/** The project's checks, and those of the sprints that were built. */
+export function checksOf(ofProject: string[], plan: Plan): Check[] {
+  const built = plan.units.filter((unit) => !isOpen(unit) && unit.tasks.some((task) => task.status === 'done'));
+  return [...ofProject.map((command) => ({ command, optional: false })), ...built.flatMap((unit) => unit.checks)];
+}
+
+/** Runs the checks, and reports the uncommitted files that they overwrite. */
 export async function checkWork(finish: Finishing): Promise<Failure | null> {
   const { record, tree } = finish;
   const project = await projectOf(finish);
-  const built = phaseSource(join(tree.root, record.plan))
-    .read()
-    .units.filter((unit) => !isOpen(unit) && unit.tasks.some((task) => task.status === 'done'));
-  const checks = [
-    ...projectChecks(project, finish.check).map(({ command }) => ({ command, optional: false })),
-    ...built.flatMap((unit) => unit.checks),
-  ];
-  const emit: Emit = (event) => {
-    if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
-  };
+  const ofProject = projectChecks(project, finish.check).map(({ command }) => command);
+  const checks = checksOf(ofProject, phaseSource(join(tree.root, record.plan)).read());
   finish.env = await worktreeEnv(project.appRoot);
   remember(finish, { checking: true });
-  const results = await runChecks(checks, { ...contextOf(finish), cwd: project.appRoot, emit }).finally(() =>
-    noteLeftovers(finish),
-  );
+  const results = await withCheckHost(finish, async (host) => {
+    const { base, snapshot } = await host.tree.openBase();
+    const context = { ...contextOf(finish), cwd: project.appRoot, emit: host.emit };
+    return savingUserWork(host, base, snapshot, () => runChecks(checks, context));
+  }).finally(() => noteLeftovers(finish));
   const failed = results.filter(({ ok, optional }) => !ok && !optional);
   return failed.length > 0 ? { status: 'CHECK_FAILED', reason: 'checks', checks: failed } : null;
 }
 
+/** After a kill in the middle of the checks. */
+export async function recoverChecks(finish: Finishing): Promise<void> {
+  await withCheckHost(finish, async (host) => {
+    await reportKilledChecks(host);
+    await releaseSaved(host, finish.tree);
+  });
+  await noteLeftovers(finish);
+}
+
+/** The memo takes the journal's place. */
+function withCheckHost<T>(finish: Finishing, task: (host: CheckHost) => Promise<T>): Promise<T> {
+  const { main, record } = finish;
+  const { savedBeforeChecks, leftovers = [] } = readMemo(main.commonDir, record.phase);
+  const emit: Emit = (event) => {
+    if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
+    else if (event.type === 'checks.released') remember(finish, { savedBeforeChecks: undefined });
+    else if (event.type === 'checks.saved')
+      remember(finish, { savedBeforeChecks: { tree: event.tree, buildFiles: event.buildFiles, paths: event.paths } });
+    else noticesOf(finish)(event);
+  };
+  const madeByChecks = new Set([...finish.state.leftovers, ...leftovers.filter((path) => !isEnvFile(path))]);
+  const state = { ...finish.state, savedBeforeChecks, leftovers: madeByChecks };
+  const store = new SharedStore(main.commonDir).finishOf(record.phase);
+  return withWorkTree(finish, (tree) =>
+    task({ id: `finish-${record.phase}`, tree, store, state, records: new Set(), emit }),
+  );
+}
+
+/** Runs a task that takes snapshots of the worktree. */
+export async function withWorkTree<T>(finish: Finishing, task: (tree: GitTree) => Promise<T>): Promise<T> {
+  const tree = new GitTree(finish.tree, join(contextOf(finish).dir, 'snapshots'));
+  try {
+    return await task(tree);
+  } finally {
+    tree.close();
+  }
+}
+
+export function noticesOf(finish: Finish): Emit {
+  return (event) => {
+    if (event.type === 'notice') finish.tell({ kind: 'notice', notice: event.notice });
+  };
+}
+
 /** All work was committed before the checks began, so any new file was made by a check. */
-export async function noteLeftovers(finish: Finishing): Promise<void> {
+async function noteLeftovers(finish: Finishing): Promise<void> {
   const files = await notInHead(finish.tree.root, (await sortDirty(finish)).work);
   leaveOut(finish, files);
   remember(finish, { checking: false });
@@ -170,6 +226,6 @@ function isEnvFile(path: string): boolean {
   return /^\.env(\.|$)/.test(posix.basename(path));
 }
 
-export function projectOf({ record, chooseAppRoot }: Finish): Promise<Project> {
+export function projectOf({ record, chooseAppRoot }: Pick<Finish, 'record' | 'chooseAppRoot'>): Promise<Project> {
   return openProject({ cwd: dirname(join(record.path, record.plan)), phases: true, chooseAppRoot });
 }

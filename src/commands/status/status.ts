@@ -8,6 +8,7 @@ import type { Project } from '../../project/project.ts';
 import { collecting } from '../../system/errors.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { type Memo, readMemo } from '../finish/state.ts';
 import type { PlanProgress } from './plans.ts';
 import type { Records, RecordsLocation } from './runs.ts';
 import { currentPlan, planIn, plansHere, type Survey, type SurveyedPlan, surveyTrees } from './survey.ts';
@@ -31,6 +32,8 @@ export interface ParkedWork {
 export interface WorktreeStatus extends Pick<WorktreeRecord, 'phase' | 'path' | 'branch'> {
   state: 'running' | 'unfinished' | 'ready' | 'merged' | 'missing';
   next: string | null;
+  /** How its last finish failed, while it is still to be merged. */
+  finish?: Memo['failed'];
 }
 
 export async function gatherStatus(location: RecordsLocation & { project: Project }): Promise<ProjectStatus> {
@@ -71,7 +74,8 @@ async function withWorktrees(
     const tree = trees.find(({ root }) => root === path);
     const file = join(path, record.plan);
     const plan = existsSync(file) ? await planIn(survey, tree, file) : undefined;
-    const isMerged = !tree?.here && hasNoAgentWork(plans[at]);
+    const memo = repo && collecting(problems, () => readMemo(repo.commonDir, phase));
+    const isMerged = !tree?.here && hasNoAgentWork(plans[at]) && !memo?.failed;
     // Neither a set-up nor a run that is just starting has named its plan yet.
     const isStarting =
       live.some((run) => run.tree === tree && run.started.workflow === 'phase' && !currentPlan(run)) ||
@@ -80,10 +84,17 @@ async function withWorktrees(
     const resume = open.find(({ run }) => run.tree === tree) ? plan?.next : null;
     const goOn = resume ?? `phase-run ${phase} --worktree`;
     const finish = `phase-run finish ${phase}`;
-    const next = { running: null, unfinished: goOn, missing: goOn, ready: finish, merged: `${finish} --cleanup` }[
-      state
-    ];
-    worktrees.push({ phase, path, branch, state, next });
+    const ready =
+      memo?.failed?.reason === 'conflict' || memo?.resolving?.step === 'agent' ? `${finish} --resolve` : finish;
+    const next = { running: null, unfinished: goOn, missing: goOn, ready, merged: `${finish} --cleanup` }[state];
+    worktrees.push({
+      phase,
+      path,
+      branch,
+      state,
+      next,
+      ...(state === 'ready' && memo?.failed && { finish: memo.failed }),
+    });
     // Until it is merged, the worktree's copy of the plan is the one that tells how far the phase is.
     if (!plan || state === 'merged' || plan.state === 'unreadable') continue;
     const shown = state === 'ready' ? 'waiting' : state === 'running' ? state : plan.state;

@@ -11,10 +11,18 @@ import type { Run } from '../run.ts';
 
 // Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.
 
+/** The part of a run that this needs. `finish` has one too. */
+export type CheckHost = Pick<Run, 'id' | 'tree' | 'store' | 'state' | 'records' | 'emit'>;
+
 type Files = Pick<Snapshot, 'tree' | 'buildFiles'>;
 
 /** Runs checks on the tree `before`, and then says what they overwrote of the work that was uncommitted at `base`. */
-export async function savingUserWork<T>(run: Run, base: Base, before: Files, checks: () => Promise<T>): Promise<T> {
+export async function savingUserWork<T>(
+  run: CheckHost,
+  base: Base,
+  before: Files,
+  checks: () => Promise<T>,
+): Promise<T> {
   const { repo } = run.tree;
   const uncommitted = repo ? await uncommittedAt(run, repo, base.head, base.start) : [];
   // The browser tester keeps its notes there.
@@ -30,27 +38,27 @@ export async function savingUserWork<T>(run: Run, base: Base, before: Files, che
 }
 
 /** No snapshot holds the files of a submodule, so each saves its own. */
-export function savingSubmodules<T>(run: Run, checks: () => Promise<T>): Promise<T> {
+export function savingSubmodules<T>(run: CheckHost, checks: () => Promise<T>): Promise<T> {
   if (!run.tree.repo) return checks();
   const index = join(run.store.folder('scratch', run.id), 'submodule');
   return savingSubmoduleWork(run.tree.root, index, run.emit, checks);
 }
 
 /** Pins the tree, even in a run that records nothing else. The journal lets the next run report on it after a kill. */
-export async function saveBeforeChecks(run: Run, repo: Repo, before: Files, paths: string[]): Promise<void> {
+export async function saveBeforeChecks(run: CheckHost, repo: Repo, before: Files, paths: string[]): Promise<void> {
   const { tree, buildFiles } = before;
   const name = `before-checks-${run.id}`;
   await pin(repo, { [`${name}/tree`]: tree, ...(buildFiles && { [`${name}/build`]: buildFiles }) });
   run.emit({ type: 'checks.saved', tree, buildFiles, paths });
 }
 
-export async function releaseSaved(run: Run, repo: Repo): Promise<void> {
+export async function releaseSaved(run: CheckHost, repo: Repo): Promise<void> {
   run.emit({ type: 'checks.released' });
   await unpin(repo, [`before-checks-${run.id}`]);
 }
 
 /** After a kill, a check's changes look like the user's later ones. So the saved files get a ref, and none is restored. */
-export async function reportKilledChecks(run: Run): Promise<void> {
+export async function reportKilledChecks(run: CheckHost): Promise<void> {
   const { repo } = run.tree;
   const saved = run.state.savedBeforeChecks;
   if (!repo || !saved) return;
@@ -61,14 +69,14 @@ export async function reportKilledChecks(run: Run): Promise<void> {
 }
 
 /** The files of `tree` whose content is in no commit, without those that phase-run or a check made. */
-export async function uncommittedAt(run: Run, repo: Repo, head: string | null, tree: string): Promise<string[]> {
+export async function uncommittedAt(run: CheckHost, repo: Repo, head: string | null, tree: string): Promise<string[]> {
   return (await run.tree.changes(head ?? (await treeOf(repo, null)), tree))
     .filter(({ path, after }) => after && !run.state.leftovers.has(path) && !run.records.has(path))
     .map(({ path }) => path);
 }
 
 /** The changes between two snapshots, except submodules, phase-run's records and build output. */
-export async function changedFiles(run: Run, repo: Repo, before: Files, after: Files): Promise<Change[]> {
+export async function changedFiles(run: CheckHost, repo: Repo, before: Files, after: Files): Promise<Change[]> {
   const changes = (await run.tree.changes(before.tree, after.tree)).filter(
     (change) => ![change.before?.mode, change.after?.mode].includes(SUBMODULE) && !run.records.has(change.path),
   );
@@ -76,7 +84,7 @@ export async function changedFiles(run: Run, repo: Repo, before: Files, after: F
 }
 
 /** Keeps these files, as they are in `from`, under a ref of their own that is never pruned. */
-export async function keepFiles({ tree }: Run, repo: Repo, from: Files, paths: string[]): Promise<string> {
+export async function keepFiles({ tree }: CheckHost, repo: Repo, from: Files, paths: string[]): Promise<string> {
   let kept = await treeOf(repo, null);
   for (const source of [from.buildFiles, from.tree]) {
     if (!source) continue;
@@ -90,7 +98,7 @@ export async function keepFiles({ tree }: Run, repo: Repo, from: Files, paths: s
 }
 
 export async function reportOverwritten(
-  run: Run,
+  run: CheckHost,
   repo: Repo,
   by: 'checks' | 'killed-checks' | 'agent',
   before: Files,
@@ -108,7 +116,7 @@ export async function reportOverwritten(
   run.emit({ type: 'notice', notice: { kind: 'work-overwritten', by, paths, ref } });
 }
 
-async function lostBuildFiles({ tree }: Run, repo: Repo, before: Files, after: Files): Promise<Change[]> {
+async function lostBuildFiles({ tree }: CheckHost, repo: Repo, before: Files, after: Files): Promise<Change[]> {
   if (!before.buildFiles || before.buildFiles === after.buildFiles) return [];
   const changes = await tree.changes(before.buildFiles, after.buildFiles ?? (await treeOf(repo, null)));
   const visible = await listFiles(repo, after.tree);
@@ -117,7 +125,7 @@ async function lostBuildFiles({ tree }: Run, repo: Repo, before: Files, after: F
 }
 
 /** The paths that commits have changed since `head`. */
-export async function committedSince({ tree }: Run, repo: Repo, head: string | null): Promise<Set<string>> {
+export async function committedSince({ tree }: CheckHost, repo: Repo, head: string | null): Promise<Set<string>> {
   const now = (await readHead(repo)).head;
   const changes = now && now !== head ? await tree.changes(await treeOf(repo, head), now) : [];
   return new Set(changes.map(({ path }) => path));

@@ -84,7 +84,12 @@ function largeChangeText({ path, sizes }: LargeChange, form: 'patch' | 'stat'): 
 }
 
 /** The tree `onto` with these changes made. `index` is a scratch file. */
-export async function overlayTree(repo: Repo, index: string, onto: string, changes: Change[]): Promise<string> {
+export async function overlayTree(
+  repo: Repo,
+  index: string,
+  onto: string,
+  changes: Pick<Change, 'path' | 'after'>[],
+): Promise<string> {
   await directGit(repo.root, ['read-tree', onto], { index });
   const lines = changes
     .toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))

@@ -47,6 +47,17 @@ const WORDS: Record<WorkflowName, WorkflowWords> = {
   phase: PHASE,
   verify: { ...PHASE, name: 'verify run', order: 'free' },
   draft: { ...PHASE, name: 'draft run', untitled: 'A draft of a new phase' },
+  finish: {
+    ...PHASE,
+    name: 'finish',
+    unit: 'merge',
+    wave: 'merge',
+    task: null,
+    order: 'free',
+    untitled: 'The merge of a phase',
+    unticked: 'Nothing was merged',
+    allowsRed: false,
+  },
   queue: {
     ...PHASE,
     name: 'task list run',

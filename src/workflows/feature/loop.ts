@@ -1,8 +1,14 @@
 import { join } from 'node:path';
-import type { Parsed } from '../../agents/blocks/block.ts';
-import { parseFixResult } from '../../agents/blocks/fix.ts';
 import { fixPrompt } from '../../agents/prompts/feature.ts';
-import { type Assignment, currentChecks, Halt, type Job, type JobSequence, uncommitted } from '../../engine/index.ts';
+import {
+  type Assignment,
+  currentChecks,
+  Halt,
+  type Job,
+  type JobSequence,
+  parseFixClaim,
+  uncommitted,
+} from '../../engine/index.ts';
 import {
   type Conclusion,
   type Cycle,
@@ -11,7 +17,7 @@ import {
   idsWith,
   lastEvaluation,
 } from '../../model/feature.ts';
-import type { Base, Claim, Finding } from '../../model/records.ts';
+import type { Base, Finding } from '../../model/records.ts';
 import { NO_CLAIM } from '../../state/claims.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { type FeatureContext, featureJob, pause, wholeOf } from './context.ts';
@@ -55,15 +61,6 @@ export async function* evaluateAndFix(context: FeatureContext, afterMerge: boole
     (await run.tree.changes(job.state.base.tree, run.state.past.at(-1)?.tree as string)).map(({ path }) => path),
   );
   return { outcome, cycles: context.cycles, cause, uncommitted: left.filter((path) => own.has(path)) };
-}
-
-/** A fixer's or a resolver's block, as a claim on its unit's one task. */
-export function parseFixClaim(text: string): Parsed<Claim> {
-  const parsed = parseFixResult(text);
-  if (!parsed.ok) return parsed;
-  const { status, notes } = parsed.value;
-  const said = status === 'fixed' ? { completed: [1] } : { blocked: [1], reasons: { 1: notes } };
-  return { ok: true, value: { ...NO_CLAIM, ...said, notes } };
 }
 
 export function qualityCommands({ run, setting }: FeatureContext): string[] {

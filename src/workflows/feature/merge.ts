@@ -1,6 +1,6 @@
 import { resolvePrompt } from '../../agents/prompts/feature.ts';
 import type { Assignment, JobSequence } from '../../engine/index.ts';
-import { currentHead } from '../../engine/index.ts';
+import { currentHead, mergeRules, parseFixClaim, whyUnresolved } from '../../engine/index.ts';
 import type { Subject } from '../../model/commits.ts';
 import type { Conclusion, Merge } from '../../model/feature.ts';
 import type { Unit } from '../../model/unit.ts';
@@ -10,7 +10,7 @@ import { featureLine } from '../../state/feature-history.ts';
 import { mergeUnitId } from '../../state/feature-state.ts';
 import type { FeatureContext } from './context.ts';
 import { documentsOf, featureJob, wholeOf } from './context.ts';
-import { parseFixClaim, qualityCommands } from './loop.ts';
+import { qualityCommands } from './loop.ts';
 import { commitRecords } from './records.ts';
 
 /** Merges the default branch in. Returns whether that changed any file, or why the pull request is blocked. */
@@ -45,19 +45,9 @@ export async function* resolveConflicts(context: FeatureContext): JobSequence<Co
     body: featureLine(run.project, feature.id),
     merge: { ref, conflicts },
   };
-  const { outcome } = yield await featureJob(context, { ...feature.plan, units: [unit] }, unit, {
-    worker: 'resolve-conflict',
-    gates: [],
-    maxAttempts: 1,
-    landing: { record: 'none', commit },
-    // All that differs from HEAD is git's own doing, so taking one side of a file wipes nobody's work.
-    readOnly: true,
-    // The progress file may be among the conflicts.
-    records: [],
-  });
-  if (outcome.kind === 'attempts-used')
-    return blocked(context, merge, outcome.failures.map(({ message }) => message).join('; '));
-  if (outcome.kind === 'agent-failed') return blocked(context, merge, `the agent failed: ${outcome.failure.detail}`);
+  const { outcome } = yield await featureJob(context, { ...feature.plan, units: [unit] }, unit, mergeRules(commit));
+  const why = whyUnresolved(outcome);
+  if (why !== null) return blocked(context, merge, why);
   run.emit({
     type: 'feature.merged',
     merge: { ...merge, status: 'resolved', commit: (await currentHead(run)) ?? undefined },

@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { checkFindings } from '../../../gates/checks/failures.ts';
 import { runChecks } from '../../../gates/checks/run.ts';
 import { finding } from '../../../gates/findings.ts';
 import { Ownership } from '../../../gates/ownership.ts';
 import { withMarkers } from '../../../git/commits/open-merge.ts';
 import type { Repo } from '../../../git/repo.ts';
+import { overlayTree } from '../../../git/snapshots/diff.ts';
 import type { MergedTree } from '../../../git/snapshots/merge-trees.ts';
 import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
 import type { InstallFailure } from '../../../model/dependencies.ts';
@@ -13,7 +15,9 @@ import { unitState } from '../../../model/unit.ts';
 import { openSource } from '../../../plans/formats.ts';
 import { isManifest } from '../../../plans/modules.ts';
 import type { JobState } from '../../../state/job-state.ts';
-import { canRegenerate, regenerateLockfiles } from '../../../workspace/lockfiles.ts';
+import { runInstalls } from '../../../workspace/install.ts';
+import { canRegenerate, regenerationsFor } from '../../../workspace/install-commands.ts';
+import { mergeDependencyFiles } from '../../../workspace/lockfiles.ts';
 import { InstallFailed } from '../../../workspace/pool/pool.ts';
 import { checkContext } from '../../checks/project-checks.ts';
 import { excludedPaths } from '../../guarded-paths.ts';
@@ -123,22 +127,41 @@ async function workOnCheckout({ run, state }: Job): Promise<string> {
   return run.tree.overlay((state.placement as Placement).from.tree, tree, paths);
 }
 
-/** A lockfile that conflicts is taken from the checkout, and written again by its package manager if nothing else conflicts. */
+/** Merges the work, and resolves the conflicts in dependency files. A lockfile that cannot be regenerated stays the checkout's. */
 async function mergeWork(checkout: Run, job: Job, now: CheckoutState, work: string): Promise<MergedTree> {
   const repo = checkout.tree.repo as Repo;
   const { tree } = job.run;
-  const merged = await mergeTrees(repo, (job.state.placement as Placement).from.tree, now.tree, work);
-  const lockfiles = merged.conflicts.filter(canRegenerate);
-  if (lockfiles.length === 0) return merged;
-  const stale = await tree.overlay(merged.tree, now.tree, lockfiles);
-  if (lockfiles.length < merged.conflicts.length) return { ...merged, tree: stale };
+  const base = (job.state.placement as Placement).from.tree;
+  const merged = await mergeTrees(repo, base, now.tree, work);
+  const dir = checkout.store.folder('scratch', checkout.id);
+  const sides = { base, target: now.tree, work };
+  const { files, lockfiles, unresolved, manifestsMerged } = await mergeDependencyFiles(
+    repo,
+    merged.conflicts,
+    sides,
+    dir,
+  );
+  if (files.size === 0) return merged;
+  const changes = [...files].map(([path, after]) => ({ path, after }));
+  const stale = {
+    tree: await overlayTree(repo, join(dir, 'dependencies'), merged.tree, changes),
+    conflicts: [...unresolved, ...lockfiles],
+  };
+  if (lockfiles.length === 0 || !manifestsMerged) return stale;
   // The workspace is filled from the checkout, since the stale lockfile would fail a frozen install.
   return inSpareWorkspace(forJob(checkout, job.state.id), now, async (there) => {
-    const { base } = await there.tree.openBase();
-    await writeChanges(there, now.tree, stale);
-    const context = { ...checkContext(there, `lockfiles-${stale.slice(0, 8)}`), onStart: () => {} };
-    if (await regenerateLockfiles(there.tree.root, lockfiles, context)) return { ...merged, tree: stale };
-    return { tree: await tree.overlay(stale, (await there.tree.snapshot(base)).tree, lockfiles), conflicts: [] };
+    const opened = await there.tree.openBase();
+    await writeChanges(there, now.tree, stale.tree);
+    const context = { ...checkContext(there, `lockfiles-${stale.tree.slice(0, 8)}`), onStart: () => {} };
+    const failure = await runInstalls(regenerationsFor(there.tree.root, lockfiles), context);
+    checkout.signal.throwIfAborted();
+    if (failure) return stale;
+    const after = (await there.tree.snapshot(opened.base)).tree;
+    // A package manager may also tidy a manifest.
+    const rewritten = (await tree.changes(stale.tree, after)).flatMap(({ path, before, after }) =>
+      before && after && isManifest(path) ? path : [],
+    );
+    return { tree: await tree.overlay(stale.tree, after, [...lockfiles, ...rewritten]), conflicts: unresolved };
   });
 }
 
