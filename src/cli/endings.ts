@@ -4,7 +4,7 @@ import { TooManyFiles } from '../git/snapshots/work-tree.ts';
 import type { Ending } from '../model/endings.ts';
 import type { Problem } from '../model/problem.ts';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
-import { InstallFailed } from '../workspace/pool/pool.ts';
+import { InstallFailed } from '../workspace/pool/dependencies.ts';
 
 /** How a run ends when `error` is thrown. */
 export function endingOf(error: unknown): Ending {

@@ -8,7 +8,7 @@ import { handleFailure } from './landing/failure.ts';
 import { land } from './landing/land.ts';
 import { MergeQueue } from './landing/merge-queue/queue.ts';
 import { finishParking } from './landing/park.ts';
-import { poolOf } from './pool.ts';
+import { releaseWorkspace } from './pool.ts';
 import type { Run } from './run.ts';
 import { Halt, jobOf } from './run.ts';
 
@@ -100,7 +100,7 @@ async function carryOut(
     if (error instanceof Halt) noteStop(job, error.ending);
     throw error;
   } finally {
-    if (job.checkout) await poolOf(run).release(job.run);
+    if (job.checkout) await releaseWorkspace(run, job.run, job.state.id);
   }
 }
 

@@ -1,13 +1,15 @@
+import type { Repo } from '../git/repo.ts';
+import type { JobId } from '../model/job.ts';
 import type { Base, CheckoutState } from '../model/records.ts';
 import { isolatedJobs } from '../state/state.ts';
 import { Pool } from '../workspace/pool/pool.ts';
-import type { Contents, WorkspacePool } from '../workspace/workspace.ts';
+import type { Contents, Workspace, WorkspacePool } from '../workspace/workspace.ts';
 import type { Run } from './run.ts';
 
 /** The pool of the checkout that `run` works in. */
 export function poolOf(run: Run): WorkspacePool {
   const reserved = (): string[] => isolatedJobs(run.state).map(({ placement }) => placement?.root ?? '');
-  run.cache.pool ??= new Pool(run, { ...run, reserved });
+  run.cache.pool ??= new Pool(run, { ...run, repo: run.tree.repo as Repo }, reserved);
   return run.cache.pool;
 }
 
@@ -28,6 +30,13 @@ export async function inSpareWorkspace<T>(
   try {
     return await task({ ...run, ...workspace });
   } finally {
-    await pool.release(workspace);
+    await pool.release(workspace, true);
   }
+}
+
+/** Gives an isolated job's workspace back. If the job has neither landed nor been parked, its work is saved before any reset. */
+export function releaseWorkspace(checkout: Run, workspace: Workspace, job: JobId): Promise<void> {
+  const outcome = checkout.state.past.findLast(({ id }) => id === job)?.outcome;
+  const isKeptElsewhere = !checkout.state.jobs.has(job) && (outcome === 'passed' || outcome === 'parked');
+  return poolOf(checkout).release(workspace, isKeptElsewhere);
 }

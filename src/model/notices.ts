@@ -1,11 +1,13 @@
 import type { InstallNotice } from './dependencies.ts';
 import type { Problem } from './problem.ts';
 import type { AgentFailure, Role } from './records.ts';
+import type { WorkspaceNotice } from './workspaces.ts';
 
 /** Something a person should know that changes nothing about what happens next. */
 export type Notice =
   | Warning
   | InstallNotice
+  | WorkspaceNotice
   | { kind: 'lock-taken-over'; pid: number }
   | { kind: 'outside-git' }
   /** The base is HEAD, because the unit was begun elsewhere or no snapshot could be made. */

@@ -116,7 +116,7 @@ export function applyEntry(state: State, entry: Entry): void {
   applyToRunState(state, entry);
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
   if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);
-  applyToDependencies(state.dependencies, entry);
+  applyToDependencies(state.dependencies, entry, job?.placement !== undefined);
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':

@@ -128,6 +128,39 @@ export function installsFor({ appRoot, repoRoot, config }: Project): Install[] {
   });
 }
 
+/**
+ * For a copy of the checkout at `original`: what `installsFor` gives, and an install for every other place where the
+ * checkout has dependencies, with or without a lockfile. `manifests` are the copy's, from its root.
+ */
+export function installsForCopy(project: Project, original: string, manifests: string[]): Install[] {
+  const { config, repoRoot, appRoot } = project;
+  const root = repoRoot ?? appRoot;
+  const installs = installsFor(project);
+  if (config.worktree?.install ?? config.install) return installs;
+  const outermostFirst = manifests.toSorted((a, b) => a.split('/').length - b.split('/').length);
+  for (const ecosystem of ECOSYSTEMS) {
+    const unlocked: string[] = [];
+    for (const manifest of outermostFirst.filter((path) => ecosystem.manifests.test(basename(path)))) {
+      const [cwd, installed] = [join(root, dirname(manifest)), join(original, dirname(manifest), ecosystem.folder)];
+      if (!existsSync(installed) || !existsSync(join(root, manifest))) continue;
+      const found = nearestManager(ecosystem, root, cwd);
+      if (found) installs.push({ command: found.manager[1], cwd: found.cwd });
+      const command = !found && unlockedInstall(basename(manifest), installed);
+      if (!command || unlocked.some((folder) => isInside(folder, cwd))) continue;
+      installs.push({ command, cwd });
+      unlocked.push(cwd);
+    }
+  }
+  return distinct(installs);
+}
+
+/** For a manifest with no lockfile. What the checkout has in the folder `installed` shows which manager is in use. */
+function unlockedInstall(manifest: string, installed: string): string | null {
+  if (manifest === 'package.json')
+    return existsSync(join(installed, '.pnpm')) ? 'pnpm install --no-lockfile' : 'npm install --no-package-lock';
+  return /^(pyproject\.toml|setup\.py)$/.test(manifest) ? 'python3 -m venv .venv && .venv/bin/pip install -e .' : null;
+}
+
 export interface Checkout {
   root: string;
   appRoot: string;

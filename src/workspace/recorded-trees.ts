@@ -5,6 +5,7 @@ import { configuredWorkTree, linkedTrees } from '../git/worktrees/worktrees.ts';
 import { tail } from '../journal/logs/tail.ts';
 import { Store, storeFor } from '../journal/store/store.ts';
 import type { Entry } from '../model/events.ts';
+import { isPooled } from './pool/location.ts';
 import { SharedStore } from './shared-store.ts';
 
 /** A working tree in which phase-run has run. */
@@ -19,11 +20,13 @@ export interface RecordedTree {
 /** Every working tree of a repository that has a journal, the main checkout first. It starts no process, so it can be polled. */
 export function recordedTrees(commonDir: string, mainRoot: string): RecordedTree[] {
   const main = storeFor(commonDir, mainRoot);
-  const linked = linkedTrees(commonDir).map(({ gitDir, root }) => ({
-    name: basename(gitDir),
-    root,
-    store: storeFor(gitDir, root),
-  }));
+  const linked = linkedTrees(commonDir)
+    .filter(({ root }) => !isPooled(root))
+    .map(({ gitDir, root }) => ({
+      name: basename(gitDir),
+      root,
+      store: storeFor(gitDir, root),
+    }));
   const removed = new SharedStore(commonDir).archives().map((dir) => ({
     name: basename(dir),
     root: null,

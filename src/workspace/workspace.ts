@@ -46,7 +46,8 @@ export interface WorkspacePool {
   refill(workspace: Workspace, contents: Contents): Promise<void>;
   /** Installs dependencies if the manifests are not those that were last installed there. */
   install(workspace: Workspace): Promise<InstallFailure | null>;
-  release(workspace: Workspace): Promise<void>;
+  /** Unless its files are disposable, because they have landed or are parked, they are saved before the next reset. */
+  release(workspace: Workspace, isDisposable?: boolean): Promise<void>;
 }
 
 /** The files of a workspace, as a tree, and the commit that they build on. */

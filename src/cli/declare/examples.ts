@@ -47,6 +47,7 @@ export const EXAMPLES: Record<string, [line: string, effect: string][]> = {
     ['phase-run abandon', 'park the unfinished work on a branch'],
     ['phase-run abandon --keep', 'finish it by hand instead'],
   ],
+  'phase-run clean': [['phase-run clean', 'free the disk space of idle workspaces']],
   'phase-run demo': [
     ['phase-run demo', 'with a scripted agent'],
     ['phase-run demo --agent claude', 'the same plan, with a real one'],

@@ -56,4 +56,11 @@ export function declareRecords(program: Command): void {
     .option('--keep', "leave the wave's changes in the tree, as your own")
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/abandon.ts')).abandon));
+
+  program
+    .command('clean')
+    .summary('remove idle workspaces')
+    .description('Removes the workspaces that --isolate keeps for reuse. Those that hold unfinished work stay.')
+    .option('--json', 'print one JSON object')
+    .action(lazyAction(async () => (await import('../commands/clean.ts')).clean));
 }

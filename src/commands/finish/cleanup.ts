@@ -2,6 +2,7 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { deleteBranch, listBranches } from '../../git/history/branches.ts';
 import { isAncestor, readHead } from '../../git/history/head.ts';
+import type { Repo } from '../../git/repo.ts';
 import { unpin } from '../../git/snapshots/objects.ts';
 import { forgetWorktree, linkedTrees, listWorktrees, lockReason } from '../../git/worktrees/worktrees.ts';
 import { readJournal } from '../../journal/journal.ts';
@@ -10,6 +11,7 @@ import { namesIn } from '../../project/folders.ts';
 import { errorCode } from '../../system/errors.ts';
 import { readIfExists, writeAtomic } from '../../system/files.ts';
 import { filesOnlyIn, saveFiles } from '../../workspace/own-files.ts';
+import { type Cleaning, removeWorkspaces } from '../../workspace/pool/remove.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { submodulesWithOwnWork } from '../../workspace/submodules.ts';
 import { removeWorktreeRecord } from '../../workspace/worktree-record.ts';
@@ -27,6 +29,10 @@ export async function removeWorktree(finish: Finishing): Promise<Removal> {
   if (work.length > 0) return { removed: false, why: 'uncommitted', files: work };
   const nested = await submodulesWithOwnWork(main.root, tree.root);
   if (nested.length > 0) return { removed: false, why: 'nested', files: nested };
+
+  const pool = await removePool(tree);
+  for (const work of pool.saved) finish.tell({ kind: 'notice', notice: { kind: 'workspace-saved', ...work } });
+  if (pool.kept.length > 0) return { removed: false, why: 'nested', files: pool.kept.map(({ root }) => root) };
 
   const own = (await filesOnlyIn(main.root, tree.root)).filter((path) => !isRunLog(finish, path));
   const saved = saveFiles(tree.root, own, join(archiveOf(finish, head), 'files'));
@@ -66,6 +72,11 @@ export async function removeRemains(finish: Finish, tip: string): Promise<Remova
   if ((await listBranches(main)).has(record.branch)) await deleteBranch(main, record.branch, tip);
   removeWorktreeRecord(main.commonDir, record.phase);
   return { removed: true, logs: existsSync(archive) ? archive : null, saved: [] };
+}
+
+/** The workspaces of the worktree's isolated runs. What a job left unfinished in one is saved first. */
+function removePool(tree: Repo): Promise<Cleaning> {
+  return removeWorkspaces(tree, [], join(storeFor(tree.gitDir, tree.root).folder('scratch'), 'clean'));
 }
 
 function keepRunLogs({ record, main }: Finish): void {

@@ -12,6 +12,8 @@ import { UserError } from '../../system/errors.ts';
 import { runProcess } from '../../system/process/run.ts';
 import { findProgram } from '../../system/programs.ts';
 import { missingPrograms } from '../../workflows/phase/programs.ts';
+import { poolsFolder } from '../../workspace/pool/location.ts';
+import { requireIsolatable } from '../../workspace/pool/requirements.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const GH_TIMEOUT_MS = 5000;
@@ -42,6 +44,20 @@ export async function examineGit({ repoRoot, appRoot }: Project, open: Plan[]): 
       ...found,
       { name: 'commits', status: severity, detail: `${cause}; task lists, features and --commit need to commit`, fix },
     ];
+  }
+}
+
+/** Only for a project whose config turns isolation on. */
+export async function examineIsolation(project: Project, open: Plan[]): Promise<Diagnosis[]> {
+  const name = 'isolate';
+  if (!project.config.isolate || !findProgram('git')) return [];
+  try {
+    await requireIsolatable(project, ...open.map(({ path }) => path));
+    return [{ name, status: 'ok', detail: `units are built in workspaces under ${poolsFolder()}` }];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const [{ message, hint } = { message: error.message }] = error.problems;
+    return [{ name, status: 'fail', detail: message.replace(/\.$/, ''), fix: hint }];
   }
 }
 

@@ -12,7 +12,14 @@ import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import type { Diagnosis } from './diagnosis.ts';
-import { examineBrowser, examineChecks, examineGh, examineGit, missingProgram } from './doctor-tools.ts';
+import {
+  examineBrowser,
+  examineChecks,
+  examineGh,
+  examineGit,
+  examineIsolation,
+  missingProgram,
+} from './doctor-tools.ts';
 import { readPlans } from './read-plans.ts';
 
 /** The agent that a role would use. */
@@ -27,12 +34,22 @@ export async function examine(cwd: string, agentOf: AgentOfRole): Promise<Diagno
   const open = plans
     .map((plan) => ({ ...plan, units: plan.units.filter((unit) => unitState(unit) === 'open') }))
     .filter(({ units }) => units.length > 0);
-  const [git, agents, gh] = await Promise.all([
+  const [git, isolation, agents, gh] = await Promise.all([
     examineGit(project, open),
+    examineIsolation(project, open),
     examineAgents(project, agentOf),
     examineGh(project, plans),
   ]);
-  return [...git, config, ...agents, examineChecks(project), examineBrowser(project, open), ...gh, diagnosis];
+  return [
+    ...git,
+    ...isolation,
+    config,
+    ...agents,
+    examineChecks(project),
+    examineBrowser(project, open),
+    ...gh,
+    diagnosis,
+  ];
 }
 
 async function examineConfig(cwd: string): Promise<{ project: Project; config: Diagnosis }> {

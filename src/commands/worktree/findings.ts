@@ -16,6 +16,7 @@ import { readText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
+import { isPooled } from '../../workspace/pool/location.ts';
 import { readWorktreeRecord } from '../../workspace/worktree-record.ts';
 import type { WorktreeLocation } from './location.ts';
 
@@ -88,7 +89,7 @@ const SHARED = /^(package\.json|pyproject\.toml|vite\.config\..*)$/;
 /** Throws if the phase is under way elsewhere. A resumed set-up has no findings. */
 export async function inspect(location: WorktreeLocation, project: Project, plan: Plan): Promise<Findings> {
   const { repo, record } = location;
-  const others = (await listWorktrees(repo)).filter((tree) => tree.path !== record.path);
+  const others = (await listWorktrees(repo)).filter((tree) => tree.path !== record.path && !isPooled(tree.path));
   for (const tree of others) await refuseIfUnderWay(location, tree, plan);
   if (location.resumed) return { dirty: [], toolConflicts: [], sharedDatabase: [] };
 

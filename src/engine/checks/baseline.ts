@@ -5,6 +5,7 @@ import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Base, CheckResult } from '../../model/records.ts';
+import { missingFrom } from '../../workspace/pool/files.ts';
 import { inSpareWorkspace } from '../pool.ts';
 import { Halt, type Run } from '../run.ts';
 import { installIfStale } from './dependencies.ts';
@@ -34,15 +35,22 @@ export async function runBaseline(run: Run, isolated = false): Promise<CheckResu
   if (!isolated) await installIfStale(run);
   const commands = currentChecks(run);
   if (commands.length === 0) return [];
-  return isolated ? inSpareWorkspace(run, null, (there) => inWorkspace(there, commands)) : inCheckout(run, commands);
+  return isolated
+    ? inSpareWorkspace(run, null, (there) => inWorkspace(there, run, commands))
+    : inCheckout(run, commands);
 }
 
-async function inWorkspace(run: Run, commands: string[]): Promise<CheckResult[]> {
+async function inWorkspace(run: Run, checkout: Run, commands: string[]): Promise<CheckResult[]> {
   const { base } = await run.tree.openBase();
   run.emit({ type: 'baseline.started', commands });
   const checks = await runRequired(run, commands);
   const leftovers = await leftoversSince(run, base, await run.tree.snapshot(base));
   run.emit({ type: 'baseline.finished', checks, leftovers });
+  if (checks.some((check) => !check.ok)) {
+    const { root } = run.tree;
+    const missing = await missingFrom(checkout.tree.repo as Repo, root);
+    run.emit({ type: 'notice', notice: { kind: 'workspace-red', root, missing } });
+  }
   return checks.filter((check) => !check.ok);
 }
 

@@ -4,7 +4,7 @@ import { installKeepingTree } from '../../workspace/install.ts';
 import { reinstallsFor } from '../../workspace/install-commands.ts';
 import { Halt, type Run } from '../run.ts';
 
-/** Installs if parking or undo has changed a manifest. A failure pauses the run, and the next run tries again. */
+/** Installs if parking, undo or a landing has changed a manifest. A failure pauses the run, and the next run tries again. */
 export async function installIfStale(run: Run): Promise<void> {
   const { state } = run;
   // The pool installs in its own workspaces.
@@ -19,7 +19,7 @@ export async function installIfStale(run: Run): Promise<void> {
 
 /** For a command that ends with the dependencies still stale. */
 export function noteStaleDependencies(run: Run): void {
-  if (!checkoutJob(run.state)?.parking) askToInstall(run, dueInstalls(run));
+  if (!checkoutJob(run.state)?.parking && !run.state.dependencies.reported) askToInstall(run, dueInstalls(run));
 }
 
 function dueInstalls({ tree: { root, repo }, project: { appRoot, config }, state }: Run): Install[] {

@@ -64,7 +64,7 @@ export async function submodulesIn(root: string, tree: string): Promise<string[]
 }
 
 function others(root: string, flags: string[], globs: string[]): Promise<string[]> {
-  return gitList(root, ['ls-files', '-z', '--others', ...flags, '--', ...globs.map((glob) => `:(glob)${glob}`)]);
+  return directList(root, ['ls-files', '-z', '--others', ...flags, '--', ...globs.map((glob) => `:(glob)${glob}`)]);
 }
 
 /** The changed and untracked paths. Untracked dependency and build folders are left out, as they are from snapshots. */

@@ -7,6 +7,7 @@ import { installPassage } from './install.ts';
 import { ROLE_NAMES } from './names.ts';
 import { type Message, passage } from './passage.ts';
 import { isWarning, warningProblem } from './warnings.ts';
+import { workspacePassage } from './workspaces.ts';
 
 const OVERWRITTEN = {
   checks: 'The checks changed or deleted uncommitted work',
@@ -37,6 +38,11 @@ export function noticePassage(notice: Notice, root: string): Message {
     case 'installing':
     case 'install-needed':
       return installPassage(notice);
+    case 'workspace-installing':
+    case 'workspace-saved':
+    case 'workspace-submodule-failed':
+    case 'workspace-red':
+      return workspacePassage(notice);
     case 'no-checks':
       return passage('bad', `! NO CHECK COMMAND for ${list(notice.units)}: nothing builds or tests this work.`, [
         'The verdict is at best PARTIAL. Name one with --check "CMD", or `check:` in phase-run.yaml.',

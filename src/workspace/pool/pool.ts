@@ -1,171 +1,185 @@
-import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { commitTree } from '../../git/history/branches.ts';
-import type { Repo } from '../../git/repo.ts';
-import { openRepo, treeOf } from '../../git/repo.ts';
+import { openRepo } from '../../git/repo.ts';
 import { GitTree } from '../../git/snapshots/git-tree.ts';
-import { DEPENDENCY_FOLDERS } from '../../git/snapshots/ignore.ts';
-import { listFiles } from '../../git/snapshots/objects.ts';
-import { addDetachedWorktree, resetWorktree } from '../../git/worktrees/detached.ts';
-import type { Store } from '../../journal/store/store.ts';
+import {
+  addDetachedWorktree,
+  commitOf,
+  deleteWorktree,
+  removeStaleLocks,
+  usableGitDir,
+} from '../../git/worktrees/detached.ts';
+import { waitForLock } from '../../journal/locks/lock.ts';
 import type { InstallFailure } from '../../model/dependencies.ts';
-import type { Emit } from '../../model/events.ts';
-import { isManifest } from '../../plans/modules.ts';
-import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/files.ts';
-import { digest } from '../../system/hash.ts';
+import type { Project } from '../../project/project.ts';
+import { onDisk } from '../../system/files.ts';
+import { freePort } from '../../system/ports.ts';
 import { serial } from '../../system/serial.ts';
-import { worktreeEnv } from '../environment.ts';
-import { installKeepingTree } from '../install.ts';
-import { installsFor } from '../install-commands.ts';
-import { copyLocalFiles } from '../local-files.ts';
-import { updateSubmodules } from '../submodules.ts';
+import { SharedStore } from '../shared-store.ts';
 import type { Contents, Workspace, WorkspacePool } from '../workspace.ts';
+import type { PoolContext } from './context.ts';
+import { InstallFailed, installDependencies, reusableInstall } from './dependencies.ts';
+import { workspaceEnv } from './environment.ts';
+import { type Filling, prepareFilling, writeFiles } from './files.ts';
+import { counterpart, poolFolder } from './location.ts';
+import { updateRecord } from './record.ts';
+import { saveWork } from './save.ts';
 
-export interface PoolContext {
-  store: Store;
-  /** The run's id, for the folder that takes the install logs. */
-  id: string;
-  signal: AbortSignal;
-  emit: Emit;
-  /** The workspaces that open jobs hold. */
-  reserved(): string[];
-}
-
-/** Thrown when a workspace's dependencies cannot be installed. */
-export class InstallFailed extends Error {
-  readonly failure: InstallFailure;
-
-  constructor(failure: InstallFailure) {
-    super(failure.excerpt);
-    this.failure = failure;
-  }
-}
-
-/** Where a checkout's workspaces are: outside the repository, so that no import can resolve into it. */
-export function poolFolder({ root, gitDir }: Repo): string {
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  return join(cache, 'phase-run', 'workspaces', `${basename(root)}-${digest(gitDir).slice(0, 8)}`);
-}
+const ADD_WAIT_MS = 10 * 60_000;
 
 /** One checkout's pool. The run's lock on that checkout keeps other processes out of it. */
 export class Pool implements WorkspacePool {
   readonly inCheckout = serial();
-  /** Git does not guard one `worktree add` against another. */
   private readonly adding = serial();
-  private readonly busy = new Set<string>();
+  /** The workspaces in use, each with its PORT once it has one. */
+  private readonly busy = new Map<string, number | null>();
   private readonly checkout: Workspace;
-  private readonly repo: Repo;
   private readonly context: PoolContext;
+  private readonly reserved: () => string[];
 
-  constructor(checkout: Workspace, context: PoolContext) {
+  /** `reserved` gives the workspaces that open jobs hold. */
+  constructor(checkout: Workspace, context: PoolContext, reserved: () => string[]) {
     this.checkout = checkout;
-    this.repo = checkout.tree.repo as Repo;
     this.context = context;
+    this.reserved = reserved;
   }
 
   async acquire(contents: Contents): Promise<Workspace> {
+    const { repo, emit } = this.context;
     const root = this.takeIdle();
-    const commit = await this.commitOf(contents);
-    if (!existsSync(join(root, '.git'))) {
-      rmSync(root, { recursive: true, force: true });
-      rmSync(`${root}.json`, { force: true });
-      await this.adding(() => addDetachedWorktree(this.repo, root, commit));
+    try {
+      const index = this.scratchIndex(root);
+      for (const saved of await saveWork(repo, root, { index, next: contents.tree }))
+        emit({ type: 'notice', notice: { kind: 'workspace-saved', ...saved } });
+      updateRecord(root, { owner: repo.gitDir, status: 'filling' });
+      const filling = await prepareFilling(repo, contents, index);
+      if (!usableGitDir(repo, root)) await this.adding(() => this.add(root, filling.commit));
+      const workspace = await this.open(root);
+      await this.fill(workspace, filling);
+      return workspace;
+    } catch (error) {
+      this.busy.delete(root);
+      throw error;
     }
-    const workspace = await this.open(root);
-    await this.fill(workspace, commit);
-    return workspace;
   }
 
   async reopen(root: string): Promise<Workspace | null> {
-    if (!existsSync(join(root, '.git'))) return null;
-    this.busy.add(root);
+    const gitDir = usableGitDir(this.context.repo, root);
+    if (!gitDir) return null;
+    removeStaleLocks(gitDir);
     return this.open(root);
   }
 
   async refill(workspace: Workspace, contents: Contents): Promise<void> {
-    await this.fill(workspace, await this.commitOf(contents));
+    const { root } = workspace.tree;
+    updateRecord(root, { status: 'filling' });
+    await this.fill(workspace, await prepareFilling(this.context.repo, contents, this.scratchIndex(root)));
   }
 
   async install(workspace: Workspace): Promise<InstallFailure | null> {
-    const { tree, project, env } = workspace;
-    const { store, id, signal, emit } = this.context;
-    const installs = installsFor(project);
-    const record = `${tree.root}.json`;
-    const wanted =
-      installs.length > 0 ? JSON.stringify({ version: 1, installed: await manifestDigest(tree.root) }) : null;
-    if (!wanted || readIfExists(record)?.toString() === wanted) return null;
-    rmSync(record, { force: true });
-    const dir = store.folder('runs', id, `install-workspace-${basename(tree.root)}`);
-    const { base } = await tree.openBase();
-    const failure = await installKeepingTree(tree, base, installs, { dir, env, signal, emit, onStart: () => {} });
-    if (!failure) writeAtomic(record, wanted);
-    return failure;
+    return this.installIn(workspace, false);
   }
 
-  async release({ tree }: Workspace): Promise<void> {
+  async release({ tree }: Workspace, isDisposable = false): Promise<void> {
     tree.close();
+    const head = isDisposable && (await commitOf(tree.root, 'HEAD').catch(() => null));
+    if (head) updateRecord(tree.root, { status: 'released', head });
     this.busy.delete(tree.root);
   }
 
   private takeIdle(): string {
-    const folder = poolFolder(this.repo);
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const reserved = this.context.reserved();
+    const folder = poolFolder(this.context.repo);
+    const hint = 'Set XDG_CACHE_HOME to a folder that you can write to.';
+    onDisk(folder, { verb: 'make the folder for workspaces', hint }, () =>
+      mkdirSync(folder, { recursive: true, mode: 0o700 }),
+    );
+    const reserved = this.reserved();
     for (let n = 1; ; n++) {
       const root = join(realpathSync(folder), String(n));
       if (this.busy.has(root) || reserved.includes(root)) continue;
-      this.busy.add(root);
+      this.busy.set(root, null);
       return root;
     }
   }
 
-  /** Uncommitted work becomes a commit, so that `git diff` in the workspace shows only the job's own. */
-  private async commitOf({ tree, head }: Contents): Promise<string> {
-    if (head && (await treeOf(this.repo, head)) === tree) return head;
-    return commitTree(this.repo, tree, head, 'The uncommitted work that this builds on\n');
+  /** Replaces whatever is left of a worktree. Two `git worktree add` commands must not run at once, and git has no lock for that. */
+  private async add(root: string, commit: string): Promise<void> {
+    const { repo, signal } = this.context;
+    const { dir } = new SharedStore(repo.commonDir).setup;
+    const lock = await waitForLock(dir, { command: 'phase-run' }, { signal, deadline: Date.now() + ADD_WAIT_MS });
+    try {
+      deleteWorktree(repo, root);
+      await addDetachedWorktree(repo, root, commit);
+    } finally {
+      lock.release();
+    }
   }
 
-  private async fill(workspace: Workspace, commit: string): Promise<void> {
-    const { tree, project } = workspace;
-    const { store, id, signal } = this.context;
-    await resetWorktree(tree.root, commit, DEPENDENCY_FOLDERS);
+  private async fill(workspace: Workspace, filling: Filling): Promise<void> {
+    const { tree } = workspace;
+    await writeFiles(workspace, filling, reusableInstall(tree.root), this.context);
     tree.restart?.();
-    await copyLocalFiles(this.repo.root, tree.root, project.config.worktree?.copy ?? []);
-    const dir = store.folder('scratch', id, `workspace-${basename(tree.root)}`);
-    await updateSubmodules(this.repo.root, tree.root, { dir, env: workspace.env, signal, timeoutMs: 10 * 60_000 });
-    const failure = await this.install(workspace);
+    const failure = await this.installIn(workspace, true);
     if (failure) throw new InstallFailed(failure);
-    Object.assign(workspace.env, await worktreeEnv(project.appRoot));
+    updateRecord(tree.root, { status: 'in-use', commit: filling.commit, privateFiles: filling.privateFiles });
+  }
+
+  /** The environment depends on the lockfiles that are there, and on what the install makes. */
+  private async installIn(workspace: Workspace, isFresh: boolean): Promise<InstallFailure | null> {
+    this.updateEnv(workspace);
+    const failure = await installDependencies(workspace, this.context, isFresh);
+    this.updateEnv(workspace);
+    return failure;
+  }
+
+  private updateEnv({ env, tree, project }: Workspace): void {
+    for (const name of Object.keys(env)) if (name !== 'PORT') delete env[name];
+    Object.assign(env, workspaceEnv(this.context.repo.root, tree.root, project.appRoot));
   }
 
   private async open(root: string): Promise<Workspace> {
     const { project, tree: original } = this.checkout;
     const { store, id } = this.context;
-    const inside = (path: string): string =>
-      isInside(original.root, path) ? join(root, relativePath(original.root, path)) : path;
     const tree = new GitTree(await openRepo(root), join(store.dir, 'scratch', id, `tree-${basename(root)}`));
     Object.assign(tree, { exposed: original.exposed, included: original.included });
-    const appRoot = inside(project.appRoot);
-    return {
-      project: {
-        ...project,
-        repoRoot: root,
-        workspaceRoot: inside(project.workspaceRoot),
-        appRoot,
-        conventionFiles: project.conventionFiles.map(inside),
-      },
+    const workspace: Workspace = {
+      project: projectIn(project, original.root, root),
       tree,
-      env: await worktreeEnv(appRoot),
+      env: { PORT: String(await this.takePort(root)) },
       checkoutRoot: original.root,
       records: new Set(),
       guards: { reportedEnvFiles: new Set() },
       cache: {},
     };
+    this.updateEnv(workspace);
+    return workspace;
+  }
+
+  /** The system may offer a port again while the workspace that has it is not listening. */
+  private async takePort(root: string): Promise<number> {
+    for (;;) {
+      const port = await freePort();
+      if ([...this.busy.values()].includes(port)) continue;
+      this.busy.set(root, port);
+      return port;
+    }
+  }
+
+  private scratchIndex(root: string): string {
+    const { store, id } = this.context;
+    return join(store.folder('scratch', id), `fill-${basename(root)}`);
   }
 }
 
-async function manifestDigest(root: string): Promise<string> {
-  const manifests = (await listFiles(await openRepo(root), 'HEAD')).filter(isManifest);
-  return digest(...manifests.flatMap((path) => [path, readIfExists(join(root, path)) ?? '']));
+/** The project, with every path that led into the checkout leading into the workspace. */
+function projectIn(project: Project, checkoutRoot: string, root: string): Project {
+  const inside = (path: string): string => counterpart(checkoutRoot, root, path);
+  return {
+    ...project,
+    repoRoot: root,
+    workspaceRoot: inside(project.workspaceRoot),
+    appRoot: inside(project.appRoot),
+    conventionFiles: project.conventionFiles.map(inside),
+    skills: project.skills.map((skill) => ({ ...skill, path: inside(skill.path) })),
+  };
 }
