@@ -170,6 +170,7 @@ function removalLines(record: WorktreeRecord, removal: Removal, again: string): 
     locked: `The worktree is kept, as it is locked. Unlock it: git worktree unlock ${shellQuote(record.path)}`,
     unmerged: 'The worktree is kept, as it got a new commit meanwhile.',
     uncommitted: `The worktree is kept, as it has uncommitted files: ${files}.`,
+    workspaces: `The worktree is kept, as these of its workspaces are locked or have a stash in a submodule: ${files}.`,
     nested: `The worktree is kept, as these submodules have edits or commits that exist nowhere else: ${files}. Commit and push them.`,
     stray: `${shown(record)} is no longer a worktree, so it is left alone. Look through it, and delete it.`,
     'in-use': `The branch ${record.branch} is kept, as it is checked out elsewhere. Switch that checkout to another.`,

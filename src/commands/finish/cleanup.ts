@@ -32,7 +32,7 @@ export async function removeWorktree(finish: Finishing): Promise<Removal> {
 
   const pool = await removePool(tree);
   for (const work of pool.saved) finish.tell({ kind: 'notice', notice: { kind: 'workspace-saved', ...work } });
-  if (pool.kept.length > 0) return { removed: false, why: 'nested', files: pool.kept.map(({ root }) => root) };
+  if (pool.kept.length > 0) return { removed: false, why: 'workspaces', files: pool.kept.map(({ root }) => root) };
 
   const own = (await filesOnlyIn(main.root, tree.root)).filter((path) => !isRunLog(finish, path));
   const saved = saveFiles(tree.root, own, join(archiveOf(finish, head), 'files'));

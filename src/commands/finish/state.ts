@@ -65,7 +65,7 @@ export type Failure =
 export type Removal =
   | { removed: true; logs: string | null; saved: string[] }
   | { removed: false; why: 'not-asked' | 'locked' | 'unmerged' | 'stray' | 'in-use' }
-  | { removed: false; why: 'uncommitted' | 'nested'; files: string[] };
+  | { removed: false; why: 'uncommitted' | 'nested' | 'workspaces'; files: string[] };
 
 export interface Merged {
   commit: string;
