@@ -17,7 +17,8 @@ export function applyToIsolated(job: JobState, entry: Entry): void {
       break;
     case 'wave.moved': {
       const { onto, conflicts, tree } = job.rebase as Rebase;
-      const placement = { ...job.placement, from: onto };
+      // The job must still pass the checks of all that landed since it began.
+      const placement = { ...job.placement, from: { ...onto, landings: job.placement?.from.landings ?? 0 } };
       Object.assign(job, { base: entry.base, guarded: entry.guarded, placement, conflicts, tree, rebase: undefined });
       break;
     }

@@ -73,7 +73,9 @@ export async function mergeAndCheck(
   const isVerified =
     jobs.length === 1 && (await checkout.tree.changes(verified, merged)).every(({ path }) => excluded.includes(path));
   const commands = [
-    ...(isVerified ? [] : jobs.flatMap((job) => checksFor(checkout, job))),
+    ...jobs
+      .flatMap((job) => checksFor(checkout, job))
+      .filter((check) => !(isVerified && passedChecks(first).includes(check))),
     ...suiteFor(checkout, jobs),
   ];
   if (commands.length === 0 || jobs.every(({ state }) => state.gates.get('merge')?.skipped))
