@@ -192,7 +192,7 @@ function checkLines({ checks, suite, units, waves, isolated }: Schedule, wave: s
   const lines = checks.map(({ command, why }) => `${oneLine(command, 1000)} (${oneLine(why)})`);
   const scheduled = new Set(waves.flat());
   const unchecked = units.filter((unit) => scheduled.has(unit.id) && !unit.checks.length).map((unit) => unit.id);
-  const own = [...scheduled].filter((id) => !unchecked.includes(id));
+  const own = units.filter((unit) => scheduled.has(unit.id) && unit.checks.length > 0).map((unit) => unit.id);
   if (checks.length && own.length) lines.push(`  not for ${list(own)}, whose own checks run instead`);
   if (!checks.length && unchecked.length) {
     lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or the verdict is at best PARTIAL`);
