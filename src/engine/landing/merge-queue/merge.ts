@@ -18,7 +18,7 @@ import type { JobState } from '../../../state/job-state.ts';
 import { runInstalls } from '../../../workspace/install.ts';
 import { canRegenerate, regenerationsFor } from '../../../workspace/install-commands.ts';
 import { mergeDependencyFiles } from '../../../workspace/lockfiles.ts';
-import { InstallFailed } from '../../../workspace/pool/pool.ts';
+import { InstallFailed } from '../../../workspace/pool/dependencies.ts';
 import { checkContext } from '../../checks/project-checks.ts';
 import { excludedPaths } from '../../guarded-paths.ts';
 import { gateInput } from '../../job/run-gate.ts';
