@@ -14,6 +14,9 @@
 # The subject of each commit that phase-run makes. {type} gives feat, fix, docs or chore, as fits the commit.
 {{^conventional}}# {{/conventional}}commit: { subject: "feat({id}): {title}" }
 
+# Build each sprint or task in a git worktree of its own, so that you can keep working here. Needs git 2.38.
+{{^isolate}}# {{/isolate}}isolate: true
+
 # parallel: 3  # sprints at once
 # max_attempts: 3
 # budget: { time: 8h }  # for one invocation; also cost (US dollars) and tokens

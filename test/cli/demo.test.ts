@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { statusCells } from '../support/phase-file.ts';
 import { Rig } from '../support/rig.ts';
 
-test('the demo builds its plan with a script: a parallel wave, a retry, a caught cheat and a manual task', async () => {
+test('the demo builds its plan with a script: isolated sprints, a retry, a caught cheat and a manual task', async () => {
   const rig = new Rig({ git: 'none' });
   rig.program('claude', `touch ${rig.path('called')}; exit 1`);
   rig.write({ [join(rig.env.HOME, '.gitconfig')]: '' });
@@ -13,13 +13,15 @@ test('the demo builds its plan with a script: a parallel wave, a retry, a caught
 
   const plan = rig.read('my shop/docs/phases/Phase-1-Receipts.md');
   expect(statusCells(plan)).toEqual({ '1.1': ['x', 'x'], '1.2': ['x', 'x'], '1.3': ['x', 'x', 'MANUAL'] });
-  for (const part of ['is a script', 'Wave 1 — 1.1, 1.2', '↻ Verify — 1.2 (attempt 2/3)', 'node src/sample.js']) {
+  for (const part of ['is a script', '✓ Landed — 1.2', '↻ Verify — 1.2 (attempt 2/3)', 'node src/sample.js']) {
     expect(outcome.output).toContain(part);
   }
   expect(outcome.output).toMatch(/criteria 3\/3 met[\s\S]*criteria 2\/2 met[\s\S]*your own project/);
   expect(outcome.output).toMatch(/1\.2 \(attempt 3\/3\): "tax is rounded to the nearest cent".* skipped/);
   expect(rig.read('my shop/test/totals.test.js')).not.toContain('skip');
   expect(outcome.output).not.toMatch(/warning|UNVERIFIED|PARTIAL|asking once more/);
+  expect(rig.git('-C', 'my shop', 'worktree', 'list').split('\n')).toHaveLength(1);
+  expect(readdirSync(join(rig.env.HOME, '.cache/phase-run/workspaces'))).toEqual([]);
   expect(rig.exists('called')).toBe(false);
   expect((await rig.sh('node "my shop/src/sample.js"')).output).toMatch(/^Total +\$9\.71$/m);
 });
@@ -29,7 +31,7 @@ test('with no folder it uses a temporary one, and --json keeps stdout to one obj
   const before = rig.everything();
   const outcome = await rig.cli('demo', '--json');
   expect(outcome).toExit(0);
-  expect(JSON.parse(outcome.stdout)).toMatchObject({ status: 'done', usage: { calls: 8, costUsd: null } });
+  expect(JSON.parse(outcome.stdout)).toMatchObject({ status: 'done', usage: { calls: 9, costUsd: null } });
   expect(readdirSync(rig.env.TMPDIR).filter((name) => name.startsWith('phase-run-demo-'))).toHaveLength(1);
   expect(rig.everything()).toEqual(before);
 });

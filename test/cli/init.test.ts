@@ -4,7 +4,7 @@ import { Rig } from '../support/rig.ts';
 const TEMPLATE = 'docs/phases/Phase-1-First-Steps.md';
 const APPS = { 'api/go.mod': 'module api\n', 'web: 2/package.json': '{}' };
 
-test('it writes a config that pins nothing, and a clean template that calls no agent', async () => {
+test('it writes a config that pins only isolation, and a clean template that calls no agent', async () => {
   const rig = new Rig({ files: { 'app/package.json': '{"scripts":{"test":"true"}}' } });
   rig.program('codex', 'exit 9');
   const made = await rig.cli('init', '--json');
@@ -16,7 +16,7 @@ test('it writes a config that pins nothing, and a clean template that calls no a
     agents: ['codex'],
     checks: [{ command: 'npm test' }],
   });
-  expect(rig.read('phase-run.yaml')).not.toMatch(/^[^#\n]/m);
+  expect(rig.read('phase-run.yaml').match(/^[^#\n].*/gm)).toEqual(['isolate: true']);
   expect(rig.read('phase-run.yaml')).toContain('# agent: codex');
   expect(await rig.run('1')).toExit(0);
   expect(rig.agent.calls).toEqual([]);
@@ -26,6 +26,13 @@ test('it writes a config that pins nothing, and a clean template that calls no a
   rig.edit(TEMPLATE, '| MANUAL |', '| — |');
   expect(JSON.parse((await rig.cli('check', '--json')).stdout)).toMatchObject({ errors: [], warnings: [] });
   expect(JSON.parse((await rig.cli('1', '--dry-run', '--json')).stdout).waves).toEqual([['1.1']]);
+});
+
+test('outside git it leaves isolation off', async () => {
+  const rig = new Rig({ git: 'none' });
+
+  expect(await rig.cli('init')).toExit(0);
+  expect(rig.read('phase-run.yaml')).not.toMatch(/^[^#\n]/m);
 });
 
 test('it overwrites nothing, writes no template beside a plan of any kind, and says what it kept', async () => {

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Repo } from '../../git/repo.ts';
 import { acquireLock } from '../../journal/locks/lock.ts';
 import { isolatedJobs } from '../../state/state.ts';
 import { endSurvivors } from '../../system/process/survivors.ts';
@@ -9,17 +8,16 @@ import { type Cleaning, removeWorkspaces, workspacesOf } from '../../workspace/p
 import { type Location, locateForReading, storedState } from '../location.ts';
 
 export async function clean(flags: { json?: boolean }): Promise<number> {
-  const location = await locateForReading();
-  const { repo } = location;
-  const hasWorkspaces = repo && workspacesOf(repo).length > 0;
-  const cleaning = hasWorkspaces ? await removeIdle(location, repo) : { removed: [], kept: [], saved: [] };
+  const cleaning = await cleanWorkspaces(await locateForReading());
   if (flags.json) process.stdout.write(`${JSON.stringify({ status: 'ok', ...cleaning })}\n`);
   else createScreen(process.stdout).block(cleaningPassages(cleaning));
   return 0;
 }
 
-async function removeIdle(location: Location, repo: Repo): Promise<Cleaning> {
-  const { store } = location;
+/** Removes the workspaces that no open job holds, under the checkout's run lock. */
+export async function cleanWorkspaces(location: Location): Promise<Cleaning> {
+  const { store, repo } = location;
+  if (!repo || workspacesOf(repo).length === 0) return { removed: [], kept: [], saved: [] };
   const lock = acquireLock(store.dir, { command: 'phase-run clean' });
   try {
     await endSurvivors(store.folder('processes'));

@@ -1,12 +1,16 @@
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createRepository } from '../../git/repo.ts';
+import { CONFIG_FILE } from '../../project/config.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { packagePath } from '../../system/package.ts';
 import { shellJoin, shellQuote } from '../../system/text.ts';
 import { demoIntro, demoOutro } from '../../views/start/setup.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
+import { canIsolate } from '../../workspace/pool/requirements.ts';
+import { locate } from '../location.ts';
+import { cleanWorkspaces } from './clean.ts';
 import { phaseArgv, runPhases } from './phase.ts';
 
 /** Makes a small project and runs a real phase on it, with a scripted agent unless one is named. */
@@ -23,6 +27,8 @@ export async function demo(
   }
   const cwd = emptyFolder(dir);
   cpSync(packagePath('fixtures', 'demo', 'project'), cwd, { recursive: true });
+  if (await canIsolate({ repoRoot: cwd, workspaceRoot: cwd, appRoot: cwd }))
+    writeFileSync(join(cwd, CONFIG_FILE), 'isolate: true\n');
   await createRepository(cwd);
 
   const out = json ? process.stderr : process.stdout;
@@ -32,9 +38,16 @@ export async function demo(
   const script = shellJoin([process.execPath, packagePath('fixtures', 'demo', 'agent.mjs')]);
   const agentFlags = agent ? { agent, model } : { agentCommand: script };
   const flags = { cwd, ...agentFlags, verbose, json, unattended: true };
-  const exitCode = await runPhases(['1'], { ...flags, argv: phaseArgv(['1'], flags) });
+  const exitCode = await runPhases(['1'], { ...flags, argv: phaseArgv(['1'], flags) }).finally(() =>
+    removeIdleWorkspaces(cwd),
+  );
   if (exitCode < 128) screen.block(demoOutro(cwd, exitCode));
   return exitCode;
+}
+
+/** One that holds an unfinished sprint stays, so that the run can be resumed. */
+async function removeIdleWorkspaces(cwd: string): Promise<void> {
+  await cleanWorkspaces(await locate({ cwd, phases: true }));
 }
 
 function emptyFolder(dir: string | undefined): string {

@@ -9,6 +9,7 @@ import { namesIn } from '../../project/folders.ts';
 import type { Project, ProjectCheck } from '../../project/project.ts';
 import { readIfExists, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
+import { canIsolate } from '../../workspace/pool/requirements.ts';
 import { type CreatedFile, createFile, shipped } from './files.ts';
 
 const STACKS: Record<string, RegExp> = {
@@ -65,6 +66,7 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
     agent: first,
     reviewer: second,
     pinned: chosen,
+    isolate: await canIsolate(project),
     conventional: await usesConventionalCommits(project),
     appRoot: scalar(appRoot),
     check: scalar(oneLine(checks.map(({ command }) => command).join(' && '), Infinity) || 'make test'),

@@ -38,6 +38,14 @@ export async function requireIsolatable({ repoRoot }: Roots, ...plans: string[])
   }
 }
 
+/** Whether the plans in the project's workspace root could be built in workspaces. */
+export function canIsolate(project: Roots): Promise<boolean> {
+  return requireIsolatable(project, project.workspaceRoot).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** `git merge-tree --write-tree` came with git 2.38. */
 function canMergeTrees(version: string): boolean {
   const [major = 0, minor = 0] = version.split('.').map((part) => Number.parseInt(part, 10));
