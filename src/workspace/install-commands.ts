@@ -144,7 +144,7 @@ export function installsForCopy(project: Project, original: string, manifests: s
       const [cwd, installed] = [join(root, dirname(manifest)), join(original, dirname(manifest), ecosystem.folder)];
       if (!existsSync(installed) || !existsSync(join(root, manifest))) continue;
       const found = nearestManager(ecosystem, root, cwd);
-      if (found) installs.push({ command: found.manager[1], cwd: found.cwd });
+      if (found) installs.push({ command: found.manager.install, cwd: found.cwd });
       const command = !found && unlockedInstall(basename(manifest), installed);
       if (!command || unlocked.some((folder) => isInside(folder, cwd))) continue;
       installs.push({ command, cwd });
