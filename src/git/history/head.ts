@@ -27,16 +27,16 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
-/** A job asks this a dozen times, so git is started only when the branch has no file of its own that names a commit. */
+/** A job asks this a dozen times, so git is started only when neither HEAD nor its branch's file names a commit. */
 export async function readHead(repo: Repo): Promise<HeadState> {
-  const branch = /^ref: refs\/heads\/(.+)\n$/.exec(readIfExists(join(repo.gitDir, 'HEAD'))?.toString() ?? '')?.[1];
-  const head =
-    branch &&
-    readIfExists(join(repo.commonDir, 'refs', 'heads', branch))
+  const read = (...path: string[]): string =>
+    readIfExists(join(...path))
       ?.toString()
-      .trim();
-  if (branch && head && isObjectId(head)) return { head, branch, operation: openOperation(repo) };
-  return readRefs(repo);
+      .trim() ?? '';
+  const pointer = read(repo.gitDir, 'HEAD');
+  const branch = /^ref: refs\/heads\/(.+)$/.exec(pointer)?.[1] ?? null;
+  const head = branch ? read(repo.commonDir, 'refs', 'heads', branch) : pointer;
+  return isObjectId(head) ? { head, branch, operation: openOperation(repo) } : readRefs(repo);
 }
 
 export async function readRefs(repo: Repo): Promise<RefsState> {
