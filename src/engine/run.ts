@@ -8,6 +8,7 @@ import type { Budget, Role } from '../model/records.ts';
 import type { JobState } from '../state/job-state.ts';
 import type { State } from '../state/state.ts';
 import type { Clock } from '../system/clock.ts';
+import { digest } from '../system/hash.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** The flags and the config, merged once at the start. */
@@ -66,6 +67,11 @@ export function forJob<T extends { emit: Emit }>(context: T, jobId: JobId): T & 
 /** The open job that this run works for, if any. */
 export function jobOf({ state, jobId }: Pick<Run, 'state' | 'jobId'>): JobState | undefined {
   return state.jobs.get(jobId ?? '');
+}
+
+/** A folder for scratch files. Each workspace has its own, since jobs run side by side. */
+export function scratchOf({ store, id, tree }: Pick<Run, 'store' | 'id' | 'tree'>, ...inside: string[]): string {
+  return store.folder('scratch', id, `for-${digest(tree.root)}`, ...inside);
 }
 
 /** Ends the run, from any depth. */

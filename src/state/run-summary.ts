@@ -265,9 +265,13 @@ function addJob(
   known: Omit<JobSummary, 'gates' | 'skippedGates' | 'skippedUnits' | 'outcome'>,
 ): void {
   const job: JobSummary = { ...known, gates: {}, skippedGates: [], skippedUnits: [], outcome: 'open' };
+  const plan = planOf(summary, job.plan, ts);
+  // A landing that could not be finished is followed by the same job's resume.
+  const earlier = summary.jobs.get(id);
+  if (earlier?.workspace) plan.jobs = plan.jobs.filter((other) => other !== earlier);
   summary.jobs.set(id, job);
   summary.isolated ||= job.workspace !== undefined;
-  planOf(summary, job.plan, ts).jobs.push(job);
+  plan.jobs.push(job);
 }
 
 function planOf(summary: RunSummary, plan: PlanRef, ts: string): PlanSummary {

@@ -97,6 +97,18 @@ test('a fix made in a workspace lands, and a sprint closed by hand keeps its wor
   expect(rig.statuses(4)['4.2']).not.toContain('x');
 });
 
+test('two sprints that are parked at the same moment each keep their own work', async () => {
+  const rig = twoSprints();
+
+  const outcome = await rig.run(...FAILING, '--keep-going');
+
+  expect(outcome).toExit(1);
+  expect(outcome.output).not.toContain('Saved before being overwritten');
+  expect(rig.git('status', '--short')).toBe('');
+  for (const command of gitApplyCommands(outcome)) expect(await rig.sh(command)).toExit(0);
+  expect([rig.read('src/4.1/a.txt'), rig.read('src/4.2/a.txt')]).toEqual(['4.1\n', '4.2\n']);
+});
+
 test('a conflict counts as no attempt, a landing shows its real commits, and undo reverts the last', async () => {
   const rig = new Rig({ phases: { 4: ['4.1', '4.2'] }, files: { 'index.js': '' } });
   const landed = () => rig.journal().some(({ type }) => type === 'wave.closed');

@@ -15,8 +15,10 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
     workflow: 'phase',
     preflight: nothingOpen,
     async work(run) {
-      if (!checkoutJob(run.state) && run.state.jobs.size > 0)
-        return flags.keep ? keepIsolated(run) : parkIsolated(run, branchPrefix);
+      if (!checkoutJob(run.state) && run.state.jobs.size > 0) {
+        const queue = [...run.state.jobs.values()].every(({ workflow }) => workflow === 'queue');
+        return flags.keep ? keepIsolated(run) : { ...(await parkIsolated(run, branchPrefix)), queue };
+      }
       const wave = checkoutJob(run.state) ?? nothingOpen();
       const source = sourceFor(wave.plan.path, run.tree.root);
       if (wave.workflow === 'feature') await noteRecords(run, dirname(wave.plan.path));

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { Base, CheckResult } from '../../model/records.ts';
 import { missingFrom } from '../../workspace/pool/files.ts';
 import { inSpareWorkspace } from '../pool.ts';
-import { Halt, type Run } from '../run.ts';
+import { Halt, type Run, scratchOf } from '../run.ts';
 import { installIfStale } from './dependencies.ts';
 import { checkContext, currentChecks } from './project-checks.ts';
 import {
@@ -90,7 +90,7 @@ async function putBack(run: Run, repo: Repo, base: Base, after: Snapshot): Promi
     const ref = changes.some((change) => change.after) ? await keepFiles(run, repo, after, paths) : undefined;
     run.emit({ type: 'notice', notice: { kind: 'baseline-undone', paths, ref } });
     const files = new Map(changes.map(({ path, before }) => [path, before]));
-    await restoreFiles(repo, join(run.store.folder('scratch', run.id), 'restore'), files, {
+    await restoreFiles(repo, join(scratchOf(run), 'restore'), files, {
       keptIn: after.tree,
       emit: run.emit,
     });

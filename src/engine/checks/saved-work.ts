@@ -8,6 +8,7 @@ import type { Base } from '../../model/records.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { savingSubmoduleWork } from '../../workspace/submodules.ts';
 import type { Run } from '../run.ts';
+import { scratchOf } from '../run.ts';
 
 // Checks run in the user's checkout and may rewrite or delete files. Uncommitted work is saved before they start.
 
@@ -40,7 +41,7 @@ export async function savingUserWork<T>(
 /** No snapshot holds the files of a submodule, so each saves its own. */
 export function savingSubmodules<T>(run: CheckHost, checks: () => Promise<T>): Promise<T> {
   if (!run.tree.repo) return checks();
-  const index = join(run.store.folder('scratch', run.id), 'submodule');
+  const index = join(scratchOf(run), 'submodule');
   return savingSubmoduleWork(run.tree.root, index, run.emit, checks);
 }
 

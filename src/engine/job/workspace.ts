@@ -9,13 +9,13 @@ import type { Rebase } from '../../model/records.ts';
 import { openSource } from '../../plans/formats.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { relativePath } from '../../system/files.ts';
-import { digest } from '../../system/hash.ts';
 import { unique } from '../../system/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { planFiles, recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Job } from '../job.ts';
 import { poolOf, readCheckout } from '../pool.ts';
 import type { Run } from '../run.ts';
+import { scratchOf } from '../run.ts';
 import { pinBase } from '../user-work/edits.ts';
 
 export interface Placed {
@@ -66,7 +66,7 @@ export async function rebaseJob({ run, state, spec, source, checkout }: Job): Pr
 /** Makes the working files follow what changed between two trees. */
 export async function writeChanges(run: Run, from: string, to: string): Promise<void> {
   const files = new Map((await run.tree.changes(from, to)).map(({ path, after }) => [path, after]));
-  const index = join(run.store.folder('scratch', run.id), `write-${digest(run.tree.root)}`);
+  const index = join(scratchOf(run), 'write');
   await restoreFiles(run.tree.repo as Repo, index, files, { keptIn: from, emit: run.emit });
 }
 

@@ -4,7 +4,7 @@ import { withMarkers } from '../../git/commits/open-merge.ts';
 import { commitTree, createBranch, freeBranchName, listBranches } from '../../git/history/branches.ts';
 import { openRepo, type Repo, treeOf } from '../../git/repo.ts';
 import { mergeTrees } from '../../git/snapshots/merge-trees.ts';
-import type { Ending } from '../../model/endings.ts';
+import type { Ending, EndingOf } from '../../model/endings.ts';
 import type { Placement } from '../../model/isolation.ts';
 import type { Parked } from '../../model/records.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
@@ -23,7 +23,10 @@ interface OpenWork extends IsolatedWork {
 }
 
 /** Gives up every open isolated job, and parks the work of each on a branch. The checkout does not change. */
-export async function parkIsolated(checkout: Run, prefixFor: (job: JobState) => string): Promise<Ending> {
+export async function parkIsolated(
+  checkout: Run,
+  prefixFor: (job: JobState) => string,
+): Promise<EndingOf<'abandoned'>> {
   const repo = checkout.tree.repo as Repo;
   const all = await readOpenWork(checkout);
   for (const work of all) {
@@ -40,8 +43,7 @@ export async function parkIsolated(checkout: Run, prefixFor: (job: JobState) => 
     }
     run.emit({ type: 'wave.closed', outcome: parked ? 'parked' : 'abandoned', tree });
   }
-  const queue = all.every(({ job }) => job.workflow === 'queue');
-  return { kind: 'abandoned', units: all.flatMap(({ units }) => units), isolated: 'parked', queue };
+  return { kind: 'abandoned', units: all.flatMap(({ units }) => units), isolated: 'parked' };
 }
 
 /** Gives up every open isolated job, and merges their work into the checkout. Unless all of it merges cleanly, nothing changes. */

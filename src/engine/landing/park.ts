@@ -26,7 +26,7 @@ import { uncommitted } from '../checks/clean-tree.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import { snapshotOf } from '../job/worked.ts';
 import { type Job, unitsOf } from '../job.ts';
-import { Halt, type Run } from '../run.ts';
+import { Halt, type Run, scratchOf } from '../run.ts';
 
 // Save, prove, then remove. `beginParking` only makes commits; `finishParking` may be repeated after a kill at any point.
 
@@ -181,5 +181,5 @@ function withHidden(run: Run, { tree, hidden }: Snapshot): Promise<string> {
 }
 
 function scratch(run: Run): string {
-  return join(run.store.folder('scratch', run.id), 'park');
+  return join(scratchOf(run), 'park');
 }

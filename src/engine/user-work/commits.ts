@@ -13,7 +13,7 @@ import type { JobState } from '../../state/job-state.ts';
 import { readIfExists } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { isSetting } from '../guarded-paths.ts';
-import { forJob, type Run } from '../run.ts';
+import { forJob, type Run, scratchOf } from '../run.ts';
 
 /** The part of a run that is needed here, since after a kill this comes before the config is read. */
 type Context = Pick<Run, 'id' | 'tree' | 'store' | 'emit'>;
@@ -189,6 +189,6 @@ async function merged(
   return winner === 'change' ? change.after : file;
 }
 
-function scratch({ store, id }: Context): string {
-  return store.folder('scratch', id, 'user-commits');
+function scratch(context: Context): string {
+  return scratchOf(context, 'user-commits');
 }

@@ -10,6 +10,7 @@ import type { Unit } from '../../model/unit.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import type { Run } from '../run.ts';
+import { scratchOf } from '../run.ts';
 
 /** Takes a snapshot, having first put back any uncommitted work from before the job that is now gone or equal to HEAD. */
 export async function snapshotRestoringWipes(run: Run, job: JobState, units: Unit[]): Promise<Snapshot> {
@@ -45,7 +46,7 @@ export async function snapshotRestoringWipes(run: Run, job: JobState, units: Uni
   await tree.pin({ [`${job.id}/${snapshot.tree}/wiped`]: snapshot.tree });
   run.emit({ type: 'wave.tampered', findings: wiped.map(({ found }) => found) });
   const files = new Map(wiped.map(({ change }) => [change.path, change.before]));
-  await restoreFiles(tree.repo, join(run.store.folder('scratch', run.id), 'restore'), files, {
+  await restoreFiles(tree.repo, join(scratchOf(run), 'restore'), files, {
     keptIn: job.base.head ?? job.base.start,
     emit: run.emit,
   });

@@ -74,6 +74,9 @@ export function parkedDetail(parked: Parked, queue: boolean, root: string, isola
     ...(files.length > 0 ? [`${isolated ? 'It changed' : 'Taken out of the tree'}: ${list(files, files.length)}`] : []),
     `To get the work back${queue ? '' : ", in the repository's root"}:`,
     `  ${recoverCommand(parked, queue)}`,
+    ...(isolated && !queue
+      ? ['If the same lines have changed since, add --reject: what does not fit goes into .rej files.']
+      : []),
   ];
 }
 
