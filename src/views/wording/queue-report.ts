@@ -15,8 +15,13 @@ type Completed = QueueReport['completed'][number];
 /** The morning report. It ends in why the run stopped; of an error it gives only the first line. */
 export function queueReportPassages(report: QueueReport, summary: RunSummary): Message[] {
   const { completed, parked, skipped, left, stopped = [], followUps } = report;
+  // The report does not know of a landing that an earlier run began and this one finished.
+  const finished = [...summary.jobs.values()]
+    .flatMap(({ isLanding, outcome, units }) => (isLanding && outcome === 'passed' ? units : []))
+    .filter((id) => !completed.some(({ unit }) => unit === id))
+    .map((id) => `✓ ${oneLine(id)} — built by an earlier run, and landed by this one`);
   const counts = [
-    `${completed.length} completed`,
+    `${completed.length + finished.length} completed`,
     parked.length && `${parked.length} parked`,
     stopped.length && `${stopped.length} stopped`,
     skipped.length && `${skipped.length} skipped`,
@@ -34,11 +39,10 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
   );
   return [
     passage('heading', `${planName(report.plan) || 'Tasks'}: ${counts.filter(Boolean).join(', ')}`),
-    ...section(
-      'good',
-      'Completed',
-      completed.flatMap((task) => [completedLine(task), ...indent(completedDetail(task, summary))]),
-    ),
+    ...section('good', 'Completed', [
+      ...finished,
+      ...completed.flatMap((task) => [completedLine(task), ...indent(completedDetail(task, summary))]),
+    ]),
     ...section('warn', 'Parked', parked.length ? [...parkedTasks, RETRY_PARKED] : []),
     ...section(
       'warn',

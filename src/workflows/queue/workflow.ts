@@ -75,7 +75,7 @@ export class QueueWorkflow implements Workflow {
       if (parked.length > 0) return { kind: 'parked', parked };
       if (left > 0) return { kind: 'max-reached', max: outcomes.length };
       if (waiting.length > 0) return { kind: 'waiting', units: waiting.map(({ unit }) => unit.id) };
-      return { kind: outcomes.length > 0 ? 'done' : 'nothing-open' };
+      return { kind: this.run.state.jobsStarted > 0 ? 'done' : 'nothing-open' };
     }
     const breaker = options.maxConsecutiveFailures;
     return tripsBreaker(outcomes, breaker) ? { kind: 'parked', parked, breaker } : null;
