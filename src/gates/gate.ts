@@ -45,8 +45,6 @@ export interface GateInput {
   /** Paths of the tree that hold the plan and phase-run's settings and records. They are not part of the work. */
   excluded: string[];
   waived: string[];
-  /** The job's number in this run. */
-  index: number;
   emit: Emit;
   checks: {
     /** For checks, hooks and the app. Its `dir` is the folder for this attempt's files. */

@@ -20,6 +20,8 @@ export interface Workspace {
   guards: {
     /** The changes to env files that were reported, since calls that run at once all see the same change. */
     reportedEnvFiles: Set<string>;
+    /** In a pooled workspace: the root of each checkout that agents must not write in, and its commit. */
+    checkouts?: Record<string, string | null>;
     /** Set while the leak guard watches. It is told of each call, and returns the listener for its tool calls. */
     recordCall?(adapter: Adapter): (toolCall: string) => void;
   };

@@ -1,11 +1,9 @@
 import {
-  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
-  realpathSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -14,9 +12,8 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { decodeText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
-import { isInside } from '../../system/files.ts';
 import { isRecord, parseJsonc } from '../../system/json.ts';
-import type { AgentCall, ToolServer } from '../adapter.ts';
+import type { ToolServer } from '../adapter.ts';
 
 const SETTINGS = 'settings.json';
 /** What else the CLI reads from a home folder. */
@@ -72,30 +69,4 @@ function withTools(settings: Record<string, unknown>, tools: ToolServer[]): Reco
       ? { mcp: { ...mcp, allowed: [...mcp.allowed, ...names] } }
       : {}),
   };
-}
-
-/**
- * Gemini CLI's file tools read nothing under `.git`, where a run keeps its diffs and logs. So the files there that the
- * prompt names are copied to a private folder for the length of the call, and the prompt names the copies.
- */
-export async function withReadableCopies<T>(call: AgentCall, use: (call: AgentCall) => Promise<T>): Promise<T> {
-  const hidden = call.readDirs.filter((dir) => dir.split(/[/\\]/).includes('.git') && call.prompt.includes(dir));
-  if (hidden.length === 0) return use(call);
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'phase-run-')));
-  try {
-    let { prompt } = call;
-    for (const [index, dir] of hidden.entries()) {
-      const copy = join(folder, String(index));
-      const pieces = prompt.split(dir);
-      for (const piece of pieces.slice(1)) {
-        const name = /^[/\\][\w./\\-]*\w/.exec(piece)?.[0];
-        if (!name || !isInside(dir, join(dir, name)) || !existsSync(join(dir, name))) continue;
-        cpSync(join(dir, name), join(copy, name), { recursive: true });
-      }
-      prompt = pieces.join(copy);
-    }
-    return await use({ ...call, prompt, readDirs: [...call.readDirs, folder] });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }

@@ -9,9 +9,10 @@ import { parseJsonc } from '../../system/json.ts';
 import { plain, unique } from '../../system/text.ts';
 import type { Adapter, AgentCall, AgentOptions, BuiltInAgent, McpServer } from '../adapter.ts';
 import { checkUp, type Login } from '../check-up.ts';
+import { withReadableCopies } from '../readable-copies.ts';
 import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { geminiReader } from './gemini-events.ts';
-import { geminiHome, withReadableCopies, withToolSettings } from './gemini-home.ts';
+import { geminiHome, withToolSettings } from './gemini-home.ts';
 import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 
@@ -45,7 +46,7 @@ export function geminiAdapter(options: AgentOptions): Adapter {
     reportsCost: false,
     checkUp: (cwd) => checkUp(program, cwd, () => login(cwd)),
     call: (asked, hooks) =>
-      withReadableCopies(asked, async (call) => {
+      withReadableCopies(asked, asked.readDirs.filter(isUnderGit), async (call) => {
         const access = ROLE_ACCESS[call.role];
         const sandboxed = options.sandbox && access !== 'read';
         const launch: Launch = {
@@ -79,6 +80,11 @@ export function geminiAdapter(options: AgentOptions): Adapter {
       return readMcpList(`${stdout}\n${stderr}`);
     },
   };
+}
+
+/** Gemini CLI's file tools read nothing under `.git`, where a run keeps its diffs and logs. */
+function isUnderGit(dir: string): boolean {
+  return dir.split(/[/\\]/).includes('.git');
 }
 
 /** `--policy` takes the place of the user's own policies, so those are named again for the roles with a shell. */

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { AgentCall, CallHooks, CallOutcome, McpServer } from '../../agents/adapter.ts';
+import { withReadableCopies } from '../../agents/readable-copies.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
 import { countsAsCall } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
@@ -68,9 +69,9 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const started = run.clock.now();
   const wrote = new Set<string>();
   const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));
-  const { onTool, end: endGuards } = beginCallGuards(run, { id, role, adapter, modules });
+  const guards = beginCallGuards(run, { id, role, adapter, modules });
   const onWrite = (path: string): void => {
-    onTool(path);
+    guards.onWrite(path);
     if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
   };
   let { active } = call;
@@ -79,40 +80,39 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     active ||= kind === 'tool';
     report(kind, text);
   };
-  const given = await adapter.call(
-    {
-      role,
-      cwd: project.appRoot,
-      writeDirs: [
-        run.tree.root,
-        ...(call.scratch ? [call.scratch] : []),
-        ...(role === 'design-check' ? [designFolder(project)] : []),
-      ].filter((path) => path !== project.appRoot),
-      readDirs: unique([project.workspaceRoot, run.store.folder('runs', run.id)]).filter(
-        (path) => path !== project.appRoot,
-      ),
-      prompt,
-      model,
-      conversation,
-      env: {
-        ...run.env,
-        ...call.env,
-        ...OUR_REFLOG,
-        PHASE_RUN_ROLE: role,
-        PHASE_RUN_UNITS: units.join(','),
-        PHASE_RUN_ATTEMPT: String(attempt),
-        PHASE_RUN_REQUEST: request,
-      },
-      dir,
-      timeoutMs: settings.timeoutMs,
-      idleMs: settings.idleMs,
-      maxCostUsd: call.maxCostUsd,
-      mayCommit: call.mayCommit,
-      tools: call.tools,
-      outlived: call.outlived,
+  const agentCall: AgentCall = {
+    role,
+    cwd: project.appRoot,
+    writeDirs: [
+      run.tree.root,
+      ...(call.scratch ? [call.scratch] : []),
+      ...(role === 'design-check' ? [designFolder(project)] : []),
+    ].filter((path) => path !== project.appRoot),
+    readDirs: unique([project.workspaceRoot, ...(run.checkoutRoot ? [] : [run.store.folder('runs', run.id)])]).filter(
+      (path) => path !== project.appRoot,
+    ),
+    prompt,
+    model,
+    conversation,
+    env: {
+      ...run.env,
+      ...call.env,
+      ...OUR_REFLOG,
+      PHASE_RUN_ROLE: role,
+      PHASE_RUN_UNITS: units.join(','),
+      PHASE_RUN_ATTEMPT: String(attempt),
+      PHASE_RUN_REQUEST: request,
     },
-    { signal: run.signal, onActivity, onWrite, onTool },
-  );
+    dir,
+    timeoutMs: settings.timeoutMs,
+    idleMs: settings.idleMs,
+    maxCostUsd: call.maxCostUsd,
+    mayCommit: call.mayCommit,
+    tools: call.tools,
+    outlived: call.outlived,
+  };
+  const hooks = { signal: run.signal, onActivity, onWrite, onTool: guards.onTool };
+  const given = await withReadableCopies(agentCall, recordsInCheckout(run), (ready) => adapter.call(ready, hooks));
   const outcome = call.mayBeSilent ? acceptSilence(given) : given;
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
   run.emit({
@@ -125,8 +125,14 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     wrote: wrote.size > 0 ? [...wrote] : undefined,
     active: active || undefined,
   });
-  await endGuards();
+  await guards.end();
   return outcome;
+}
+
+/** Diffs, logs and screenshots are kept in the user's checkout, to which no prompt of an isolated job may lead. */
+function recordsInCheckout({ checkoutRoot, store, tree, project }: Run): string[] {
+  if (!checkoutRoot) return [];
+  return [store.dir, join(checkoutRoot, relativePath(tree.root, project.workspaceRoot), 'docs', 'phases', '.runs')];
 }
 
 function acceptSilence(outcome: CallOutcome): CallOutcome {

@@ -17,6 +17,8 @@ interface Copies {
   version: 1;
   /** By absolute path, in base64. */
   files: Record<string, string>;
+  /** The root of the pooled workspace that the call ran in. */
+  workspace?: string;
 }
 
 const FOLDER = 'held-env-files';
@@ -24,7 +26,7 @@ const FOLDER = 'held-env-files';
 export const envFilesGuard: Guard = {
   beginCall(run, { id, role, modules }) {
     if (role === 'review') return undefined;
-    const copies: Copies = { version: 1, files: {} };
+    const copies: Copies = { version: 1, files: {}, workspace: run.checkoutRoot && run.tree.root };
     for (const file of envFiles(run, modules)) {
       const bytes = readable(file);
       if (bytes) copies.files[file] = bytes.toString('base64');
@@ -45,7 +47,7 @@ export const envFilesGuard: Guard = {
 
 /** Warns of each env file that differs from its copy in `path`, then deletes the copies. */
 async function release(run: Run, path: string): Promise<void> {
-  const { files }: Copies = JSON.parse(readIfExists(path)?.toString() ?? '{"files":{}}');
+  const { files, workspace }: Copies = JSON.parse(readIfExists(path)?.toString() ?? '{"files":{}}');
   const seen = run.guards.reportedEnvFiles;
   for (const [file, content] of Object.entries(files)) {
     const [bytes, now] = [Buffer.from(content, 'base64'), readable(file)];
@@ -54,11 +56,23 @@ async function release(run: Run, path: string): Promise<void> {
     seen.add(id);
     if (await isCaptured(run, file)) continue;
     const name = `${id.slice(0, 8)}-${basename(file)}`;
+    if (workspace && isInside(workspace, file)) {
+      if (now) reportNotLanding(run, relativePath(workspace, file), name, now);
+      continue;
+    }
     const copy = losesLines(bytes, now) ? join(run.store.folder('runs', run.id, 'env-files'), name) : undefined;
     if (copy) writeFileSync(copy, bytes, { mode: 0o600 });
     run.emit({ type: 'notice', notice: { kind: 'env-file-changed', file, deleted: now === null, copy } });
   }
   rmSync(path, { force: true });
+}
+
+/** The user's own file is safe. But the work may depend on the change, which is lost when the workspace is reused. */
+function reportNotLanding(run: Run, path: string, name: string, changed: Buffer): void {
+  const copy = join(run.store.folder('runs', run.id, 'env-files'), name);
+  writeFileSync(copy, changed, { mode: 0o600 });
+  const message = `An agent changed its workspace's copy of ${path}. Git ignores that file, so the change will not land.`;
+  run.emit({ type: 'notice', notice: { kind: 'warning', problem: { message, hint: `Its version is in ${copy}.` } } });
 }
 
 /** The env files in the roots, and in the folders between them and `modules`. */

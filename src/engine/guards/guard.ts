@@ -19,6 +19,8 @@ export interface Guard {
 export interface Watch {
   /** Gets the text of each tool call, if the watch came from `beginCall`. */
   onTool?(text: string): void;
+  /** Likewise each file that an edit tool writes: absolute, or relative to the agent's folder. */
+  onWrite?(path: string): void;
   /** After the agents have finished: restores files, emits notices, or throws Halt to stop the run. */
   end?(): Promise<unknown>;
 }

@@ -9,13 +9,14 @@ import { envFilesGuard } from './env-files.ts';
 import { gitStateGuard } from './git-state.ts';
 import type { Guard, Watch } from './guard.ts';
 import { leakGuard } from './leaks/guard.ts';
+import { isolatedLeakGuard } from './leaks/isolated.ts';
 import { planGuard } from './plan/guard.ts';
 
 /** Reports hand-written files that agents changed or deleted in build folders, which no diff shows. */
 const buildFilesGuard: Guard = { begin: (_, work) => work && { end: () => reportLost(work.job) } };
 
 /** They begin in this order and end in reverse, so that files are restored before the git guard can stop the run. */
-const GUARDS: Guard[] = [gitStateGuard, leakGuard, buildFilesGuard, planGuard, envFilesGuard];
+const GUARDS: Guard[] = [gitStateGuard, leakGuard, isolatedLeakGuard, buildFilesGuard, planGuard, envFilesGuard];
 
 /** What changes while an agent works outside any job. Paths are absolute. */
 export interface EditWatch {
@@ -51,6 +52,9 @@ function combined(watches: (Watch | undefined)[]): Required<Watch> {
     onTool(text) {
       for (const watch of watches) watch?.onTool?.(text);
     },
+    onWrite(path) {
+      for (const watch of watches) watch?.onWrite?.(path);
+    },
     async end() {
       for (const watch of [...watches].reverse()) await watch?.end?.();
     },
@@ -59,7 +63,7 @@ function combined(watches: (Watch | undefined)[]): Required<Watch> {
 
 async function reportLost({ run, state: { base } }: Job): Promise<void> {
   const { repo } = run.tree;
-  if (!repo || !base.buildFiles) return;
+  if (!repo || !base.buildFiles || run.checkoutRoot) return;
   const now = await run.tree.snapshot(base);
   await reportOverwritten(run, repo, 'agent', { tree: base.start, buildFiles: base.buildFiles }, now, []);
 }

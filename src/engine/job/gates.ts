@@ -26,9 +26,12 @@ export function gatesOf(job: Job): Gate[] {
         return gate.approval ? withApproval(job, verify) : verify;
       }
       case 'wave-test': {
-        const screenshots = join(run.tree.root, gate.screenshots);
+        const isolated = job.checkout !== undefined;
+        // A workspace is reused, so screenshots go to the checkout.
+        const folder = isolated ? `sprint-${units[0]?.id}` : `wave-${run.state.jobsStarted}`;
+        const screenshots = join(run.checkoutRoot ?? run.tree.root, gate.screenshots, folder);
         return waveTest
-          ? waveTestGate({ plan: gate.planUnits, screenshots, tester: review, strict: gate.strict, skills })
+          ? waveTestGate({ plan: gate.planUnits, screenshots, isolated, tester: review, strict: gate.strict, skills })
           : [];
       }
       case 'acceptance':

@@ -54,7 +54,6 @@ export function gateInput(job: Job, gate: Pick<Gate, 'name'>, fromGuards: Findin
         run.checkoutRoot ? commands() : savingUserWork(run, state.base, before, commands),
     },
     emit: run.emit,
-    index: run.state.jobsStarted,
     progress: (name) => gateOf(state, name),
     base: () => state.base,
     leftovers: () => run.state.leftovers,

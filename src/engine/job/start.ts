@@ -14,7 +14,7 @@ import { refuseDirty, uncommitted } from '../checks/clean-tree.ts';
 import { installIfStale } from '../checks/dependencies.ts';
 import { currentChecks } from '../checks/project-checks.ts';
 import { excludedPaths } from '../guarded-paths.ts';
-import { haltIfMoved } from '../guards/git-state.ts';
+import { checkHead } from '../guards/git-state.ts';
 import { restoreGuarded } from '../guards/plan/guard.ts';
 import { recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Extensions, Job } from '../job.ts';
@@ -51,7 +51,7 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
     // In the checkout, this had to come before the plan and the config were read.
     if (placed && wasKilled(open) && !open.rebase) await restoreGuarded(job(), [...open.units.keys()]);
     const found = (await tree.snapshot(open.base)).tree;
-    if (tree.repo) haltIfMoved(open.base, await readHead(tree.repo));
+    if (tree.repo) await checkHead(run, open.base, await readHead(tree.repo));
     const base = open.rebase ? open.base : await withUserEdits(run, open);
     run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), tree: found });
     return job();

@@ -28,7 +28,8 @@ type Winner = 'change' | 'file';
 export async function followUserCommits(context: Context, job: JobState): Promise<void> {
   const { tree, emit } = forJob(context, job.id);
   const { repo } = tree;
-  if (!repo || job.parking) return;
+  // Whatever is committed in an isolated job's workspace is that job's work.
+  if (!repo || job.parking || job.placement) return;
   const old = job.base;
   const { head, branch } = await readHead(repo);
   if (!head || head === old.head || branch !== old.branch) return;

@@ -3,7 +3,8 @@ import { namesFile } from '../../gates/excuses.ts';
 import { finding } from '../../gates/findings.ts';
 import { Ownership } from '../../gates/ownership.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
-import { treeOf } from '../../git/repo.ts';
+import { type Repo, treeOf } from '../../git/repo.ts';
+import { treeIds } from '../../git/snapshots/objects.ts';
 import { type Change, type Snapshot, SUBMODULE } from '../../git/snapshots/work-tree.ts';
 import type { Finding } from '../../model/records.ts';
 import type { Unit } from '../../model/unit.ts';
@@ -22,8 +23,7 @@ export async function snapshotRestoringWipes(run: Run, job: JobState, units: Uni
     ({ path, before }) => !excluded.includes(path) && !run.state.leftovers.has(path) && before?.mode !== SUBMODULE,
   );
   if (changes.length === 0) return snapshot;
-  const dirty = await tree.changes(job.base.head ?? (await treeOf(tree.repo, null)), job.base.start);
-  const committed = new Map(dirty.map(({ path, before }) => [path, before]));
+  const committed = await committedVersions(run, tree.repo, job, changes);
   const ownership = new Ownership(
     units.map((unit) => ({ unit, wrote: [] })),
     tree.root,
@@ -36,7 +36,7 @@ export async function snapshotRestoringWipes(run: Run, job: JobState, units: Uni
     .filter(({ path }) => !blamed.some((change) => change.path === path))
     .filter(
       ({ path, before, after }) =>
-        committed.has(path) && (!after || (after.id === committed.get(path)?.id && after.id !== before?.id)),
+        committed.has(path) && (!after || (committed.get(path)?.includes(after.id) && after.id !== before?.id)),
     )
     .filter((change) => !isAskedFor(change, ownership.inApp(change.path), units))
     .map((change) => ({ change, found: wipeFinding(change.path, ownership) }))
@@ -51,6 +51,27 @@ export async function snapshotRestoringWipes(run: Run, job: JobState, units: Uni
     emit: run.emit,
   });
   return tree.snapshot(job.base);
+}
+
+/** For each changed path that held uncommitted work when the job began, the ids of its committed versions. */
+async function committedVersions(
+  { tree }: Run,
+  repo: Repo,
+  job: JobState,
+  changes: Change[],
+): Promise<Map<string, (string | undefined)[]>> {
+  // In a workspace that work is a commit, so it is the checkout's HEAD that lacks it.
+  const { head, branch } = job.placement?.from ?? job.base;
+  const changed = new Set(changes.map(({ path }) => path));
+  const dirty = (await tree.changes(head ?? (await treeOf(repo, null)), job.base.start)).filter(({ path }) =>
+    changed.has(path),
+  );
+  // The user's branch may have moved on since.
+  const [tip] = job.placement && branch && dirty.length > 0 ? await treeIds(repo, [`refs/heads/${branch}`]) : [];
+  const atTip = new Map(
+    (tip ? await tree.changes(tip, job.base.start) : []).map(({ path, before }) => [path, before?.id]),
+  );
+  return new Map(dirty.map(({ path, before }) => [path, [before?.id, atTip.get(path)]]));
 }
 
 /** A Module cell alone lets a task edit a file, and not discard someone's work in it. */

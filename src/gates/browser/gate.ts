@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Finding, type GateResult, isFailure } from '../../model/records.ts';
 import type { Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
@@ -13,8 +12,10 @@ import { routesOf, tierOf, viewportsOf } from './tier.ts';
 export interface WaveTestOptions {
   /** Every unit of the plan. */
   plan: Unit[];
-  /** The folder that gets a folder of screenshots for each wave. */
+  /** The folder for this job's screenshots. */
   screenshots: string;
+  /** The job runs in a pooled workspace. */
+  isolated: boolean;
   /** False leaves the smoke pass alone, with no model call. */
   tester: boolean;
   strict: boolean;
@@ -109,7 +110,7 @@ async function test(
     return { findings: [appFailure(input, 'app-not-started', app.message, app.output)], pages: [], reviewed: false };
   }
   try {
-    const screenshots = join(options.screenshots, `wave-${input.index}`);
+    const { screenshots, isolated } = options;
     const pages = await smokePass({ browser, url: app.url, routes, viewports, screenshots, signal });
     const ready = await settleTree();
     const findings = smokeFindings(pages, units);
@@ -125,6 +126,7 @@ async function test(
           pages,
           ready,
           skills: options.skills,
+          isolated,
         })),
       );
     if (!(await app.isUp()))

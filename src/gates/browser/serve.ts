@@ -11,6 +11,7 @@ import { readIfExists } from '../../system/files.ts';
 import { freePort } from '../../system/ports.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { Env, ProcessResult } from '../../system/process/spec.ts';
+import { serial } from '../../system/serial.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { type RunningApp, serveFiles } from './static.ts';
 
@@ -39,18 +40,49 @@ const LOOPBACK_URL = /\b(https?):\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]
 /** Lines that name some other service's address. */
 const NOT_THE_APP = /proxy|proxied|backend|\bapi\b|database|upstream|connect|debugger|inspect|in use|error/i;
 
+/** Isolated jobs serve their apps at once. They start in turn, so that none takes another's answer for its own. */
+const inTurn = serial();
+/** Each resolves when an app that is being served has been stopped. */
+const serving = new Set<Promise<void>>();
+
 /** Starts the app and waits until it answers. On abort it stops the app, then throws the signal's reason. */
 export async function serveApp(options: ServeOptions): Promise<Served> {
   const { project, routes, signal } = options;
   signal.throwIfAborted();
   const command = project.config.ui?.serve ?? scriptCommand(project);
-  if (command) return serveCommand(command, options);
+  if (command) return inTurn(() => serveBesideOthers(command, options));
   if (routes.some((route) => isFileRoute(route, project.appRoot))) {
     return { ok: true, ...(await serveFiles(project.appRoot)) };
   }
   return failure(
     `There is no way to serve the app: add a "dev" or "start" script to package.json, or set ui.serve in ${CONFIG_FILE} to a command that listens on $PORT.`,
   );
+}
+
+/** An app with a fixed port cannot start beside another copy of itself, so it is tried again once the others have stopped. */
+async function serveBesideOthers(command: string, options: ServeOptions): Promise<Served> {
+  const others = [...serving];
+  let app = await serveCommand(command, options);
+  if (!app.ok && others.length > 0) {
+    await Promise.all(others);
+    options.signal.throwIfAborted();
+    app = await serveCommand(command, options);
+  }
+  if (!app.ok) return app;
+  const { stop } = app;
+  let onStopped = (): void => {};
+  const stopped = new Promise<void>((resolve) => {
+    onStopped = resolve;
+  });
+  serving.add(stopped);
+  return {
+    ...app,
+    stop: () =>
+      stop().finally(() => {
+        serving.delete(stopped);
+        onStopped();
+      }),
+  };
 }
 
 /** The end of what the app that was served with this `dir` has printed. */

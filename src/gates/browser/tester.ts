@@ -1,3 +1,5 @@
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseWaveTestResult, type WaveTestAnswer } from '../../agents/blocks/wave-test.ts';
 import { browserTool } from '../../agents/browser-tool.ts';
@@ -28,6 +30,7 @@ export interface Sitting {
   ready: Snapshot;
   /** From `--skill`. */
   skills: string[];
+  isolated: boolean;
 }
 
 /** Has a fresh agent use the app in a real browser. If it changes anything but its own notes, it has failed. */
@@ -68,15 +71,25 @@ export async function runTester(input: GateInput, sitting: Sitting): Promise<Fin
   });
 
   const work = (await tree.changes(input.base().tree, ready.tree)).filter(({ path }) => !isMoot(path));
-  const answer = await input.consult({
-    role: 'wave-test',
-    key: digest(JSON.stringify([work, covered.map((unit) => unit.digest)])),
-    units: covered.map((unit) => ({ unit, tasks: unit.tasks.filter(isToDo) })),
-    prompt,
-    env: { PHASE_RUN_URL: url },
-    tools: [browserTool({ browser: sitting.browser, dir: input.checks.context.dir })],
-    parse: parseWaveTestResult,
-  });
+  // The run's folder is in the user's checkout, so an isolated tester's files go there only afterwards.
+  const { dir } = input.checks.context;
+  const scratch = sitting.isolated ? realpathSync(mkdtempSync(join(tmpdir(), 'phase-run-'))) : undefined;
+  const answer = await input
+    .consult({
+      role: 'wave-test',
+      key: digest(JSON.stringify([work, covered.map((unit) => unit.digest)])),
+      units: covered.map((unit) => ({ unit, tasks: unit.tasks.filter(isToDo) })),
+      prompt,
+      env: { PHASE_RUN_URL: url },
+      tools: [browserTool({ browser: sitting.browser, dir: scratch ?? dir })],
+      scratch,
+      parse: parseWaveTestResult,
+    })
+    .finally(() => {
+      if (!scratch) return;
+      cpSync(scratch, dir, { recursive: true });
+      rmSync(scratch, { recursive: true, force: true });
+    });
   const moved = (await new ReadOnlyCheck(input).changedSince(ready)).filter((path) => !isMoot(path));
   voidIfTreeChanged(input, 'wave-test', moved);
   return findingsOf(

@@ -154,3 +154,9 @@ function removeMatching(folder: string, pattern: RegExp): void {
   for (const name of readdirSync(folder))
     if (pattern.test(name)) rmSync(join(folder, name), { recursive: true, force: true });
 }
+
+/** Puts HEAD and the index at this commit, on no branch. The working files stay as they are. */
+export async function detachHead(root: string, commit: string): Promise<void> {
+  await directGit(root, ['update-ref', '--no-deref', 'HEAD', commit]);
+  await directGit(root, ['read-tree', '--reset', commit]);
+}

@@ -27,9 +27,9 @@ interface LeakCheck {
   ledger: Ledger;
 }
 
-const HEARTBEAT_MS = 1000;
+export const HEARTBEAT_MS = 1000;
 /** How long the agents of a killed run may outlive its last heartbeat. */
-const ORPHAN_GRACE_MS = 7000;
+export const ORPHAN_GRACE_MS = 7000;
 
 /** In a phase's worktree, finds the files that its implementers changed in the main checkout. */
 export const leakGuard: Guard = {
@@ -50,7 +50,10 @@ export const leakGuard: Guard = {
       },
     };
   },
-  beginCall: (run, { adapter }) => ({ onTool: run.guards.recordCall?.(adapter) }),
+  beginCall(run, { adapter }) {
+    const record = run.guards.recordCall?.(adapter);
+    return { onTool: record, onWrite: record };
+  },
   findings: leakFindings,
 };
 
@@ -138,7 +141,7 @@ function save({ file, ledger }: LeakCheck): void {
 }
 
 /** A main checkout that cannot be read gives a warning, and does not stop the run in the worktree. */
-async function orWarn<T>(run: Run, work: () => Promise<T>): Promise<T | null> {
+export async function orWarn<T>(run: Run, work: () => Promise<T>): Promise<T | null> {
   try {
     return await work();
   } catch (error) {

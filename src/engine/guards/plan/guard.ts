@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import type { Emit } from '../../../model/events.ts';
 import type { Finding } from '../../../model/records.ts';
 import { type Unit, unitState } from '../../../model/unit.ts';
 import { type PlanSource, readablePlan } from '../../../plans/source.ts';
@@ -79,7 +80,11 @@ function guardOf(source: PlanSource): typeof guardPlan {
 }
 
 function guardContext(run: Pick<Run, 'tree' | 'store' | 'emit'>, job: JobState): GuardContext {
-  return { store: run.store, emit: forJob(run, job.id).emit, treeRoot: run.tree.root, job };
+  const { emit: toJournal } = forJob(run, job.id);
+  // A workspace has only a copy of the plan, which never lands. The user's plan is unchanged, so they are told nothing.
+  const emit: Emit = (event) =>
+    job.placement && (event.type === 'plan.edited' || event.type === 'notice') ? undefined : toJournal(event);
+  return { store: run.store, emit, treeRoot: run.tree.root, job };
 }
 
 /**

@@ -27,6 +27,7 @@ import type { Job } from '../../job.ts';
 import { inSpareWorkspace } from '../../pool.ts';
 import type { Run } from '../../run.ts';
 import { forJob } from '../../run.ts';
+import { withBothHarnessNotes } from './harness-notes.ts';
 
 /** What one job does to the checkout, on top of those before it in the batch. */
 export interface MergeStep {
@@ -134,7 +135,7 @@ async function mergeWork(checkout: Run, job: Job, now: CheckoutState, work: stri
   const repo = checkout.tree.repo as Repo;
   const { tree } = job.run;
   const base = (job.state.placement as Placement).from.tree;
-  const merged = await mergeTrees(repo, base, now.tree, work);
+  const merged = await withBothHarnessNotes(checkout, await mergeTrees(repo, base, now.tree, work));
   const dir = checkout.store.folder('scratch', checkout.id);
   const sides = { base, target: now.tree, work };
   const { files, lockfiles, unresolved, manifestsMerged } = await mergeDependencyFiles(
