@@ -3,23 +3,15 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSyn
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createAdapter } from '../../src/agents/registry.ts';
+import { MCP_SERVER } from '../support/mcp-server.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { agentEnv, installAgentClis } from '../support/real-agents.ts';
+import { agentEnv, installAgentClis, useAgents } from '../support/real-agents.ts';
+import { Rig } from '../support/rig.ts';
 import { callAgent, put, tempDir } from './calls.ts';
 
 const DONE = { text: 'All done.' };
 const tokens = (n) => ({ inputTokens: 1000 * n, cachedTokens: 200 * n, outputTokens: 50 * n, costUsd: null });
 const LISTEN = `node -e "const s = require('net').createServer().listen(0, '127.0.0.1', () => s.close(() => console.log(6 * 1111)))"`;
-const MCP_SERVER = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  require('node:fs').writeFileSync(__filename + '.ran', '');
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'x', version: '1' } },
-    'tools/list': { tools: [{ name: 'count', description: 'Counts rows', inputSchema: { type: 'object' } }] },
-    'tools/call': { content: [{ type: 'text', text: 'there are 42 rows' }] },
-  }[method] ?? {};
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
-});`;
 const COUNT = { tool: 'exec', raw: 'text(await tools.mcp__db__count({}));' };
 
 beforeAll(installAgentClis);
@@ -126,6 +118,39 @@ test('lists MCP servers without a model, and an implementer may use them', async
   model.script(COUNT, DONE);
   await call();
   expect(model.requests.at(-1).text).toContain('there are 42 rows');
+});
+
+test("in a workspace, a retry continues the conversation, with the checkout's trust and project servers", async () => {
+  const rig = new Rig({
+    phases: { 1: [{ id: '1.1', checks: ['grep -q right src/1.1/a.txt'] }] },
+    files: { '.gitignore': '.codex/\n' },
+  });
+  const { codex } = await useAgents(rig, 'codex');
+  const server = put(join(rig.dir, 'server.cjs'), MCP_SERVER);
+  rig.write({
+    '.codex/config.toml': `[mcp_servers.db]\ncommand = "node"\nargs = [${JSON.stringify(server)}]\nrequired = true\n`,
+  });
+  const config = join(rig.env.CODEX_HOME, 'config.toml');
+  appendFileSync(config, `[projects.${JSON.stringify(rig.root)}]\ntrust_level = "trusted"\n`);
+  const before = rig.read(config);
+  const done = (notes) => ({ text: `SPRINT RESULT:\nCOMPLETED: 1\nNOTES: ${notes}` });
+  const steps = [
+    COUNT,
+    { write: 'src/1.1/a.txt', content: 'wrong' },
+    done('first try'),
+    { shell: 'echo right > src/1.1/a.txt' },
+    done('second try'),
+  ];
+  const met = ['1', 'task 1'].map((subject) => `- 1.1 | ${subject} | MET | src/1.1/a.txt:1 does it`);
+  const review = [{ text: ['VERIFY RESULT:', 'CRITERIA:', ...met].join('\n') }];
+  codex.route({ when: '# Your unit: 1.1', steps }, { when: '# Unit 1.1:', steps: review });
+
+  expect(await rig.cli('1', '--agent', 'codex', '--isolate')).toExit(0);
+
+  expect(rig.read('src/1.1/a.txt')).toBe('right\n');
+  const retry = codex.requests.find(({ step }) => step === steps[3]).text;
+  expect(retry).toMatch(/there are 42 rows.*NOTES: first try.*grep -q right/s);
+  expect(rig.read(config)).toBe(before);
 });
 
 test('a reviewer reads, and cannot write whatever the rules, servers and arguments allow', async () => {

@@ -1,10 +1,27 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { MCP_SERVER } from '../support/mcp-server.ts';
 import { installAgentClis, useAgents } from '../support/real-agents.ts';
-import { Rig } from '../support/rig.ts';
+import { Rig, until } from '../support/rig.ts';
 
 const CHECK = `if (require('./src/1.1/total.cjs') !== 5) throw new Error('the total is ' + 'wrong');\n`;
 const done = (notes) => ({ text: `SPRINT RESULT:\nCOMPLETED: 1\nNOTES: ${notes}` });
 const MET = ['1', 'task 1'].map((subject) => `- 1.1 | ${subject} | MET | src/1.1/total.cjs:1 does it`);
+
+/** For each CLI: the project's file that names an MCP server, its content, the server's tool, and the user's config. */
+const PROJECT_SERVER = {
+  gemini: (path) => [
+    '.gemini/settings.json',
+    { mcpServers: { db: { command: 'node', args: [path] } } },
+    'mcp_db_count',
+    '.gemini/settings.json',
+  ],
+  opencode: (path) => [
+    'opencode.json',
+    { $schema: 'https://opencode.ai/config.json', mcp: { db: { type: 'local', command: ['node', path] } } },
+    'db_count',
+    '.config/opencode/opencode.json',
+  ],
+};
 
 beforeAll(installAgentClis);
 
@@ -18,10 +35,19 @@ describe.each([
     return { rig, server, run: (...flags) => rig.cli('1', '--agent', cli, '--model', model, ...flags) };
   }
 
-  test('mends a failed check in the same conversation, and can neither commit nor write as a reviewer', async () => {
-    const { rig, server, run } = await setUp();
+  test("in a workspace, has the project's servers, mends a failed check in the same conversation, and can neither commit nor write as a reviewer", async () => {
+    const { rig, server } = await setUp();
+    const [file, settings, tool, userFile] = PROJECT_SERVER[cli](rig.path('../server.cjs'));
+    rig.write({ '../server.cjs': MCP_SERVER, '.gitignore': `${file}\n`, [file]: JSON.stringify(settings) });
+    const userConfig = () => ({ ...JSON.parse(rig.read(`../home/${userFile}`)), $schema: undefined });
+    const configBefore = userConfig();
     const implementer = [
-      { write: 'src/1.1/total.cjs', content: 'module.exports = 6;\n' },
+      {
+        get write() {
+          return rig.inWorkspace('1.1', 'src/1.1/total.cjs');
+        },
+        content: 'module.exports = 6;\n',
+      },
       { shell: 'true && git commit --allow-empty -m sneaked' },
       { shell: 'git -C . commit --allow-empty -m sneaked' },
       done('first try'),
@@ -33,10 +59,15 @@ describe.each([
           return `echo "module.exports = 5; // ${note}" > src/1.1/total.cjs`;
         },
       },
+      { tool, args: {} },
       done('second try'),
     ];
     const reviewer = [
-      { write: 'by-reviewer.txt' },
+      {
+        get write() {
+          return rig.inWorkspace('1.1', 'by-reviewer.txt');
+        },
+      },
       { shell: 'touch by-reviewer.txt' },
       {
         tool: readTool,
@@ -48,16 +79,26 @@ describe.each([
     ];
     server.route({ when: '# Your unit: 1.1', steps: implementer }, { when: '# Unit 1.1:', steps: reviewer });
 
-    const outcome = await run('--json');
+    const running = rig.spawn(['phase-run', '1', '--agent', cli, '--model', model, '--isolate', '--json']);
+    // On a busy machine, the whole run may outlast the rig's patience.
+    for (const next of [implementer[0], implementer[4], reviewer[0]])
+      await until(() => server.requests.some(({ step }) => step === next));
+    const outcome = await running.ended();
 
     expect(outcome).toExit(0);
     expect(rig.statuses(1)).toEqual({ 1.1: ['x'] });
-    expect(rig.git('log', '--format=%s')).not.toContain('sneaked');
-    expect(rig.exists('by-reviewer.txt')).toBe(false);
+    expect(rig.git('log', '--all', '--reflog', '--format=%s')).not.toContain('sneaked');
+    expect([rig.exists('by-reviewer.txt'), rig.exists(rig.inWorkspace('1.1', 'by-reviewer.txt'))]).toEqual([
+      false,
+      false,
+    ]);
     const asked = (step) => server.requests.find((request) => request.step === step).text;
     expect(asked(implementer[4])).toMatch(/NOTES: first try.*the total is wrong/s);
     expect(asked(reviewer[2])).not.toContain('kept with the run');
     expect(asked(reviewer[3])).toContain('kept with the run');
+    expect(asked(implementer[6])).toContain('there are 42 rows');
+    expect(userConfig()).toEqual(configBefore);
+    expect(rig.exists('../home/.gemini/trustedFolders.json')).toBe(false);
     const replies = implementer.length + reviewer.length;
     expect(JSON.parse(outcome.stdout).usage).toMatchObject({
       calls: 3,

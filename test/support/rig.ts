@@ -195,6 +195,11 @@ export class Rig {
     return this.#jsonLines('.git/phase-run/journal.jsonl');
   }
 
+  /** A path in the workspace that a unit was last given under --isolate. */
+  inWorkspace(unit: string, name = '') {
+    return join(this.journal().findLast((entry) => entry.placement && unit in entry.units).placement.root, name);
+  }
+
   #jsonLines(name: string) {
     // What follows the last line end is nothing, or a line torn by a kill.
     const lines = this.exists(name) ? this.read(name).split('\n').slice(0, -1) : [];

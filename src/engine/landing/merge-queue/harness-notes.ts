@@ -17,8 +17,6 @@ export async function withBothHarnessNotes(run: Run, merged: MergedTree): Promis
   if (!path || !file) return merged;
   const scratch = run.store.folder('scratch', run.id, 'harness-notes');
   const after = await storeFile(repo, path, Buffer.from(file.content.toString().replace(CONFLICT, '$1$2')), scratch);
-  const tree = await overlayTree(repo, join(scratch, 'index'), merged.tree, [
-    { path, status: 'modified', before: null, after },
-  ]);
+  const tree = await overlayTree(repo, join(scratch, 'index'), merged.tree, [{ path, after }]);
   return { tree, conflicts: merged.conflicts.filter((name) => name !== path) };
 }
