@@ -16,7 +16,8 @@ test('the demo builds its plan with a script: isolated sprints, a retry, a caugh
   for (const part of ['is a script', '✓ Landed — 1.2', '↻ Verify — 1.2 (attempt 2/3)', 'node src/sample.js']) {
     expect(outcome.output).toContain(part);
   }
-  expect(outcome.output).toMatch(/criteria 3\/3 met[\s\S]*criteria 2\/2 met[\s\S]*your own project/);
+  expect(outcome.output).toMatch(/1\.2 \(npm test; criteria 2\/2 met[\s\S]*1\.3 \(npm test; criteria 2\/2 met/);
+  expect(outcome.output).toMatch(/1\.1 \(npm test; criteria 1\/1 met[\s\S]*your own project/);
   expect(outcome.output).toMatch(/1\.2 \(attempt 3\/3\): "tax is rounded to the nearest cent".* skipped/);
   expect(rig.read('my shop/test/totals.test.js')).not.toContain('skip');
   expect(outcome.output).not.toMatch(/warning|UNVERIFIED|PARTIAL|asking once more/);

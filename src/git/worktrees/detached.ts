@@ -105,6 +105,16 @@ export function unstagedFiles(root: string): Promise<string[]> {
   return directList(root, CHANGED_FILES);
 }
 
+/** The tracked and untracked files, except ignored ones and dependencies. */
+export function workingFiles(root: string): Promise<string[]> {
+  return directList(root, [...CHANGED_FILES.filter((flag) => flag !== '--modified'), '--cached']);
+}
+
+/** `core.hooksPath`; empty if it is not set. */
+export function hooksPath(root: string): Promise<string> {
+  return directGit(root, ['config', '--path', '--default', '', '--get', 'core.hooksPath']);
+}
+
 /** The untracked paths, ignored or not. A folder with no tracked file in it is one path. */
 export async function untrackedEntries(root: string, ...flags: string[]): Promise<string[]> {
   const paths = await directList(root, ['ls-files', '-z', '--others', '--directory', ...flags]);

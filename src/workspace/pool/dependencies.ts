@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
-import { directList } from '../../git/run/direct.ts';
 import { DEPENDENCY_FOLDERS } from '../../git/snapshots/ignore.ts';
-import { untrackedEntries } from '../../git/worktrees/detached.ts';
+import { untrackedEntries, workingFiles } from '../../git/worktrees/detached.ts';
 import type { Install, InstallFailure } from '../../model/dependencies.ts';
 import { isManifest } from '../../plans/modules.ts';
 import { readIfExists } from '../../system/files.ts';
@@ -74,8 +73,7 @@ export async function installDependencies(
 }
 
 async function installInputs(root: string): Promise<string[]> {
-  const excludes = DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`);
-  const files = await directList(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', ...excludes]);
+  const files = await workingFiles(root);
   return files.filter((path) => isManifest(path) || INSTALL_SETTINGS.test(path)).sort();
 }
 

@@ -4,13 +4,13 @@ import { privateFiles } from '../../git/files/private-files.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import { commitTree } from '../../git/history/branches.ts';
 import { openRepo, type Repo, treeOf } from '../../git/repo.ts';
-import { directGit } from '../../git/run/direct.ts';
 import { listChanges, overlayTree } from '../../git/snapshots/diff.ts';
 import type { Change } from '../../git/snapshots/work-tree.ts';
 import {
   checkOutFiles,
   commitOf,
   copyWorktreeSettings,
+  hooksPath,
   isSparse,
   markPrivate,
   resetWorktree,
@@ -97,7 +97,7 @@ async function writePrivateEdits(target: Repo, filling: Filling, index: string, 
 
 /** Git looks for a relative hooks folder in each working tree, and an ignored one, such as husky's, is in no commit. */
 async function hookGlobs(root: string): Promise<string[]> {
-  const folder = await directGit(root, ['config', '--path', '--default', '', '--get', 'core.hooksPath']);
+  const folder = await hooksPath(root);
   if (!folder || isAbsolute(folder) || !isInside(root, join(root, folder))) return [];
   const path = relativePath(root, join(root, folder));
   return path ? [`${path.replace(/[\\*?[\]]/g, '\\$&')}/**`] : [];
