@@ -199,6 +199,9 @@ export type Event =
   | { type: 'wait.finished'; role: Role; units: string[]; ms: number }
   /** `claims` add up the wave's attempts. `attempt` is this gate's failures so far plus 1. */
   | { type: 'gate.started'; gate: GateName; units: string[]; attempt: number; claims: Record<string, Claim> }
+  /** These enclose a workspace's install commands, and the deleting and copying that go with them. */
+  | { type: 'install.started'; root: string }
+  | { type: 'install.finished'; root: string }
   | { type: 'check.started'; command: string }
   | { type: 'check.finished'; result: CheckResult }
   | { type: 'gate.finished'; units: string[]; attempt: number; result: GateResult }

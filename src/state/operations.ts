@@ -22,6 +22,8 @@ type Detail =
   | { kind: 'check'; command: string; merged: boolean }
   /** The job is in the merge queue. */
   | { kind: 'merge'; units: string[] }
+  /** Dependencies are being installed in the workspace at `root`. */
+  | { kind: 'install'; root: string }
   | { kind: 'browser' }
   | ({ kind: 'wait'; until: number } & FailedAgent)
   | { kind: 'question'; question: Question }
@@ -105,6 +107,12 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
       break;
     case 'gate.finished':
       end(inJob(entry.result.gate === 'merge' ? 'merge' : 'browser'), { failed: entry.result.status === 'FAIL' });
+      break;
+    case 'install.started':
+      begin(`install ${entry.root}`, { kind: 'install', root: entry.root });
+      break;
+    case 'install.finished':
+      end(`install ${entry.root}`);
       break;
     case 'wave.stopped':
       end(inJob('merge'));

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { Rig } from '../support/rig.ts';
+import { Rig, until } from '../support/rig.ts';
 import { quote, writeFiles } from '../support/scratch.ts';
 
 const PNPM = fileURLToPath(new URL('../../node_modules/pnpm/bin/pnpm.cjs', import.meta.url));
@@ -109,4 +110,24 @@ test('a run that lands a manifest says once what to install in the checkout, and
   expect((await isolated(rig, '4.2', check)).output).toContain(advice);
   expect((await isolated(rig, '4.3', check)).output).not.toContain(advice);
   expect(rig.read('../npm.log')).not.toContain(rig.root);
+});
+
+test('status shows an install while it runs, and no longer once it has ended', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, files: { 'package.json': '{}', 'package-lock.json': '{}' } });
+  rig.program('npm', `touch ${rig.dir}/began; until test -e ${rig.dir}/seen; do sleep 0.05; done`);
+  let afterwards = '';
+  rig.agent.on({ role: 'implement' }, async () => {
+    afterwards = (await rig.cli('status')).output;
+    return { write: { 'src/4.1/a.txt': 'a' } };
+  });
+
+  const run = isolated(rig, '4.1', 'true');
+  await until(() => existsSync(join(rig.dir, 'began')));
+  const during = (await rig.cli('status')).output;
+  writeFiles(rig.dir, { seen: '' });
+
+  expect(await run).toExit(0);
+  expect(during).toContain('… installing dependencies in workspace 1');
+  expect(afterwards).toContain('… implementer on 4.1');
+  expect(afterwards).not.toContain('installing');
 });

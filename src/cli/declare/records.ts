@@ -46,14 +46,14 @@ export function declareRecords(program: Command): void {
 
   program
     .command('undo')
-    .description('take back the last wave, ticks included')
+    .description('take back the last wave or landing, ticks included')
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/undo.ts')).undo));
 
   program
     .command('abandon')
-    .description('give up the open wave, and park its changes on a branch')
-    .option('--keep', "leave the wave's changes in the tree, as your own")
+    .description('give up unfinished work, and park it on a branch')
+    .option('--keep', 'keep the changes in your checkout, as your own')
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/abandon.ts')).abandon));
 

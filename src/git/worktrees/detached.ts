@@ -1,4 +1,5 @@
 import { copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { readIfExists } from '../../system/files.ts';
 import type { Repo } from '../repo.ts';
@@ -20,9 +21,9 @@ export async function addDetachedWorktree(repo: Repo, path: string, commit: stri
 }
 
 /** Deletes a worktree's folder and its git directory, in whatever state they are. Safe to repeat. */
-export function deleteWorktree({ commonDir }: Repo, root: string): void {
+export async function deleteWorktree({ commonDir }: Repo, root: string): Promise<void> {
   const gitDirs = linkedTrees(commonDir).flatMap((tree) => (tree.root === root ? tree.gitDir : []));
-  for (const path of [...gitDirs, root]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  for (const path of [...gitDirs, root]) await rm(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** The git directory of a worktree that git can work in, or null. A `.git` file that is gone or leads nowhere is written again. */

@@ -13,6 +13,7 @@ import { mergeReturnText } from '../wording/isolated.ts';
 import { GATE_NAMES, ROLE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
+import { installName } from '../wording/workspaces.ts';
 import type { RunView, Span, UnitStage, UnitView } from './types.ts';
 
 const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
@@ -240,6 +241,8 @@ export function spanOf(runView: RunView, operation: Operation): Span {
       return { kind: 'check', lane: 'Checks', label: checkLabel(runView, operation), ...time };
     case 'merge':
       return { kind: 'wait', lane: 'Merge queue', label: `${list(operation.units)} in the merge queue`, ...time };
+    case 'install':
+      return { kind: 'wait', lane: 'Installs', label: installName(operation.root), ...time };
     case 'browser':
       return { kind: 'check', lane: 'Browser', label: 'Wave test', ...time };
     case 'wait':

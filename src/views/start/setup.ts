@@ -49,7 +49,7 @@ export function initPassages(setup: Setup, cwd: string): Message[] {
     ['phase-run doctor', 'checks the agents, their logins and the rest'],
     ['phase-run new "what to build"', 'has an agent draft a phase'],
     template
-      ? ['phase-run 1 --dry-run', 'shows the waves, if you fill in the template instead']
+      ? ['phase-run 1 --dry-run', 'shows what would run, if you fill in the template instead']
       : ['phase-run status', 'shows the plans, and what to run'],
   ]);
   return [

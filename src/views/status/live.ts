@@ -25,6 +25,8 @@ export interface LiveRun {
   /** Under --isolate: where each open job is, and the units that wait to land. */
   workspaces: { units: string[]; path: string }[];
   mergeQueue: string[];
+  /** The workspaces whose dependencies are being installed. */
+  installing: string[];
   waits: { until: string; cause: string }[];
   /** The latest of `waits`. */
   wait: LiveRun['waits'][number] | null;
@@ -60,6 +62,7 @@ export function liveRun(run: RecordedRun, now: number): LiveRun {
     })),
     check: check ? oneLine(check.command) : null,
     workspaces: openInWorkspaces(summary).map(({ units, workspace = '' }) => ({ units, path: workspace })),
+    installing: runningOf(summary, 'install').map(({ root }) => root),
     mergeQueue: runningOf(summary, 'merge').flatMap(({ units }) => units),
     waits,
     wait: waits.at(-1) ?? null,

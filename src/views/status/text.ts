@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
 import { when } from '../report/report.ts';
@@ -111,6 +112,7 @@ function runLines(run: LiveRun, wrap: Wrap): string[] {
       return `… ${ROLE_NAMES[role]}${units.length > 0 ? ` on ${list(units)}` : ''} (${facts.join(', ')})`;
     }),
     ...(check ? [`… checking: ${check}`] : []),
+    ...run.installing.map((root) => `… installing dependencies in workspace ${basename(root)}`),
     ...(run.mergeQueue.length > 0 ? [`… in the merge queue: ${list(run.mergeQueue)}`] : []),
     ...waits.map(({ until, cause }) => `… waiting until ${when(until)}: ${cause}`),
     ...(question ? [`? It asks, in its terminal: ${question}`] : []),

@@ -8,6 +8,7 @@ import { ROLE_NAMES } from './names.ts';
 import { checkName } from './steps.ts';
 import { costText } from './usage.ts';
 import { wordsOf } from './workflows.ts';
+import { installName } from './workspaces.ts';
 
 /** One thing under way. `time` is kept whole when the rest is cut. */
 interface LiveRow {
@@ -56,6 +57,7 @@ export function liveRow(operation: Operation, summary: RunSummary, time: number)
     const isChecked = runningOf(summary, 'check').some(({ job }) => job === operation.job);
     return isChecked ? null : { text: `${list(operation.units)} — in the merge queue`, time: since };
   }
+  if (operation.kind === 'install') return { text: installName(operation.root), time: since };
   if (operation.kind === 'wait') {
     const text = `${list(operation.units)} waits for ${oneLine(operation.agent, 40)}`;
     return { text, time: `going on in ${ticking(operation.until - time + 999)}`, detail: 'Ctrl-C stops safely' };

@@ -112,6 +112,8 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return passage('warn', parkedLine(entry.parked));
     case 'task.completed':
       return passage('good', completedLine(entry.task));
+    case 'install.started':
+    case 'install.finished':
     case 'park.started':
     case 'queue.reported':
     case 'run.started':

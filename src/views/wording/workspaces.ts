@@ -16,10 +16,7 @@ const KEPT_BECAUSE = {
 export function workspacePassage(notice: WorkspaceNotice): Message {
   switch (notice.kind) {
     case 'workspace-installing':
-      return passage(
-        'plain',
-        `• Installing dependencies in workspace ${basename(notice.root)}: ${oneLine(notice.install.command, 500)}`,
-      );
+      return passage('plain', `• ${installName(notice.root)}: ${oneLine(notice.install.command, 500)}`);
     case 'workspace-saved':
       return savedPassage(notice);
     case 'workspace-submodule-failed':
@@ -27,6 +24,10 @@ export function workspacePassage(notice: WorkspaceNotice): Message {
     case 'workspace-red':
       return passage('warn', `! The checks failed in a workspace, ${path(notice.root)}`, missingLines(notice.missing));
   }
+}
+
+export function installName(root: string): string {
+  return `Installing dependencies in workspace ${basename(root)}`;
 }
 
 /** What `phase-run clean` did. */

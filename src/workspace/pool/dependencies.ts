@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
 import { DEPENDENCY_FOLDERS } from '../../git/snapshots/ignore.ts';
 import { untrackedEntries, workingFiles } from '../../git/worktrees/detached.ts';
@@ -28,9 +28,9 @@ export class InstallFailed extends Error {
 }
 
 /** The installed paths that the next job can use, with what the last one added to them removed. None if it changed any. */
-export function reusableInstall(root: string): string[] {
+export async function reusableInstall(root: string): Promise<string[]> {
   const { installed } = readRecord(root);
-  if (installed?.files && restoreInstalled(root, installed.files)) return installed.files.paths;
+  if (installed?.files && (await restoreInstalled(root, installed.files))) return installed.files.paths;
   if (installed) updateRecord(root, { installed: undefined });
   return [];
 }
@@ -41,10 +41,11 @@ export function reusableInstall(root: string): string[] {
  */
 export async function installDependencies(
   workspace: Workspace,
-  { repo, store, id, signal, emit }: PoolContext,
+  context: PoolContext,
   isFresh: boolean,
 ): Promise<InstallFailure | null> {
-  const { tree, project, env } = workspace;
+  const { repo, emit } = context;
+  const { tree, project } = workspace;
   const { root } = tree;
   const files = await installInputs(root);
   const installs = installsForCopy(project, repo.root, files);
@@ -53,9 +54,29 @@ export async function installDependencies(
   if (installed ? installed.inputs === inputs : installs.length === 0) return null;
 
   updateRecord(root, { installed: undefined });
+  emit({ type: 'install.started', root });
+  try {
+    const outdated = isFresh ? (installed?.files?.paths ?? []) : [];
+    const made = await replaceInstalled(workspace, installs, outdated, context);
+    if (!Array.isArray(made)) return made;
+    updateRecord(root, { installed: { inputs, files: isFresh ? fingerprint(root, made) : undefined } });
+    return null;
+  } finally {
+    emit({ type: 'install.finished', root });
+  }
+}
+
+/** Deletes the `outdated` paths, and installs. Returns the paths that the installs made, or their failure. */
+async function replaceInstalled(
+  { tree, env }: Workspace,
+  installs: Install[],
+  outdated: string[],
+  { repo, store, id, signal, emit }: PoolContext,
+): Promise<string[] | InstallFailure> {
+  const { root } = tree;
   const before = new Set(await untrackedEverywhere(root));
-  const outdated = isFresh ? (installed?.files?.paths ?? []) : [];
-  for (const path of outdated) if (before.delete(path)) rmSync(join(root, path), { recursive: true, force: true });
+  // This can take a minute, during which the other jobs and the terminal must go on.
+  for (const path of outdated) if (before.delete(path)) await rm(join(root, path), { recursive: true, force: true });
   const failure = await installKeepingTree(tree, (await tree.openBase()).base, installs, {
     dir: store.folder('runs', id, `install-workspace-${basename(root)}`),
     env,
@@ -67,9 +88,8 @@ export async function installDependencies(
   const made = (await untrackedEverywhere(root)).filter(
     (path) => !before.has(path) || DEPENDENCY_FOLDERS.includes(basename(path)),
   );
-  detachInstalled(root, made, repo.root);
-  updateRecord(root, { installed: { inputs, files: isFresh ? fingerprint(root, made) : undefined } });
-  return null;
+  await detachInstalled(root, made, repo.root);
+  return made;
 }
 
 async function installInputs(root: string): Promise<string[]> {

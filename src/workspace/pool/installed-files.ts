@@ -1,4 +1,5 @@
-import { copyFileSync, lstatSync, readdirSync, renameSync, rmSync, type Stats, symlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { copyFile, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { realOrSame } from '../../project/folders.ts';
 import { DRAFT_SUFFIX, isInside } from '../../system/files.ts';
@@ -24,14 +25,14 @@ interface Entry {
  * Makes installed files the workspace's own. A hard link, as pnpm, bun and uv make to their stores, becomes a copy.
  * A symbolic link into the checkout is pointed at the same path in the workspace.
  */
-export function detachInstalled(root: string, paths: string[], checkoutRoot: string): void {
+export async function detachInstalled(root: string, paths: string[], checkoutRoot: string): Promise<void> {
   for (const { path, stats } of entriesUnder(root, paths)) {
     const draft = path + DRAFT_SUFFIX;
-    if (stats.isFile() && stats.nlink > 1) copyFileSync(path, draft);
+    if (stats.isFile() && stats.nlink > 1) await copyFile(path, draft);
     else if (stats.isSymbolicLink() && isInside(checkoutRoot, realOrSame(path)))
-      symlinkSync(relative(dirname(path), counterpart(checkoutRoot, root, realOrSame(path))), draft);
+      await symlink(relative(dirname(path), counterpart(checkoutRoot, root, realOrSame(path))), draft);
     else continue;
-    renameSync(draft, path);
+    await rename(draft, path);
   }
 }
 
@@ -45,13 +46,13 @@ export function fingerprint(root: string, paths: string[]): Fingerprint {
  * Deletes whatever was added among the installed files, such as a tool's cache.
  * False if one of them was changed or removed, which only a new install mends.
  */
-export function restoreInstalled(root: string, installed: Fingerprint): boolean {
+export async function restoreInstalled(root: string, installed: Fingerprint): Promise<boolean> {
   const entries = entriesUnder(root, installed.paths);
   const isNew = ({ stats }: Entry): boolean => stats.ctimeMs > installed.changedAt;
   if (digestOf(entries.filter((entry) => isFile(entry) && !isNew(entry))) !== installed.digest) return false;
   // A folder's entries come after it. One that holds an installed file is new only by its change time.
   for (const entry of entries.filter(isNew).reverse())
-    if (isFile(entry) || readdirSync(entry.path).length === 0) rmSync(entry.path, { recursive: true });
+    if (isFile(entry) || readdirSync(entry.path).length === 0) await rm(entry.path, { recursive: true });
   return true;
 }
 

@@ -108,7 +108,7 @@ export class Pool implements WorkspacePool {
     const { dir } = new SharedStore(repo.commonDir).setup;
     const lock = await waitForLock(dir, { command: 'phase-run' }, { signal, deadline: Date.now() + ADD_WAIT_MS });
     try {
-      deleteWorktree(repo, root);
+      await deleteWorktree(repo, root);
       await addDetachedWorktree(repo, root, commit);
     } finally {
       lock.release();
@@ -117,7 +117,7 @@ export class Pool implements WorkspacePool {
 
   private async fill(workspace: Workspace, filling: Filling): Promise<void> {
     const { tree } = workspace;
-    await writeFiles(workspace, filling, reusableInstall(tree.root), this.context);
+    await writeFiles(workspace, filling, await reusableInstall(tree.root), this.context);
     tree.restart?.();
     const failure = await this.installIn(workspace, true);
     if (failure) throw new InstallFailed(failure);

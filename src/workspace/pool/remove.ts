@@ -44,7 +44,7 @@ export async function removeWorkspaces(repo: Repo, reserved: string[], index: st
     }
     cleaning.saved.push(...(await saveWork(repo, root, { index })));
     updateRecord(root, { status: 'filling', installed: undefined });
-    deleteWorktree(repo, root);
+    await deleteWorktree(repo, root);
     removeRecord(root);
     if (namesIn(dirname(root)).length === 0) rmSync(dirname(root), { recursive: true, force: true });
     cleaning.removed.push(root);
