@@ -37,13 +37,14 @@ export interface EndedJob {
 export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> {
   const queue = new MergeQueue(run);
   const running = new Map<JobSpec, Promise<EndedJob>>();
+  const host: Run = { ...run, jobsRunning: () => running.size };
   const stops: unknown[] = [];
   const stop = (error: unknown): void => void stops.push(error);
   let started = 0;
   for (;;) {
     const next = stops.length > 0 ? undefined : await workflow.next([...running.keys()]).catch(stop);
     if (Array.isArray(next))
-      for (const spec of next) running.set(spec, carryOut(run, spec, ++started, workflow, queue));
+      for (const spec of next) running.set(spec, carryOut(host, spec, ++started, workflow, queue));
     else if (next && running.size === 0) return next;
     else if (next) stop(new Halt(next));
     if (running.size === 0)

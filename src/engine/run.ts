@@ -57,6 +57,8 @@ export interface Host {
 export interface Run extends Host, Workspace {
   /** The job that its events and calls belong to. */
   jobId?: JobId;
+  /** How many jobs are under way, those whose workspace is still being filled included. */
+  jobsRunning?: () => number;
 }
 
 /** The same context, with every event that it emits naming this job. */

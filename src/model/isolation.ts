@@ -60,8 +60,9 @@ export interface LandingBlocked {
    * - `operation`: a merge or rebase is under way in the checkout
    * - `branch`: the checkout is no longer on `detail`, the branch that the work began on
    * - `uncommitted`: the work builds on uncommitted changes to `paths`, so it cannot be committed alone
+   * - `red`: the check `detail` now fails in the checkout even without the work
    */
-  why: 'operation' | 'branch' | 'uncommitted';
+  why: 'operation' | 'branch' | 'uncommitted' | 'red';
   detail: string;
   paths: string[];
 }

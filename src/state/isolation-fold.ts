@@ -1,6 +1,6 @@
 import type { Entry } from '../model/events.ts';
 import type { Rebase } from '../model/records.ts';
-import type { JobState } from './job-state.ts';
+import { gateOf, type JobState } from './job-state.ts';
 
 /** Brings an isolated job's workspace and landing up to date with one of its entries. */
 export function applyToIsolated(job: JobState, entry: Entry): void {
@@ -11,6 +11,10 @@ export function applyToIsolated(job: JobState, entry: Entry): void {
       break;
     case 'wave.stopped':
       job.stop = entry.ending;
+      break;
+    case 'gate.finished':
+      // Skipping the merge skips its checks. A conflict still fails it, and must be acted on.
+      if (entry.result.gate === 'merge' && entry.result.status === 'FAIL') gateOf(job, 'merge').skipped = false;
       break;
     case 'gate.retried':
       if (entry.gate === 'merge') job.rebase = job.gates.get('merge')?.last?.rebase;

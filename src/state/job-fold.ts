@@ -226,5 +226,9 @@ function callFinished(job: JobState, event: EventOf<'call.finished'> & { ts: str
 
 /** Every gate runs again after a change of code. */
 function forgetVerdicts(job: JobState): void {
-  for (const gate of job.gates.values()) gate.result = undefined;
+  for (const gate of job.gates.values()) {
+    gate.result = undefined;
+    // What lands is the tree that the gates last saw, so a skipped gate must see the new work too.
+    if (job.placement) gate.skipped = false;
+  }
 }

@@ -44,8 +44,8 @@ export interface WorkspacePool {
   acquire(contents: Contents): Promise<Workspace>;
   /** The workspace of a job that an earlier run left open, as it is. Null if its folder is gone. */
   reopen(root: string): Promise<Workspace | null>;
-  /** Replaces all that a workspace holds. The caller has saved what matters. */
-  refill(workspace: Workspace, contents: Contents): Promise<void>;
+  /** Replaces all that a workspace holds. Work that is not in the tree `kept` is first saved under a ref. */
+  refill(workspace: Workspace, contents: Contents, kept?: string): Promise<void>;
   /** Installs dependencies if the manifests are not those that were last installed there. */
   install(workspace: Workspace): Promise<InstallFailure | null>;
   /** Unless its files are disposable, because they have landed or are parked, they are saved before the next reset. */

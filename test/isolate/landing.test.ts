@@ -98,13 +98,17 @@ test('a failed sprint never touches the checkout, and goes on in its workspace',
   expect(rig.statuses(4)).toEqual({ 4.1: ['x'] });
 });
 
-test('a landing that a refused commit paused is finished by the next run, though its files were stashed', async () => {
+test('a landing that a refused commit paused is finished on its own branch, though its files were stashed', async () => {
   const rig = new Rig({ phases: { 4: ['4.1'] } });
   // The commit in the workspace has a detached HEAD, so only the one that lands is refused.
   rig.write({ '.git/hooks/prepare-commit-msg': '#!/bin/sh\n! git symbolic-ref -q HEAD\n' });
   expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(3);
   rig.git('stash', '-u');
   rmSync(rig.path('.git/hooks/prepare-commit-msg'));
+  rig.git('switch', '-qc', 'other');
+  expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(3);
+  expect(rig.git('log', '--format=%s')).toBe('Start');
+  rig.git('switch', '-q', '-');
 
   expect(await rig.run('4', '--isolate', '--commit', '--check', 'true')).toExit(0);
 
@@ -128,4 +132,22 @@ test('what the user commits and stages meanwhile stays theirs', async () => {
   expect(rig.git('log', '--format=%s')).toBe('Sprint 4.1: Part 4.1\nMine\nStart');
   expect(rig.git('status', '--short')).toBe('M  src/4.1/a.txt');
   expect(rig.git('diff', '--cached', '-U0').match(/^[-+]\w+/gm)).toEqual(['-seven', '+STAGED']);
+});
+
+test('a check that the user breaks meanwhile pauses the landing, and no agent is sent to mend it', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  const run = () => rig.run('4', '--isolate', '--check', 'test ! -f broken.txt');
+  rig.agent.on({ role: 'implement', attempt: 1 }, () => {
+    rig.write({ 'broken.txt': 'half done\n' });
+    return { write: { 'src/4.1/a.txt': 'a' } };
+  });
+
+  const paused = await run();
+  expect(paused).toExit(3);
+  expect(paused.stdout + paused.stderr).toContain('even without this work');
+  expect(rig.git('status', '--short')).toBe('?? broken.txt');
+  rmSync(rig.path('broken.txt'));
+
+  expect(await run()).toExit(0);
+  expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);
 });

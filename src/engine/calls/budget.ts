@@ -25,7 +25,9 @@ export function checkBudget(run: Run): void {
 /** The cost limit for each of `calls` calls that run at once: an equal share of what is left. */
 export function costShare(run: Run, calls: number): number | undefined {
   const { costUsd } = run.settings.budget;
-  return costUsd === undefined ? undefined : (costUsd - run.state.spent.costUsd) / Math.max(calls, run.state.jobs.size);
+  return costUsd === undefined
+    ? undefined
+    : (costUsd - run.state.spent.costUsd) / Math.max(calls, run.jobsRunning?.() ?? 1);
 }
 
 /** Throws unless every agent that these roles may call exists and reports what the cost budget needs. */

@@ -28,16 +28,16 @@ export interface Placed {
 /** Gives an isolated job its workspace: the one that it had, or else one that holds the checkout as it is now. */
 export async function placeJob(host: Run, spec: JobSpec, open?: JobState): Promise<Placed> {
   const pool = poolOf(host);
+  // What a unit builds in a folder with a build's name is source in the checkout too.
+  host.tree.sources = unique([...(host.tree.sources ?? []), ...spec.sources]);
   const kept = open?.placement && (await pool.reopen(open.placement.root));
   if (kept && open.placement) return { workspace: kept, placement: open.placement, isNew: false };
-  const from =
-    open?.placement?.from ??
-    (await pool.inCheckout(() => {
-      // What earlier units built in a folder with a build's name is source in the checkout too.
-      host.tree.sources = unique([...(host.tree.sources ?? []), ...spec.sources]);
-      return readCheckout(host);
-    }));
-  await pin(host.tree.repo as Repo, { [`${host.id}/checkout/${from.tree}`]: from.tree });
+  const from = await pool.inCheckout(async () => {
+    const state = open?.placement?.from ?? (await readCheckout(host));
+    // Jobs that start together pin the same ref, and git refuses that while it is locked.
+    await pin(host.tree.repo as Repo, { [`${host.id}/checkout/${state.tree}`]: state.tree });
+    return state;
+  });
   const workspace = await pool.acquire(from);
   copyIgnoredPlan(host, workspace, spec);
   return { workspace, placement: { root: workspace.tree.root, from, sources: spec.sources }, isNew: true };
@@ -52,7 +52,8 @@ export async function restoreLostWork(run: Run, job: JobState): Promise<void> {
 export async function rebaseJob({ run, state, spec, source, checkout }: Job): Promise<void> {
   const { onto, tree } = state.rebase as Rebase;
   const pool = poolOf(checkout as Run);
-  await pool.refill(run, onto);
+  // The user may have edited the workspace since the merge, while a question waited or the run was stopped.
+  await pool.refill(run, onto, state.gates.get('merge')?.last?.tree);
   copyIgnoredPlan(checkout as Run, run, spec);
   const { base } = await run.tree.openBase();
   await pinBase(run, `${state.id}/${base.start}`, base);

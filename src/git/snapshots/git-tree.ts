@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Base } from '../../model/records.ts';
+import { serial } from '../../system/serial.ts';
 import { ignoredAmong } from '../files/queries.ts';
 import { readHead } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
@@ -27,6 +28,8 @@ export class GitTree implements WorkTree {
   private inBuildFolders: string[] = [];
   private readonly scratch: string;
   private readonly index: PrivateIndex;
+  /** Overlays share one scratch index, and several jobs use the checkout's tree at once. */
+  private readonly inOverlayIndex = serial();
   /** The tree that the index holds; null before the first snapshot. */
   private current: string | null = null;
   /** Paths that have left the index since it was seeded. One that comes back is captured even if it is ignored. */
@@ -80,7 +83,8 @@ export class GitTree implements WorkTree {
   async overlay(onto: string, from: string, paths: string[]): Promise<string> {
     const wanted = new Set(paths);
     const changes = (await this.changes(onto, from)).filter((change) => wanted.has(change.path));
-    return changes.length === 0 ? onto : overlayTree(this.repo, join(this.scratch, 'overlay'), onto, changes);
+    if (changes.length === 0) return onto;
+    return this.inOverlayIndex(() => overlayTree(this.repo, join(this.scratch, 'overlay'), onto, changes));
   }
 
   pin(trees: Record<string, string>): Promise<void> {

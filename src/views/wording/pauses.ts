@@ -143,6 +143,7 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
 
 function landingBlockedLine({ why, detail, paths }: LandingBlocked): string {
   if (why === 'operation') return `A ${oneLine(detail)} is under way in the checkout. Finish or abort it.`;
+  if (why === 'red') return `\`${oneLine(detail)}\` now fails in the checkout, even without this work. Fix that first.`;
   if (why === 'branch') return `The work began on ${oneLine(detail)}, and the checkout has left it. Switch back.`;
   return `It builds on your uncommitted changes to ${list(paths)}, so it cannot be committed alone. Commit those files.`;
 }

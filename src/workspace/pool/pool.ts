@@ -45,12 +45,11 @@ export class Pool implements WorkspacePool {
   }
 
   async acquire(contents: Contents): Promise<Workspace> {
-    const { repo, emit } = this.context;
+    const { repo } = this.context;
     const root = this.takeIdle();
     try {
       const index = this.scratchIndex(root);
-      for (const saved of await saveWork(repo, root, { index, next: contents.tree }))
-        emit({ type: 'notice', notice: { kind: 'workspace-saved', ...saved } });
+      await this.saveWork(root, contents.tree);
       updateRecord(root, { owner: repo.gitDir, status: 'filling' });
       const filling = await prepareFilling(repo, contents, index);
       if (!usableGitDir(repo, root)) await this.adding(() => this.add(root, filling.commit));
@@ -70,8 +69,9 @@ export class Pool implements WorkspacePool {
     return this.open(root);
   }
 
-  async refill(workspace: Workspace, contents: Contents): Promise<void> {
+  async refill(workspace: Workspace, contents: Contents, kept?: string): Promise<void> {
     const { root } = workspace.tree;
+    await this.saveWork(root, kept);
     updateRecord(root, { status: 'filling' });
     await this.fill(workspace, await prepareFilling(this.context.repo, contents, this.scratchIndex(root)));
   }
@@ -85,6 +85,13 @@ export class Pool implements WorkspacePool {
     const head = isDisposable && (await commitOf(tree.root, 'HEAD').catch(() => null));
     if (head) updateRecord(tree.root, { status: 'released', head });
     this.busy.delete(tree.root);
+  }
+
+  /** Saves the work in a workspace that the tree `kept` does not hold. */
+  private async saveWork(root: string, kept?: string): Promise<void> {
+    const { repo, emit } = this.context;
+    for (const saved of await saveWork(repo, root, { index: this.scratchIndex(root), next: kept }))
+      emit({ type: 'notice', notice: { kind: 'workspace-saved', ...saved } });
   }
 
   private takeIdle(): string {

@@ -1,6 +1,9 @@
 import type { Repo } from '../../../git/repo.ts';
 import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
+import type { Ending } from '../../../model/endings.ts';
+import type { Placement } from '../../../model/isolation.ts';
 import type { JobId } from '../../../model/job.ts';
+import type { Base } from '../../../model/records.ts';
 import { openSource } from '../../../plans/formats.ts';
 import type { PlanSource } from '../../../plans/source.ts';
 import type { TaskSource } from '../../../plans/tasks/source.ts';
@@ -9,7 +12,7 @@ import { isolatedJobs } from '../../../state/state.ts';
 import { writeChanges } from '../../job/workspace.ts';
 import { readCheckout } from '../../pool.ts';
 import type { Run } from '../../run.ts';
-import { forJob } from '../../run.ts';
+import { forJob, Halt } from '../../run.ts';
 import { orStopUnticked } from '../tick.ts';
 import { commitLanded } from './commit.ts';
 
@@ -21,12 +24,23 @@ export async function recoverLandings(checkout: Run): Promise<void> {
   for (const job of isolatedJobs(checkout.state)) {
     const batch = job.landing?.batch.filter((id) => jobs.has(id));
     if (!jobs.has(job.id) || !batch?.every((id) => jobs.get(id)?.landing)) continue;
+    const now = await readCheckout(checkout);
+    const moved = whyNotHere(job, now);
+    if (moved) throw new Halt(moved);
     for (const { id, plan, units, placement, landing } of batch.map((one) => jobs.get(one) as Landed)) {
       const about = { plan, units: [...units.keys()], workspace: placement?.root ?? '', commits: landing.commits };
       checkout.emit({ type: 'landing.resumed', job: id, ...about });
     }
-    await finishLandings(checkout, batch, (await readCheckout(checkout)).tree);
+    await finishLandings(checkout, batch, now.tree);
   }
+}
+
+/** Work lands only on the branch that it began on, and never into a merge or a rebase. */
+export function whyNotHere(job: JobState, now: Pick<Base, 'branch' | 'operation'>): Ending | null {
+  const blocked = { kind: 'landing-blocked' as const, units: [...job.units.keys()], paths: [] };
+  const { branch } = (job.placement as Placement).from;
+  if (now.operation) return { ...blocked, why: 'operation', detail: now.operation };
+  return now.branch === branch ? null : { ...blocked, why: 'branch', detail: branch ?? 'a detached HEAD' };
 }
 
 /**

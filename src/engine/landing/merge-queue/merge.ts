@@ -26,7 +26,7 @@ import { writeChanges } from '../../job/workspace.ts';
 import type { Job } from '../../job.ts';
 import { inSpareWorkspace } from '../../pool.ts';
 import type { Run } from '../../run.ts';
-import { forJob } from '../../run.ts';
+import { forJob, Halt } from '../../run.ts';
 import { withBothHarnessNotes } from './harness-notes.ts';
 
 /** What one job does to the checkout, on top of those before it in the batch. */
@@ -99,7 +99,29 @@ export async function mergeAndCheck(
   const failures = checkFindings(checks, input, new Ownership(input.work, input.tree.root, input.project.appRoot))
     .filter(({ id }) => !input.waived.includes(id))
     .map((found) => ({ ...found, message: `on the work merged with the checkout, ${found.message}` }));
-  return failures.length > 0 ? { checks, failures, rebase } : { steps, checks };
+  if (failures.length === 0) return { steps, checks };
+  if (jobs.length === 1) await pauseIfCheckoutIsRed(checkout, first, now, checks);
+  return { checks, failures, rebase };
+}
+
+/** A check that the checkout last passed, and now fails without the job's work, was broken by the user. No agent is sent to mend that. */
+async function pauseIfCheckoutIsRed(checkout: Run, job: Job, now: CheckoutState, checks: CheckResult[]): Promise<void> {
+  const { landings, baseline } = checkout.state;
+  const hasLanded = landings.length > (job.state.placement as Placement).from.landings;
+  const passed = [
+    ...(landings.at(-1) ?? []),
+    ...(hasLanded ? [] : baseline.flatMap(({ ok, command }) => (ok ? command : []))),
+  ];
+  const wanted = checks
+    .filter(({ ok, command }) => !ok && passed.includes(command))
+    .map(({ command }) => ({ command, optional: false }));
+  if (wanted.length === 0) return;
+  const alone = await inSpareWorkspace(forJob(checkout, job.state.id), now, (there) =>
+    runChecks(wanted, checkContext(there, `checkout-${now.tree.slice(0, 8)}`)),
+  );
+  const red = alone.find(({ ok }) => !ok);
+  const units = [...job.state.units.keys()];
+  if (red) throw new Halt({ kind: 'landing-blocked', units, why: 'red', detail: red.command, paths: [] });
 }
 
 /** The snapshot of the job's workspace that its last gate passed. */

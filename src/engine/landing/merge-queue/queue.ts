@@ -1,7 +1,7 @@
 import { commitsSince } from '../../../git/commits/commit.ts';
 import type { Repo } from '../../../git/repo.ts';
 import type { Ending } from '../../../model/endings.ts';
-import type { LandingBlocked, LandingIntent, Placement } from '../../../model/isolation.ts';
+import type { LandingIntent } from '../../../model/isolation.ts';
 import type { JobId } from '../../../model/job.ts';
 import type { Base, CheckoutState, GateResult } from '../../../model/records.ts';
 import { openSource } from '../../../plans/formats.ts';
@@ -17,7 +17,7 @@ import { Halt } from '../../run.ts';
 import { closingSubject } from '../close-task.ts';
 import { subjectOf } from '../commit.ts';
 import { decisionsOf, marksOf, replacedBy } from '../tick.ts';
-import { finishLandings } from './finish.ts';
+import { finishLandings, whyNotHere } from './finish.ts';
 import type { FailedMerge, MergedBatch, MergeStep } from './merge.ts';
 import { mergeAndCheck, passedChecks, verifiedTree } from './merge.ts';
 
@@ -85,16 +85,8 @@ export class MergeQueue {
 function whyBlocked(checkout: Run, job: Job, now: CheckoutState & Pick<Base, 'operation'>): Ending | null {
   const { state, spec } = job;
   const units = [...state.units.keys()];
-  const blocked = (why: LandingBlocked['why'], detail: string): Ending => ({
-    kind: 'landing-blocked',
-    units,
-    why,
-    detail,
-    paths: [],
-  });
-  const { branch } = (state.placement as Placement).from;
-  if (now.operation) return blocked('operation', now.operation);
-  if (now.branch !== branch) return blocked('branch', branch ?? 'a detached HEAD');
+  const moved = whyNotHere(state, now);
+  if (moved) return moved;
   const planned = readablePlan(openSource(spec.plan, checkout.tree.root))?.units ?? [];
   const isSame = unitsOf(job).every((unit) =>
     planned.some(({ id, digest }) => id === unit.id && digest === unit.digest),
