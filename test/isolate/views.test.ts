@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sprintResult } from '../support/answers.ts';
 import { planPath, Rig, until } from '../support/rig.ts';
 
 const FAILING = ['4', '--isolate', '--no-review', '--max-attempts', '1', '--check', 'test ! -d src'];
@@ -170,4 +171,13 @@ test("other sprints' lines wait until a question is answered", async () => {
 
   expect(asked).not.toContain('Landed');
   expect(output).toContain('✓ Landed — 4.2');
+});
+
+test('a sprint that lands with a blocked task is not shown as a success', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  rig.agent.on({ role: 'implement' }, { write: {}, answer: sprintResult({ blocked: { 1: 'Which colour?' } }) });
+
+  const { output } = await rig.run(...PASSING);
+
+  expect(output).toContain('! Landed — 4.1, but not finished: 1 task BLOCKED');
 });

@@ -33,11 +33,17 @@ export function isolatedStep(entry: Entry, job: JobSummary, { maxAttempts }: Run
     case 'landing.cancelled':
       return passage('plain', `• The files of ${units} changed in the checkout just now, so it is merged again`);
     case 'wave.closed':
-      if (entry.outcome !== 'passed') return null;
-      return passage('good', `✓ Landed — ${units}${job.commits ? ` (${commitRange(job.commits)})` : ''}`);
+      return entry.outcome === 'passed' ? landedLine(job) : null;
     default:
       return undefined;
   }
+}
+
+function landedLine({ units, commits, marks = [] }: JobSummary): Message {
+  const landed = `Landed — ${list(units)}${commits ? ` (${commitRange(commits)})` : ''}`;
+  const blocked = marks.filter(({ status }) => status === 'blocked').length;
+  if (blocked === 0) return passage('good', `✓ ${landed}`);
+  return passage('warn', `! ${landed}, but not finished: ${count(blocked, 'task')} BLOCKED`);
 }
 
 /** `attempt` is that of a `gate.retried` of the merge. Its first return uses no attempt. */
