@@ -20,6 +20,8 @@ export interface AgentCall {
   role: Role;
   /** The folder that the agent works in. */
   cwd: string;
+  /** Set when `cwd` is in a pooled workspace: the same folder in the user's checkout. */
+  checkoutDir?: string;
   /** Further folders that it must be able to reach, such as a repository root above `cwd`. */
   writeDirs: string[];
   readDirs: string[];

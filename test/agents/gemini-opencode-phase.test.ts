@@ -39,6 +39,8 @@ describe.each([
     const { rig, server } = await setUp();
     const [file, settings, tool, userFile] = PROJECT_SERVER[cli](rig.path('../server.cjs'));
     rig.write({ '../server.cjs': MCP_SERVER, '.gitignore': `${file}\n`, [file]: JSON.stringify(settings) });
+    const trust = JSON.stringify({ [rig.root]: 'TRUST_FOLDER' });
+    rig.write({ '../home/.gemini/trustedFolders.json': trust });
     const userConfig = () => ({ ...JSON.parse(rig.read(`../home/${userFile}`)), $schema: undefined });
     const configBefore = userConfig();
     const implementer = [
@@ -81,8 +83,13 @@ describe.each([
 
     const running = rig.spawn(['phase-run', '1', '--agent', cli, '--model', model, '--isolate', '--json']);
     // On a busy machine, the whole run may outlast the rig's patience.
+    for (const type of ['unit.started', 'call.started'])
+      await until(() => rig.journal().some((entry) => entry.type === type));
     for (const next of [implementer[0], implementer[4], reviewer[0]])
-      await until(() => server.requests.some(({ step }) => step === next));
+      await until(
+        () => server.requests.some(({ step }) => step === next),
+        () => JSON.stringify(rig.journal().at(-1)),
+      );
     const outcome = await running.ended();
 
     expect(outcome).toExit(0);
@@ -98,7 +105,7 @@ describe.each([
     expect(asked(reviewer[3])).toContain('kept with the run');
     expect(asked(implementer[6])).toContain('there are 42 rows');
     expect(userConfig()).toEqual(configBefore);
-    expect(rig.exists('../home/.gemini/trustedFolders.json')).toBe(false);
+    expect(rig.read('../home/.gemini/trustedFolders.json')).toBe(trust);
     const replies = implementer.length + reviewer.length;
     expect(JSON.parse(outcome.stdout).usage).toMatchObject({
       calls: 3,

@@ -9,9 +9,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { decodeText } from '../../system/encoding.ts';
+import { dirname, join, resolve } from 'node:path';
+import { decodeText, readText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
+import { isInside } from '../../system/files.ts';
 import { isRecord, parseJsonc } from '../../system/json.ts';
 import type { ToolServer } from '../adapter.ts';
 
@@ -21,6 +22,16 @@ const BESIDE = ['.env', '.agents'];
 
 export function geminiHome(): string {
   return resolve(process.env.GEMINI_CLI_HOME || homedir());
+}
+
+/** Whether the user has told the CLI to trust this folder. Of the rules that cover it, the longest path decides. */
+export function isTrusted(folder: string): boolean {
+  const file = process.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiHome(), '.gemini', 'trustedFolders.json');
+  const rules = parseJsonc(readText(file));
+  const [rule] = Object.entries(isRecord(rules) ? rules : {})
+    .filter(([path, level]) => isInside(level === 'TRUST_PARENT' ? dirname(path) : path, folder))
+    .sort(([a], [b]) => b.length - a.length);
+  return rule?.[1] === 'TRUST_FOLDER' || rule?.[1] === 'TRUST_PARENT';
 }
 
 /**

@@ -12,7 +12,7 @@ import { checkUp, type Login } from '../check-up.ts';
 import { withReadableCopies } from '../readable-copies.ts';
 import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { geminiReader } from './gemini-events.ts';
-import { geminiHome, withToolSettings } from './gemini-home.ts';
+import { geminiHome, isTrusted, withToolSettings } from './gemini-home.ts';
 import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 
@@ -65,7 +65,11 @@ export function geminiAdapter(options: AgentOptions): Adapter {
             ...(call.model ? ['--model', call.model] : []),
             ...(call.conversation ? ['--resume', call.conversation.id] : []),
           ],
-          env: sandboxed ? sandboxEnv() : {},
+          env: {
+            ...(sandboxed ? sandboxEnv() : {}),
+            // --skip-trust alone loads none of the project's settings, and the user's trust is in the checkout's path.
+            ...(call.checkoutDir && isTrusted(call.checkoutDir) ? { GEMINI_CLI_TRUST_WORKSPACE: 'true' } : {}),
+          },
           // A prompt that opens with a slash would be run as a command.
           input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
         };

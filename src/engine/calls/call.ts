@@ -83,6 +83,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   const agentCall: AgentCall = {
     role,
     cwd: project.appRoot,
+    checkoutDir: run.checkoutRoot && join(run.checkoutRoot, relativePath(run.tree.root, project.appRoot)),
     writeDirs: [
       run.tree.root,
       ...(call.scratch ? [call.scratch] : []),
