@@ -61,8 +61,9 @@ export interface LandingBlocked {
    * - `branch`: the checkout is no longer on `detail`, the branch that the work began on
    * - `uncommitted`: the work builds on uncommitted changes to `paths`, so it cannot be committed alone
    * - `red`: the check `detail` now fails in the checkout even without the work
+   * - `in-the-way`: a folder or an ignored file is at `paths`, where the work has a file
    */
-  why: 'operation' | 'branch' | 'uncommitted' | 'red';
+  why: 'operation' | 'branch' | 'uncommitted' | 'red' | 'in-the-way';
   detail: string;
   paths: string[];
 }

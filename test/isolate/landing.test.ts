@@ -151,3 +151,22 @@ test('a check that the user breaks meanwhile pauses the landing, and no agent is
   expect(await run()).toExit(0);
   expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);
 });
+
+test.each(['src/4.1/a.log', 'src/4.1/a.log/inside.log'])(
+  "the user's ignored %s is never written over",
+  async (mine) => {
+    const rig = new Rig({ phases: { 4: ['4.1'] } });
+    rig.agent.on({ role: 'review', times: 1 }, () => {
+      rig.write({ '.gitignore': '*.log\n', [mine]: 'mine\n' });
+      return {};
+    });
+    rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/a.log': 'theirs\n' } });
+
+    const paused = await rig.run('4', '--isolate', '--check', 'true');
+
+    expect(paused).toExit(3);
+    expect(paused.output).toContain('is where it writes src/4.1/a.log');
+    expect(rig.read(mine)).toBe('mine\n');
+    expect(rig.statuses(4)['4.1']).not.toContain('x');
+  },
+);

@@ -1,4 +1,6 @@
 import { commitsSince } from '../../../git/commits/commit.ts';
+import { ignoredAmong } from '../../../git/files/queries.ts';
+import { filesInTheWay, unremovableFolders } from '../../../git/files/restore.ts';
 import type { Repo } from '../../../git/repo.ts';
 import type { Ending } from '../../../model/endings.ts';
 import type { LandingIntent } from '../../../model/isolation.ts';
@@ -75,6 +77,10 @@ export class MergeQueue {
         await emitMergeFinished(jobs[0] as Job, merged);
         return [null];
       }
+      const paths = await pathsInTheWay(checkout, now.tree, merged);
+      if (paths.length > 0 && jobs.length > 1) return null;
+      const units = jobs.flatMap(({ state }) => [...state.units.keys()]);
+      if (paths.length > 0) throw new Halt({ kind: 'landing-blocked', units, why: 'in-the-way', detail: '', paths });
       const outcomes = await pool.inCheckout(() => landMerged(checkout, now, merged));
       // Otherwise the user has changed one of the same files since the merge.
       if (outcomes) return outcomes;
@@ -92,6 +98,16 @@ function whyBlocked(checkout: Run, job: Job, now: CheckoutState & Pick<Base, 'op
     planned.some(({ id, digest }) => id === unit.id && digest === unit.digest),
   );
   return isSame ? null : { kind: 'plan-edited', units };
+}
+
+/** What the merge could not see, as no snapshot holds it: ignored files, and folders of them, where the work has files. */
+async function pathsInTheWay({ tree }: Run, now: string, { steps }: MergedBatch): Promise<string[]> {
+  const changes = await tree.changes(now, steps.at(-1)?.after as string);
+  const files = new Map(changes.map(({ path, after }) => [path, after]));
+  const captured = new Set(changes.flatMap(({ path, before }) => (before ? path : [])));
+  const ignored = filesInTheWay(tree.root, files).filter((path) => !captured.has(path));
+  // A file that the user has only just made shows in a new snapshot, and is merged like any other edit.
+  return [...(await ignoredAmong(tree.root, ignored)), ...unremovableFolders(tree.root, files)];
 }
 
 /** Journals every job's intent, then writes them all. Null, with nothing done, if the checkout has moved under them. */
