@@ -54,6 +54,7 @@ export async function bundle(source, { watchdog = true } = {}) {
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     platform: 'node',
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: { js: "import{createRequire as r_}from'node:module';const require=r_(import.meta.url);" },
   });
   return (cwd) => {
