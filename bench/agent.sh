@@ -7,7 +7,7 @@ for pair in $BENCH_TIMES; do
   id=${pair%=*}
   case "$PHASE_RUN_ROLE $PHASE_RUN_UNITS" in
   "implement $id") sleep "${pair#*=}" ;;
-  ' ') case "$prompt" in *"Export part ${id#1.}."*) sleep "${pair#*=}" ;; esac ;;
+  ' ') case "$* $prompt" in *"Export part ${id#1.}."*) sleep "${pair#*=}" ;; esac ;;
   esac
 done
 [ -n "$BENCH_DELAY" ] && sleep "$BENCH_DELAY"
