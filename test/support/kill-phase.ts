@@ -27,8 +27,14 @@ done`,
 
 /** Two sprints in workspaces of their own. The second to land is merged with the first, and checked again. */
 export const TWO_ISOLATED: Scenario = {
-  args: ['4', '--isolate', '--commit', '--check', 'true'],
-  files: { 'README.md': '# A scratch project\n', 'docs/phases/Phase-4-Work.md': phaseFile(4, ['4.1', '4.3']) },
+  args: ['4', '--isolate', '--commit'],
+  files: {
+    'README.md': '# A scratch project\n',
+    'docs/phases/Phase-4-Work.md': phaseFile(
+      4,
+      ['4.1', '4.3'].map((id) => ({ id, checks: ['true'] })),
+    ),
+  },
   agent: PHASE_WITH_RETRY.agent,
   anyOrder: true,
 };

@@ -4,7 +4,8 @@ const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const { basename } = require('node:path');
 
-const READING = /^(ls-files|ls-tree|diff-tree|for-each-ref|rev-parse|rev-list|check-ignore|cat-file|status|log|var)$/;
+const READING =
+  /^(ls-files|ls-tree|diff-tree|for-each-ref|rev-parse|rev-list|check-ignore|cat-file|status|log|var|reflog|merge-base|--get|--get-all)$/;
 
 if (process.env.TEST_FAULT && basename(process.argv[1] ?? '') === 'phase-run.js') {
   const fault = JSON.parse(process.env.TEST_FAULT);

@@ -8,7 +8,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Entry } from '../../src/model/events.ts';
@@ -172,7 +172,7 @@ export class KillTrials {
         end[name] === expected[name] ? [] : `${name} differs: ${end[name]}`,
       ),
       ...owed.filter((call) => !made.includes(call)).map((call) => `never called: ${call}`),
-      ...(await this.#orphanedWorktrees(dir)).map((line) => `left after clean: ${line}`),
+      ...this.#orphanedWorktrees(dir).map((path) => `orphaned worktree: ${path}`),
       ...brokenLogLines(join(dir, 'project', RUN_LOGS)).map((line) => `in the run log: ${line}`),
     ];
     const repeated = made.filter((call, at) => !owed.includes(call) || made.indexOf(call) < at);
@@ -184,12 +184,21 @@ export class KillTrials {
     rmSync(this.#dir, { recursive: true, force: true, maxRetries: 10 });
   }
 
-  /** The worktrees that `phase-run clean` cannot remove, once the run is over. */
-  async #orphanedWorktrees(dir: string) {
-    const root = join(dir, 'project');
+  /** Worktrees that git lists without a folder, folders of the pool that git does not list, and more than the run needs at once. */
+  #orphanedWorktrees(dir: string) {
     if (!this.#command.includes('--isolate')) return [];
-    await new CliProcess([...this.#command.slice(0, 2), 'clean'], root, this.#env).ended();
-    return this.#git(root, 'worktree list').split('\n').slice(1, -1);
+    const listing = this.#git(join(dir, 'project'), 'worktree list --porcelain');
+    const listed = [...listing.matchAll(/^worktree (.*)/gm)].slice(1).map(([, path]) => path);
+    const pool = dirname(listed[0]);
+    const folders = readdirSync(pool, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => join(pool, name));
+    // One for each of the two jobs, and one for the merged tree.
+    return [
+      ...listed.filter((path) => !folders.includes(path)),
+      ...folders.filter((path) => !listed.includes(path)),
+      ...listed.slice(3),
+    ];
   }
 
   #copy() {
