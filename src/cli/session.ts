@@ -145,7 +145,7 @@ async function openRun(
     env: flags.env ?? {},
     records: new Set(),
     guards: { reportedEnvFiles: new Set() },
-    cache: {},
+    cache: { mcpServers: new Map() },
   };
 
   await forgetCommittedLeftovers(run);

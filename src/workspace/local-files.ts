@@ -24,10 +24,14 @@ export async function copyLocalFiles(source: string, target: string, globs: stri
   const isMissing = (path: string): boolean =>
     existsSync(join(source, path)) && !lstatSync(join(target, path), { throwIfNoEntry: false });
   const isFile = (path: string): boolean => statSync(join(source, path)).isFile();
-  const env = (await untrackedEnvFiles(source)).filter(isMissing).filter(isFile);
-  const config = (await untrackedAgentConfig(source, target)).filter(isMissing);
-  const ignored = await ignoredAmong(source, unique([...env, ...config]));
-  const named = (await untrackedFiles(source, globs)).filter(isMissing).filter(isFile);
+  const [env, config, matching] = await Promise.all([
+    untrackedEnvFiles(source),
+    untrackedAgentConfig(source, target),
+    untrackedFiles(source, globs),
+  ]);
+  const wanted = [...env.filter(isMissing).filter(isFile), ...config.filter(isMissing)];
+  const ignored = await ignoredAmong(source, unique(wanted));
+  const named = matching.filter(isMissing).filter(isFile);
 
   const copied = unique([...(await ignoredAmong(target, ignored)), ...named]);
   for (const path of copied) copy(join(source, path), join(target, path));

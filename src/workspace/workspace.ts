@@ -31,8 +31,8 @@ export interface Workspace {
     pool?: WorkspacePool;
     /** The project's check commands. */
     checks?: string[];
-    /** The implementer's MCP servers, and how often the run had paused when they were looked up. */
-    mcpServers?: { pauses: number; servers: Promise<McpServer[]> };
+    /** By folder: the implementer's MCP servers, and how often the run had paused when they were looked up. */
+    mcpServers: Map<string, { pauses: number; servers: Promise<McpServer[]> }>;
   };
 }
 

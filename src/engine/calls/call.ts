@@ -166,9 +166,10 @@ export async function connectedServers(run: Run): Promise<string[]> {
 /** The implementer's MCP servers. They are looked up again after a pause, in which the user may have added one. */
 export function knownServers(run: Run): Promise<McpServer[]> {
   const { pauses } = run.state;
-  const before = run.cache.mcpServers;
+  const { appRoot } = run.project;
+  const before = run.cache.mcpServers.get(appRoot);
   if (before?.pauses === pauses) return before.servers;
-  const servers = run.agentsFor('implement')[0].adapter.mcpServers(run.project.appRoot, run.signal, run.env);
-  run.cache.mcpServers = { pauses, servers };
+  const servers = run.agentsFor('implement')[0].adapter.mcpServers(appRoot, run.signal, run.env);
+  run.cache.mcpServers.set(appRoot, { pauses, servers });
   return servers;
 }

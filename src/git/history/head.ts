@@ -29,6 +29,10 @@ const OPERATIONS = {
 
 /** A job asks this a dozen times, so git is started only when neither HEAD nor its branch's file names a commit. */
 export async function readHead(repo: Repo): Promise<HeadState> {
+  return headFromFiles(repo) ?? readRefs(repo);
+}
+
+function headFromFiles(repo: Repo): HeadState | null {
   const read = (...path: string[]): string =>
     readIfExists(join(...path))
       ?.toString()
@@ -36,7 +40,7 @@ export async function readHead(repo: Repo): Promise<HeadState> {
   const pointer = read(repo.gitDir, 'HEAD');
   const branch = /^ref: refs\/heads\/(.+)$/.exec(pointer)?.[1] ?? null;
   const head = branch ? read(repo.commonDir, 'refs', 'heads', branch) : pointer;
-  return isObjectId(head) ? { head, branch, operation: openOperation(repo) } : readRefs(repo);
+  return isObjectId(head) ? { head, branch, operation: openOperation(repo) } : null;
 }
 
 export async function readRefs(repo: Repo): Promise<RefsState> {
@@ -47,7 +51,8 @@ export async function readRefs(repo: Repo): Promise<RefsState> {
     if (line.startsWith('*')) Object.assign(state, { head: commit, branch: ref.slice('refs/heads/'.length) });
     else if (ref.startsWith('refs/remotes/')) state.remotes.set(ref, commit);
   }
-  if (state.head) return state;
+  const known = state.head ? state : headFromFiles(repo);
+  if (known) return { ...state, ...known };
   const [head, ref] = await Promise.all([
     gitLine(repo.root, ['rev-parse', '-q', '--verify', 'HEAD'], { allow: [1] }),
     gitLine(repo.root, ['symbolic-ref', '-q', 'HEAD'], { allow: [1] }),

@@ -1,14 +1,9 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { openRepo } from '../../git/repo.ts';
+import { readHead } from '../../git/history/head.ts';
+import type { Repo } from '../../git/repo.ts';
 import { GitTree } from '../../git/snapshots/git-tree.ts';
-import {
-  addDetachedWorktree,
-  commitOf,
-  deleteWorktree,
-  removeStaleLocks,
-  usableGitDir,
-} from '../../git/worktrees/detached.ts';
+import { addDetachedWorktree, deleteWorktree, removeStaleLocks, usableGitDir } from '../../git/worktrees/detached.ts';
 import { waitForLock } from '../../journal/locks/lock.ts';
 import type { InstallFailure } from '../../model/dependencies.ts';
 import type { Project } from '../../project/project.ts';
@@ -82,7 +77,7 @@ export class Pool implements WorkspacePool {
 
   async release({ tree }: Workspace, isDisposable = false): Promise<void> {
     tree.close();
-    const head = isDisposable && (await commitOf(tree.root, 'HEAD').catch(() => null));
+    const head = isDisposable && (await readHead(tree.repo as Repo).catch(() => null))?.head;
     if (head) updateRecord(tree.root, { status: 'released', head });
     this.busy.delete(tree.root);
   }
@@ -146,8 +141,9 @@ export class Pool implements WorkspacePool {
 
   private async open(root: string): Promise<Workspace> {
     const { project, tree: original } = this.checkout;
-    const { store, id } = this.context;
-    const tree = new GitTree(await openRepo(root), join(store.dir, 'scratch', id, `tree-${basename(root)}`));
+    const { repo, store, id } = this.context;
+    const gitDir = usableGitDir(repo, root) as string;
+    const tree = new GitTree({ ...repo, root, gitDir }, join(store.dir, 'scratch', id, `tree-${basename(root)}`));
     Object.assign(tree, { exposed: original.exposed, included: original.included });
     const workspace: Workspace = {
       project: projectIn(project, original.root, root),
@@ -156,7 +152,7 @@ export class Pool implements WorkspacePool {
       checkoutRoot: original.root,
       records: new Set(),
       guards: { reportedEnvFiles: new Set() },
-      cache: {},
+      cache: { mcpServers: this.checkout.cache.mcpServers },
     };
     this.updateEnv(workspace);
     return workspace;
