@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { Rig, until } from '../support/rig.ts';
+import { parse } from 'yaml';
+import { phaseFile, planPath, Rig, until } from '../support/rig.ts';
 import { quote, writeFiles } from '../support/scratch.ts';
 
 const PNPM = fileURLToPath(new URL('../../node_modules/pnpm/bin/pnpm.cjs', import.meta.url));
@@ -63,6 +64,27 @@ test.each([
     expect(rig.git('status', '--short')).toBe(' M docs/phases/Phase-4-Work.md\n?? src/');
   },
 );
+
+test('pnpm writes its lockfile again when two sprints each add a dependency', async () => {
+  const rig = await monorepo('pnpm install', 'workspace:*', { 'pnpm-workspace.yaml': 'packages: [packages/*]\n' });
+  const added = { 4.1: 'lib@workspace:*', 4.2: './dep.tgz' };
+  rig.write({ [planPath(4)]: phaseFile(4, Object.keys(added)) });
+  rig.commit('Plan');
+  const held = Object.entries(added).map(([unit, name]) =>
+    rig.agent.hold({ role: 'implement', unit }, { sh: `pnpm add -w '${name}'` }),
+  );
+  const running = isolated(rig, '4', 'node packages/app/check.js');
+  await Promise.all(held.map((call) => call.reached()));
+  for (const call of held) call.release();
+
+  expect(await running).toExit(0);
+  expect(rig.agent.calls).toHaveLength(2);
+  expect(Object.keys(JSON.parse(rig.read('package.json')).dependencies).sort()).toEqual(['dep', 'lib']);
+  expect(parse(rig.read('pnpm-lock.yaml')).importers['.'].dependencies).toEqual({
+    dep: { specifier: expect.stringMatching(/^file:.*dep\.tgz$/), version: 'file:dep.tgz' },
+    lib: { specifier: 'workspace:*', version: 'link:packages/lib' },
+  });
+});
 
 test('an install is repeated only if its lockfile or its files have changed, and shares no file', async () => {
   const rig = new Rig({
