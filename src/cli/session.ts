@@ -48,6 +48,8 @@ export interface Session extends CommandViews {
   recorded?(state: State): boolean;
   /** Only `undo` may run while an earlier undo is unfinished. */
   finishesUndo?: boolean;
+  /** It deals with unfinished landings itself. For any other command they are finished first. */
+  handlesLandings?: boolean;
   /** The caller holds the tree's lock already. */
   isLocked?: boolean;
   /** What `--dry-run` prints. */
@@ -84,7 +86,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     if (!location.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await recoverGuards(run);
     return await reportKilledChecks(run)
-      .then(() => recoverLandings(run))
+      .then(() => (wanted.handlesLandings ? undefined : recoverLandings(run)))
       .then(() => wanted.work(run))
       .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
@@ -139,6 +141,8 @@ async function openRun(
     clock,
     state,
     signal,
+    costShares: new Map(),
+    otherStops: [],
     emit,
     ask: asker(flags, emit, signal),
     agentsFor: agentsFrom(flags, project.config),
@@ -177,7 +181,8 @@ async function openRun(
     const ending = lost ? endingOf(lost) : given;
     const exitCode = exitCodeOf(ending, state.callsStarted > 0);
     if (ending.kind !== 'install-failed' && ending.kind !== 'error') noteStaleDependencies(run);
-    emit({ type: 'run.ended', ending, exitCode });
+    const others = run.otherStops.length > 0 ? run.otherStops.map(endingOf) : undefined;
+    emit({ type: 'run.ended', ending, exitCode, others });
     // The next run retries a failed prune. After an error, git is left untouched.
     if (recorded && ending.kind !== 'error') await prune(run).catch(() => {});
     await audience.close(ending.kind === 'error' ? cause : undefined);

@@ -11,6 +11,7 @@ import { finishParking } from './landing/park.ts';
 import { releaseWorkspace } from './pool.ts';
 import type { Run } from './run.ts';
 import { Halt, jobOf } from './run.ts';
+import { mainStop } from './stops.ts';
 
 /** A policy: what runs next, and what follows from how it went. */
 export interface Workflow {
@@ -47,8 +48,7 @@ export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> 
       for (const spec of next) running.set(spec, carryOut(host, spec, ++started, workflow, queue));
     else if (next && running.size === 0) return next;
     else if (next) stop(new Halt(next));
-    if (running.size === 0)
-      throw run.signal.reason ?? stops[0] ?? new Error('The workflow neither ended nor started a job.');
+    if (running.size === 0) throw mainStop(run, stops) ?? new Error('The workflow neither ended nor started a job.');
 
     const settled = [...running].map(([spec, job]) =>
       job.then(

@@ -27,6 +27,7 @@ export type { Assignment, Job, JobFailure, JobOutcome, Settlement } from './job.
 export { abandonKeeping, abandonParking } from './landing/abandon.ts';
 export { keepIsolated, parkIsolated } from './landing/abandon-isolated.ts';
 export { commitContext, commitFiles, commitPlan, pauseIfRefused } from './landing/commit-files.ts';
+export { canCancelLandings } from './landing/merge-queue/cancel.ts';
 export { recoverLandings } from './landing/merge-queue/finish.ts';
 export { markBetweenLandings } from './landing/merge-queue/plan-edit.ts';
 export { refuseIfUndoing, undoJob } from './landing/undo.ts';

@@ -3,6 +3,7 @@ import type { JobId } from '../model/job.ts';
 import type { Base, CheckoutState } from '../model/records.ts';
 import { isolatedJobs } from '../state/state.ts';
 import { Pool } from '../workspace/pool/pool.ts';
+import { submoduleEdits } from '../workspace/submodules.ts';
 import type { Contents, Workspace, WorkspacePool } from '../workspace/workspace.ts';
 import type { Run } from './run.ts';
 
@@ -19,6 +20,16 @@ export async function readCheckout({ tree, state }: Run): Promise<CheckoutState 
   return { tree: start, head, branch, operation, landings: state.landings.length };
 }
 
+/** Takes a workspace that holds these files. Says once of each edit in a submodule that it is not among them. */
+export async function acquireWorkspace(checkout: Run, contents: Contents): Promise<Workspace> {
+  const edits = await submoduleEdits(checkout.tree.root);
+  const { reportedSubmoduleEdits: reported = [] } = checkout.cache;
+  const paths = edits.filter((path) => !reported.includes(path));
+  checkout.cache.reportedSubmoduleEdits = [...reported, ...paths];
+  if (paths.length > 0) checkout.emit({ type: 'notice', notice: { kind: 'workspace-lacks-edits', paths } });
+  return poolOf(checkout).acquire(contents);
+}
+
 /** Runs a task in an idle workspace that holds these files, or else the checkout as it is now. */
 export async function inSpareWorkspace<T>(
   run: Run,
@@ -26,7 +37,7 @@ export async function inSpareWorkspace<T>(
   task: (there: Run) => Promise<T>,
 ): Promise<T> {
   const pool = poolOf(run);
-  const workspace = await pool.acquire(contents ?? (await pool.inCheckout(() => readCheckout(run))));
+  const workspace = await acquireWorkspace(run, contents ?? (await pool.inCheckout(() => readCheckout(run))));
   try {
     return await task({ ...run, ...workspace });
   } finally {

@@ -47,6 +47,10 @@ export interface Host {
   state: State;
   /** Aborts with a Halt as its reason. */
   signal: AbortSignal;
+  /** The calls under way, each with the part of the cost budget that it may spend. */
+  costShares: Map<Promise<unknown>, number>;
+  /** What stopped other jobs, besides the error that ends the run. */
+  otherStops: unknown[];
   emit: Emit;
   ask: Ask;
   /** The role's agent, then its fallbacks. */

@@ -48,7 +48,8 @@ export type Event =
       budget?: Budget;
       casting?: RoleAgents;
     }
-  | { type: 'run.ended'; ending: Ending; exitCode: number }
+  /** `others` is what else stopped the run, while several jobs were under way. */
+  | { type: 'run.ended'; ending: Ending; exitCode: number; others?: Ending[] }
   | { type: 'notice'; notice: Notice }
   | { type: 'question.asked'; question: Question }
   | { type: 'question.answered'; kind: Question['kind']; answer: string }

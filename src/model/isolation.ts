@@ -48,9 +48,11 @@ export type IsolationEvent =
   | ({ type: 'landing.started' } & LandingIntent)
   /** The files are in the checkout, which is now `tree`. The plan is next. */
   | { type: 'landing.written'; tree: string }
+  /** It paused after closing a task. `tree` is the written tree with that closing. */
+  | { type: 'landing.paused'; tree: string }
   /** The branch is about to move. */
   | { type: 'landing.committing'; from: string; to: string }
-  /** The user changed the same files before it was written, so the job is merged again. */
+  /** The user changed the same files before it was written, so the job is merged again. Or they gave it up. */
   | { type: 'landing.cancelled' };
 
 /** Why verified work cannot land until the user acts. */

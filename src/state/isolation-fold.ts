@@ -32,6 +32,9 @@ export function applyToIsolated(job: JobState, entry: Entry): void {
     case 'landing.written':
       if (job.landing) job.landing.written = entry.tree;
       break;
+    case 'landing.paused':
+      if (job.landing) job.landing.closed = entry.tree;
+      break;
     case 'landing.committing':
       if (job.landing) job.landing.commits = { from: entry.from, to: entry.to };
       break;

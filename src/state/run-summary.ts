@@ -66,6 +66,8 @@ export interface RunSummary extends Operations {
   startedAt: string | null;
   endedAt: string | null;
   ending: Ending | null;
+  /** What else stopped it, while several jobs were under way. */
+  otherEndings: Ending[];
   exitCode: number | null;
   plans: PlanSummary[];
   /** The jobs that it opened or resumed, oldest first. */
@@ -96,6 +98,7 @@ export function emptySummary(): RunSummary {
     startedAt: null,
     endedAt: null,
     ending: null,
+    otherEndings: [],
     exitCode: null,
     budget: {},
     plans: [],
@@ -165,6 +168,7 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
     }
     case 'run.ended':
       Object.assign(summary, { ending: entry.ending, exitCode: entry.exitCode, endedAt: entry.ts });
+      summary.otherEndings = entry.others ?? [];
       return;
     case 'notice':
       summary.notices.push(entry.notice);

@@ -41,13 +41,14 @@ export function findingJson(finding: Finding): object {
   return { ...finding, unit: finding.units[0], blocking: isFailure(finding) };
 }
 
-function isolatedJson({ jobs }: RunSummary): object {
+function isolatedJson({ jobs, otherEndings }: RunSummary): object {
   const all = [...jobs.values()].filter(({ workspace }) => workspace);
   return {
     landed: all.filter(({ outcome }) => outcome === 'passed').map(({ units, commits = null }) => ({ units, commits })),
     open: all
       .filter(({ outcome }) => outcome === 'open')
       .map(({ units, workspace, stop = null }) => ({ units, workspace, ending: stop })),
+    otherEndings,
   };
 }
 

@@ -138,6 +138,11 @@ export async function stashSubmoduleWork(root: string, wanted: string[], message
   }
 }
 
+/** The uncommitted files inside the submodules of a checkout, by paths from its root. */
+export async function submoduleEdits(root: string): Promise<string[]> {
+  return (await dirtySubmodules(root)).flatMap(({ folder, paths }) => paths.map((path) => `${folder}/${path}`));
+}
+
 async function dirtySubmodules(root: string): Promise<DirtySubmodule[]> {
   if (!existsSync(join(root, '.gitmodules'))) return [];
   const folders = await checkedOutSubmodules(root);

@@ -29,6 +29,7 @@ export interface Workspace {
   cache: {
     /** The workspaces for this checkout's isolated jobs. */
     pool?: WorkspacePool;
+    reportedSubmoduleEdits?: string[];
     /** The project's check commands. */
     checks?: string[];
     /** By folder: the implementer's MCP servers, and how often the run had paused when they were looked up. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fakeClaude } from '../support/fake-claude.ts';
 import { AGENT, Rig } from '../support/rig.ts';
 import { built, expectNothingLeft, TREE } from '../workflows/worktree/finish-support.ts';
 
@@ -76,6 +77,7 @@ test('status remembers a conflict, and --resolve has an agent merge it', async (
   const merged = await rig.run('finish', '4', '--resolve', '--cleanup', '--json', '--note', 'Keep it short');
 
   expect(merged).toExit(0);
+  expect(merged.stderr).not.toMatch(/wave|sprint|implement|task/i);
   expect(JSON.parse(merged.stdout).status).toBe('MERGED');
   expect(rig.agent.calls.map(({ prompt }) => prompt)).toEqual([expect.stringMatching(/Keep it short.*- README\.md/s)]);
   expect([rig.read('README.md'), rig.read('late.txt'), rig.exists('report.txt')]).toEqual(['both\n', 'late\n', false]);
@@ -123,6 +125,25 @@ test('after a kill, finish takes the merge back, and with --resolve goes on with
   expect(await finish('--resolve')).toExit(0);
   expect(rig.agent.calls).toHaveLength(2);
   expect([rig.read('README.md'), rig.read('main.txt')]).toEqual(['both\n', 'main\n']);
+});
+
+test('a resolver that pauses leaves the merge open, and the printed command goes on', async () => {
+  const { rig, git } = conflicting();
+  const loggedOut = { type: 'result', subtype: 'success', is_error: true, api_error_status: 401, result: 'Log in' };
+  rig.program('claude', `echo '${JSON.stringify(loggedOut)}'; exit 1`);
+
+  const paused = await rig.cli('finish', '4', '--resolve');
+
+  expect(paused).toExit(3);
+  expect(paused.output).toMatch(/Log in.*paused, and the merge is still open/s);
+  expect(paused.output).not.toMatch(/wave|sprint|implement|task/i);
+  expect([git('rev-parse', 'MERGE_HEAD'), rig.read('README.md')]).toEqual([rig.git('rev-parse', 'main'), 'main\n']);
+
+  fakeClaude(rig, 0.25);
+  rig.agent.on(RESOLVER, { write: { 'README.md': 'both\n' }, answer: FIXED });
+  const second = await rig.follow(paused, /finish/);
+  expect(second).toExit(0);
+  expect([rig.agent.calls.length, rig.read('README.md')]).toEqual([1, 'both\n']);
 });
 
 test('--worktree --merge --resolve installs once the agent has resolved a manifest', async () => {

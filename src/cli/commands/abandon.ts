@@ -1,5 +1,12 @@
 import { dirname } from 'node:path';
-import { abandonKeeping, abandonParking, keepIsolated, parkIsolated } from '../../engine/index.ts';
+import {
+  abandonKeeping,
+  abandonParking,
+  canCancelLandings,
+  keepIsolated,
+  parkIsolated,
+  recoverLandings,
+} from '../../engine/index.ts';
 import { sourceFor } from '../../plans/formats.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { checkoutJob } from '../../state/state.ts';
@@ -14,7 +21,9 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
   return session(flags, {
     workflow: 'phase',
     preflight: nothingOpen,
+    handlesLandings: true,
     async work(run) {
+      if (!(await canCancelLandings(run))) await recoverLandings(run);
       if (!checkoutJob(run.state) && run.state.jobs.size > 0) {
         const queue = [...run.state.jobs.values()].every(({ workflow }) => workflow === 'queue');
         return flags.keep ? keepIsolated(run) : { ...(await parkIsolated(run, branchPrefix)), queue };

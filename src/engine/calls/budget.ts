@@ -3,6 +3,9 @@ import type { Budget, Role } from '../../model/records.ts';
 import { UserError } from '../../system/errors.ts';
 import { Halt, type Run } from '../run.ts';
 
+/** Less than this buys no useful call. */
+const MIN_FREE_USD = 0.01;
+
 /** The first budget that is used up, if any. */
 function usedUp(budget: Budget, spent: Required<Budget>): BudgetStop | null {
   for (const measure of ['costUsd', 'tokens', 'ms'] as const) {
@@ -16,18 +19,37 @@ function spentBy({ state, clock }: Run): Required<Budget> {
   return { ...state.spent, ms: clock.now() - state.startedAt };
 }
 
-/** Pauses the run if a budget is used up. */
-export function checkBudget(run: Run): void {
+/** The pause for a budget that is used up, if one is. */
+export function budgetStop(run: Run): Halt | null {
   const stop = usedUp(run.settings.budget, spentBy(run));
-  if (stop) throw new Halt({ kind: 'budget', ...stop });
+  return stop && new Halt({ kind: 'budget', ...stop });
 }
 
-/** The cost limit for each of `calls` calls that run at once: an equal share of what is left. */
-export function costShare(run: Run, calls: number): number | undefined {
-  const { costUsd } = run.settings.budget;
-  return costUsd === undefined
-    ? undefined
-    : (costUsd - run.state.spent.costUsd) / Math.max(calls, run.jobsRunning?.() ?? 1);
+export function checkBudget(run: Run): void {
+  const stop = budgetStop(run);
+  if (stop) throw stop;
+}
+
+/**
+ * Makes one of `calls` calls that run at once, unless a budget is used up. Its cost limit is an equal share of what is
+ * neither spent nor given to a call under way. While those hold all that is left, it waits for one of them.
+ */
+export async function withinBudget<T>(run: Run, calls: number, call: (maxCostUsd?: number) => Promise<T>): Promise<T> {
+  const { costShares, settings } = run;
+  for (;;) {
+    checkBudget(run);
+    if (settings.budget.costUsd === undefined) return call();
+    const given = [...costShares.values()].reduce((sum, usd) => sum + usd, 0);
+    const free = settings.budget.costUsd - run.state.spent.costUsd - given;
+    if (costShares.size > 0 && free < MIN_FREE_USD) {
+      await Promise.race(costShares.keys()).catch(() => {});
+      continue;
+    }
+    const share = free / Math.max(1, Math.max(calls, run.jobsRunning?.() ?? 1) - costShares.size);
+    const made: Promise<T> = call(share).finally(() => costShares.delete(made));
+    costShares.set(made, share);
+    return made;
+  }
 }
 
 /** Throws unless every agent that these roles may call exists and reports what the cost budget needs. */

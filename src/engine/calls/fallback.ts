@@ -3,7 +3,7 @@ import type { FailedAgent } from '../../model/endings.ts';
 import { type AgentFailure, countsAsCall, type Role } from '../../model/records.ts';
 import { sleepUntil } from '../../system/clock.ts';
 import { type Agent, Halt, type Run } from '../run.ts';
-import { checkBudget, costShare } from './budget.ts';
+import { withinBudget } from './budget.ts';
 import { type Call, makeCall } from './call.ts';
 
 export interface CallRequest {
@@ -34,8 +34,9 @@ export async function callWithFallback(run: Run, wanted: CallRequest): Promise<C
     const agent = await freeAgent(run, wanted);
     const { name } = agent.adapter;
     const call = await wanted.compose(agent);
-    checkBudget(run);
-    const outcome = await makeCall(run, agent, { ...call, maxCostUsd: costShare(run, batch?.size ?? 1) });
+    const outcome = await withinBudget(run, batch?.size ?? 1, (maxCostUsd) =>
+      makeCall(run, agent, { ...call, maxCostUsd }),
+    );
     if (outcome.ok || countsAsCall(outcome.failure)) return { ...outcome, agent: name };
     run.signal.throwIfAborted();
     const { failure } = outcome;

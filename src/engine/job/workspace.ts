@@ -13,7 +13,7 @@ import { unique } from '../../system/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { planFiles, recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Job } from '../job.ts';
-import { poolOf, readCheckout } from '../pool.ts';
+import { acquireWorkspace, poolOf, readCheckout } from '../pool.ts';
 import type { Run } from '../run.ts';
 import { scratchOf } from '../run.ts';
 import { pinBase } from '../user-work/edits.ts';
@@ -38,7 +38,7 @@ export async function placeJob(host: Run, spec: JobSpec, open?: JobState): Promi
     await pin(host.tree.repo as Repo, { [`${host.id}/checkout/${state.tree}`]: state.tree });
     return state;
   });
-  const workspace = await pool.acquire(from);
+  const workspace = await acquireWorkspace(host, from);
   copyIgnoredPlan(host, workspace, spec);
   return { workspace, placement: { root: workspace.tree.root, from, sources: spec.sources }, isNew: true };
 }

@@ -15,6 +15,7 @@ import { type IsolatedWork, readIsolatedWork } from '../job/isolated-work.ts';
 import { writeChanges } from '../job/workspace.ts';
 import { readCheckout } from '../pool.ts';
 import { forJob, Halt, type Run } from '../run.ts';
+import { cancelLandings, withoutLandings } from './merge-queue/cancel.ts';
 import { unsavedInTheWay } from './undo-prepare.ts';
 
 interface OpenWork extends IsolatedWork {
@@ -22,13 +23,17 @@ interface OpenWork extends IsolatedWork {
   units: string[];
 }
 
-/** Gives up every open isolated job, and parks the work of each on a branch. The checkout does not change. */
+/** Gives up every open isolated job, and parks the work of each on a branch. The checkout loses only what a paused landing wrote. */
 export async function parkIsolated(
   checkout: Run,
   prefixFor: (job: JobState) => string,
 ): Promise<EndingOf<'abandoned'>> {
   const repo = checkout.tree.repo as Repo;
   const all = await readOpenWork(checkout);
+  if (all.some(({ job }) => job.landing)) {
+    const before = (await readCheckout(checkout)).tree;
+    await changeCheckout(checkout, before, await withoutLandings(checkout, before, false), all);
+  }
   for (const work of all) {
     const { job, units, tree, paths } = work;
     const run = forJob(checkout, job.id);
@@ -52,26 +57,34 @@ export async function keepIsolated(checkout: Run): Promise<Ending> {
   const repo = tree.repo as Repo;
   const all = await readOpenWork(checkout);
   const before = (await readCheckout(checkout)).tree;
-  let after = before;
+  let after = await withoutLandings(checkout, before, true);
   for (const { job, units, tree: changed, paths } of all) {
     const { root, from } = job.placement as Placement;
     const unresolved = job.conflicts?.length && existsSync(join(root, '.git'));
     if (unresolved)
       refuseConflicts(units, await withMarkers(await openRepo(root), job.conflicts ?? [], [job.base.start]));
     const merged = await mergeTrees(repo, from.tree, after, await tree.overlay(from.tree, changed, paths));
+    // The work is in the checkout already, and the user has edited it there.
+    if (job.landing?.written && merged.conflicts.length > 0) continue;
     refuseConflicts(units, merged.conflicts);
     after = merged.tree;
     const files = new Map((await tree.changes(before, after)).map((change) => [change.path, change.after]));
     refuseConflicts(units, await unsavedInTheWay(checkout, before, files));
   }
-  await tree.pin({
+  await changeCheckout(checkout, before, after, all);
+  for (const work of all)
+    checkout.emit({ type: 'wave.closed', job: work.job.id, outcome: 'abandoned', tree: work.tree });
+  return { kind: 'abandoned', units: all.flatMap(({ units }) => units), isolated: 'kept' };
+}
+
+/** Saves the checkout and the work, writes `after`, and ends the landings that had begun. */
+async function changeCheckout(checkout: Run, before: string, after: string, all: OpenWork[]): Promise<void> {
+  await checkout.tree.pin({
     [`${checkout.id}/before`]: before,
     ...Object.fromEntries(all.map((work) => [`${work.job.id}/last`, work.tree])),
   });
   await writeChanges(checkout, before, after);
-  for (const work of all)
-    checkout.emit({ type: 'wave.closed', job: work.job.id, outcome: 'abandoned', tree: work.tree });
-  return { kind: 'abandoned', units: all.flatMap(({ units }) => units), isolated: 'kept' };
+  await cancelLandings(checkout);
 }
 
 /** Halts if a workspace holds something that cannot be saved, since the next job there would remove it. */

@@ -8,6 +8,7 @@ import type { Repo } from '../../git/repo.ts';
 import { readObjects } from '../../git/snapshots/objects.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { EventOf } from '../../model/events.ts';
+import type { Mark } from '../../model/unit.ts';
 import { type PlanSource, readablePlan } from '../../plans/source.ts';
 import type { PastJob } from '../../state/history.ts';
 import type { State } from '../../state/state.ts';
@@ -44,7 +45,7 @@ export async function undoJob(run: Run, job: PastJob, source: PlanSource): Promi
   try {
     const { reverts } = prepared;
     if (reverts) await moveHead(repo, reverts.head, reverts.tip, 'revert: phase-run undo');
-    else await untick(repo, job, source);
+    else await untick(repo, job.base.start, job.replaced, source);
   } catch (error) {
     run.emit({ type: 'undo.cancelled' });
     return { kind: 'undo-refused', units, paths: [], detail: errorMessage(error) };
@@ -68,23 +69,22 @@ async function finishUndo(run: Run, job: PastJob, source: PlanSource, intent: In
   const units = [...job.units.keys()];
   const index = join(run.store.folder('scratch', run.id), 'undo');
   if (reverts) await resetPaths(repo, (await splitByStaged(repo, index, [reverts.head, reverts.tip])).unstaged);
-  if (!(await isPlanReverted(run, job, source))) await untick(repo, job, source);
+  if (!(await isPlanReverted(run, job, source))) await untick(repo, job.base.start, job.replaced, source);
   const files = new Map((await tree.changes(before, after)).map(({ path, after }) => [path, after]));
   await restoreFiles(repo, index, files, { keptIn: before, emit: run.emit });
 
-  let back: { saved: string } | { reverts: string };
+  let back: { saved?: string; reverts?: string } = {};
   if (reverts) {
     // As in git, what this hook returns changes nothing.
     await runHook(repo, ['post-commit'], commitContext(run, 'runs', run.id, 'undo'));
-    back = {
-      reverts: `${reverts.head}..${(await reopen(run, job, source)) ? (await readHead(repo)).head : reverts.tip}`,
-    };
+    const tip = (await reopen(run, job, source)) ? (await readHead(repo)).head : reverts.tip;
+    if (tip !== reverts.head) back = { reverts: `${reverts.head}..${tip}` };
   } else {
     const now = (await tree.openBase()).base.start;
     const unticked = await tree.overlay(after, now, [relativePath(tree.root, source.path)]);
     const parent = await commitTree(repo, unticked, null, 'After undo\n');
     await tree.pin({ [`${name}/saved`]: await commitTree(repo, before, parent, `Undone: ${units.join(', ')}\n`) });
-    back = { saved: `refs/phase-run/${name}/saved` };
+    if (unticked !== before) back = { saved: `refs/phase-run/${name}/saved` };
   }
   run.emit({ type: 'wave.undone', wave: job.id, job: job.id });
   return { kind: 'undone', units, root: tree.root, ...back };
@@ -107,10 +107,10 @@ async function reopen(run: Run, { plan }: PastJob, source: PlanSource): Promise<
 }
 
 /** Each cell gets its old bytes back where nothing else was marked since, and otherwise its old status. */
-async function untick(repo: Repo, { base, replaced }: PastJob, source: PlanSource): Promise<void> {
+export async function untick(repo: Repo, before: string, replaced: Mark[], source: PlanSource): Promise<void> {
   if (replaced.length === 0) return;
   const { units } = source.read();
-  const inTree = isInside(repo.root, source.path) ? [`${base.start}:${relativePath(repo.root, source.path)}`] : [];
+  const inTree = isInside(repo.root, source.path) ? [`${before}:${relativePath(repo.root, source.path)}`] : [];
   const [old] = await readObjects(repo, inTree);
   const now = readIfExists(source.path);
   const exact = old && now && old.content.length > 0 ? source.reconcile?.(old.content, now, []) : undefined;

@@ -77,7 +77,7 @@ function abandonedIsolated({ units, isolated, queue = false }: EndingOf<'abandon
   if (isolated === 'kept') return passage('good', head, ['The changes are now in your checkout, as your own.']);
   const commands = parked.map((work) => `  ${recoverCommand(work, queue)}`);
   return passage('good', head, [
-    'Your checkout is as it was.',
+    'None of this work is in your checkout.',
     ...(parked.length > 0 ? ["To get the work back, in the repository's root:", ...commands] : []),
   ]);
 }

@@ -65,10 +65,10 @@ export function withOpenUnits(
 ): Message[] {
   const own = passagesOf(ending);
   const open = openInWorkspaces(summary);
-  if (open.length === 0) return own;
-  // A stop that names no unit, such as a budget, is the same for every job.
-  const stops = open.flatMap(({ stop }) => (stop && ('units' in stop || stop.kind !== ending.kind) ? stop : []));
-  const others = stops.flatMap(passagesOf);
+  // A job's own record of a budget has what was spent at that moment. The run's has the total.
+  const jobStops = open.flatMap(({ stop }) => (stop && stop.kind !== 'budget' ? stop : []));
+  const others = [...jobStops, ...summary.otherEndings].flatMap(passagesOf);
+  if (open.length + others.length === 0) return own;
   const isAdvice = ({ tone }: Message): boolean => tone === 'heading';
   const where = passage(
     'plain',
@@ -80,7 +80,7 @@ export function withOpenUnits(
   );
   const all = [
     ...[...own, ...others].filter((one) => !isAdvice(one)),
-    where,
+    ...(open.length > 0 ? [where] : []),
     ...others.filter(({ head }) => head === 'Choices'),
     ...own.filter(isAdvice),
   ];

@@ -41,6 +41,7 @@ export function noticePassage(notice: Notice, root: string): Message {
     case 'workspace-installing':
     case 'workspace-saved':
     case 'workspace-submodule-failed':
+    case 'workspace-lacks-edits':
     case 'workspace-red':
       return workspacePassage(notice);
     case 'no-checks':

@@ -77,7 +77,7 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
       const { headline, lines } = refusalWords(ending, root);
       return [
         passage('warn', `! Paused: ${headline}. The work is kept, and no attempt was used.`, lines),
-        ...goOn(summary, 'To resume:'),
+        ...goOn(summary, 'To resume:', summary.isolated ? [abandonChoice(summary)] : []),
       ];
     }
     case 'landing-blocked':
@@ -85,7 +85,7 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
         passage('warn', `! Paused: ${list(ending.units)} passed, but cannot land. No attempt was used.`, [
           landingBlockedLine(ending),
         ]),
-        ...goOn(summary, 'To resume:'),
+        ...goOn(summary, 'To resume:', [abandonChoice(summary)]),
       ];
     case 'budget': {
       const [name, flag, show] = BUDGETS[ending.measure];

@@ -15,6 +15,7 @@ import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
 import { type Message, passage } from './passage.ts';
 import { completedLine } from './queue-report.ts';
+import { resolverStep } from './resolver.ts';
 import { costText } from './usage.ts';
 import { wordsFor, wordsOf } from './workflows.ts';
 
@@ -28,7 +29,10 @@ export function stepPassage(entry: Entry, summary: RunSummary, verbose: boolean)
 }
 
 function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Message | null {
-  const own = summary.feature && featureStep(entry, summary.feature, summary);
+  const own =
+    summary.workflow === 'finish'
+      ? resolverStep(entry, summary)
+      : summary.feature && featureStep(entry, summary.feature, summary);
   if (own !== undefined) return own;
   switch (entry.type) {
     case 'notice':
@@ -133,6 +137,7 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
     case 'landing.resumed':
     case 'landing.started':
     case 'landing.written':
+    case 'landing.paused':
     case 'landing.committing':
     case 'landing.cancelled':
     case 'wave.checks':

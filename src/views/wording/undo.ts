@@ -17,6 +17,10 @@ export function undoPassage(ending: EndingOf<'undone' | 'undo-refused'>): Messag
       `${remedy(ending)} the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
     ]);
   }
+  if (!ending.reverts && !ending.saved)
+    return passage('good', `✓ Took back ${list(ending.units)}, ticks included.`, [
+      'No file that git sees has changed, so there is nothing to get back.',
+    ]);
   const git = `git -C ${shellQuote(ending.root)}`;
   const back = ending.reverts
     ? `${git} revert --no-edit ${ending.reverts}`

@@ -51,12 +51,7 @@ async function makeCommits(run: Run, job: JobState, source: PlanSource, head: st
       paths: work.conflicts,
     });
 
-  const inTree = (path: string): string => relativePath(run.tree.root, path);
-  const planPaths = [
-    ...planFiles(source).map(inTree),
-    ...Object.keys(job.guarded).map((path) => relativePath(job.placement?.root ?? '', path)),
-  ];
-  const marked = await run.tree.overlay(written, (await readCheckout(run)).tree, planPaths);
+  const marked = await withMarks(run, job, source);
   const withPlan = await mergeTrees(repo, written, work.tree, marked);
   // A plan that is not committed, or whose marked lines the user has edited, stays as uncommitted as it was.
   const whole = withPlan.conflicts.length > 0 ? work.tree : withPlan.tree;
@@ -77,6 +72,17 @@ async function makeCommits(run: Run, job: JobState, source: PlanSource, head: st
     tip = made.value;
   }
   return tip;
+}
+
+/** The tree that a landing wrote, with the plan as it is now. */
+export async function withMarks(run: Run, job: JobState, source: PlanSource): Promise<string> {
+  const { after, written = after } = job.landing as NonNullable<JobState['landing']>;
+  const inTree = (path: string): string => relativePath(run.tree.root, path);
+  const planPaths = [
+    ...planFiles(source).map(inTree),
+    ...Object.keys(job.guarded).map((path) => relativePath(job.placement?.root ?? '', path)),
+  ];
+  return run.tree.overlay(written, (await readCheckout(run)).tree, planPaths);
 }
 
 /** Brings the commits into the user's index, keeping what they have staged. Otherwise their next commit would revert these. */

@@ -14,9 +14,9 @@ import { readCheckout } from '../../pool.ts';
 import type { Run } from '../../run.ts';
 import { forJob, Halt } from '../../run.ts';
 import { orStopUnticked } from '../tick.ts';
-import { commitLanded } from './commit.ts';
+import { commitLanded, withMarks } from './commit.ts';
 
-type Landed = JobState & { landing: NonNullable<JobState['landing']> };
+export type Landed = JobState & { landing: NonNullable<JobState['landing']> };
 
 /** Finishes the landings that a killed or paused run began. It must come before the plan is read. */
 export async function recoverLandings(checkout: Run): Promise<void> {
@@ -72,11 +72,24 @@ export async function finishLandings(checkout: Run, batch: JobId[], now: string)
       run.emit({ type: 'landing.written', tree });
     }
     const source = openSource(job.landing.plan, run.tree.root);
-    await recordInPlan(run, job, source);
-    if (job.landing.messages) await commitLanded(run, job, source);
+    try {
+      await recordInPlan(run, job, source);
+      if (job.landing.messages) await commitLanded(run, job, source);
+    } catch (error) {
+      if (error instanceof Halt) await noteClosing(run, job, source);
+      throw error;
+    }
     run.emit({ type: 'wave.closed', outcome: 'passed', tree: job.landing.after });
   }
   return true;
+}
+
+/** Records what closing a task did to its list before the user can edit that, so that `abandon` can take it back. */
+async function noteClosing(run: Run, job: Landed, source: PlanSource): Promise<void> {
+  if (job.landing.record !== 'close' || job.landing.closed || run.signal.aborted) return;
+  const tree = await withMarks(run, job, source);
+  await run.tree.pin({ [`${job.id}/closed`]: tree });
+  run.emit({ type: 'landing.paused', tree });
 }
 
 async function recordInPlan(run: Run, job: Landed, source: PlanSource): Promise<void> {
