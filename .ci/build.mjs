@@ -4,6 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync,
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { bundling } from './bundling.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
@@ -28,26 +29,12 @@ const viewer = await transform(readFileSync(join(root, 'src/views/web/client.js'
   format: 'iife',
 });
 const { metafile } = await build({
+  ...bundling,
   absWorkingDir: root,
   entryPoints: readdirSync(bins).map((name) => join(bins, name)),
   outdir,
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  format: 'esm',
-  // Each lazy import becomes its own chunk, so a command loads only the libraries that it uses.
-  splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
   minify: true,
   plugins: [withoutEastAsianEncodings],
-  // It finds its own files at run time, and is the package's one dependency.
-  external: ['playwright-core'],
-  // Its default entry is UMD, whose imports a bundler cannot follow.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  // The CommonJS libraries in the bundle call require(), which an ES module lacks.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
   define: { VIEWER_SCRIPT: JSON.stringify(viewer.code) },
   metafile: true,
   logLevel: 'warning',

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { bundling } from '../.ci/bundling.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
@@ -15,20 +16,12 @@ export async function bundle(sources) {
   // The CLI's build puts the grammars where the bundled code looks for them.
   execFileSync(process.execPath, [join(root, '.ci', 'build.mjs'), outdir], { cwd: root, stdio: 'inherit' });
   await build({
+    ...bundling,
     stdin: { contents: sources.map((source) => `export * from './${source}';`).join('\n'), resolveDir: root },
     outdir,
     entryNames: 'bench',
     outExtension: { '.js': '.mjs' },
     chunkNames: 'bench-[hash]',
-    bundle: true,
-    external: ['playwright-core'],
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
   });
   return pathToFileURL(join(outdir, 'bench.mjs')).href;
 }

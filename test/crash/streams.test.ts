@@ -62,6 +62,7 @@ test.each([[[]], [['--verbose']]])(
   '250 MB of short lines fit in 200 MB of memory, with the flags %j',
   async (flags) => {
     const rig = plainRig(floodingAgent(250));
+    rig.useShippedBundle();
     Object.assign(rig.env, faultEnv({ report: rig.path('../report') }));
 
     expect(await rig.sh(`phase-run ${[...ARGS, ...flags].join(' ')} > /dev/null`)).toExit(0);

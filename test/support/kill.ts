@@ -104,7 +104,7 @@ export class KillTrials {
   }
 
   /** Builds the project, and runs it once unbroken. */
-  static async prepare(scenario: Scenario, build = process.env.TEST_BUILD as string) {
+  static async prepare(scenario: Scenario, build = process.env.TEST_PRECOMPILED as string) {
     const trials = new KillTrials(scenario, build);
     const dir = trials.#copy();
     const began = performance.now();

@@ -55,9 +55,8 @@ export class Rig {
     onTestFinished(() => this.#close());
     const stub = fileURLToPath(new URL('agent-stub.bash', import.meta.url));
     this.program(AGENT, `exec bash --norc ${quote(stub)} ${quote(join(this.dir, 'agent.address'))}`);
-    for (const bin of ['phase-run', 'work-phase']) {
-      this.program(bin, `exec node ${quote(join(process.env.TEST_BUILD as string, `${bin}.js`))} "$@"`);
-    }
+    this.#install('phase-run', process.env.TEST_PRECOMPILED as string);
+    this.#install('work-phase', process.env.TEST_BUILD as string);
 
     this.write({ 'README.md': '# A scratch project\n', ...files });
     if (config !== undefined) this.write({ 'phase-run.yaml': config });
@@ -66,6 +65,11 @@ export class Rig {
     }
     if (git !== 'none') this.git('init', '-q');
     if (git === 'committed') this.commit('Start');
+  }
+
+  /** From now on phase-run is the bundle as it ships, for a test of its memory or of how it loads. */
+  useShippedBundle() {
+    this.#install('phase-run', process.env.TEST_BUILD as string);
   }
 
   /** Runs phase-run to its end, with the scripted agent. */
@@ -198,6 +202,10 @@ export class Rig {
   /** A path in the workspace that a unit was last given under --isolate. */
   inWorkspace(unit: string, name = '') {
     return join(this.journal().findLast((entry) => entry.placement && unit in entry.units).placement.root, name);
+  }
+
+  #install(bin: string, build: string) {
+    this.program(bin, `exec node ${quote(join(build, `${bin}.js`))} "$@"`);
   }
 
   #jsonLines(name: string) {

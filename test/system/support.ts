@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
 import { onTestFinished, vi } from 'vitest';
+import { bundling } from '../../.ci/bundling.mjs';
 
 /** A folder for one test. A name that ends in a slash is an empty folder. */
 export function folderWith(files = {}) {
@@ -47,15 +48,9 @@ export async function bundle(source, { watchdog = true } = {}) {
     'script.ts': source.replaceAll("'src/", `'${process.cwd()}/src/`),
   });
   await build({
+    ...bundling,
     entryPoints: { script: join(outdir, 'script.ts'), ...(watchdog && { watchdog: 'src/cli/bin/watchdog.ts' }) },
     outdir,
-    bundle: true,
-    splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    format: 'esm',
-    platform: 'node',
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    banner: { js: "import{createRequire as r_}from'node:module';const require=r_(import.meta.url);" },
   });
   return (cwd) => {
     const child = spawn(process.execPath, [join(outdir, 'script.js')], { cwd, stdio: ['pipe', 'pipe', 'inherit'] });
