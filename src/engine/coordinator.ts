@@ -101,7 +101,7 @@ async function carryOut(
     if (error instanceof Halt) noteStop(job, error.ending);
     throw error;
   } finally {
-    if (job.checkout) await releaseWorkspace(run, job.run, job.state.id);
+    if (job.checkout) await releaseWorkspace(run, job.run, job.state);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Repo } from '../git/repo.ts';
-import type { JobId } from '../model/job.ts';
 import type { Base, CheckoutState } from '../model/records.ts';
+import type { JobState } from '../state/job-state.ts';
 import { isolatedJobs } from '../state/state.ts';
 import { Pool } from '../workspace/pool/pool.ts';
 import { submoduleEdits } from '../workspace/submodules.ts';
@@ -45,9 +45,26 @@ export async function inSpareWorkspace<T>(
   }
 }
 
-/** Gives an isolated job's workspace back. If the job has neither landed nor been parked, its work is saved before any reset. */
-export function releaseWorkspace(checkout: Run, workspace: Workspace, job: JobId): Promise<void> {
-  const outcome = checkout.state.past.findLast(({ id }) => id === job)?.outcome;
-  const isKeptElsewhere = !checkout.state.jobs.has(job) && (outcome === 'passed' || outcome === 'parked');
-  return poolOf(checkout).release(workspace, isKeptElsewhere);
+/**
+ * Gives an isolated job's workspace back. If the job has landed or been parked, what else the workspace holds is saved now.
+ * Otherwise all of its work is saved before any reset.
+ */
+export async function releaseWorkspace(checkout: Run, workspace: Workspace, job: JobState): Promise<void> {
+  const outcome = checkout.state.past.findLast(({ id }) => id === job.id)?.outcome;
+  const isKeptElsewhere = !checkout.state.jobs.has(job.id) && (outcome === 'passed' || outcome === 'parked');
+  const left = isKeptElsewhere ? await leftBehind(workspace, job).catch(() => null) : null;
+  await poolOf(checkout).release(workspace, left !== null, left ?? []);
+}
+
+/** The files of a closed job's workspace that have neither landed nor been parked. */
+async function leftBehind({ tree }: Workspace, { base, gates, parking }: JobState): Promise<string[]> {
+  // Only checks that passed have told build output from work.
+  const verdict = gates.get('verify')?.result;
+  const output = new Set(!parking && verdict && verdict.status !== 'FAIL' ? tree.buildOutput : []);
+  const kept = parking?.tree ?? gates.get('merge')?.last?.tree ?? base.start;
+  const changes = await tree.changes(kept, (await tree.snapshot(base)).tree);
+  return [
+    ...changes.flatMap(({ path, after }) => (after ? path : [])),
+    ...(tree.buildOutput ?? []).filter((path) => !output.has(path)),
+  ];
 }

@@ -38,6 +38,8 @@ export interface Consultation<T> {
 export interface GateInput {
   project: Project;
   tree: WorkTree;
+  /** Whether the tree is a workspace, where a file that no snapshot holds never reaches the user. */
+  isIsolated: boolean;
   skills: Skills;
   work: Work[];
   /** `context` is the plan's text that belongs to no unit. */

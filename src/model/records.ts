@@ -204,6 +204,10 @@ export interface Parked {
   commit: string;
   /** The commit that the parked work starts from. */
   from: string | null;
+  /** For isolated work that began from uncommitted files: a commit of the work with those files, which the branch lacks. */
+  withUncommitted?: string;
+  /** Set if the work changed some of those files. It holds `withUncommitted`, and the work is taken back from there. */
+  ref?: string;
   /** The paths that left the tree. */
   files?: string[];
   cause:

@@ -49,8 +49,11 @@ export interface WorkspacePool {
   refill(workspace: Workspace, contents: Contents, kept?: string): Promise<void>;
   /** Installs dependencies if the manifests are not those that were last installed there. */
   install(workspace: Workspace): Promise<InstallFailure | null>;
-  /** Unless its files are disposable, because they have landed or are parked, they are saved before the next reset. */
-  release(workspace: Workspace, isDisposable?: boolean): Promise<void>;
+  /**
+   * Unless its files are disposable, because they have landed or are parked, they are saved before the next reset.
+   * The files in `except` are not disposable, and are saved now.
+   */
+  release(workspace: Workspace, isDisposable?: boolean, except?: string[]): Promise<void>;
 }
 
 /** The files of a workspace, as a tree, and the commit that they build on. */

@@ -35,6 +35,7 @@ export function gateInput(job: Job, gate: Pick<Gate, 'name'>, fromGuards: Findin
   return {
     project: run.project,
     tree: run.tree,
+    isIsolated: Boolean(run.checkoutRoot),
     skills: run.skills,
     work: unitsOf(job).map((unit) => {
       const { claim, wrote, spans } = state.units.get(unit.id) as UnitProgress;

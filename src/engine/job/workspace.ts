@@ -52,7 +52,7 @@ export async function restoreLostWork(run: Run, job: JobState): Promise<void> {
 export async function rebaseJob({ run, state, spec, source, checkout }: Job): Promise<void> {
   const { onto, tree } = state.rebase as Rebase;
   const pool = poolOf(checkout as Run);
-  // The user may have edited the workspace since the merge, while a question waited or the run was stopped.
+  // The user may have edited the workspace while the job was in the merge queue.
   await pool.refill(run, onto, state.gates.get('merge')?.last?.tree);
   copyIgnoredPlan(checkout as Run, run, spec);
   const { base } = await run.tree.openBase();

@@ -16,6 +16,7 @@ import { writeChanges } from '../job/workspace.ts';
 import { readCheckout } from '../pool.ts';
 import { forJob, Halt, type Run } from '../run.ts';
 import { cancelLandings, withoutLandings } from './merge-queue/cancel.ts';
+import { withoutUncommitted } from './park-isolated.ts';
 import { unsavedInTheWay } from './undo-prepare.ts';
 
 interface OpenWork extends IsolatedWork {
@@ -111,7 +112,7 @@ async function beginParking(run: Run, { job, units, tree, paths }: OpenWork, pre
   const content = await run.tree.overlay(await treeOf(repo, head), tree, paths);
   const commit = await commitTree(repo, content, head, message as string);
   await run.tree.pin({ [`${job.id}/${commit}/parked`]: commit, [`${job.id}/${commit}/tree`]: tree });
-  const parked: Parked = {
+  const inWorkspace: Parked = {
     units: Object.fromEntries([...job.units].map(([id, { digest }]) => [id, digest])),
     branch: freeBranchName(prefix, units[0] ?? '', (await listBranches(repo)).keys()),
     commit,
@@ -119,6 +120,7 @@ async function beginParking(run: Run, { job, units, tree, paths }: OpenWork, pre
     files: paths,
     cause: { kind: 'user' },
   };
+  const parked = await withoutUncommitted(run, job, inWorkspace, message as string);
   run.emit({ type: 'park.started', parked, tree, paths, whole: true, head, rewind: false });
 }
 

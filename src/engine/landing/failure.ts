@@ -25,8 +25,12 @@ async function attemptsUsed(job: Job, result: GateResult): Promise<JobFailure | 
   if (await parks(job, result.affected, cause, [{ type: 'gate.exhausted', gate }])) return null;
   const answer = await askOn(job)({ kind: 'escalation', ...escalation });
   if (answer === 'retry') {
+    // Sending work back from the merge queue resets its workspace, so a fix that the user made there is verified instead.
+    const fixed =
+      gate === 'merge' ? await run.tree.changes(result.tree, (await run.tree.snapshot(state.base)).tree) : [];
     run.emit({ type: 'gate.reset', gate });
-    sendBack(job, result);
+    if (fixed.length > 0) run.emit({ type: 'wave.changed', paths: fixed.map(({ path }) => path) });
+    else sendBack(job, result);
   } else if (answer.startsWith('waive:')) {
     run.emit({ type: 'gate.waived', finding: answer.slice('waive:'.length) });
   } else if (

@@ -27,6 +27,7 @@ import { excludedPaths } from '../guarded-paths.ts';
 import { snapshotOf } from '../job/worked.ts';
 import { type Job, unitsOf } from '../job.ts';
 import { Halt, type Run, scratchOf } from '../run.ts';
+import { withoutUncommitted } from './park-isolated.ts';
 
 // Save, prove, then remove. `beginParking` only makes commits; `finishParking` may be repeated after a kill at any point.
 
@@ -54,10 +55,10 @@ export async function beginParking(job: Job, rule: ParkRule, ids: string[], caus
   const exposed = (await refusePrivate(repo, paths))?.paths;
   if (exposed) throw new Halt({ kind: 'park-failed', units: ids, paths: exposed, why: 'private' });
   const { head } = await readHead(repo);
-  const save = (content: string, parent: string | null, title: string): Promise<string> => {
-    const [message] = commitMessages(run.project, { type: 'chore', id: ids.join(','), title, standard: title });
-    return commitTree(repo, content, parent, message as string);
-  };
+  const message = (title: string): string =>
+    commitMessages(run.project, { type: 'chore', id: ids.join(','), title, standard: title })[0] as string;
+  const save = (content: string, parent: string | null, title: string): Promise<string> =>
+    commitTree(repo, content, parent, message(title));
 
   const headTree = await treeOf(repo, head);
   const start = await tree.overlay(state.base.start, headTree, await privateFiles(repo));
@@ -65,7 +66,8 @@ export async function beginParking(job: Job, rule: ParkRule, ids: string[], caus
   const note = rule.ownsTree ? 'What was staged' : 'The uncommitted work that this builds on';
   const parent = earlier === headTree && head ? head : await save(earlier, head, note);
   const under = rule.ownsTree ? await treeOf(repo, state.base.head) : start;
-  const commit = await save(await tree.overlay(under, everything, paths), parent, `Parked: ${ids.join(', ')}`);
+  const title = `Parked: ${ids.join(', ')}`;
+  const commit = await save(await tree.overlay(under, everything, paths), parent, title);
   await tree.pin({ [`${state.id}/${commit}/parked`]: commit, [`${state.id}/${commit}/tree`]: everything });
 
   const parked: Parked = {
@@ -80,7 +82,7 @@ export async function beginParking(job: Job, rule: ParkRule, ids: string[], caus
   if (commitsStay) run.emit({ type: 'notice', notice: { kind: 'commits-stay' } });
   run.emit({
     type: 'park.started',
-    parked,
+    parked: await withoutUncommitted(run, state, parked, message(title)),
     tree: everything,
     paths,
     whole: share === null,
@@ -103,7 +105,7 @@ export async function finishParking({ run, state }: Job): Promise<boolean> {
 
   if (!(await listBranches(repo)).has(branch)) await createBranch(repo, branch, parked.commit);
   const tip = (await listBranches(repo)).get(branch) ?? null;
-  const unsaved = await differing(await treeOf(repo, tip), intent.tree);
+  const unsaved = await differing(await treeOf(repo, parked.withUncommitted ?? tip), intent.tree);
   if (tip !== parked.commit || unsaved.length > 0)
     throw new Halt({ kind: 'park-failed', units, branch, paths: unsaved, why: 'not-saved' });
 
@@ -118,7 +120,7 @@ export async function finishParking({ run, state }: Job): Promise<boolean> {
     ({ path }) => paths.has(path) && !moved.has(path),
   );
   await restoreFiles(repo, scratch(run), new Map(back.map(({ path, before }) => [path, before])), {
-    keptIn: parked.commit,
+    keptIn: parked.withUncommitted ?? parked.commit,
     emit: run.emit,
   });
   const inSubmodules = (gateOf(state, 'verify').last?.findings ?? [])

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, isFailure } from '../../model/records.ts';
 import { applyWaivers, finding, inGroups } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
+import { writtenInBuildFolders } from '../scope/build-folders.ts';
 import { afterChecks, beforeChecks, checksOf, type Unchecked } from '../work.ts';
 import { checkFindings } from './failures.ts';
 import { runChecks } from './run.ts';
@@ -52,23 +53,34 @@ export async function checkWork(
   const { tree } = input;
   const { before, ownership, unseen } = work;
   const wanted = checksOf(input, extraChecks).map((check) => (optional ? { ...check, optional } : check));
+  const written = await writtenInBuildFolders(input, work);
   if (wanted.length === 0) {
     await includeChangedLeftovers(input, work);
-    return { checks: [], findings: [noChecks(input), ...grouped(unseen)], snapshot: before };
+    const missed = unseen.filter(({ file = '' }) => !written.includes(file));
+    const snapshot = await including(input, written, before);
+    return { checks: [], findings: [noChecks(input), ...grouped(missed)], snapshot };
   }
-  const watched = [...input.leftovers(), ...unseen.flatMap(({ file }) => file ?? [])];
+  const watched = [...input.leftovers(), ...written, ...unseen.flatMap(({ file }) => file ?? [])];
   const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
   const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);
   const checks = await input.checks.savingUserWork(before, () => runChecks(wanted, { ...input.checks.context, bail }));
-  const snapshot = await afterChecks(input, work, {
-    isRewritten,
-    passed: checks.every(({ ok, optional }) => ok || optional),
-  });
+  const passed = checks.every(({ ok, optional }) => ok || optional);
+  const after = await afterChecks(input, work, { isRewritten, passed });
+  // A check that failed may not have got as far as writing its output.
+  const captured = passed ? written.filter((path) => !isRewritten(path)) : [];
+  const snapshot = await including(input, captured, after);
   // An ignored file that the checks write again is their output, unless the plan or a tool call says otherwise.
   const isOutput = ({ kind, file = '', blocking, flag }: Finding): boolean =>
     kind === 'ignored-source' && !(blocking && !flag) && ownership.writers(file).length === 0 && isRewritten(file);
-  const missed = unseen.filter((item) => !isOutput(item));
+  const missed = unseen.filter((item) => !isOutput(item) && !captured.includes(item.file ?? ''));
   return { checks, findings: [...checkFindings(checks, input, ownership), ...grouped(missed)], snapshot };
+}
+
+/** Makes these files part of the work, and gives a snapshot that holds them. */
+async function including(input: GateInput, paths: string[], last: Snapshot): Promise<Snapshot> {
+  if (paths.length === 0) return last;
+  await input.include(paths);
+  return input.snapshot();
 }
 
 /** When no check runs, a leftover file that the agent changed counts as its work. */

@@ -24,7 +24,8 @@ export class GitTree implements WorkTree {
   sources: string[] = [];
   exposed: ReadonlySet<string> = new Set();
   included: ReadonlySet<string> = new Set();
-  /** The files that the last snapshot left out for being in a build folder. */
+  buildOutput: string[] = [];
+  /** The part of `buildOutput` that is in folders called `build`, where people also keep scripts. */
   private inBuildFolders: string[] = [];
   private readonly scratch: string;
   private readonly index: PrivateIndex;
@@ -140,12 +141,13 @@ export class GitTree implements WorkTree {
     const output = await this.outputFolders(files);
     const isOutput = (path: string): boolean => folders(path).some((folder) => output.has(folder));
     const fresh = output.size === 0 ? files : files.filter((path) => !isOutput(path));
-    const listed = new Set(output.size === 0 ? [] : files);
+    this.buildOutput = output.size === 0 ? [] : files.filter((path) => isOutput(path) && !this.included.has(path));
+    const listed = new Set(this.buildOutput);
     const walked = filesAmong(
       this.root,
       [...output].map((folder) => `${folder}/`),
     );
-    this.inBuildFolders = walked.filter((path) => listed.has(path) && !this.included.has(path));
+    this.inBuildFolders = walked.filter((path) => listed.has(path));
     const isNewIgnoreFile = (path: string): boolean =>
       /(^|\/)\.gitignore$/.test(path) && !this.seeded?.ignoreFiles.includes(path);
     if (untracked.some(isNewIgnoreFile) || (fresh.length > 0 && !(await this.rulesHold(rules)))) this.seeded = null;

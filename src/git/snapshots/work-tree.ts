@@ -53,6 +53,8 @@ export interface WorkTree {
   exposed?: ReadonlySet<string>;
   /** Source that is captured although the frozen rules or a build folder would leave it out, unless git ignores it. */
   included?: ReadonlySet<string>;
+  /** The files that the last snapshot left out for being in a build folder, although git does not ignore them. */
+  readonly buildOutput?: string[];
   /** The tree as it is now, under the ignore rules now in force, or else under those of an earlier tree. */
   openBase(rulesFrom?: string): Promise<{ base: Base; snapshot: Snapshot }>;
   /** The tree as it is now, under the base's ignore rules. */

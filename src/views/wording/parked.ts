@@ -59,10 +59,10 @@ export function parkReason({ cause }: Parked): string {
 }
 
 /** A phase run leaves its work uncommitted, and a merge refuses a dirty tree. */
-export function recoverCommand({ branch, from }: Parked, queue: boolean): string {
-  if (queue) return `git merge --squash ${shellQuote(branch)}`;
+export function recoverCommand({ branch, from, ref }: Parked, queue: boolean): string {
+  if (queue && !ref) return `git merge --squash ${shellQuote(branch)}`;
   const start = from === null ? '"$(git hash-object -t tree /dev/null)"' : shellQuote(from);
-  return `git diff-tree -p --binary ${start} ${shellQuote(branch)} | git apply`;
+  return `git diff-tree -p --binary ${start} ${shellQuote(ref ?? branch)} | git apply`;
 }
 
 /** What failed, every file that left the tree, and the command that brings the work back. */
@@ -72,7 +72,10 @@ export function parkedDetail(parked: Parked, queue: boolean, root: string, isola
     ...(cause.kind === 'gate' ? escalationLines({ ...cause, units: [], history: [] }, [], root) : []),
     ...(cause.kind === 'agent' ? quoted(cause.failure.detail) : []),
     ...(files.length > 0 ? [`${isolated ? 'It changed' : 'Taken out of the tree'}: ${list(files, files.length)}`] : []),
-    `To get the work back${queue ? '' : ", in the repository's root"}:`,
+    ...(parked.ref
+      ? [`It builds on uncommitted files, so the branch may lack some of it. All of it is in ${parked.ref}.`]
+      : []),
+    `To get the work back${queue && !parked.ref ? '' : ", in the repository's root"}:`,
     `  ${recoverCommand(parked, queue)}`,
     ...(isolated && !queue
       ? ['If the same lines have changed since, add --reject: what does not fit goes into .rej files.']

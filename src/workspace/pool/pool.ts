@@ -18,7 +18,7 @@ import { workspaceEnv } from './environment.ts';
 import { type Filling, prepareFilling, writeFiles } from './files.ts';
 import { counterpart, poolFolder } from './location.ts';
 import { updateRecord } from './record.ts';
-import { saveWork } from './save.ts';
+import { type Saving, saveWork } from './save.ts';
 
 const ADD_WAIT_MS = 10 * 60_000;
 
@@ -44,7 +44,7 @@ export class Pool implements WorkspacePool {
     const root = this.takeIdle();
     try {
       const index = this.scratchIndex(root);
-      await this.saveWork(root, contents.tree);
+      await this.saveWork(root, { next: contents.tree });
       updateRecord(root, { owner: repo.gitDir, status: 'filling' });
       const filling = await prepareFilling(repo, contents, index);
       if (!usableGitDir(repo, root)) await this.adding(() => this.add(root, filling.commit));
@@ -66,7 +66,7 @@ export class Pool implements WorkspacePool {
 
   async refill(workspace: Workspace, contents: Contents, kept?: string): Promise<void> {
     const { root } = workspace.tree;
-    await this.saveWork(root, kept);
+    await this.saveWork(root, { next: kept });
     updateRecord(root, { status: 'filling' });
     await this.fill(workspace, await prepareFilling(this.context.repo, contents, this.scratchIndex(root)));
   }
@@ -75,17 +75,17 @@ export class Pool implements WorkspacePool {
     return this.installIn(workspace, false);
   }
 
-  async release({ tree }: Workspace, isDisposable = false): Promise<void> {
+  async release({ tree }: Workspace, isDisposable = false, except: string[] = []): Promise<void> {
     tree.close();
+    if (except.length > 0) await this.saveWork(tree.root, { only: except });
     const head = isDisposable && (await readHead(tree.repo as Repo).catch(() => null))?.head;
     if (head) updateRecord(tree.root, { status: 'released', head });
     this.busy.delete(tree.root);
   }
 
-  /** Saves the work in a workspace that the tree `kept` does not hold. */
-  private async saveWork(root: string, kept?: string): Promise<void> {
+  private async saveWork(root: string, which: Omit<Saving, 'index'>): Promise<void> {
     const { repo, emit } = this.context;
-    for (const saved of await saveWork(repo, root, { index: this.scratchIndex(root), next: kept }))
+    for (const saved of await saveWork(repo, root, { index: this.scratchIndex(root), ...which }))
       emit({ type: 'notice', notice: { kind: 'workspace-saved', ...saved } });
   }
 

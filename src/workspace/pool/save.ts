@@ -12,11 +12,13 @@ import { hasRepository, isCheckedOut, listSubmodules } from '../../git/worktrees
 import type { SavedWork } from '../../model/workspaces.ts';
 import { readRecord, recordTime, type WorkspaceRecord } from './record.ts';
 
-interface Saving {
+export interface Saving {
   /** A scratch file. */
   index: string;
   /** The tree that is about to replace the work. What it holds needs no saving. */
   next?: string;
+  /** If given, only these files need saving. */
+  only?: string[];
 }
 
 /**
@@ -28,7 +30,7 @@ export async function saveWork(repo: Repo, root: string, saving: Saving): Promis
   if (!existsSync(root) || record.status === 'filling') return [];
   const isUsable = usableGitDir(repo, root) !== null;
   const head = isUsable ? await commitOf(root, 'HEAD') : null;
-  const inSubmodules = isUsable ? await saveSubmodules(repo.root, root, saving.index) : [];
+  const inSubmodules = isUsable && !saving.only ? await saveSubmodules(repo.root, root, saving.index) : [];
   if (head && record.status === 'released' && !(await isEditedSinceRelease(root, head, record))) return inSubmodules;
 
   const filled = (record.commit && (await commitOf(repo.root, record.commit))) ?? (await readHead(repo)).head;
@@ -51,7 +53,7 @@ async function saveFolder(
   repo: Repo,
   folder: string,
   { filled, head, skipped }: { filled: string | null; head: string | null; skipped: string[] },
-  { index, next }: Saving,
+  { index, next, only }: Saving,
 ): Promise<SavedWork[]> {
   const parent = head ?? filled;
   const tree = await treeOfFolder(repo, folder, await treeOf(repo, parent), { index, skipped });
@@ -59,7 +61,8 @@ async function saveFolder(
     (await listChanges(repo, from, tree)).flatMap(({ path, after }) => (after && after.mode !== SUBMODULE ? path : []));
   const changed = await written(await treeOf(repo, filled));
   const unlikeNext = new Set(next ? await written(next) : changed);
-  const paths = changed.filter((path) => unlikeNext.has(path));
+  const wanted = new Set(only ?? changed);
+  const paths = changed.filter((path) => unlikeNext.has(path) && wanted.has(path));
   if (paths.length === 0) return [];
   const commit = await commitTree(repo, tree, parent, 'Work that was left in a workspace\n');
   const name = `saved/${commit.slice(0, 12)}`;

@@ -71,8 +71,11 @@ export async function mergeAndCheck(
 
   const [first] = jobs as [Job];
   const excluded = excludedPaths(first.run, first.state);
+  // Build output does not land, and the checks may have passed only because it was there.
   const isVerified =
-    jobs.length === 1 && (await checkout.tree.changes(verified, merged)).every(({ path }) => excluded.includes(path));
+    jobs.length === 1 &&
+    !first.run.tree.buildOutput?.length &&
+    (await checkout.tree.changes(verified, merged)).every(({ path }) => excluded.includes(path));
   const commands = [
     ...jobs
       .flatMap((job) => checksFor(checkout, job))
