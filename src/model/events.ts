@@ -18,6 +18,7 @@ import type {
   GateResult,
   Guarded,
   Parked,
+  Rebase,
   Role,
   RoleAgents,
   Usage,
@@ -98,6 +99,8 @@ export type Event =
       depth?: number;
       /** The tree as the run found it. */
       tree?: string;
+      /** An isolated job moves onto the checkout as it is now. */
+      rebase?: Rebase;
     }
   /** The run stopped in good order, with the tree as in this snapshot. */
   | { type: 'wave.suspended'; tree: string; hidden?: string[]; nested?: string[]; head?: string | null }

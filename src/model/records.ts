@@ -272,4 +272,6 @@ export interface Rebase {
   /** It has conflict markers in the `conflicts`. */
   tree: string;
   conflicts: string[];
+  /** The snapshot of the workspace that was merged, if that is not the one of the merge's verdict. */
+  work?: string;
 }

@@ -8,6 +8,7 @@ export function applyToIsolated(job: JobState, entry: Entry): void {
     case 'wave.resumed':
       // A landing that was complete enough to finish has been finished before any job resumes.
       Object.assign(job, { placement: entry.placement, landing: undefined, stop: undefined });
+      job.rebase = entry.rebase ?? job.rebase;
       break;
     case 'wave.stopped':
       job.stop = entry.ending;

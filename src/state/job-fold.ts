@@ -192,7 +192,7 @@ function resume(job: JobState, event: EventOf<'wave.resumed'>): void {
   // Keep only a failure that was not yet acted on. Gates that passed run again, with this run's flags.
   for (const gate of job.gates.values()) {
     const stands = gate.result?.status === 'FAIL' && gate.result.tree === event.tree && before.size === job.units.size;
-    if (replanned || !stands) gate.result = undefined;
+    if (replanned || event.rebase || !stands) gate.result = undefined;
     gate.skipped = false;
   }
 }

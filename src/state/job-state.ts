@@ -96,7 +96,7 @@ export interface JobState {
   placement?: Placement;
   /** Why it stopped, for an isolated job that stopped in good order. */
   stop?: Ending;
-  /** Its work was sent back by the merge queue, and its workspace has yet to follow. */
+  /** Its workspace has yet to move onto a later checkout. */
   rebase?: Rebase;
   /** The paths that were left with conflict markers for its implementer. */
   conflicts?: string[];
@@ -159,6 +159,11 @@ export function freshUnit(digest: string): UnitProgress {
     wrote: [],
     spans: [],
   };
+}
+
+/** The snapshot that holds a job's work while its workspace is being moved. */
+export function workBeforeRebase({ rebase, gates }: JobState): string | undefined {
+  return rebase && (rebase.work ?? gates.get('merge')?.last?.tree);
 }
 
 /** Whether an agent may have been at work since anything was last checked. */

@@ -2,12 +2,22 @@ import type { DesignMove } from '../model/design.ts';
 import type { Ending } from '../model/endings.ts';
 import type { Entry, EventOf, WorkflowName } from '../model/events.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
-import type { CheckResult, Claim, Parked } from '../model/records.ts';
+import type { CheckoutState, CheckResult, Claim, Parked } from '../model/records.ts';
 import { applyToDependencies, type DependencyState } from './dependency-state.ts';
 import { applyToFeature, emptyFeatureState, type FeatureState } from './feature-state.ts';
 import { type PastJob, pastJob } from './history.ts';
 import type { JobState } from './job-state.ts';
 import { applyToRunState, emptyRunState, type RunState } from './run-state.ts';
+
+/** An isolated job's landing. One that was undone has no checks and no change. */
+interface Landed {
+  run?: string;
+  /** What the job's workspace was filled from. */
+  from?: CheckoutState;
+  /** The checks that the job passed. */
+  checks: string[];
+  change?: { before: string; after: string };
+}
 
 /** The fold of a journal: everything that the plan file does not record. */
 export interface State extends RunState {
@@ -31,7 +41,7 @@ export interface State extends RunState {
   /** An undo that has begun to change things, and is not finished. */
   undoing: EventOf<'undo.started'> | null;
   /** For each isolated job that has landed, in order: the checks that it passed. */
-  landings: string[][];
+  landings: Landed[];
   baseline: CheckResult[];
   leftovers: Set<string>;
   /** Source that snapshots capture although they would leave it out. */
@@ -133,7 +143,12 @@ export function applyEntry(state: State, entry: Entry): void {
       for (const path of entry.leftovers ?? []) state.leftovers.add(path);
       break;
     case 'landing.written':
-      state.landings.push(job?.landing?.checks ?? []);
+      state.landings.push({
+        run: entry.run,
+        from: job?.placement?.from,
+        checks: job?.landing?.checks ?? [],
+        change: job?.landing && { before: job.landing.before, after: job.landing.after },
+      });
       break;
     case 'checks.saved':
       state.savedBeforeChecks = entry;
@@ -180,7 +195,7 @@ export function applyEntry(state: State, entry: Entry): void {
       for (const past of state.past.filter(({ id, outcome }) => id === entry.job && outcome === 'passed')) {
         past.outcome = 'undone';
         // Work that is still open need not pass the checks of work that is gone.
-        if (past.landingIndex !== undefined) state.landings[past.landingIndex] = [];
+        if (past.landingIndex !== undefined) state.landings[past.landingIndex] = { checks: [] };
       }
       break;
     case 'gate.finished':

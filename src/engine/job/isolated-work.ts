@@ -5,7 +5,7 @@ import { openRepo, type Repo } from '../../git/repo.ts';
 import { GitTree } from '../../git/snapshots/git-tree.ts';
 import type { WorkTree } from '../../git/snapshots/work-tree.ts';
 import type { Placement } from '../../model/isolation.ts';
-import type { JobState } from '../../state/job-state.ts';
+import { type JobState, workBeforeRebase } from '../../state/job-state.ts';
 import { relativePath } from '../../system/files.ts';
 import type { Run } from '../run.ts';
 
@@ -53,7 +53,7 @@ export async function closeKeepingWork(
 async function lastSnapshot(checkout: WorkTree, job: JobState, scratch: string): Promise<Omit<IsolatedWork, 'paths'>> {
   const { root, sources = [] } = job.placement as Placement;
   // A workspace that is being parked, or moved to a later checkout, may no longer hold the work.
-  const saved = job.parking?.tree ?? (job.rebase && job.gates.get('merge')?.last?.tree);
+  const saved = job.parking?.tree ?? workBeforeRebase(job);
   if (saved || !existsSync(join(root, '.git'))) return { tree: saved ?? job.tree, nested: [], unreadable: [] };
   const folder = mkdtempSync(join(scratch, 'workspace-'));
   const workspace = new GitTree(await openRepo(root), join(folder, 'tree'));

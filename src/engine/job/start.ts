@@ -22,6 +22,7 @@ import type { Run } from '../run.ts';
 import { forJob, jobOf } from '../run.ts';
 import { pinBase, withUserEdits } from '../user-work/edits.ts';
 import { suspendJob } from './close.ts';
+import { rebaseOnResume } from './follow-checkout.ts';
 import { restartIfWorkIsGone } from './worked.ts';
 import { placeJob, restoreLostWork } from './workspace.ts';
 
@@ -53,7 +54,8 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
     const found = (await tree.snapshot(open.base)).tree;
     if (tree.repo) await checkHead(run, open.base, await readHead(tree.repo));
     const base = open.rebase ? open.base : await withUserEdits(run, open);
-    run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), tree: found });
+    const rebase = await rebaseOnResume(job(), base);
+    run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), tree: found, rebase });
     return job();
   }
   if (!spec.readOnly && !placed) await installIfStale(host);
@@ -61,7 +63,8 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
   await pinBase(run, open ? `${id}/${base.start}` : id, base);
   if (open) {
     await restoreLostWork(run, open);
-    run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded() });
+    const rebase = await rebaseOnResume(job(), base);
+    run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), rebase });
   } else run.emit({ type: 'wave.opened', ...opening, workflow: spec.workflow, base, guarded: guarded() });
   currentChecks(run);
   return job();

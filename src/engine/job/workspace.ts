@@ -7,7 +7,7 @@ import type { Placement } from '../../model/isolation.ts';
 import type { JobSpec } from '../../model/job.ts';
 import type { Rebase } from '../../model/records.ts';
 import { openSource } from '../../plans/formats.ts';
-import type { JobState } from '../../state/job-state.ts';
+import { type JobState, workBeforeRebase } from '../../state/job-state.ts';
 import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -48,12 +48,12 @@ export async function restoreLostWork(run: Run, job: JobState): Promise<void> {
   await writeChanges(run, job.base.start, job.tree);
 }
 
-/** Moves a job that the merge queue sent back onto the later checkout. Safe to repeat. */
+/** Moves a job that was sent back, or resumed, onto the later checkout. Safe to repeat. */
 export async function rebaseJob({ run, state, spec, source, checkout }: Job): Promise<void> {
   const { onto, tree } = state.rebase as Rebase;
   const pool = poolOf(checkout as Run);
-  // The user may have edited the workspace while the job was in the merge queue.
-  await pool.refill(run, onto, state.gates.get('merge')?.last?.tree);
+  // The user may have edited the workspace in the merge queue, while a question waited or while the run was stopped.
+  await pool.refill(run, onto, workBeforeRebase(state));
   copyIgnoredPlan(checkout as Run, run, spec);
   const { base } = await run.tree.openBase();
   await pinBase(run, `${state.id}/${base.start}`, base);

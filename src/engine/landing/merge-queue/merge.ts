@@ -1,13 +1,9 @@
-import { join } from 'node:path';
 import { checkFindings } from '../../../gates/checks/failures.ts';
 import { runChecks } from '../../../gates/checks/run.ts';
 import { finding } from '../../../gates/findings.ts';
 import { Ownership } from '../../../gates/ownership.ts';
 import { withMarkers } from '../../../git/commits/open-merge.ts';
 import type { Repo } from '../../../git/repo.ts';
-import { overlayTree } from '../../../git/snapshots/diff.ts';
-import type { MergedTree } from '../../../git/snapshots/merge-trees.ts';
-import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
 import type { InstallFailure } from '../../../model/dependencies.ts';
 import type { Placement } from '../../../model/isolation.ts';
 import type { CheckoutState, CheckResult, Finding, GateName, Rebase } from '../../../model/records.ts';
@@ -15,19 +11,18 @@ import { unitState } from '../../../model/unit.ts';
 import { openSource } from '../../../plans/formats.ts';
 import { isManifest } from '../../../plans/modules.ts';
 import type { JobState } from '../../../state/job-state.ts';
-import { runInstalls } from '../../../workspace/install.ts';
-import { canRegenerate, regenerationsFor } from '../../../workspace/install-commands.ts';
-import { mergeDependencyFiles } from '../../../workspace/lockfiles.ts';
 import { InstallFailed } from '../../../workspace/pool/dependencies.ts';
+import type { Contents } from '../../../workspace/workspace.ts';
 import { checkContext } from '../../checks/project-checks.ts';
 import { excludedPaths } from '../../guarded-paths.ts';
+import { changedFiles, mergeWork, workOnCheckout } from '../../job/merge-work.ts';
 import { gateInput } from '../../job/run-gate.ts';
-import { writeChanges } from '../../job/workspace.ts';
 import type { Job } from '../../job.ts';
 import { inSpareWorkspace } from '../../pool.ts';
 import type { Run } from '../../run.ts';
-import { forJob, Halt } from '../../run.ts';
-import { withBothHarnessNotes } from './harness-notes.ts';
+import { forJob } from '../../run.ts';
+import { conflictFinding, handOverConflicts } from './conflicts.ts';
+import { editedByUser, pauseIfUserBroke } from './user-edits.ts';
 
 /** What one job does to the checkout, on top of those before it in the batch. */
 export interface MergeStep {
@@ -49,6 +44,9 @@ export interface FailedMerge {
   rebase?: Rebase;
 }
 
+/** For a batch whose trouble cannot be charged to one job. The queue then tries each alone. */
+const ONE_BY_ONE: FailedMerge = { failures: [], checks: [] };
+
 /** Merges the jobs' work with the checkout in turn, and checks the result unless exactly that was verified. */
 export async function mergeAndCheck(
   checkout: Run,
@@ -56,26 +54,28 @@ export async function mergeAndCheck(
   now: CheckoutState,
 ): Promise<MergedBatch | FailedMerge> {
   const steps: MergeStep[] = [];
+  const [first] = jobs as [Job];
   let merged = now.tree;
   let verified = merged;
   for (const job of jobs) {
     const unresolved = await withMarkers(job.run.tree.repo as Repo, job.state.conflicts ?? [], [job.state.base.start]);
-    if (unresolved.length > 0) return { checks: [], failures: conflictFindings(job, unresolved) };
-    verified = await workOnCheckout(job);
+    if (unresolved.length > 0) return { checks: [], failures: unresolved.map((file) => conflictFinding(job, file)) };
+    verified = await workOnCheckout(job, verifiedTree(job.state));
     const { tree, conflicts } = await mergeWork(checkout, job, { ...now, tree: merged }, verified);
-    if (conflicts.length > 0)
-      return { checks: [], failures: conflictFindings(job, conflicts), rebase: { onto: now, tree, conflicts } };
+    if (conflicts.length > 0) {
+      if (jobs.length > 1) return ONE_BY_ONE;
+      await pauseIfUserBroke(checkout, job, now, passedChecks(job));
+      return { checks: [], ...(await handOverConflicts(job, now, verified, { tree, conflicts })) };
+    }
     steps.push({ job, before: merged, after: tree });
     merged = tree;
   }
 
-  const [first] = jobs as [Job];
-  const excluded = excludedPaths(first.run, first.state);
   // Build output does not land, and the checks may have passed only because it was there.
   const isVerified =
     jobs.length === 1 &&
     !first.run.tree.buildOutput?.length &&
-    (await checkout.tree.changes(verified, merged)).every(({ path }) => excluded.includes(path));
+    (await changedFiles(first, verified, merged)).length === 0;
   const commands = [
     ...jobs
       .flatMap((job) => checksFor(checkout, job))
@@ -86,45 +86,63 @@ export async function mergeAndCheck(
     return { steps, checks: [] };
 
   const rebase = { onto: now, tree: merged, conflicts: [] };
-  let checks: CheckResult[];
+  let checked: Checked;
   try {
-    const wanted = commands.map((command) => ({ command, optional: false }));
-    checks = await inSpareWorkspace(forJob(checkout, first.state.id), { tree: merged, head: now.head }, (there) =>
-      runChecks(wanted, checkContext(there, `merge-${merged.slice(0, 8)}`)),
-    );
+    checked = await checkMerged(checkout, first, { tree: merged, head: now.head }, commands);
   } catch (error) {
     // Unless the work changed a manifest, a failed install is nothing that an implementer can mend.
     const changes = await checkout.tree.changes(now.tree, merged);
     if (!(error instanceof InstallFailed) || !changes.some(({ path }) => isManifest(path))) throw error;
     return { checks: [], failures: [installFinding(first, error.failure)], rebase };
   }
+  const { checks } = checked;
   const input = gateInput(first, { name: 'merge' }, []);
   const failures = checkFindings(checks, input, new Ownership(input.work, input.tree.root, input.project.appRoot))
     .filter(({ id }) => !input.waived.includes(id))
     .map((found) => ({ ...found, message: `on the work merged with the checkout, ${found.message}` }));
-  if (failures.length === 0) return { steps, checks };
-  if (jobs.length === 1) await pauseIfCheckoutIsRed(checkout, first, now, checks);
+  if (failures.length === 0 && checked.rewritten.length === 0) return { steps, checks };
+  if (jobs.length > 1) return ONE_BY_ONE;
+  if (failures.length === 0)
+    return { steps: [await withRewrites(checkout, steps[0] as MergeStep, now, checked)], checks };
+  const failed = checks.flatMap(({ ok, command }) => (ok ? [] : command));
+  await pauseIfUserBroke(checkout, first, now, failed);
   return { checks, failures, rebase };
 }
 
-/** A check that the checkout last passed, and now fails without the job's work, was broken by the user. No agent is sent to mend that. */
-async function pauseIfCheckoutIsRed(checkout: Run, job: Job, now: CheckoutState, checks: CheckResult[]): Promise<void> {
-  const { landings, baseline } = checkout.state;
-  const hasLanded = landings.length > (job.state.placement as Placement).from.landings;
-  const passed = [
-    ...(landings.at(-1) ?? []),
-    ...(hasLanded ? [] : baseline.flatMap(({ ok, command }) => (ok ? command : []))),
-  ];
-  const wanted = checks
-    .filter(({ ok, command }) => !ok && passed.includes(command))
-    .map(({ command }) => ({ command, optional: false }));
-  if (wanted.length === 0) return;
-  const alone = await inSpareWorkspace(forJob(checkout, job.state.id), now, (there) =>
-    runChecks(wanted, checkContext(there, `checkout-${now.tree.slice(0, 8)}`)),
-  );
-  const red = alone.find(({ ok }) => !ok);
-  const units = [...job.state.units.keys()];
-  if (red) throw new Halt({ kind: 'landing-blocked', units, why: 'red', detail: red.command, paths: [] });
+interface Checked {
+  checks: CheckResult[];
+  /** The snapshot after the checks. */
+  tree: string;
+  /** The source that they changed or deleted. A file that they add is a leftover. */
+  rewritten: string[];
+}
+
+function checkMerged(checkout: Run, job: Job, merged: Contents, commands: string[]): Promise<Checked> {
+  return inSpareWorkspace(forJob(checkout, job.state.id), merged, async (there) => {
+    const { base } = await there.tree.openBase();
+    const wanted = commands.map((command) => ({ command, optional: false }));
+    const checks = await runChecks(wanted, checkContext(there, `merge-${merged.tree.slice(0, 8)}`));
+    const { tree } = await there.tree.snapshot(base);
+    const excluded = [...excludedPaths(job.run, job.state), ...checkout.state.leftovers];
+    const rewritten = (await there.tree.changes(base.start, tree))
+      .filter(({ path, before }) => before && !excluded.includes(path))
+      .map(({ path }) => path);
+    return { checks, tree, rewritten };
+  });
+}
+
+/** As in a verify, what the checks rewrote in the job's files joins its work. The user's lines are never rewritten. */
+async function withRewrites(checkout: Run, step: MergeStep, now: CheckoutState, checked: Checked): Promise<MergeStep> {
+  const { job, before, after } = step;
+  const [worked, edited] = [await changedFiles(job, before, after), await editedByUser(checkout, job, now)];
+  const taken = checked.rewritten.filter((path) => worked.includes(path) && !edited.includes(path));
+  const left = checked.rewritten.filter((path) => !taken.includes(path));
+  if (left.length > 0) {
+    const message = `The checks passed on the merged tree, but rewrote files that are not this work's alone: ${left.join(', ')}`;
+    const hint = 'Those rewrites do not land. Run the checks in your checkout to get them.';
+    job.run.emit({ type: 'notice', notice: { kind: 'warning', problem: { message, hint } } });
+  }
+  return { job, before, after: await job.run.tree.overlay(after, checked.tree, taken) };
 }
 
 /** The snapshot of the job's workspace that its last gate passed. */
@@ -145,57 +163,12 @@ export function passedChecks({ state }: Job): string[] {
     .map(({ command }) => command);
 }
 
-/** The checkout that the job began from, with the job's changes and nothing else of its workspace. */
-async function workOnCheckout({ run, state }: Job): Promise<string> {
-  const tree = verifiedTree(state);
-  const excluded = excludedPaths(run, state);
-  const paths = (await run.tree.changes(state.base.start, tree))
-    .map(({ path }) => path)
-    .filter((path) => !excluded.includes(path));
-  return run.tree.overlay((state.placement as Placement).from.tree, tree, paths);
-}
-
-/** Merges the work, and resolves the conflicts in dependency files. A lockfile that cannot be regenerated stays the checkout's. */
-async function mergeWork(checkout: Run, job: Job, now: CheckoutState, work: string): Promise<MergedTree> {
-  const repo = checkout.tree.repo as Repo;
-  const { tree } = job.run;
-  const base = (job.state.placement as Placement).from.tree;
-  const merged = await withBothHarnessNotes(checkout, await mergeTrees(repo, base, now.tree, work));
-  const dir = checkout.store.folder('scratch', checkout.id);
-  const sides = { base, target: now.tree, work };
-  const { files, lockfiles, unresolved, manifestsMerged } = await mergeDependencyFiles(
-    repo,
-    merged.conflicts,
-    sides,
-    dir,
-  );
-  if (files.size === 0) return merged;
-  const changes = [...files].map(([path, after]) => ({ path, after }));
-  const stale = {
-    tree: await overlayTree(repo, join(dir, 'dependencies'), merged.tree, changes),
-    conflicts: [...unresolved, ...lockfiles],
-  };
-  if (lockfiles.length === 0 || !manifestsMerged) return stale;
-  // The workspace is filled from the checkout, since the stale lockfile would fail a frozen install.
-  return inSpareWorkspace(forJob(checkout, job.state.id), now, async (there) => {
-    const opened = await there.tree.openBase();
-    await writeChanges(there, now.tree, stale.tree);
-    const context = { ...checkContext(there, `lockfiles-${stale.tree.slice(0, 8)}`), onStart: () => {} };
-    const failure = await runInstalls(regenerationsFor(there.tree.root, lockfiles), context);
-    checkout.signal.throwIfAborted();
-    if (failure) return stale;
-    const after = (await there.tree.snapshot(opened.base)).tree;
-    // A package manager may also tidy a manifest.
-    const rewritten = (await tree.changes(stale.tree, after)).flatMap(({ path, before, after }) =>
-      before && after && isManifest(path) ? path : [],
-    );
-    return { tree: await tree.overlay(stale.tree, after, [...lockfiles, ...rewritten]), conflicts: unresolved };
-  });
-}
-
 /** The job's own checks, and those of the jobs that landed after its workspace was filled. */
 function checksFor({ state }: Run, job: Job): string[] {
-  return [...passedChecks(job), ...state.landings.slice((job.state.placement as Placement).from.landings).flat()];
+  return [
+    ...passedChecks(job),
+    ...state.landings.slice((job.state.placement as Placement).from.landings).flatMap(({ checks }) => checks),
+  ];
 }
 
 /** The suite runs on the tree that completes the plan. */
@@ -206,22 +179,6 @@ function suiteFor({ tree }: Run, jobs: Job[]): string[] {
     .read()
     .units.filter((unit) => unitState(unit) === 'open');
   return open.every(({ id }) => jobs.some(({ state }) => state.units.has(id))) ? [landing.suite] : [];
-}
-
-function conflictFindings({ state }: Job, paths: string[]): Finding[] {
-  return paths.map((file) => {
-    const message = canRegenerate(file)
-      ? `${file} conflicts with the checkout, so it is now the checkout's version; have the package manager update it`
-      : `${file} conflicts with what has changed in the checkout since this work began; resolve the conflict and remove its markers, keeping what both sides meant`;
-    return finding('', {
-      check: 'command',
-      kind: 'conflict',
-      blocking: true,
-      units: [...state.units.keys()],
-      file,
-      message,
-    });
-  });
 }
 
 function installFinding({ state }: Job, { command, how, excerpt }: InstallFailure): Finding {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { HARNESS_DOC } from '../../../gates/scope/kinds.ts';
-import type { Repo } from '../../../git/repo.ts';
-import { overlayTree } from '../../../git/snapshots/diff.ts';
-import type { MergedTree } from '../../../git/snapshots/merge-trees.ts';
-import { readObjects, storeFile } from '../../../git/snapshots/objects.ts';
-import type { Run } from '../../run.ts';
+import { HARNESS_DOC } from '../../gates/scope/kinds.ts';
+import type { Repo } from '../../git/repo.ts';
+import { overlayTree } from '../../git/snapshots/diff.ts';
+import type { MergedTree } from '../../git/snapshots/merge-trees.ts';
+import { readObjects, storeFile } from '../../git/snapshots/objects.ts';
+import type { Run } from '../run.ts';
 
 /** A conflict, with the common ancestor's lines if the user's `merge.conflictStyle` shows them. */
 const CONFLICT = /^<{7} .*\r?\n([\s\S]*?)(?:^\|{7}.*\r?\n[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7} .*\r?\n/gm;
