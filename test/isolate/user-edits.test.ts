@@ -40,13 +40,18 @@ test('a suite that the user broke before the last sprint began is not blamed on 
 test('a fix in the checkout reaches a stopped workspace, though the move is killed', async () => {
   const rig = new Rig({
     phases: { 4: [{ id: '4.1', checks: [NOT_BROKEN] }] },
-    files: { 'broken.txt': 'old', '.gitignore': '*.local\n' },
+    files: { 'broken.txt': 'old', '.gitignore': '*.local\n.env\n', '.env': 'A=1\n' },
   });
   rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/a.txt': 'a' } });
   const run = () => rig.run('4', '--isolate', '--max-attempts', '1', '--check', 'true');
   expect(await run()).toExit(1);
   rmSync(rig.path('broken.txt'));
   const [fix, data] = ['src/4.1/fix.txt', 'notes.local'].map((path) => rig.inWorkspace('4.1', path));
+  const env = rig.inWorkspace('4.1', '.env');
+  writeFileSync(env, 'A=2\n');
+  expect((await run()).output).toContain('a move would lose .env');
+  expect(readFileSync(env, 'utf8')).toBe('A=2\n');
+  rmSync(env);
   for (const file of [fix, data]) writeFileSync(file, 'by hand');
 
   // Killed when the workspace has been filled afresh, and the journal does not yet say so.
@@ -61,7 +66,10 @@ test('a fix in the checkout reaches a stopped workspace, though the move is kill
   rig.env.NODE_OPTIONS = `--require ${killer}`;
   await run();
   delete rig.env.NODE_OPTIONS;
-  expect(rig.journal().filter(({ type }) => /^wave\.(resumed|moved)/.test(type))).toMatchObject([{ rebase: {} }]);
+  expect(rig.journal().filter(({ type }) => /^wave\.(resumed|moved)/.test(type))).toMatchObject([
+    {},
+    { rebase: { conflicts: [] } },
+  ]);
 
   expect(await run()).toExit(0);
   expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);

@@ -76,7 +76,7 @@ function reportNotLanding(run: Run, path: string, name: string, changed: Buffer)
 }
 
 /** The env files in the roots, and in the folders between them and `modules`. */
-function envFiles({ tree, project }: Run, modules: string[]): string[] {
+export function envFiles({ tree, project }: Run, modules: string[]): string[] {
   const folders = [tree.root, project.workspaceRoot, project.appRoot];
   for (const module of modules) {
     for (let at = join(project.appRoot, module); at !== tree.root && isInside(tree.root, at); at = dirname(at))
