@@ -52,7 +52,7 @@ export type IsolationEvent =
   | { type: 'landing.paused'; tree: string }
   /** The branch is about to move. */
   | { type: 'landing.committing'; from: string; to: string }
-  /** The user changed the same files before it was written, so the job is merged again. Or they gave it up. */
+  /** Nothing was written, since the user changed the same files or the run stopped, so the job is merged again. Or they gave it up. */
   | { type: 'landing.cancelled' };
 
 /** Why verified work cannot land until the user acts. */
@@ -64,8 +64,9 @@ export interface LandingBlocked {
    * - `uncommitted`: the work builds on uncommitted changes to `paths`, so it cannot be committed alone
    * - `red`: the check `detail` now fails in the checkout even without the work
    * - `in-the-way`: a folder or an ignored file is at `paths`, where the work has a file
+   * - `conflict`: since the landing began, the user has changed the same lines of `paths`
    */
-  why: 'operation' | 'branch' | 'uncommitted' | 'red' | 'in-the-way';
+  why: 'operation' | 'branch' | 'uncommitted' | 'red' | 'in-the-way' | 'conflict';
   detail: string;
   paths: string[];
 }

@@ -100,8 +100,17 @@ export interface JobState {
   rebase?: Rebase;
   /** The paths that were left with conflict markers for its implementer. */
   conflicts?: string[];
-  /** Its landing, from the moment that it is certain. `written` is the checkout before the plan was marked, and `closed` that tree after, if it paused. */
-  landing?: LandingIntent & { ts: string; written?: string; closed?: string; commits?: { from: string; to: string } };
+  /** Its landing, from the moment that it is certain. */
+  landing?: LandingIntent & {
+    ts: string;
+    /** The checkout before the plan was marked. */
+    written?: string;
+    /** The checkout after the plan was marked, if the landing then paused. */
+    closed?: string;
+    /** Its place among the landings. */
+    index?: number;
+    commits?: { from: string; to: string };
+  };
   parking: EventOf<'park.started'> | null;
   sync: EventOf<'sync.started'> | null;
   /** How often, in this run, its work changed after it had passed. */

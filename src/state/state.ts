@@ -149,6 +149,7 @@ export function applyEntry(state: State, entry: Entry): void {
         checks: job?.landing?.checks ?? [],
         change: job?.landing && { before: job.landing.before, after: job.landing.after },
       });
+      if (job?.landing) job.landing.index = state.landings.length - 1;
       break;
     case 'checks.saved':
       state.savedBeforeChecks = entry;
@@ -179,10 +180,7 @@ export function applyEntry(state: State, entry: Entry): void {
     case 'wave.closed':
       if (entry.outcome === 'passed') state.design.files.clear();
       if (job && entry.outcome === 'passed') recordPassed(state, job, entry.run);
-      if (job) {
-        const landingIndex = job.landing?.written ? state.landings.length - 1 : undefined;
-        state.past.push({ ...pastJob(job, entry.outcome, entry.tree), landingIndex });
-      }
+      if (job) state.past.push({ ...pastJob(job, entry.outcome, entry.tree), landingIndex: job.landing?.index });
       break;
     case 'undo.started':
       state.undoing = entry;

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Rig } from '../support/rig.ts';
+import { faultEnv } from '../support/kill.ts';
+import { planPath, Rig } from '../support/rig.ts';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
 
@@ -170,3 +171,60 @@ test.each(['src/4.1/a.log', 'src/4.1/a.log/inside.log'])(
     expect(rig.statuses(4)['4.1']).not.toContain('x');
   },
 );
+
+test('an edit to the plan during the check of the merged tree pauses the landing, with nothing written', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  rig.agent.on({ role: 'review' }, () => {
+    rig.write({ 'mine.txt': 'x' });
+    return {};
+  });
+  const editPlan = `sed 's/Part 4.1 works/It does more/' ${planPath(4)} > ${rig.path(planPath(4))}`;
+
+  const paused = await rig.run('4', '--isolate', '--check', `if test -f mine.txt; then ${editPlan}; fi`);
+
+  expect(paused).toExit(3);
+  expect(rig.plan(4)).toContain('It does more');
+  expect(rig.exists('src')).toBe(false);
+  expect(rig.statuses(4)['4.1']).not.toContain('x');
+});
+
+test('a landing that was killed before it wrote anything is checked against the checkout as it then is', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  const run = () => rig.run('4', '--isolate', '--max-attempts', '1', '--check', '! test -f pulled.txt -a -d src');
+  const plain = { ...rig.env };
+  Object.assign(rig.env, faultEnv({ afterType: 'landing.started' }));
+  expect(await run()).toExit(137);
+  Object.assign(rig.env, { NODE_OPTIONS: '', TEST_FAULT: '' }, plain);
+  rig.write({ 'pulled.txt': 'x' });
+  rig.commit('Pulled');
+
+  expect(await run()).toExit(1);
+
+  expect(rig.git('status', '--short')).toBe('');
+  expect(rig.statuses(4)['4.1']).not.toContain('x');
+});
+
+test('a paused landing waits for a conflicting edit, and leaves what the user then does to its files', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] }, files: { 'src/4.1/a.txt': LINES } });
+  const work = { 'src/4.1/a.txt': LINES.replace('one', 'AGENT'), 'src/4.1/new.txt': 'new\n' };
+  rig.agent.on({ role: 'implement' }, { write: work });
+  rig.write({ '.git/hooks/prepare-commit-msg': '#!/bin/sh\n! git symbolic-ref -q HEAD\n' });
+  const run = () => rig.run('4', '--isolate', '--commit', '--check', 'true');
+  expect(await run()).toExit(3);
+  rmSync(rig.path('.git/hooks/prepare-commit-msg'));
+  rig.git('stash', '-u');
+  rig.edit('src/4.1/a.txt', 'two', 'MINE');
+
+  const paused = await run();
+  expect(paused).toExit(3);
+  expect(paused.output).toContain('You changed the same lines of src/4.1/a.txt');
+  expect(rig.git('status', '--short')).toBe(' M src/4.1/a.txt');
+
+  rig.git('checkout', '.');
+  rig.git('stash', 'pop');
+  rmSync(rig.path('src/4.1/new.txt'));
+  rig.commit('By hand');
+  expect(await run()).toExit(0);
+  expect(rig.git('log', '--format=%s')).toBe('By hand\nStart');
+  expect(rig.exists('src/4.1/new.txt')).toBe(false);
+});

@@ -14,7 +14,7 @@ if (process.env.TEST_FAULT && basename(process.argv[1] ?? '') === 'phase-run.js'
   install(fault);
 }
 
-function install({ afterLine, beforeGit, fullAt, report }) {
+function install({ afterLine, afterType, beforeGit, fullAt, report }) {
   const { openSync, writeFileSync } = fs;
   const { spawn } = childProcess;
   const paths = new Map();
@@ -40,7 +40,7 @@ function install({ afterLine, beforeGit, fullAt, report }) {
     writeFileSync(target, data, options);
     if (basename(path) !== 'journal.jsonl') return;
     counts.gitsAtLine.push(counts.gits);
-    if (++counts.lines === afterLine) die();
+    if (++counts.lines === afterLine || String(data).includes(`"type":"${afterType}"`)) die();
   };
 
   const startsGit = (words) => {

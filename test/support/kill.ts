@@ -19,6 +19,8 @@ import { clearedEnv, type Files, writeFiles } from './scratch.ts';
 export interface Fault {
   /** SIGKILL right after the process has written this many journal lines. */
   afterLine?: number;
+  /** SIGKILL right after the first journal line of this type. */
+  afterType?: string;
   /** SIGKILL just before it starts git for this time. */
   beforeGit?: number;
   /** The disk fills for good, halfway through the first write of `text` to a path that holds `file`. */

@@ -31,7 +31,7 @@ export function isolatedStep(entry: Entry, job: JobSummary, { maxAttempts }: Run
     case 'landing.resumed':
       return passage('plain', `• Finishing the landing of ${units}, which an earlier run began`);
     case 'landing.cancelled':
-      return passage('plain', `• The files of ${units} changed in the checkout just now, so it is merged again`);
+      return passage('plain', `• The landing of ${units} stopped before it wrote anything, so it starts again`);
     case 'wave.closed':
       return entry.outcome === 'passed' ? landedLine(job) : null;
     default:

@@ -146,6 +146,8 @@ function landingBlockedLine({ why, detail, paths }: LandingBlocked): string {
   if (why === 'red') return `\`${oneLine(detail)}\` now fails in the checkout, even without this work. Fix that first.`;
   if (why === 'in-the-way')
     return `A folder or an ignored file of yours is where it writes ${list(paths)}. Move that away.`;
+  if (why === 'conflict')
+    return `You changed the same lines of ${list(paths)} after its landing began. Stash or undo that change.`;
   if (why === 'branch') return `The work began on ${oneLine(detail)}, and the checkout has left it. Switch back.`;
   return `It builds on your uncommitted changes to ${list(paths)}, so it cannot be committed alone. Commit those files.`;
 }

@@ -41,7 +41,10 @@ export async function commitLanded(run: Run, job: JobState, source: PlanSource):
 async function makeCommits(run: Run, job: JobState, source: PlanSource, head: string): Promise<string> {
   const repo = run.tree.repo as Repo;
   const { before, after, written = after, messages } = job.landing as NonNullable<JobState['landing']>;
-  const work = await mergeTrees(repo, before, await treeOf(repo, head), after);
+  const headTree = await treeOf(repo, head);
+  // While the landing was paused, the user may have committed or discarded some of its files. That stands.
+  const uncommitted = (await run.tree.changes(headTree, (await readCheckout(run)).tree)).map(({ path }) => path);
+  const work = await mergeTrees(repo, before, headTree, await run.tree.overlay(before, after, uncommitted));
   if (work.conflicts.length > 0)
     throw new Halt({
       kind: 'landing-blocked',

@@ -1,11 +1,10 @@
 import type { Repo } from '../../../git/repo.ts';
 import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
-import type { Ending } from '../../../model/endings.ts';
-import type { Placement } from '../../../model/isolation.ts';
 import type { JobId } from '../../../model/job.ts';
-import type { Base } from '../../../model/records.ts';
+import { unitState } from '../../../model/unit.ts';
 import { openSource } from '../../../plans/formats.ts';
 import type { PlanSource } from '../../../plans/source.ts';
+import { readablePlan } from '../../../plans/source.ts';
 import type { TaskSource } from '../../../plans/tasks/source.ts';
 import type { JobState } from '../../../state/job-state.ts';
 import { isolatedJobs } from '../../../state/state.ts';
@@ -15,19 +14,26 @@ import type { Run } from '../../run.ts';
 import { forJob, Halt } from '../../run.ts';
 import { orStopUnticked } from '../tick.ts';
 import { commitLanded, withMarks } from './commit.ts';
+import { blockedAt, whatIsInTheWay, whyNotHere } from './obstacles.ts';
 
 export type Landed = JobState & { landing: NonNullable<JobState['landing']> };
 
-/** Finishes the landings that a killed or paused run began. It must come before the plan is read. */
+/** Finishes the landings that a killed or paused run had begun to write. It must come before the plan is read. */
 export async function recoverLandings(checkout: Run): Promise<void> {
   const { jobs } = checkout.state;
   for (const job of isolatedJobs(checkout.state)) {
     const batch = job.landing?.batch.filter((id) => jobs.has(id));
     if (!jobs.has(job.id) || !batch?.every((id) => jobs.get(id)?.landing)) continue;
     const now = await readCheckout(checkout);
+    const landed = batch.map((id) => jobs.get(id) as Landed);
+    if (!landed[0]?.landing.written && !(await holdsAny(checkout, landed, now.tree))) {
+      // The checkout may have changed in any way since, so the work is merged and checked again.
+      for (const id of batch) checkout.emit({ type: 'landing.cancelled', job: id });
+      continue;
+    }
     const moved = whyNotHere(job, now);
     if (moved) throw new Halt(moved);
-    for (const { id, plan, units, placement, landing } of batch.map((one) => jobs.get(one) as Landed)) {
+    for (const { id, plan, units, placement, landing } of landed) {
       const about = { plan, units: [...units.keys()], workspace: placement?.root ?? '', commits: landing.commits };
       checkout.emit({ type: 'landing.resumed', job: id, ...about });
     }
@@ -35,34 +41,11 @@ export async function recoverLandings(checkout: Run): Promise<void> {
   }
 }
 
-/** Work lands only on the branch that it began on, and never into a merge or a rebase. */
-export function whyNotHere(job: JobState, now: Pick<Base, 'branch' | 'operation'>): Ending | null {
-  const blocked = { kind: 'landing-blocked' as const, units: [...job.units.keys()], paths: [] };
-  const { branch } = (job.placement as Placement).from;
-  if (now.operation) return { ...blocked, why: 'operation', detail: now.operation };
-  return now.branch === branch ? null : { ...blocked, why: 'branch', detail: branch ?? 'a detached HEAD' };
-}
-
-/**
- * Writes a batch's files into the checkout, which is `now`, then ticks, commits and closes each job. Every step is safe
- * to repeat. False if the landing is cancelled, because the user changed the same lines before anything was written.
- */
-export async function finishLandings(checkout: Run, batch: JobId[], now: string): Promise<boolean> {
+/** Writes a batch's files into the checkout, which is `now`, then ticks, commits and closes each job. Every step is safe to repeat. */
+export async function finishLandings(checkout: Run, batch: JobId[], now: string): Promise<void> {
   const jobs = batch.map((id) => checkout.state.jobs.get(id) as Landed);
-  const [first, last] = [jobs[0], jobs.at(-1)] as [Landed, Landed];
   const snapshot = async (): Promise<string> => (await readCheckout(checkout)).tree;
-  // Even files that were written before a stop are merged in again: nothing is ticked for work that has left the tree.
-  const { tree, conflicts } = await mergeTrees(
-    checkout.tree.repo as Repo,
-    first.landing.before,
-    now,
-    last.landing.after,
-  );
-  if (conflicts.length === 0) await writeChanges(forJob(checkout, first.id), now, tree);
-  else if (!first.landing.written) {
-    for (const { id } of jobs) checkout.emit({ type: 'landing.cancelled', job: id });
-    return false;
-  }
+  await writeFiles(checkout, jobs, now);
   for (const job of jobs) {
     const run = forJob(checkout, job.id);
     if (!job.landing.written) {
@@ -81,7 +64,34 @@ export async function finishLandings(checkout: Run, batch: JobId[], now: string)
     }
     run.emit({ type: 'wave.closed', outcome: 'passed', tree: job.landing.after });
   }
-  return true;
+}
+
+/** Even files that were written before a stop are merged in again: nothing is ticked for work that has left the tree. */
+async function writeFiles(checkout: Run, jobs: Landed[], now: string): Promise<void> {
+  const [first, last] = [jobs[0], jobs.at(-1)] as [Landed, Landed];
+  // Once the work is in the checkout and ticked, a change to it is the user's edit on top.
+  if (first.landing.written && isRecorded(checkout, first) && (await holdsAny(checkout, jobs, now))) return;
+  const repo = checkout.tree.repo as Repo;
+  const { tree, conflicts } = await mergeTrees(repo, first.landing.before, now, last.landing.after);
+  const blocked =
+    conflicts.length > 0 ? blockedAt(jobs, 'conflict', conflicts) : await whatIsInTheWay(checkout, jobs, now, tree);
+  if (blocked) throw new Halt(blocked);
+  await writeChanges(forJob(checkout, first.id), now, tree);
+}
+
+/** Whether any file that the batch changes is no longer as it was before. Until all are written, it must be as written. */
+async function holdsAny({ tree }: Run, jobs: Landed[], now: string): Promise<boolean> {
+  const [first, last] = [jobs[0], jobs.at(-1)] as [Landed, Landed];
+  const { before, written } = first.landing;
+  const since = new Map((await tree.changes(before, now)).map(({ path, after }) => [path, after?.id]));
+  return (await tree.changes(before, last.landing.after)).some(
+    ({ path, after }) => since.has(path) && (written !== undefined || since.get(path) === after?.id),
+  );
+}
+
+function isRecorded({ tree }: Run, { landing, units }: Landed): boolean {
+  const planned = readablePlan(openSource(landing.plan, tree.root))?.units;
+  return planned?.every((unit) => !units.has(unit.id) || unitState(unit) !== 'open') === true;
 }
 
 /** Records what closing a task did to its list before the user can edit that, so that `abandon` can take it back. */

@@ -1,13 +1,8 @@
 import { commitsSince } from '../../../git/commits/commit.ts';
-import { ignoredAmong } from '../../../git/files/queries.ts';
-import { filesInTheWay, unremovableFolders } from '../../../git/files/restore.ts';
 import type { Repo } from '../../../git/repo.ts';
-import type { Ending } from '../../../model/endings.ts';
 import type { LandingIntent } from '../../../model/isolation.ts';
 import type { JobId } from '../../../model/job.ts';
-import type { Base, CheckoutState, GateResult } from '../../../model/records.ts';
-import { openSource } from '../../../plans/formats.ts';
-import { readablePlan } from '../../../plans/source.ts';
+import type { CheckoutState, GateResult } from '../../../model/records.ts';
 import { commitMessages } from '../../../project/commit-messages.ts';
 import { gateOf } from '../../../state/job-state.ts';
 import { serial } from '../../../system/serial.ts';
@@ -19,9 +14,10 @@ import { Halt } from '../../run.ts';
 import { closingSubject } from '../close-task.ts';
 import { subjectOf } from '../commit.ts';
 import { decisionsOf, marksOf, replacedBy } from '../tick.ts';
-import { finishLandings, whyNotHere } from './finish.ts';
+import { finishLandings } from './finish.ts';
 import type { FailedMerge, MergedBatch, MergeStep } from './merge.ts';
 import { mergeAndCheck, passedChecks, verifiedTree } from './merge.ts';
+import { whatIsInTheWay, whyBlocked } from './obstacles.ts';
 
 interface Waiting {
   job: Job;
@@ -77,37 +73,15 @@ export class MergeQueue {
         await emitMergeFinished(jobs[0] as Job, merged);
         return [null];
       }
-      const paths = await pathsInTheWay(checkout, now.tree, merged);
-      if (paths.length > 0 && jobs.length > 1) return null;
-      const units = jobs.flatMap(({ state }) => [...state.units.keys()]);
-      if (paths.length > 0) throw new Halt({ kind: 'landing-blocked', units, why: 'in-the-way', detail: '', paths });
+      const states = jobs.map(({ state }) => state);
+      const inTheWay = await whatIsInTheWay(checkout, states, now.tree, merged.steps.at(-1)?.after as string);
+      if (inTheWay && jobs.length > 1) return null;
+      if (inTheWay) throw new Halt(inTheWay);
       const outcomes = await pool.inCheckout(() => landMerged(checkout, now, merged));
-      // Otherwise the user has changed one of the same files since the merge.
+      // Otherwise the user has changed one of the same files, or the unit's text, since the merge.
       if (outcomes) return outcomes;
     }
   }
-}
-
-function whyBlocked(checkout: Run, job: Job, now: CheckoutState & Pick<Base, 'operation'>): Ending | null {
-  const { state, spec } = job;
-  const units = [...state.units.keys()];
-  const moved = whyNotHere(state, now);
-  if (moved) return moved;
-  const planned = readablePlan(openSource(spec.plan, checkout.tree.root))?.units ?? [];
-  const isSame = unitsOf(job).every((unit) =>
-    planned.some(({ id, digest }) => id === unit.id && digest === unit.digest),
-  );
-  return isSame ? null : { kind: 'plan-edited', units };
-}
-
-/** What the merge could not see, as no snapshot holds it: ignored files, and folders of them, where the work has files. */
-async function pathsInTheWay({ tree }: Run, now: string, { steps }: MergedBatch): Promise<string[]> {
-  const changes = await tree.changes(now, steps.at(-1)?.after as string);
-  const files = new Map(changes.map(({ path, after }) => [path, after]));
-  const captured = new Set(changes.flatMap(({ path, before }) => (before ? path : [])));
-  const ignored = filesInTheWay(tree.root, files).filter((path) => !captured.has(path));
-  // A file that the user has only just made shows in a new snapshot, and is merged like any other edit.
-  return [...(await ignoredAmong(tree.root, ignored)), ...unremovableFolders(tree.root, files)];
 }
 
 /** Journals every job's intent, then writes them all. Null, with nothing done, if the checkout has moved under them. */
@@ -119,7 +93,7 @@ async function landMerged(
   const { tree } = checkout;
   const now = await readCheckout(checkout);
   const touched = new Set((await tree.changes(seen.tree, steps.at(-1)?.after as string)).map(({ path }) => path));
-  const isMoved = now.head !== seen.head || now.branch !== seen.branch || now.operation;
+  const isMoved = now.head !== seen.head || steps.some(({ job }) => whyBlocked(checkout, job, now));
   if (isMoved || (await tree.changes(seen.tree, now.tree)).some(({ path }) => touched.has(path))) return null;
 
   const batch = steps.map(({ job }) => job.state.id);
@@ -127,7 +101,7 @@ async function landMerged(
     await emitMergeFinished(step.job, { checks });
     step.job.run.emit({ type: 'landing.started', ...(await intentOf(step, batch)) });
   }
-  if (!(await finishLandings(checkout, batch, now.tree))) return null;
+  await finishLandings(checkout, batch, now.tree);
   return steps.map(({ job: { state } }) => ({ kind: 'passed', marks: state.landing?.marks ?? [] }));
 }
 
