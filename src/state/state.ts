@@ -9,7 +9,7 @@ import { type PastJob, pastJob } from './history.ts';
 import type { JobState } from './job-state.ts';
 import { applyToRunState, emptyRunState, type RunState } from './run-state.ts';
 
-/** An isolated job's landing. One that was undone has no checks and no change. */
+/** An isolated job's landing. One that was undone or abandoned has no checks and no change. */
 interface Landed {
   run?: string;
   /** What the job's workspace was filled from. */
@@ -123,6 +123,9 @@ export function applyEntry(state: State, entry: Entry): void {
     const units = new Map(Object.keys(entry.parked.units).map((id) => [id, []]));
     state.past.push({ ...pastJob(job, 'parked', ''), units, tree: entry.parked.commit });
   }
+  // Like a landing that is undone, one that is given up sets no checks for other work.
+  if (entry.type === 'landing.cancelled' && job?.landing?.index !== undefined)
+    state.landings[job.landing.index] = { checks: [] };
   applyToRunState(state, entry);
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
   if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);

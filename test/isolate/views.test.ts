@@ -32,7 +32,7 @@ test('two failed sprints are both named, shown by status and diff, and parked by
 
   expect(outcome).toExit(1);
   expect(outcome.output).not.toMatch(/Wave \d+ — /);
-  expect(outcome.output).toContain('None of this work is in your checkout');
+  expect(outcome.output).toMatch(/None of the work of 4.\d.* 4.\d is in your checkout/);
   for (const unit of ['4.1', '4.2']) {
     expect(outcome.output.split(`Verify failed for ${unit},`)).toHaveLength(2);
     expect(outcome.output).toContain(`Check of ${unit} — test ! -d src`);
@@ -147,7 +147,7 @@ test('a landing that a later run finishes is shown and counts as done', async ()
   });
   const paused = await rig.run(...PASSING, '--commit');
   expect(paused).toExit(3);
-  expect(paused.output).not.toContain('None of this work');
+  expect(paused.output).not.toContain('None of the work');
   rmSync(rig.path('.git/index.lock'));
 
   const outcome = await rig.run(...PASSING, '--commit');

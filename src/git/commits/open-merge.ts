@@ -138,7 +138,7 @@ function stagedPaths(repo: Repo): Promise<string[]> {
   return gitList(repo.root, ['diff-index', '--cached', '-z', '--name-only', 'HEAD', '--']);
 }
 
-async function unmergedPaths(repo: Repo): Promise<string[]> {
+export async function unmergedPaths(repo: Repo): Promise<string[]> {
   const entries = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
   return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
 }

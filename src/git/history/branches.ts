@@ -71,9 +71,11 @@ export async function withFiles(repo: Repo, index: string, tree: string, paths: 
   return directGit(repo.root, ['write-tree'], { index });
 }
 
-/** What the user's index holds. `index` is a scratch file. */
-export function stagedTree(repo: Repo, index: string): Promise<string> {
+/** What the user's index holds. `index` is a scratch file. It fails on an unmerged path that is not in `without`. */
+export async function stagedTree(repo: Repo, index: string, without: string[] = []): Promise<string> {
   rmSync(index, { force: true });
   if (existsSync(join(repo.gitDir, 'index'))) copyFileSync(join(repo.gitDir, 'index'), index);
+  if (without.length > 0)
+    await directGit(repo.root, ['update-index', '--force-remove', '-z', '--stdin'], { index, input: nulList(without) });
   return directGit(repo.root, ['write-tree'], { index });
 }

@@ -68,11 +68,14 @@ export function withOpenUnits(
   // A job's own record of a budget has what was spent at that moment. The run's has the total.
   const jobStops = open.flatMap(({ stop }) => (stop && stop.kind !== 'budget' ? stop : []));
   const others = [...jobStops, ...summary.otherEndings].flatMap(passagesOf);
-  if (open.length + others.length === 0) return own;
+  const landing = [...summary.jobs.values()].filter(({ outcome, isLanding }) => outcome === 'open' && isLanding);
+  if (open.length + others.length + landing.length === 0) return own;
+  const unitsOf = (jobs: JobSummary[]): string => list(jobs.flatMap(({ units }) => units));
+  const begun = passage('plain', `The landing of ${unitsOf(landing)} has begun, so your checkout may hold that work.`);
   const isAdvice = ({ tone }: Message): boolean => tone === 'heading';
   const where = passage(
     'plain',
-    'None of this work is in your checkout. To look at it or fix it, go to its workspace:',
+    `None of the work of ${unitsOf(open)} is in your checkout. To look at it or fix it, go to its workspace:`,
     [
       ...open.map(({ units, workspace = '' }) => `${list(units)}: ${oneLine(shellQuote(workspace), 4096)}`),
       `To see the changes: phase-run diff ${shellQuote(oneLine(open[0]?.units[0] ?? ''))}`,
@@ -80,9 +83,15 @@ export function withOpenUnits(
   );
   const all = [
     ...[...own, ...others].filter((one) => !isAdvice(one)),
+    ...(landing.length > 0 ? [begun] : []),
     ...(open.length > 0 ? [where] : []),
     ...others.filter(({ head }) => head === 'Choices'),
     ...own.filter(isAdvice),
   ];
-  return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
+  const choices = all.filter(({ head }) => head === 'Choices');
+  // Each list pads its columns to its own width.
+  const rows = new Map(choices.flatMap(({ body }) => body).map((row) => [row.replace(/ +/g, ' '), row]));
+  const joined = passage('heading', 'Choices', [...rows.values()]);
+  const shown = all.map((one) => (choices.includes(one) ? joined : one));
+  return [...new Map(shown.map((one) => [JSON.stringify(one), one])).values()];
 }

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { lockedIndex } from '../../../git/commits/refusal.ts';
-import { commitOffBranch, resetPaths } from '../../../git/commits/revert.ts';
-import { moveHead, stagedTree } from '../../../git/history/branches.ts';
+import { commitOffBranch } from '../../../git/commits/revert.ts';
+import { moveHead } from '../../../git/history/branches.ts';
 import { isOnBranch } from '../../../git/history/log.ts';
 import type { Repo } from '../../../git/repo.ts';
 import { treeOf } from '../../../git/repo.ts';
@@ -15,6 +14,7 @@ import { currentHead } from '../../repository.ts';
 import type { Run } from '../../run.ts';
 import { Halt } from '../../run.ts';
 import { commitContext, pauseIfRefused } from '../commit-files.ts';
+import { followInIndex } from './user-index.ts';
 
 /**
  * Commits what a job landed, and its marks in the plan. The commits are built on HEAD by merging, not from the working
@@ -86,17 +86,4 @@ export async function withMarks(run: Run, job: JobState, source: PlanSource): Pr
     ...Object.keys(job.guarded).map((path) => relativePath(job.placement?.root ?? '', path)),
   ];
   return run.tree.overlay(written, (await readCheckout(run)).tree, planPaths);
-}
-
-/** Brings the commits into the user's index, keeping what they have staged. Otherwise their next commit would revert these. */
-export async function followInIndex(run: Run, { from, to }: { from: string; to: string }): Promise<void> {
-  const repo = run.tree.repo as Repo;
-  pauseIfRefused(lockedIndex(repo));
-  const [old, now] = [await treeOf(repo, from), await treeOf(repo, to)];
-  const staged = await stagedTree(repo, join(run.store.folder('scratch', run.id), 'staged'));
-  const { tree, conflicts } = await mergeTrees(repo, old, staged, now);
-  const paths = (await run.tree.changes(staged, tree))
-    .map(({ path }) => path)
-    .filter((path) => !conflicts.includes(path));
-  await resetPaths(repo, paths, tree);
 }

@@ -10,7 +10,7 @@ import { canRegenerate } from '../../../workspace/install-commands.ts';
 import type { Job } from '../../job.ts';
 
 /** Where a file meets a folder or a link, git moves it aside to its name plus that of its side. */
-const MOVED_ASIDE = /~[0-9a-f]{40,64}$/;
+export const MOVED_ASIDE = /~[0-9a-f]{40,64}$/;
 
 const RESOLVE_MARKERS =
   'conflicts with what has changed in the checkout since this work began; resolve the conflict and remove its markers, keeping what both sides meant';

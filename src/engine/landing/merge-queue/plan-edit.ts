@@ -11,7 +11,7 @@ import { poolOf, readCheckout } from '../../pool.ts';
 import type { Run } from '../../run.ts';
 import { Halt } from '../../run.ts';
 import { commitContext, pauseIfRefused, planSubject } from '../commit-files.ts';
-import { followInIndex } from './commit.ts';
+import { followInIndex } from './user-index.ts';
 
 /** Writes marks into the checkout's plan between two landings. With `commits`, it commits them and none of the user's edits. */
 export function markBetweenLandings(run: Run, source: PlanSource, marks: Mark[], commits: boolean): Promise<void> {
