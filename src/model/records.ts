@@ -1,3 +1,5 @@
+import type { TestSummary } from './tests.ts';
+
 // The values that events carry. They are stored, so a field is added but never renamed.
 
 export const ROLES = [
@@ -125,6 +127,7 @@ export interface Finding {
 export interface CheckResult {
   command: string;
   optional: boolean;
+  /** It exited with 0, or its only failures are `known`. */
   ok: boolean;
   exitCode: number | null;
   timedOut: boolean;
@@ -133,6 +136,12 @@ export interface CheckResult {
   log: string;
   /** The part of the output that explains a failure, or the summary of a pass. */
   excerpt: string;
+  /** Absent if no result for single tests could be read. */
+  tests?: TestSummary;
+  /** Those of its failed tests that have failed since the baseline. They are charged to nobody. */
+  known?: string[];
+  /** The tests that failed and then passed on the same tree. Empty if the check did so and named no test. */
+  flaky?: string[];
 }
 
 export type GateName = 'verify' | 'wave_test' | 'commit' | 'evaluate' | 'merge';

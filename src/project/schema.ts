@@ -42,6 +42,11 @@ export const configSchema = z.strictObject({
   app_root: option(text, 'The folder where agents and checks run, relative to this file. Default: detected.'),
   check: option(text, "The project's check command. Default: detected."),
   suite: option(text, "An extra check on a phase's last wave, and at the end of a step plan."),
+  check_retries: option(
+    z.int().min(0),
+    'How often a failed check is run again on the same tree before anyone is blamed; 0 is never. Default: 1.',
+  ),
+  junit: option(text, 'A glob of the JUnit XML files that the checks write, relative to the app root.'),
   max_attempts: option(
     z.int().min(0),
     'Failed verdicts allowed for each gate of a wave; 0 is unlimited. Default: 3, or 2 for a task list.',

@@ -1,0 +1,42 @@
+/** The name of the one failed test that stands for a file or a package that did not load. */
+export const DID_NOT_LOAD = '(did not load)';
+
+/** What a test runner said of one test. */
+export interface TestResult {
+  /** Its suites and its title, joined by ` > `. With `file`, it tells the test from every other of its check. */
+  name: string;
+  /** Its file, or its package's folder, relative to the repository root. Absent if the runner does not say. */
+  file?: string;
+  status: 'passed' | 'failed' | 'skipped';
+  /** Why it failed. */
+  message?: string;
+}
+
+/** The tests that one run of a check command reported. */
+export interface TestRun {
+  tests: TestResult[];
+  /**
+   * For a command that failed: why its failed tests may not be the whole failure, such as "`npm run lint` never ran".
+   * The exit code then decides.
+   */
+  incomplete?: string;
+  /** The command picks its tests afresh each time, as a cache or `--changed` does, so a missing one means nothing. */
+  selective?: boolean;
+}
+
+/** What the journal holds of a test run. Tests are named by `testId`. */
+export interface TestSummary extends Omit<TestRun, 'tests'> {
+  /** The file that holds every result. */
+  file: string;
+  passed: number;
+  skipped: number;
+  failed: string[];
+}
+
+/** How a test is named to people and agents, and recognised in another run of the same command. */
+export function testId({ file, name }: Pick<TestResult, 'file' | 'name'>): string {
+  return file ? `${file} > ${name}` : name;
+}
+
+/** For each check command, its tests as they last ran before some work began. */
+export type BaseTests = Record<string, TestSummary & { tree?: string; at: number }>;
