@@ -7,6 +7,7 @@ import { runnerFlags } from './config/runner-flags.ts';
 import { RUNNERS, reads } from './config/runners.ts';
 import { scriptFlags } from './config/script-flags.ts';
 import { CI_FILE, isShell, MAKE_FILE, MANIFEST } from './config/scripts.ts';
+import { shadowFlags } from './config/shadows.ts';
 import type { FileChange, Flag, Surroundings } from './flag.ts';
 import { concernsTests, testFlags } from './tests/flags.ts';
 
@@ -63,6 +64,7 @@ export async function configFlags(files: FileChange[], around: Surroundings): Pr
   const flags = [
     ...(await scriptFlags(files.filter(holdsScripts), around)),
     ...(await runnerFlags(files, around)),
+    ...(await shadowFlags(around)),
     ...snapshotFlags(files.filter(({ path }) => SNAPSHOT.test(path))),
   ];
   return flags.map((flag) => ({ ...flag, message: oneLine(flag.message, 240) }));
