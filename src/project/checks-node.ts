@@ -13,6 +13,10 @@ const LOCKFILES = [
   ['package-lock.json', 'npm'],
 ] as const;
 const NPM_PLACEHOLDER = /^echo ["']?Error: no test specified["']? *&& *exit 1$/;
+const TYPE_CHECKS = ['typecheck', 'type-check', 'types', 'tsc'];
+const WATCHES = /\s(--watch|-w)\s*($|-|&)/;
+const GENERATES = /\b(gen|generate|codegen|typegen|wrangler|openapi-typescript)\b|>/;
+const REWRITES = /\s--(write|fix)(=true)?(["'\s]|$)|\b(prettier|gofmt)\b.*\s-w(\s|$)/;
 
 type Scripts = Map<string, string>;
 
@@ -29,10 +33,16 @@ export function nodeChecks(project: Project): ProjectCheck[] {
   if (!manifest) return [{ command: run('test'), why: 'package.json, which cannot be read' }];
 
   const { scripts } = manifest;
-  const names = scripts.has('check') ? ['check'] : ['typecheck', 'lint', 'build'].filter((name) => scripts.has(name));
+  const typeCheck = TYPE_CHECKS.find((name) => isTypeCheck(name, scripts.get(name))) ?? [];
+  let names = scripts.has('check')
+    ? ['check']
+    : [typeCheck, 'lint', 'build'].flat().filter((name) => scripts.has(name));
   const test = scripts.get('test');
-  if (test && !NPM_PLACEHOLDER.test(test) && !names.some((name) => runsTest(name, scripts, new Set())))
-    names.push('test');
+  if (test && !NPM_PLACEHOLDER.test(test) && !names.some((name) => runs(name, 'test', scripts))) {
+    // Whether other package managers run `pretest` and `posttest` depends on their version.
+    const callers = manager === 'npm' ? withHooks('test') : ['test'];
+    names = [...names.filter((name) => !callers.some((caller) => runs(caller, name, scripts))), 'test'];
+  }
   return names.map((name) => ({ command: run(name), why: `package.json script "${name}"` }));
 }
 
@@ -60,17 +70,46 @@ export function packageManager({ appRoot, repoRoot, workspaceRoot }: Project, de
   return declared ?? 'npm';
 }
 
-/** In doubt this says no, since running the tests twice is the smaller harm. */
-function runsTest(name: string, scripts: Scripts, seen: Set<string>): boolean {
-  if (name === 'test') return true;
+/** A sentence for each step of these check commands, or of the scripts that they call, that rewrites files. */
+export function rewritingSteps({ appRoot }: Project, commands: string[]): string[] {
+  const scripts: Scripts = readManifest(join(appRoot, 'package.json'))?.scripts ?? new Map();
+  const seen = new Set<string>();
+  const visit = (label: string, body: string): string[] =>
+    body.split(/[&|;]+/).flatMap((part) => {
+      const step = part.trim();
+      if (REWRITES.test(step)) return `${label} rewrites files (${step})`;
+      return scriptsCalled(step)
+        .flatMap(withHooks)
+        .flatMap((name) => {
+          if (seen.has(name)) return [];
+          seen.add(name);
+          return visit(`the script "${name}"`, scripts.get(name) ?? '');
+        });
+    });
+  return commands.flatMap((command) => visit('the check', command));
+}
+
+function withHooks(name: string): string[] {
+  return [`pre${name}`, name, `post${name}`];
+}
+
+/** A script that watches never ends, and one named `types` may generate them instead. */
+function isTypeCheck(name: string, body: string | undefined): boolean {
+  if (!body || name === 'typecheck') return Boolean(body);
+  return !WATCHES.test(body) && (/tsc\b/.test(body) || !GENERATES.test(body));
+}
+
+/** Whether the script `name` does all that `target` does. In doubt this says no, since running it twice is the smaller harm. */
+function runs(name: string, target: string, scripts: Scripts, seen = new Set<string>()): boolean {
+  if (name === target) return true;
   if (seen.has(name)) return false;
   seen.add(name);
   const body = scripts.get(name) ?? '';
-  // After `||`, `;` or a pipe, a failed test need not fail the script.
+  // After `||`, `;` or a pipe, a failed step need not fail the script.
   if (/[|;]/.test(body)) return false;
   const steps = stepsOf(body);
-  if (stepsOf(scripts.get('test') ?? '').every((step) => steps.includes(step))) return true;
-  return steps.flatMap(scriptsCalled).some((called) => runsTest(called, scripts, seen));
+  if (stepsOf(scripts.get(target) ?? '').every((step) => steps.includes(step))) return true;
+  return steps.flatMap(scriptsCalled).some((called) => runs(called, target, scripts, seen));
 }
 
 function stepsOf(body: string): string[] {

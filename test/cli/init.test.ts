@@ -58,3 +58,10 @@ test('several app roots are named without a terminal, and asked for on one', asy
   await terminal.ended();
   expect(JSON.parse((await rig.cli('init', '--json')).stdout)).toMatchObject({ appRoot: 'web: 2', stacks: ['Node'] });
 });
+
+test('init and doctor point out a check that rewrites files', async () => {
+  const rig = new Rig({ files: { 'package.json': '{"scripts":{"lint":"biome check --write"}}' } });
+  rig.program('npm', 'exit 0');
+  for (const command of ['init', 'doctor'])
+    expect((await rig.cli(command)).output).toContain('the script "lint" rewrites files (biome check --write)');
+});

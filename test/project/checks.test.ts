@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectChecks } from '../../src/project/checks.ts';
 import { labelledCommand } from '../../src/project/checks-labelled.ts';
+import { rewritingSteps } from '../../src/project/checks-node.ts';
 import { openProject } from '../../src/workspace/open-project.ts';
 import { folderWith } from '../system/support.ts';
 
 const open = (files) => openProject({ cwd: folderWith({ '.git/': '', ...files }), phases: true });
 const npm = (scripts, more = {}) => ({ 'package.json': JSON.stringify({ scripts, ...more }) });
+const uv = (text) => ({ 'pyproject.toml': text, 'uv.lock': '' });
 
 test('the flag beats the config, which beats a convention file, which beats detection', async () => {
   const files = { ...npm({ test: 'vitest' }), 'AGENTS.md': '# Notes\n\nValidate: `make all`\n' };
@@ -48,7 +50,20 @@ test.each([
   [{ 'tests/test_a.py': '', '.venv/bin/python': '' }, ['.venv/bin/python -m pytest']],
   [{ 'tests/unit/test_a.py': '', 'setup.py': '' }, [expect.stringMatching(/^(python3 -m )?pytest$/)]],
   [{ 'pyproject.toml': '[project]' }, []],
-  [{ 'Cargo.toml': '', 'go.mod': '', Makefile: 'test:\n' }, ['cargo test', 'go test ./...']],
+  ...['type-check', 'types', 'tsc'].map((name) => [npm({ [name]: 'tsc --noEmit' }), [`npm run ${name}`]]),
+  [npm({ tsc: 'tsc', typecheck: 'tsc -b' }), ['npm run typecheck']],
+  [npm({ tsc: 'tsc -w', types: 'supabase gen types > db.ts' }), []],
+  [npm({ lint: 'l', build: 'b', test: 'npm run lint && v' }), ['npm run build', 'npm test']],
+  [npm({ lint: 'xo', types: 'tsd', test: 'xo && ava && tsd' }), ['npm test']],
+  [npm({ lint: 'l', pretest: 'npm run lint', test: 'v' }), ['npm test']],
+  [{ ...npm({ lint: 'l', pretest: 'yarn lint', test: 'v' }), 'yarn.lock': '' }, ['yarn run lint', 'yarn test']],
+  [npm({ lint: 'l', test: 'npm run lint; v' }), ['npm run lint', 'npm test']],
+  [{ Pipfile: '[dev-packages]\npytest = "*"' }, ['pipenv run pytest']],
+  [uv('[project.optional-dependencies]\nall = ["pytest"]\ntests = ["pytest>=8"]'), ['uv run --extra tests pytest']],
+  [uv('[dependency-groups]\nqa = ["pytest-cov"]'), ['uv run --group qa pytest']],
+  [uv('[dependency-groups]\ndev = ["pytest"]\n[project.optional-dependencies]\nt = ["pytest"]'), ['uv run pytest']],
+  [uv('pytest = ['), ['uv run pytest']],
+  [{ 'Cargo.toml': '', 'go.mod': '', Makefile: 'test:\n' }, ['cargo test --workspace --no-fail-fast', 'go test ./...']],
   [{ Makefile: 'check: lint\n\tx\ntest:\n\ty\n' }, ['make check', 'make test']],
   [{ Makefile: 'check: lint test\ntest:\n' }, ['make check']],
   [{ Makefile: '.PHONY: test\ncheck := 1\nall:\n' }, []],
@@ -76,4 +91,12 @@ test.each([
   ['## Check\n```\nnpm run lint\nnpm run dev\n```', undefined],
 ])('%j labels %j', (markdown, command) => {
   expect(labelledCommand(markdown)?.command).toBe(command);
+});
+
+test.each([
+  [{ test: 'run-s lint unit', lint: 'eslint --fix . && tsc' }, ['the script "lint" rewrites files (eslint --fix .)']],
+  [{ test: 'npm test', pretest: 'prettier -w .' }, ['the script "pretest" rewrites files (prettier -w .)']],
+  [{ test: 'eslint --fix-dry-run .', format: 'prettier --write .' }, []],
+])('%j rewrites files in %j', async (scripts, steps) => {
+  expect(rewritingSteps(await open(npm(scripts)), ['npm test'])).toEqual(steps);
 });

@@ -6,6 +6,7 @@ import { gitVersion, openRepo } from '../../git/repo.ts';
 import { type Plan, unitJson } from '../../model/unit.ts';
 import { formatOf } from '../../plans/formats.ts';
 import { projectChecks } from '../../project/checks.ts';
+import { rewritingSteps } from '../../project/checks-node.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
@@ -73,6 +74,14 @@ export function examineChecks(project: Project): Diagnosis {
   const all = [...checks, ...(suite ? [{ command: suite, why: `"suite" in ${CONFIG_FILE}` }] : [])];
   const detail = all.map(({ command, why }) => `${command} (${why})`).join('; ');
   const missing = all.map(({ command }) => missingProgram(command, project.appRoot)).find(Boolean);
+  const rewriting = rewritingSteps(
+    project,
+    all.map(({ command }) => command),
+  );
+  if (!missing && rewriting.length > 0) {
+    const fix = `A check that rewrites files changes your uncommitted work, and passes what it should report. Set a "check" in ${CONFIG_FILE} that only reads.`;
+    return { name, status: 'warn', detail: [detail, ...rewriting].join('; '), fix };
+  }
   if (!missing) return { name, status: 'ok', detail: `${detail}; not run` };
   const fix = `Install ${missing}, or set another command as "check" in ${CONFIG_FILE}.`;
   return { name, status: 'fail', detail: `${detail}; the program ${missing} was not found`, fix };

@@ -4,6 +4,7 @@ import { BUILT_IN_AGENTS, isInstalled } from '../../agents/registry.ts';
 import { recentSubjects } from '../../git/history/log.ts';
 import { findPlans } from '../../plans/formats.ts';
 import { projectChecks } from '../../project/checks.ts';
+import { rewritingSteps } from '../../project/checks-node.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import { namesIn } from '../../project/folders.ts';
 import type { Project, ProjectCheck } from '../../project/project.ts';
@@ -37,6 +38,8 @@ export interface Setup {
   git: boolean;
   stacks: string[];
   checks: ProjectCheck[];
+  /** A sentence for each step of the checks that rewrites files. */
+  rewriting: string[];
   /** Those on PATH. */
   agents: string[];
   /** The one that a run would use. */
@@ -76,7 +79,12 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
   const files = [config, ...(plans.length === 0 ? [createFile(template, shipped('start', 'phase.md'))] : [])];
   const agent = project.config.agent ?? agents[0] ?? null;
   const appRootUnsaved = chosen && config.outcome === 'kept';
-  return { root, appRoot, appRootUnsaved, git: project.repoRoot !== null, stacks, checks, agents, agent, plans, files };
+  const rewriting = rewritingSteps(
+    project,
+    checks.map(({ command }) => command),
+  );
+  const git = project.repoRoot !== null;
+  return { root, appRoot, appRootUnsaved, git, stacks, checks, rewriting, agents, agent, plans, files };
 }
 
 /** Quoted unless YAML is sure to read it as this text. */

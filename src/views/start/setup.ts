@@ -23,6 +23,7 @@ export function initPassages(setup: Setup, cwd: string): Message[] {
       list(checks.map(({ command, why }) => `${command} (${why})`)) ||
         'none; set "check" in phase-run.yaml, or have the first sprint add tests',
     ],
+    ...setup.rewriting.map((step) => ['warning', `${oneLine(step)}; set a "check" in phase-run.yaml that only reads`]),
     [
       'agents',
       agent
