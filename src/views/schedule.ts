@@ -195,7 +195,7 @@ function checkLines({ checks, suite, units, waves, isolated }: Schedule, wave: s
   const own = units.filter((unit) => scheduled.has(unit.id) && unit.checks.length > 0).map((unit) => unit.id);
   if (checks.length && own.length) lines.push(`  not for ${list(own)}, whose own checks run instead`);
   if (!checks.length && unchecked.length) {
-    lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or the verdict is at best PARTIAL`);
+    lines.push(`NONE FOUND for ${list(unchecked)}: name one with --check "CMD", or work can pass with no test run`);
   }
   if (suite) lines.push(`${oneLine(suite, 1000)} (the suite, on the last ${isolated ? 'landing' : wave})`);
   return lines.length ? ['Checks', ...indent(lines)] : [];

@@ -4,6 +4,7 @@ import { oneLine } from '../system/text.ts';
 import { list } from './format.ts';
 import { findingJson, runJson } from './json.ts';
 import { checkOutcome, findingText } from './wording/causes.ts';
+import { statusText } from './wording/gate-status.ts';
 
 /** The block that `phase-run verify` prints. Empty when the gate reached no verdict. */
 export function verifyText(summary: RunSummary): string {
@@ -16,6 +17,7 @@ export function verifyText(summary: RunSummary): string {
   const skipped = result.scope === 'SKIPPED' && 'SKIPPED (not a git repository)';
   const fields: Record<string, string | string[]> = {
     STATUS: result.status,
+    ...(result.status === 'PARTIAL' && { MEANING: verifyOutcome(summary) }),
     COMMAND: list(checks.map((check) => check.command)),
     TESTS: checks.map(
       (check) =>
@@ -54,6 +56,15 @@ export function verifyJson(summary: RunSummary): object {
   const { usage, exitCode } = runJson(summary);
   const rest = { affected, checks, scope, base, confidence, snapshot: tree, e2eSpecs, usage, exitCode };
   return { status, criteria: about('criterion'), tasks: about('task'), findings: findings.map(findingJson), ...rest };
+}
+
+/** How a run that ended with the gate's verdict went, for a person. */
+export function verifyOutcome(summary: RunSummary): string {
+  const { ending } = summary;
+  if (ending?.kind !== 'verified') return '';
+  const result = resultOf(summary);
+  if (!result || ending.status !== 'PARTIAL') return ending.status;
+  return `${statusText(result)}${ending.passed ? '' : '; --strict does not accept that'}`;
 }
 
 function resultOf(summary: RunSummary): GateResult | undefined {

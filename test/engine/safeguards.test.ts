@@ -109,7 +109,9 @@ test('verify --strict --sync ticks nothing on PARTIAL', async () => {
   const rig = new Rig({ phases: { 4: ['4.1'] } });
   rig.write({ 'src/4.1/a.txt': 'x' });
 
-  expect(await rig.cli('verify', '4.1', '--no-review', '--strict', '--sync')).toExit(1);
+  const run = await rig.cli('verify', '4.1', '--no-review', '--strict', '--sync');
+  expect(run).toExit(1);
+  expect(run.stdout).toMatch(/^STATUS: PARTIAL\nMEANING: nothing failed, .*--strict does not accept that$/m);
 
   expect(rig.statuses(4)).toEqual({ '4.1': ['—'] });
 });

@@ -66,7 +66,7 @@ export function examineChecks(project: Project): Diagnosis {
   const name = 'check';
   const checks = projectChecks(project);
   if (checks.length === 0) {
-    const detail = 'no check command was found, so a verdict is at best PARTIAL';
+    const detail = 'no check command was found, so work can pass with no test run';
     const fix = `Set "check: COMMAND" in ${CONFIG_FILE}, or have the first sprint add tests.`;
     return { name, status: 'warn', detail, fix };
   }

@@ -12,6 +12,7 @@ import { runHeading } from '../report/report.ts';
 import type { Screen } from '../terminal/screen.ts';
 import { checkOutcome, FAILURE_WORDS, findingText } from '../wording/causes.ts';
 import { excusedLines } from '../wording/checkpoint.ts';
+import { statusText } from '../wording/gate-status.ts';
 import { GATE_NAMES, ROLE_NAMES } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
 import { stepPassage } from '../wording/steps.ts';
@@ -157,10 +158,10 @@ function verdictPassage({ result, attempt }: EventOf<'gate.finished'>, unit: str
           `${verdict} ${oneLine(text, 300)}${evidence ? ` — ${oneLine(evidence, 300)}` : ''}`,
       ),
     ...own.flatMap((finding) =>
-      finding.excused ? excusedLines(finding) : `${isFailure(finding) ? 'Failure' : 'Note'}: ${findingText(finding)}`,
+      finding.excused ? excusedLines(finding) : `${isFailure(finding) ? 'Failure' : 'Remark'}: ${findingText(finding)}`,
     ),
   ];
-  const head = `${GATE_NAMES[gate]} (attempt ${attempt}): ${status}${isOthers ? `, because of ${list(affected)}` : ''}`;
+  const head = `${GATE_NAMES[gate]} (attempt ${attempt}): ${statusText(result)}${isOthers ? `, because of ${list(affected)}` : ''}`;
   return passage(
     status === 'PASS' ? 'good' : failed && !isOthers ? 'bad' : 'warn',
     `${failed ? '✗' : '✓'} ${head}`,

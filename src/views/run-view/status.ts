@@ -3,6 +3,7 @@ import { openQuestion, runningOf } from '../../state/operations.ts';
 import { commandText } from '../../state/resume-command.ts';
 import { oneLine, plain } from '../../system/text.ts';
 import { count, list } from '../format.ts';
+import { verifyOutcome } from '../verify.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { endingPassages } from '../wording/endings.ts';
 import { attemptText, planName } from '../wording/names.ts';
@@ -136,7 +137,7 @@ function leftToDo({ report, root }: RunView['summary']): Message[] {
 }
 
 function passagesOf(ending: Ending, summary: RunView['summary']): Message[] {
-  if (ending.kind === 'verified') return [passage(ending.passed ? 'good' : 'bad', `Verify: ${ending.status}`)];
+  if (ending.kind === 'verified') return [passage(ending.passed ? 'good' : 'bad', `Verify: ${verifyOutcome(summary)}`)];
   try {
     return [...endingPassages(ending, summary)];
   } catch {

@@ -9,6 +9,7 @@ import { isBuilt, LOOKS, type Look, stageOf } from '../run-view/status.ts';
 import type { UnitEvent, UnitView } from '../run-view/types.ts';
 import { failedBy } from '../run-view/units.ts';
 import { FAILURE_WORDS } from '../wording/causes.ts';
+import { statusText } from '../wording/gate-status.ts';
 import { GATE_NAMES } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
 import { spent } from './costs.ts';
@@ -133,7 +134,7 @@ function gateLine(result: GateResult, unit: string, failure?: string): Message {
     return passage('plain', `• ${name} sent back ${list(result.affected)}, but not this one`);
   return result.status === 'PASS'
     ? passage('good', `✓ ${name} passed`)
-    : passage('warn', `! ${name}: ${result.status}`);
+    : passage('warn', `! ${name}: ${statusText(result)}`);
 }
 
 /** Each attempt writes over the files of the one before, so only the last has any. */

@@ -46,7 +46,7 @@ export function noticePassage(notice: Notice, root: string): Message {
       return workspacePassage(notice);
     case 'no-checks':
       return passage('bad', `! NO CHECK COMMAND for ${list(notice.units)}: nothing builds or tests this work.`, [
-        'The verdict is at best PARTIAL. Name one with --check "CMD", or `check:` in phase-run.yaml.',
+        'Work can pass with no test run. Name one with --check "CMD", or `check:` in phase-run.yaml.',
       ]);
     case 'checks-found':
       return note(

@@ -9,6 +9,7 @@ import { count, duration, list, moment } from '../format.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline, checkOutcome, FAILURE_WORDS, findingText } from './causes.ts';
 import { conflictLines, designPassage } from './design.ts';
+import { statusText } from './gate-status.ts';
 import { isolatedStep, mergeReturnText, namingUnits } from './isolated.ts';
 import { agentName, attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, unitName } from './names.ts';
 import { noticePassage } from './notices.ts';
@@ -245,16 +246,12 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   }
   const criteria = result.verdicts.filter((verdict) => verdict.subject === 'criterion');
   const met = criteria.filter(({ verdict }) => verdict === 'MET').length;
-  const unverified = result.verdicts.filter(({ verdict }) => verdict === 'UNVERIFIED').length;
-  const notes = result.findings.filter((finding) => !finding.blocking && !finding.excused).length;
   const facts = [
     list(result.checks.map(({ command, ok }) => oneLine(command, 60) + (ok ? '' : ' failed'))) || 'no checks',
     result.reviewed ? `criteria ${met}/${criteria.length} met` : 'not reviewed',
-    unverified && `${unverified} unverified`,
-    notes && count(notes, 'note'),
   ];
   const head = `✓ ${gate} — ${list(units)} (${facts.filter(Boolean).join('; ')})`;
-  return result.status === 'PASS' ? passage('good', head) : passage('warn', `${head}: ${result.status}`);
+  return result.status === 'PASS' ? passage('good', head) : passage('warn', `${head}: ${statusText(result)}`);
 }
 
 function retried({ job, gate, units, attempt }: EventOf<'gate.retried'> & JobEvent, summary: RunSummary): Message {
