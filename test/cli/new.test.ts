@@ -12,14 +12,16 @@ const writing = (text: string) => (call) => ({ write: { [call.request.path]: tex
 
 test('it drafts the next phase, shows its waves and a command that builds it, and builds nothing', async () => {
   const rig = new Rig({ phases: { 1: ['1.1'], 3: ['3.1'] }, files: { 'idea.md': 'Use semicolons.\n' } });
-  rig.agent.on(PLAN, writing(phaseFile(4, ['4.1', '4.2'])));
+  rig.agent.on(PLAN, writing(phaseFile(4, ['4.1', '4.2']).replace(/^# .*/, '# Phase 4 — ../CSV export')));
   const drafted = await rig.run('new', 'export the ../invoices as CSV', '--from', 'idea.md', '--note', 'Be brief');
 
   expect(drafted).toExit(0);
-  const path = 'docs/phases/Phase-4-Export-Invoices-As-CSV.md';
+  const path = 'docs/phases/Phase-4-CSV-Export.md';
+  const unnamed = rig.path('docs/phases/Phase-4-Draft.md');
+  expect(drafted.stdout).toContain(`Drafted phase 4 in ${path}`);
   expect(rig.git('status', '--short')).toBe(`?? ${path}`);
-  expect(rig.agent.calls).toMatchObject([{ request: { role: 'plan', phase: 4, path: rig.path(path) } }]);
-  for (const part of [rig.path(path), 'invoices as CSV', 'Use semicolons.', 'Be brief', '# The phase file'])
+  expect(rig.agent.calls).toMatchObject([{ request: { role: 'plan', phase: 4, path: unnamed } }]);
+  for (const part of [unnamed, 'Name the phase', 'invoices as CSV', 'Use semicolons.', 'Be brief', '# The phase file'])
     expect(rig.agent.calls[0].prompt).toContain(part);
   expect(drafted.stdout).toMatch(/Wave 1 \(in parallel\)[\s\S]*cost unknown/);
   expect(JSON.parse((await rig.follow(drafted, /phase-run 4/, '--dry-run', '--json')).stdout).waves).toEqual([
@@ -57,7 +59,7 @@ test('after three rounds errors fail, warnings do not, and the same command goes
   const failed = await rig.run('new', 'work');
   expect(failed).toExit(1);
   expect(failed.stdout).toMatch(/after 3 rounds[\s\S]*1\.9[\s\S]*phase-run check docs/);
-  expect(rig.plan(1)).toBe(BROKEN);
+  expect(rig.read('docs/phases/Phase-1-Draft.md')).toBe(BROKEN);
   expect(rig.agent.calls).toHaveLength(3);
 
   rig.agent.on(PLAN, writing(VAGUE));

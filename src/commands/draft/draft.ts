@@ -1,4 +1,5 @@
-import { dirname, join, parse } from 'node:path';
+import { existsSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Goal, PlanFindings } from '../../agents/prompts/plan.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Plan, unitState } from '../../model/unit.ts';
@@ -12,9 +13,7 @@ import { digest } from '../../system/hash.ts';
 import { plain } from '../../system/text.ts';
 import type { Memo } from './memo.ts';
 
-const NAME_WORDS = 5;
-const NAME_LENGTH = 40;
-const SMALL_WORDS = /^(?:an?|the|to|of|for|with|and|that|in|on)$/i;
+const NAME_LENGTH = 50;
 
 export interface Draft {
   project: Project;
@@ -22,7 +21,7 @@ export interface Draft {
   /** The digest of the goal. */
   key: string;
   phase: number;
-  /** The path that the planner is told to write. Any file with the phase's number is accepted. */
+  /** The path that the planner is told to write, until `nameDraft`. Any file with the phase's number is accepted. */
   path: string;
   /** The other phase files. */
   earlier: string[];
@@ -36,11 +35,19 @@ export function openDraft(project: Project, goal: Goal, memo: Memo | undefined):
   const phase = memo && left && !isBegun(left) ? memo.phase : Math.max(0, ...phases.keys()) + 1;
   const earlier = [...phases].flatMap(([n, files]) => (n === phase ? [] : files));
   const folder = earlier[0] ? dirname(earlier[0]) : join(project.workspaceRoot, 'docs', 'phases');
-  return { project, goal, key, phase, earlier, path: join(folder, `Phase-${phase}-${nameOf(goal)}.md`) };
+  return { project, goal, key, phase, earlier, path: join(folder, `Phase-${phase}-Draft.md`) };
 }
 
 export function draftFiles({ project, phase }: Draft): string[] {
   return findPhases(project.workspaceRoot).get(phase) ?? [];
+}
+
+/** Names the file after the title that the planner gave the phase, unless the planner chose a file name too. */
+export function nameDraft({ path, phase }: Draft): void {
+  const name = existsSync(path) && fileNameOf(readablePlan(phaseSource(path))?.title ?? '');
+  if (!name) return;
+  const named = join(dirname(path), `Phase-${phase}-${name}.md`);
+  if (!existsSync(named)) renameSync(path, named);
 }
 
 /** What `check` finds in the draft. Empty until the file exists. */
@@ -77,9 +84,12 @@ function isBegun(path: string): boolean {
   return units.some(({ tasks }) => tasks.some(({ status }) => status === 'done'));
 }
 
-function nameOf({ description, source }: Goal): string {
-  const title = description || /^#+ (.+)/m.exec(source?.text ?? '')?.[1] || parse(source?.path ?? '').name;
-  const words = (plain(title).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((word) => !SMALL_WORDS.test(word));
-  const name = words.slice(0, NAME_WORDS).map((word) => word.replace(/^./u, (first) => first.toUpperCase()));
-  return [...name.join('-')].slice(0, NAME_LENGTH).join('').replace(/-$/, '') || 'Draft';
+/** "Phase 4 — CSV export" gives "CSV-Export". */
+function fileNameOf(title: string): string {
+  const words =
+    plain(title)
+      .replace(/^\W*phase\W*\d+/i, '')
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const name = words.map((word) => word.replace(/^./u, (first) => first.toUpperCase()));
+  return [...name.join('-')].slice(0, NAME_LENGTH).join('').replace(/-$/, '');
 }

@@ -11,7 +11,7 @@ import { oneLine } from '../../system/text.ts';
 import type { PhaseOptions } from '../../workflows/phase/options.ts';
 import { schedulePhases } from '../../workflows/phase/schedule.ts';
 import { select } from '../../workflows/phase/selection.ts';
-import { type Draft, draftFiles, lintDraft, openDraft } from './draft.ts';
+import { type Draft, draftFiles, lintDraft, nameDraft, openDraft } from './draft.ts';
 import { keepMemo, readMemo } from './memo.ts';
 import { watchOtherChanges } from './other-changes.ts';
 
@@ -53,7 +53,12 @@ export async function runDraft(run: Run, options: DraftOptions): Promise<Ending>
   if (failed) return failed;
 
   const reads = findings.errors.length === 0;
-  if (reads) keepMemo(store, null);
+  if (reads) {
+    nameDraft(draft);
+    // Warnings name the file.
+    findings = lintDraft(draft);
+    keepMemo(store, null);
+  }
   const [scheduled] = reads
     ? schedulePhases(project, select(project.workspaceRoot, [String(phase)]), options.phase)
     : [];
