@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseSprintResult } from '../../src/agents/blocks/sprint.ts';
 import { parseVerifyResult } from '../../src/agents/blocks/verify.ts';
-import { implementPrompt, retryPrompt } from '../../src/agents/prompts/implement.ts';
+import { implementPrompt, retryPrompt, splitNotes } from '../../src/agents/prompts/implement.ts';
 import { reviewPrompt } from '../../src/agents/prompts/review.ts';
 import { blockOnlyPrompt, continuePrompt, loadSkills, skillPath } from '../../src/agents/prompts/skills.ts';
 import { fill } from '../../src/agents/prompts/template.ts';
@@ -134,22 +134,28 @@ describe('a prompt', () => {
     expectAll(reviewPrompt(skills, { ...review, ...change }), ...parts);
   });
 
-  test('stays under 6 KB, however much the dependencies and checks had to say', () => {
-    const long = 'word '.repeat(5000);
-    const dependencyNotes = Array.from({ length: 40 }, (_, n) => ({ id: `3.${n}`, notes: long }));
-    expect(Buffer.byteLength(implementPrompt(skills, { ...implement, dependencyNotes }))).toBeLessThan(6000);
-    const design = { path: '/repo/docs/design/design-system.md', headings: ['Buttons', 'Forms'] };
-    const routing = {
-      kind: 'ui' as const,
-      design,
-      implement: ['/repo/.claude/skills/forms/SKILL.md'],
-      test: [],
-      missing: [],
-    };
-    const ui = implementPrompt(skills, { ...implement, dependencyNotes, routing });
-    expect(Buffer.byteLength(ui) - unit.text.length - implement.context.length).toBeLessThan(6 * 1024);
-    const checks = ['lint', 'types', 'test'].map((command) => ({ command, ok: true, optional: false, excerpt: long }));
-    expect(Buffer.byteLength(reviewPrompt(skills, { ...review, checks }))).toBeLessThan(6000);
+  test.each([
+    [[5000, 5000, 5000], []],
+    [[10_000, 10_000, 10_000], ['0']],
+    [[100, 30_000, 100], ['1']],
+  ])('of dependency notes of %j characters, those of %j go in a file and the others are whole', (sizes, inFile) => {
+    const all = sizes.map((size, n) => ({ id: `${n}`, notes: `${'x'.repeat(size)}\nDecided: rule ${n}` }));
+    const { shown, rest } = splitNotes(all);
+    expect(rest.map(({ id }) => id)).toEqual(inFile);
+    const prompt = implementPrompt(skills, { ...implement, dependencyNotes: shown });
+    expect(all.filter(({ notes }) => !prompt.includes(notes))).toEqual(rest);
+  });
+
+  test('a flood of check output does not flood the review', () => {
+    const excerpt = 'word '.repeat(50_000);
+    const checks = ['lint', 'types', 'test'].map((command) => ({ command, ok: true, optional: false, excerpt }));
+    expect(reviewPrompt(skills, { ...review, checks }).length - reviewPrompt(skills, review).length).toBeLessThan(7000);
+  });
+
+  test('convention files are spoken of only where there are some', () => {
+    expect(implementPrompt(skills, implement)).toContain('Convention files, to read first: /repo/AGENTS.md');
+    const unconditional = ({ text }) => text.replace(/{{#conventionFiles}}[\s\S]*?{{\/conventionFiles}}/g, '');
+    expect([...skills.values()].filter((file) => /convention file/i.test(unconditional(file)))).toEqual([]);
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import type { Routing } from '../../model/plan-reports.ts';
 import { type Task, type Unit, unitModules } from '../../model/unit.ts';
-import { oneLine, unique } from '../../system/text.ts';
+import { plain, unique } from '../../system/text.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import { clip, commaList, inline, taskValues } from './template.ts';
 
@@ -17,6 +17,11 @@ export interface Retry {
   completed: number[];
 }
 
+export interface UnitNotes {
+  id: string;
+  notes: string;
+}
+
 export interface ImplementBrief {
   unit: Unit;
   /** The tasks to do. */
@@ -31,7 +36,9 @@ export interface ImplementBrief {
   checks: string[];
   mcpServers: string[];
   routing?: Routing;
-  dependencyNotes: { id: string; notes: string }[];
+  dependencyNotes: UnitNotes[];
+  /** The units whose notes did not fit, and the file that holds them. */
+  moreNotes?: { ids: string[]; path: string };
   /** From the user. */
   notes: string[];
   /** For a fresh conversation on work already begun. */
@@ -40,12 +47,12 @@ export interface ImplementBrief {
   closing?: { trailer: string | null; listPath: string; detailFile?: string };
 }
 
-const DEPENDENCY_NOTES = { characters: 900, units: 6 };
-const SUMMARY_LENGTH = 800;
+const DEPENDENCY_NOTES_LENGTH = 24_000;
+const SUMMARY_LENGTH = 8000;
 const FAILURE_DETAIL_LENGTH = 8000;
 
 export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
-  const { unit, tasks, earlier, closing, routing } = brief;
+  const { unit, tasks, earlier, closing, routing, moreNotes } = brief;
   const others = unit.tasks.filter((task) => !tasks.some(({ n }) => n === task.n));
   const numbers = (...statuses: Task['status'][]) =>
     commaList(others.filter((task) => statuses.includes(task.status)).map((task) => task.n));
@@ -75,7 +82,8 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     skillFiles: commaList(routing?.implement ?? []),
     designSystem: inline(routing?.design?.path ?? ''),
     designHeadings: commaList(routing?.design?.headings ?? []),
-    dependencyNotes: dependencyDigest(brief.dependencyNotes),
+    dependencyNotes: notesText(brief.dependencyNotes),
+    moreNotes: moreNotes ? [{ noted: commaList(moreNotes.ids), path: inline(moreNotes.path) }] : [],
   });
   const history = earlier && [
     render(skills, 'implement/earlier.md', {
@@ -120,15 +128,18 @@ function failureList(skills: Skills, failures: Failure[]): string {
   });
 }
 
-/** The notes of the latest dependencies share a size limit. Space that a short note leaves goes to the next. */
-function dependencyDigest(all: ImplementBrief['dependencyNotes']): string {
-  const noted = all.filter(({ notes }) => notes.trim()).slice(-DEPENDENCY_NOTES.units);
-  let left = DEPENDENCY_NOTES.characters;
-  return noted
-    .map(({ id, notes }, index) => {
-      const line = oneLine(`${id}: ${notes}`, Math.floor(left / (noted.length - index)));
-      left -= line.length;
-      return line;
-    })
-    .join('\n');
+/** A unit's notes are shown whole or not at all. The latest units get the room first. */
+export function splitNotes(all: UnitNotes[]): { shown: UnitNotes[]; rest: UnitNotes[] } {
+  let room = DEPENDENCY_NOTES_LENGTH;
+  const shown: UnitNotes[] = [];
+  for (const one of all.toReversed()) {
+    if (one.notes.length > room) continue;
+    room -= one.notes.length;
+    shown.unshift(one);
+  }
+  return { shown, rest: all.filter((one) => !shown.includes(one)) };
+}
+
+export function notesText(all: UnitNotes[]): string {
+  return all.map(({ id, notes }) => `${inline(id)}: ${plain(notes).trim()}`).join('\n\n');
 }

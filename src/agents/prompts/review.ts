@@ -25,8 +25,8 @@ export interface ReviewBrief {
   problems?: string[];
 }
 
-const CHECK_OUTPUT_LENGTH = 600;
-const FLAG_DETAIL_LENGTH = 600;
+const CHECK_OUTPUT_LENGTH = 6000;
+const FLAG_DETAIL_LENGTH = 12_000;
 const LISTED_FILES = 300;
 
 export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {

@@ -1,12 +1,21 @@
 import { join } from 'node:path';
 import { parseSprintResult } from '../../agents/blocks/sprint.ts';
-import { implementPrompt, type Retry, retryPrompt } from '../../agents/prompts/implement.ts';
+import {
+  type ImplementBrief,
+  implementPrompt,
+  notesText,
+  type Retry,
+  retryPrompt,
+  splitNotes,
+} from '../../agents/prompts/implement.ts';
 import type { Claim } from '../../model/records.ts';
 import { isToDo, type Task, type Unit, unitJson, unitModules } from '../../model/unit.ts';
 import { trailerOf } from '../../project/commit-messages.ts';
 import { routeUnit } from '../../project/skills-routing.ts';
 import { gateOf, type UnitProgress } from '../../state/job-state.ts';
-import { relativePath } from '../../system/files.ts';
+import { relativePath, writeAtomic } from '../../system/files.ts';
+import { digest } from '../../system/hash.ts';
+import { mask } from '../../system/mask.ts';
 import { connectedServers } from '../calls/call.ts';
 import type { CallRequest } from '../calls/fallback.ts';
 import { type Reply, type Request, request } from '../calls/request.ts';
@@ -115,11 +124,21 @@ async function fullPrompt(job: Job, unit: Unit, progress: UnitProgress, failures
     checks: unit.checks.length > 0 ? unit.checks.map((check) => check.command) : currentChecks(run),
     mcpServers: await connectedServers(run),
     routing: routeUnit(run.project, unit, run.settings.skills),
-    dependencyNotes: spec.dependencyNotes[unit.id] ?? [],
+    ...dependencyNotes(job, unit),
     notes: [...run.settings.notes, ...(spec.notes ?? [])],
     closing: source.closedByAgent ? { trailer: trailerOf(run.project), listPath: source.path, detailFile } : undefined,
     earlier: progress.begun ? { failures, summary, completed } : undefined,
   });
+}
+
+/** Notes that do not fit in the prompt go in a file of the run's records, of which an isolated agent gets a copy. */
+function dependencyNotes({ run, spec }: Job, unit: Unit): Pick<ImplementBrief, 'dependencyNotes' | 'moreNotes'> {
+  const { shown, rest } = splitNotes(spec.dependencyNotes[unit.id] ?? []);
+  if (rest.length === 0) return { dependencyNotes: shown };
+  const text = mask(`${notesText(rest)}\n`);
+  const path = join(run.store.folder('runs', run.id), `notes-${digest(text).slice(0, 12)}.md`);
+  writeAtomic(path, text);
+  return { dependencyNotes: shown, moreNotes: { ids: rest.map(({ id }) => id), path } };
 }
 
 /** A unit with nothing left to do is here because its ticked tasks failed a verify. */

@@ -34,7 +34,8 @@ function dependencyNotes(run: Run, plan: Plan, unit: Unit): { id: string; notes:
     const claim = memories.find((memory) => memory.claims.has(id))?.claims.get(id);
     // A plan with a ledger has the decisions already.
     const decisions = claim?.decisions.filter((decision) => !plan.context.includes(decision)) ?? [];
-    const notes = claim && [claim.notes, ...decisions].filter(Boolean).join('\n');
+    const notes =
+      claim && [claim.notes, ...decisions.map((decision) => `Decided: ${decision}`)].filter(Boolean).join('\n');
     return notes ? [{ id, notes }] : [];
   });
 }

@@ -54,7 +54,6 @@ test('a missing browser stops the run before anything runs; without the wave tes
   expect(run.output).toContain('"absent" is not installed');
   const [ui, mixed, general] = ['4.1', '4.2', '4.3'].map((unit) => rig.agent.find({ unit })[0].prompt);
   expect(ui).toContain(`${rig.path('docs/design/design-system.md')} (read only: Buttons, Forms)`);
-  expect(Buffer.byteLength(ui)).toBeLessThan(6000);
   expect([ui, mixed, general].map((prompt) => prompt.includes('375 px'))).toEqual([true, false, false]);
   expect([mixed, general].map((prompt) => prompt.includes('design-system.md'))).toEqual([true, false]);
   expect(mixed).toContain(rig.path('.claude/skills/stripe/SKILL.md'));
