@@ -8,6 +8,8 @@ export interface Command {
   masked?: string;
   /** What else decides whether or how it runs: a condition, a fallback, a variable. */
   context: string;
+  inLoop?: boolean;
+  inSubshell?: boolean;
 }
 
 /** One operand of `&&`, `||` or `|`. */
@@ -76,7 +78,11 @@ export async function readShell(
     const body = node.field('body');
     if (body) return block([body]);
     const words = wordsOf(node);
-    const command = { words, context: '', masked: alwaysPasses };
+    const command: Command = { words, context: '', masked: alwaysPasses };
+    for (let outer = node.parent; outer; outer = outer.parent) {
+      if (outer.type === 'do_group') command.inLoop = true;
+      if (outer.type === 'subshell') command.inSubshell = true;
+    }
     const line = words.join(' ');
     if (words[0] === 'set') {
       if (/ [-+]\w*e|errexit/.test(line)) errexit = / -\w*e|-o errexit/.test(line);
