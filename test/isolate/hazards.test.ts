@@ -60,7 +60,10 @@ test("what agents do to git, the plan and env files stays in their workspaces, a
   const on = (unit, step) => rig.agent.on({ role: 'implement', unit }, step);
   on('4.1', { write: { [PLAN]: edited, '.env': 'KEY=2\n' }, wait: () => rig.git('push', '-q', 'origin', 'main') });
   on('4.2', { sh: 'git checkout -q -b mine && git add -A && git commit -qm Sneaked' });
-  on('4.3', { write: { 'node_modules/pkg/index.js': 'dependency' }, sh: 'git stash -qu && git stash pop -q' });
+  on('4.3', {
+    write: { 'node_modules/pkg/package.json': '{}', 'node_modules/pkg/index.js': 'dependency' },
+    sh: 'git stash -qu && git stash pop -q',
+  });
   on('4.4', { sh: 'test -d src/4.1' });
 
   const outcome = await rig.run(...RUN, '--commit', '--skill', 'forms');

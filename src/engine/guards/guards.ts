@@ -5,6 +5,7 @@ import { unique } from '../../system/text.ts';
 import { reportOverwritten } from '../checks/saved-work.ts';
 import type { Job } from '../job.ts';
 import type { Run } from '../run.ts';
+import { dependenciesGuard } from './dependencies/guard.ts';
 import { envFilesGuard } from './env-files.ts';
 import { gitStateGuard } from './git-state.ts';
 import type { Guard, Watch } from './guard.ts';
@@ -16,7 +17,15 @@ import { planGuard } from './plan/guard.ts';
 const buildFilesGuard: Guard = { begin: (_, work) => work && { end: () => reportLost(work.job) } };
 
 /** They begin in this order and end in reverse, so that files are restored before the git guard can stop the run. */
-const GUARDS: Guard[] = [gitStateGuard, leakGuard, isolatedLeakGuard, buildFilesGuard, planGuard, envFilesGuard];
+const GUARDS: Guard[] = [
+  gitStateGuard,
+  leakGuard,
+  isolatedLeakGuard,
+  buildFilesGuard,
+  dependenciesGuard,
+  planGuard,
+  envFilesGuard,
+];
 
 /** What changes while an agent works outside any job. Paths are absolute. */
 export interface EditWatch {

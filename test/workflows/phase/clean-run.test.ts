@@ -136,7 +136,11 @@ test('sprints of a wave run at once, and no tick is lost when they finish togeth
 
 test('installed dependencies enter no snapshot and no review, even with no .gitignore', async () => {
   const rig = new Rig({ phases: { 1: ['1.1', { id: '1.2', depends: null }] } });
-  const installed = { 'node_modules/leftish/index.js': 'vendored line\n', 'src/1.1/.venv/lib/a.py': 'vendored line\n' };
+  const installed = {
+    'node_modules/leftish/package.json': '{}',
+    'node_modules/leftish/index.js': 'vendored line\n',
+    'src/1.1/.venv/lib/a.py': 'vendored line\n',
+  };
   rig.agent.on({ role: 'implement', unit: '1.1' }, { write: installed });
 
   expect(await rig.run('1')).toExit(0);
