@@ -2,7 +2,9 @@ import { readFileSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Change } from '../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../model/records.ts';
+import { ownFlakyTests } from './checks/flaky.ts';
 import { type Checked, checkWork } from './checks/quality.ts';
+import { stoppedTests } from './checks/stopped.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
 import { applyWaivers, statusOf } from './findings.ts';
@@ -76,7 +78,14 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
   const changes = await workChanges(input, snapshot);
   const commands = checks.map((check) => check.command);
   const work = { base: input.base(), snapshot: { ...snapshot, hidden: before.hidden }, changes, ownership, commands };
-  const findings = [...input.tampered(), ...fromChecks, ...(await mechanicalReview({ ...input, ...work })), ...shared];
+  const findings = [
+    ...input.tampered(),
+    ...fromChecks,
+    ...(await ownFlakyTests(input, checks, changes, ownership)),
+    ...(await mechanicalReview({ ...input, ...work })),
+    ...(await stoppedTests(input, checks, changes, ownership)),
+    ...shared,
+  ];
   return { snapshot, changes, checks, findings: applyWaivers(findings, input.waived) };
 }
 

@@ -1,5 +1,6 @@
 import { existsOnDisk } from '../git/run/names.ts';
-import type { Change, Snapshot } from '../git/snapshots/work-tree.ts';
+import { changedAt } from '../git/snapshots/left-out.ts';
+import type { Change, Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Base, Finding } from '../model/records.ts';
 import type { Check } from '../model/unit.ts';
 import { unique } from '../system/text.ts';
@@ -8,6 +9,9 @@ import { Ownership } from './ownership.ts';
 import { sourceLeftOut } from './scope/ignored-source.ts';
 import { isCode, isNamedBy } from './scope/kinds.ts';
 import { submoduleFindings } from './scope/unseen.ts';
+
+/** A file's time comes from a coarser clock than `Date.now`, and may be this far behind. */
+const CLOCK_TICK_MS = 10;
 
 export interface MechanicalInput extends Pick<GateInput, 'project' | 'tree' | 'plan'> {
   base: Base;
@@ -114,4 +118,20 @@ export function leftoversOf(byChecks: Change[], byWork: Change[], known: Readonl
   return byChecks
     .filter(({ path, status }) => known.has(path) || (status === 'added' && !worked.has(path)))
     .map((change) => change.path);
+}
+
+/** Tells whether a file of the snapshot `before`, other than a check's leftover, has changed or gone since a given time. */
+export function rewriteWatch(
+  tree: WorkTree,
+  base: Base,
+  before: string,
+  leftovers: ReadonlySet<string>,
+): (time: number) => Promise<boolean> {
+  return async (time) => {
+    const changes = await tree.changes(before, (await tree.snapshot(base)).tree);
+    return changes.some(
+      ({ path, status }) =>
+        status !== 'added' && !leftovers.has(path) && changedAt(tree.root, path) >= time - CLOCK_TICK_MS,
+    );
+  };
 }

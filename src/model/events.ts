@@ -70,7 +70,7 @@ export type Event =
   /** These files are source from now on, though a check made them or snapshots left them out. */
   | { type: 'source.included'; paths: string[] }
   | { type: 'baseline.started'; commands: string[] }
-  | { type: 'baseline.finished'; checks: CheckResult[]; leftovers?: string[] }
+  | { type: 'baseline.finished'; checks: CheckResult[]; leftovers?: string[]; tree?: string }
   /** `units` maps each id to the digest of its text. `index` counts from 1 in each run. */
   | {
       type: 'wave.opened';
@@ -207,6 +207,8 @@ export type Event =
   | { type: 'install.started'; root: string }
   | { type: 'install.finished'; root: string }
   | { type: 'check.started'; command: string }
+  /** It failed, and runs again on the same tree. */
+  | { type: 'check.repeated'; command: string }
   | { type: 'check.finished'; result: CheckResult }
   | { type: 'gate.finished'; units: string[]; attempt: number; result: GateResult }
   /** The affected units go back to their implementers. `attempt` is the one about to begin. */

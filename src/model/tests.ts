@@ -38,5 +38,17 @@ export function testId({ file, name }: Pick<TestResult, 'file' | 'name'>): strin
   return file ? `${file} > ${name}` : name;
 }
 
-/** For each check command, its tests as they last ran before some work began. */
+/** For each check command, its tests as they last ran before some work began: on which tree, and when. */
 export type BaseTests = Record<string, TestSummary & { tree?: string; at: number }>;
+
+/** The failed tests of a check, less those that had failed before the work began. */
+export function newFailures({ tests, known }: { tests?: TestSummary; known?: string[] }): string[] {
+  const old = new Set(known);
+  return tests?.failed.filter((id) => !old.has(id)) ?? [];
+}
+
+/** The first few ids, and how many more there are. */
+export function testList(ids: string[], most = 4): string {
+  const more = ids.length > most ? `; and ${ids.length - most} more` : '';
+  return ids.slice(0, most).join('; ') + more;
+}

@@ -1,6 +1,7 @@
 import type { EventOf } from '../model/events.ts';
 import type { PlanRef } from '../model/plan-reports.ts';
 import type { Base, GateResult } from '../model/records.ts';
+import type { BaseTests } from '../model/tests.ts';
 import type { Mark } from '../model/unit.ts';
 import { relativePath } from '../system/files.ts';
 import type { JobState } from './job-state.ts';
@@ -25,6 +26,8 @@ export interface PastJob {
   /** The statuses that its ticks replaced. */
   replaced: Mark[];
   commits?: GateResult['commits'];
+  /** The project's tests as it left them. */
+  tests: BaseTests;
 }
 
 /** A job's guarded paths, relative to the root of its tree. */
@@ -47,6 +50,7 @@ export function pastJob(job: JobState, outcome: PastJob['outcome'], tree: string
     workspace: job.placement?.root,
     replaced: job.sync?.replaced ?? [],
     commits: [...job.gates.values()].findLast(({ result }) => result?.commits)?.result?.commits,
+    tests: { ...job.baseTests, ...job.passedTests },
   };
   if (!landing?.written) return past;
   // What counts of an isolated job is what it changed in the checkout.

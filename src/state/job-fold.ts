@@ -1,5 +1,6 @@
 import type { Entry, EventOf } from '../model/events.ts';
 import { countsAsCall, failureLines, isFailure } from '../model/records.ts';
+import { testsOf } from './base-tests.ts';
 import { addClaim } from './claims.ts';
 import { freshUnit, gateOf, type JobState, type UnitProgress } from './job-state.ts';
 
@@ -81,6 +82,10 @@ export function applyToJob(job: JobState, entry: Entry): void {
       break;
     case 'call.finished':
       callFinished(job, entry);
+      break;
+    case 'check.finished':
+      delete job.passedTests[entry.result.command];
+      if (entry.result.ok) Object.assign(job.passedTests, testsOf([entry.result], entry.ts));
       break;
     case 'gate.finished': {
       const gate = gateOf(job, entry.result.gate);

@@ -5,6 +5,7 @@ import type { LandingIntent, Placement } from '../model/isolation.ts';
 import type { Thread } from '../model/job.ts';
 import type { PlanRef } from '../model/plan-reports.ts';
 import type { AgentFailure, Base, Claim, Finding, GateName, GateResult, Guarded, Rebase } from '../model/records.ts';
+import type { BaseTests } from '../model/tests.ts';
 import type { Plan, Unit } from '../model/unit.ts';
 import { unitState } from '../model/unit.ts';
 import { NO_CLAIM } from './claims.ts';
@@ -78,6 +79,10 @@ export interface JobState {
   /** The plan's copies from before a commit of the user's that may hold an agent's marks, until those are put back. */
   marksFrom?: Guarded;
   checks: string[];
+  /** The checkout's tests at its base. */
+  baseTests: BaseTests;
+  /** The tests of each check that passed when it last ran. */
+  passedTests: BaseTests;
   tampered: Finding[];
   /** Files that a gate's failures sent back to an implementer. */
   blamed: string[];
@@ -138,6 +143,8 @@ export function openedJob(event: Omit<EventOf<'wave.opened'>, 'type'>, command: 
     workingIn: [],
     implementing: false,
     checks: [],
+    baseTests: {},
+    passedTests: {},
     tampered: [],
     blamed: [],
     waived: [],

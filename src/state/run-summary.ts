@@ -3,7 +3,7 @@ import type { Entry, WorkflowName } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { Notice } from '../model/notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../model/plan-reports.ts';
-import type { Budget, RoleAgents } from '../model/records.ts';
+import type { Budget, CheckResult, RoleAgents } from '../model/records.ts';
 import {
   type Finding,
   type GateName,
@@ -47,6 +47,8 @@ export interface PlanSummary {
   checkpointAt?: string;
   jobs: JobSummary[];
   calls: CallSummary[];
+  /** The runs of checks that showed a flaky test, the baseline's too. */
+  flaky: CheckResult[];
 }
 
 /** What one run has done so far. Every view selects from it. */
@@ -247,6 +249,10 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
       summary.waitedUntil = end;
       return;
     }
+    case 'check.finished':
+      if (entry.result.flaky)
+        (job ? planOf(summary, job.plan, entry.ts) : summary.plans.at(-1))?.flaky.push(entry.result);
+      return;
     case 'gate.finished':
       if (job) job.gates[entry.result.gate] = { ...entry.result };
       return;
@@ -281,7 +287,7 @@ function addJob(
 function planOf(summary: RunSummary, plan: PlanRef, ts: string): PlanSummary {
   const known = summary.plans.find((other) => other.plan.path === plan.path);
   if (known) return known;
-  const added: PlanSummary = { plan, startedAt: ts, jobs: [], calls: [] };
+  const added: PlanSummary = { plan, startedAt: ts, jobs: [], calls: [], flaky: [] };
   summary.plans.push(added);
   return added;
 }

@@ -3,6 +3,8 @@ import type { Ending } from '../model/endings.ts';
 import type { Entry, EventOf, WorkflowName } from '../model/events.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckoutState, CheckResult, Claim, Parked } from '../model/records.ts';
+import type { BaseTests } from '../model/tests.ts';
+import { nextBaseTests } from './base-tests.ts';
 import { applyToDependencies, type DependencyState } from './dependency-state.ts';
 import { applyToFeature, emptyFeatureState, type FeatureState } from './feature-state.ts';
 import { type PastJob, pastJob } from './history.ts';
@@ -43,6 +45,8 @@ export interface State extends RunState {
   /** For each isolated job that has landed, in order: the checks that it passed. */
   landings: Landed[];
   baseline: CheckResult[];
+  /** The checkout's tests, as far as this run and those that it resumes know them. */
+  baseTests: BaseTests;
   leftovers: Set<string>;
   /** Source that snapshots capture although they would leave it out. */
   included: Set<string>;
@@ -79,6 +83,7 @@ export function foldState(entries: Entry[]): State {
     undoing: null,
     landings: [],
     baseline: [],
+    baseTests: {},
     leftovers: new Set(),
     included: new Set(),
     exposed: new Set(),
@@ -130,10 +135,14 @@ export function applyEntry(state: State, entry: Entry): void {
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
   if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);
   applyToDependencies(state.dependencies, entry, job?.placement !== undefined);
+  state.baseTests = nextBaseTests(state.baseTests, entry, job);
+  if (entry.type === 'wave.opened' || entry.type === 'wave.moved')
+    Object.assign(job ?? state.jobs.get(entry.job ?? '') ?? {}, { baseTests: state.baseTests });
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
   switch (entry.type) {
     case 'run.started':
       Object.assign(state, atStart(Date.parse(entry.ts)), { feature: undefined });
+      if (state.jobs.size === 0) state.baseTests = {};
       break;
     case 'run.ended':
       state.lastEnding = entry.ending;

@@ -4,6 +4,7 @@ import { type Finding, isFailure, type Parked } from '../model/records.ts';
 import type { FeatureSummary } from '../state/feature-summary.ts';
 import { commandText } from '../state/resume-command.ts';
 import { findingsOf, type RunSummary, unverifiedOf, withEarlierJobs } from '../state/run-summary.ts';
+import { unique } from '../system/text.ts';
 import { unitsAtEnd } from './unit-states.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
 import { parkReason, recoverCommand } from './wording/parked.ts';
@@ -30,6 +31,12 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
     },
     unverified: plans.map(withEarlierJobs).flatMap(unverifiedOf),
     findings: plans.flatMap(findingsOf).map(findingJson),
+    flaky: plans.flatMap((plan) => plan.flaky).map(({ command, flaky }) => ({ command, tests: flaky })),
+    knownFailures: unique(
+      plans.flatMap(({ jobs }) =>
+        jobs.flatMap(({ gates }) => gates.verify?.checks.flatMap(({ known }) => known ?? []) ?? []),
+      ),
+    ),
     skippedGates: plans
       .flatMap((plan) => plan.jobs)
       .flatMap(({ skippedGates, units }) => skippedGates.map((gate) => ({ gate, units }))),

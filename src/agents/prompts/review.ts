@@ -1,4 +1,5 @@
 import type { CheckResult, Finding } from '../../model/records.ts';
+import { testList } from '../../model/tests.ts';
 import type { Task, Unit } from '../../model/unit.ts';
 import { compose, instructions, render, type Skills } from './skills.ts';
 import { clip, commaList, inline, taskValues, type Values } from './template.ts';
@@ -27,6 +28,7 @@ export interface ReviewBrief {
 
 const CHECK_OUTPUT_LENGTH = 6000;
 const FLAG_DETAIL_LENGTH = 12_000;
+const KNOWN_FAILURES = 20;
 const LISTED_FILES = 300;
 
 export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
@@ -44,6 +46,7 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
     checks: checks.map((check) => ({
       command: inline(check.command),
       ok: check.ok,
+      known: inline(testList(check.known ?? [], KNOWN_FAILURES)),
       optional: check.optional && !brief.midway,
       output: clip(check.excerpt, CHECK_OUTPUT_LENGTH / checks.length),
     })),

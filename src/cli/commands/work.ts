@@ -77,7 +77,7 @@ function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project
     max,
     parallel,
     isolate: parallel > 1 || (flags.isolate ?? project.config.isolate ?? false),
-    ...switches(flags, 'strict', 'requireApproval', 'acceptUnverified', 'retryParked'),
+    ...switches(flags, 'strict', 'requireApproval', 'acceptUnverified', 'retryParked', 'allowRed'),
     maxConsecutiveFailures: flags.maxConsecutiveFailures ?? 2,
     check: flags.check,
     steps: stepsOf(flags, project),

@@ -51,7 +51,7 @@ export function declarePhases(program: Command): void {
     .option('--commit', 'commit each wave, or each isolated sprint, that passes')
     .option('--no-wave-test', 'do not test UI waves in a browser')
     .option('--no-design-check', 'do not bring docs/design/ up to date with the published design')
-    .option('--allow-red', 'start even if the checks already fail')
+    .option('--allow-red', 'start even if the checks already fail; only new failures count')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');
   withSharedFlags(run).action(async (targets: string[], flags) => {

@@ -16,6 +16,7 @@ export function declareWorkflows(program: Command): void {
     .option('--max-attempts <n>', 'attempts per task; 0 is unlimited (default: 2, or 1 with --strict)', wholeNumber(0))
     .option('--accept-unverified', 'commit a task even if the reviewer could not decide a criterion')
     .option('--retry-parked', 'try parked tasks again')
+    .option('--allow-red', 'start even if the checks already fail; only new failures count')
     .option('--isolate', 'build each task in a worktree of its own, and land it through a merge queue')
     .option('--no-isolate', 'build in the checkout, whatever the config says')
     .option(
@@ -54,6 +55,6 @@ export function declareWorkflows(program: Command): void {
     )
     .option('--max-attempts <n>', 'failed verdicts allowed per phase; 0 is unlimited (default: 3)', wholeNumber(0))
     .option('--commit', 'commit each phase that passes')
-    .option('--allow-red', 'start even if the checks already fail');
+    .option('--allow-red', 'start even if the checks already fail; only new failures count');
   withSharedFlags(steps).action(lazyAction(async () => (await import('../commands/steps.ts')).steps));
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from '../../engine/index.ts';
 import { runChecks } from '../../gates/checks/run.ts';
+import { rewriteWatch } from '../../gates/work.ts';
 import { type CommitContext, makeCommit, onlyPaths, treeToCommit, unstageAll } from '../../git/commits/commit.ts';
 import { dirtyPaths, ignoredAmong, notInHead, untrackedFiles } from '../../git/files/queries.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -124,7 +125,15 @@ export async function checkWork(finish: Finishing): Promise<Failure | null> {
   remember(finish, { checking: true });
   const results = await withCheckHost(finish, async (host) => {
     const { base, snapshot } = await host.tree.openBase();
-    const context = { ...contextOf(finish), cwd: project.appRoot, emit: host.emit };
+    const context = {
+      ...contextOf(finish),
+      root: tree.root,
+      cwd: project.appRoot,
+      emit: host.emit,
+      config: project.config,
+      baseTests: finish.state.past.findLast(({ outcome }) => outcome === 'passed')?.tests,
+      isRewrittenSince: rewriteWatch(host.tree, base, snapshot.tree, host.state.leftovers),
+    };
     return savingUserWork(host, base, snapshot, () => runChecks(checks, context));
   }).finally(() => noteLeftovers(finish));
   const failed = results.filter(({ ok, optional }) => !ok && !optional);

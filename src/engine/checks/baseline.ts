@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { runChecks } from '../../gates/checks/run.ts';
-import { leftoversOf } from '../../gates/work.ts';
+import { leftoversOf, rewriteWatch } from '../../gates/work.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
@@ -43,9 +43,9 @@ export async function runBaseline(run: Run, isolated = false): Promise<CheckResu
 async function inWorkspace(run: Run, checkout: Run, commands: string[]): Promise<CheckResult[]> {
   const { base } = await run.tree.openBase();
   run.emit({ type: 'baseline.started', commands });
-  const checks = await runRequired(run, commands);
+  const checks = await runRequired(run, base, commands);
   const leftovers = await leftoversSince(run, base, await run.tree.snapshot(base));
-  run.emit({ type: 'baseline.finished', checks, leftovers });
+  run.emit({ type: 'baseline.finished', checks, leftovers, tree: base.tree });
   if (checks.some((check) => !check.ok)) {
     const { root } = run.tree;
     const missing = await missingFrom(checkout.tree.repo as Repo, root);
@@ -60,20 +60,22 @@ async function inCheckout(run: Run, commands: string[]): Promise<CheckResult[]> 
   if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
   run.emit({ type: 'baseline.started', commands });
   let leftovers: string[] = [];
-  const checks = await savingSubmodules(run, () => runRequired(run, commands)).finally(async () => {
+  const checks = await savingSubmodules(run, () => runRequired(run, base, commands)).finally(async () => {
     const after = await run.tree.snapshot(base);
     leftovers = await leftoversSince(run, base, after);
     if (repo) await putBack(run, repo, base, after);
   });
-  run.emit({ type: 'baseline.finished', checks, leftovers });
+  run.emit({ type: 'baseline.finished', checks, leftovers, tree: base.tree });
   if (!repo && leftovers.length > 0)
     run.emit({ type: 'notice', notice: { kind: 'check-leftovers', paths: leftovers } });
   return checks.filter((check) => !check.ok);
 }
 
-function runRequired(run: Run, commands: string[]): Promise<CheckResult[]> {
+function runRequired(run: Run, base: Base, commands: string[]): Promise<CheckResult[]> {
   const required = commands.map((command) => ({ command, optional: false }));
-  return runChecks(required, checkContext(run, `baseline-${run.state.jobsStarted}`));
+  const context = checkContext(run, `baseline-${run.state.jobsStarted}`);
+  const isRewrittenSince = rewriteWatch(run.tree, base, base.start, run.state.leftovers);
+  return runChecks(required, { ...context, baseTests: undefined, isRewrittenSince });
 }
 
 async function leftoversSince({ tree }: Run, base: Base, after: Snapshot): Promise<string[]> {

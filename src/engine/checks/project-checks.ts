@@ -22,7 +22,17 @@ export function currentChecks(run: Run): string[] {
 }
 
 /** How checks run in this workspace. Their logs go to the run's folder of this name. */
-export function checkContext({ id, project, env, store, settings, signal, emit }: Run, folder: string): CheckContext {
-  const dir = store.folder('runs', id, folder);
-  return { cwd: project.appRoot, env, dir, timeoutMs: settings.checkTimeoutMs, signal, emit };
+export function checkContext(run: Run, folder: string): CheckContext {
+  const { id, tree, project, env, store, settings, signal, emit, state } = run;
+  return {
+    root: tree.root,
+    cwd: project.appRoot,
+    env,
+    dir: store.folder('runs', id, folder),
+    timeoutMs: settings.checkTimeoutMs,
+    signal,
+    emit,
+    config: project.config,
+    baseTests: state.baseTests,
+  };
 }

@@ -47,7 +47,7 @@ export function gateInput(job: Job, gate: Pick<Gate, 'name'>, fromGuards: Findin
     snapshot: () => snapshotOf(job),
     waived: [...run.settings.waived, ...state.waived],
     checks: {
-      context: checkContext(run, `${gate.name}-${run.state.gatesStarted + 1}`),
+      context: { ...checkContext(run, `${gate.name}-${run.state.gatesStarted + 1}`), baseTests: state.baseTests },
       baseline: run.state.baseline,
       ofProject: () => currentChecks(run),
       // A pooled workspace holds only copies of the user's work.

@@ -4,7 +4,7 @@ import { type CheckResult, type Finding, isFailure } from '../../model/records.t
 import { applyWaivers, finding, inGroups } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { writtenInBuildFolders } from '../scope/build-folders.ts';
-import { afterChecks, beforeChecks, checksOf, type Unchecked } from '../work.ts';
+import { afterChecks, beforeChecks, checksOf, rewriteWatch, type Unchecked } from '../work.ts';
 import { checkFindings } from './failures.ts';
 import { runChecks } from './run.ts';
 
@@ -63,7 +63,9 @@ export async function checkWork(
   const watched = [...input.leftovers(), ...written, ...unseen.flatMap(({ file }) => file ?? [])];
   const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
   const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);
-  const checks = await input.checks.savingUserWork(before, () => runChecks(wanted, { ...input.checks.context, bail }));
+  const isRewrittenSince = rewriteWatch(tree, input.base(), before.tree, input.leftovers());
+  const context = { ...input.checks.context, bail, isRewrittenSince };
+  const checks = await input.checks.savingUserWork(before, () => runChecks(wanted, context));
   const passed = checks.every(({ ok, optional }) => ok || optional);
   const after = await afterChecks(input, work, { isRewritten, passed });
   // A check that failed may not have got as far as writing its output.

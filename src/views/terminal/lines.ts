@@ -14,7 +14,7 @@ import { wordsOf } from '../wording/workflows.ts';
 import { createArea, cutTo } from './area.ts';
 import { createScreen, holding, painter } from './screen.ts';
 
-const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started']);
+const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started', 'check.repeated']);
 
 const MAX_HELD = 5000;
 const FRAME_MS = 125;

@@ -9,7 +9,7 @@ import {
   type RoleAgents,
 } from '../../model/records.ts';
 import { oneLine, unique } from '../../system/text.ts';
-import { indent, list, moment, quoted, shownPath } from '../format.ts';
+import { count, indent, list, moment, quoted, shownPath } from '../format.ts';
 import { ROLE_NAMES } from './names.ts';
 
 const MAX_FAILURES = 20;
@@ -37,8 +37,9 @@ export function findingText({ message, file, line }: Finding): string {
   return oneLine(message, 500) + place;
 }
 
-export function checkOutcome({ ok, timedOut, exitCode }: CheckResult): string {
-  if (ok) return 'passed';
+export function checkOutcome({ ok, timedOut, exitCode, known, flaky }: CheckResult): string {
+  if (ok)
+    return `passed${flaky ? ' when run again' : ''}${known ? `, but for ${count(known.length, 'known failure')}` : ''}`;
   if (timedOut) return 'timed out';
   return exitCode === null ? 'was killed' : `failed with exit code ${exitCode}`;
 }

@@ -7,6 +7,7 @@ import { count, indent, list, quoted, table } from '../format.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
 import { type Message, passage, section } from './passage.ts';
+import { flakySection } from './tests.ts';
 import { timeAndCost } from './usage.ts';
 
 const STATUS_WORDS: Record<TaskStatus, string> = {
@@ -110,6 +111,7 @@ function doubts(plan: PlanSummary): Message[] {
     ...section('warn', 'UNVERIFIED', unverified),
     ...section('warn', 'Changed outside a Module column', notes.filter(isOutOfScope).map(line)),
     ...section('heading', 'Remarks', unique(notes.filter((note) => !isOutOfScope(note)).map(line))),
+    ...flakySection(plan.flaky),
     ...section('warn', 'Excused', findings.flatMap(excusedLines)),
     ...section('warn', 'Skipped', skipped(plan)),
   ];

@@ -19,7 +19,10 @@ const ATTEMPT_CHOICES: Choice[] = [
   ],
 ];
 
-const ALLOW_RED: Choice = ['--allow-red', 'start anyway; the checks must still pass before anything is ticked'];
+const ALLOW_RED: Choice = [
+  '--allow-red',
+  'start anyway; tests that fail now are charged to nobody, and any other failure still counts',
+];
 
 const GIT_MOVES: Record<EndingOf<'git-moved'>['how'], [what: string, fix: string]> = {
   pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],

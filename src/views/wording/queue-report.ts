@@ -8,6 +8,7 @@ import { endingPassages } from './endings.ts';
 import { commitRange, planName } from './names.ts';
 import { parkedDetail, parkedLine, RETRY_PARKED } from './parked.ts';
 import { type Message, passage, section } from './passage.ts';
+import { flakySection } from './tests.ts';
 import { usagePassage } from './usage.ts';
 
 type Completed = QueueReport['completed'][number];
@@ -49,6 +50,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
       summary.isolated ? 'Stopped' : 'Stopped, with its work in the tree',
       stopped.length ? [list(stopped)] : [],
     ),
+    ...flakySection(summary.plans.flatMap(({ flaky }) => flaky)),
     ...section('warn', 'Skipped', skippedTasks),
     ...section('heading', 'Not reached', left.length ? [list(left, 40)] : []),
     ...section(

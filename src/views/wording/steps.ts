@@ -17,6 +17,7 @@ import { parkedLine } from './parked.ts';
 import { type Message, passage } from './passage.ts';
 import { completedLine } from './queue-report.ts';
 import { resolverStep } from './resolver.ts';
+import { baselineLines, flakyLines } from './tests.ts';
 import { costText } from './usage.ts';
 import { wordsFor, wordsOf } from './workflows.ts';
 
@@ -44,7 +45,11 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       const red = entry.checks.some((check) => !check.ok);
       const outcomes = list(entry.checks.map((check) => `${oneLine(check.command, 100)} ${checkOutcome(check)}`));
       const time = duration(entry.checks.reduce((sum, check) => sum + check.ms, 0));
-      return passage(red ? 'bad' : 'good', `${red ? '✗' : '✓'} Baseline — ${outcomes} (${time})`);
+      return passage(
+        red ? 'bad' : 'good',
+        `${red ? '✗' : '✓'} Baseline — ${outcomes} (${time})`,
+        baselineLines(entry.checks),
+      );
     }
     case 'wave.opened':
       return passage('heading', waveName(entry, summary));
@@ -93,10 +98,18 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return passage('warn', `! ${nameOf(entry.unit, summary)} is skipped`);
     case 'check.started':
       return passage('quiet', `… ${checkName(entry, summary)} — running ${oneLine(entry.command)}`);
+    case 'check.repeated':
+      return passage('quiet', `… ${checkName(entry, summary)} — ${oneLine(entry.command)} failed; running it again`);
     case 'check.finished': {
-      const { command, ok, optional, ms } = entry.result;
-      if (ok && !verbose) return null;
+      const { command, ok, optional, ms, flaky } = entry.result;
+      if (ok && !verbose && !flaky) return null;
       const text = `${checkName(entry, summary)} — ${oneLine(command)} ${checkOutcome(entry.result)} (${optional ? `${wordsOf(summary.workflow).optional}, ` : ''}${duration(ms)})`;
+      if (ok && flaky)
+        return passage(
+          'warn',
+          `! ${text}`,
+          flaky.length > 0 ? flakyLines([entry.result]).map((id) => `Flaky: ${id}`) : [],
+        );
       return ok ? passage('good', `✓ ${text}`) : passage(optional ? 'warn' : 'bad', `✗ ${text}`);
     }
     case 'gate.finished':
@@ -246,8 +259,10 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
   }
   const criteria = result.verdicts.filter((verdict) => verdict.subject === 'criterion');
   const met = criteria.filter(({ verdict }) => verdict === 'MET').length;
+  const known = new Set(result.checks.flatMap((check) => check.known ?? [])).size;
   const facts = [
     list(result.checks.map(({ command, ok }) => oneLine(command, 60) + (ok ? '' : ' failed'))) || 'no checks',
+    known && count(known, 'known failure'),
     result.reviewed ? `criteria ${met}/${criteria.length} met` : 'not reviewed',
   ];
   const head = `✓ ${gate} — ${list(units)} (${facts.filter(Boolean).join('; ')})`;

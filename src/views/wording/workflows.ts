@@ -70,7 +70,6 @@ const WORDS: Record<WorkflowName, WorkflowWords> = {
     layout: 'list',
     order: 'free',
     unticked: 'The task stays open',
-    allowsRed: false,
   },
   feature: {
     ...PHASE,

@@ -13,6 +13,7 @@ export interface QueueOptions {
   requireApproval: boolean;
   acceptUnverified: boolean;
   retryParked: boolean;
+  allowRed: boolean;
   /** The `--check` flag. */
   check?: string;
   steps: Schedule['steps'];

@@ -112,7 +112,7 @@ export class QueueWorkflow implements Workflow {
 
   private async requireGreen(): Promise<void> {
     const checks = await runBaseline(this.run, this.options.isolate);
-    if (checks.length > 0) throw new Halt({ kind: 'red-baseline', checks });
+    if (checks.length > 0 && !this.options.allowRed) throw new Halt({ kind: 'red-baseline', checks });
   }
 
   private specOf(plan: Plan, task: Unit, isolated?: JobSpec['isolated']): JobSpec {

@@ -132,7 +132,7 @@ function helperFindings(before: Side[], after: Side[], gains: Gains): TestFindin
   );
 }
 
-function entriesOf(sides: Side[]): Entry[] {
+export function entriesOf(sides: Side[]): Entry[] {
   const shared = sharedHelpers(sides);
   return sides.flatMap((side) => side.tests.map((test) => entryOf(test, side, shared)));
 }

@@ -1,6 +1,6 @@
 import type { FileChange, Flag, Surroundings } from '../flag.ts';
 import { abridged } from './abridge.ts';
-import { compareTests } from './compare.ts';
+import { compareTests, entriesOf } from './compare.ts';
 import { csharp } from './languages/csharp.ts';
 import { go } from './languages/go.ts';
 import { java } from './languages/java.ts';
@@ -10,6 +10,7 @@ import { python } from './languages/python.ts';
 import { ruby } from './languages/ruby.ts';
 import { rust } from './languages/rust.ts';
 import type { Language, Side } from './model.ts';
+import { type Pairing, pairTests } from './pairing.ts';
 import { parserFor } from './parser.ts';
 import { TEST_PLACE } from './sight.ts';
 
@@ -41,6 +42,13 @@ export async function testFlags(files: FileChange[], around: Surroundings): Prom
   return full.every((reading, at) => reading === quick[at]) ? flags : flagsOf(full, around);
 }
 
+/** The tests of these files, each old one paired with what it became. */
+export async function pairedTests(files: FileChange[]): Promise<Pairing> {
+  const readings: Reading[] = [];
+  for (const file of files) readings.push(await read(file));
+  return pairTests(entriesOf(sideOf(readings, 0)), entriesOf(sideOf(readings, 1)));
+}
+
 /** A file's tests before and after. */
 type Reading = (Side | undefined)[];
 
@@ -63,8 +71,11 @@ async function flagsOf(readings: Reading[], around: Surroundings): Promise<Flag[
     const message = `no longer parses, so "${old.tests[0].name}" and any other tests in it may not run`;
     return [{ level: 'suspect', kind: 'tests-unreadable', file: now.path, line: now.errorLine, key: '', message }];
   });
-  const side = (at: number): Side[] => readings.flatMap((reading) => reading[at] ?? []);
-  return [...unreadable, ...(await compareTests(side(0), side(1), around))];
+  return [...unreadable, ...(await compareTests(sideOf(readings, 0), sideOf(readings, 1), around))];
+}
+
+function sideOf(readings: Reading[], at: 0 | 1): Side[] {
+  return readings.flatMap((reading) => reading[at] ?? []);
 }
 
 function languageOf(path: string): Language | undefined {

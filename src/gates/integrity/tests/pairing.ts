@@ -8,12 +8,18 @@ export interface Pair {
   isSure: boolean;
 }
 
+export interface Pairing {
+  pairs: Pair[];
+  gone: Entry[];
+  added: Entry[];
+}
+
 const ALIKE = 0.55;
 /** A token sequence that is shared by more tests than this is too common to help in pairing. */
 const COMMON = 40;
 
 /** Pairs each old test with a new one, across files: by name, then by body, then by similarity of both. */
-export function pairTests(before: Entry[], after: Entry[]): { pairs: Pair[]; gone: Entry[]; added: Entry[] } {
+export function pairTests(before: Entry[], after: Entry[]): Pairing {
   const [gone, added] = [new Set(before), new Set(after)];
   const pairs: Pair[] = [];
   const join = (old: Entry, now: Entry, isSure: boolean): void => {

@@ -1,0 +1,44 @@
+import type { Change } from '../../git/snapshots/work-tree.ts';
+import type { CheckResult, Finding } from '../../model/records.ts';
+import { finding } from '../findings.ts';
+import type { GateInput } from '../gate.ts';
+import type { Ownership } from '../ownership.ts';
+import { changedTests, isResultOf } from './changed-tests.ts';
+import { readResults } from './stored.ts';
+
+/** A failure for each flaky test that the work itself added or changed. */
+export async function ownFlakyTests(
+  input: GateInput,
+  checks: CheckResult[],
+  changes: Change[],
+  ownership: Ownership,
+): Promise<Finding[]> {
+  const { repo } = input.tree;
+  const flakyChecks = checks.filter(({ flaky }) => flaky?.length);
+  if (!repo || flakyChecks.length === 0) return [];
+  const { pairs, added } = await changedTests(repo, changes);
+  const edited = pairs.filter(({ old, now }) => old.test.tokens.join(' ') !== now.test.tokens.join(' '));
+  const written = [...added, ...edited.map(({ now }) => now)];
+  return flakyChecks.flatMap(({ command, tests, flaky = [] }) => {
+    const [before, now] = [readResults(input.checks.context.baseTests?.[command]), readResults(tests)];
+    return flaky.flatMap((id) => {
+      const result = now.get(id);
+      if (!result) return [];
+      const source = written.find((entry) => isResultOf(result, entry));
+      // A title that the source builds cannot be found in it.
+      const isNew = before.size > 0 && !before.has(id) && changes.some(({ path }) => path === result.file);
+      if (!source && !isNew) return [];
+      const file = source?.side.path ?? result.file ?? '';
+      return finding(id, {
+        check: 'command',
+        kind: 'flaky-test',
+        blocking: true,
+        units: ownership.charged(file),
+        file,
+        line: source?.test.line,
+        message: `${id} is flaky: under \`${command}\` it failed, and then passed on the same files`,
+        detail: 'This work added or changed that test. Make it pass on every run.',
+      });
+    });
+  });
+}

@@ -1,0 +1,27 @@
+import type { CheckResult } from '../../model/records.ts';
+import { newFailures, type TestSummary } from '../../model/tests.ts';
+import { clipped } from '../../system/mask.ts';
+import { readResults } from './stored.ts';
+
+const DESCRIBED = 10;
+const MESSAGE_LENGTH = 800;
+
+/**
+ * Marks the failed tests that failed before the work too. If they are the whole failure, the check passes. If other tests
+ * failed besides, its excerpt shows only those.
+ */
+export function withKnownFailures(result: CheckResult, before: TestSummary | undefined): CheckResult {
+  const failedBefore = new Set(before?.failed);
+  const known = result.tests?.failed.filter((id) => failedBefore.has(id)) ?? [];
+  if (result.ok || known.length === 0) return result;
+  const marked = { ...result, known };
+  if (result.tests?.incomplete) return marked;
+  const fresh = newFailures(marked);
+  if (fresh.length === 0) return { ...marked, ok: true, excerpt: `${result.tests?.passed} passed` };
+  const results = readResults(result.tests);
+  const described = fresh
+    .slice(0, DESCRIBED)
+    .map((id) => `FAILED ${id}\n${clipped(results.get(id)?.message ?? '', MESSAGE_LENGTH)}`.trim());
+  const named = fresh.slice(DESCRIBED, 10 * DESCRIBED).map((id) => `FAILED ${id}`);
+  return { ...marked, excerpt: [...described, named.join('\n')].join('\n\n').trim() };
+}
