@@ -38,6 +38,7 @@ class Report:
     def __init__(self, config):
         self.config = config
         self.path = os.path.join(FOLDER, "%d-%d.report" % (time.time() * 1000, os.getpid()))
+        self.cwd = os.getcwd()
         self.tests = {}
         self.save("pytest did not finish")
 
@@ -74,7 +75,8 @@ class Report:
 
     def save(self, incomplete, selective=False):
         cached = "TURBO_HASH" in os.environ or "NX_TASK_HASH" in os.environ
-        report = {"runner": "pytest", "tests": list(self.tests.values()), "selective": selective or cached}
+        report = {"runner": "pytest", "cwd": self.cwd, "tests": list(self.tests.values())}
+        report["selective"] = selective or cached
         if incomplete:
             report["incomplete"] = incomplete
         try:

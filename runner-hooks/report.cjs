@@ -17,10 +17,11 @@ function removeHooks(dir) {
 function openReport(dir, runner, finish) {
   const file = join(dir, `${Date.now()}-${process.pid}.report`);
   const cached = Object.keys(process.env).some((name) => /^(TURBO_HASH|NX_TASK_HASH|WIREIT_.*)$/.test(name));
+  const cwd = process.cwd();
   const save = (read) => {
     try {
       const report = read();
-      writeFileSync(file, JSON.stringify({ runner, ...report, selective: Boolean(cached || report.selective) }));
+      writeFileSync(file, JSON.stringify({ runner, cwd, ...report, selective: Boolean(cached || report.selective) }));
     } catch {
       // The report stays unfinished, so the exit code decides.
     }

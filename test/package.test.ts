@@ -24,11 +24,13 @@ test('the tarball holds only what users need, and runs the demo once installed',
     .split('\n');
 
   const needed =
-    /^(dist\/.*\.js|dist\/(package\.json|LICENSES\.txt|[\w-]+\.help\.txt)|dist\/grammars\/(LICENSE-[\w-]+|[\w-]+\.wasm\.gz)|skills\/.*|fixtures\/demo\/.*|phase-run\.schema\.json|package\.json|README\.md|LICENSE)$/;
+    /^(dist\/.*\.js|dist\/(package\.json|LICENSES\.txt|[\w-]+\.help\.txt)|dist\/grammars\/(LICENSE-[\w-]+|[\w-]+\.wasm\.gz)|skills\/.*|runner-hooks\/.*|fixtures\/demo\/.*|phase-run\.schema\.json|package\.json|README\.md|LICENSE)$/;
   expect(packed.filter((path) => !needed.test(path))).toEqual([]);
   expect(packed).toEqual(expect.arrayContaining(['LICENSE', 'phase-run.schema.json']));
   // npm drops some files, such as a .gitignore, without a word.
-  expect(packed).toEqual(expect.arrayContaining(rig.git('ls-files', 'skills', 'fixtures/demo').split('\n')));
+  expect(packed).toEqual(
+    expect.arrayContaining(rig.git('ls-files', 'skills', 'runner-hooks', 'fixtures/demo').split('\n')),
+  );
   await expectDemoToRun(rig, join(rig.dir, tarball));
 }, 300_000);
 

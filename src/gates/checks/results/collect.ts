@@ -1,4 +1,4 @@
-import { realpathSync, rmSync } from 'node:fs';
+import { readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { type TestResult, type TestRun, testId } from '../../../model/tests.ts';
 import { errorMessage, orElse } from '../../../system/errors.ts';
@@ -34,6 +34,7 @@ export interface Collector {
 
 /** Caches and change filters that a runner cannot know of. */
 const SELECTIVE = /\b(turbo|nx|wireit|lerna|lint-staged|gradlew?|git diff)\b|--since\b|--filter\W+\S*\[/;
+const MAX_LOG_BYTES = 32 * 1024 * 1024;
 const MAX_MESSAGE = 4000;
 
 /** Prepares to read the result of each test that `command` runs. The command itself stays as it is. */
@@ -46,12 +47,14 @@ export async function collectResults(command: string, where: Where): Promise<Col
   ].join('\n');
   const readJunit = where.junit ? (await import('./junit.ts')).watchJunit(where.junit, cwd) : undefined;
   rmSync(dir, { recursive: true, force: true });
-  return { env: installHooks(dir, where.env, scripts), read };
+  return { env: installHooks(dir, where.env, scripts, cwd), read };
 
-  async function read({ exitCode }: Ended): Promise<TestRun | null> {
+  async function read({ log, exitCode }: Ended): Promise<TestRun | null> {
     const run: TestRun = { tests: [] };
     try {
       const reports = readReports(dir);
+      if (/\bcargo\W? (\+\S+ )?test\b/i.test(scripts) && statSync(log).size < MAX_LOG_BYTES)
+        reports.push(...(await import('./cargo.ts')).readCargo(readFileSync(log, 'utf8'), cwd));
       const junit = readJunit?.(reports.flatMap(({ tests }) => tests));
       if (junit) reports.push(junit);
       run.tests = normalise(reports, root);
@@ -59,7 +62,7 @@ export async function collectResults(command: string, where: Where): Promise<Col
 
       // Parsing the scripts takes a moment, which most checks that pass can do without.
       const mustParse = exitCode !== 0 || SELECTIVE.test(scripts);
-      const steps = mustParse ? await (await import('./steps.ts')).stepsOf(command, cwd) : [];
+      const steps = mustParse ? await (await import('./steps.ts')).stepsOf(command, realpathSync(cwd)) : [];
       const picks = steps.some(({ calls }) => calls.some(({ words }) => SELECTIVE.test(words.join(' '))));
       if (picks || reports.some(({ selective }) => selective)) run.selective = true;
       if (exitCode === null) run.incomplete = 'the command timed out or was killed';
@@ -75,7 +78,7 @@ export async function collectResults(command: string, where: Where): Promise<Col
 
 /** The files in which the scripts that a command calls are likely to stand. */
 function scriptFiles(command: string): string[] {
-  return ['package.json', 'Makefile', ...(command.match(/[\w./-]+\.sh\b/g) ?? [])];
+  return ['package.json', 'Makefile', 'justfile', ...(command.match(/[\w./-]+\.sh\b/g) ?? [])];
 }
 
 /** Makes each test's id the same in every workspace, and unlike any other in this run. */

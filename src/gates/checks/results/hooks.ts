@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { packagePath } from '../../../system/package.ts';
 import type { Env } from '../../../system/process/spec.ts';
-import { shellQuote } from '../../../system/text.ts';
+import { shellJoin, shellQuote } from '../../../system/text.ts';
 
 const PYTHON_LAUNCHERS = ['pytest', 'python', 'python3', 'uv', 'poetry', 'pipenv', 'pdm', 'coverage'];
 
@@ -10,7 +10,7 @@ const PYTHON_LAUNCHERS = ['pytest', 'python', 'python3', 'uv', 'poetry', 'pipenv
  * Fills `dir` with the hooks that make runners report into it, and returns the variables that load them.
  * `scripts` is the text of the command and of the scripts that it may call.
  */
-export function installHooks(dir: string, checkEnv: Env, scripts: string): Env {
+export function installHooks(dir: string, checkEnv: Env, scripts: string, cwd: string): Env {
   const env = { ...process.env, ...checkEnv };
   const [preload, python, bin] = [join(dir, 'preload.cjs'), join(dir, 'python'), join(dir, 'bin')];
   const plugin = join(python, 'phase_run_results-1.dist-info');
@@ -43,6 +43,10 @@ export function installHooks(dir: string, checkEnv: Env, scripts: string): Env {
   if (!/--(experimental-)?permission\b/.test(`${scripts} ${env.NODE_OPTIONS}`))
     append('NODE_OPTIONS', ' ', `--require "${preload.replace(/["\\]/g, '\\$&')}"`, ['node']);
   append('PYTHONPATH', delimiter, python, PYTHON_LAUNCHERS);
+  if (/\bgo test\b/.test(scripts) || ['go.mod', 'go.work'].some((name) => existsSync(join(cwd, name)))) {
+    const hook = `${shellJoin([process.execPath, hookPath('go.cjs'), dir])} "$options" "$real" "$@"`;
+    shim('go', `options=$NODE_OPTIONS\n[ "$1" = test ] && NODE_OPTIONS= exec ${hook}`);
+  }
   writeFileSync(join(dir, 'added.json'), JSON.stringify(added));
   return variables;
 }
@@ -55,7 +59,7 @@ function hookPath(name: string): string {
 function shimScript(bin: string, program: string, lines: string): string {
   return `#!/bin/sh
 bin=${shellQuote(bin + delimiter)}
-real=$(PATH=\${PATH#*"$bin"}; command -v ${program})
+real=$(PATH=\${PATH##*"$bin"}; command -v ${program})
 ${lines}
 exec "$real" "$@"
 `;

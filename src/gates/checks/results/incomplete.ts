@@ -40,7 +40,19 @@ export function whyIncomplete(allSteps: Step[], reports: Report[]): string | und
 
   const report = last === writer ? reports.at(-1) : hooked.findLast(({ runner }) => runner === runnerOf(last, reports));
   if (!report || !hasFailure(report)) return `${quote(last.words)} had no failed test`;
-  return last === writer || /^(cargo|go)$/.test(last.words[0] ?? '') ? stopsEarly(last.words) : undefined;
+  // The report may also be that of an earlier step, which ran the same runner out of sight and failed.
+  const unseen = steps.find((step) => !ran.includes(step) && mayRunTests(step));
+  if (unseen) return `${quote(unseen.words)} may have run these tests and stopped the command`;
+  if (report.cwd && last.dir && report.cwd !== last.dir) return `${quote(last.words)} may never have run`;
+  return last === writer || last.words[0] === 'cargo' ? stopsEarly(last.words) : undefined;
+}
+
+function mayRunTests({ words }: Step): boolean {
+  const [program = ''] = words;
+  // A linter or a compiler may well be given a test file.
+  const launches =
+    TASK_RUNNER.test(program) || /^(node|tsx|python3?|(ba|z)?sh|source|\.|timeout|xargs|dotenv)$/.test(program);
+  return /test|spec|jest|mocha/.test(launches ? words.join(' ') : program === 'test' ? '' : program);
 }
 
 /** The hooked runner that a step starts. */

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { globSync } from 'tinyglobby';
-import type { TestResult } from '../../../model/tests.ts';
+import { DID_NOT_LOAD, type TestResult } from '../../../model/tests.ts';
 import { readText } from '../../../system/encoding.ts';
 import { plain } from '../../../system/text.ts';
 import { JUNIT, type Report } from './report.ts';
@@ -12,13 +12,15 @@ export function watchJunit(glob: string, cwd: string): (known: TestResult[]) => 
   const before = versions(glob, cwd);
   return (known) => {
     const titles = new Set(known.map(lastWord));
+    // What a hook calls `(did not load)` or `(hooks)` has some other name in XML.
+    const unnamed = known.filter(({ name }) => name === DID_NOT_LOAD || name.endsWith('(hooks)')).length;
     const report: Report = { runner: JUNIT, tests: [] };
     for (const [path, version] of versions(glob, cwd)) {
       if (before.get(path) === version) continue;
       try {
         const { tests, incomplete } = readJunit(readText(resolve(cwd, path)), cwd);
         // A runner that is hooked may write JUnit XML as well.
-        if (known.length > 0 && tests.every((test) => titles.has(lastWord(test)))) continue;
+        if (known.length > 0 && tests.filter((test) => !titles.has(lastWord(test))).length <= unnamed) continue;
         report.tests = report.tests.concat(tests);
         report.incomplete ??= incomplete;
       } catch {

@@ -9,6 +9,8 @@ export const JUNIT = 'JUnit XML';
 /** One run of one test runner. A test's `file` may still be absolute, and its name may repeat. */
 export interface Report extends TestRun {
   runner: string;
+  /** Where the runner started. */
+  cwd?: string;
   /** The file that was run as `node FILE`, for node:test without `--test`. */
   script?: string;
 }

@@ -11,6 +11,8 @@ export interface Step {
   words: string[];
   /** The calls that lead to it, as they are written, from the outermost to itself. */
   calls: Command[];
+  /** Where it runs, if that is known. */
+  dir: string | null;
 }
 
 /** The scripts that a command calls. */
@@ -39,7 +41,7 @@ async function expand(commands: Command[], cwd: string, outer: Command[]): Promi
     const calls = [...outer, command];
     if (/^(cd|pushd|popd)$/.test(words[0] ?? '')) dir = afterCd(dir, words, command);
     const inner: Step[] | null = dir && calls.length <= MAX_DEPTH ? await follow(words, dir, calls) : null;
-    steps.push(...(inner ?? [{ words, calls }]));
+    steps.push(...(inner ?? [{ words, calls, dir }]));
   }
   return steps;
 }
@@ -68,7 +70,7 @@ async function follow(words: string[], dir: string, calls: Command[]): Promise<S
   for (const name of call.names.length > 0 ? call.names : [...scripts.keys()].slice(0, 1)) {
     const own = scripts.get(name);
     // With no script of that name, pnpm and yarn run the program.
-    if (!own) return /^(pnpm|yarn)$/.test(program) ? [{ words: [name, ...call.args], calls }] : null;
+    if (!own) return /^(pnpm|yarn)$/.test(program) ? [{ words: [name, ...call.args], calls, dir }] : null;
     const body = own.map((each, at) =>
       at === own.length - 1 ? { ...each, words: [...each.words, ...call.args] } : each,
     );
