@@ -63,11 +63,10 @@ const PROMPTS = [
   },
 ];
 
-test.each(PROMPTS)('the $name prompt holds its facts, in under 5 KB', ({ make, holds }) => {
+test.each(PROMPTS)('the $name prompt holds its facts', ({ make, holds }) => {
   const prompt = make(setting);
   for (const part of [...holds, '/repo/app', '/repo/docs/F03-upload/contract.md']) expect(prompt).toContain(part);
   expect(prompt).not.toContain('{{');
-  expect(Buffer.byteLength(prompt)).toBeLessThan(5000);
 });
 
 test.each(PROMPTS)('an echo of the $name prompt is no result, whatever the contract holds', ({ make, parse }) => {

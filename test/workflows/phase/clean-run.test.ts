@@ -68,7 +68,7 @@ test("a prompt holds the phase's text and its own sprint, and of its siblings on
   expect(long).not.toContain('seven spaces');
 });
 
-test("an implementer gets its dependencies' notes, bounded, and no other sprint's", async () => {
+test("an implementer gets its dependencies' notes, in a file if they are long, and no other sprint's", async () => {
   const rig = new Rig({ phases: { 4: ['4.1', '4.2', { id: '4.3', depends: 'Sprint 4.1' }] } });
   const notes = `Rates live in rates.json. ${'And so on. '.repeat(20_000)}`;
   rig.agent.on({ unit: '4.1' }, { claim: { completed: [1], notes } });
@@ -77,7 +77,7 @@ test("an implementer gets its dependencies' notes, bounded, and no other sprint'
   expect(await rig.run('4', '--no-review')).toExit(0);
 
   const { prompt } = rig.agent.find({ unit: '4.3' })[0];
-  expect(prompt).toContain('Rates live in rates.json.');
+  expect(readFileSync(/too long to show.* in (\S+)/.exec(prompt)[1], 'utf8')).toBe(`4.1: ${notes.trim()}\n`);
   expect(prompt).not.toContain('Of no concern');
   expect(prompt.length).toBeLessThan(notes.length / 4);
 });
