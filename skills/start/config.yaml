@@ -17,6 +17,9 @@
 # Build each sprint or task in a git worktree of its own, so that you can keep working here. Needs git 2.38.
 {{^isolate}}# {{/isolate}}isolate: true
 
+# Run new and changed tests on the source as it was, to show that they test the change. Needs git.
+{{^git}}# {{/git}}prove: true
+
 # parallel: 3  # sprints at once
 # max_attempts: 3
 # budget: { time: 8h }  # for one invocation; also cost (US dollars) and tokens

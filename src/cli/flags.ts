@@ -14,6 +14,7 @@ export interface SharedFlags {
   gateModel?: string;
   check?: string;
   review?: boolean;
+  prove?: boolean;
   note?: string[];
   skill?: string[];
   dryRun?: boolean;
@@ -81,6 +82,15 @@ export function withSharedFlags(command: Command): Command {
     .option('--yes', 'accept warnings; never skips a gate, merges or deletes')
     .option('--json', 'print one JSON object on stdout, and progress on stderr')
     .option('--verbose', 'stream what the agents do');
+}
+
+/** The flags of a command whose work passes the verify gate. */
+export function withVerifyFlags(command: Command): Command {
+  return withSharedFlags(
+    command
+      .option('--prove', 'run new and changed tests on the source as it was, where one should fail')
+      .option('--no-prove', 'do not, whatever the config says'),
+  );
 }
 
 /** The shared flags for a command that calls an agent and runs no gate. */
@@ -156,6 +166,7 @@ export function settingsFrom(flags: SharedFlags, config: Config): Settings {
     maxAttempts: flags.maxAttempts ?? config.max_attempts ?? flags.defaultAttempts ?? 3,
     check: flags.check,
     review: flags.review !== false,
+    prove: flags.prove ?? config.prove ?? false,
     notes: flags.note ?? [],
     skills: flags.skill ?? [],
     waived: config.waive ?? [],

@@ -18,6 +18,8 @@ export interface Settings {
   /** The `--check` flag. */
   check?: string;
   review: boolean;
+  /** Run each unit's tests on the source as it was. */
+  prove: boolean;
   notes: string[];
   /** The `--skill` flags. */
   skills: string[];

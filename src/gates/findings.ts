@@ -44,6 +44,11 @@ export function applyWaivers(findings: Finding[], waived: string[], strict = fal
   }));
 }
 
+/** A failure that sends the work back at once, with no proof and no review. */
+export function stopsReview(item: Finding): boolean {
+  return isFailure(item) && ['command', 'secret', 'leak'].includes(item.check);
+}
+
 export function statusOf(findings: Finding[], verdicts: Verdict[]): GateStatus {
   if (findings.some(isFailure)) return 'FAIL';
   const open = findings.some((item) => !item.excused) || verdicts.some((item) => item.verdict === 'UNVERIFIED');

@@ -3,6 +3,7 @@ import type { Parsed } from '../agents/blocks/block.ts';
 import type { Skills } from '../agents/prompts/skills.ts';
 import type { Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Emit } from '../model/events.ts';
+import type { ProofTree } from '../model/proof.ts';
 import type { AgentFailure, Base, CheckResult, Claim, Finding, GateName, GateResult, Role } from '../model/records.ts';
 import type { Task, Unit } from '../model/unit.ts';
 import type { Project } from '../project/project.ts';
@@ -34,6 +35,17 @@ export interface Consultation<T> {
   parse(text: string): Parsed<T>;
 }
 
+/** One run of a test command for a unit's proof. */
+export interface SpareRun {
+  unit: string;
+  on: ProofTree;
+  tree: string;
+  command: string;
+}
+
+/** No spare workspace could be had, or its dependencies could not be installed. */
+export class NoWorkspace extends Error {}
+
 /** Everything that a gate may read and do. The engine provides it. */
 export interface GateInput {
   project: Project;
@@ -57,6 +69,8 @@ export interface GateInput {
     ofProject(): string[];
     /** Saves the user's uncommitted work in the tree `before`, runs `commands`, and reports what they overwrote of it. */
     savingUserWork<T>(before: Snapshot, commands: () => Promise<T>): Promise<T>;
+    /** Runs a command on another tree, unless this job has done so already. Throws NoWorkspace. */
+    runInSpareWorkspace(run: SpareRun): Promise<CheckResult>;
   };
   /** A gate's verdict on the current work, its last failures in this job, and whether its agent has answered yet. */
   progress(gate: GateName): { result?: GateResult | null; failed?: Finding[]; consulted?: boolean };

@@ -7,10 +7,11 @@ import { type Checked, checkWork } from './checks/quality.ts';
 import { stoppedTests } from './checks/stopped.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
-import { applyWaivers, statusOf } from './findings.ts';
+import { applyWaivers, statusOf, stopsReview } from './findings.ts';
 import type { Gate, GateInput, Work } from './gate.ts';
 import { mechanicalReview } from './mechanical.ts';
 import type { Ownership } from './ownership.ts';
+import { withProof } from './prove/prove.ts';
 import { ReadOnlyCheck, voidIfTreeChanged } from './review/read-only.ts';
 import { reviewOutcome, reviewWork } from './review/review.ts';
 import { sharedFindings } from './scope/scope.ts';
@@ -18,6 +19,7 @@ import { beforeChecks, ownershipOf, workChanges } from './work.ts';
 
 export interface VerifyOptions {
   review: boolean;
+  prove?: boolean;
   strict: boolean;
   /** Checks to run after the units' own. */
   extraChecks: string[];
@@ -32,7 +34,7 @@ export interface VerifyOptions {
 export type Demands = (input: GateInput, changed: string[], verdicts: Verdict[]) => Finding[];
 
 /** What the checks and the mechanical review found. */
-interface Facts extends Checked {
+interface Facts extends Checked, Pick<GateResult, 'proof'> {
   changes: Change[];
 }
 
@@ -86,7 +88,8 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
     ...(await stoppedTests(input, checks, changes, ownership)),
     ...shared,
   ];
-  return { snapshot, changes, checks, findings: applyWaivers(findings, input.waived) };
+  const facts = { snapshot, changes, checks, findings: applyWaivers(findings, input.waived) };
+  return options.prove ? withProof(input, facts, ownership) : facts;
 }
 
 /** The verdict; or, if the tree changed under the reviewer, the paths that did. */
@@ -97,19 +100,19 @@ async function conclude(
   ownership: Ownership,
   readOnlyCheck: ReadOnlyCheck,
 ): Promise<GateResult | string[]> {
-  const { snapshot, checks } = facts;
+  const { snapshot, checks, proof } = facts;
   const changed = facts.changes.map((change) => change.path);
   const didChange = (work: Work): boolean => ownership.changedBy(work.unit.id, changed);
   const work = input.work.filter((item) => didChange(item) || !isWhollyBlocked(item));
   const flags = facts.findings.filter((item) => item.flag && isFailure(item));
   const findings = [...facts.findings.filter((item) => !flags.includes(item)), ...work.flatMap(unaccounted)];
-  const skipsReview = findings.some((item) => isFailure(item) && ['command', 'secret', 'leak'].includes(item.check));
+  const skipsReview = findings.some(stopsReview);
   const reviewed = options.review && !skipsReview && work.some((item) => didChange(item) || claimsAnything(item.claim));
 
   let verdicts: Verdict[] = [];
   if (reviewed) {
     const { waveTest, midway } = options;
-    const evidence = { work, tree: snapshot.tree, changed, checks, flags, waveTest, midway };
+    const evidence = { work, tree: snapshot.tree, changed, checks, proof, flags, waveTest, midway };
     readOnlyCheck.mark();
     const judgement = await reviewWork(input, evidence);
     const moved = await readOnlyCheck.changedSince(snapshot);
@@ -133,6 +136,7 @@ async function conclude(
     confidence: input.base().confidence,
     tree: snapshot.tree,
     checks,
+    proof,
     verdicts,
     findings: all,
     affected: ownership.everyone.filter((id) => all.some((item) => isFailure(item) && item.units.includes(id))),

@@ -6,6 +6,7 @@ import type { JobId, WorkflowName } from './job.ts';
 import type { Notice } from './notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from './plan-reports.ts';
 import type { Problem } from './problem.ts';
+import type { ProofTree } from './proof.ts';
 import type {
   AgentFailure,
   Base,
@@ -210,6 +211,9 @@ export type Event =
   /** It failed, and runs again on the same tree. */
   | { type: 'check.repeated'; command: string }
   | { type: 'check.finished'; result: CheckResult }
+  /** A test command runs in a spare workspace, for a unit's proof. Its outcome is no result of the work. */
+  | { type: 'prove.started'; unit: string; on: ProofTree; command: string }
+  | { type: 'prove.finished' }
   | { type: 'gate.finished'; units: string[]; attempt: number; result: GateResult }
   /** The affected units go back to their implementers. `attempt` is the one about to begin. */
   | { type: 'gate.retried'; gate: GateName; units: string[]; attempt: number }

@@ -1,3 +1,4 @@
+import type { Proof } from './proof.ts';
 import type { TestSummary } from './tests.ts';
 
 // The values that events carry. They are stored, so a field is added but never renamed.
@@ -167,6 +168,8 @@ export interface GateResult {
   scope?: 'CHECKED' | 'NOT_DECLARED' | 'SKIPPED';
   /** The end-to-end specs in the diff that the checks ran. */
   e2eSpecs?: string[];
+  /** Under `--prove`: one for each unit that changed both source and tests. */
+  proof?: Proof[];
   /** Units may have written the same file, so a retry runs them one after the other. */
   serial?: boolean;
   /** Set by the wave test. `screenshots` are absolute paths. */

@@ -55,6 +55,10 @@ export const configSchema = z.strictObject({
     z.boolean(),
     'Build each sprint or task in a worktree of its own, and land it through a merge queue. Default: false.',
   ),
+  prove: option(
+    z.boolean(),
+    'Run new and changed tests on the source as it was, and flag the work if none fails there. Default: false.',
+  ),
   parallel: option(z.int().min(1), 'The most sprints that run at once. Default: 3.'),
   budget: option(
     z.strictObject({

@@ -1,6 +1,7 @@
 import type { FailedAgent, Question } from '../model/endings.ts';
 import type { Entry } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
+import type { ProofTree } from '../model/proof.ts';
 import type { AgentFailure, GateName, Role, Usage } from '../model/records.ts';
 import { withoutProgress } from './task-progress.ts';
 
@@ -18,8 +19,8 @@ export interface CallSummary {
 type Detail =
   /** `task` and `action` are the latest that its agent reported. */
   | ({ kind: 'call'; model?: string; dir: string; attempt: number; task?: number; action?: string } & CallSummary)
-  /** A `merged` check runs on its job's work merged with the checkout. */
-  | { kind: 'check'; command: string; merged: boolean }
+  /** A `merged` check runs on its job's work merged with the checkout, and one with `proof` on another tree. */
+  | { kind: 'check'; command: string; merged: boolean; proof?: { unit: string; on: ProofTree } }
   /** The job is in the merge queue. */
   | { kind: 'merge'; units: string[] }
   /** Dependencies are being installed in the workspace at `root`. */
@@ -100,6 +101,14 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
       break;
     case 'check.finished':
       end(inJob(`check ${entry.result.command}`), { failed: !entry.result.ok });
+      break;
+    case 'prove.started': {
+      const { command, unit, on } = entry;
+      begin(inJob('prove'), { kind: 'check', command, merged: false, proof: { unit, on } });
+      break;
+    }
+    case 'prove.finished':
+      end(inJob('prove'));
       break;
     case 'gate.started':
       if (entry.gate === 'wave_test') begin(inJob('browser'), { kind: 'browser' });

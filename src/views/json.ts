@@ -37,6 +37,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
         jobs.flatMap(({ gates }) => gates.verify?.checks.flatMap(({ known }) => known ?? []) ?? []),
       ),
     ),
+    proof: plans.flatMap(({ jobs }) => jobs.flatMap(({ gates }) => gates.verify?.proof ?? [])),
     skippedGates: plans
       .flatMap((plan) => plan.jobs)
       .flatMap(({ skippedGates, units }) => skippedGates.map((gate) => ({ gate, units }))),

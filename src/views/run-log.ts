@@ -10,6 +10,7 @@ import { readIfExists, writeAtomic } from '../system/files.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
 import { coverage } from './wording/names.ts';
+import { proofsIn, proofText } from './wording/proof.ts';
 
 interface RunLogLine {
   v: 1;
@@ -187,5 +188,6 @@ function verdictFor(unit: string, result: GateResult, declared: number): Pick<Ro
     result.verdicts.some((verdict) => verdict.unit === unit && verdict.verdict !== 'MET') ||
     !result.checks.length ||
     result.checks.some((check) => check.optional && !check.ok);
-  return { result: result.status !== 'PASS' && doubted ? 'partial' : 'pass', summary: tally };
+  const summary = [tally, ...proofsIn(result, unit).map(proofText)].join('; ');
+  return { result: result.status !== 'PASS' && doubted ? 'partial' : 'pass', summary };
 }

@@ -1,3 +1,4 @@
+import type { Proof } from '../model/proof.ts';
 import { type Finding, type GateResult, isFailure } from '../model/records.ts';
 import type { RunSummary } from '../state/run-summary.ts';
 import { oneLine } from '../system/text.ts';
@@ -5,6 +6,7 @@ import { list } from './format.ts';
 import { findingJson, runJson } from './json.ts';
 import { checkOutcome, findingText } from './wording/causes.ts';
 import { statusText } from './wording/gate-status.ts';
+import { proofTests, proofText } from './wording/proof.ts';
 
 /** The block that `phase-run verify` prints. Empty when the gate reached no verdict. */
 export function verifyText(summary: RunSummary): string {
@@ -32,6 +34,7 @@ export function verifyText(summary: RunSummary): string {
         )
       : 'NOT_REVIEWED',
     TEST_INTEGRITY: skipped || checkStatus(findings, 'integrity', 'OK'),
+    ...(result.proof && { PROOF: result.proof.flatMap(proofRows) }),
     SCOPE: skipped || checkStatus(findings, 'scope', result.scope === 'NOT_DECLARED' ? 'NOT_DECLARED' : 'OK'),
     BASE: `${result.base}${result.confidence === 'low' ? ' (low confidence)' : ''}`,
     SNAPSHOT: result.tree,
@@ -50,11 +53,11 @@ export function verifyText(summary: RunSummary): string {
 export function verifyJson(summary: RunSummary): object {
   const result = resultOf(summary);
   if (!result) return runJson(summary);
-  const { status, base, confidence, tree, checks, verdicts, findings, affected, scope, e2eSpecs } = result;
+  const { status, base, confidence, tree, checks, verdicts, findings, affected, scope, e2eSpecs, proof = [] } = result;
   const about = (subject: string): object[] =>
     verdicts.filter((one) => one.subject === subject).map(({ subject: _, ...rest }) => rest);
   const { usage, exitCode } = runJson(summary);
-  const rest = { affected, checks, scope, base, confidence, snapshot: tree, e2eSpecs, usage, exitCode };
+  const rest = { affected, checks, proof, scope, base, confidence, snapshot: tree, e2eSpecs, usage, exitCode };
   return { status, criteria: about('criterion'), tasks: about('task'), findings: findings.map(findingJson), ...rest };
 }
 
@@ -65,6 +68,10 @@ export function verifyOutcome(summary: RunSummary): string {
   const result = resultOf(summary);
   if (!result || ending.status !== 'PARTIAL') return ending.status;
   return `${statusText(result)}${ending.passed ? '' : '; --strict does not accept that'}`;
+}
+
+function proofRows(proof: Proof): string[] {
+  return [proofText(proof), ...proofTests(proof, 30)].map((text) => `${oneLine(proof.unit)} | ${text}`);
 }
 
 function resultOf(summary: RunSummary): GateResult | undefined {

@@ -16,7 +16,7 @@ test('it writes a config that pins only isolation, and a clean template that cal
     agents: ['codex'],
     checks: [{ command: 'npm test' }],
   });
-  expect(rig.read('phase-run.yaml').match(/^[^#\n].*/gm)).toEqual(['isolate: true']);
+  expect(rig.read('phase-run.yaml').match(/^[^#\n].*/gm)).toEqual(['isolate: true', 'prove: true']);
   expect(rig.read('phase-run.yaml')).toContain('# agent: codex');
   expect(await rig.run('1')).toExit(0);
   expect(rig.agent.calls).toEqual([]);

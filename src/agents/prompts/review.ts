@@ -1,3 +1,4 @@
+import { type Proof, proofItems } from '../../model/proof.ts';
 import type { CheckResult, Finding } from '../../model/records.ts';
 import { testList } from '../../model/tests.ts';
 import type { Task, Unit } from '../../model/unit.ts';
@@ -17,6 +18,7 @@ export interface ReviewBrief {
   /** Files in the diff that the user committed while the implementer was at work. */
   unattributed?: string[];
   checks: CheckResult[];
+  proof?: Proof[];
   flags: { id: string; finding: Finding }[];
   /** Whether a browser gate follows. */
   waveTest: boolean;
@@ -29,10 +31,11 @@ export interface ReviewBrief {
 const CHECK_OUTPUT_LENGTH = 6000;
 const FLAG_DETAIL_LENGTH = 12_000;
 const KNOWN_FAILURES = 20;
+const PROOF_TESTS = 30;
 const LISTED_FILES = 300;
 
 export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
-  const { diff, checks, flags, problems = [] } = brief;
+  const { diff, checks, flags, proof = [], problems = [] } = brief;
   const large = diff && 'files' in diff ? diff : null;
   const diffText = diff && 'text' in diff ? diff.text : null;
   const evidence = render(skills, 'review/brief.md', {
@@ -50,6 +53,8 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
       optional: check.optional && !brief.midway,
       output: clip(check.excerpt, CHECK_OUTPUT_LENGTH / checks.length),
     })),
+    hasProof: proof.length > 0,
+    proof: proof.map(proofValues),
     flags: flags.map(({ id, finding }) => ({
       flag: id,
       suspect: finding.flag === 'suspect',
@@ -72,6 +77,17 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
       ? render(skills, 'review/again.md', { problems: problems.map((text) => ({ text: inline(text) })) })
       : '';
   return compose(skills, 'review', [instructions(skills, 'review'), evidence, again]);
+}
+
+function proofValues(proof: Proof): Values {
+  const items = proofItems(proof).map(inline);
+  return {
+    id: inline(proof.unit),
+    failing: items.slice(0, PROOF_TESTS).join('\n'),
+    moreFailing: Math.max(0, items.length - PROOF_TESTS),
+    unproved: proof.outcome === 'unproved',
+    unknown: proof.outcome === 'unknown',
+  };
 }
 
 function unitValues({ unit, judged, blocked }: ReviewBrief['units'][number]): Values {

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../../system/errors.ts';
 import { nearest } from '../../system/suggest.ts';
 import { shellJoin } from '../../system/text.ts';
-import { givenFlags, wholeNumber, withSharedFlags } from '../flags.ts';
+import { givenFlags, wholeNumber, withVerifyFlags } from '../flags.ts';
 import { lazyAction } from './action.ts';
 
 const AGENT_FLAGS = [
@@ -54,7 +54,7 @@ export function declarePhases(program: Command): void {
     .option('--allow-red', 'start even if the checks already fail; only new failures count')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');
-  withSharedFlags(run).action(async (targets: string[], flags) => {
+  withVerifyFlags(run).action(async (targets: string[], flags) => {
     if (targets.length === 0) {
       refuseBareFlags(run);
       process.exitCode = await (await import('../commands/status.ts')).status(flags);
@@ -84,7 +84,7 @@ export function declarePhases(program: Command): void {
     .option('--sync', 'tick the sprints if they pass')
     .option('--strict', 'only PASS counts')
     .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
-  withSharedFlags(verify).action(lazyAction(async () => (await import('../commands/verify.ts')).verify));
+  withVerifyFlags(verify).action(lazyAction(async () => (await import('../commands/verify.ts')).verify));
 
   const finish = program
     .command('finish')
@@ -93,7 +93,7 @@ export function declarePhases(program: Command): void {
     .option('--resolve', 'have an agent resolve conflicts; the checks must then pass')
     .option('--cleanup', 'remove the worktree and its branch once they are merged');
   // `finish` accepts all of a run's flags, so that they can be repeated. Its help shows only those that it uses.
-  for (const option of withSharedFlags(finish).option('--worktree').option('--merge').options)
+  for (const option of withVerifyFlags(finish).option('--worktree').option('--merge').options)
     option.hideHelp(
       !['resolve', 'cleanup', 'check', 'check-timeout', 'json', 'yes'].includes(option.name()) &&
         !AGENT_FLAGS.includes(option.attributeName()),

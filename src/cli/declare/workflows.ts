@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { numberList, retries, wholeNumber, withSharedFlags } from '../flags.ts';
+import { numberList, retries, wholeNumber, withSharedFlags, withVerifyFlags } from '../flags.ts';
 import { lazyAction } from './action.ts';
 
 /** The commands that build task lists, features and step plans. */
@@ -26,7 +26,7 @@ export function declareWorkflows(program: Command): void {
     )
     .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
     .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
-  withSharedFlags(work).action(lazyAction(async () => (await import('../commands/work.ts')).work));
+  withVerifyFlags(work).action(lazyAction(async () => (await import('../commands/work.ts')).work));
 
   const feature = program
     .command('feature')
@@ -56,5 +56,5 @@ export function declareWorkflows(program: Command): void {
     .option('--max-attempts <n>', 'failed verdicts allowed per phase; 0 is unlimited (default: 3)', wholeNumber(0))
     .option('--commit', 'commit each phase that passes')
     .option('--allow-red', 'start even if the checks already fail; only new failures count');
-  withSharedFlags(steps).action(lazyAction(async () => (await import('../commands/steps.ts')).steps));
+  withVerifyFlags(steps).action(lazyAction(async () => (await import('../commands/steps.ts')).steps));
 }

@@ -70,6 +70,7 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
     reviewer: second,
     pinned: chosen,
     isolate: await canIsolate(project),
+    git: project.repoRoot !== null,
     conventional: await usesConventionalCommits(project),
     appRoot: scalar(appRoot),
     check: scalar(oneLine(checks.map(({ command }) => command).join(' && '), Infinity) || 'make test'),

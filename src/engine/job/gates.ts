@@ -11,7 +11,7 @@ import { withApproval } from './approval.ts';
 /** The gates that the job's spec names, for the units that it still has. */
 export function gatesOf(job: Job): Gate[] {
   const { run, spec, extensions } = job;
-  const { review, skills } = run.settings;
+  const { review, prove, skills } = run.settings;
   const units = unitsOf(job);
   if (units.length === 0) return [];
   const waveTest = units.some(({ ui }) => ui.enabled) && spec.gates.some(({ kind }) => kind === 'wave-test');
@@ -22,7 +22,7 @@ export function gatesOf(job: Job): Gate[] {
       case 'verify': {
         const { strict = false, midway, unattended } = gate;
         const demands = unattended && unattendedDemands(unattended.acceptUnverified);
-        const verify = verifyGate({ review, strict, extraChecks: suiteOf(gate), waveTest, midway, demands });
+        const verify = verifyGate({ review, prove, strict, extraChecks: suiteOf(gate), waveTest, midway, demands });
         return gate.approval ? withApproval(job, verify) : verify;
       }
       case 'wave-test': {

@@ -8,6 +8,7 @@ import { gateOf, type UnitProgress } from '../../state/job-state.ts';
 import { request } from '../calls/request.ts';
 import { checkContext, currentChecks } from '../checks/project-checks.ts';
 import { savingUserWork } from '../checks/saved-work.ts';
+import { runInSpareWorkspace } from '../checks/spare-run.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import { guardFindings } from '../guards/guards.ts';
 import { restoreGuarded } from '../guards/plan/guard.ts';
@@ -50,6 +51,7 @@ export function gateInput(job: Job, gate: Pick<Gate, 'name'>, fromGuards: Findin
       context: { ...checkContext(run, `${gate.name}-${run.state.gatesStarted + 1}`), baseTests: state.baseTests },
       baseline: run.state.baseline,
       ofProject: () => currentChecks(run),
+      runInSpareWorkspace: (wanted) => runInSpareWorkspace(job, wanted),
       // A pooled workspace holds only copies of the user's work.
       savingUserWork: (before, commands) =>
         run.checkoutRoot ? commands() : savingUserWork(run, state.base, before, commands),

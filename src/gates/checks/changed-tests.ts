@@ -11,6 +11,13 @@ export async function changedTests(repo: Repo, changes: Change[]): Promise<Pairi
   return pairedTests((await changedTexts(repo, changes)).filter(concernsTests));
 }
 
+/** The tests that these changes add or edit. */
+export async function writtenTests(repo: Repo, changes: Change[]): Promise<Entry[]> {
+  const { pairs, added } = await changedTests(repo, changes);
+  const edited = pairs.filter(({ old, now }) => old.test.tokens.join(' ') !== now.test.tokens.join(' '));
+  return [...added, ...edited.map(({ now }) => now)];
+}
+
 /** Whether a runner's result belongs to this test of the source, or to one of its cases. */
 export function isResultOf({ file, name }: TestResult, { side, test }: Entry): boolean {
   if (file && file !== '.' && file !== side.path && !side.path.startsWith(`${file}/`)) return false;

@@ -3,7 +3,7 @@ import type { CheckResult, Finding } from '../../model/records.ts';
 import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import type { Ownership } from '../ownership.ts';
-import { changedTests, isResultOf } from './changed-tests.ts';
+import { isResultOf, writtenTests } from './changed-tests.ts';
 import { readResults } from './stored.ts';
 
 /** A failure for each flaky test that the work itself added or changed. */
@@ -16,9 +16,7 @@ export async function ownFlakyTests(
   const { repo } = input.tree;
   const flakyChecks = checks.filter(({ flaky }) => flaky?.length);
   if (!repo || flakyChecks.length === 0) return [];
-  const { pairs, added } = await changedTests(repo, changes);
-  const edited = pairs.filter(({ old, now }) => old.test.tokens.join(' ') !== now.test.tokens.join(' '));
-  const written = [...added, ...edited.map(({ now }) => now)];
+  const written = await writtenTests(repo, changes);
   return flakyChecks.flatMap(({ command, tests, flaky = [] }) => {
     const [before, now] = [readResults(input.checks.context.baseTests?.[command]), readResults(tests)];
     return flaky.flatMap((id) => {

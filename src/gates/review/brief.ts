@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ReviewBrief } from '../../agents/prompts/review.ts';
 import { writePatch } from '../../git/snapshots/diff.ts';
+import type { Proof } from '../../model/proof.ts';
 import type { CheckResult, Finding } from '../../model/records.ts';
 import { maskFile } from '../../system/mask.ts';
 import { unique } from '../../system/text.ts';
@@ -18,6 +19,7 @@ export interface Evidence {
   tree: string;
   changed: string[];
   checks: CheckResult[];
+  proof?: Proof[];
   /** The findings that the reviewer may excuse. */
   flags: Finding[];
   /** Whether a wave test follows. */
@@ -43,6 +45,7 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
     unattributed: unattributedPaths(input),
     lowConfidence: input.base().confidence === 'low',
     checks: evidence.checks,
+    proof: evidence.proof,
     flags: evidence.flags.map((finding, at) => ({ id: flagId(at), finding })),
     waveTest: evidence.waveTest,
     midway: evidence.midway,

@@ -15,6 +15,7 @@ import { excusedLines } from '../wording/checkpoint.ts';
 import { statusText } from '../wording/gate-status.ts';
 import { GATE_NAMES, ROLE_NAMES } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
+import { proofLines, proofsIn } from '../wording/proof.ts';
 import { stepPassage } from '../wording/steps.ts';
 import { activityLines, answerOf, callFolder, promptLines, transcriptTail } from './call-files.ts';
 import type { LogView } from './timeline.ts';
@@ -151,6 +152,7 @@ function verdictPassage({ result, attempt }: EventOf<'gate.finished'>, unit: str
   );
   const body = [
     ...checks.map((check) => `${oneLine(check.command)} ${checkOutcome(check)} (${duration(check.ms)})`),
+    ...proofsIn(result, unit).flatMap(proofLines),
     ...verdicts
       .filter((one) => one.unit === unit && (one.subject === 'criterion' || one.verdict !== 'MET'))
       .map(

@@ -13,6 +13,7 @@ import { mergeReturnText } from '../wording/isolated.ts';
 import { GATE_NAMES, ROLE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
+import { proofRunText } from '../wording/proof.ts';
 import { installName } from '../wording/workspaces.ts';
 import type { RunView, Span, UnitStage, UnitView } from './types.ts';
 
@@ -237,8 +238,11 @@ export function spanOf(runView: RunView, operation: Operation): Span {
       const call = { role, units, agent: model ? `${agent}, ${model}` : agent, dir, attempt };
       return { kind: unit ? 'build' : 'judge', lane: unit ? laneOf(runView, unit) : label, label, unit, call, ...time };
     }
-    case 'check':
-      return { kind: 'check', lane: 'Checks', label: checkLabel(runView, operation), ...time };
+    case 'check': {
+      const { proof, command } = operation;
+      const label = proof ? proofRunText({ ...proof, command }) : checkLabel(runView, operation);
+      return { kind: 'check', lane: 'Checks', label, ...time };
+    }
     case 'merge':
       return { kind: 'wait', lane: 'Merge queue', label: `${list(operation.units)} in the merge queue`, ...time };
     case 'install':

@@ -11,6 +11,7 @@ import { findingText } from '../wording/causes.ts';
 import { goOn, without } from '../wording/go-on.ts';
 import { phaseName } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
+import { proofSection } from '../wording/proof.ts';
 import { timeAndCost } from '../wording/usage.ts';
 
 /** The phases that are left, for a schedule. */
@@ -58,6 +59,7 @@ export function stepProgressPassages(plan: PlanSummary): Message[] {
       'Not verified',
       unverifiedOf(built).map(({ text, evidence }) => `${oneLine(text, 160)} — ${oneLine(evidence)}`),
     ),
+    ...proofSection(built.jobs),
     ...section('warn', 'Notes', notes),
     ...section(
       'plain',

@@ -14,7 +14,13 @@ import { wordsOf } from '../wording/workflows.ts';
 import { createArea, cutTo } from './area.ts';
 import { createScreen, holding, painter } from './screen.ts';
 
-const BEGINNINGS = new Set<Entry['type']>(['baseline.started', 'call.started', 'check.started', 'check.repeated']);
+const BEGINNINGS = new Set<Entry['type']>([
+  'baseline.started',
+  'call.started',
+  'check.started',
+  'check.repeated',
+  'prove.started',
+]);
 
 const MAX_HELD = 5000;
 const FRAME_MS = 125;

@@ -1,9 +1,11 @@
+import type { Proof } from '../../model/proof.ts';
 import { type CheckResult, type Finding, isFailure, type Verdict } from '../../model/records.ts';
 import { clipped } from '../../system/mask.ts';
 import { duration } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { Look } from '../run-view/status.ts';
 import { checkOutcome, findingText } from '../wording/causes.ts';
+import { proofTests, proofText } from '../wording/proof.ts';
 import { badge, prose } from './scene.ts';
 
 const MAX_OUTPUT = 8000;
@@ -51,4 +53,12 @@ export function checkRow(check: CheckResult): Html {
     ? { tone: 'good', sign: '✓', word: 'Check' }
     : { tone: check.optional ? 'warn' : 'bad', sign: '✗', word: 'Check' };
   return judged(look, `\`${check.command}\` ${checkOutcome(check)} in ${duration(check.ms)}`, output(check.excerpt));
+}
+
+export function proofRow(proof: Proof): Html {
+  const look: Look =
+    proof.outcome === 'proved'
+      ? { tone: 'good', sign: '✓', word: 'Proof' }
+      : { tone: 'warn', sign: '?', word: 'No proof' };
+  return judged(look, proofText(proof), output(proofTests(proof, 50).join('\n')));
 }

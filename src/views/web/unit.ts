@@ -12,8 +12,9 @@ import { FAILURE_WORDS } from '../wording/causes.ts';
 import { statusText } from '../wording/gate-status.ts';
 import { GATE_NAMES } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
+import { proofsIn } from '../wording/proof.ts';
 import { spent } from './costs.ts';
-import { checkRow, cited, findingRow, judged, judgedList, output, VERDICTS, verdictRow } from './evidence.ts';
+import { checkRow, cited, findingRow, judged, judgedList, output, proofRow, VERDICTS, verdictRow } from './evidence.ts';
 import { badge, iso, leftOut, part, prose, type Scene, signed } from './scene.ts';
 
 const MAX_CHAPTERS = 40;
@@ -118,7 +119,12 @@ function told(one: UnitEvent, unit: string, isFixed: boolean): [Message, Content
       const findings = result.findings.filter(({ units }) => units.length === 0 || units.includes(unit));
       const verdicts = result.verdicts.filter((verdict) => verdict.unit === unit);
       const shown = findings.filter(({ check }) => check !== 'criterion' || verdicts.length === 0);
-      const rows = [...shown.map(findingRow), ...verdicts.map(verdictRow), ...result.checks.map(checkRow)];
+      const rows = [
+        ...shown.map(findingRow),
+        ...verdicts.map(verdictRow),
+        ...result.checks.map(checkRow),
+        ...proofsIn(result, unit).map(proofRow),
+      ];
       return [
         gateLine(result, unit, findings.find(({ blocking, excused }) => blocking && !excused)?.message),
         judgedList(rows),

@@ -7,6 +7,7 @@ import { count, indent, list, quoted, table } from '../format.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
 import { type Message, passage, section } from './passage.ts';
+import { proofSection } from './proof.ts';
 import { flakySection } from './tests.ts';
 import { timeAndCost } from './usage.ts';
 
@@ -108,6 +109,7 @@ function doubts(plan: PlanSummary): Message[] {
     `  To decide it: ${oneLine(evidence, 500)}`,
   ]);
   return [
+    ...proofSection(plan.jobs),
     ...section('warn', 'UNVERIFIED', unverified),
     ...section('warn', 'Changed outside a Module column', notes.filter(isOutOfScope).map(line)),
     ...section('heading', 'Remarks', unique(notes.filter((note) => !isOutOfScope(note)).map(line))),

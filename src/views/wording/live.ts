@@ -5,6 +5,7 @@ import { oneLine } from '../../system/text.ts';
 import { compact, duration, list, money, ticking } from '../format.ts';
 import { tally } from '../usage.ts';
 import { ROLE_NAMES } from './names.ts';
+import { proofRunText } from './proof.ts';
 import { checkName } from './steps.ts';
 import { costText } from './usage.ts';
 import { wordsOf } from './workflows.ts';
@@ -51,6 +52,8 @@ export function liveSpending({ calls, startedAt, budget }: RunSummary, time: num
 export function liveRow(operation: Operation, summary: RunSummary, time: number): LiveRow | null {
   const { plans } = summary;
   const since = ticking(time - operation.from);
+  if (operation.kind === 'check' && operation.proof)
+    return { text: proofRunText({ ...operation.proof, command: operation.command }), time: since };
   if (operation.kind === 'check')
     return { text: `${checkName(operation, summary)}: ${oneLine(operation.command)}`, time: since };
   if (operation.kind === 'merge') {

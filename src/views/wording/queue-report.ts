@@ -8,6 +8,7 @@ import { endingPassages } from './endings.ts';
 import { commitRange, planName } from './names.ts';
 import { parkedDetail, parkedLine, RETRY_PARKED } from './parked.ts';
 import { type Message, passage, section } from './passage.ts';
+import { proofLines, proofsIn } from './proof.ts';
 import { flakySection } from './tests.ts';
 import { usagePassage } from './usage.ts';
 
@@ -76,6 +77,7 @@ function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans 
   return [
     oneLine(title),
     ...(reviewed ? [] : ['No model reviewed the criteria.']),
+    ...proofsIn(wave?.gates.verify, unit).flatMap(proofLines),
     ...unshown.flatMap(({ subject, n, text, evidence }) => [
       `Accepted, but not shown: ${subject} ${n}: ${oneLine(text, 500)}`,
       ...(evidence ? [`  ${oneLine(evidence, 500)}`] : []),

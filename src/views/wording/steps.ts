@@ -15,6 +15,7 @@ import { agentName, attemptText, commitRange, coverage, GATE_NAMES, ROLE_NAMES, 
 import { noticePassage } from './notices.ts';
 import { parkedLine } from './parked.ts';
 import { type Message, passage } from './passage.ts';
+import { proofLine, proofRunText, proofsIn } from './proof.ts';
 import { completedLine } from './queue-report.ts';
 import { resolverStep } from './resolver.ts';
 import { baselineLines, flakyLines } from './tests.ts';
@@ -100,6 +101,8 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return passage('quiet', `… ${checkName(entry, summary)} — running ${oneLine(entry.command)}`);
     case 'check.repeated':
       return passage('quiet', `… ${checkName(entry, summary)} — ${oneLine(entry.command)} failed; running it again`);
+    case 'prove.started':
+      return passage('quiet', `… ${proofRunText(entry)}`);
     case 'check.finished': {
       const { command, ok, optional, ms, flaky } = entry.result;
       if (ok && !verbose && !flaky) return null;
@@ -155,6 +158,7 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
     case 'landing.committing':
     case 'landing.cancelled':
     case 'wave.checks':
+    case 'prove.finished':
     case 'checks.saved':
     case 'checks.released':
     case 'source.included':
@@ -266,7 +270,10 @@ function gateFinished({ units, attempt, result }: EventOf<'gate.finished'>, summ
     result.reviewed ? `criteria ${met}/${criteria.length} met` : 'not reviewed',
   ];
   const head = `✓ ${gate} — ${list(units)} (${facts.filter(Boolean).join('; ')})`;
-  return result.status === 'PASS' ? passage('good', head) : passage('warn', `${head}: ${statusText(result)}`);
+  const proof = proofsIn(result).map(proofLine);
+  return result.status === 'PASS'
+    ? passage('good', head, proof)
+    : passage('warn', `${head}: ${statusText(result)}`, proof);
 }
 
 function retried({ job, gate, units, attempt }: EventOf<'gate.retried'> & JobEvent, summary: RunSummary): Message {
