@@ -109,3 +109,21 @@ test("a revert takes commit.subject, and a feature's reverted group is open agai
   const { waves } = JSON.parse((await rig.cli('feature', 'F03', '--dry-run', '--json')).stdout);
   expect(waves).toEqual([['F03.1'], ['F03.2']]);
 });
+
+test('undo and parking work beside a conflict that `git stash pop` left in the index', async () => {
+  const rig = new Rig({ files: { 'tasks.md': '- [ ] T-1 Build it\n', 'mine.txt': 'old\n' } });
+  const conflict = (text) =>
+    `echo stashed > mine.txt; git stash -q; echo ${text} > mine.txt; git commit -qm Mine mine.txt; git stash pop; true`;
+  expect(await rig.run('work', '--no-review', '--check', 'true')).toExit(0);
+  await rig.sh(conflict('one'));
+
+  expect(await rig.cli('undo')).toExit(0);
+  expect(rig.git('status', '--short')).toBe('UU mine.txt');
+
+  rig.git('reset', '-q', '--hard');
+  rig.agent.on({ role: 'implement' }, { sh: conflict('two'), write: { 'broken.txt': '' } });
+  await rig.run('work', '--no-review', '--check', 'test ! -f broken.txt', '--max-attempts', '1');
+  const parked = rig.journal().find(({ type }) => type === 'park.finished')?.parked;
+  expect(rig.git('show', `${parked?.branch}:mine.txt`)).toContain('stashed');
+  expect(rig.git('status', '--short')).toBe('');
+});

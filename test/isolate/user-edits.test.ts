@@ -121,3 +121,31 @@ test("what a check rewrites on the merged tree lands in the unit's files, and ne
   expect(rig.git('status', '--short')).toBe('?? mine.txt');
   expect(outcome.output).toMatch(/rewrote files.*: mine\.txt/);
 });
+
+test('a landing of an earlier run that the user reverted says nothing of what the checkout should pass', async () => {
+  const check = 'test -f src/4.1/a.txt && test ! -f other.txt -o -f src/4.1/b.txt';
+  const rig = new Rig({ phases: { 4: [{ id: '4.1', checks: [check] }] } });
+  const run = () => rig.run('4', '--isolate', '--commit', '--check', 'true');
+  rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/a.txt': 'a' } });
+  expect(await run()).toExit(0);
+  rig.git('revert', '--no-edit', 'HEAD');
+  // The work now fails on the merged tree, and a retry can mend that.
+  editDuringReview(rig, '4.1', { 'other.txt': '' });
+  rig.agent.on({ role: 'implement', attempt: 2 }, { write: { 'src/4.1/b.txt': 'b' } });
+
+  expect(await run()).toExit(0);
+  expect(rig.read('src/4.1/b.txt')).toBe('b');
+});
+
+test('a move never stores an ignored env file, wherever it is', async () => {
+  const rig = new Rig({ phases: { 4: [{ id: '4.1', checks: ['false'] }] }, files: { '.gitignore': '*.env\n' } });
+  rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/a.txt': 'a', 'deploy/prod.env': 'KEY=1\n' } });
+  const run = () => rig.run('4', '--isolate', '--max-attempts', '1', '--check', 'true');
+  expect(await run()).toExit(1);
+  rig.write({ 'other.txt': '' });
+
+  const { output } = await run();
+
+  expect(() => rig.git('cat-file', '-e', rig.git('hash-object', rig.inWorkspace('4.1', 'deploy/prod.env')))).toThrow();
+  expect(output).toContain('a move would lose deploy/prod.env');
+});

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { sensitivity } from '../../gates/scope/kinds.ts';
 import { ignoredAmong } from '../../git/files/queries.ts';
 import { withFiles } from '../../git/history/branches.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -28,16 +29,17 @@ export async function rebaseOnResume(job: Job, base: Base): Promise<Rebase | und
   if (now.operation || now.branch !== from.branch) return undefined;
   if ((await changedFiles(job, from.tree, now.tree)).length === 0) return undefined;
   const { tree: work, hidden, nested, unreadable } = await run.tree.snapshot(base);
-  // A move fills the workspace afresh, and no tree can carry these over.
-  const atRisk = [
-    ...unreadable.map(({ path }) => path),
-    ...nested.filter((path) => !base.nested.includes(path)),
-    ...(await editedEnvFiles(job, base)),
-  ];
-  if (atRisk.length > 0) return stay(job, `a move would lose ${atRisk.join(', ')}`);
   const ignored = unique([...hidden, ...(await run.tree.leftOut())]).filter(
     (path) => !existsOnDisk(checkout.tree.root, path),
   );
+  // A move fills the workspace afresh, and no tree can carry these over.
+  const atRisk = unique([
+    ...unreadable.map(({ path }) => path),
+    ...nested.filter((path) => !base.nested.includes(path)),
+    ...(await editedEnvFiles(job, base)),
+    ...ignored.filter((path) => sensitivity(path) === 'an env file'),
+  ]);
+  if (atRisk.length > 0) return stay(job, `a move would lose ${atRisk.join(', ')}`);
 
   const merged = await mergeWork(checkout, job, now, await workOnCheckout(job, work, base));
   if (merged.conflicts.length > 0) return stay(job, `its work conflicts with them in ${merged.conflicts.join(', ')}`);

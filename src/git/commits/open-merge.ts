@@ -4,6 +4,7 @@ import type { CommitRefusal } from '../../model/commits.ts';
 import { errorMessage } from '../../system/errors.ts';
 import { readIfExists } from '../../system/files.ts';
 import { changedSinceFork } from '../files/queries.ts';
+import { unmergedPaths } from '../files/unmerged.ts';
 import { readHead } from '../history/head.ts';
 import type { Repo } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
@@ -136,11 +137,6 @@ function count(lines: string[], line: string): number {
 
 function stagedPaths(repo: Repo): Promise<string[]> {
   return gitList(repo.root, ['diff-index', '--cached', '-z', '--name-only', 'HEAD', '--']);
-}
-
-export async function unmergedPaths(repo: Repo): Promise<string[]> {
-  const entries = await gitList(repo.root, ['ls-files', '-z', '--unmerged']);
-  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
 }
 
 /** The commit that an open merge is bringing in. */

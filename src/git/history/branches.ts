@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasIdentity } from '../commits/refusal.ts';
+import { unmergedPaths } from '../files/unmerged.ts';
 import type { Repo } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
 import { nulList } from '../run/names.ts';
@@ -71,11 +72,15 @@ export async function withFiles(repo: Repo, index: string, tree: string, paths: 
   return directGit(repo.root, ['write-tree'], { index });
 }
 
-/** What the user's index holds. `index` is a scratch file. It fails on an unmerged path that is not in `without`. */
-export async function stagedTree(repo: Repo, index: string, without: string[] = []): Promise<string> {
+/** What the user's index holds, without the unmerged paths, which no tree can hold. `index` is a scratch file. */
+export async function stagedTree(repo: Repo, index: string): Promise<string> {
+  const unmerged = await unmergedPaths(repo);
   rmSync(index, { force: true });
   if (existsSync(join(repo.gitDir, 'index'))) copyFileSync(join(repo.gitDir, 'index'), index);
-  if (without.length > 0)
-    await directGit(repo.root, ['update-index', '--force-remove', '-z', '--stdin'], { index, input: nulList(without) });
+  if (unmerged.length > 0)
+    await directGit(repo.root, ['update-index', '--force-remove', '-z', '--stdin'], {
+      index,
+      input: nulList(unmerged),
+    });
   return directGit(repo.root, ['write-tree'], { index });
 }

@@ -54,12 +54,11 @@ export async function editedByUser(checkout: Run, job: Job, now: CheckoutState):
 }
 
 /** The checks that the checkout passed as phase-run last left it. This covers edits that no tree holds, as to an env file. */
-function lastPassed({ state: { landings, baseline } }: Run, job: Job): string[] {
+function lastPassed({ id, state: { landings, baseline } }: Run, job: Job): string[] {
   const hasLanded = landings.length > (job.state.placement as Placement).from.landings;
-  return [
-    ...(landings.at(-1)?.checks ?? []),
-    ...(hasLanded ? [] : baseline.flatMap(({ ok, command }) => (ok ? command : []))),
-  ];
+  // Between an earlier run's landing and this job's start, the user may have reverted it.
+  const last = hasLanded || landings.at(-1)?.run === id ? landings.at(-1) : undefined;
+  return [...(last?.checks ?? []), ...(hasLanded ? [] : baseline.flatMap(({ ok, command }) => (ok ? command : [])))];
 }
 
 /** The checkout without the user's edits since the job began, and without those since the run's first landed job did. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { unmergedPaths } from '../../../git/commits/open-merge.ts';
 import { lockedIndex } from '../../../git/commits/refusal.ts';
 import { resetPaths } from '../../../git/commits/revert.ts';
+import { unmergedPaths } from '../../../git/files/unmerged.ts';
 import { commitTree, stagedTree } from '../../../git/history/branches.ts';
 import { type Repo, treeOf } from '../../../git/repo.ts';
 import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
@@ -18,7 +18,7 @@ export async function followInIndex(run: Run, { from, to }: { from: string; to: 
   const differing = async (a: string, b: string): Promise<string[]> =>
     (await run.tree.changes(a, b)).map(({ path }) => path);
   const [old, now, unmerged] = await Promise.all([treeOf(repo, from), treeOf(repo, to), unmergedPaths(repo)]);
-  const staged = await stagedTree(repo, join(run.store.folder('scratch', run.id), 'staged'), unmerged);
+  const staged = await stagedTree(repo, join(run.store.folder('scratch', run.id), 'staged'));
   const merged = await mergeTrees(repo, old, staged, now);
   const conflicts = unique(merged.conflicts.map((path) => path.replace(MOVED_ASIDE, '')));
   // The working files hold the commits' changes, so a file that is staged as it is on disk reverts nothing.
