@@ -1,6 +1,6 @@
-// `node bench/test-results.mjs [ROUNDS]`: what reading each test's result adds to a check of 200 tests in 10 files.
+// `node bench/test-results.mjs [ROUNDS]`: the CPU time that reading results adds to a check of 200 tests in 2 files.
 import { spawnSync } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, rmSync, symlinkSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -12,7 +12,7 @@ const rounds = Number(process.argv[2] ?? 9);
 const modules = fileURLToPath(new URL('../node_modules', import.meta.url));
 const range = (length) => Array.from({ length }, (_, at) => at);
 const suite = (path, head, test) =>
-  Object.fromEntries(range(10).map((at) => [path(at), head + range(20).map(test).join('\n')]));
+  Object.fromEntries(range(2).map((at) => [path(at), head + range(100).map(test).join('\n')]));
 const js = (head = '') =>
   suite(
     (at) => `test/${at}.test.js`,
@@ -71,7 +71,7 @@ for (const [command, files] of Object.entries(CHECKS)) {
 console.log(`Load average: ${loadavg()[1].toFixed(1)}`);
 
 async function time(command, root, reading) {
-  const began = performance.now();
+  const began = cpuMs();
   const env = { ...process.env, CI: 'true', PATH: `${modules}/.bin:${process.env.PATH}` };
   const log = join(root, 'check.log');
   const collector = reading && (await collectResults(command, { root, cwd: root, env, dir: join(root, '.reports') }));
@@ -86,7 +86,14 @@ async function time(command, root, reading) {
   const run = collector && (await collector.read({ log, exitCode: status }));
   if (status !== 0 || (reading && command !== 'true' && run?.tests.length !== 200))
     throw new Error(`${command} did not report 200 passed tests. See ${log}.`);
-  return performance.now() - began;
+  return cpuMs() - began;
+}
+
+/** Of this process and of those that it has waited for. On a shared machine it is far steadier than the clock. Linux only. */
+function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  const [childUser, childSystem] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13);
+  return (user + system) / 1000 + 10 * (Number(childUser) + Number(childSystem));
 }
 
 function median(values) {

@@ -1,10 +1,13 @@
 // Preloaded into each Node process of a check. It only listens: no flag, reporter or output of a runner changes.
 const { realpathSync } = require('node:fs');
+const { basename } = require('node:path');
 const { Readable } = require('node:stream');
 
 module.exports = (dir) => {
-  // Cargo sets this for its test programs, and a runner that a test starts does not count.
-  if (process.env.CARGO_MANIFEST_DIR || !require('node:worker_threads').isMainThread) return;
+  // A runner that a test starts does not count. Newer Nodes hand this preload on as a flag, after it has left the
+  // environment, and cargo sets CARGO_MANIFEST_DIR for its test programs.
+  const nested = !process.env.NODE_OPTIONS?.includes(`${basename(dir)}/preload.cjs`) || process.env.CARGO_MANIFEST_DIR;
+  if (nested || !require('node:worker_threads').isMainThread) return;
   try {
     const named = /vitest|jest|mocha|react-scripts/.test(process.argv[1]);
     const script = named && !process.execArgv.includes('--test') ? realpathSync(process.argv[1]) : '';

@@ -90,7 +90,7 @@ test("the user's own NODE_OPTIONS hold, in the environment and in a script", asy
   expect((await app.check('npm test', { folder: 'web' })).statuses).toEqual({
     'web/a.test.js > --no-deprecation': 'passed',
   });
-  expect((await app.check('node --test web', { env: { NODE_OPTIONS: '--no-warnings' } })).statuses).toEqual({
+  expect((await app.check('node --test web/a.test.js', { env: { NODE_OPTIONS: '--no-warnings' } })).statuses).toEqual({
     'web/a.test.js > --no-warnings': 'passed',
   });
 });

@@ -78,7 +78,9 @@ export async function collectResults(command: string, where: Where): Promise<Col
 
 /** The files in which the scripts that a command calls are likely to stand. */
 function scriptFiles(command: string): string[] {
-  return ['package.json', 'Makefile', 'justfile', ...(command.match(/[\w./-]+\.sh\b/g) ?? [])];
+  const shellScripts = command.match(/[\w./-]+\.sh\b/g) ?? [];
+  const callsScripts = shellScripts.length > 0 || /\b(npm|pnpm|yarn|bun|node --run|run-s|make|just)\b/.test(command);
+  return callsScripts ? ['package.json', 'Makefile', 'justfile', ...shellScripts] : [];
 }
 
 /** Makes each test's id the same in every workspace, and unlike any other in this run. */

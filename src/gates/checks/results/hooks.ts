@@ -5,6 +5,7 @@ import type { Env } from '../../../system/process/spec.ts';
 import { shellJoin, shellQuote } from '../../../system/text.ts';
 
 const PYTHON_LAUNCHERS = ['pytest', 'python', 'python3', 'uv', 'poetry', 'pipenv', 'pdm', 'coverage'];
+const LISTS_PACKAGES = /\b(pip-(audit|licenses|sync)|pip3? (freeze|list)|pipdeptree)\b/;
 
 /**
  * Fills `dir` with the hooks that make runners report into it, and returns the variables that load them.
@@ -42,7 +43,8 @@ export function installHooks(dir: string, checkEnv: Env, scripts: string, cwd: s
   // Under its permission model, Node refuses to start with a preload that it may not read.
   if (!/--(experimental-)?permission\b/.test(`${scripts} ${env.NODE_OPTIONS}`))
     append('NODE_OPTIONS', ' ', `--require "${preload.replace(/["\\]/g, '\\$&')}"`, ['node']);
-  append('PYTHONPATH', delimiter, python, PYTHON_LAUNCHERS);
+  // Such a tool would count the plugin among the installed packages.
+  if (!LISTS_PACKAGES.test(scripts)) append('PYTHONPATH', delimiter, python, PYTHON_LAUNCHERS);
   if (/\bgo test\b/.test(scripts) || ['go.mod', 'go.work'].some((name) => existsSync(join(cwd, name)))) {
     const hook = `${shellJoin([process.execPath, hookPath('go.cjs'), dir])} "$options" "$real" "$@"`;
     shim('go', `options=$NODE_OPTIONS\n[ "$1" = test ] && NODE_OPTIONS= exec ${hook}`);
