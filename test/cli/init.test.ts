@@ -4,7 +4,7 @@ import { Rig } from '../support/rig.ts';
 const TEMPLATE = 'docs/phases/Phase-1-First-Steps.md';
 const APPS = { 'api/go.mod': 'module api\n', 'web: 2/package.json': '{}' };
 
-test('it writes a config that pins only isolation, and a clean template that calls no agent', async () => {
+test('it writes a config that pins only isolation and proofs, and a clean template that calls no agent', async () => {
   const rig = new Rig({ files: { 'app/package.json': '{"scripts":{"test":"true"}}' } });
   rig.program('codex', 'exit 9');
   const made = await rig.cli('init', '--json');

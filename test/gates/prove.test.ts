@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { isResultOf } from '../../src/gates/checks/changed-tests.ts';
 import { changedIndirectly, fateIn } from '../../src/gates/prove/compare.ts';
 import { addsLines, kindOf, needsOldManifests } from '../../src/gates/prove/files.ts';
 import { splitInlineTests } from '../../src/gates/prove/inline-tests.ts';
@@ -55,6 +56,8 @@ describe('a run', () => {
     expect(rig.runLog(1).findLast(({ sprint, gate }) => sprint === '1.1' && gate === 'verify').summary).toContain(
       '1 test fails on the old source',
     );
+    const page = await fetch(`${(await rig.watch()).url}?unit=1.1`);
+    expect(await page.text()).toMatch(/1 test fails on the old source[\s\S]*test\/a.test.js &\S+; is two/);
   });
 
   test('proves an isolated unit in one run, past a lint step, and not with a test that was red', async () => {
@@ -72,6 +75,17 @@ describe('a run', () => {
     expect(JSON.parse(outcome.stdout).proof).toEqual([PROVED]);
     expect(proofRuns(rig).filter((run) => run.endsWith('old-source'))).toHaveLength(1);
   });
+});
+
+test.each([
+  ['work', 'tasks.md', '# Tasks\n\n- [ ] Make the value two\n', []],
+  ['steps', 'plan.md', '# Plan: Two\n\n## Steps\n1. Make the value two. Verify: it is.\n', ['plan.md']],
+])('the report of %s shows the proof', async (command, path, plan, args) => {
+  const rig = new Rig({ files: { ...FILES, [path]: plan }, config: 'check: node --test\n' });
+  rig.agent.on({ role: 'implement' }, { work: false, write: WORK });
+  const outcome = await rig.run(command, ...args, '--prove');
+  expect(outcome).toExit(0);
+  expect(outcome.output).toMatch(/1 test fails on the old source and passes now\n +test\/a.test.js > is two/);
 });
 
 describe('verify', () => {
@@ -166,4 +180,13 @@ test("splits Rust's inline tests from their source", async () => {
     source: 'fn a() {}\n\n#[cfg(not(test))]\nfn b() {}\n',
     tests: `${tests}\n`,
   });
+});
+
+test("finds a Rust module's test under its crate's root file, and counts a crate that does not compile", () => {
+  const result = { name: 'price > tests > rounds', file: 'shop/src/lib.rs', status: 'passed' };
+  const at = (path) => ({ side: { path }, test: { suite: ['tests'], name: 'rounds' } });
+  expect(isResultOf(result, at('shop/src/price.rs'))).toBe(true);
+  expect(isResultOf(result, at('bank/src/price.rs'))).toBe(false);
+  const broken = { name: DID_NOT_LOAD, file: 'shop-core', status: 'failed' };
+  expect(fateIn(new Map([[testId(broken), broken]]), result)).toBe('not-loaded');
 });

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Repo } from '../../git/repo.ts';
 import type { Change } from '../../git/snapshots/work-tree.ts';
 import type { TestResult } from '../../model/tests.ts';
@@ -18,10 +19,17 @@ export async function writtenTests(repo: Repo, changes: Change[]): Promise<Entry
   return [...added, ...edited.map(({ now }) => now)];
 }
 
+/** Whether a result's file, or its package's folder, holds this path. One that names neither may hold any. */
+export function holds({ file = '.' }: TestResult, path: string): boolean {
+  // Cargo names the root file of a crate, whose modules lie beside it.
+  const place = file.endsWith('.rs') ? posix.dirname(file) : file;
+  return place === '.' || place === path || path.startsWith(`${place}/`);
+}
+
 /** Whether a runner's result belongs to this test of the source, or to one of its cases. */
-export function isResultOf({ file, name }: TestResult, { side, test }: Entry): boolean {
-  if (file && file !== '.' && file !== side.path && !side.path.startsWith(`${file}/`)) return false;
-  const words = wordsOf(name);
+export function isResultOf(result: TestResult, { side, test }: Entry): boolean {
+  if (!holds(result, side.path)) return false;
+  const words = wordsOf(result.name);
   return [...test.suite, test.name].every((part) => words.includes(wordsOf(part)));
 }
 

@@ -1,18 +1,15 @@
 import { DID_NOT_LOAD, type TestResult, testId } from '../../model/tests.ts';
+import { holds } from '../checks/changed-tests.ts';
 
 export type Results = ReadonlyMap<string, TestResult>;
-
-/** Whether a result's file, or its package's folder, holds this path. One that names neither may hold any. */
-export function holds({ file }: TestResult, path: string): boolean {
-  return !file || file === '.' || file === path || path.startsWith(`${file}/`);
-}
 
 /** What became of a test on the old source. `not-run` includes a skip. */
 export function fateIn(old: Results, test: TestResult): 'passed' | 'failed' | 'not-loaded' | 'not-run' {
   const status = old.get(testId(test))?.status;
   if (status) return status === 'skipped' ? 'not-run' : status;
+  // Cargo runs no test at all when one crate does not compile.
   const isUnloaded = (result: TestResult): boolean =>
-    result.name === DID_NOT_LOAD && (!test.file || holds(result, test.file));
+    result.name === DID_NOT_LOAD && (!test.file || test.file.endsWith('.rs') || holds(result, test.file));
   return [...old.values()].some(isUnloaded) ? 'not-loaded' : 'not-run';
 }
 

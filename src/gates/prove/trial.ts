@@ -2,11 +2,11 @@ import type { Change } from '../../git/snapshots/work-tree.ts';
 import type { ProofTree } from '../../model/proof.ts';
 import type { CheckResult } from '../../model/records.ts';
 import { type TestResult, testId } from '../../model/tests.ts';
-import { isResultOf } from '../checks/changed-tests.ts';
+import { holds, isResultOf } from '../checks/changed-tests.ts';
 import { readResults } from '../checks/stored.ts';
 import type { GateInput } from '../gate.ts';
 import type { Entry } from '../integrity/tests/proofs.ts';
-import { changedIndirectly, fateIn, holds } from './compare.ts';
+import { changedIndirectly, fateIn } from './compare.ts';
 import type { TestCommand } from './test-command.ts';
 
 /** One passing check, to be tried on one unit's old source. */

@@ -22,7 +22,7 @@ export function proofsIn(result: GateResult | undefined, unit?: string): Proof[]
 }
 
 export function proofText(proof: Proof): string {
-  if (proof.outcome === 'unknown') return `not tried on the old source: ${oneLine(proof.why, 600)}`;
+  if (proof.outcome === 'unknown') return `undecided, because ${oneLine(proof.why, 600)}`;
   if (proof.outcome === 'unproved') return 'no test fails on the old source';
   const n = proof.tests.length || proof.commands.length;
   const subject = count(n, proof.tests.length > 0 ? 'test' : 'test command');
