@@ -24,7 +24,8 @@ const prompts = (rig, role) => rig.agent.calls.filter((call) => call.role === ro
 
 describe('tests that were red at the baseline', () => {
   it.each([[[]], [['--isolate']]])('are listed once, and only a new failure is sent back %j', async (flags) => {
-    const rig = new Rig({ phases: { 1: CHAIN }, files: RED, config: CHECK });
+    const sprints = [{ ...CHAIN[0], checks: ['node --test a.test.js'] }, CHAIN[1]];
+    const rig = new Rig({ phases: { 1: sprints }, files: RED, config: CHECK });
     rig.agent.on({ role: 'implement', unit: '1.2', attempt: 1 }, { write: { 'src/broken': '' } });
     rig.agent.on({ role: 'implement', unit: '1.2', attempt: 2 }, { remove: ['src/broken'] });
     const ran = await rig.run('1', '--allow-red', ...flags);

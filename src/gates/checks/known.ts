@@ -1,5 +1,5 @@
 import type { CheckResult } from '../../model/records.ts';
-import { newFailures, type TestSummary } from '../../model/tests.ts';
+import { type BaseTests, newFailures } from '../../model/tests.ts';
 import { clipped } from '../../system/mask.ts';
 import { readResults } from './stored.ts';
 
@@ -10,8 +10,10 @@ const MESSAGE_LENGTH = 800;
  * Marks the failed tests that failed before the work too. If they are the whole failure, the check passes. If other tests
  * failed besides, its excerpt shows only those.
  */
-export function withKnownFailures(result: CheckResult, before: TestSummary | undefined): CheckResult {
-  const failedBefore = new Set(before?.failed);
+export function withKnownFailures(result: CheckResult, base: BaseTests = {}): CheckResult {
+  // A unit's own command may never have run before, and yet run the same tests as the project's.
+  const before = base[result.command];
+  const failedBefore = new Set((before ? [before] : Object.values(base)).flatMap(({ failed }) => failed));
   const known = result.tests?.failed.filter((id) => failedBefore.has(id)) ?? [];
   if (result.ok || known.length === 0) return result;
   const marked = { ...result, known };

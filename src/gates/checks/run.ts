@@ -85,5 +85,5 @@ async function runOnce(check: Check, name: string, context: CheckContext): Promi
   const result = { ...check, ok, exitCode, timedOut: end === 'timeout', ms, log, excerpt };
   const run = await reader.read({ log, exitCode: end === 'exit' ? exitCode : null });
   if (!run) return result;
-  return withKnownFailures({ ...result, tests: storeResults(`${path}.json`, run) }, context.baseTests?.[command]);
+  return withKnownFailures({ ...result, tests: storeResults(`${path}.json`, run) }, context.baseTests);
 }
