@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { isResultOf } from '../../src/gates/checks/changed-tests.ts';
+import { notRunning, withoutRenamed } from '../../src/gates/checks/not-running.ts';
 import { changedIndirectly, fateIn } from '../../src/gates/prove/compare.ts';
 import { addsLines, kindOf, needsOldManifests } from '../../src/gates/prove/files.ts';
 import { splitInlineTests } from '../../src/gates/prove/inline-tests.ts';
@@ -189,4 +190,11 @@ test("finds a Rust module's test under its crate's root file, and counts a crate
   expect(isResultOf(result, at('bank/src/price.rs'))).toBe(false);
   const broken = { name: DID_NOT_LOAD, file: 'shop-core', status: 'failed' };
   expect(fateIn(new Map([[testId(broken), broken]]), result)).toBe('not-loaded');
+});
+
+test('names the row that a table lost, though every title is now quoted', () => {
+  const results = (...names) => new Map(names.map((name) => [name, { name, status: 'passed' }]));
+  const [before, now] = [results('a + 1', 'b + 2', 'c + 3'), results('"a" + 1', '"c" + 3')];
+  const stopped = withoutRenamed(notRunning(before, now), before, now, { pairs: [], gone: [], added: [] });
+  expect(stopped.map(({ name }) => name)).toEqual(['b + 2']);
 });

@@ -35,12 +35,15 @@ export function withoutRenamed(stopped: TestResult[], before: Results, now: Resu
     // A test with cases may have become one with fewer, which the diff's reader has compared.
     return next !== undefined && !now.has(testId(test)) && running.some((other) => isResultOf(other, next));
   };
+  // If a table's titles are only punctuated anew and one row goes, this leaves the right one to be named.
+  const hasSameWords = (test: TestResult): boolean =>
+    !now.has(testId(test)) && takesFresh((other) => other.file === test.file && wordsOf(other) === wordsOf(test));
   // A title that the source builds, as from a table or a line number, can only be told by a new one beside it.
   const hasNewTitle = (test: TestResult): boolean =>
     !now.has(testId(test)) &&
     takesFresh((other) => other.file === test.file && !source.added.some((entry) => isResultOf(other, entry)));
 
-  return [isJudged, isMoved, isRenamed, hasNewTitle].reduce(
+  return [isJudged, isMoved, isRenamed, hasSameWords, hasNewTitle].reduce(
     (left, isExplained) => left.filter((test) => !isExplained(test)),
     stopped,
   );
@@ -52,4 +55,8 @@ function hasRun(test: TestResult | undefined): boolean {
 
 function titleOf({ name }: TestResult): string | undefined {
   return name.split(/ > |::/).at(-1);
+}
+
+function wordsOf({ name }: TestResult): string {
+  return name.replace(/[^\p{L}\d]+/gu, ' ').trim();
 }
