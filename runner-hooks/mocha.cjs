@@ -32,7 +32,8 @@ module.exports = (dir, folder) => {
     const note = (status) => (test, error) => {
       if (status === 'failed' && (test.type !== 'test' || error?.uncaught))
         cutShort = 'mocha failed outside a test, and may have left others out';
-      const name = test.titlePath?.().join(' > ') ?? test.title;
+      const titles = test.type === 'hook' ? [...test.parent.titlePath(), '(hooks)'] : test.titlePath?.();
+      const name = titles?.join(' > ') ?? test.title;
       report.tests.push({ file: test.file ?? undefined, name, status, message: error && errorText(error) });
     };
     runner.on('pass', note('passed')).on('fail', note('failed')).on('pending', note('skipped'));

@@ -39,7 +39,8 @@ function read(events) {
     const status = skip || todo ? 'skipped' : event === 'pass' ? 'passed' : 'failed';
     if (details?.type === 'suite' && (status !== 'failed' || error?.failureType === 'subtestsFailed')) continue;
     const failure = status === 'failed' ? errorText(error?.cause ?? error) : undefined;
-    tests.push({ file, name: [...titles.slice(0, nesting), name].join(' > '), status, message: failure });
+    const own = details?.type === 'suite' ? [name, '(hooks)'] : [name];
+    tests.push({ file, name: [...titles.slice(0, nesting), ...own].join(' > '), status, message: failure });
   }
   return { tests, incomplete: incomplete ?? (unfinished > 0 ? 'a test file ended before its tests did' : undefined) };
 }

@@ -1,6 +1,11 @@
 /** The name of the one failed test that stands for a file or a package that did not load. */
 export const DID_NOT_LOAD = '(did not load)';
 
+/** Whether a result stands for a failure outside any test: in loading a file, or in a suite's hooks. It is gone once mended. */
+export function isOutsideTests({ name }: Pick<TestResult, 'name'>): boolean {
+  return /\((did not load|hooks)\)( \(\d+\))?$/.test(name);
+}
+
 /** What a test runner said of one test. */
 export interface TestResult {
   /** Its suites and its title, joined by ` > `. With `file`, it tells the test from every other of its check. */

@@ -40,8 +40,12 @@ describe('tests that were red at the baseline', () => {
     expect(prompts(rig, 'review')[0]).toMatch(/failed before this work.*a\.test\.js > old/);
   });
 
-  it('count again once they have passed', async () => {
-    const rig = new Rig({ phases: { 1: CHAIN }, files: RED, config: `${CHECK}check_retries: 0\n` });
+  it.each([[undefined], [['node --test a.test.js']]])('count again once they have passed %j', async (checks) => {
+    const rig = new Rig({
+      phases: { 1: [{ ...CHAIN[0], checks }, CHAIN[1]] },
+      files: RED,
+      config: `${CHECK}check_retries: 0\n`,
+    });
     rig.agent.on({ role: 'implement', unit: '1.1' }, { write: { 'src/fixed': '' } });
     rig.agent.on({ role: 'implement', unit: '1.2' }, { remove: ['src/fixed'] });
     const ran = await rig.run('1', '--allow-red', '--commit', '--max-attempts', '1');
@@ -116,11 +120,16 @@ describe('a flaky check', () => {
 
   it('fails the unit that wrote the test', async () => {
     const rig = flakyRig({ 'a.test.js': suite({ steady: has('README.md') }) });
-    rig.agent.on({ role: 'implement' }, { write: { 'a.test.js': suite({ steady: has('README.md'), moody: FLIP }) } });
+    const loadsSometimes = `${suite({ fine: has('README.md') })}${FLIP.replace('env.FLIP', "env.FLIP + '2'")};\n`;
+    rig.agent.on(
+      { role: 'implement' },
+      { write: { 'a.test.js': suite({ steady: has('README.md'), moody: FLIP }), 'b.test.js': loadsSometimes } },
+    );
     const ran = await rig.run('1', '--max-attempts', '1');
 
     expect(ran).toExit(1);
     expect(ran.output).toContain('a.test.js > moody is flaky');
+    expect(ran.output).toContain('b.test.js > (did not load) is flaky');
   });
 
   it('is not one that passes only after it has rewritten the source', async () => {
@@ -158,6 +167,20 @@ describe('a test that stops running', () => {
         message: expect.stringContaining('"next"'),
       },
     ]);
+  });
+
+  it('is not a failed hook that the work mends', async () => {
+    const hooked = `${suite({})}test.describe('db', () => { test.after(() => { ${has('src/fixed')}; }); test('reads', () => {}); });\n`;
+    const rig = new Rig({
+      phases: { 1: [CHAIN[0]] },
+      files: { 'a.test.js': hooked, 'b.test.js': RED['a.test.js'] },
+      config: CHECK,
+    });
+    rig.agent.on({ role: 'implement' }, { write: { 'src/fixed': '' } });
+    const ran = await rig.run('1', '--allow-red', '--max-attempts', '1');
+
+    expect(ran).toExit(0);
+    expect(ran.output).toContain('a.test.js > db > (hooks)');
   });
 
   it('is a flag when the check reports no test at all', async () => {

@@ -21,12 +21,13 @@ export async function ownFlakyTests(
     const [before, now] = [readResults(input.checks.context.baseTests?.[command]), readResults(tests)];
     return flaky.flatMap((id) => {
       const result = now.get(id);
-      if (!result) return [];
-      const source = written.find((entry) => isResultOf(result, entry));
+      const source = result && written.find((entry) => isResultOf(result, entry));
+      // A file that failed to load, or whose hook failed, has no such result once it passes.
+      const newFile = changes.find(({ path, status }) => status === 'added' && !result && id.startsWith(`${path} > `));
       // A title that the source builds cannot be found in it.
-      const isNew = before.size > 0 && !before.has(id) && changes.some(({ path }) => path === result.file);
-      if (!source && !isNew) return [];
-      const file = source?.side.path ?? result.file ?? '';
+      const isNew = before.size > 0 && !before.has(id) && changes.some(({ path }) => path === result?.file);
+      if (!source && !isNew && !newFile) return [];
+      const file = source?.side.path ?? result?.file ?? newFile?.path ?? '';
       return finding(id, {
         check: 'command',
         kind: 'flaky-test',

@@ -1,4 +1,4 @@
-import { DID_NOT_LOAD, type TestResult, testId } from '../../model/tests.ts';
+import { isOutsideTests, type TestResult, testId } from '../../model/tests.ts';
 import type { Pairing } from '../integrity/tests/pairing.ts';
 import { isResultOf } from './changed-tests.ts';
 
@@ -6,9 +6,7 @@ type Results = ReadonlyMap<string, TestResult>;
 
 /** The tests that ran `before`, and are missing or skipped `now`. */
 export function notRunning(before: Results, now: Results): TestResult[] {
-  return [...before.values()].filter(
-    (test) => test.name !== DID_NOT_LOAD && hasRun(test) && !hasRun(now.get(testId(test))),
-  );
+  return [...before.values()].filter((test) => !isOutsideTests(test) && hasRun(test) && !hasRun(now.get(testId(test))));
 }
 
 /**

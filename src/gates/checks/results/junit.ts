@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import { globSync } from 'tinyglobby';
-import { DID_NOT_LOAD, type TestResult } from '../../../model/tests.ts';
+import { isOutsideTests, type TestResult } from '../../../model/tests.ts';
 import { readText } from '../../../system/encoding.ts';
 import { plain } from '../../../system/text.ts';
 import { JUNIT, type Report } from './report.ts';
@@ -13,7 +13,7 @@ export function watchJunit(glob: string, cwd: string): (known: TestResult[]) => 
   return (known) => {
     const titles = new Set(known.map(lastWord));
     // What a hook calls `(did not load)` or `(hooks)` has some other name in XML.
-    const unnamed = known.filter(({ name }) => name === DID_NOT_LOAD || name.endsWith('(hooks)')).length;
+    const unnamed = known.filter(isOutsideTests).length;
     const report: Report = { runner: JUNIT, tests: [] };
     for (const [path, version] of versions(glob, cwd)) {
       if (before.get(path) === version) continue;
