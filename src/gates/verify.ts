@@ -4,7 +4,7 @@ import type { Change } from '../git/snapshots/work-tree.ts';
 import { type CheckResult, type Finding, type GateResult, isFailure, type Verdict } from '../model/records.ts';
 import { ownFlakyTests } from './checks/flaky.ts';
 import { type Checked, checkWork } from './checks/quality.ts';
-import { stoppedTests } from './checks/stopped.ts';
+import { stoppedTests, testsThatNeverRan } from './checks/stopped.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
 import { applyWaivers, statusOf, stopsReview } from './findings.ts';
@@ -86,6 +86,7 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
     ...(await ownFlakyTests(input, checks, changes, ownership)),
     ...(await mechanicalReview({ ...input, ...work })),
     ...(await stoppedTests(input, checks, changes, ownership)),
+    ...testsThatNeverRan(checks, changes, ownership),
     ...shared,
   ];
   const facts = { snapshot, changes, checks, findings: applyWaivers(findings, input.waived) };

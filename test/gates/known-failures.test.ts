@@ -56,6 +56,16 @@ describe('tests that were red at the baseline', () => {
     expect(rig.statuses(1)).toEqual({ '1.1': ['x'], '1.2': ['—'] });
   });
 
+  it('do not hide that a new test is in a file that does not load', async () => {
+    const broken = "require('./missing.js');\n";
+    const rig = new Rig({ phases: { 1: ['1.1'] }, files: { 'a.test.js': broken }, config: CHECK });
+    rig.agent.on({ role: 'implement' }, { write: { 'a.test.js': broken + suite({ fresh: has('README.md') }) } });
+    const ran = await rig.run('1', '--allow-red', '--max-attempts', '1');
+
+    expect(ran).toExit(1);
+    expect(ran.output).toContain('a.test.js was changed, and still does not load');
+  });
+
   it('do not hide a command that never ran', async () => {
     const rig = new Rig({
       phases: { 1: ['1.1'] },

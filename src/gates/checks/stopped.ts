@@ -2,7 +2,7 @@ import type { Repo } from '../../git/repo.ts';
 import { readObjects } from '../../git/snapshots/objects.ts';
 import type { Change } from '../../git/snapshots/work-tree.ts';
 import type { CheckResult, Finding } from '../../model/records.ts';
-import { type TestResult, testId, testList } from '../../model/tests.ts';
+import { DID_NOT_LOAD, type TestResult, testId, testList } from '../../model/tests.ts';
 import { finding, inGroups } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import { groupBy } from '../integrity/tests/group.ts';
@@ -67,4 +67,22 @@ async function changedByOthers(input: GateInput, repo: Repo, tree: string | unde
   return changes
     .map(({ path }) => path)
     .filter((path) => !input.excluded.includes(path) && !input.leftovers().has(path));
+}
+
+/** A flag for each changed test file that still fails to load. That is a known failure, but what was written in it never ran. */
+export function testsThatNeverRan(checks: CheckResult[], changes: Change[], ownership: Ownership): Finding[] {
+  const known = new Set(checks.flatMap((check) => check.known ?? []));
+  return changes
+    .filter(({ path }) => known.has(testId({ file: path, name: DID_NOT_LOAD })))
+    .map(({ path: file }) =>
+      finding('', {
+        check: 'integrity',
+        kind: 'test-not-run',
+        blocking: true,
+        flag: 'suspect',
+        units: ownership.charged(file),
+        file,
+        message: `${file} was changed, and still does not load, so none of its tests ran`,
+      }),
+    );
 }
