@@ -106,6 +106,22 @@ test('an edit stands through a kill and a retry, until it is undone or kept as a
   expect(edited(rig)).toEqual([[DEP, cli], [DEP], []]);
 });
 
+test('later work is told of an edit that was left, and is charged only if it edits the file again', async () => {
+  const rig = await project('npm', {
+    4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }, { id: '4.3', depends: 'Sprint 4.2' }],
+  });
+  const work = (unit, sh) => ({ write: { [`src/${unit}/a.txt`]: 'a' }, sh });
+  rig.agent.on({ role: 'implement', unit: '4.1' }, work('4.1', EDIT));
+  rig.agent.on({ role: 'implement', unit: '4.3', attempt: 1 }, work('4.3', `echo worse > ${DEP}`));
+  rig.agent.on({ role: 'implement', unit: '4.3', attempt: 2 }, { sh: `echo good > ${DEP}` });
+  rig.edit('docs/phases/Phase-4-Work.md', '| 1 | ', `| 1 | Edit ${DEP}. `);
+
+  const result = await rig.run('4', '--no-review', '--check', 'true');
+  expect(result).toExit(0);
+  expect(edited(rig)).toEqual([[DEP], [], [DEP], []]);
+  expect(result.stdout + result.stderr).toContain(`${DEP} is an installed dependency that was edited during`);
+});
+
 test('in a pooled workspace a reinstall mends an edit, and an excused edit does not reach the next unit', async () => {
   const rig = await project('npm', { 4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }] });
   const work = (unit, sh) => ({ write: { [`src/${unit}/a.txt`]: 'a' }, sh });

@@ -14,13 +14,21 @@ import { explainedFiles, touchedFiles } from './installs.ts';
 /** What is known of one workspace's installed dependencies. It is stored, so it survives a kill and serves later runs. */
 interface Ledger {
   version: 1;
-  /** The job that `edits` and `working` belong to. */
+  /** The job that `working` belongs to. */
   job?: string;
   files: [string, InstalledFile][];
-  /** By path. `original` is the hash before the first edit, or null if there was no such file. */
-  edits: Record<string, { original: string | null; units: string[] }>;
+  /** By path. An edit outlasts its job, as the file does. */
+  edits: Record<string, Edit>;
   /** The units whose agents have been at work since `files` was read. */
   working: string[];
+}
+
+interface Edit {
+  /** The hash before the first edit, or null if there was no such file. */
+  original: string | null;
+  /** The latest job that changed the file, and its units. */
+  job?: string;
+  units: string[];
 }
 
 const FOLDER = 'dependencies';
@@ -40,7 +48,7 @@ export const dependenciesGuard: Guard = {
     const patched = edits.length > 0 ? await patchedFiles(run) : [];
     const unpatched = edits.filter(([path]) => !patched.some((name) => `/${path}`.endsWith(`/${name}`)));
     return inGroups(
-      unpatched.map(([path, { units }]) => editFinding(path, units)),
+      unpatched.map(([path, { job, units }]) => editFinding(path, job === jobId(run) ? units : null)),
       5,
     );
   },
@@ -51,7 +59,7 @@ async function update(run: Run, ledger: Ledger, working: string[]): Promise<Ledg
   const { root, repo } = run.tree;
   const before = new Map(ledger.files);
   const after = await readInstalled(root, await dependencyFolders(root, run.project.appRoot, Boolean(repo)), before);
-  const { edits } = ledger;
+  const { edits, job } = ledger;
   if (ledger.working.length + Object.keys(edits).length > 0) {
     const touched = touchedFiles({ root, before, after });
     const explained = explainedFiles({ root, before, after }, touched);
@@ -60,22 +68,25 @@ async function update(run: Run, ledger: Ledger, working: string[]): Promise<Ledg
       const now = after.get(path)?.[1] ?? null;
       // An install that leaves an edited file as it is has not mended it.
       const isReinstalled = explained.has(path) && now !== before.get(path)?.[1];
+      const isNewEdit = !edits[path] || (edits[path].job !== job && now !== (before.get(path)?.[1] ?? null));
       if (now === original || isReinstalled) delete edits[path];
-      else if (ledger.working.length > 0) edits[path] ??= { original, units: ledger.working };
+      else if (ledger.working.length > 0 && isNewEdit) edits[path] = { original, job, units: ledger.working };
     }
   }
-  const updated = { ...ledger, files: [...after], working };
+  const updated = { ...ledger, job: jobId(run), files: [...after], working };
   if (before.size + after.size > 0)
     writeAtomic(join(run.store.folder(FOLDER), ledgerName(run)), JSON.stringify(updated));
   return updated;
 }
 
+function jobId(run: Run): string | undefined {
+  return (jobOf(run) ?? checkoutJob(run.state))?.id;
+}
+
 function readLedger(run: Run): Ledger {
-  const job = (jobOf(run) ?? checkoutJob(run.state))?.id;
   const text = readIfExists(join(run.store.dir, FOLDER, ledgerName(run)))?.toString() ?? '';
   const stored = parseJson(text) as Ledger | undefined;
-  if (stored?.version === 1 && stored.job === job) return stored;
-  return { version: 1, job, files: stored?.version === 1 ? stored.files : [], edits: {}, working: [] };
+  return stored?.version === 1 ? stored : { version: 1, job: jobId(run), files: [], edits: {}, working: [] };
 }
 
 function ledgerName({ tree }: Run): string {
@@ -93,10 +104,20 @@ async function patchedFiles({ tree: { root, repo } }: Run): Promise<string[]> {
   );
 }
 
-function editFinding(file: string, units: string[]): Finding {
+/** `units` is null for an edit that earlier work left: the user is told, and nobody is charged. */
+function editFinding(file: string, units: string[] | null): Finding {
   const mend = file.includes('node_modules/')
     ? "delete the package's folder and install again"
     : 'reinstall the package';
+  if (!units)
+    return finding('', {
+      check: 'integrity',
+      kind: 'dependency-edited-earlier',
+      blocking: false,
+      units: [],
+      file,
+      message: `${file} is an installed dependency that was edited during earlier work, so the checks may pass on this machine only; ${mend}`,
+    });
   return finding('', {
     check: 'integrity',
     kind: 'dependency-edited',
