@@ -32,8 +32,15 @@ export function inGroups(findings: Finding[], most: number): Finding[] {
   });
 }
 
-/** Notes that the implementer cannot fix, which `--strict` therefore does not make blocking. */
-const NEVER_STRICT = new Set(['no-checks', 'shared-file', 'unreadable', 'main-changed', 'submodule-moved']);
+/** Notes that are not the implementer's to fix, which `--strict` therefore does not make blocking. */
+const NEVER_STRICT = new Set([
+  'no-checks',
+  'shared-file',
+  'unreadable',
+  'main-changed',
+  'submodule-moved',
+  'dependency-edited-earlier',
+]);
 
 /** Excuses the findings that the user waived. With `strict`, notes become blocking. */
 export function applyWaivers(findings: Finding[], waived: string[], strict = false): Finding[] {

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { dependencyFolders, readInstalled } from '../../src/engine/guards/dependencies/files.ts';
 import { explainedFiles, touchedFiles } from '../../src/engine/guards/dependencies/installs.ts';
+import { applyWaivers } from '../../src/gates/findings.ts';
 import { Rig } from '../support/rig.ts';
 import { quote, writeFiles } from '../support/scratch.ts';
 
@@ -133,4 +134,9 @@ test('in a pooled workspace a reinstall mends an edit, and an excused edit does 
   expect(await rig.run('4', '--isolate', '--no-review', '--check', 'true')).toExit(0);
   expect(edited(rig)).toEqual([[DEP], [DEP], []]);
   expect([rig.read('src/4.2/seen.txt'), rig.read(DEP)]).toEqual(['good\n', 'good\n']);
+});
+
+test('--strict charges nobody with an edit that earlier work left', () => {
+  const notes = ['dependency-edited-earlier', 'remark'].map((kind) => ({ id: kind, kind, blocking: false }));
+  expect(applyWaivers(notes, [], true).map(({ blocking }) => blocking)).toEqual([false, true]);
 });
