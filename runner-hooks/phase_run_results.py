@@ -40,6 +40,7 @@ class Report:
         self.path = os.path.join(FOLDER, "%d-%d.report" % (time.time() * 1000, os.getpid()))
         self.cwd = os.getcwd()
         self.tests = {}
+        self.interrupted = False
         self.save("pytest did not finish")
 
     def pytest_collectreport(self, report):
@@ -60,6 +61,10 @@ class Report:
             test["message"] = report.longreprtext
         self.tests[report.nodeid] = test
 
+    def pytest_keyboard_interrupt(self):
+        # Also called for pytest.exit(), which may give any exit status.
+        self.interrupted = True
+
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session, exitstatus):
         option = vars(self.config.option)
@@ -67,7 +72,7 @@ class Report:
         incomplete = None
         if session.shouldfail or session.shouldstop:
             incomplete = "pytest stopped early"
-        elif exitstatus not in (0, 1):
+        elif self.interrupted or exitstatus not in (0, 1):
             incomplete = "pytest was interrupted"
         elif getattr(coverage, "cov_fail_under", None):
             incomplete = "pytest also has a coverage threshold"

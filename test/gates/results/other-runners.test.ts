@@ -41,6 +41,8 @@ def test_rounds(): pass
     incomplete: 'pytest stopped early',
     selective: true,
   });
+  app.write({ 'quits.py': 'import pytest\ndef test_red(): assert False\ndef test_quits(): pytest.exit("no db", 1)\n' });
+  expect((await app.check('pytest quits.py')).incomplete).toBe('pytest was interrupted');
 });
 
 test('go test names each test, and prints and exits as it does alone', async () => {
