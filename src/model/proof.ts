@@ -18,12 +18,18 @@ export type Proof = { unit: string } & (
 /** Which files a test command runs on: the work without its source changes, the base, or the whole work. */
 export type ProofTree = 'old-source' | 'base' | 'work';
 
-/** One line for each test or command that makes up a proof. */
+/** Whether no test of a proof ran on the old source. An empty test that imports a new module does as well. */
+export function onlyDidNotLoad(proof: Proof): boolean {
+  return proof.outcome === 'proved' && proof.commands.length === 0 && proof.notLoaded.length === proof.tests.length;
+}
+
+/** One line for each test or command that makes up a proof. Tests that only did not load come last. */
 export function proofItems(proof: Proof): string[] {
   if (proof.outcome !== 'proved') return [];
   const notLoaded = new Set(proof.notLoaded);
   return [
-    ...proof.tests.map((id) => (notLoaded.has(id) ? `${id} (does not load there)` : id)),
+    ...proof.tests.filter((id) => !notLoaded.has(id)),
     ...proof.commands.map((command) => `\`${command}\` (by its exit code; it names no single test)`),
+    ...proof.notLoaded.map((id) => `${id} (does not load there)`),
   ];
 }

@@ -6,6 +6,7 @@ import { addsLines, kindOf, needsOldManifests } from '../../src/gates/prove/file
 import { splitInlineTests } from '../../src/gates/prove/inline-tests.ts';
 import { testCommand } from '../../src/gates/prove/test-command.ts';
 import { DID_NOT_LOAD, testId } from '../../src/model/tests.ts';
+import { proofLines } from '../../src/views/wording/proof.ts';
 import { Rig } from '../support/rig.ts';
 
 const source = (value) => `exports.value = ${value};\n`;
@@ -197,4 +198,15 @@ test('names the row that a table lost, though every title is now quoted', () => 
   const [before, now] = [results('a + 1', 'b + 2', 'c + 3'), results('"a" + 1', '"c" + 3')];
   const stopped = withoutRenamed(notRunning(before, now), before, now, { pairs: [], gone: [], added: [] });
   expect(stopped.map(({ name }) => name)).toEqual(['b + 2']);
+});
+
+test.each([
+  [['a'], [], 'weak, because 1 test does not load on the old source, which shows only that new code is used', 'a'],
+  [['a', 'b'], [], '1 test fails on the old source and passes now, and 1 test does not load there', 'b'],
+  [['a'], ['c'], '1 test command fails on the old source and passes now, and 1 test does not load there', '`c`'],
+])('a test that did not load is not reported as one that failed: %j %j', (tests, commands, text, first) => {
+  const lines = proofLines({ unit: '1.1', outcome: 'proved', tests, notLoaded: ['a'], commands });
+  expect(lines[0]).toBe(`Proof of 1.1: ${text}`);
+  expect(lines[1].trim().split(' ')[0]).toBe(first);
+  expect(lines.at(-1).trim()).toBe('a (does not load there)');
 });

@@ -1,4 +1,4 @@
-import type { Proof } from '../../model/proof.ts';
+import { onlyDidNotLoad, type Proof } from '../../model/proof.ts';
 import { type CheckResult, type Finding, isFailure, type Verdict } from '../../model/records.ts';
 import { clipped } from '../../system/mask.ts';
 import { duration } from '../format.ts';
@@ -57,8 +57,8 @@ export function checkRow(check: CheckResult): Html {
 
 export function proofRow(proof: Proof): Html {
   const look: Look =
-    proof.outcome === 'proved'
+    proof.outcome === 'proved' && !onlyDidNotLoad(proof)
       ? { tone: 'good', sign: '✓', word: 'Proof' }
-      : { tone: 'warn', sign: '?', word: 'No proof' };
+      : { tone: 'warn', sign: '?', word: proof.outcome === 'proved' ? 'Proof' : 'No proof' };
   return judged(look, proofText(proof), output(proofTests(proof, 50).join('\n')));
 }

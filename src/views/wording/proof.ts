@@ -1,4 +1,4 @@
-import { type Proof, type ProofTree, proofItems } from '../../model/proof.ts';
+import { onlyDidNotLoad, type Proof, type ProofTree, proofItems } from '../../model/proof.ts';
 import type { GateResult } from '../../model/records.ts';
 import { oneLine } from '../../system/text.ts';
 import { count, indent } from '../format.ts';
@@ -24,9 +24,15 @@ export function proofsIn(result: GateResult | undefined, unit?: string): Proof[]
 export function proofText(proof: Proof): string {
   if (proof.outcome === 'unknown') return `undecided, because ${oneLine(proof.why, 600)}`;
   if (proof.outcome === 'unproved') return 'no test fails on the old source';
-  const n = proof.tests.length || proof.commands.length;
-  const subject = count(n, proof.tests.length > 0 ? 'test' : 'test command');
-  return `${subject} ${n === 1 ? 'fails on the old source and passes' : 'fail on the old source and pass'} now`;
+  const notLoaded = proof.notLoaded.length;
+  const doNotLoad = `${count(notLoaded, 'test')} ${notLoaded === 1 ? 'does' : 'do'} not load`;
+  if (onlyDidNotLoad(proof))
+    return `weak, because ${doNotLoad} on the old source, which shows only that new code is used`;
+  const failed = proof.tests.length - notLoaded;
+  const n = failed || proof.commands.length;
+  const subject = count(n, failed > 0 ? 'test' : 'test command');
+  const text = `${subject} ${n === 1 ? 'fails on the old source and passes' : 'fail on the old source and pass'} now`;
+  return notLoaded > 0 ? `${text}, and ${doNotLoad} there` : text;
 }
 
 /** The first few of a proof's tests. */
