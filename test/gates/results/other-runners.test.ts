@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readCargo } from '../../../src/gates/checks/results/cargo.ts';
 import { project, seen } from './check.ts';
 
 test('pytest names each test, and prints and exits as it does alone', async () => {
@@ -122,4 +123,19 @@ test('cargo test names each test by its crate, and a doc test without its line',
     statuses: { 'sum > (did not load)': 'failed' },
     incomplete: expect.stringContaining('does not compile'),
   });
+});
+
+test('cargo lists the doc tests of a Rust 2024 crate in two parts', () => {
+  const list = (name) => `running 1 test\ntest ${name} ... ok\n\ntest result: ok. 1 passed; 0 failed\n`;
+  const output = [
+    '     Running unittests src/lib.rs (target/debug/deps/text-1a2b)',
+    list('adds'),
+    '   Doc-tests text',
+    list('src/lib.rs - trim (line 1)'),
+    list('src/lib.rs - trim (line 4) - compile fail'),
+  ].join('\n');
+  const [report] = readCargo(output, '/app');
+
+  expect(report.tests.map(({ name }) => name)).toEqual(['adds', 'trim (doc test)', 'trim (doc test)']);
+  expect([report.incomplete, report.selective]).toEqual([undefined, undefined]);
 });

@@ -13,7 +13,8 @@ interface Target {
   ended: boolean;
 }
 
-const HEADING = /^ +(?:Running (?:unittests )?(\S+) \((.+)\)|Doc-tests \S+)$/gm;
+const HEADING = /^ +Running (?:unittests )?(\S+) \((.+)\)$/gm;
+const DOC_TEST = /^(.+?) - (.*?) ?\(line \d+\)/;
 const RESULT = /^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)\b/;
 const STATUSES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const;
 
@@ -37,7 +38,12 @@ function readRun(text: string, cwd: string): Report {
   const targets = readTargets(text);
   // Headings go to stderr and results to stdout, so only their order pairs them.
   const headings = [...text.matchAll(HEADING)];
-  const paired = headings.length === targets.length;
+  // Doc tests come last, in one list or several for each crate, and name their own files.
+  const docTests = targets.slice(headings.length).flatMap(({ tests }) => tests);
+  const programs = targets
+    .slice(0, headings.length)
+    .filter(({ tests }) => !tests.some(({ name }) => DOC_TEST.test(name)));
+  const paired = programs.length === headings.length && docTests.every(({ name }) => DOC_TEST.test(name));
   targets.forEach(({ tests, failures = '' }, at) => {
     const [, source, program] = (paired && headings[at]) || [];
     const file = source && program ? crateRoot(source, resolve(cwd, program), cwd) : undefined;
@@ -45,7 +51,7 @@ function readRun(text: string, cwd: string): Report {
     tests.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
     for (const { name, status } of tests) {
       const message = failures.split(`---- ${name} stdout ----\n`)[1]?.split(/^(?:---- |failures:$)/m)[0];
-      const [, docFile, item] = /^(.+?) - (.*?) ?\(line \d+\)/.exec(name) ?? [];
+      const [, docFile, item] = DOC_TEST.exec(name) ?? [];
       const title = docFile ? `${item} (doc test)`.trim() : name.replaceAll('::', ' > ');
       report.tests.push({ name: title, file: docFile ? resolve(cwd, docFile) : file, status, message });
     }

@@ -44,7 +44,8 @@ export function whyIncomplete(allSteps: Step[], reports: Report[]): string | und
   const unseen = steps.find((step) => !ran.includes(step) && mayRunTests(step));
   if (unseen) return `${quote(unseen.words)} may have run these tests and stopped the command`;
   if (report.cwd && last.dir && report.cwd !== last.dir) return `${quote(last.words)} may never have run`;
-  return last === writer || last.words[0] === 'cargo' ? stopsEarly(last.words) : undefined;
+  if (report.runner === 'cargo test') return stopsEarly(['cargo', ...last.words.slice(1)]);
+  return last === writer ? stopsEarly(last.words) : undefined;
 }
 
 function mayRunTests({ words }: Step): boolean {
