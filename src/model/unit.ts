@@ -69,6 +69,18 @@ export interface Plan {
   /** For a task list: runs of tasks that may run together, in order. */
   stages?: string[][];
   warnings: Problem[];
+  /** Its checkboxes and task rows that are no task, no part of one and no criterion. */
+  leftOut?: LeftOut[];
+}
+
+/** A checkbox or a task row that no run builds or checks. */
+export interface LeftOut {
+  file: string;
+  line: number;
+  text: string;
+  open: boolean;
+  /** Follows "left out:", for one box or for many: `under "Out of Scope"`. */
+  reason: string;
 }
 
 /** A status to write, for the task that had this text when it was judged. */

@@ -1,5 +1,9 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { unique } from '../system/text.ts';
+import { flowText, withoutComments } from './inline.ts';
+import { proseLines } from './lines.ts';
+import { splitPaths } from './paths.ts';
 
 const MANIFESTS = new Set(
   `package.json package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml pnpm-workspace.yaml bun.lock bun.lockb
@@ -14,6 +18,35 @@ const MANIFEST_KINDS =
   /(?:^|\/)requirements(?:[-_./][\w.-]+)?\.(?:txt|in)$|-requirements\.txt$|\.(?:(?:cs|fs|vb)proj|gemspec|podspec|cabal)$/;
 const SCHEMA =
   /(?:^|\/)(?:migrations?|db\/migrate|schemas?|prisma|drizzle|alembic|flyway|liquibase)(?:\/|$)|(?:^|[/._-])(?:schemas?|migrations?)\.[^/]+$|\.(?:sql|prisma|dbml)$/;
+const FILES_NOTE = /(?<!\S)\((?:files?|modules?):((?:\([^()]*\)|[^()])*)\)/gi;
+const FILES_LINE = /^(\s*(?:[-*+] +)?)[*_]{0,2}(?:files?|modules?)[*_]{0,2}:(?:[*_]{2}|[*_](?=\s|$))?(.*)/i;
+
+/**
+ * The Modules that a checklist task names in its markdown: as `(files: a.ts, b/)`, on a `Files:` line, or in the
+ * bullets under an empty `Files:` line.
+ */
+export function namedModules(markdown: string): string[] {
+  if (!/(?:file|module)s?[*_]*:/i.test(markdown)) return [];
+  const lines = proseLines(withoutComments(markdown)).map((line) => line.text);
+  const lists = [...flowText(lines.join(' ')).matchAll(FILES_NOTE)].map((match) => match[1] ?? '');
+  let bulletsFrom = Infinity;
+  for (const line of lines) {
+    const [, lead = '', rest] = FILES_LINE.exec(line) ?? [];
+    // A bullet may say what happens to its file: "Create: src/a.ts".
+    const [, indent = '', bullet] = /^(\s*)[-*+] +(?!\[.\])(?:\w+: )?(.*)/.exec(line) ?? [];
+    if (rest !== undefined) lists.push(rest);
+    else if (bullet && indent.length >= bulletsFrom) lists.push(bullet);
+    else if (line.trim()) bulletsFrom = Infinity;
+    if (rest !== undefined) bulletsFrom = rest.trim() ? Infinity : lead.length;
+  }
+  const paths = lists.flatMap(splitPaths).map((path) => path.replace(/:\d+(?:-\d+)?$/, ''));
+  return unique(paths.filter((path) => !/\s/.test(path) || /[/.]\w/.test(path)));
+}
+
+/** A task's text without its `(files: …)`. */
+export function withoutFilesNote(text: string): string {
+  return flowText(text.replace(FILES_NOTE, ''));
+}
 
 /** Whether a Module cell's file, folder or glob includes `path`. Both are relative to the app root. */
 export function moduleCovers(module: string, path: string): boolean {
