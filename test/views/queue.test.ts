@@ -86,7 +86,8 @@ test.each([
 ])('a task list ends in its own words: %#', (ending, part) => {
   const text = shown(night(ending));
   expect(text.split(part)).toHaveLength(2);
-  expect(text).not.toMatch(/sprint|wave|--allow-red/i);
+  expect(text).not.toMatch(/sprint|wave/i);
+  expect(text.includes('--allow-red')).toBe(ending.kind === 'red-baseline');
   expect(text.endsWith('\n  work-phase\n')).toBe(true);
 });
 
