@@ -68,6 +68,8 @@ export interface Plan {
   active?: string[];
   /** For a task list: runs of tasks that may run together, in order. */
   stages?: string[][];
+  /** For a task list: the ids of tasks that are deferred or wait for a person. What depends on one waits too. */
+  onHold?: string[];
   warnings: Problem[];
   /** Its checkboxes and task rows that are no task, no part of one and no criterion. */
   leftOut?: LeftOut[];

@@ -15,7 +15,7 @@ import type { Problem } from '../model/problem.ts';
 import { decodeText } from '../system/encoding.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
-import { describeIssue } from './config-problems.ts';
+import { describeIssue, unknownAgents } from './config-problems.ts';
 import { type Config, configSchema } from './schema.ts';
 
 const QUOTE = 'Put quotes around a value that holds ": " or starts with a symbol.';
@@ -36,8 +36,8 @@ export interface SyntaxProblem extends Problem {
   offset: number;
 }
 
-/** Reads the bytes of a config file. Throws a UserError that locates every problem. */
-export function parseConfig(bytes: Buffer, file: string): Config {
+/** Reads the bytes of a config file. Throws a UserError that locates every problem. With `builtInAgents`, an unknown agent is one. */
+export function parseConfig(bytes: Buffer, file: string, builtInAgents?: string[]): Config {
   const lines = new LineCounter();
   const text = decodeText(bytes);
   const document = parseDocument(text, {
@@ -59,14 +59,15 @@ export function parseConfig(bytes: Buffer, file: string): Config {
     if (issue.code === 'invalid_type') retype(data, issue.path, issue.expected, find(document, issue.path).value);
   }
   const result = configSchema.safeParse(data, { reportInput: true });
-  if (result.success) return result.data;
+  const wrong = result.success
+    ? unknownAgents(result.data, builtInAgents)
+    : result.error.issues.flatMap((issue) => describeIssue(issue, basename(file)));
+  if (result.success && wrong.length === 0) return result.data;
   throw refusal(
-    result.error.issues
-      .flatMap((issue) => describeIssue(issue, basename(file)))
-      .map(({ path, part, problem }) => {
-        const node = find(document, path)[part];
-        return at((isNode(node) && node.range?.[0]) || 0, problem);
-      }),
+    wrong.map(({ path, part, problem }) => {
+      const node = find(document, path)[part];
+      return at((isNode(node) && node.range?.[0]) || 0, problem);
+    }),
   );
 }
 

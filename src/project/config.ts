@@ -9,7 +9,7 @@ export const CONFIG_FILE = 'phase-run.yaml';
 const MISNAMED = 'phase-run.yml';
 
 /** The workspace's config, or an empty one. Throws a UserError that locates every problem in the file. */
-export async function loadConfig(workspaceRoot: string): Promise<Config> {
+export async function loadConfig(workspaceRoot: string, builtInAgents?: string[]): Promise<Config> {
   const file = join(workspaceRoot, CONFIG_FILE);
   if (!existsSync(file)) {
     const misnamed = join(workspaceRoot, MISNAMED);
@@ -20,7 +20,7 @@ export async function loadConfig(workspaceRoot: string): Promise<Config> {
   const bytes = readConfig(file);
   // yaml and zod take longer to load than the rest of a start-up.
   const { parseConfig } = await import('./config-parse.ts');
-  return parseConfig(bytes, file);
+  return parseConfig(bytes, file, builtInAgents);
 }
 
 function readConfig(file: string): Buffer {

@@ -123,3 +123,14 @@ test('a problem names its file', async () => {
 test('the JSON Schema is current (if not, run npm run generate)', () => {
   expect(JSON.parse(readFileSync('phase-run.schema.json', 'utf8'))).toEqual(configJsonSchema());
 });
+
+test('an agent that is neither built in nor given a command is refused, with its line', async () => {
+  const config =
+    'agent: cluade\nfallback: [mine, other]\nroles:\n  review: { agent: codx }\nagents:\n  mine: { command: x }\n';
+  const error = await loadConfig(folderWith({ [CONFIG_FILE]: config }), ['claude', 'codex']).catch((thrown) => thrown);
+  expect(error.problems.map(({ line, hint }) => `${line} ${hint}`)).toEqual([
+    '1 Did you mean "claude"?',
+    '2 Use one of claude, codex, mine, or set agents.other.command.',
+    '4 Did you mean "codex"?',
+  ]);
+});

@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { BUILT_IN_AGENTS } from '../../agents/registry.ts';
 import { readPlans } from '../../commands/setup/read-plans.ts';
 import type { Problem } from '../../model/problem.ts';
 import { findPlans } from '../../plans/formats.ts';
@@ -19,10 +20,12 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
     errors.push(...error.problems);
   };
   const project = (await openProject(options).catch(collect)) ?? (await openProject({ ...options, ...ROOTS_ONLY }));
+  // A run may name another agent with a flag, so only here is an unknown one an error of the config.
+  if (errors.length === 0) await loadConfig(project.workspaceRoot, BUILT_IN_AGENTS).catch(collect);
   const given = files.flatMap((file) => plansAt(resolve(file), project));
   const configs = given.filter((path) => basename(path) === CONFIG_FILE);
   for (const path of configs.filter((other) => other !== join(project.workspaceRoot, CONFIG_FILE)))
-    await loadConfig(dirname(path)).catch(collect);
+    await loadConfig(dirname(path), BUILT_IN_AGENTS).catch(collect);
   const read = readPlans(project, given.length > 0 ? given.filter((path) => !configs.includes(path)) : undefined);
   errors.push(...read.errors);
   const checked = given.length > 0 ? given : read.files;

@@ -7,7 +7,7 @@ import { unique } from '../../system/text.ts';
 import { decode, readPlanBytes } from '../document.ts';
 import { type PlanFormat, topRoot } from '../format.ts';
 import { hasSprints } from '../phase/find.ts';
-import { isTaskListName } from '../tasks/find.ts';
+import { hasTaskSections, isTaskListName } from '../tasks/find.ts';
 import { isStepPlan } from './read.ts';
 import { stepSource } from './source.ts';
 import { ACCEPTANCE } from './step-plan.ts';
@@ -46,5 +46,6 @@ function findStepPlans(root: string): string[] {
 }
 
 function isStepFile(path: string): boolean {
-  return collecting([], () => isStepPlan(decode(readPlanBytes(path), path).text)) ?? false;
+  const hasSteps = collecting([], () => isStepPlan(decode(readPlanBytes(path), path).text)) ?? false;
+  return hasSteps && !hasTaskSections(path);
 }

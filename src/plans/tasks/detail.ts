@@ -1,10 +1,11 @@
 import { type Document, decode, readPlanBytes } from '../document.ts';
 import { bareText, flowText } from '../inline.ts';
-import { proseLines, splitLines } from '../lines.ts';
-import { type Block, headingText, parseMarkdown } from '../markdown.ts';
+import { proseLines, splitLines, withLineFeeds } from '../lines.ts';
+import { type Block, headingText } from '../markdown.ts';
 import { checkboxOf } from '../status.ts';
 import type { Need } from './entry.ts';
 import { CRITERIA, DEPENDENCIES, type StatusField, statusField, unticked } from './fields.ts';
+import { type Box, boxesOf, outline, type Placed } from './outline.ts';
 
 /** A task's own file. */
 export interface Detail {
@@ -16,13 +17,16 @@ export interface Detail {
   markless: string;
   criteria: string[];
   needs: Need[];
+  boxes: Box[];
+  /** Its front matter, or nothing. */
+  front: string;
   field?: StatusField;
 }
 
 export function readDetail(path: string): Detail {
   const document = decode(readPlanBytes(path), path);
   const { text } = document;
-  const blocks = parseMarkdown(text, path);
+  const blocks = outline(document, path);
   const front = blocks.find((block) => block.kind === 'front-matter');
   const heading = blocks.find((block) => block.kind === 'heading' && block.level === 1);
   const field = statusField(proseLines(text));
@@ -37,17 +41,29 @@ export function readDetail(path: string): Detail {
   return {
     path,
     document,
-    title: heading ? headingText(heading) : (/^title: *["']?(.*?)["']?\s*$/m.exec(front?.text ?? '')?.[1] ?? ''),
+    title: heading ? headingText(heading) : (frontField({ front: front?.text ?? '' }, 'title') ?? ''),
     markless: unticked(field ? text.slice(0, field.start) + text.slice(field.end) : text),
     criteria: criteriaIn(blocks),
+    // A ticked prerequisite says nothing of the task itself.
+    boxes: boxesOf(blocks.filter(({ headings }) => !DEPENDENCIES.test(headings.at(-1)?.text ?? ''))),
+    front: front?.text ?? '',
     needs: [...(front ? frontNeeds(front, path) : []), ...needs],
     // A field that spells no status is part of what the task describes.
     field: field?.status ? field : undefined,
   };
 }
 
-export function criteriaIn(blocks: Block[]): string[] {
-  const found = labelled(blocks, (label) => CRITERIA.test(label));
+/** A front matter value as text, which may go on in indented lines. */
+export function frontField({ front }: Pick<Detail, 'front'>, key: string): string | undefined {
+  const value = new RegExp(`^${key}:(?: *[>|][+-]?)?(.*(?:\\n +.*)*)`, 'm').exec(withLineFeeds(front))?.[1] ?? '';
+  return flowText(value).replace(/^(["'])(.*)\1$/, '$2') || undefined;
+}
+
+export function criteriaIn(blocks: Placed[]): string[] {
+  const found = labelled(
+    blocks.filter(({ zone }) => zone !== 'excluded'),
+    (label) => CRITERIA.test(label),
+  );
   return found.filter((value) => value.item || !value.text.endsWith(':')).map((value) => value.text);
 }
 

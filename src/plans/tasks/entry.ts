@@ -1,5 +1,5 @@
 import type { Problem } from '../../model/problem.ts';
-import type { TaskStatus } from '../../model/unit.ts';
+import type { LeftOut, TaskStatus } from '../../model/unit.ts';
 import type { Document, Edit, Span } from '../document.ts';
 import type { Json } from './json.ts';
 
@@ -25,6 +25,8 @@ export interface Entry {
   text: string;
   status: TaskStatus;
   line: number;
+  /** The lines of its own box or row, and of the boxes that are its parts and criteria. */
+  lines: number[];
   /** The headings that it stands under, outermost first. */
   headings: Heading[];
   subtasks: Subtask[];
@@ -36,6 +38,12 @@ export interface Entry {
   tick: Edit[];
   /** It has a status column or field, so it is never archived. */
   hasStatus?: boolean;
+  /** It has a box or a status of its own, so no other file says whether it is done. */
+  marked?: boolean;
+  /** Its tool builds one task after the other. */
+  inOrder?: boolean;
+  /** As written: a number or a word such as `high`. Only the lists that are sorted by it have one. */
+  priority?: unknown;
   /** All of its lines. */
   span?: Span;
 }
@@ -51,6 +59,17 @@ export interface Listing {
   entries: Entry[];
   headings: Heading[];
   warnings: Problem[];
+  leftOut?: LeftOut[];
+  /** The ids of finished tasks that its tool keeps elsewhere. */
+  finished?: string[];
+  /** Another file that records which tasks are done. */
+  tracker?: Tracker;
+}
+
+export interface Tracker {
+  path: string;
+  document: Document;
+  recordOf(entry: Entry): Pick<Entry, 'status' | 'line' | 'tick'> | undefined;
 }
 
 export interface ListFile {
@@ -66,8 +85,10 @@ export interface ListFile {
 /** One kind of task list. lists.ts has the table of them. */
 export interface Format<Name extends string> {
   name: Name;
-  /** Where its tool keeps it, from the root, in any case. `*` stands for any one name. */
+  /** Where its tool keeps it, from the root, in any case. Names may hold `*`. */
   places: string[];
+  /** The same, for lists that count only where `places` finds none. A folder's ends in `/`. */
+  laterPlaces?: string[];
   /** Set for a format that reads JSON, and only JSON: how an error describes its file. */
   json?: string;
   /** Its entries may have detail files, and tasks/_done.md belongs to it. */
@@ -77,7 +98,16 @@ export interface Format<Name extends string> {
 }
 
 export function newEntry(fields: Pick<Entry, 'title' | 'text' | 'line'> & Partial<Entry>): Entry {
-  return { status: 'open', headings: [], subtasks: [], criteria: [], needs: [], tick: [], ...fields };
+  return {
+    status: 'open',
+    lines: [fields.line],
+    headings: [],
+    subtasks: [],
+    criteria: [],
+    needs: [],
+    tick: [],
+    ...fields,
+  };
 }
 
 export function isPending(status: TaskStatus): boolean {

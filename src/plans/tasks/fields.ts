@@ -1,8 +1,10 @@
+import type { Problem } from '../../model/problem.ts';
 import type { TaskStatus } from '../../model/unit.ts';
 import type { Edit, Span } from '../document.ts';
 import { bareText, withoutNotes } from '../inline.ts';
 import type { Line } from '../lines.ts';
 import { parseStatus } from '../status.ts';
+import type { Entry } from './entry.ts';
 
 export const CRITERIA =
   /^(?:[\d.]+ )?(?:done when|definition of done|acceptance(?: tests?)?|(?:\w+ )?criteria)(?: \(.*\))?(?::|$)/i;
@@ -12,8 +14,11 @@ export const DEPENDENCIES =
 const OTHER_WORDS: [TaskStatus, RegExp][] = [
   ['done', /^(?:done|completed?|finished|closed|merged|shipped|resolved|implemented)\b/],
   ['cut', /^(?:cancell?ed|dropped|skipped|obsolete|won'?t ?(?:do|fix))\b/],
-  ['active', /^(?:(?:in[ _-])?review|doing|started|in[ _-]progress)\b/],
-  ['open', /^(?:ready|backlog|planned|new|draft|next|pending|to[ -]?do)\b/],
+  // It is built, and waits for a person.
+  ['manual', /^(?:(?:in|under|needs|awaiting|ready[ _-]for)[ _-])?review\b|^ready for done\b/],
+  ['deferred', /^(?:postponed|on[ _-]hold)\b/],
+  ['active', /^(?:doing|started|in[ _-]?progress)\b/],
+  ['open', /^(?:approved|drafted|ready|backlog|planned|new|draft|next|pending|to[ -]?do)\b/],
 ];
 
 /** The status that a column or a field spells, or null where it spells none. */
@@ -25,6 +30,26 @@ export function statusOf(text: string): TaskStatus | null {
     OTHER_WORDS.find(([, pattern]) => pattern.test(words))?.[0] ??
     (/^\s*(?:✅|\[x\])/i.test(text) ? 'done' : null)
   );
+}
+
+const PRIORITY_WORDS = ['critical', 'high', 'medium', 'low'];
+
+/** Lower comes first: `2` and `"2"`, `P1`, or `high`. Undefined where it is none of these. */
+function rankOf(priority: unknown): number | undefined {
+  const text = String(priority).trim().toLowerCase();
+  if (/^p?-?\d+(?:\.\d+)?$/.test(text)) return Number(text.replace('p', ''));
+  return PRIORITY_WORDS.includes(text) ? PRIORITY_WORDS.indexOf(text) : undefined;
+}
+
+/** The entries in order of priority. One without a priority ranks as `unset`. */
+export function byPriority(entries: Entry[], unset: string | number, file: string, warnings: Problem[]): Entry[] {
+  const ranked = entries.map((entry) => {
+    const rank = rankOf(entry.priority ?? unset);
+    const message = `The priority ${JSON.stringify(entry.priority)} is not a known one, so it is ignored.`;
+    if (rank === undefined) warnings.push({ file: entry.link ?? file, line: entry.line, message });
+    return { entry, rank: rank ?? rankOf(unset) ?? 0 };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ entry }) => entry);
 }
 
 /** The word for done that matches the style of `current`, a list's word for open. */

@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import picomatch from 'picomatch';
 import { isFolder } from '../../project/folders.ts';
 import { orElse, UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { shellQuote } from '../../system/text.ts';
 import { namesInOrder } from '../ids.ts';
 import { archivePath } from './archive.ts';
+import { type Entry, isPending } from './entry.ts';
 import { taskFiles } from './folder.ts';
-import { LIST_PLACES, openList } from './lists.ts';
+import { LATER_PLACES, LIST_PLACES, openList } from './lists.ts';
 import { idOfFile } from './names.ts';
 
 const INDEXES = ['tasks.md', 'README.md', '00-index.md'];
+const PRD = /^(?:tasks-)?(?:\d+-)?prd[-_.]/i;
 const NAMES = new Set(['todo.md', ...LIST_PLACES.map((place) => basename(place).toLowerCase())]);
 
 /** The project's own list, else every list of another tool. */
@@ -20,12 +23,51 @@ export function findTaskLists(workspaceRoot: string): string[] {
   const files = taskFiles(folder, root);
   const index = filesAt(root, 'tasks.md')[0] ?? indexIn(folder, root);
   if (index) return [index];
-  if (files.some(idOfFile)) return [folder];
-  // Other tools keep their notes in tasks/ too, so files with no ids come last.
+  // Other tools keep their PRDs and notes in tasks/ too, so those and files with no ids come last.
+  const prds = files.filter((file) => PRD.test(basename(file)));
+  if (files.some((file) => idOfFile(file) && !prds.includes(file))) return [folder];
   const others = LIST_PLACES.flatMap((pattern) => filesAt(root, pattern));
   const lists = others.filter((file) => !isProse(file, root));
   if (lists.length > 0) return lists;
-  return files.length > 0 || existsSync(archivePath(root)) ? [folder] : others;
+  const stories = prds.filter((file) => !isProse(file, root));
+  const derived = stories.filter((file) => /^tasks-/i.test(basename(file)));
+  if (stories.length > 0) return derived.length > 0 ? derived : stories;
+  if (files.length > 0 || existsSync(archivePath(root))) return [folder];
+  const later = laterLists(root);
+  return later.length > 0 ? later : others;
+}
+
+/** These tools leave finished lists beside the current one, so those with work left come first. */
+function laterLists(root: string): string[] {
+  const found = LATER_PLACES.flatMap((pattern) => filesAt(root, pattern)).flatMap((path) => {
+    const list = orElse(() => openList(path, root), null);
+    if (!list) return isPlanDocument(path) ? [] : { path, isOpen: true };
+    const { entries } = list.listing;
+    if (list.format.name === 'task-folder' || entries.length === 0) return [];
+    if (isPlanDocument(path) && !isChecklist(entries)) return [];
+    return { path, isOpen: entries.some(({ status }) => isPending(status)) };
+  });
+  const open = found.filter(({ isOpen }) => isOpen);
+  return (open.length > 0 ? open : found).map(({ path }) => path);
+}
+
+/** docs/plans/ also holds designs and step plans. */
+export function isPlanDocument(path: string): boolean {
+  return /[\\/]docs[\\/]plans$/i.test(dirname(path));
+}
+
+function isChecklist(entries: Entry[]): boolean {
+  const isStep = ({ number, headings }: Entry): boolean =>
+    number !== undefined && headings.some(({ text }) => /\bsteps\b/i.test(text));
+  return entries.some(({ marked }) => marked) && !entries.some(isStep);
+}
+
+/** Its tasks are sections such as `### Task 1`, with boxes for their steps. */
+export function hasTaskSections(path: string): boolean {
+  return orElse(
+    () => openList(path, dirname(path)).listing.entries.some(({ inOrder, marked }) => inOrder && marked),
+    false,
+  );
 }
 
 /** `given` is the absolute path from `--tasks`. */
@@ -48,7 +90,7 @@ export function findTaskList(root: string, given?: string): string {
     });
   }
   throw new UserError('plan', {
-    message: `There is no task list in ${root}. Looked for tasks.md, tasks/, ${LIST_PLACES.join(', ')}.`,
+    message: `There is no task list in ${root}. Looked for tasks.md, tasks/, ${[...LIST_PLACES, ...LATER_PLACES].join(', ')}.`,
     hint: 'Write tasks.md with lines such as "- [ ] T-001 Add a login page", or name a list with --tasks.',
   });
 }
@@ -73,11 +115,13 @@ function isProse(file: string, root: string): boolean {
 function filesAt(root: string, pattern: string): string[] {
   const step = (folders: string[], part: string): string[] =>
     folders.flatMap((folder) => {
-      const names = namesInOrder(folder).filter((name) => part === '*' || name.toLowerCase() === part.toLowerCase());
+      const matches = picomatch(part, { nocase: true, dot: true });
+      const names = namesInOrder(folder).filter((name) => matches(name));
       return (names.includes(part) ? [part] : names).map((name) => join(folder, name));
     });
   return pattern
     .split('/')
+    .filter(Boolean)
     .reduce(step, [root])
-    .filter((path) => !isFolder(path));
+    .filter((path) => isFolder(path) === pattern.endsWith('/'));
 }

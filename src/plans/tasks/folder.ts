@@ -4,13 +4,15 @@ import { readDetail } from './detail.ts';
 import { type Format, newEntry } from './entry.ts';
 import { isFileIn } from './links.ts';
 import { idOfFile, splitId, stemOf } from './names.ts';
+import { progressFile } from './trackers.ts';
 
 /** A folder with no index: each file is a task. */
 export const folder: Format<'task-folder'> = {
   name: 'task-folder',
   places: [],
   archives: true,
-  read({ path, root, document }) {
+  read(list) {
+    const { path, root, document } = list;
     if (document) return null;
     const entries = taskFiles(path, root).map((link) => {
       const heading = splitId(readDetail(link).title);
@@ -22,7 +24,14 @@ export const folder: Format<'task-folder'> = {
         link,
       });
     });
-    return { title: basename(path), context: '', entries, headings: [], warnings: [] };
+    return {
+      title: basename(path),
+      context: '',
+      entries,
+      headings: [],
+      warnings: [],
+      tracker: progressFile(list, entries),
+    };
   },
 };
 
@@ -32,7 +41,7 @@ export function taskFiles(path: string, root: string): string[] {
     .filter(
       (name) =>
         /\.(?:md|markdown)$/i.test(name) &&
-        !/^[_.]|^(?:readme|tasks|(?:00-)?index|(?:\d+-|task[-_])?template|agents|claude)\.md$/i.test(name),
+        !/^[_.]|^(?:readme|tasks|progress|(?:00-)?index|(?:\d+-|task[-_])?template|agents|claude)\.md$/i.test(name),
     )
     .map((name) => join(path, name))
     .filter((file) => isFileIn(root, file));

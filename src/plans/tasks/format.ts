@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { typedPath } from '../../system/files.ts';
 import { type PlanFormat, topRoot } from '../format.ts';
-import { findTaskLists } from './find.ts';
+import { findTaskLists, isPlanDocument } from './find.ts';
 import { LIST_FORMATS, type ListName } from './lists.ts';
 import { taskSource } from './source.ts';
 
@@ -9,7 +9,7 @@ import { taskSource } from './source.ts';
 export const taskFormat: PlanFormat<ListName> = {
   names: LIST_FORMATS.map(({ name }) => name),
   find: (roots) => findTaskLists(topRoot(roots)),
-  isDoubtful: (path) => basename(path) === 'PRD.md',
+  isDoubtful: (path) => basename(path) === 'PRD.md' || isPlanDocument(path),
   // `--tasks` takes a list of any name, so what no other format claims is read as one.
   claim: () => 'fallback',
   open: (path, root, options) => taskSource(path, { root, phase: options?.phase }),

@@ -55,8 +55,15 @@ export function identify(list: OpenList, archive: Archived[], warnings: Problem[
     taken.add(idKey(id));
 
     const archived = records.has(idKey(id));
-    const own = isPending(entry.status) && !shared ? (detail?.field?.status ?? entry.status) : entry.status;
+    let own = isPending(entry.status) && !shared ? (detail?.field?.status ?? entry.status) : entry.status;
     const at = list.document ? { file: list.path, line: entry.line } : { file: path };
+    const record = isPending(own) && !archived ? recordElsewhere(list, entry, shared ? undefined : detail) : undefined;
+    if (record) {
+      const { status, says, ...where } = record;
+      own = status ?? own;
+      const outcome = status ? 'so it is not built again' : 'but it is marked as open, so it is built';
+      warnings.push({ ...where, message: `${id} ${says}, ${outcome}.` });
+    }
     if (given && id !== given)
       warnings.push({ ...at, message: `The id ${given} is used twice, so this task goes by ${id}.` });
     if (isPending(own) && archived)
@@ -67,10 +74,26 @@ export function identify(list: OpenList, archive: Archived[], warnings: Problem[
   });
 }
 
+/** Where a file other than the list has an open task as built. `status` is set where no mark of its own says otherwise. */
+function recordElsewhere(
+  { listing: { tracker } }: OpenList,
+  entry: Entry,
+  detail: Detail | undefined,
+): { file: string; line?: number; says: string; status?: TaskStatus } | undefined {
+  const record = entry.marked ? undefined : tracker?.recordOf(entry);
+  if (tracker && record && !isPending(record.status)) {
+    const says = `is marked ${record.status === 'manual' ? 'as waiting for a person' : record.status} here`;
+    return { file: tracker.path, line: record.line, says, status: record.status };
+  }
+  if (!detail?.boxes[0] || detail.boxes.some(({ status }) => status !== 'done')) return undefined;
+  const status = entry.marked || detail.field || record ? undefined : 'done';
+  return { file: detail.path, line: detail.boxes[0].line, says: 'has every box ticked in its file', status };
+}
+
 /** For each entry, the file it links to, or the one in tasks/ that starts with its id. */
 export function detailPaths(list: OpenList): (string | undefined)[] {
   const { entries } = list.listing;
-  if (!list.format.archives) return [];
+  if (!list.format.archives) return list.document ? [] : entries.map(({ link }) => link);
   const written = new Set(entries.flatMap((entry) => (entry.id ? idKey(entry.id) : [])));
   // An entry with no id that links to the file of one with an id is citing it.
   const links = entries.map(({ id, link }) =>

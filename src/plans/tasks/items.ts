@@ -1,15 +1,13 @@
-import type { TaskStatus } from '../../model/unit.ts';
-import type { Document, Edit } from '../document.ts';
-import { flowText } from '../inline.ts';
+import type { Document } from '../document.ts';
 import { proseLines } from '../lines.ts';
-import { type Checkbox, checkboxOf } from '../status.ts';
+import { withoutFilesNote } from '../modules.ts';
 import { criteriaIn } from './detail.ts';
 import { type Entry, isPending, type ListFile, newEntry } from './entry.ts';
 import { isStruck, statusField, strike, unticked } from './fields.ts';
 import { detailLink } from './links.ts';
 import { isDistinct, splitId } from './names.ts';
 import { inlineNeeds } from './needs.ts';
-import type { Placed } from './outline.ts';
+import { type Box, boxesOf, boxOf, type Placed, subtasksOf, tickBox, tickBoxes } from './outline.ts';
 
 /** The list items that are tasks. `plain` says which of those without a checkbox count. */
 export function itemEntries(
@@ -22,7 +20,7 @@ export function itemEntries(
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index] as Placed;
     if (block.kind !== 'item' || block.zone === 'criteria' || block.zone === 'legend') continue;
-    const box = checkboxOf(block);
+    const box = boxOf(block);
     if (!box && (plain === 'none' || block.zone !== 'tasks')) continue;
     let end = index + 1;
     while ((blocks[end]?.depth ?? 0) > block.depth) end++;
@@ -35,22 +33,22 @@ export function itemEntries(
   return entries;
 }
 
-export function tickBox({ start, end }: Checkbox): Edit {
-  return { start, end, text: 'x' };
-}
-
-/** A title without the link to its detail file and its dependencies. */
 export function titleOf(markdown: string): { id?: string; rest: string } {
-  const words = flowText(markdown)
-    .replace(/\((?:depends on|blocked by|deps:|depends:|status:)(?:\([^()]*\)|[^()])*\)/gi, '')
-    .replace(/\(?\[(?:details?|task file)\]\([^()]*\)\)?/gi, '');
-  const { id, rest } = splitId(words);
+  const { id, rest } = splitId(withoutAsides(markdown));
   return { id, rest: rest.replace(/[\s:–—|-]+$/, '') };
 }
 
-function entryOf(block: Placed, box: Checkbox | null, inner: Placed[], list: ListFile, document: Document): Entry {
+/** A title without its files, its dependencies and the link to its detail file. */
+export function withoutAsides(markdown: string): string {
+  return withoutFilesNote(markdown.replace(/[\r\n]\s*[*_]*(?:files?|modules?)[*_]*:.*/gi, ''))
+    .replace(/\((?:depends on|blocked by|deps:|depends:|status:)(?:\([^()]*\)|[^()])*\)/gi, '')
+    .replace(/\(?\[(?:details?|task file)\]\([^()]*\)\)?/gi, '')
+    .trim();
+}
+
+function entryOf(block: Placed, box: Box | null, inner: Placed[], list: ListFile, document: Document): Entry {
   const { text } = document;
-  const words = wordsOf(block, box);
+  const words = box?.words ?? block.text;
   const { id, rest: title } = titleOf(words);
   let start = block.start;
   while (start > 0 && !/[\r\n]/.test(text[start - 1] as string)) start--;
@@ -59,11 +57,8 @@ function entryOf(block: Placed, box: Checkbox | null, inner: Placed[], list: Lis
   const source = text.slice(start, end);
   const found = statusField(proseLines(source).map((line) => ({ ...line, start: line.start + start })));
   const field = found?.status ? found : undefined;
-  const own = statusOfItem(words, box);
-  const nested = inner.flatMap((child) => {
-    const childBox = child.kind === 'item' && child.zone !== 'criteria' ? checkboxOf(child) : null;
-    return childBox ? [{ box: childBox, words: wordsOf(child, childBox), line: child.line }] : [];
-  });
+  const own = box?.status ?? (isStruck(words) ? 'done' : 'open');
+  const nested = boxesOf(inner);
   const markless = unticked(field ? text.slice(start, field.start) + text.slice(field.end, end) : source);
   const entryText = box ? markless : markless.replaceAll('~~', '');
   const linkText = words.replace(/(?:depends on|blocked by|deps:)(?:\([^()]*\)|[^()])*/gi, '');
@@ -76,32 +71,20 @@ function entryOf(block: Placed, box: Checkbox | null, inner: Placed[], list: Lis
     status: isPending(own) ? (field?.status ?? own) : own,
     line: block.line,
     headings: block.headings,
-    subtasks: nested.map((child) => ({
-      id: splitId(child.words).id,
-      text: flowText(child.words),
-      status: statusOfItem(child.words, child.box),
-      line: child.line,
-    })),
+    lines: [block.line, ...nested.map(({ line }) => line)],
+    subtasks: subtasksOf(nested),
     criteria: criteriaIn(inner),
     needs: inlineNeeds(entryText, list.path, block.line),
     link: detailLink([linkText, ...details].join(' '), id, list),
     tick: [
-      ...(box ? [tickBox(box)] : field ? [] : strike(block)),
+      ...(box ? [tickBox(box.box)] : field ? [] : strike(block)),
       ...(field ? [field.tick] : []),
-      ...nested.filter((child) => isPending(statusOfItem(child.words, child.box))).map((child) => tickBox(child.box)),
+      ...tickBoxes(nested.filter(({ isCriterion }) => !isCriterion)),
     ],
     hasStatus: field !== undefined,
+    marked: box !== null || field !== undefined,
     span: { start, end },
   });
-}
-
-/** Kiro writes an optional task as `[ ]*`. */
-function wordsOf(block: Placed, box: Checkbox | null): string {
-  return box ? box.rest.replace(/^\\?\*(?=\s)/, '') : block.text;
-}
-
-function statusOfItem(words: string, box: Checkbox | null): TaskStatus {
-  return isStruck(words) ? 'done' : (box?.status ?? 'open');
 }
 
 function isLegend(title: string): boolean {

@@ -1,6 +1,6 @@
-import { visit } from 'jsonc-parser';
+import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import type * as z from 'zod';
-import { errorMessage, UserError } from '../../system/errors.ts';
+import { errorMessage, orElse, UserError } from '../../system/errors.ts';
 import type { Document, Edit, Span } from '../document.ts';
 
 export type JsonPath = (string | number)[];
@@ -43,10 +43,9 @@ function parseJson(text: string, file: string): Json {
     value = JSON.parse(text);
     places = placesIn(text);
   } catch (error) {
-    const position = /position (\d+)/.exec(errorMessage(error))?.[1];
-    const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
-    const message = `The task list is not valid JSON: ${errorMessage(error)}.`;
-    throw new UserError('plan', { file, line, message, hint: 'Correct it, then run the command again.' });
+    const { cause = errorMessage(error), ...at } = orElse(() => syntaxErrorIn(text), undefined) ?? {};
+    const message = `The task list is not valid JSON: ${cause}.`;
+    throw new UserError('plan', { file, ...at, message, hint: 'Correct it, then run the command again.' });
   }
   const place = (path: JsonPath): Place | undefined => places.get(JSON.stringify(path));
   const lineOf = (path: JsonPath): number => place(path)?.line ?? (path.length > 0 ? lineOf(path.slice(0, -1)) : 1);
@@ -70,6 +69,19 @@ function parseJson(text: string, file: string): Json {
       throw new UserError('plan', problems);
     },
   };
+}
+
+/** `JSON.parse` says where only for some errors. */
+function syntaxErrorIn(text: string): { cause: string; line: number; column: number } | undefined {
+  let first: ReturnType<typeof syntaxErrorIn>;
+  const onError = (code: ParseErrorCode, _start: number, _length: number, line: number, column: number): void => {
+    const cause = printParseErrorCode(code)
+      .replace(/(?<=.)[A-Z]/g, ' $&')
+      .toLowerCase();
+    first ??= { cause, line: line + 1, column: column + 1 };
+  };
+  visit(text, { onError }, { disallowComments: true });
+  return first;
 }
 
 interface Place extends Span {

@@ -5,17 +5,20 @@ import { checkUnitCount } from '../limits.ts';
 import type { Format, ListFile, Listing } from './entry.ts';
 import { folder } from './folder.ts';
 import { jsonOf } from './json.ts';
-import { checklist, index, kiro, specKit } from './markdown.ts';
+import { checklist, index, kiro, openSpec, specKit } from './markdown.ts';
 import { ralph } from './ralph.ts';
+import { backlog, bmad } from './stories.ts';
 import { taskMaster } from './task-master.ts';
 
 /** The first format that accepts a list reads it, so specific formats come before general ones. */
-export const LIST_FORMATS = [folder, ralph, taskMaster, kiro, specKit, checklist, index];
+export const LIST_FORMATS = [bmad, backlog, folder, ralph, taskMaster, kiro, specKit, openSpec, checklist, index];
 
 export type ListName = (typeof LIST_FORMATS)[number]['name'];
 
 /** Where other tools keep their lists, the plainest first. */
 export const LIST_PLACES: string[] = LIST_FORMATS.toReversed().flatMap(({ places }) => places);
+
+export const LATER_PLACES: string[] = LIST_FORMATS.toReversed().flatMap(({ laterPlaces }) => laterPlaces ?? []);
 
 export interface OpenList extends ListFile {
   format: Format<ListName>;

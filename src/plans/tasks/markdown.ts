@@ -1,22 +1,26 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Problem } from '../../model/problem.ts';
 import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import type { Document } from '../document.ts';
 import { flowText } from '../inline.ts';
+import { leftOutOf } from '../left-out.ts';
 import { withLineFeeds } from '../lines.ts';
-import { headingText } from '../markdown.ts';
 import { checkboxOf } from '../status.ts';
-import { criteriaIn } from './detail.ts';
-import { type Entry, type Format, isPending, type ListFile, type Listing, newEntry } from './entry.ts';
-import { unticked } from './fields.ts';
-import { itemEntries, tickBox } from './items.ts';
+import type { Entry, Format, ListFile, Listing } from './entry.ts';
+import { itemEntries } from './items.ts';
 import { idKey, splitId } from './names.ts';
-import { inlineNeeds } from './needs.ts';
 import { outline, type Placed } from './outline.ts';
 import { rowEntries } from './rows.ts';
+import { withSections } from './sections.ts';
+import { progressFile } from './trackers.ts';
 
 const CONTEXT_CHARACTERS = 2000;
+const UNUSED: Partial<Record<Placed['zone'], string>> = {
+  criteria: 'among criteria that belong to no task',
+  legend: 'in a legend',
+};
 
 export const specKit = checkboxFormat('spec-kit', ['specs/*/tasks.md'], /^specs\/[^/]+\/tasks\.md$/i);
 export const kiro = checkboxFormat('kiro', ['.kiro/specs/*/tasks.md'], /(?:^|\/)\.kiro\/specs\/[^/]+\/tasks\.md$/i);
@@ -26,10 +30,26 @@ export const checklist = checkboxFormat(
   /(?:^|\/)(?:prd|@?fix_plan)\.md$/i,
 );
 
+const change = checkboxFormat('openspec', [], /(?:^|\/)openspec\/changes\/[^/]+\/tasks\.md$/i);
+
+/** An OpenSpec change. Its tasks are short because the documents beside them say what to build. */
+export const openSpec: Format<'openspec'> = {
+  ...change,
+  laterPlaces: ['openspec/changes/*/tasks.md'],
+  read(list) {
+    const read = change.read(list);
+    const beside = ['proposal.md', 'design.md', 'specs'].map((name) => join(dirname(list.path), name));
+    const names = read ? beside.filter((path) => existsSync(path)).map((path) => relativePath(list.root, path)) : [];
+    if (!read || names.length === 0) return read;
+    return { ...read, context: `${read.context}\n\nThe change is described in ${names.join(', ')}.`.trim() };
+  },
+};
+
 /** List items or table rows, which may have detail files. */
 export const index: Format<'task-index'> = {
   name: 'task-index',
   places: [],
+  laterPlaces: ['docs/plans/*.md'],
   archives: true,
   read(list) {
     const { document } = list;
@@ -39,23 +59,30 @@ export const index: Format<'task-index'> = {
     const rows = rowEntries(blocks, list, document, warnings);
     const boxed = itemEntries(blocks, list, document, 'none');
     const items = itemEntries(blocks, list, document, rows.length + boxed.length > 0 ? 'linked' : 'all');
-    const boxedLines = new Set(boxed.map((entry) => entry.line));
     const aside = new Set(blocks.filter((block) => block.zone !== 'tasks').map((block) => block.headings.at(-1)));
-    const isFirm = (entry: Entry): boolean => boxedLines.has(entry.line) || entry.hasStatus === true;
-    const all = [...items, ...rows, ...storyEntries(blocks, list.path, document)];
-    const entries = all.filter(isFirm);
+    const all = [...items, ...rows];
+    const entries = all.filter((entry) => entry.marked);
     const marked = entries.length > 0;
     // A row or a bullet with no mark of its own may only be saying more about a task that is listed elsewhere.
-    for (const entry of all.filter((other) => !isFirm(other))) {
+    for (const entry of all.filter((other) => !other.marked)) {
       const same = entries.find((other) =>
         entry.id && other.id
           ? idKey(entry.id) === idKey(other.id)
           : entry.link && entry.link === other.link && entry.title === other.title,
       );
-      if (same) same.needs.push(...entry.needs);
-      else if (!aside.has(entry.headings.at(-1)) && (entry.link || !marked)) entries.push(entry);
+      if (same) {
+        same.needs.push(...entry.needs);
+        same.lines.push(...entry.lines);
+      } else if (!aside.has(entry.headings.at(-1)) && (entry.link || !marked)) entries.push(entry);
     }
-    return listing(blocks, entries, list, document, warnings);
+    const read = listing(blocks, entries, list, document, warnings);
+    return {
+      ...read,
+      tracker: progressFile(
+        list,
+        read.entries.filter((entry) => !entry.marked),
+      ),
+    };
   },
 };
 
@@ -69,14 +96,13 @@ function checkboxFormat<Name extends string>(name: Name, places: string[], path:
       const { document } = list;
       if (!document || !path.test(relativePath(list.root, list.path))) return null;
       const blocks = outline(document, list.path);
-      const entries = [...itemEntries(blocks, list, document, 'none'), ...storyEntries(blocks, list.path, document)];
-      return listing(blocks, entries, list, document, []);
+      return listing(blocks, itemEntries(blocks, list, document, 'none'), list, document, []);
     },
   };
 }
 
-function listing(blocks: Placed[], entries: Entry[], list: ListFile, document: Document, warnings: Problem[]): Listing {
-  entries.sort((a, b) => a.line - b.line);
+function listing(blocks: Placed[], listed: Entry[], list: ListFile, document: Document, warnings: Problem[]): Listing {
+  const entries = withSections(listed, blocks, list, document).sort((a, b) => a.line - b.line);
   for (const block of blocks) {
     if (block.zone !== 'dependencies' || block.kind !== 'item' || checkboxOf(block)) continue;
     const [, subject = '', text = ''] =
@@ -106,36 +132,8 @@ function listing(blocks: Placed[], entries: Entry[], list: ListFile, document: D
     if (context.length + block.text.length <= CONTEXT_CHARACTERS)
       context += `${withLineFeeds(document.text.slice(block.start, block.end))}\n\n`;
   }
-  return { title, context: context.trim(), entries, headings, warnings };
-}
-
-/** A PRD's `### US-001: Title` sections, whose only boxes are their criteria. A story is done when all are ticked. */
-function storyEntries(blocks: Placed[], file: string, document: Document): Entry[] {
-  return blocks.flatMap((block, index) => {
-    if (block.kind !== 'heading') return [];
-    const { id, rest: title } = splitId(headingText(block));
-    if (!id || !(/^\D/.test(id) || /^task/i.test(headingText(block)))) return [];
-    let end = index + 1;
-    while (blocks[end] && !(blocks[end]?.kind === 'heading' && (blocks[end]?.level ?? 0) <= block.level)) end++;
-    const inner = blocks.slice(index + 1, end);
-    const items = inner.filter((child) => child.kind === 'item' && checkboxOf(child));
-    const hasStories = inner.some(
-      (child) => child.kind === 'heading' && /^\D/.test(splitId(headingText(child)).id ?? ''),
-    );
-    if (hasStories || items.length === 0 || items.some((item) => item.zone !== 'criteria')) return [];
-    const open = items.flatMap((item) => checkboxOf(item) ?? []).filter((box) => isPending(box.status ?? 'open'));
-    const text = unticked(document.text.slice(block.start, inner.findLast((child) => child.kind !== 'rule')?.end));
-    return newEntry({
-      id,
-      title,
-      text,
-      status: open.length > 0 ? 'open' : 'done',
-      line: block.line,
-      headings: block.headings.slice(0, -1),
-      criteria: criteriaIn(inner),
-      needs: inlineNeeds(text, file, block.line),
-      tick: open.map(tickBox),
-      hasStatus: true,
-    });
-  });
+  const reasons = new Map(blocks.map(({ line, zone }) => [line, UNUSED[zone]]));
+  const used = entries.flatMap(({ lines }) => lines);
+  const leftOut = leftOutOf(list.path, blocks, { used, reason: (line) => reasons.get(line) });
+  return { title, context: context.trim(), entries, headings, warnings, leftOut };
 }

@@ -1,14 +1,17 @@
-import type { Document } from '../document.ts';
-import { bareText } from '../inline.ts';
+import type { TaskStatus } from '../../model/unit.ts';
+import type { Document, Edit } from '../document.ts';
+import { bareText, flowText } from '../inline.ts';
+import { excludedBlocks } from '../left-out.ts';
 import { type Block, headingText, parseMarkdown } from '../markdown.ts';
-import { checkboxOf } from '../status.ts';
-import type { Heading } from './entry.ts';
-import { CRITERIA } from './fields.ts';
+import { type Checkbox, checkboxOf } from '../status.ts';
+import { type Heading, isPending, type Subtask } from './entry.ts';
+import { CRITERIA, isStruck } from './fields.ts';
+import { splitId } from './names.ts';
 
 /** A block, with the context that the headings and labels above it give. */
 export interface Placed extends Block {
   headings: Heading[];
-  zone: 'tasks' | 'criteria' | 'legend' | 'dependencies' | 'notes';
+  zone: 'tasks' | 'criteria' | 'legend' | 'dependencies' | 'notes' | 'excluded';
 }
 
 const LEGEND =
@@ -17,7 +20,9 @@ const LEGEND =
 export function outline(document: Document, file: string): Placed[] {
   let headings: Heading[] = [];
   let label: { block: Block; zone: Placed['zone'] } | null = null;
-  return parseMarkdown(document.text, file).map((block) => {
+  const blocks = parseMarkdown(document.text, file);
+  const excluded = excludedBlocks(blocks);
+  return blocks.map((block) => {
     if (block.kind === 'heading') {
       const heading = { text: bareText(headingText(block)), level: block.level };
       headings = [...headings.filter((above) => above.level < block.level), heading];
@@ -36,8 +41,45 @@ export function outline(document: Document, file: string): Placed[] {
       const own = /:./.test(words) ? 'tasks' : zoneOf(words);
       if (own === 'criteria' || own === 'legend') label = { block, zone: own };
     }
-    return { ...block, headings, zone };
+    return { ...block, headings, zone: excluded.has(block) ? 'excluded' : zone };
   });
+}
+
+/** A list item with a checkbox. */
+export interface Box {
+  box: Checkbox;
+  words: string;
+  status: TaskStatus;
+  line: number;
+  isCriterion: boolean;
+}
+
+export function boxOf(block: Placed): Box | null {
+  const box = block.kind === 'item' && block.zone !== 'excluded' && block.zone !== 'legend' ? checkboxOf(block) : null;
+  if (!box) return null;
+  // Kiro writes an optional task as `[ ]*`.
+  const words = box.rest.replace(/^\\?\*(?=\s)/, '');
+  const status = isStruck(words) ? 'done' : (box.status ?? 'open');
+  return { box, words, status, line: block.line, isCriterion: block.zone === 'criteria' };
+}
+
+export function boxesOf(blocks: Placed[]): Box[] {
+  return blocks.flatMap((block) => boxOf(block) ?? []);
+}
+
+export function subtasksOf(boxes: Box[]): Subtask[] {
+  return boxes
+    .filter(({ isCriterion }) => !isCriterion)
+    .map(({ words, status, line }) => ({ id: splitId(words).id, text: flowText(words), status, line }));
+}
+
+export function tickBox({ start, end }: Checkbox): Edit {
+  return { start, end, text: 'x' };
+}
+
+/** Leaves a box that says MANUAL, CUT or DEFERRED as it is. */
+export function tickBoxes(boxes: Box[]): Edit[] {
+  return boxes.filter(({ status }) => isPending(status)).map(({ box }) => tickBox(box));
 }
 
 function zoneOf(heading: string): Placed['zone'] {

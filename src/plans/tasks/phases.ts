@@ -31,10 +31,11 @@ export function stagesOf(tasks: { id: string; entry: Entry }[], format: string):
     headings.find(({ text, level }) => level > 1 && numberOf(text)) ?? headings.at(-1);
   const goTogether = (a: Entry, b: Entry): boolean =>
     usesMarks ? isMarked(a) && isMarked(b) && a.headings.at(-1) === b.headings.at(-1) : phaseOf(a) === phaseOf(b);
+  const isSequence = !usesMarks && tasks.every(({ entry }) => entry.needs.length === 0);
   const stages: string[][] = [];
   for (const [at, { id, entry }] of tasks.entries()) {
     const previous = tasks[at - 1]?.entry;
-    if (previous && goTogether(previous, entry)) stages.at(-1)?.push(id);
+    if (previous && !(isSequence && entry.inOrder) && goTogether(previous, entry)) stages.at(-1)?.push(id);
     else stages.push([id]);
   }
   return stages;

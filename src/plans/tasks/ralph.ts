@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import type { Problem } from '../../model/problem.ts';
 import { type Format, type Need, newEntry } from './entry.ts';
+import { byPriority } from './fields.ts';
 import { describe, valueAt } from './json.ts';
 
 const id = z.union([z.string().min(1), z.number()]).transform(String);
@@ -23,7 +25,7 @@ const stories = z.array(
 
 export const ralph: Format<'ralph'> = {
   name: 'ralph',
-  places: ['prd.json', 'ralph/prd.json', 'scripts/ralph/prd.json'],
+  places: ['prd.json', 'ralph/prd.json', 'scripts/ralph/prd.json', 'tasks/prd*.json'],
   json: `Ralph's, with "userStories"`,
   archives: false,
   read(list) {
@@ -33,7 +35,7 @@ export const ralph: Format<'ralph'> = {
       [['userStories'], ['stories']].find((path) => Array.isArray(valueAt(json.value, path))) ??
       [[], ['features'], ['tasks']].find((path) => valueAt(json.value, [...path, 0, 'passes']) !== undefined);
     if (!base) return null;
-    const ranked = json.check(base, stories).map((story, index) => {
+    const listed = json.check(base, stories).map((story, index) => {
       const path = [...base, index];
       const line = json.lineOf(path);
       const title = story.title || (story.description as string);
@@ -43,30 +45,30 @@ export const ralph: Format<'ralph'> = {
         'Acceptance criteria': story.acceptanceCriteria,
         Notes: story.notes,
       };
-      const entry = newEntry({
+      return newEntry({
         id: story.id ?? undefined,
         title,
         text: `# ${title}\n\n${describe(parts)}`.trim(),
         status: story.passes ? 'done' : 'open',
         line,
+        priority: story.priority,
         criteria: [story.acceptanceCriteria ?? []].flat().filter(Boolean),
         needs: (story.dependsOn ?? story.dependencies ?? []).map(
           (text): Need => ({ text, file: list.path, line, kind: 'id' }),
         ),
         tick: [json.set(path, 'passes', true)],
       });
-      return { entry, rank: typeof story.priority === 'number' ? story.priority : Number.MAX_SAFE_INTEGER };
     });
     const field = (...keys: string[]): string | undefined =>
       keys.map((key) => valueAt(json.value, [key])).find((value) => typeof value === 'string');
-    // Ralph takes the story with the lowest priority number first.
-    const entries = ranked.sort((a, b) => a.rank - b.rank).map(({ entry }) => entry);
+    const warnings: Problem[] = [];
+    const entries = byPriority(listed, Number.MAX_SAFE_INTEGER, list.path, warnings);
     return {
       title: field('project', 'title', 'name') ?? 'Stories',
       context: field('description') ?? '',
       entries,
       headings: [],
-      warnings: [],
+      warnings,
     };
   },
 };

@@ -1,11 +1,12 @@
 import type { Findings } from '../../model/problem.ts';
-import { blankUnit, type Plan, type Task, type Unit } from '../../model/unit.ts';
+import { blankUnit, type LeftOut, type Plan, type Task, type Unit } from '../../model/unit.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
-import { unique } from '../../system/text.ts';
+import { oneLine, unique } from '../../system/text.ts';
 import { findCycles } from '../cycles.ts';
 import { withLineFeeds } from '../lines.ts';
+import { namedModules } from '../modules.ts';
 import { type Archived, archivePath, readArchive } from './archive.ts';
 import { isPending } from './entry.ts';
 import { identify, type Known } from './identify.ts';
@@ -18,16 +19,22 @@ import { activeHeadings, stagesOf } from './phases.ts';
 export function readTasks(list: OpenList): Plan {
   const { listing, path, root } = list;
   const archive = list.format.archives ? readArchive(root) : [];
-  if (listing.entries.length === 0 && archive.length === 0) {
+  if (listing.entries.length === 0 && archive.length === 0 && !listing.finished?.length) {
+    const [first] = listing.leftOut ?? [];
     throw new UserError('plan', {
       file: path,
-      message: 'The task list holds no tasks.',
+      line: first?.line,
+      message: `The task list holds no tasks.${first ? ` This box is left out: ${first.reason}.` : ''}`,
       hint: 'Write each task as a line such as "- [ ] T-001 Add a login page", or give another list with --tasks.',
     });
   }
   const findings: Findings = { errors: [], warnings: [...listing.warnings] };
   const known = identify(list, archive, findings.warnings);
-  const names = namesOf(known, archive);
+  const names = namesOf(
+    known,
+    [...archive, ...(listing.finished ?? []).map((id) => ({ id }))],
+    list.format.name === 'backlog',
+  );
   const own = new Set(
     [path, archivePath(root), ...known.flatMap((task) => task.detail?.path ?? [])].map((file) =>
       relativePath(root, file),
@@ -58,7 +65,9 @@ export function readTasks(list: OpenList): Plan {
     context,
     units,
     stages: stagesOf(known, list.format.name),
+    onHold: known.filter(({ status }) => status === 'deferred' || status === 'manual').map(({ id }) => id),
     warnings: findings.warnings,
+    leftOut: [...(listing.leftOut ?? []), ...known.flatMap((task) => openPartsOf(task, list))],
   };
   const active = activeHeadings(listing, list.phase, path);
   if (active)
@@ -68,8 +77,16 @@ export function readTasks(list: OpenList): Plan {
   return plan;
 }
 
+/** The open parts of a task that counts as done. */
+function openPartsOf({ id, entry, status }: Known, list: OpenList): LeftOut[] {
+  const file = list.document ? list.path : (entry.link ?? list.path);
+  const reason = `part of ${id}, which is marked done`;
+  const open = status === 'done' ? entry.subtasks.filter((part) => isPending(part.status)) : [];
+  return open.map(({ line, text }) => ({ file, line, text: oneLine(text, 100), open: true, reason }));
+}
+
 /** Ids come before the other names that a task goes by. */
-function namesOf(tasks: Known[], archive: Archived[]): Names {
+function namesOf(tasks: Known[], archive: Archived[], isBacklog: boolean): Names {
   const known = new Map<string, string>();
   const add = (name: string | undefined, id: string): void => {
     if (name && !known.has(idKey(name))) known.set(idKey(name), id);
@@ -84,6 +101,8 @@ function namesOf(tasks: Known[], archive: Archived[]): Names {
   }
   // "Task 3" in a list whose ids are T-003.
   for (const { id } of [...tasks, ...archive]) add(/^T-?(\d+)$/i.exec(id)?.[1], id);
+  // Backlog.md keeps "task-3" in dependencies after the prefix of its ids has changed.
+  for (const { id } of [...tasks, ...archive]) add(isBacklog ? /^[a-z]+-(.+)/i.exec(id)?.[1] : undefined, id);
   return { known, order: tasks.map(({ id }) => id) };
 }
 
@@ -95,6 +114,7 @@ function unitOf({ id, entry, detail, status }: Known, dependsOn: string[], list:
     ...citedDocs(entry.text, list.path, list.root),
     ...(detail ? citedDocs(body, detail.path, list.root) : []),
   ];
+  const modules = namedModules(entry.text);
   const pending = isPending(status);
   const parts = entry.subtasks.map((subtask) => ({
     ...subtask,
@@ -102,7 +122,12 @@ function unitOf({ id, entry, detail, status }: Known, dependsOn: string[], list:
   }));
   const stated = unique([...(detail?.criteria ?? []), ...entry.criteria]);
   const live = entry.subtasks.filter((subtask) => subtask.status === 'done' || isPending(subtask.status));
-  if (parts.length === 0 || (pending && !parts.some((part) => isPending(part.status))))
+  if (
+    parts.length === 0 ||
+    (pending
+      ? !parts.some((part) => isPending(part.status))
+      : status === 'manual' && !parts.some((part) => part.status === status))
+  )
     parts.push({ text: title, status, line: entry.line });
   return {
     ...blankUnit(),
@@ -116,7 +141,7 @@ function unitOf({ id, entry, detail, status }: Known, dependsOn: string[], list:
         n: index + 1,
         text,
         status,
-        modules: [],
+        modules,
         references: unique(cited).filter(isDoc),
         line,
       }),

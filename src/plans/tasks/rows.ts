@@ -15,7 +15,7 @@ export function rowEntries(blocks: Placed[], list: ListFile, document: Document,
   const tables = blocks
     .filter(
       (block) =>
-        block.kind === 'paragraph' && block.depth === 0 && block.zone !== 'legend' && block.zone !== 'criteria',
+        block.kind === 'paragraph' && block.depth === 0 && !['legend', 'criteria', 'excluded'].includes(block.zone),
     )
     .flatMap((block) => tableIn(block) ?? []);
   const doneCell = tables
@@ -65,6 +65,7 @@ export function rowEntries(blocks: Placed[], list: ListFile, document: Document,
           ? [setCell(table, row, columns.status, doneCell ?? doneWord(cell(columns.status)))]
           : strikeRow(row, cell(columns.title) ? columns.title : columns.id),
         hasStatus,
+        marked: hasStatus,
         span: { start: row.start, end: row.end + lineEnd.length },
       });
     }),

@@ -13,10 +13,11 @@ import { taskFiles } from './folder.ts';
 import { detailPaths, identify, type Known } from './identify.ts';
 import { type OpenList, openList } from './lists.ts';
 import { idKey } from './names.ts';
+import { tickBoxes } from './outline.ts';
 import { readTasks } from './read.ts';
 
 export interface TaskSource extends PlanSource {
-  /** The index, every detail file and tasks/_done.md, existing or not. Never a folder, and never throws. */
+  /** The index, every detail file, the file that tracks their progress and tasks/_done.md, existing or not. Never a folder, and never throws. */
   files(): string[];
   /** Archives the task or gives it the list's done mark. A closed task stays as it is. */
   close(id: string): void;
@@ -33,7 +34,8 @@ export function taskSource(path: string, options: { root: string; phase?: string
   const open = (): OpenList => openList(file, root, options.phase);
   const details = (): string[] => {
     try {
-      return detailPaths(open()).flatMap((detail) => detail ?? []);
+      const list = open();
+      return [...detailPaths(list), list.listing.tracker?.path].flatMap((path) => path ?? []);
     } catch {
       return taskFiles(isFolder(file) ? file : join(root, 'tasks'), root);
     }
@@ -77,14 +79,26 @@ function closeTask(list: OpenList, id: string): boolean {
   const editList = (edits: Edit[]): void => {
     if (list.document) writePlanBytes(list.path, splice(list.document, edits));
   };
-  const archives = detail && !entry.hasStatus && !detail.field;
+  const archives = list.format.archives && detail && !entry.hasStatus && !detail.field;
   // An interrupted close may have written the archive already. The remaining steps still have to run.
   const unfinished = archives && archived && archiveText(list.root).includes(withLineFeeds(detail.document.text));
   if (!unfinished && !isPending(task.status) && task.status !== 'manual') return false;
 
+  const { tracker } = list.listing;
+  const record = entry.marked ? undefined : tracker?.recordOf(entry);
+  const editTracker = (): void => {
+    if (tracker && record && record.status !== 'done')
+      writePlanBytes(tracker.path, splice(tracker.document, record.tick));
+  };
   if (!archives) {
     editList(entry.tick);
-    if (detail?.field && !entry.hasStatus) writePlanBytes(detail.path, splice(detail.document, [detail.field.tick]));
+    // The tools that keep a task in one file tick its boxes too.
+    const edits = [
+      ...(detail?.field && !entry.hasStatus ? [detail.field.tick] : []),
+      ...(detail && !list.format.archives ? tickBoxes(detail.boxes) : []),
+    ];
+    if (detail && edits.length > 0) writePlanBytes(detail.path, splice(detail.document, edits));
+    editTracker();
     return true;
   }
   const archive = archivePath(list.root);
@@ -95,5 +109,6 @@ function closeTask(list: OpenList, id: string): boolean {
   }
   if (entry.span) editList([{ ...entry.span, text: '' }]);
   onDisk(detail.path, ARCHIVING, () => rmSync(detail.path));
+  editTracker();
   return true;
 }

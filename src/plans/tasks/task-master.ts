@@ -5,7 +5,7 @@ import type { TaskStatus } from '../../model/unit.ts';
 import { readText } from '../../system/encoding.ts';
 import { orElse } from '../../system/errors.ts';
 import { type Format, isPending, type ListFile, type Need, newEntry } from './entry.ts';
-import { statusOf } from './fields.ts';
+import { byPriority, statusOf } from './fields.ts';
 import { describe, type JsonPath, valueAt } from './json.ts';
 import { choosePhase } from './phases.ts';
 
@@ -18,6 +18,7 @@ const item = z.object({
   details: words,
   testStrategy: words,
   status: words,
+  priority: z.unknown().optional(),
   acceptanceCriteria: z.union([z.array(z.string()), words]),
   dependencies: z.array(id).nullish(),
 });
@@ -42,9 +43,10 @@ export const taskMaster: Format<'task-master'> = {
       const known = statusOf(task.status ?? '');
       const message = `The status "${task.status}" is not a known one, so the task counts as open.`;
       if (!known) warnings.push({ file: list.path, line: json.lineOf([...path, 'status']), message });
-      return known ?? 'open';
+      // Task Master starts no blocked task until a person changes its status.
+      return known === 'blocked' ? 'manual' : (known ?? 'open');
     };
-    const entries = json.check(base, tasks).map((task, index) => {
+    const listed = json.check(base, tasks).map((task, index) => {
       const path = [...base, index];
       const subtasks = (task.subtasks ?? []).map((subtask, n) => {
         const at = [...path, 'subtasks', n];
@@ -60,6 +62,7 @@ export const taskMaster: Format<'task-master'> = {
         text: [textOf(task, '#'), ...subtasks.map(({ subtask }) => textOf(subtask, '##'))].join('\n\n'),
         status: status(task, path),
         line: json.lineOf(path),
+        priority: task.priority,
         headings,
         subtasks,
         criteria: [task.acceptanceCriteria ?? []].flat().filter(Boolean),
@@ -73,6 +76,9 @@ export const taskMaster: Format<'task-master'> = {
         tick: [path, ...open.map(({ at }) => at)].map((at) => json.set(at, 'status', 'done')),
       });
     });
+    // Among tasks of one priority, Task Master takes the one with the fewest dependencies.
+    listed.sort((a, b) => a.needs.length - b.needs.length);
+    const entries = byPriority(listed, 'medium', list.path, warnings);
     const about = valueAt(json.value, [...base.slice(0, -1), 'metadata', 'description']);
     return { title: tag ?? 'Tasks', context: typeof about === 'string' ? about : '', entries, headings, warnings };
   },

@@ -16,7 +16,7 @@ export interface Order {
 /** Always the first open task whose dependencies are done. A dependency that is no longer in the list was archived. */
 export function orderOf(plan: Plan, isParked: (id: string) => boolean): Order {
   const open = plan.units.filter((unit) => unitState(unit) === 'open');
-  const unfinished = new Set(open.map((unit) => unit.id));
+  const unfinished = new Set([...open.map((unit) => unit.id), ...(plan.onHold ?? [])]);
   const waitsFor = (unit: Unit): string[] => unit.dependsOn.filter((id) => unfinished.has(id));
   const pending = open.filter(({ id }) => !isParked(id) && (plan.active?.includes(id) ?? true));
   const ready: Unit[] = [];
