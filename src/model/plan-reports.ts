@@ -1,7 +1,7 @@
 import type { FeatureSchedule } from './feature.ts';
 import type { Problem } from './problem.ts';
 import type { Claim, GateName, GateResult, Parked, Role, Verdict } from './records.ts';
-import type { UnitJson } from './unit.ts';
+import type { LeftOut, UnitJson } from './unit.ts';
 
 // What events say of a whole plan.
 
@@ -62,6 +62,7 @@ export interface Schedule {
   feature?: FeatureSchedule;
   /** The unit after which the run stops, unless it is told to go on. */
   stopsAfter?: string;
+  leftOut?: LeftOut[];
   warnings: Problem[];
 }
 
@@ -76,6 +77,7 @@ export interface PassedWave {
 export interface Checkpoint {
   plan: PlanRef;
   units: UnitJson[];
+  leftOut?: LeftOut[];
   /** What the implementers last said of each unit, in any run. */
   claims: Record<string, Claim>;
   /** The waves that earlier runs passed, with what was left in doubt. */
@@ -105,5 +107,6 @@ export interface QueueReport {
   left: string[];
   /** The task that was under way, whose work is still in the tree. */
   stopped?: string[];
+  leftOut?: LeftOut[];
   followUps: { unit: string; text: string }[];
 }

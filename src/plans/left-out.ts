@@ -12,13 +12,17 @@ export interface Reading {
   used: Iterable<number>;
   /** Why it did not use the one on this line, where it knows better than "not part of any task". */
   reason?(line: number): string | undefined;
+  /** What it took to be excluded, where that is not what `excludedBlocks` gives by default. */
+  excluded?: Map<Block, string>;
+  /** Whether an excluded item with a number and no box would have been a step, and so is reported too. */
+  numberedSteps?(item: Block): boolean;
 }
 
 const EXCLUDING = new RegExp(
   `^(?:explicit(?:ly)? )?(?:${[
     'out[ -]of[ -]scope|not in scope|not included|excluded|exclusions|non[ -]?goals?',
     "(?:won['’]?t|will not) (?:do|fix|have|build|implement)|not (?:doing|planned)|what we(?:['’]re| are) not doing",
-    'future(?: (?:work|ideas?|plans?|tasks|scope|phases?|enhancements?|improvements?|considerations?|features?|extensions?))?',
+    'future(?: (?:work|ideas?|plans?|tasks|scope|phases?|sprints?|steps|enhancements?|improvements?|considerations?|features?|extensions?))?',
   ].join('|')})(?: items| tasks| features)?(?:$| ?[:：/&,]| [-–—] | (?:and|for|in|from) )`,
   'i',
 );
@@ -57,13 +61,42 @@ export function excludedBlocks<B extends Block>(blocks: B[], resumes?: (heading:
   return excluded;
 }
 
+/**
+ * The same for a plan whose units have headings. "## Future" over "### Sprint 4" excludes that sprint. A section that
+ * has a list of its own, or stands above the first unit, only happens to have a higher heading.
+ */
+export function excludedAmongUnits(blocks: Block[], isUnit: (heading: Block) => boolean): Map<Block, string> {
+  const resuming = new Set<Block>();
+  let ends = true;
+  let isExcluded = false;
+  for (const block of blocks) {
+    if (block.kind !== 'heading') ends ||= isExcluded && block.kind === 'item';
+    else if (isUnit(block)) {
+      if (ends) resuming.add(block);
+      ends = isExcluded = false;
+    } else isExcluded = isExcluding(headingText(block));
+  }
+  return excludedBlocks(blocks, (heading) => resuming.has(heading));
+}
+
+/** The lines that these blocks cover. */
+export function linesIn(blocks: Line[]): number[] {
+  return blocks.flatMap(({ text, line }) => splitLines(text, 0, line).map((one) => one.line));
+}
+
 /** The checkboxes and task rows of a document that its reader did not use, so that one it overlooks is still reported. */
 export function leftOutOf(file: string, blocks: Block[], reading: Reading): LeftOut[] {
   const used = new Set(reading.used);
-  const unused = boxesIn(blocks).filter(({ line }) => !used.has(line));
-  const excluded = unused.length > 0 ? excludedBlocks(blocks) : undefined;
+  const excluded = reading.excluded ?? excludedBlocks(blocks);
+  const steps = [...excluded.keys()]
+    .filter(
+      (block) =>
+        block.number !== undefined && block.depth === 0 && !checkboxOf(block) && reading.numberedSteps?.(block),
+    )
+    .map((block): Box => ({ block, line: block.line, text: block.text, status: 'open' }));
+  const unused = [...boxesIn(blocks, used), ...steps].sort((a, b) => a.line - b.line);
   return unused.map(({ block, line, text, status }) => {
-    const name = excluded?.get(block);
+    const name = excluded.get(block);
     const reason =
       (name && `under "${oneLine(name, 60)}"`) ??
       UNREAD[block.kind] ??
@@ -101,8 +134,8 @@ interface Box {
   status: TaskStatus | null;
 }
 
-/** Whatever looks like a checkbox or a task row, outside code fences and comments. It is wider than any reader. */
-function boxesIn(blocks: Block[]): Box[] {
+/** Whatever looks like a checkbox or a task row, outside code fences, comments and the `used` lines. It is wider than any reader. */
+function boxesIn(blocks: Block[], used: Set<number>): Box[] {
   const boxes: Box[] = [];
   let header: Row | undefined;
   for (const block of blocks) {
@@ -110,7 +143,7 @@ function boxesIn(blocks: Block[]): Box[] {
       if (block.kind !== 'html') header = undefined;
       continue;
     }
-    const lines = proseLines(blankComments(block.text)).map((line) => ({ ...line, line: line.line + block.line - 1 }));
+    const lines = proseLines(blankComments(block.text).replace(/^(?: *>)+/gm, '')).map((line) => ({ ...line, line: line.line + block.line - 1 }));
     for (let index = 0; index < lines.length; index++) {
       const line = lines[index] as Line;
       const table = startTable(line, lines[index + 1]);
@@ -119,16 +152,18 @@ function boxesIn(blocks: Block[]): Box[] {
         index++;
         continue;
       }
-      const box = boxOn(line) ?? (header && line.text.includes('|') ? taskRow(splitRow(line), header) : null);
+      if (used.has(line.line)) continue;
+      const box = boxOn(line, block.kind === 'item' && line.line === block.line) ?? (header && line.text.includes('|') ? taskRow(splitRow(line), header) : null);
       if (box) boxes.push({ block, line: line.line, ...box });
     }
   }
   return boxes;
 }
 
-function boxOn(line: Line): Pick<Box, 'text' | 'status'> | null {
+/** A mark that means nothing, such as `[?]`, makes a box only in a list item. */
+function boxOn(line: Line, isItem: boolean): Pick<Box, 'text' | 'status'> | null {
   const box = checkboxOf({ ...line, text: line.text.replace(LINE_MARKERS, '').replace(/^☐/, '[ ]') });
-  return box?.status || (box && /^\s*[-*+\d]/.test(line.text)) ? { text: box.rest, status: box.status } : null;
+  return box?.status || (box && isItem) ? { text: box.rest, status: box.status } : null;
 }
 
 /** A row with a checkbox in a cell, or one of a table that has a Task column beside a status or a number. */

@@ -1,6 +1,8 @@
 import type { SourceOptions } from '../model/job.ts';
+import type { Problem } from '../model/problem.ts';
 import type { Mark, Plan } from '../model/unit.ts';
-import { collecting } from '../system/errors.ts';
+import { collecting, UserError } from '../system/errors.ts';
+import { typedPath } from '../system/files.ts';
 
 /** What was done to a plan file during an agent's call, and the file with the forbidden part undone. */
 export interface Reconciled {
@@ -39,4 +41,18 @@ export interface PlanSource {
 
 export function readablePlan(source: PlanSource): Plan | null {
   return collecting([], () => source.read()) ?? null;
+}
+
+const REDRAFT = '\nOr have an agent write it as a phase file: phase-run new --from ';
+
+/** The error for a plan whose text cannot be read as one. Its last hint says how to get a plan that can. */
+export function unreadablePlan(path: string, problems: Problem[]): UserError {
+  const last = problems.at(-1) as Problem;
+  const hint = `${last.hint ?? 'Correct it.'}${REDRAFT}${typedPath(path)}`;
+  return new UserError('plan', [...problems.slice(0, -1), { ...last, hint }]);
+}
+
+/** For the agent that is already drafting the plan. */
+export function withoutRedraftHint(problem: Problem): Problem {
+  return { ...problem, hint: problem.hint?.split(REDRAFT)[0] };
 }

@@ -12,7 +12,7 @@ import {
   undecided,
   type Verdict,
 } from '../model/records.ts';
-import type { Mark } from '../model/unit.ts';
+import type { LeftOut, Mark } from '../model/unit.ts';
 import { type FeatureSummary, foldFeature } from './feature-summary.ts';
 import { applyToOperations, type CallSummary, type Operations } from './operations.ts';
 import type { CommandLine } from './resume-command.ts';
@@ -144,6 +144,11 @@ export function withEarlierJobs(plan: PlanSummary): PlanSummary {
     }),
   );
   return { ...plan, jobs: [...earlier, ...plan.jobs] };
+}
+
+/** What the run's plans leave out, as they were last read. */
+export function leftOutIn({ plans, report }: RunSummary): LeftOut[] {
+  return report?.leftOut ?? plans.flatMap(({ checkpoint, schedule }) => checkpoint?.leftOut ?? schedule?.leftOut ?? []);
 }
 
 /** The findings of each job's latest verdicts. Those that a retry fixed are left out. */

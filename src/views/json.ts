@@ -3,7 +3,7 @@ import type { QueueReport } from '../model/plan-reports.ts';
 import { type Finding, isFailure, type Parked } from '../model/records.ts';
 import type { FeatureSummary } from '../state/feature-summary.ts';
 import { commandText } from '../state/resume-command.ts';
-import { findingsOf, type RunSummary, unverifiedOf, withEarlierJobs } from '../state/run-summary.ts';
+import { findingsOf, leftOutIn, type RunSummary, unverifiedOf, withEarlierJobs } from '../state/run-summary.ts';
 import { unique } from '../system/text.ts';
 import { unitsAtEnd } from './unit-states.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from './usage.ts';
@@ -29,6 +29,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
       byRole: Object.fromEntries(tallyByRole(calls).map(([role, used]) => [role, usageJson(used)])),
       byUnit: Object.fromEntries(tallyByUnit(calls).map(([unit, used]) => [unit, usageJson(used)])),
     },
+    leftOut: leftOutIn(summary),
     unverified: plans.map(withEarlierJobs).flatMap(unverifiedOf),
     findings: plans.flatMap(findingsOf).map(findingJson),
     flaky: plans.flatMap((plan) => plan.flaky).map(({ command, flaky }) => ({ command, tests: flaky })),

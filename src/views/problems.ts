@@ -1,10 +1,13 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import type { Findings, Problem } from '../model/problem.ts';
+import type { LeftOut } from '../model/unit.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { count } from './format.ts';
+import { leftOutLines } from './wording/left-out.ts';
 
 export interface Lint extends Findings {
   files: string[];
+  leftOut: LeftOut[];
 }
 
 /** `file:line:col: error: cause`, and the hint below it. It has no final newline. */
@@ -32,10 +35,11 @@ function hanging(text: string, by: string): string {
   return plain(text).trim().replaceAll('\n', `\n${by}`);
 }
 
-export function checkText({ files, errors, warnings }: Lint, cwd: string): string {
+export function checkText({ files, errors, warnings, leftOut }: Lint, cwd: string): string {
   const lines = [
     ...errors.map((problem) => problemText(problem, 'error', cwd).trimEnd()),
     ...warnings.map((problem) => problemText(problem, 'warning', cwd).trimEnd()),
+    ...leftOutLines(leftOut, cwd),
     `${errors.length > 0 ? '✗' : '✓'} Checked ${count(files.length, 'file')}: ${count(errors.length, 'error')}, ${count(warnings.length, 'warning')}.`,
   ];
   return `${lines.join('\n')}\n`;

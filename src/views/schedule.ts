@@ -10,6 +10,7 @@ import { featureName } from './feature/words.ts';
 import { count, indent, list, shownPath, table } from './format.ts';
 import { problemLine, problemText } from './problems.ts';
 import { phaseLines } from './steps/wording.ts';
+import { leftOutLines } from './wording/left-out.ts';
 import { planName, unitName } from './wording/names.ts';
 import { type Message, passage } from './wording/passage.ts';
 import { wordsOf } from './wording/workflows.ts';
@@ -40,7 +41,7 @@ export function schedulePassage(
   const body = feature
     ? [...featureLines(schedule, feature, root, brief), ...stepLines(schedule, root)]
     : planLines(schedule, root, workflow);
-  return passage('plain', head, body);
+  return passage('plain', head, [...body, ...leftOutLines(schedule.leftOut ?? [], root)]);
 }
 
 /** The same for `--json`. Several plans read as one. */
@@ -53,6 +54,7 @@ export function scheduleJson(schedules: Schedule[]): object {
     ...(resumed.length > 0 && { resumed }),
     units: schedules.flatMap((schedule) => schedule.units),
     warnings: schedules.flatMap((schedule) => schedule.warnings.map((problem) => problemLine(problem, process.cwd()))),
+    leftOut: schedules.flatMap((schedule) => schedule.leftOut ?? []),
     plans: schedules.map((schedule) => schedule.plan),
     skipped: schedules.flatMap((schedule) => schedule.skipped),
     waits: Object.fromEntries(waits.map(([id, wait]) => [id, { ...wait, reason: waitText(id, wait) }])),

@@ -30,7 +30,12 @@ export async function check(files: string[], flags: { json?: boolean }): Promise
   errors.push(...read.errors);
   const checked = given.length > 0 ? given : read.files;
   if (checked.length + read.errors.length === 0) errors.push(noPlans(project));
-  const lint: Lint = { files: checked, errors, warnings: read.warnings };
+  const lint: Lint = {
+    files: checked,
+    errors,
+    warnings: read.warnings,
+    leftOut: read.plans.flatMap((plan) => plan.leftOut ?? []),
+  };
   const status = errors.length > 0 ? 'error' : 'ok';
   if (flags.json) process.stdout.write(`${JSON.stringify({ status, ...lint })}\n`);
   else (status === 'ok' ? process.stdout : process.stderr).write(checkText(lint, process.cwd()));

@@ -1,5 +1,6 @@
 import type { Schedule } from '../../model/plan-reports.ts';
 import type { Role } from '../../model/records.ts';
+import { unnumberedFiles } from '../../plans/phase/find.ts';
 import { publishedDesign } from '../../project/design.ts';
 import type { Project } from '../../project/project.ts';
 import { openJobProblem } from '../../state/resume-command.ts';
@@ -74,6 +75,7 @@ async function dryRun(targets: string[], flags: PhaseFlags, location: Location):
   const [first] = schedules;
   const isResumed = open?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => open?.units.has(id));
   if (open && !isResumed) first?.warnings.push(openJobProblem(open));
+  first?.warnings.push(...unnumberedFiles(project.workspaceRoot));
   const mcpServers = await serversOf(flags, project);
   for (const schedule of schedules) {
     const problem = missingBrowser(project, [schedule], options);

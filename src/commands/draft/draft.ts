@@ -6,7 +6,7 @@ import { type Plan, unitState } from '../../model/unit.ts';
 import { lintPlan } from '../../plans/formats.ts';
 import { findPhaseFile, findPhases } from '../../plans/phase/find.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
-import { readablePlan } from '../../plans/source.ts';
+import { readablePlan, withoutRedraftHint } from '../../plans/source.ts';
 import type { Project } from '../../project/project.ts';
 import { collecting } from '../../system/errors.ts';
 import { digest } from '../../system/hash.ts';
@@ -56,7 +56,10 @@ export function lintDraft(draft: Draft): PlanFindings {
   if (draftFiles(draft).length === 0) return { errors: [], warnings: [] };
   const errors: Problem[] = [];
   const plan = collecting(errors, () => phaseSource(findPhaseFile(project.workspaceRoot, phase)).read());
-  return { errors, warnings: plan ? [...lintPlan(plan, project), ...oddities(plan, phase)] : [] };
+  return {
+    errors: errors.map(withoutRedraftHint),
+    warnings: plan ? [...lintPlan(plan, project), ...oddities(plan, phase)] : [],
+  };
 }
 
 /** Things that an existing plan may have, and a new one should not. */

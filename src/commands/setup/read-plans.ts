@@ -2,6 +2,7 @@ import type { Findings, Problem } from '../../model/problem.ts';
 import type { Plan } from '../../model/unit.ts';
 import { topRoot } from '../../plans/format.ts';
 import { findLookalikes, findPlans, lintPlan, PLAN_FORMATS, sourceFor } from '../../plans/formats.ts';
+import { unnumberedFiles } from '../../plans/phase/find.ts';
 import type { Project } from '../../project/project.ts';
 import { collecting } from '../../system/errors.ts';
 
@@ -36,6 +37,7 @@ export function readPlans(project: Project, given?: string[]): ReadPlans {
     ({ source, problems }) => collecting(problems, () => source.read()) ?? [],
   );
   const warnings = plans.flatMap((plan) => lintPlan(plan, project));
+  if (!given) warnings.push(...(collecting([], () => unnumberedFiles(project.workspaceRoot)) ?? []));
   (plans.length > 0 ? warnings : errors).push(...doubts);
   return { files, plans, errors, warnings };
 }

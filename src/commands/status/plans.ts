@@ -4,7 +4,7 @@ import type { Repo } from '../../git/repo.ts';
 import type { WorkflowName } from '../../model/events.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Claim, undecided, type Verdict } from '../../model/records.ts';
-import { isAllManual, type Plan, type Task, unitState } from '../../model/unit.ts';
+import { isAllManual, type LeftOut, type Plan, type Task, unitState } from '../../model/unit.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { topRoot } from '../../plans/format.ts';
@@ -33,6 +33,8 @@ export interface PlanProgress {
   /** Its MANUAL and BLOCKED tasks. */
   tasks: (Pick<Task, 'n' | 'text' | 'status'> & { unit: string; reason: string })[];
   unverified: Verdict[];
+  /** Its open boxes that no run builds. */
+  leftOut?: LeftOut[];
   /** `status` is the progress file's word, or the last run's outcome. */
   feature?: { id: string; status: string | null; waitsFor: string[] };
   problem?: Problem;
@@ -66,6 +68,7 @@ export async function planProgress(path: string, context: PlanContext): Promise<
       total: plan.units.length,
       next: open.length === 0 && left.length > 0 ? null : format.command(plan, project),
       left,
+      leftOut: plan.leftOut?.filter((box) => box.open),
       tasks: plan.units.flatMap(({ id, tasks }) =>
         tasks
           .filter(({ status }) => status === 'manual' || status === 'blocked')

@@ -4,6 +4,7 @@ import { listBranches } from '../../git/history/branches.ts';
 import { readLock } from '../../journal/locks/lock.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Parked } from '../../model/records.ts';
+import { unnumberedFiles } from '../../plans/phase/find.ts';
 import type { Project } from '../../project/project.ts';
 import { collecting } from '../../system/errors.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
@@ -20,6 +21,8 @@ export interface ProjectStatus extends Pick<Survey, 'live' | 'open'> {
   parked: ParkedWork[];
   /** Records that cannot be read. */
   problems: Problem[];
+  /** The files in docs/phases that have no phase number. */
+  unnumbered: Problem[];
 }
 
 export interface ParkedWork {
@@ -42,7 +45,8 @@ export async function gatherStatus(location: RecordsLocation & { project: Projec
   const { worktrees, plans, problems } = await withWorktrees(survey, await plansHere(survey));
   const parked = await stillParked(survey, plans);
   const damaged = trees.flatMap(({ error }) => error?.problems ?? []);
-  return { plans, live, worktrees, open, parked, problems: [...damaged, ...problems] };
+  const unnumbered = collecting([], () => unnumberedFiles(location.project.workspaceRoot)) ?? [];
+  return { plans, live, worktrees, open, parked, problems: [...damaged, ...problems], unnumbered };
 }
 
 /** The parked work of every tree, while its branch exists and its plan still has one of its units to build. */

@@ -1,6 +1,8 @@
 import type { Findings } from '../../model/problem.ts';
+import type { LeftOut } from '../../model/unit.ts';
 import { oneLine } from '../../system/text.ts';
 import { flowText } from '../inline.ts';
+import { excludedAmongUnits, leftOutOf, linesIn } from '../left-out.ts';
 import { checkUnitCount } from '../limits.ts';
 import { splitLines } from '../lines.ts';
 import { type Block, headingText } from '../markdown.ts';
@@ -29,9 +31,20 @@ const STEP =
   /^(?:\[[ xX]\]\s+)?(\*\*|__)?(?:(?:step|passo|etapa)\s+(?:\d+\.)?(\d{1,6})[.:)]?|\d+\.(\d{1,6})[.:)]?|(\d{1,6})\\?[.):])(\*\*|__)?(?:\s+|$)(?:[:–—-]\s+)?/i;
 
 /** The groups of plan.md, and its text outside them. */
-export function readGroups(plan: Outline, id: string, found: Findings): { groups: Group[]; context: string } {
+export function readGroups(
+  plan: Outline,
+  id: string,
+  found: Findings,
+): { groups: Group[]; context: string; leftOut: LeftOut[] } {
   const { file } = plan;
-  const heads = headsOf(plan, found);
+  const units = new Set(plan.sections.filter(partsOf).map(({ heading }) => heading));
+  const excluded = excludedAmongUnits(plan.blocks, (heading) => units.has(heading));
+  const live = {
+    ...plan,
+    blocks: plan.blocks.filter((block) => !excluded.has(block)),
+    sections: plan.sections.filter(({ heading }) => !excluded.has(heading)),
+  };
+  const heads = headsOf(live, found);
   checkUnitCount(heads.length, file);
   if (heads.length === 0) {
     const hint = 'Head each group as in "## Phase 1: Storage" (or Stage, or Fase), and number its steps.';
@@ -44,7 +57,7 @@ export function readGroups(plan: Outline, id: string, found: Findings): { groups
       const message = `Group ${head.number} is also on line ${first.heading.line}.`;
       found.errors.push({ file, line, message, hint: 'Give each group a number of its own.' });
     }
-    const blocks = blocksUnder(plan, head);
+    const blocks = blocksUnder(live, head);
     const { steps, unused } = stepsIn(blocks);
     if (unused[0]) {
       const message = `This list is not numbered as the steps of group ${head.number} are, so it is only their context.`;
@@ -60,11 +73,17 @@ export function readGroups(plan: Outline, id: string, found: Findings): { groups
     const text = markdownOf(plan, start, head.end);
     return { number: head.number, unit: unitOf(`${id}.${head.number}`, head.title, text, steps, line) };
   });
-  reportStrays(plan, heads, found);
+  reportStrays(live, heads, found);
   const outside = [0, ...heads.map((head) => head.end)].map((start, index) =>
     markdownOf(plan, start, heads[index]?.heading.start ?? plan.text.length),
   );
-  return { groups, context: outside.filter(Boolean).join('\n\n') };
+  const leftOut = leftOutOf(file, plan.blocks, {
+    used: linesIn(heads.flatMap((head) => blocksUnder(live, head))),
+    excluded,
+    numberedSteps: ({ start }) => start > (heads[0]?.heading.start ?? 0),
+    reason: () => 'in no group',
+  });
+  return { groups, context: outside.filter(Boolean).join('\n\n'), leftOut };
 }
 
 function headsOf({ sections, file }: Outline, found: Findings): Head[] {

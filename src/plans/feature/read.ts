@@ -2,8 +2,12 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Contract } from '../../model/feature.ts';
 import type { Findings, Problem } from '../../model/problem.ts';
-import type { Plan, Unit } from '../../model/unit.ts';
+import type { LeftOut, Plan, Unit } from '../../model/unit.ts';
 import { collecting, UserError } from '../../system/errors.ts';
+import { bareText } from '../inline.ts';
+import { leftOutOf, linesIn } from '../left-out.ts';
+import { unreadablePlan } from '../source.ts';
+import { checkboxOf } from '../status.ts';
 import { DOCUMENTS, type Feature, unitOf } from './feature.ts';
 import { readGates } from './gates.ts';
 import { readGroups } from './groups.ts';
@@ -27,7 +31,10 @@ export function readFeature(path: string): Feature {
   const title = featureTitle(folder, id, documents);
   const steps = planFile && readGroups(planFile, id, found);
   const contract = contractFile && readContract(contractFile, found);
-  if (!steps || !contract || found.errors.length > 0) throw new UserError('plan', found.errors);
+  if (!spec || !steps || !contract || found.errors.length > 0) {
+    const source = planFile ?? documents[0];
+    throw source ? unreadablePlan(source.file, found.errors) : new UserError('plan', found.errors);
+  }
 
   const { groups, context } = steps;
   const task = { n: 1, text: 'Meet every item of the contract', line: 1 };
@@ -39,8 +46,37 @@ export function readFeature(path: string): Feature {
     followsPrevious: false,
   };
   const units = [...groups.map((group) => group.unit), whole];
-  const plan: Plan = { format: 'feature', path: planFile.file, title, context, units, warnings: found.warnings };
+  const leftOut = [
+    ...steps.leftOut,
+    ...[contractFile, spec].flatMap((document) => unevaluated(document, contract, document === contractFile)),
+  ];
+  const plan: Plan = {
+    format: 'feature',
+    path: planFile.file,
+    title,
+    context,
+    units,
+    warnings: found.warnings,
+    leftOut,
+  };
   return { id, title, folder, groups, contract, plan };
+}
+
+/** The boxes that are in no item of the contract, in none of its own sections, and not in its manifest. */
+function unevaluated(document: Outline, { items, manifest }: Contract, isContract: boolean): LeftOut[] {
+  const own = [
+    ...[PREREQUISITES, GATES, MANIFEST].flatMap((name) => named(document, name)),
+    ...document.sections.filter(({ heading }) => items.some(({ line }) => line === heading.line)),
+  ];
+  const criteria = new Set(manifest.map(({ criterion }) => bareText(criterion)));
+  const used = [
+    ...(isContract ? own : []).flatMap((section) => blocksUnder(document, section)),
+    ...document.blocks.filter((block) => criteria.has(bareText(checkboxOf(block)?.rest ?? ''))),
+  ];
+  return leftOutOf(document.file, document.blocks, {
+    used: linesIn(used),
+    reason: () => 'in no item or criterion of the contract',
+  });
 }
 
 function open(folder: string, name: string, errors: Problem[]): Outline | null {

@@ -4,7 +4,7 @@ import { compareIds, normalizeId } from '../ids.ts';
 import { bareText, withoutNotes } from '../inline.ts';
 import { MAX_UNITS } from '../limits.ts';
 import { checkboxOf } from '../status.ts';
-import { SPRINT_ID } from './outline.ts';
+import { SPRINT_ID, sprintWithId } from './outline.ts';
 import type { Report } from './report.ts';
 import type { Entry } from './sections.ts';
 
@@ -16,6 +16,8 @@ export interface Known {
   /** The same ids, from the lowest to the highest. */
   sorted: string[];
   phases: Set<number>;
+  /** One of the ids is a range, as in "Sprint 7-8". */
+  hasRanges: boolean;
 }
 
 const DOTTED = String.raw`(?=\d+[a-z]?\.\d)${SPRINT_ID}`;
@@ -28,6 +30,7 @@ const MENTION = new RegExp(
   String.raw`\bsprints?[ :#-]{0,2}(?<sprints>${SPRINTS}|${NUMBERS})|\bphases?[ :#-]{0,2}(?<phases>${NUMBERS})|(?:^|(?<=[,;] |and |after |needs |requires |on ))(?<bare>${SPRINTS})`,
   'g',
 );
+const ONLY_NUMBERS = new RegExp(`^${NUMBERS}(?:$| ?[.;:–—-](?: |$))`);
 const NONE = /^(?:[-–—]+$|(?:none|nothing|n\/a|no dependencies|no deps)(?:$| ?[.,;:–—-]))/;
 const ALL_PREVIOUS = /^all (?:the )?(?:previous|prior|earlier|preceding) sprints/;
 const NOT_A_NEED =
@@ -47,9 +50,12 @@ export function readDependencies(
         none = true;
         continue;
       }
-      const needed = text.replace(NOT_A_NEED, '');
+      const needed = text
+        .replace(NOT_A_NEED, '')
+        .replace(/#(?=\d)/g, '')
+        .replace(ONLY_NUMBERS, 'sprint $&');
       if (ALL_PREVIOUS.test(needed)) lists.push(known.inOrder.slice(0, known.inOrder.indexOf(id)));
-      const mentioned = mentionsIn(needed, id, known);
+      const mentioned = mentionsIn(needed, id, known).map((list) => inRanges(list, known));
       for (const need of mentioned.flatMap((list) => list.filter((other) => isUnknown(other, known)))) {
         const message = `Sprint ${id} depends on Sprint ${need}, which is not in this phase.`;
         report.error(entry, message, 'Fix the id, or add that sprint.');
@@ -78,7 +84,7 @@ function mentionsIn(text: string, id: string, known: Known): string[][] {
     if (sprints) {
       const needs = expand(sprints, known);
       // A list holds either ids or whole numbers, which count within the sprint's own phase.
-      if (needs[0]?.includes('.')) return needs;
+      if (needs[0]?.includes('.') || !id.includes('.')) return needs;
       return unique(needs.map((need) => (known.ids.has(need) ? need : `${own}.${need}`)));
     }
     if (phases) {
@@ -94,11 +100,20 @@ function mentionsIn(text: string, id: string, known: Known): string[][] {
   });
 }
 
+/** Sprint 8 is "Sprint 7-8" where the file has that. */
+function inRanges(ids: string[], known: Known): string[] {
+  return known.hasRanges ? unique(ids.map((id) => sprintWithId(id, known.ids) ?? id)) : ids;
+}
+
 function expand(list: string, known: Known): string[] {
   const items = list.matchAll(new RegExp(`(${SPRINT_ID})(?:${RANGE}(?:sprint )?(${SPRINT_ID}))?`, 'g'));
   return union(
     [...items].map(([, from = '', to]) =>
-      to ? between(normalizeId(from), normalizeId(to), known) : [normalizeId(from)],
+      known.ids.has(`${from}-${to}`)
+        ? [`${from}-${to}`]
+        : to
+          ? between(normalizeId(from), normalizeId(to), known)
+          : [normalizeId(from)],
     ),
   );
 }
@@ -133,5 +148,5 @@ function countBelow(id: string, sorted: string[]): number {
 }
 
 function isUnknown(need: string, known: Known): boolean {
-  return !known.ids.has(need) && known.phases.has(Number.parseInt(need, 10));
+  return !known.ids.has(need) && (/^\d+$/.test(need) || known.phases.has(Number.parseInt(need, 10)));
 }

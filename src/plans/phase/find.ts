@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Problem } from '../../model/problem.ts';
 import { collecting, errorCode, errorMessage, UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { decode, readPlanBytes } from '../document.ts';
@@ -9,17 +10,34 @@ const SPRINT_HEADING = /^\W*#{1,4}\s+\W*sprint\s+\d+\./i;
 
 /** Every phase file of a workspace, as absolute paths by phase number, in order of number. */
 export function findPhases(workspaceRoot: string): Map<number, string[]> {
-  const files = entriesOf(resolve(workspaceRoot), /^docs$/i)
-    .flatMap((docs) => entriesOf(docs, /^phases$/i))
-    .flatMap((folder) => entriesOf(folder, /\.md$/i));
   const phases = new Map<number, string[]>();
-  for (const file of files) {
+  for (const file of filesInPhases(workspaceRoot)) {
     const n = phaseNumberOf(file);
     if (n !== null && statSync(file, { throwIfNoEntry: false })?.isFile()) {
       phases.set(n, [...(phases.get(n) ?? []), file]);
     }
   }
   return new Map([...phases].sort(([a], [b]) => a - b));
+}
+
+/** The files in docs/phases that no run finds. A README or an index is no phase, unless it has sprints. */
+export function unnumberedFiles(workspaceRoot: string): Problem[] {
+  const next = Math.max(0, ...findPhases(workspaceRoot).keys()) + 1;
+  return filesInPhases(workspaceRoot)
+    .filter(
+      (file) => phaseNumberOf(file) === null && (!/^(?:readme|index)\./i.test(basename(file)) || hasSprints(file)),
+    )
+    .map((file) => ({
+      file,
+      message: 'This file has no phase number in its name, so it is not run.',
+      hint: `If it is a phase, name it Phase-${next}-${basename(file).replace(/^(?:phase)?[\d\s._-]*(?=.+\.)/i, '')}.`,
+    }));
+}
+
+function filesInPhases(workspaceRoot: string): string[] {
+  return entriesOf(resolve(workspaceRoot), /^docs$/i)
+    .flatMap((docs) => entriesOf(docs, /^phases$/i))
+    .flatMap((folder) => entriesOf(folder, /\.md$/i));
 }
 
 export function findPhaseFile(workspaceRoot: string, n: number): string {
@@ -33,13 +51,16 @@ export function findPhaseFile(workspaceRoot: string, n: number): string {
     });
   }
   if (files[0]) return files[0];
-  throw new UserError('plan', {
-    message: `There is no file for phase ${n}: expected docs/phases/Phase-${n}-<Name>.md in ${workspaceRoot}.`,
-    hint:
-      phases.size > 0
-        ? `Phases found: ${[...phases.keys()].join(', ')}.`
-        : 'No phase files were found. Write one there, or run the command in the folder that holds docs/phases.',
-  });
+  throw new UserError('plan', [
+    {
+      message: `There is no file for phase ${n}: expected docs/phases/Phase-${n}-<Name>.md in ${workspaceRoot}.`,
+      hint:
+        phases.size > 0
+          ? `Phases found: ${[...phases.keys()].join(', ')}.`
+          : 'No phase files were found. Write one there, or run the command in the folder that holds docs/phases.',
+    },
+    ...unnumberedFiles(workspaceRoot),
+  ]);
 }
 
 /** The number in a phase file's name, or null for any other file. */

@@ -1,8 +1,8 @@
-import { normalizeId } from '../ids.ts';
+import { compareIds, normalizeId } from '../ids.ts';
 import { bareText, flowText } from '../inline.ts';
 import { type Block, headingText } from '../markdown.ts';
 import type { Report } from './report.ts';
-import { isKnown, readEntries, type SectionKind, sectionKind } from './sections.ts';
+import { type Entry, isKnown, readEntries, type SectionKind, sectionKind } from './sections.ts';
 import { holdsTasks } from './tasks.ts';
 
 /** A sprint's heading and the blocks that belong to it. */
@@ -11,27 +11,55 @@ export interface Outline {
   title: string;
   heading: Block;
   body: Block[];
+  /** What the file says of it further down, as under "Acceptance Criteria" and then "Sprint 1.1". */
+  later: Entry[];
 }
 
-interface Candidate extends Omit<Outline, 'body'> {
+interface Candidate extends Omit<Outline, 'body' | 'later'> {
   index: number;
 }
 
 export const SPRINT_ID = String.raw`\d+[a-z]?(?:\.\d+[a-z]?)*(?![a-z\d]|\.\d)`;
-const SPRINT = new RegExp(String.raw`^(?:\d+[.)] )?sprint[ -]?#?(${SPRINT_ID})`, 'i');
+const SPRINT = new RegExp(
+  String.raw`^(?:\d+[.)] )?sprint(?:s(?= [\d.]+[-–]\d))?[ -]?#?(${SPRINT_ID}(?:[-–](?=[\d.]+(?![a-z\d]))${SPRINT_ID})?)`,
+  'i',
+);
 const PHASE_SECTION = /^(?:scope guard|risk mitigations?|phase\b|appendix)/i;
 
 /** The sprints of a phase file, in order. */
-export function outlineSprints(blocks: Block[], report: Report): Outline[] {
+export function outlineSprints(blocks: Block[], excluded: Map<Block, string>, report: Report): Outline[] {
   const candidates = blocks.flatMap((heading, index): Candidate[] => {
-    const named = isHeading(heading) ? sprintName(headingText(heading)) : null;
+    const named = isHeading(heading) && !excluded.has(heading) ? sprintName(headingText(heading)) : null;
     if (named && heading.level > 4) {
       report.warn(heading, `This heading is too deep to start Sprint ${named.id}.`, 'Use one to four # marks.');
     }
     return named && heading.level <= 4 ? [{ ...named, heading, index }] : [];
   });
   const sprints = settleRepeats(candidates, blocks, report);
-  return sprints.map((sprint, at) => ({ ...sprint, body: bodyOf(sprint, sprints[at + 1], blocks) }));
+  const outlines = sprints.map(
+    (sprint, at): Outline => ({ ...sprint, body: bodyOf(sprint, sprints[at + 1], blocks), later: [] }),
+  );
+  const owned = new Set(outlines.flatMap(({ heading, body }) => [heading, ...body]));
+  for (const repeat of candidates.filter(({ heading }) => !owned.has(heading))) {
+    const section = enclosingSection(repeat, blocks);
+    if (!isKnown(section)) continue;
+    const rest = blocks.slice(repeat.index + 1);
+    const end = rest.findIndex(
+      (block) => owned.has(block) || (isHeading(block) && block.level <= repeat.heading.level),
+    );
+    const entries = readEntries(rest.slice(0, end < 0 ? undefined : end), section);
+    outlines.find(({ id }) => id === repeat.id)?.later.push(...entries);
+  }
+  return outlines;
+}
+
+/** The sprint that goes by this id: itself, or one such as "Sprint 7-8" that includes it. */
+export function sprintWithId(id: string, ids: Set<string>): string | undefined {
+  if (ids.has(id)) return id;
+  return [...ids].find((range) => {
+    const [from = '', to] = range.split('-');
+    return to && id.includes('.') === to.includes('.') && compareIds(from, id) <= 0 && compareIds(id, to) <= 0;
+  });
 }
 
 /** The id and title in a heading's text, if it is a sprint's. */
@@ -43,7 +71,7 @@ export function sprintName(text: string): { id: string; title: string } | null {
   const title = (at < 0 ? bareText(text).replace(SPRINT, '') : source.slice(at + id.length))
     .replace(/^(?:\*\*|__)?[\s.:：|·–—-]*(?:\*\*\s+)?/, '')
     .replace(/^\*\*([^*]*)\*\*$/, '$1');
-  return { id: normalizeId(id), title };
+  return { id: normalizeId(id).replace('–', '-'), title };
 }
 
 /** Of the headings that share an id, the one with tasks is the sprint and the rest are prose. */

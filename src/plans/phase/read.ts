@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import type { Plan } from '../../model/unit.ts';
-import { UserError } from '../../system/errors.ts';
 import { findCycles } from '../cycles.ts';
 import { type Document, decode } from '../document.ts';
 import { flowText } from '../inline.ts';
+import { excludedAmongUnits, leftOutOf, linesIn } from '../left-out.ts';
 import { checkUnitCount, MAX_UNITS } from '../limits.ts';
 import { proseLines, withLineFeeds } from '../lines.ts';
 import { type Block, headingText, parseMarkdown } from '../markdown.ts';
+import { unreadablePlan } from '../source.ts';
 import { phaseNumberOf } from './find.ts';
 import { type Outline, outlineSprints, sprintName } from './outline.ts';
 import { Report } from './report.ts';
@@ -25,7 +26,7 @@ export interface PhaseFile {
 /** Throws a UserError with every error in the file. */
 export function readPhase(bytes: Buffer, path: string): PhaseFile {
   const file = parsePhase(bytes, path);
-  if (file.errors.length > 0) throw new UserError('plan', file.errors);
+  if (file.errors.length > 0) throw unreadablePlan(path, file.errors);
   return file;
 }
 
@@ -44,7 +45,8 @@ function parseAfresh(bytes: Buffer, path: string): PhaseFile {
   refuseTooManySprints(text, path);
   const blocks = parseMarkdown(text, path);
   const report = new Report(path, text);
-  const outlines = outlineSprints(blocks, report);
+  const excluded = excludedAmongUnits(blocks, (heading) => sprintName(headingText(heading)) !== null);
+  const outlines = outlineSprints(blocks, excluded, report);
   checkUnitCount(outlines.length, path);
   if (outlines.length === 0) {
     const hint = 'Start each with a heading such as "# Sprint 1.1 — Title", outside code fences and comments.';
@@ -56,7 +58,12 @@ function parseAfresh(bytes: Buffer, path: string): PhaseFile {
     const { heading } = outlines.find((outline) => outline.id === cycle[0]) as Outline;
     report.error(heading, `Dependency cycle: Sprint ${cycle.join(' → ')}.`, 'Remove one of these dependencies.');
   }
-  warnOfHiddenWork(blocks, outlines, text, report);
+  warnOfHiddenWork(
+    blocks.filter((block) => !excluded.has(block)),
+    outlines,
+    text,
+    report,
+  );
   const byLine = (a: { line?: number }, b: { line?: number }): number => (a.line ?? 0) - (b.line ?? 0);
   const plan: Plan = {
     format: 'phase',
@@ -65,6 +72,15 @@ function parseAfresh(bytes: Buffer, path: string): PhaseFile {
     context: contextOf(text, blocks[0]?.kind === 'front-matter' ? blocks[0].end : 0, sprints),
     units,
     warnings: report.warnings.sort(byLine),
+    leftOut: leftOutOf(path, blocks, {
+      used: sprints.flatMap((sprint) => sprint.used),
+      excluded,
+      reason(line) {
+        const around = outlines.findLast(({ heading }) => heading.line <= line);
+        const last = around && linesIn([around.body.at(-1) ?? around.heading]).at(-1);
+        return last && line <= last ? 'in a sprint, but not among its tasks or criteria' : 'in no sprint';
+      },
+    }),
   };
   return { document, blocks, plan, sprints, errors: report.errors.sort(byLine) };
 }

@@ -1,6 +1,8 @@
 import { bareText, withoutNotes } from '../inline.ts';
+import { excludedBlocks, isExcluding } from '../left-out.ts';
 import { type Line, splitLines } from '../lines.ts';
 import { type Block, headingText } from '../markdown.ts';
+import { checkboxOf } from '../status.ts';
 import { splitRow, startTable, type Table } from '../table.ts';
 
 /** `notes` never hold tasks. `other` is everything else, the text before the first section included. */
@@ -21,7 +23,7 @@ const NAMES: [SectionKind, RegExp][] = [
   ],
   ['dependencies', /^(?:dependenc(?:y|ies)|depends(?: on)?|blocked by|prerequisites)$/],
   ['verification', /^verification(?: steps)?$/],
-  ['notes', /^(?:(?:\w+ )?notes?|out of scope|non-goals|risks?|references?|legend|examples?|(?:open )?questions)$/],
+  ['notes', /^(?:(?:\w+ )?notes?|risks?|references?|legend|examples?|(?:open )?questions)$/],
   ['tasks', /^(?:(?:\S+ ){0,3}tasks|tasks [-–—:] .*|tasks: .*|task(?: list| breakdown)?|to-?dos?)$/],
 ];
 
@@ -34,6 +36,7 @@ export function sectionKind(name: string): SectionKind {
 }
 
 function kindOf(name: string): SectionKind {
+  if (isExcluding(name)) return 'notes';
   const words = withoutNotes(bareText(name))
     .toLowerCase()
     .replace(/^\d[\d.]*[.)]? /, '')
@@ -54,21 +57,31 @@ export function readEntries(blocks: Block[], initial: SectionKind = 'other'): En
   let section = initial;
   let labelled = null as { entries: number; bullet: boolean } | null;
   let table: Table | null = null;
+  /** The section that a Goal or Dependencies label interrupted. */
+  let interrupted: SectionKind | null = null;
+  const excluded = excludedBlocks(lines);
+  const sectionOf = (block: Block): SectionKind =>
+    excluded.has(block) && ['tasks', 'goal', 'other'].includes(section) ? 'notes' : section;
   for (let index = 0; index < lines.length; index++) {
     const block = lines[index] as Block;
     if (block.kind === 'heading') {
       const named = sectionKind(headingText(block));
       if (named !== 'other' || block.level <= heading.level) heading = { section: named, level: block.level };
       section = heading.section;
-      labelled = table = null;
+      labelled = table = interrupted = null;
       continue;
+    }
+    const hasValue: boolean = section === 'goal' || labelled?.entries !== entries.length;
+    if (interrupted && hasValue && isWork(block)) {
+      section = interrupted;
+      interrupted = null;
     }
     if (block.kind === 'paragraph') {
       const next = lines[index + 1];
       const started = startTable(block, next?.line === block.line + 1 ? next : undefined);
       if (started) {
         table = started;
-        entries.push({ ...block, section, table });
+        entries.push({ ...block, section: sectionOf(block), table });
         index++;
         continue;
       }
@@ -79,17 +92,25 @@ export function readEntries(blocks: Block[], initial: SectionKind = 'other'): En
     }
     // In a section, a bullet that starts with "Goal:" is content.
     const bullet: boolean = block.kind === 'item' && block.depth === 0 && (section === 'other' || !!labelled?.bullet);
-    const label = block.kind === 'paragraph' || bullet ? labelOf(block.text) : null;
+    const label: ReturnType<typeof labelOf> = block.kind === 'paragraph' || bullet ? labelOf(block.text) : null;
     const groupsTasks: boolean = section === 'tasks' || labelled?.entries === entries.length;
     if (label && (label.section !== 'other' || (labelled && !groupsTasks))) {
+      interrupted = ['goal', 'dependencies'].includes(label.section) ? (interrupted ?? section) : null;
       section = label.section;
       labelled = { entries: entries.length, bullet };
       table = null;
       const start = block.end - label.rest.length;
       if (label.rest) entries.push({ ...block, kind: 'paragraph', text: label.rest, start, section });
-    } else entries.push({ ...block, section });
+    } else entries.push({ ...block, section: sectionOf(block) });
   }
   return entries;
+}
+
+/** A checkbox or the header of a task table. "[x] Sprint 1.1" is a dependency. */
+function isWork(block: Block): boolean {
+  if (block.kind === 'paragraph') return /\|[\s*]*tasks?[\s*]*\|/i.test(block.text);
+  const box = block.kind === 'item' ? checkboxOf(block) : null;
+  return box !== null && !/^(?:sprint|phase)s? \d/i.test(bareText(box.rest));
 }
 
 /** A blank line or a comment between rows ends a table in GFM, but its author meant the rows after it as well. */

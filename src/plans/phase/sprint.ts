@@ -4,6 +4,7 @@ import { digest } from '../../system/hash.ts';
 import type { Span } from '../document.ts';
 import { compareIds } from '../ids.ts';
 import { bareText, flowText, isPlaceholder } from '../inline.ts';
+import { linesIn } from '../left-out.ts';
 import { detached, type Line, withLineFeeds } from '../lines.ts';
 import { checkboxOf } from '../status.ts';
 import { type Known, readDependencies } from './dependencies.ts';
@@ -18,6 +19,8 @@ export interface Sprint extends Span {
   source: string;
   unit: Unit;
   rows: TaskRow[];
+  /** The lines that became its tasks, criteria, dependencies and checks. */
+  used: number[];
 }
 
 /** The sprints last read, by id. Only those with nothing to report are kept. */
@@ -31,6 +34,7 @@ export function readSprints(outlines: Outline[], text: string, report: Report): 
     inOrder: [...ids],
     sorted: [...ids].sort(compareIds),
     phases: new Set([...ids].map((id) => Number.parseInt(id, 10))),
+    hasRanges: [...ids].some((id) => id.includes('-')),
   };
   const scope = [...ids].join();
   if (remembered.scope !== scope) Object.assign(remembered, { scope, sprints: new Map() });
@@ -38,18 +42,24 @@ export function readSprints(outlines: Outline[], text: string, report: Report): 
   return outlines.map((outline) => {
     const { id, heading, body } = outline;
     const source = text.slice(heading.start, (body.at(-1) ?? heading).end);
-    const last = remembered.sprints.get(id);
+    const isWhole = outline.later.length === 0;
+    const last = isWhole ? remembered.sprints.get(id) : undefined;
     if (last?.start === heading.start && last.unit.line === heading.line && last.source === source) return last;
     const before = problems();
     const sprint = readSprint(outline, detached(source), known, report);
-    if (problems() === before) remembered.sprints.set(id, sprint);
+    if (isWhole && problems() === before) remembered.sprints.set(id, sprint);
     return sprint;
   });
 }
 
-function readSprint({ id, title, heading, body }: Outline, written: string, known: Known, report: Report): Sprint {
+function readSprint(
+  { id, title, heading, body, later }: Outline,
+  written: string,
+  known: Known,
+  report: Report,
+): Sprint {
   const entries = readEntries(body);
-  const section = (kind: SectionKind): Entry[] => entries.filter((entry) => entry.section === kind);
+  const section = (kind: SectionKind): Entry[] => [...entries, ...later].filter((entry) => entry.section === kind);
   const source = withLineFeeds(written);
   const rows = readTasks(id, entries, report);
   const goal = goalOf(section('goal'));
@@ -64,7 +74,7 @@ function readSprint({ id, title, heading, body }: Outline, written: string, know
     title,
     goal,
     text: source,
-    digest: digest(withoutMarks(source, heading, entries, rows)),
+    digest: digest(withoutMarks(source, heading, entries, rows), ...criteriaOf(later)),
     tasks: rows.map((row) => taskOf(row, cut)),
     criteria: criteriaOf(section('criteria')),
     checks,
@@ -74,7 +84,17 @@ function readSprint({ id, title, heading, body }: Outline, written: string, know
   };
   unit.ui.enabled = !skipUi && (ui.routes.length > 0 || mostlyInterface(unitModules(unit)));
   (unit.ui.enabled ? unit.ui.asserts : unit.criteria).push(...asserts);
-  return { start: heading.start, end: heading.start + written.length, source: written, unit, rows };
+  const refused = new Set(report.warnings.map(({ line }) => line));
+  const read = [
+    ...section('criteria').filter(({ kind }) => kind === 'item' || kind === 'paragraph'),
+    ...section('verification').filter(({ line }) => !refused.has(line)),
+    ...section('dependencies').filter(({ text }) => /\b(?:sprints?|phases?)\W*\d|\d\.\d/i.test(text)),
+  ];
+  const used = [
+    ...rows.map(({ line }) => line),
+    ...linesIn(read.flatMap((entry): Line[] => entry.table?.rows ?? [entry])),
+  ];
+  return { start: heading.start, end: heading.start + written.length, source: written, unit, rows, used };
 }
 
 function taskOf(row: TaskRow, cut: boolean): Task {

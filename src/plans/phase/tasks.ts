@@ -1,6 +1,7 @@
 import type { Task } from '../../model/unit.ts';
 import { oneLine } from '../../system/text.ts';
-import { bareText, flowText, withoutNotes } from '../inline.ts';
+import { bareText, withoutNotes } from '../inline.ts';
+import { namedModules, withoutFilesNote } from '../modules.ts';
 import { splitPaths, splitReferences } from '../paths.ts';
 import { type Checkbox, checkboxOf, parseStatus, STATUS_HINT } from '../status.ts';
 import type { Row, Table } from '../table.ts';
@@ -37,11 +38,11 @@ export function readTasks(id: string, entries: Entry[], report: Report): TaskRow
   const written = [...sources].map((entry) => entry.number);
   const numbered = new Set(written).size === written.length;
   const drafts: Draft[] = [];
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     if (!sources.has(entry)) {
       if (entry.section === 'tasks' && sources.size > 0) warnIfTaskLike(id, entry, report);
     } else if (entry.table) for (const draft of tableTasks(id, entry.table, report)) drafts.push(draft);
-    else drafts.push(listTask(id, entry, numbered, report));
+    else drafts.push(listTask(id, entry, detailOf(entries, index), numbered, report));
   }
   for (const draft of drafts.filter(({ text }) => !text)) {
     report.error(draft, `Sprint ${id} has a task with no text.`, 'Say what is to be done, or remove the row.');
@@ -127,7 +128,19 @@ function tableTasks(id: string, table: Table, report: Report): Draft[] {
   });
 }
 
-function listTask(id: string, item: Entry, numbered: boolean, report: Report): Draft {
+/** The markdown between a checklist task and the next: what is nested in it, and a `Files:` line below it. */
+function detailOf(entries: Entry[], index: number): string {
+  const item = entries[index] as Entry;
+  const lines: string[] = [];
+  for (let at = index + 1, next = entries[at]; next; next = entries[++at]) {
+    const isNextTask = next.kind === 'item' && (next.depth <= item.depth || checkboxOf(next));
+    if (isNextTask || next.section !== item.section) break;
+    lines.push(`${'  '.repeat(next.depth)}${next.kind === 'item' ? '- ' : ''}${next.text}`);
+  }
+  return lines.join('\n');
+}
+
+function listTask(id: string, item: Entry, detail: string, numbered: boolean, report: Report): Draft {
   const box = checkboxOf(item) as Checkbox;
   if (!box.status) {
     const hint = 'Use [ ] (open), [~] (in progress), [x] (done), [BLOCKED], [MANUAL], [CUT] or [DEFERRED].';
@@ -135,9 +148,9 @@ function listTask(id: string, item: Entry, numbered: boolean, report: Report): D
   }
   return {
     label: numbered ? String(item.number ?? '') : '',
-    text: flowText(box.rest),
+    text: withoutFilesNote(box.rest),
     status: box.status ?? 'open',
-    modules: [],
+    modules: namedModules(`${box.rest}\n${detail}`),
     references: [],
     line: item.line,
     start: item.start,

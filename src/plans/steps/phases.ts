@@ -1,5 +1,6 @@
 import type { Span } from '../document.ts';
 import { flowText, literalSpans } from '../inline.ts';
+import { excludedAmongUnits } from '../left-out.ts';
 import { columnAt, splitLines } from '../lines.ts';
 import { type Block, parseMarkdown } from '../markdown.ts';
 import { type Box, boxOf, type Tag, tagOf } from './boxes.ts';
@@ -12,6 +13,8 @@ export interface PlacedStep {
   tag: Tag;
   /** Its text as a task has it. */
   task: string;
+  /** Its own item, and then all that it holds, but for what is excluded. */
+  blocks: Block[];
 }
 
 export interface PlacedPhase extends Span {
@@ -31,8 +34,10 @@ export function readPhases(
   criteria: Span[],
 ): { phases: PlacedPhase[]; lead: string } {
   const groups: { name: string | null; blocks: Block[] }[] = [{ name: null, blocks: [] }];
-  for (const block of withSwallowedSteps(text, section, path)) {
-    const name = phaseName(block);
+  const all = withSwallowedSteps(text, section, path);
+  const excluded = excludedAmongUnits(all, (heading) => phaseName(heading) !== null);
+  for (const block of all) {
+    const name = excluded.has(block) ? null : phaseName(block);
     if (name === null) groups.at(-1)?.blocks.push(block);
     else groups.push({ name, blocks: [block] });
   }
@@ -40,7 +45,7 @@ export function readPhases(
   const phases: PlacedPhase[] = [];
   let lead = '';
   for (const { name, blocks } of groups) {
-    const { intro, steps } = readSteps(text, name === null ? blocks : blocks.slice(1), criteria);
+    const { intro, steps } = readSteps(text, name === null ? blocks : blocks.slice(1), criteria, excluded);
     const [first] = blocks;
     if (!first || (name === null && steps.length === 0)) {
       lead = intro;
@@ -79,14 +84,19 @@ function withSwallowedSteps(text: string, section: Section, path: string): Block
 }
 
 /** A step runs to the next step or heading, however its lines are indented. */
-function readSteps(text: string, blocks: Block[], criteria: Span[]): { intro: string; steps: PlacedStep[] } {
+function readSteps(
+  text: string,
+  blocks: Block[],
+  criteria: Span[],
+  excluded: Map<Block, string>,
+): { intro: string; steps: PlacedStep[] } {
   const prose: Block[][] = [[]];
   const steps: Block[][] = [];
   let open = prose[0] as Block[];
   let margin = Infinity;
   for (const block of blocks) {
     const isCriterion = criteria.some(({ start, end }) => start <= block.start && block.start < end);
-    const isNumbered = block.depth === 0 && block.number !== undefined && !isCriterion;
+    const isNumbered = block.depth === 0 && block.number !== undefined && !isCriterion && !excluded.has(block);
     const indent = isNumbered ? text.slice(lineStart(text, block.start), block.end + 1).search(/\S/) : 0;
     if (isNumbered && indent < margin + 2) {
       margin = indent;
@@ -99,10 +109,13 @@ function readSteps(text: string, blocks: Block[], criteria: Span[]): { intro: st
     open.push(block);
   }
   const intro = prose.map((some) => markdownOf(text, some)).filter(Boolean);
-  return { intro: intro.join('\n\n'), steps: steps.map((some) => readStep(text, some)) };
+  return {
+    intro: intro.join('\n\n'),
+    steps: steps.map((some) => ({ ...readStep(text, some), blocks: some.filter((block) => !excluded.has(block)) })),
+  };
 }
 
-function readStep(text: string, blocks: Block[]): PlacedStep {
+function readStep(text: string, blocks: Block[]): Omit<PlacedStep, 'blocks'> {
   const head = blocks[0] as Block;
   const [box, tag] = [boxOf(head), tagOf(head)];
   const end = endOf(text, blocks);

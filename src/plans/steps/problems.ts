@@ -1,5 +1,6 @@
 import type { Problem } from '../../model/problem.ts';
 import { flowText } from '../inline.ts';
+import { isExcluding } from '../left-out.ts';
 import { splitLines } from '../lines.ts';
 import { type Block, headingText } from '../markdown.ts';
 import { isBlank, readCriteria } from './criteria.ts';
@@ -88,7 +89,7 @@ export function straySteps(sections: Section[], phases: PlacedPhase[], criteria:
   const highest = phases.flatMap(({ steps }) => steps).reduce((most, { step }) => Math.max(most, step.n), 0);
   const judged = new Set(criteria.flatMap(({ blocks }) => blocks));
   return sections.flatMap((section, index) => {
-    if (home < 0 || ['steps', 'report'].includes(section.kind)) return [];
+    if (home < 0 || ['steps', 'report'].includes(section.kind) || isExcluding(headingText(section.heading))) return [];
     const items = numberedIn(section.blocks.filter((block) => !judged.has(block)));
     const isOther = section.kind === 'other' && !NOT_NOW.test(section.heading.text);
     const adjoins = index > home && sections.slice(home + 1, index).every(({ kind }) => kind === 'other');

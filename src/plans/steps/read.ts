@@ -1,11 +1,13 @@
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { UserError } from '../../system/errors.ts';
+import type { LeftOut } from '../../model/unit.ts';
 import { type Document, decode } from '../document.ts';
 import { flowText } from '../inline.ts';
+import { excludedAmongUnits, leftOutOf, linesIn } from '../left-out.ts';
 import { checkUnitCount } from '../limits.ts';
 import { proseLines } from '../lines.ts';
 import { headingText, parseMarkdown } from '../markdown.ts';
+import { unreadablePlan } from '../source.ts';
 import { type Criterion, criteriaParts, readCriteria } from './criteria.ts';
 import { type FrontMatter, isFrontMatter, readFrontMatter } from './front-matter.ts';
 import { type Entry, readFiles, readLedger } from './lists.ts';
@@ -29,6 +31,7 @@ export interface StepFile {
   criteria: Criterion[];
   strays: Stray[];
   ledger: Entry[];
+  leftOut: LeftOut[];
 }
 
 const MODELLED: SectionKind[] = ['objective', 'context', 'decisions', 'files', 'steps', 'criteria'];
@@ -70,9 +73,23 @@ export function readStepFile(bytes: Buffer, path: string): StepFile {
     ...strays.filter(({ isCertain }) => isCertain).map(strayProblem),
     ...criteriaProblems(text, parts, all('decisions')),
   ].map((problem) => ({ file: path, column: 1, ...problem }));
-  if (problems.length > 0) throw new UserError('plan', problems);
+  if (problems.length > 0) throw unreadablePlan(path, problems);
 
-  const criteria = parts.flatMap((part) => readCriteria(text, part.blocks));
+  const excluded = excludedAmongUnits(
+    blocks,
+    ({ text: heading }) => /^\W*phase\b/i.test(heading) || kindOf(heading) !== 'other',
+  );
+  const judged = parts.map((part) => part.blocks.filter((block) => !excluded.has(block)));
+  const criteria = judged.flatMap((some) => readCriteria(text, some));
+  const placed = phases.flatMap((phase) => phase.steps);
+  const inTicked = new Set(placed.flatMap(({ step, blocks: own }) => (step.done ? linesIn(own).slice(1) : [])));
+  const read = [...placed.flatMap((one) => one.blocks), ...judged.flat(), ...blocksOf('report')];
+  const leftOut = leftOutOf(path, blocks, {
+    used: linesIn(read).filter((line) => !inTicked.has(line)),
+    excluded,
+    numberedSteps: (item) => !!steps?.blocks.includes(item) || /\bVerify\W{0,3}:/.test(item.text),
+    reason: (line) => (inTicked.has(line) ? 'still open under a ticked step' : 'in no numbered step and no criterion'),
+  }).filter(({ line, open }) => open || !inTicked.has(line));
   const ledger = readLedger(text, blocksOf('decisions'));
   const model: StepPlan = {
     frontMatter: front.fields.map(({ key, value }) => [key, value]),
@@ -88,7 +105,20 @@ export function readStepFile(bytes: Buffer, path: string): StepFile {
       .filter((section) => !MODELLED.includes(section.kind))
       .map((section) => ({ heading: flowText(headingText(section.heading)), text: bodyOf(text, section) })),
   };
-  return { path, document, model, front, level, sections, phases, criteriaParts: parts, criteria, strays, ledger };
+  return {
+    path,
+    document,
+    model,
+    front,
+    level,
+    sections,
+    phases,
+    criteriaParts: parts,
+    criteria,
+    strays,
+    ledger,
+    leftOut,
+  };
 }
 
 export function sectionsOf(file: StepFile, ...kinds: SectionKind[]): Section[] {

@@ -64,7 +64,15 @@ export function planOf(file: StepFile, appDir = '.'): Plan {
   ]);
   const isAccepted = model.status === 'completed' && model.phases.every(({ steps }) => !steps.some(isOpen));
   const units = [...phases, { ...acceptance, unproven: !isAccepted }];
-  return { format: 'steps', path, title: model.title, context, units, warnings: warningsOf(file) };
+  return {
+    format: 'steps',
+    path,
+    title: model.title,
+    context,
+    units,
+    warnings: warningsOf(file),
+    leftOut: file.leftOut,
+  };
 }
 
 export function digestsOf(file: StepFile): Map<string, string> {

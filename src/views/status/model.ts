@@ -43,6 +43,7 @@ export interface Status {
   }[];
   parked: { plan: string; units: string[]; branch: string; reason: string; recover: string }[];
   waiting: Waiting[];
+  unnumbered: Problem[];
 }
 
 /** `root` is the folder that names are relative to. */
@@ -87,7 +88,7 @@ export function statusOf(project: ProjectStatus, root: string, config: Problem[]
     open.length + parked.length + waiting.length > 0 || plans.some(({ state }) => state === 'waiting');
   const idle = plans.length === 0 ? 'empty' : plans.every(({ state }) => state === 'done') ? 'done' : 'open';
   const status = runs.length > 0 ? 'running' : needsPerson ? 'waiting' : idle;
-  return { status, plans, runs, worktrees: project.worktrees, open, parked, waiting };
+  return { status, plans, runs, worktrees: project.worktrees, open, parked, waiting, unnumbered: project.unnumbered };
 }
 
 function nameOf(plan: Omit<PlanProgress, 'tasks' | 'unverified'>, root: string): string {

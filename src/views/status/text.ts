@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
+import { problemLine } from '../problems.ts';
 import { when } from '../report/report.ts';
+import { leftOutPassages } from '../wording/left-out.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
@@ -62,6 +64,15 @@ export function statusPassages(status: Status, root: string, width: number): Mes
     ...section('warn', 'Stopped, with work in a workspace', open.filter(({ workspace }) => workspace).flatMap(stopped)),
     ...section('warn', 'Parked', setAside),
     ...section('warn', 'Waiting for you', waitingLines(waiting, wrap)),
+    ...leftOutPassages(
+      plans.flatMap((plan) => plan.leftOut ?? []),
+      root,
+    ).map((one) => ({ ...one, body: one.body.flatMap((line) => wrap(line)) })),
+    ...section(
+      'warn',
+      'Not run',
+      status.unnumbered.flatMap((problem) => wrap(problemLine(problem, root))),
+    ),
     plans.length + runs.length + open.length > 0 ? nextPassage(status) : welcome(),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Ending, EndingOf } from '../../model/endings.ts';
-import type { RunSummary } from '../../state/run-summary.ts';
+import { leftOutIn, type RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
 import { list } from '../format.ts';
@@ -7,6 +7,7 @@ import { draftEnding } from '../start/draft.ts';
 import { stepsEnding } from '../steps/wording.ts';
 import { failurePassages } from './failures.ts';
 import { withOpenUnits } from './isolated.ts';
+import { leftOutPassages } from './left-out.ts';
 import { parkedDetail, recoverCommand } from './parked.ts';
 import { type Message, passage } from './passage.ts';
 import { pausePassages } from './pauses.ts';
@@ -14,9 +15,16 @@ import { undoPassage } from './undo.ts';
 
 import { wordsOf } from './workflows.ts';
 
+/** The endings that may say that a plan is finished. */
+const CLOSING = new Set<Ending['kind']>(['done', 'nothing-open', 'finalized', 'feature']);
+
 /** What happened, the cause, the choices and the command that resumes. */
 export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
-  return withOpenUnits(ending, summary, (one) => causePassages(one, summary));
+  const open = CLOSING.has(ending.kind) ? leftOutIn(summary).filter((box) => box.open) : [];
+  return [
+    ...withOpenUnits(ending, summary, (one) => causePassages(one, summary)),
+    ...leftOutPassages(open, summary.root),
+  ];
 }
 
 function causePassages(ending: Ending, summary: RunSummary): Message[] {

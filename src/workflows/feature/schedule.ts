@@ -64,6 +64,7 @@ export function featurePlan(
       .map(({ unit }) => ({ unit: unit.id, reason: committed.has(unit.id) ? 'complete' : 'not-selected' })),
     checks,
     steps: order.steps,
+    leftOut: plan.leftOut,
     warnings: plan.warnings,
     feature: {
       id,

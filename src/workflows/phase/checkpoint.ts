@@ -19,7 +19,10 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   const built = plan.units.filter((unit) => !isOpen(unit)).flatMap((unit) => memory.passed.get(unit.id) ?? []);
   const earlier = unique(built).filter((wave) => wave.run !== run.id);
   const units = plan.units.map((unit) => unitJson(unit));
-  run.emit({ type: 'plan.checkpoint', checkpoint: { plan: phaseRef(selection, plan), units, claims, earlier, next } });
+  run.emit({
+    type: 'plan.checkpoint',
+    checkpoint: { plan: phaseRef(selection, plan), units, leftOut: plan.leftOut, claims, earlier, next },
+  });
   return next;
 }
 

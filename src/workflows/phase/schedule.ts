@@ -12,7 +12,7 @@ import type { Env } from '../../system/process/spec.ts';
 import type { PhaseOptions } from './options.ts';
 import { missingPrograms } from './programs.ts';
 import { routePlan } from './routing.ts';
-import { type Selection, selectedUnits } from './selection.ts';
+import { type Selection, selectedUnits, sprintTarget } from './selection.ts';
 
 export interface PhaseSchedule {
   schedule: Schedule;
@@ -34,7 +34,7 @@ export function schedulePhases(
     const plan = selection.source.read();
     const open = openUnits(selection, plan);
     for (const unit of open) willBeDone.add(unit.id);
-    const unfinished = unfinishedDependencies(project, plan, open, willBeDone);
+    const unfinished = unfinishedDependencies(project, selection.phase, plan, open, willBeDone);
     if (options.ignoreDeps)
       for (const problem of unfinished) problem.hint = 'It starts all the same, as --ignore-deps asks.';
     const left = plan.units.filter((unit) => !open.includes(unit));
@@ -62,6 +62,7 @@ export function schedulePhases(
       suite: project.config.suite,
       steps,
       routing,
+      leftOut: plan.leftOut,
       warnings: [...lintPlan(plan, project), ...unfinished, ...warnings, ...missingPrograms(commands, env)],
     };
     const unready = open.filter((unit) => unfinished.some(({ line }) => line === unit.line)).map((unit) => unit.id);
@@ -134,7 +135,13 @@ export function phaseRef({ phase }: Selection, plan: Plan): PlanRef {
   return { ...planRef(plan), phase };
 }
 
-function unfinishedDependencies(project: Project, plan: Plan, open: Unit[], willBeDone: Set<string>): Problem[] {
+function unfinishedDependencies(
+  project: Project,
+  phase: number,
+  plan: Plan,
+  open: Unit[],
+  willBeDone: Set<string>,
+): Problem[] {
   const byId = new Map(plan.units.map((unit) => [unit.id, unit]));
   const isUnfinished = (id: string): boolean => {
     const local = byId.get(id);
@@ -147,7 +154,7 @@ function unfinishedDependencies(project: Project, plan: Plan, open: Unit[], will
         file: plan.path,
         line: unit.line,
         message: `Sprint ${unit.id} depends on ${dependencyName(id)}, which is not finished.`,
-        hint: `Run \`phase-run ${id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
+        hint: `Run \`phase-run ${byId.has(id) ? sprintTarget(phase, id) : id.replace('Phase ', '')}\` first, or add --ignore-deps.`,
       })),
   );
 }

@@ -1,6 +1,7 @@
 import type { Plan, Unit } from '../../model/unit.ts';
 import { compareIds, normalizeId } from '../../plans/ids.ts';
 import { findPhaseFile } from '../../plans/phase/find.ts';
+import { sprintWithId } from '../../plans/phase/outline.ts';
 import { phaseSource } from '../../plans/phase/source.ts';
 import type { PlanSource } from '../../plans/source.ts';
 import { UserError } from '../../system/errors.ts';
@@ -46,13 +47,16 @@ export function select(
 
 /** The selected units, open or not. */
 export function selectedUnits(selection: Selection, plan: Plan): Unit[] {
+  const ids = new Set(plan.units.map((unit) => unit.id));
   const position = (id: string): number => {
-    const at = plan.units.findIndex((unit) => normalizeId(unit.id) === id);
+    // "## Sprint 2" in phase 4 is selected as 4.2.
+    const found = sprintWithId(id, ids) ?? sprintWithId(id.replace(/^\d+\./, ''), ids);
+    const at = plan.units.findIndex((unit) => unit.id === found);
     if (at >= 0) return at;
     throw new UserError('usage', {
       file: plan.path,
       message: `Phase ${selection.phase} has no sprint ${id}.`,
-      hint: `Its sprints are ${plan.units.map((unit) => unit.id).join(', ')}.`,
+      hint: `Its sprints are ${[...ids].map((other) => sprintTarget(selection.phase, other)).join(', ')}.`,
     });
   };
   const named = selection.sprints.map(position);
@@ -61,8 +65,13 @@ export function selectedUnits(selection: Selection, plan: Plan): Unit[] {
   return plan.units.filter((_, at) => at >= first && at <= last && (named.length === 0 || named.includes(at)));
 }
 
+/** How a sprint of this phase is named on the command line. */
+export function sprintTarget(phase: number, id: string): string {
+  return id.includes('.') ? id : `${phase}.${id}`;
+}
+
 function phaseOf(target: string): number {
-  if (/^\d+(\.\w+)*$/.test(target)) return Number.parseInt(target, 10);
+  if (/^\d+(\.\w[\w-]*)*$/.test(target)) return Number.parseInt(target, 10);
   throw new UserError('usage', {
     message: `"${target}" is not a phase or a sprint.`,
     hint: 'Name a phase as 4, or a sprint as 4.2. `phase-run --help` lists the commands.',

@@ -78,6 +78,7 @@ export function queueSchedule(
       .map((unit) => ({ unit: unit.id, reason: reason(unit) })),
     checks: projectChecks(project, options.check),
     steps: options.steps,
+    leftOut: plan.leftOut,
     warnings: [
       ...plan.warnings,
       ...(options.isolate && project.config.queue?.close === 'agent' ? [CLOSED_BY_AGENT] : []),

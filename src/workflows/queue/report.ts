@@ -65,6 +65,7 @@ export class QueueProgress {
     const claims = unique([...this.tried, ...open]).flatMap((job) => [...job.units]);
     const report: QueueReport = {
       plan: planRef(plan),
+      leftOut: plan.leftOut,
       units: [...archived, ...plan.units].map((unit) => unitJson(unit)),
       completed: [...this.done.values()],
       parked: this.parkedIn(plan),

@@ -59,7 +59,12 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
     if (plan)
       run.emit({
         type: 'plan.checkpoint',
-        checkpoint: { plan: planRef(plan), units: plan.units.map((unit) => unitJson(unit)), claims },
+        checkpoint: {
+          plan: planRef(plan),
+          units: plan.units.map((unit) => unitJson(unit)),
+          leftOut: plan.leftOut,
+          claims,
+        },
       });
   }
 }

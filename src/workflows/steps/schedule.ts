@@ -33,6 +33,7 @@ export function stepsSchedule(project: Project, plan: Plan, completed: boolean, 
     checks: projectChecks(project, options.check),
     suite: project.config.suite,
     steps: options.steps,
+    leftOut: plan.leftOut,
     warnings: plan.warnings,
     stopsAfter: options.continue || phases.length < 2 ? undefined : phases[0]?.id,
   };
