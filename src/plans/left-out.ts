@@ -143,7 +143,10 @@ function boxesIn(blocks: Block[], used: Set<number>): Box[] {
       if (block.kind !== 'html') header = undefined;
       continue;
     }
-    const lines = proseLines(blankComments(block.text).replace(/^(?: *>)+/gm, '')).map((line) => ({ ...line, line: line.line + block.line - 1 }));
+    const lines = proseLines(blankComments(block.text).replace(/^(?: *>)+/gm, '')).map((line) => ({
+      ...line,
+      line: line.line + block.line - 1,
+    }));
     for (let index = 0; index < lines.length; index++) {
       const line = lines[index] as Line;
       const table = startTable(line, lines[index + 1]);
@@ -153,7 +156,9 @@ function boxesIn(blocks: Block[], used: Set<number>): Box[] {
         continue;
       }
       if (used.has(line.line)) continue;
-      const box = boxOn(line, block.kind === 'item' && line.line === block.line) ?? (header && line.text.includes('|') ? taskRow(splitRow(line), header) : null);
+      const box =
+        boxOn(line, block.kind === 'item' && line.line === block.line) ??
+        (header && line.text.includes('|') ? taskRow(splitRow(line), header) : null);
       if (box) boxes.push({ block, line: line.line, ...box });
     }
   }

@@ -105,3 +105,22 @@ test('a sync that failed is all that the next run repeats', async () => {
   expect(rig.agent.trace()).toEqual(['implement 4.1', 'review 4.1']);
   expect(rig.read('../checks')).toBe('ran\n');
 });
+
+test('no command calls a phase finished without naming its open boxes', async () => {
+  const plan =
+    '# Phase 4\n\n## Sprint 1\n- [ ] First\n\nDepends on: none\n- [ ] Second\n\n### Out of Scope\n- [ ] Fines\n';
+  const rig = new Rig({ phases: { 4: plan } });
+  const said = ':10: under "Out of Scope": [ ] Fines';
+
+  const { stdout } = await rig.run('4.1');
+  expect(stdout.slice(stdout.indexOf('✓ Done.'))).toContain(said);
+  expect(rig.plan(4)).toBe(plan.replace('[ ] First', '[x] First').replace('[ ] Second', '[x] Second'));
+
+  for (const args of [['check'], ['4', '--dry-run'], ['report'], ['status'], ['4']]) {
+    expect((await rig.run(...args)).stdout.replace(/\s+/g, ' '), args.join(' ')).toContain(said);
+  }
+  for (const args of [['check'], ['4', '--dry-run']]) {
+    const { leftOut } = JSON.parse((await rig.run(...args, '--json')).stdout);
+    expect(leftOut).toMatchObject([{ line: 10, text: 'Fines', open: true, reason: 'under "Out of Scope"' }]);
+  }
+});
