@@ -42,6 +42,8 @@ const FORMATS = {
     `# Phase 1\n${box()}\n\n${some((n) => `## Sprint 1.${n}\n### Tasks\n${some(() => box())}${asides()}`)}${tail()}`,
   'plan.md': ({ some, word, box, asides, tail }) =>
     `# Plan\n${box()}\n\n## Steps\n${some((n) => `### Phase: P${n}\n${n}. [${n === 1 ? 'x' : ' '}] ${word()}\n   ${box()}${asides()}`)}${tail()}`,
+  'tasks.md': ({ some, box, asides, tail }) =>
+    `# Tasks\n${some((n) => `## Part ${n}\n${some(() => box())}${asides()}`)}${tail()}`,
   'F01-shop/plan.md': ({ some, word, box, asides, tail }) =>
     `# F01\n${box()}\n\n${some((n) => `## Phase ${n}: P\n1. [ ] ${word()}${asides()}`)}${tail()}`,
 };

@@ -117,10 +117,10 @@ test('no command calls a phase finished without naming its open boxes', async ()
   expect(rig.plan(4)).toBe(plan.replace('[ ] First', '[x] First').replace('[ ] Second', '[x] Second'));
 
   for (const args of [['check'], ['4', '--dry-run'], ['report'], ['status'], ['4']]) {
-    expect((await rig.run(...args)).stdout.replace(/\s+/g, ' '), args.join(' ')).toContain(said);
+    expect((await rig.cli(...args)).stdout.replace(/\s+/g, ' '), args.join(' ')).toContain(said);
   }
   for (const args of [['check'], ['4', '--dry-run']]) {
-    const { leftOut } = JSON.parse((await rig.run(...args, '--json')).stdout);
+    const { leftOut } = JSON.parse((await rig.cli(...args, '--json')).stdout);
     expect(leftOut).toMatchObject([{ line: 10, text: 'Fines', open: true, reason: 'under "Out of Scope"' }]);
   }
 });
