@@ -45,6 +45,10 @@ test('the config is checked too', async () => {
 
   expect(checked).toExit(2);
   expect(checked.output).toMatch(/paralel[\s\S]*parallel/);
+
+  const misspelt = await new Rig({ phases: { 4: ['4.1'] }, config: 'agent: cluade\n' }).cli('check');
+  expect(misspelt).toExit(2);
+  expect(misspelt.output).toMatch(/phase-run\.yaml:\d+[\s\S]*"cluade"[\s\S]*"claude"/);
 });
 
 test('a dependency on a phase that has no file is a warning, which a run gives once', async () => {

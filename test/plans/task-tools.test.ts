@@ -106,6 +106,17 @@ depends on: db
   );
 
   it.each([
+    ['Commit all three', false],
+    ['Run tests and verify RED', false],
+    ['run tests: new tests must FAIL (red phase)', false],
+    ['Verify that the upload is retried on failure', true],
+    ['Verify it fails fast on a bad port', true],
+  ])('the step %j is a criterion: %s', (step, expected) => {
+    const [unit] = project({ 'tasks.md': `## Task 1: A\n- [ ] ${step}\n` }).source.read().units;
+    expect(unit.criteria.includes(step)).toBe(expected);
+  });
+
+  it.each([
     ['- [ ] Task 1: A\n## Task 1: A\n- [ ] a\n', '1', '- [x] Task 1: A\n## Task 1: A\n- [x] a\n'],
     ['## T-4: A\nStatus: todo\n- [ ] a\n- [CUT] b\n', 'T-4', '## T-4: A\nStatus: done\n- [x] a\n- [CUT] b\n'],
     ['## [ ] Task 1: A\nText.\n', '1', '## [x] Task 1: A\nText.\n'],

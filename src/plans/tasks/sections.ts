@@ -15,6 +15,11 @@ import { boxesOf, type Placed, subtasksOf, tickBox, tickBoxes } from './outline.
 /** Plan templates also number their last tasks `N` and `N+1`. */
 const TASK = /^(?:[Tt]ask|TASK) #?(\d[\d.]*?[a-z]?|[A-Z](?:[+-]?\d+)?(?= ?[:.–—-]))(?: ?[:.)–—-]+ | |[:.]?$)/;
 const DONE_HEADING = /✅|[([](?:done|completed?)[)\]]|[-–—] (?:DONE|COMPLETED?)$/i;
+const LEAVES_NO_TRACE = [
+  /^(?:(?:git )?commit|move (?:this|the) plan)\b/i,
+  /^(?:run|verify|confirm|watch)\b.*\b(?:it|they|them|tests?) (?:must |should )?fails?(?:$| \(| first| with| as expected|[.:,])/i,
+  /\b(?:run|verify|confirm) (?:red|failure)(?:$| phase|[.:,])/i,
+];
 
 interface Section {
   entry: Entry;
@@ -124,8 +129,6 @@ function outcomeOf({ text, status }: Entry['subtasks'][number]): string[] {
     .replace(/^\W*step \d+[:.]?/i, '')
     .replaceAll('**', '')
     .trim();
-  const leavesNoTrace =
-    /^(?:git )?commit(?:$|[:.]| (?:the |all |your )?(?:changes?|work)\b| [-–—(`"]| with | and push)|^(?:run|verify|confirm|watch)\b.*\b(?:(?:it|they|tests?) fails?|failure)\b|^move (?:this|the) plan\b/i;
-  if (leavesNoTrace.test(step) || !(isPending(status) || status === 'done')) return [];
-  return [step.replace(/^(write (?:the |a )?)failing /i, '$1')];
+  if (LEAVES_NO_TRACE.some((pattern) => pattern.test(step)) || !(isPending(status) || status === 'done')) return [];
+  return [step.replace(/^((?:write|add) (?:the |a )?)(?:failing|red) /i, '$1')];
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Rig } from '../../support/rig.ts';
-import { BREAK, backlog, CHECK, expectClean, ONE_GO, ticked, workers } from './backlog.ts';
+import { BREAK, backlog, CHECK, expectClean, ONE_GO, tally, ticked, workers } from './backlog.ts';
 
 test('in a CRLF list with a BOM, fences, look-alike ids and twin titles, only the right boxes change', async () => {
   const list = (a, b) =>
@@ -51,5 +51,27 @@ test("Ralph's prd.json is found and marked in place, and --json prints one objec
     units: [{ state: 'complete' }, { id: 'US-002', state: 'complete' }, { id: 'US-003', state: 'open' }],
   });
   expect(run.stderr).toContain('✓ US-002');
+  expectClean(rig);
+});
+
+test('BMAD stories are found, checked and closed in both files, and what depends on a review waits', async () => {
+  const story = (n, status, more = '') =>
+    `# Story 1.${n}: Part\n\nStatus: ${status}\n${more}\n## Tasks / Subtasks\n\n- [${status === 'ready-for-dev' ? ' ' : 'x'}] Build it\n`;
+  const sprint = (status) => `development_status:\n  1-1-part: ${status}\n`;
+  const files = {
+    'docs/stories/1-1-part.md': story(1, 'ready-for-dev'),
+    'docs/stories/1-2-part.md': story(2, 'review'),
+    'docs/stories/1-3-part.md': story(3, 'ready-for-dev', '\nDepends on: 1.2\n'),
+    'docs/stories/sprint-status.yaml': sprint('ready-for-dev'),
+  };
+  const rig = new Rig({ config: CHECK, files });
+
+  expect(await rig.cli('check')).toExit(0);
+  const run = await rig.run('work', '--isolate');
+
+  expect(tally(rig)).toMatchObject({ completed: ['1.1'], skipped: ['1.3'] });
+  expect(run.output).toMatch(/1\.3.*1\.2/);
+  expect(rig.read('docs/stories/1-1-part.md')).toBe(story(1, 'done'));
+  expect(rig.read('docs/stories/sprint-status.yaml')).toBe(sprint('done'));
   expectClean(rig);
 });
