@@ -237,8 +237,8 @@ it('builds each BMAD story that is ready, and marks it in its file and in sprint
   const folder = '_bmad-output/implementation-artifacts';
   const story = (status, box = ' ') =>
     `# Story 1.2: Sign in\n\nStatus: ${status}\n\n## Acceptance Criteria\n\n1. It signs in\n\n## Tasks / Subtasks\n\n- [${box}] Form (AC: 1)\n  - [${box}] Field\n`;
-  const sprint = (status) => `development_status:\n  1-1-a: done\n  1-2-b: ${status} # next\n`;
-  const { source, order, text } = project({
+  const sprint = (status) => `development_status:\n  1-1-a: done\n  1-2-b: ${status} # next\n  2-1-e: backlog\n`;
+  const { source, order, text, leftOut } = project({
     [`${folder}/1-1-a.md`]: story('ready-for-dev'),
     [`${folder}/1-2-b.md`]: story('ready-for-dev'),
     [`${folder}/1-3-c.md`]: story('Ready for Review', 'x'),
@@ -249,6 +249,10 @@ it('builds each BMAD story that is ready, and marks it in its file and in sprint
   const { units } = source.read();
   expect(units.map(unitState)).toEqual(['complete', 'open', 'manual', 'complete']);
   expect(units[1]).toMatchObject({ id: '1.2', title: 'Sign in', criteria: ['It signs in'] });
+  expect(leftOut()).toEqual([
+    `${folder}/sprint-status.yaml:4 without a story file`,
+    ...[11, 12].map((line) => `${folder}/1-1-a.md:${line} part of 1.1, which is marked done`),
+  ]);
   source.close('1.2');
   expect([text(`${folder}/1-2-b.md`), text(`${folder}/sprint-status.yaml`)]).toEqual([
     story('done', 'x'),

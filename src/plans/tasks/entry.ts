@@ -66,10 +66,12 @@ export interface Listing {
   tracker?: Tracker;
 }
 
+export type TrackedTask = Pick<Entry, 'status' | 'line' | 'tick'>;
+
 export interface Tracker {
   path: string;
   document: Document;
-  recordOf(entry: Entry): Pick<Entry, 'status' | 'line' | 'tick'> | undefined;
+  recordOf(entry: Entry): TrackedTask | undefined;
 }
 
 export interface ListFile {

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Problem } from '../../model/problem.ts';
 import { relativePath } from '../../system/files.ts';
 import { type Detail, frontField, readDetail } from './detail.ts';
-import { type Entry, type Format, newEntry } from './entry.ts';
+import { type Entry, type Format, isPending, newEntry } from './entry.ts';
 import { byPriority } from './fields.ts';
 import { taskFiles } from './folder.ts';
 import { idKey, idOfFile, stemOf } from './names.ts';
@@ -35,7 +35,14 @@ export const bmad: Format<'bmad'> = {
       return { ...entry, status: 'deferred' as const };
     });
     if (entries.length === 0) return null;
-    return { title: 'Stories', context: '', entries, headings: [], warnings, tracker: sprintStatus(list) };
+    const tracker = sprintStatus(list);
+    const written = new Set(entries.map(({ link }) => stemOf(link ?? '')));
+    const leftOut = [...(tracker?.records ?? [])].flatMap(([text, { status, line }]) =>
+      tracker && STORY_NUMBER.test(text) && isPending(status) && !written.has(text)
+        ? { file: tracker.path, line, text, open: true, reason: 'without a story file' }
+        : [],
+    );
+    return { title: 'Stories', context: '', entries, headings: [], warnings, tracker, leftOut };
   },
 };
 

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { unique } from '../../system/text.ts';
 import { decode, readPlanBytes } from '../document.ts';
 import { splitLines } from '../lines.ts';
-import type { Entry, ListFile, Tracker } from './entry.ts';
+import type { Entry, ListFile, TrackedTask, Tracker } from './entry.ts';
 import { statusOf } from './fields.ts';
 import { itemEntries } from './items.ts';
 import { isFileIn } from './links.ts';
@@ -33,17 +33,17 @@ function isSameTask(a: Entry, b: Entry): boolean {
 }
 
 /** BMAD's sprint-status.yaml, which has a line such as `1-2-sign-in: review` for each story file. */
-export function sprintStatus(list: ListFile): Tracker | undefined {
+export function sprintStatus(list: ListFile): (Tracker & { records: Map<string, TrackedTask> }) | undefined {
   const paths = [list.path, dirname(list.path)].map((folder) => join(folder, 'sprint-status.yaml'));
   const path = paths.find((file) => isFileIn(list.root, file));
   if (!path) return undefined;
   const document = decode(readPlanBytes(path), path);
-  const records = new Map<string, ReturnType<Tracker['recordOf']>>();
+  const records = new Map<string, TrackedTask>();
   for (const { text, start, line } of splitLines(document.text)) {
     const [all, story = '', word = ''] = /^\s+["']?([^\s"':]+)["']?: *["']?([\w-]+)/.exec(text) ?? [];
     if (!all) continue;
     const tick = { start: start + all.length - word.length, end: start + all.length, text: 'done' };
     records.set(story, { status: statusOf(word) ?? 'open', line, tick: [tick] });
   }
-  return { path, document, recordOf: ({ link }) => records.get(stemOf(link ?? '')) };
+  return { path, document, records, recordOf: ({ link }) => records.get(stemOf(link ?? '')) };
 }
