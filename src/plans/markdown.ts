@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { ListItem, RootContent } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import { UserError } from '../system/errors.ts';
 import { flowText } from './inline.ts';
 import { checkDepth } from './limits.ts';
 import { detached, type Line, proseLines, splitLines } from './lines.ts';
@@ -33,6 +34,8 @@ const LAYOUT_TAGS = /^ {0,3}<\/?(?:a|br|center|details|div|hr|img|p|section|summ
 const TAG_OPENING_ITEM = /^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)+)<(?!!--)/gm;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code, pasted from a terminal, starts with one
 const COLOURED_HEADING = /^((?:\u001b\[[\d;]*m)+)(#{1,6})(?=[ \t])/gm;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the same
+const COLOURED_ITEM = /^\s*(?:\u001b\[[\d;]*m)+\s*(?:\d{1,9}[.)] |[-*+] \[.\])/;
 const CACHED_CHARACTERS = 8_000_000;
 
 interface Section {
@@ -50,6 +53,7 @@ let cachedCharacters = 0;
 /** Parses heading by heading, and only the sections that it has not seen before. Refuses what is nested too deep. */
 export function parseMarkdown(text: string, file: string, isFront = holdsFields): Block[] {
   const front = frontMatter(text, isFront);
+  refuseColouredItems(text, file);
   const blocks: Block[] = front ? [front] : [];
   const first = front?.end ?? 0;
   const headings = [...text.matchAll(/(?<=[\r\n])#{1,6}[ \t]/g)].map((match) => match.index);
@@ -107,6 +111,14 @@ function sectionOf(source: string, file: string, linesBefore: number): Section {
     cachedCharacters -= oldest.length;
   }
   return section;
+}
+
+/** A colour code in front of its marker would turn a step or a task into prose. */
+function refuseColouredItems(text: string, file: string): void {
+  const item = text.includes('\u001b') ? proseLines(text).find((line) => COLOURED_ITEM.test(line.text)) : undefined;
+  if (!item) return;
+  const message = 'This list item starts with a terminal colour code, so it cannot be read as one.';
+  throw new UserError('plan', { file, line: item.line, message, hint: 'Type the start of the line again.' });
 }
 
 /** The parser's time grows with the square of the depth, so this is judged from indents and markers first. */

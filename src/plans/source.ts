@@ -46,7 +46,8 @@ export function readablePlan(source: PlanSource): Plan | null {
 const REDRAFT = '\nOr have an agent write it as a phase file: phase-run new --from ';
 
 /** The error for a plan whose text cannot be read as one. Its last hint says how to get a plan that can. */
-export function unreadablePlan(path: string, problems: Problem[]): UserError {
+export function unreadablePlan(path: string, found: Problem | Problem[]): UserError {
+  const problems = [found].flat();
   const last = problems.at(-1) as Problem;
   const hint = `${last.hint ?? 'Correct it.'}${REDRAFT}${typedPath(path)}`;
   return new UserError('plan', [...problems.slice(0, -1), { ...last, hint }]);

@@ -28,6 +28,10 @@ describe('what a reader does not use', () => {
     ['- [x](link) a\n- [1] b\n\n| Risk | Status |\n|---|---|\n| c | open |', []],
   ])('is found in %j', (text, lines) => expect(found(text)).toEqual(lines));
 
+  test.each(['1. a', '- [ ] a'])('is refused where a colour code would hide %s', (item) => {
+    expect(problemsOf(() => found(`Text\n\n\u001b[32m${item}\u001b[0m`))).toMatchObject([{ line: 3 }]);
+  });
+
   test('takes a few lines to say, however much it is', () => {
     const sections = Array.from({ length: 50 }, (_, n) => `## Future: ${n}\n${'- [ ] later\n'.repeat(20)}`);
     const lines = leftOutLines(read(`# Sprint 1.1\n- [ ] a\n\n${sections.join('\n')}`).leftOut, '/shop');
@@ -159,4 +163,14 @@ describe('a step plan', () => {
     expect([tasksOf(plan), plan.units.at(-1).criteria]).toEqual([['a'], ['A']]);
     expect(leftOut(plan)).toEqual(['4 b: under "Future"', '8 B: under "Non-goals"']);
   });
+});
+
+test.each([
+  ['tasks.md', 'Only prose.'],
+  ['prd.json', '{ "userStories": ['],
+  ['plan.md', '## Steps\n1. a\n1. b\n'],
+])('the hint for a %s that cannot be read is to draft a phase from it', (name, text) => {
+  expect(problemsOf(() => open(name, text).read()).at(-1).hint).toMatch(
+    new RegExp(`phase-run new --from \\S*${name}$`),
+  );
 });

@@ -1,7 +1,8 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import type * as z from 'zod';
-import { errorMessage, orElse, UserError } from '../../system/errors.ts';
+import { errorMessage, orElse } from '../../system/errors.ts';
 import type { Document, Edit, Span } from '../document.ts';
+import { unreadablePlan } from '../source.ts';
 
 export type JsonPath = (string | number)[];
 
@@ -45,7 +46,7 @@ function parseJson(text: string, file: string): Json {
   } catch (error) {
     const { cause = errorMessage(error), ...at } = orElse(() => syntaxErrorIn(text), undefined) ?? {};
     const message = `The task list is not valid JSON: ${cause}.`;
-    throw new UserError('plan', { file, ...at, message, hint: 'Correct it, then run the command again.' });
+    throw unreadablePlan(file, { file, ...at, message, hint: 'Correct it, then run the command again.' });
   }
   const place = (path: JsonPath): Place | undefined => places.get(JSON.stringify(path));
   const lineOf = (path: JsonPath): number => place(path)?.line ?? (path.length > 0 ? lineOf(path.slice(0, -1)) : 1);
@@ -66,7 +67,7 @@ function parseJson(text: string, file: string): Json {
         const at = [...path, ...(issue.path as JsonPath)];
         return { file, line: lineOf(at), message: `${at.join('.')}: ${issue.message}.`, hint: 'Correct that field.' };
       });
-      throw new UserError('plan', problems);
+      throw unreadablePlan(file, problems);
     },
   };
 }

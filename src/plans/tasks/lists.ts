@@ -1,7 +1,7 @@
 import { isFolder } from '../../project/folders.ts';
-import { UserError } from '../../system/errors.ts';
 import { decode, readPlanBytes } from '../document.ts';
 import { checkUnitCount } from '../limits.ts';
+import { unreadablePlan } from '../source.ts';
 import type { Format, ListFile, Listing } from './entry.ts';
 import { folder } from './folder.ts';
 import { jsonOf } from './json.ts';
@@ -35,7 +35,7 @@ export function openList(path: string, root: string, phase?: string): OpenList {
     checkUnitCount(listing.entries.length, path);
     return { ...list, format, listing };
   }
-  throw new UserError('plan', {
+  throw unreadablePlan(path, {
     file: path,
     message: 'This JSON is not a task list.',
     hint: `Give ${LIST_FORMATS.toReversed()

@@ -1,12 +1,12 @@
 import type { Findings } from '../../model/problem.ts';
 import { blankUnit, type LeftOut, type Plan, type Task, type Unit } from '../../model/unit.ts';
-import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { findCycles } from '../cycles.ts';
 import { withLineFeeds } from '../lines.ts';
 import { namedModules } from '../modules.ts';
+import { unreadablePlan } from '../source.ts';
 import { type Archived, archivePath, readArchive } from './archive.ts';
 import { isPending } from './entry.ts';
 import { identify, type Known } from './identify.ts';
@@ -21,7 +21,7 @@ export function readTasks(list: OpenList): Plan {
   const archive = list.format.archives ? readArchive(root) : [];
   if (listing.entries.length === 0 && archive.length === 0 && !listing.finished?.length) {
     const [first] = listing.leftOut ?? [];
-    throw new UserError('plan', {
+    throw unreadablePlan(path, {
       file: path,
       line: first?.line,
       message: `The task list holds no tasks.${first ? ` This box is left out: ${first.reason}.` : ''}`,
@@ -55,7 +55,7 @@ export function readTasks(list: OpenList): Plan {
     const file = list.document ? path : unit?.detailFile;
     findings.errors.push({ file, line: unit?.line, message, hint: 'Remove one of those dependencies.' });
   }
-  if (findings.errors.length > 0) throw new UserError('plan', findings.errors);
+  if (findings.errors.length > 0) throw unreadablePlan(path, findings.errors);
 
   const { title, context } = listing;
   const plan: Plan = {
