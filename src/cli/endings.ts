@@ -45,6 +45,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'undo-refused':
     case 'park-failed':
     case 'parked':
+    case 'tests-red':
       return 1;
     case 'waiting':
     case 'steps-waiting':

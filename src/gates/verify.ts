@@ -5,6 +5,7 @@ import { type CheckResult, type Finding, type GateResult, isFailure, type Verdic
 import { ownFlakyTests } from './checks/flaky.ts';
 import { type Checked, checkWork } from './checks/quality.ts';
 import { stoppedTests, testsThatNeverRan } from './checks/stopped.ts';
+import { redTestsOf, testFirstUnit } from './checks/test-first.ts';
 import { claimsAnything, isWhollyBlocked, unaccounted, unreviewed } from './claims.ts';
 import { excusedByTasks } from './excuses.ts';
 import { applyWaivers, statusOf, stopsReview } from './findings.ts';
@@ -90,7 +91,7 @@ async function gather(input: GateInput, options: VerifyOptions, ownership: Owner
     ...shared,
   ];
   const facts = { snapshot, changes, checks, findings: applyWaivers(findings, input.waived) };
-  return options.prove ? withProof(input, facts, ownership) : facts;
+  return options.prove && !testFirstUnit(input) ? withProof(input, facts, ownership) : facts;
 }
 
 /** The verdict; or, if the tree changed under the reviewer, the paths that did. */
@@ -138,6 +139,7 @@ async function conclude(
     tree: snapshot.tree,
     checks,
     proof,
+    redTests: redTestsOf(input, checks),
     verdicts,
     findings: all,
     affected: ownership.everyone.filter((id) => all.some((item) => isFailure(item) && item.units.includes(id))),

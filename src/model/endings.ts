@@ -79,6 +79,8 @@ export type Ending =
   | ({ kind: 'agent-failed' } & FailedAgent)
   /** The run went on past failures. `breaker` is how many in a row stopped it; `blocked` tasks wait for a person. */
   | { kind: 'parked'; parked: Parked[]; breaker?: number; blocked?: BlockedTask[] }
+  /** The tests of test-first tasks did not pass by the end of their phase. */
+  | { kind: 'tests-red'; tests: string[] }
   /** It tried as many tasks as it was asked to. */
   | { kind: 'max-reached'; max: number }
   /** The remaining tasks depend on tasks that this run cannot build. */

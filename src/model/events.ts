@@ -58,7 +58,7 @@ export type Event =
   | { type: 'plan.scheduled'; schedule: Schedule }
   | { type: 'plan.checkpoint'; checkpoint: Checkpoint }
   /** The text of these units changed during an agent's call; a person must see it before they start. `before` is a copy. */
-  | { type: 'plan.edited'; path: string; units: Record<string, string>; before?: string }
+  | { type: 'plan.edited'; path: string; units: Record<string, string>; added?: string[]; before?: string }
   | { type: 'plan.accepted'; path: string; units: string[] }
   /** The design check changed these paths of the tree. */
   | { type: 'design.copied'; files: string[] }

@@ -85,6 +85,14 @@ export interface Checkpoint {
   next?: { phase: number; title: string; units: { id: string; title: string }[]; goal: string };
 }
 
+/** A test that a test-first task added, and that has yet to pass. It is `due` once its phase has no open task. */
+export interface RedTest {
+  test: string;
+  unit: string;
+  status: 'red' | 'gone';
+  due: boolean;
+}
+
 /** Where a task list stands at the end of a run. */
 export interface QueueReport {
   plan: PlanRef;
@@ -102,6 +110,11 @@ export interface QueueReport {
   }[];
   /** `earlier` is set when an earlier run parked it, and this one skipped it. */
   parked: { unit: string; title: string; earlier: boolean; parked: Parked }[];
+  /** The tasks that need a person. `parked` is set if the worker changed anything. */
+  forYou?: { unit: string; title: string; status: 'blocked' | 'manual'; reason: string; parked?: Parked }[];
+  redTests?: RedTest[];
+  /** The tasks that were added to the list during the run. */
+  added?: string[];
   skipped: { unit: string; title: string; waitsFor: string[] }[];
   /** Open tasks that the run did not get to. */
   left: string[];

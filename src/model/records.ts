@@ -139,7 +139,7 @@ export interface CheckResult {
   excerpt: string;
   /** Absent if no result for single tests could be read. */
   tests?: TestSummary;
-  /** Those of its failed tests that have failed since the baseline. They are charged to nobody. */
+  /** Those of its failed tests that have failed since the baseline, or that a test-first task added. They are charged to nobody. */
   known?: string[];
   /** The tests that failed and then passed on the same tree. Empty if the check did so and named no test. */
   flaky?: string[];
@@ -170,11 +170,13 @@ export interface GateResult {
   e2eSpecs?: string[];
   /** Under `--prove`: one for each unit that changed both source and tests. */
   proof?: Proof[];
+  /** The tests that a test-first task added and left red. */
+  redTests?: { unit: string; phase?: string; ids: string[] };
   /** Units may have written the same file, so a retry runs them one after the other. */
   serial?: boolean;
   /** Set by the wave test. `screenshots` are absolute paths. */
   browser?: { tier: 'full' | 'light' | 'regression'; routes: string[]; viewports: number[]; screenshots: string[] };
-  /** A person has said that it gets no further attempt. */
+  /** It gets no further attempt: a person has said so, or the task needs one. */
   final?: boolean;
   /** Set by a failed merge. */
   rebase?: Rebase;
@@ -212,6 +214,7 @@ export interface Base {
 export interface Parked {
   /** Each unit's id, and the digest of its text. */
   units: Record<string, string>;
+  /** Empty for a task that needs a person and changed nothing. */
   branch: string;
   commit: string;
   /** The commit that the parked work starts from. */
@@ -226,6 +229,19 @@ export interface Parked {
     | { kind: 'gate'; gate: GateName; failures: Finding[] }
     | { kind: 'agent'; role: Role; failure: AgentFailure }
     | { kind: 'user' };
+}
+
+/** Set if the work was set aside because its task needs a person, which is no failure. */
+export function needsPerson(cause: Parked['cause']): 'blocked' | 'manual' | undefined {
+  const kind = cause.kind === 'gate' ? cause.failures[0]?.kind : undefined;
+  return kind === 'blocked' || kind === 'manual' ? kind : undefined;
+}
+
+/** What the worker said that it needs of a person. */
+export function reasonForPerson(cause: Parked['cause']): string {
+  const failures = cause.kind === 'gate' ? cause.failures : [];
+  const own = failures.filter(({ kind }) => kind === 'blocked' || kind === 'manual');
+  return [...new Set(own.map(({ detail, message }) => detail ?? message))].join('; ');
 }
 
 /** Files that no agent may change: each absolute path, and the name of the saved copy (empty if it did not exist). */

@@ -1,9 +1,10 @@
 /** The name of the one failed test that stands for a file or a package that did not load. */
 export const DID_NOT_LOAD = '(did not load)';
+const OUTSIDE_TESTS = /\((did not load|hooks)\)( \(\d+\))?$/;
 
 /** Whether a result stands for a failure outside any test: in loading a file, or in a suite's hooks. It is gone once mended. */
 export function isOutsideTests({ name }: Pick<TestResult, 'name'>): boolean {
-  return /\((did not load|hooks)\)( \(\d+\))?$/.test(name);
+  return OUTSIDE_TESTS.test(name);
 }
 
 /** What a test runner said of one test. */
@@ -36,6 +37,10 @@ export interface TestSummary extends Omit<TestRun, 'tests'> {
   passed: number;
   skipped: number;
   failed: string[];
+  /** The failed tests that the test-first task under check added. */
+  addedRed?: string[];
+  /** The red tests of earlier test-first tasks that passed, and their files that now load. */
+  mended?: string[];
 }
 
 /** How a test is named to people and agents, and recognised in another run of the same command. */
@@ -56,4 +61,10 @@ export function newFailures({ tests, known }: { tests?: TestSummary; known?: str
 export function testList(ids: string[], most = 4): string {
   const more = ids.length > most ? `; and ${ids.length - most} more` : '';
   return ids.slice(0, most).join('; ') + more;
+}
+
+/** Whether `id` is this test, or stands for its file that did not load or its suite whose hooks failed. */
+export function coversTest(id: string, test: string): boolean {
+  const place = id.replace(OUTSIDE_TESTS, '');
+  return id === test || (place !== id && place !== '' && test.startsWith(place));
 }

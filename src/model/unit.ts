@@ -50,6 +50,10 @@ export interface Unit {
   detailFile?: string;
   /** Documents that it says to update, relative to the workspace root. They must be in its diff. */
   mustUpdate?: string[];
+  /** In a task list: the heading of its phase. */
+  phase?: string;
+  /** The tests that it adds must fail for now, and pass by the end of its phase, or else of the list. */
+  testFirst?: boolean;
   /** It has criteria and no tasks, and they have yet to be accepted. */
   unproven?: boolean;
   line: number;

@@ -9,6 +9,7 @@ import { applyToDependencies, type DependencyState } from './dependency-state.ts
 import { applyToFeature, emptyFeatureState, type FeatureState } from './feature-state.ts';
 import { type PastJob, pastJob } from './history.ts';
 import type { JobState } from './job-state.ts';
+import { applyToRedTests, type RedTests } from './red-tests.ts';
 import { applyToRunState, emptyRunState, type RunState } from './run-state.ts';
 
 /** An isolated job's landing. One that was undone or abandoned has no checks and no change. */
@@ -47,6 +48,7 @@ export interface State extends RunState {
   baseline: CheckResult[];
   /** The checkout's tests, as far as this run and those that it resumes know them. */
   baseTests: BaseTests;
+  redTests: RedTests;
   leftovers: Set<string>;
   /** Source that snapshots capture although they would leave it out. */
   included: Set<string>;
@@ -84,6 +86,7 @@ export function foldState(entries: Entry[]): State {
     landings: [],
     baseline: [],
     baseTests: {},
+    redTests: new Map(),
     leftovers: new Set(),
     included: new Set(),
     exposed: new Set(),
@@ -135,7 +138,10 @@ export function applyEntry(state: State, entry: Entry): void {
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
   if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);
   applyToDependencies(state.dependencies, entry, job?.placement !== undefined);
+  const earlierRuns = Object.values(state.baseTests);
   state.baseTests = nextBaseTests(state.baseTests, entry, job);
+  const newRuns = Object.values(state.baseTests).filter((run) => !earlierRuns.includes(run));
+  applyToRedTests(state.redTests, entry, job, newRuns);
   if (entry.type === 'wave.opened' || entry.type === 'wave.moved')
     Object.assign(job ?? state.jobs.get(entry.job ?? '') ?? {}, { baseTests: state.baseTests });
   if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
@@ -263,7 +269,7 @@ function recordPassed(state: State, job: JobState, run: string): void {
 
 function recordParked(state: State, { plan, workflow }: JobState, parked: Parked): void {
   const left = new Set(Object.keys(parked.units));
-  state.parkedWork.set(parked.branch, { plan: plan.path, workflow, parked, left });
+  if (parked.branch) state.parkedWork.set(parked.branch, { plan: plan.path, workflow, parked, left });
   // Work that the user gave up did not fail, so the next run does not skip it.
   if (parked.cause.kind !== 'user') for (const id of left) planStateOf(state, plan.path).parked.set(id, parked);
 }

@@ -61,10 +61,18 @@ function isolatedJson({ jobs, otherEndings }: RunSummary): object {
   };
 }
 
-function reportJson({ completed, parked, skipped, left, stopped = [], followUps }: QueueReport): object {
+function reportJson(report: QueueReport): object {
+  const { completed, parked, skipped, left, stopped = [], followUps, forYou = [], redTests = [], added = [] } = report;
   return {
     completed,
     parked: parked.map(({ parked: work, ...task }) => ({ ...task, ...parkedJson(work, true) })),
+    forYou: forYou.map(({ parked: work, ...task }) => ({
+      ...task,
+      branch: work?.branch ?? null,
+      recover: work ? recoverCommand(work, true) : null,
+    })),
+    redTests,
+    added,
     skipped,
     left,
     stopped,

@@ -74,6 +74,7 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     dropped: numbers('cut', 'deferred'),
     criteria: unit.criteria.filter((text) => !unit.text.includes(text)).map((text) => ({ text: inline(text) })),
     references: commaList(unique(tasks.flatMap((task) => task.references)).filter((path) => !unit.text.includes(path))),
+    testFirst: unit.testFirst === true,
     mustUpdate: commaList(unit.mustUpdate ?? []),
     modules: commaList(unitModules(unit)),
     siblings: brief.siblings.map(({ id, modules }) => ({ sibling: inline(id), paths: commaList(modules) })),

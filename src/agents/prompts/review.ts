@@ -49,7 +49,8 @@ export function reviewPrompt(skills: Skills, brief: ReviewBrief): string {
     checks: checks.map((check) => ({
       command: inline(check.command),
       ok: check.ok,
-      known: inline(testList(check.known ?? [], KNOWN_FAILURES)),
+      known: inline(testList(check.known?.filter((id) => !check.tests?.addedRed?.includes(id)) ?? [], KNOWN_FAILURES)),
+      addedRed: inline(testList(check.tests?.addedRed ?? [], KNOWN_FAILURES)),
       optional: check.optional && !brief.midway,
       output: clip(check.excerpt, CHECK_OUTPUT_LENGTH / checks.length),
     })),

@@ -3,7 +3,7 @@ import { readHead } from '../../git/history/head.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { WorkflowName } from '../../model/events.ts';
 import type { Problem } from '../../model/problem.ts';
-import { type Claim, undecided, type Verdict } from '../../model/records.ts';
+import { type Claim, needsPerson, reasonForPerson, undecided, type Verdict } from '../../model/records.ts';
 import { isAllManual, type LeftOut, type Plan, type Task, unitState } from '../../model/unit.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
@@ -58,22 +58,31 @@ export async function planProgress(path: string, context: PlanContext): Promise<
     const left = plan.units.filter((unit) => open.includes(unit) || isAllManual(unit)).map(({ id }) => id);
     const passed = new Map(recorded.toReversed().flatMap((planState) => [...planState.passed]));
     const claims = new Map(recorded.toReversed().flatMap((planState) => [...planState.claims]));
+    const setAside = open.flatMap(({ id, title, digest }) => {
+      const parked = recorded.find((planState) => planState.parked.has(id))?.parked.get(id);
+      const status = parked?.units[id] === digest && needsPerson(parked.cause);
+      return status ? { unit: id, n: 1, text: title, status, reason: reasonForPerson(parked.cause) } : [];
+    });
+    const hasAgentWork = open.length > setAside.filter(({ status }) => status === 'manual').length;
     const format = formatOf(plan);
     const common: PlanProgress = {
       workflow: format.workflow,
       path: plan.path,
       title: plan.title,
-      state: open.length > 0 ? 'open' : left.length > 0 ? 'waiting' : 'done',
+      state: hasAgentWork ? 'open' : left.length > 0 ? 'waiting' : 'done',
       done: plan.units.length - left.length,
       total: plan.units.length,
-      next: open.length === 0 && left.length > 0 ? null : format.command(plan, project),
+      next: !hasAgentWork && left.length > 0 ? null : format.command(plan, project),
       left,
       leftOut: plan.leftOut?.filter((box) => box.open),
-      tasks: plan.units.flatMap(({ id, tasks }) =>
-        tasks
-          .filter(({ status }) => status === 'manual' || status === 'blocked')
-          .map(({ n, text, status }) => ({ unit: id, n, text, status, reason: reasonIn(claims.get(id), n) })),
-      ),
+      tasks: [
+        ...setAside,
+        ...plan.units.flatMap(({ id, tasks }) =>
+          tasks
+            .filter(({ status }) => status === 'manual' || status === 'blocked')
+            .map(({ n, text, status }) => ({ unit: id, n, text, status, reason: reasonIn(claims.get(id), n) })),
+        ),
+      ],
       unverified: unique(passed.values())
         .flatMap((wave) => undecided(wave.results).filter(({ unit }) => passed.get(unit) === wave))
         .filter(({ unit }) => !open.some(({ id }) => id === unit)),

@@ -34,5 +34,13 @@ export function checkContext(run: Run, folder: string): CheckContext {
     emit,
     config: project.config,
     baseTests: state.baseTests,
+    // A test-first task that has passed is checked again as it lands.
+    redTests: [
+      ...state.redTests.keys(),
+      ...[...state.jobs.values()].flatMap(({ gates }) => {
+        const result = gates.get('verify')?.result;
+        return result?.status === 'FAIL' ? [] : (result?.redTests?.ids ?? []);
+      }),
+    ],
   };
 }

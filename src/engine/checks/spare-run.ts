@@ -58,6 +58,7 @@ async function runQuietly(there: Run, { unit, on, command }: SpareRun, dir: stri
       env: withPackagePrograms(there),
       config: { ...context.config, check_retries: 0 },
       baseTests: undefined,
+      redTests: undefined,
       emit: () => {},
     });
     return result as CheckResult;

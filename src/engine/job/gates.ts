@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { acceptanceGate } from '../../gates/acceptance.ts';
 import { waveTestGate } from '../../gates/browser/gate.ts';
 import type { Gate } from '../../gates/gate.ts';
-import { unattendedDemands } from '../../gates/unattended.ts';
+import { unattendedDemands, unlessPersonNeeded } from '../../gates/unattended.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { Job } from '../job.ts';
 import { unitsOf } from '../job.ts';
@@ -23,7 +23,8 @@ export function gatesOf(job: Job): Gate[] {
         const { strict = false, midway, unattended } = gate;
         const demands = unattended && unattendedDemands(unattended.acceptUnverified);
         const verify = verifyGate({ review, prove, strict, extraChecks: suiteOf(gate), waveTest, midway, demands });
-        return gate.approval ? withApproval(job, verify) : verify;
+        const judged = gate.approval ? withApproval(job, verify) : verify;
+        return unattended ? unlessPersonNeeded(judged) : judged;
       }
       case 'wave-test': {
         const isolated = job.checkout !== undefined;

@@ -91,10 +91,14 @@ async function unconfirmed(run: Run, input: GateInput, source: PlanSource, unit:
   const leftOut = new Set(all.length > 0 ? await input.tree.leftOut() : []);
   const dirty = all.filter((path) => !leftOut.has(path));
   const listed = source.read().units.find(({ id }) => id === unit.id);
+  // With no change, and a list that git ignores, there is nothing to commit.
+  const hasWork = input.progress('verify').result?.changed.length !== 0;
   const faults: [boolean, string, string][] = [
     [dirty.length > 0, 'dirty-tree', `the tree is not clean after the commits: ${dirty.slice(0, 10).join(', ')}`],
     [
-      (await readHead(input.tree.repo as Repo)).head === input.base().head && !input.base().ownCommits?.length,
+      hasWork &&
+        (await readHead(input.tree.repo as Repo)).head === input.base().head &&
+        !input.base().ownCommits?.length,
       'no-commit',
       'no commit was made',
     ],

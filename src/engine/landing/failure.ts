@@ -1,7 +1,7 @@
 import { Ownership } from '../../gates/ownership.ts';
 import type { Ask, Escalation, FailedAgent } from '../../model/endings.ts';
 import type { Event } from '../../model/events.ts';
-import { type AgentFailure, type GateResult, isFailure, type Parked } from '../../model/records.ts';
+import { type AgentFailure, type GateResult, isFailure, needsPerson, type Parked } from '../../model/records.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { askApproval } from '../job/approval.ts';
 import { sendBack } from '../job/run-job.ts';
@@ -88,7 +88,8 @@ function askOn({ run, spec }: Job): Ask {
 
 /** Begins to park these units, if that is the workflow's way. */
 async function parks(job: Job, ids: string[], cause: Parked['cause'], onStop: Event[]): Promise<boolean> {
-  const { onFailure: rule, gates } = job.spec;
+  const { onFailure, forPerson, gates } = job.spec;
+  const rule = (needsPerson(cause) && forPerson) || onFailure;
   if (rule.kind !== 'park') return false;
   try {
     if (cause.kind === 'agent' && gates.some((gate) => gate.kind === 'verify' && gate.approval))

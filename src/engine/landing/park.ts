@@ -18,7 +18,7 @@ import { existsOnDisk } from '../../git/run/names.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { EventOf } from '../../model/events.ts';
 import type { ParkRule } from '../../model/job.ts';
-import type { Parked } from '../../model/records.ts';
+import { needsPerson, type Parked } from '../../model/records.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { stashSubmoduleWork } from '../../workspace/submodules.ts';
@@ -70,9 +70,13 @@ export async function beginParking(job: Job, rule: ParkRule, ids: string[], caus
   const commit = await save(await tree.overlay(under, everything, paths), parent, title);
   await tree.pin({ [`${state.id}/${commit}/parked`]: commit, [`${state.id}/${commit}/tree`]: everything });
 
+  const hasNoWork = paths.length === 0 && parent === state.base.head;
   const parked: Parked = {
     units: Object.fromEntries(ids.map((id) => [id, state.units.get(id)?.digest ?? ''])),
-    branch: freeBranchName(rule.prefix, ids[0] ?? '', (await listBranches(repo)).keys()),
+    branch:
+      hasNoWork && needsPerson(cause)
+        ? ''
+        : freeBranchName(rule.prefix, ids[0] ?? '', (await listBranches(repo)).keys()),
     commit,
     from: rule.ownsTree ? state.base.head : parent,
     files: paths,
@@ -103,8 +107,8 @@ export async function finishParking({ run, state }: Job): Promise<boolean> {
   const differing = async (from: string, to: string): Promise<string[]> =>
     (await tree.changes(from, to)).map(({ path }) => path).filter((path) => paths.has(path));
 
-  if (!(await listBranches(repo)).has(branch)) await createBranch(repo, branch, parked.commit);
-  const tip = (await listBranches(repo)).get(branch) ?? null;
+  if (branch && !(await listBranches(repo)).has(branch)) await createBranch(repo, branch, parked.commit);
+  const tip = branch ? ((await listBranches(repo)).get(branch) ?? null) : parked.commit;
   const unsaved = await differing(await treeOf(repo, parked.withUncommitted ?? tip), intent.tree);
   if (tip !== parked.commit || unsaved.length > 0)
     throw new Halt({ kind: 'park-failed', units, branch, paths: unsaved, why: 'not-saved' });
@@ -126,7 +130,7 @@ export async function finishParking({ run, state }: Job): Promise<boolean> {
   const inSubmodules = (gateOf(state, 'verify').last?.findings ?? [])
     .filter((item) => item.kind === 'submodule-work' && item.units.every((id) => units.includes(id)))
     .flatMap(({ detail }) => detail?.split('\n') ?? []);
-  await stashSubmoduleWork(tree.root, inSubmodules, `Parked with ${branch}`, run.emit);
+  await stashSubmoduleWork(tree.root, inSubmodules, `Parked with ${branch || units.join(', ')}`, run.emit);
   const now = await tree.snapshot(state.base);
   const left = await differing(state.base.start, await withHidden(run, now));
   if (intent.rewind) left.push(...(await rewind(run, intent.head, state.base.head)));

@@ -7,6 +7,7 @@ import { finding } from '../findings.ts';
 import type { GateInput } from '../gate.ts';
 import type { Ownership } from '../ownership.ts';
 import { readResults } from './stored.ts';
+import { whyNotExcused } from './test-first.ts';
 
 /** A finding for each failed check, charged to the units that its output points at. */
 export function checkFindings(results: CheckResult[], input: GateInput, ownership: Ownership): Finding[] {
@@ -22,7 +23,7 @@ export function checkFindings(results: CheckResult[], input: GateInput, ownershi
         kind: result.optional ? 'optional-check' : 'check-failed',
         blocking: !result.optional,
         units: culprits(result, input, ownership),
-        message: `\`${result.command}\` ${how}${already}${cause ? `: ${cause}` : ''}`,
+        message: `\`${result.command}\` ${how}${already}${cause ? `: ${cause}` : ''}${whyNotExcused(input, result)}`,
         detail: `${result.excerpt}\n[all output: ${result.log}]`.trim(),
       });
     });

@@ -1,21 +1,28 @@
 import type { CheckResult } from '../../model/records.ts';
-import { type BaseTests, newFailures } from '../../model/tests.ts';
+import { type BaseTests, coversTest, newFailures, testId } from '../../model/tests.ts';
 import { clipped } from '../../system/mask.ts';
+import type { CheckContext } from './run.ts';
 import { readResults } from './stored.ts';
+
+type Excuses = Pick<CheckContext, 'baseTests' | 'redTests' | 'mayFail'>;
 
 const DESCRIBED = 10;
 const MESSAGE_LENGTH = 800;
 
 /**
- * Marks the failed tests that failed before the work too. If they are the whole failure, the check passes. If other tests
- * failed besides, its excerpt shows only those.
+ * Marks the failed tests that failed before the work too, or that a test-first task added. If they are the whole failure,
+ * the check passes. If other tests failed besides, its excerpt shows only those.
  */
-export function withKnownFailures(result: CheckResult, base: BaseTests = {}): CheckResult {
+export function withKnownFailures(ran: CheckResult, context: Excuses): CheckResult {
+  const { baseTests: base = {}, redTests = [] } = context;
+  const result = withTestFirst(ran, context);
   if (result.ok) return result;
   // A unit's own command may never have run before, and yet run the same tests as the project's.
   const before = base[result.command];
   const failedBefore = new Set((before ? [before] : Object.values(base)).flatMap((run) => stillFailing(run, base)));
-  const known = result.tests?.failed.filter((id) => failedBefore.has(id)) ?? [];
+  const isKnown = (id: string): boolean =>
+    failedBefore.has(id) || result.tests?.addedRed?.includes(id) || redTests.some((red) => coversTest(red, id));
+  const known = result.tests?.failed.filter(isKnown) ?? [];
   if (known.length === 0) return result;
   const marked = { ...result, known };
   if (result.tests?.incomplete) return marked;
@@ -27,6 +34,18 @@ export function withKnownFailures(result: CheckResult, base: BaseTests = {}): Ch
     .map((id) => `FAILED ${id}\n${clipped(results.get(id)?.message ?? '', MESSAGE_LENGTH)}`.trim());
   const named = fresh.slice(DESCRIBED, 10 * DESCRIBED).map((id) => `FAILED ${id}`);
   return { ...marked, excerpt: [...described, named.join('\n')].join('\n\n').trim() };
+}
+
+/** Notes the red tests that a test-first task adds, and those of earlier ones that are mended. */
+function withTestFirst(result: CheckResult, { redTests = [], mayFail }: Excuses): CheckResult {
+  const { tests } = result;
+  if (!tests || (redTests.length === 0 && !mayFail)) return result;
+  const ran = [...readResults(tests).values()].filter(({ status }) => status !== 'skipped');
+  const addedRed = ran.filter((test) => test.status === 'failed' && mayFail?.(test)).map(testId);
+  const mended = redTests.filter(
+    (id) => !tests.failed.includes(id) && ran.some((test) => coversTest(id, testId(test))),
+  );
+  return { ...result, tests: { ...tests, addedRed, mended } };
 }
 
 /** The failed tests of a run, less those that another command has since seen pass on a later tree. */

@@ -7,6 +7,7 @@ import { writtenInBuildFolders } from '../scope/build-folders.ts';
 import { afterChecks, beforeChecks, checksOf, rewriteWatch, type Unchecked } from '../work.ts';
 import { checkFindings } from './failures.ts';
 import { runChecks } from './run.ts';
+import { addedTestFilter } from './test-first.ts';
 
 export interface CheckOptions {
   /** Stop at the first that fails. */
@@ -64,7 +65,12 @@ export async function checkWork(
   const times = new Map(watched.map((path) => [path, changedAt(tree.root, path)]));
   const isRewritten = (path: string): boolean => times.get(path) !== changedAt(tree.root, path);
   const isRewrittenSince = rewriteWatch(tree, input.base(), before.tree, input.leftovers());
-  const context = { ...input.checks.context, bail, isRewrittenSince };
+  const context = {
+    ...input.checks.context,
+    bail,
+    isRewrittenSince,
+    mayFail: await addedTestFilter(input, work.worked),
+  };
   const checks = await input.checks.savingUserWork(before, () => runChecks(wanted, context));
   const passed = checks.every(({ ok, optional }) => ok || optional);
   const after = await afterChecks(input, work, { isRewritten, passed });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { OUR_REFLOG } from '../../git/history/head.ts';
 import type { Emit } from '../../model/events.ts';
 import type { CheckResult } from '../../model/records.ts';
-import type { BaseTests } from '../../model/tests.ts';
+import type { BaseTests, TestResult } from '../../model/tests.ts';
 import type { Check } from '../../model/unit.ts';
 import type { Config } from '../../project/config.ts';
 import { runLogged } from '../../system/process/run.ts';
@@ -24,6 +24,10 @@ export interface CheckContext {
   config: Pick<Config, 'junit' | 'check_retries'>;
   /** The tests that failed there are charged to nobody. */
   baseTests?: BaseTests;
+  /** Nor are the tests that test-first tasks left red. */
+  redTests?: string[];
+  /** Set for a test-first task: whether it added this test. */
+  mayFail?(test: TestResult): boolean;
   /** Whether source was changed or deleted since this time. A check that did so is not run again. */
   isRewrittenSince?(time: number): Promise<boolean>;
   /** Stop at the first that fails. */
@@ -85,5 +89,5 @@ async function runOnce(check: Check, name: string, context: CheckContext): Promi
   const result = { ...check, ok, exitCode, timedOut: end === 'timeout', ms, log, excerpt };
   const run = await reader.read({ log, exitCode: end === 'exit' ? exitCode : null });
   if (!run) return result;
-  return withKnownFailures({ ...result, tests: storeResults(`${path}.json`, run) }, context.baseTests);
+  return withKnownFailures({ ...result, tests: storeResults(`${path}.json`, run) }, context);
 }

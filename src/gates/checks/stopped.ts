@@ -71,7 +71,9 @@ async function changedByOthers(input: GateInput, repo: Repo, tree: string | unde
 
 /** A flag for each changed test file that still fails to load. That is a known failure, but what was written in it never ran. */
 export function testsThatNeverRan(checks: CheckResult[], changes: Change[], ownership: Ownership): Finding[] {
-  const known = new Set(checks.flatMap((check) => check.known ?? []));
+  const known = new Set(
+    checks.flatMap(({ known = [], tests }) => known.filter((id) => !tests?.addedRed?.includes(id))),
+  );
   return changes
     .filter(({ path }) => known.has(testId({ file: path, name: DID_NOT_LOAD })))
     .map(({ path: file }) =>

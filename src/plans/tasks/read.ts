@@ -15,6 +15,7 @@ import type { OpenList } from './lists.ts';
 import { idKey, slug, stemOf } from './names.ts';
 import { type Names, resolveNeed } from './needs.ts';
 import { activeHeadings, stagesOf } from './phases.ts';
+import { markTestFirst } from './test-first.ts';
 
 export function readTasks(list: OpenList): Plan {
   const { listing, path, root } = list;
@@ -49,6 +50,11 @@ export function readTasks(list: OpenList): Plan {
     );
     return unitOf(task, unique(dependsOn), list, own);
   });
+  markTestFirst(
+    units,
+    known.map(({ entry }) => entry),
+    list.document?.text ?? '',
+  );
   for (const cycle of findCycles(units.filter((_, index) => isPending((known[index] as Known).status)))) {
     const unit = units.find(({ id }) => id === cycle[0]);
     const message = `Tasks depend on each other in a cycle: ${cycle.join(' → ')}.`;

@@ -10,6 +10,7 @@ import { attemptText, planName } from '../wording/names.ts';
 import { parkedDetail, parkedLine } from '../wording/parked.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
+import { forYouSection } from '../wording/queue-report.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import type { RunView, UnitStage, UnitView } from './types.ts';
 
@@ -131,6 +132,7 @@ function leftToDo({ report, root }: RunView['summary']): Message[] {
   if (!report) return [];
   const followUps = report.followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 500)}`);
   return [
+    ...forYouSection(report.forYou),
     ...report.parked.map(({ parked }) => passage('warn', parkedLine(parked), parkedDetail(parked, true, root))),
     ...section('heading', 'Follow-ups', followUps),
   ];

@@ -153,7 +153,7 @@ function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status):
   if (asking) return next(`answer the question of the run with pid ${asking.pid}.`);
   if (runs.length > 0) return next('phase-run log --follow');
   const isParked = (plan: Status['plans'][number]): boolean =>
-    parked.some((work) => work.plan === plan.path && work.reason !== 'by you');
+    parked.some((work) => work.plan === plan.path && !['by you', 'blocked', 'needs a person'].includes(work.reason));
   // Its command would abort.
   const held = plans.filter(({ feature, next, ignoresDeps }) => feature?.waitsFor.length && next && !ignoresDeps);
   const canRun = (path: string | null): boolean => !held.some((one) => one.path === path);

@@ -2,7 +2,7 @@ import type { Ending, EndingOf } from '../../model/endings.ts';
 import { leftOutIn, type RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
-import { list } from '../format.ts';
+import { count, list } from '../format.ts';
 import { draftEnding } from '../start/draft.ts';
 import { stepsEnding } from '../steps/wording.ts';
 import { failurePassages } from './failures.ts';
@@ -17,6 +17,7 @@ import { wordsOf } from './workflows.ts';
 
 /** The endings that may say that a plan is finished. */
 const CLOSING = new Set<Ending['kind']>(['done', 'nothing-open', 'finalized', 'feature']);
+const ONLY_MANUAL_LEFT = passage('good', '✓ What is left is for you to do.');
 
 /** What happened, the cause, the choices and the command that resumes. */
 export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
@@ -31,9 +32,17 @@ function causePassages(ending: Ending, summary: RunSummary): Message[] {
   const { root } = summary;
   const { wave, layout } = wordsOf(summary.workflow);
   switch (ending.kind) {
+    case 'tests-red':
+      return [
+        passage('bad', `✗ ${count(ending.tests.length, 'test')} written first did not pass by the end of the phase.`, [
+          'Make them pass, or add a task that does, and run again.',
+        ]),
+      ];
     case 'done':
+      if (summary.report?.forYou?.length) return [ONLY_MANUAL_LEFT];
       return [passage('good', '✓ Done.', nextCommand(summary))];
     case 'nothing-open':
+      if (summary.report?.forYou?.length) return [ONLY_MANUAL_LEFT];
       if (layout === 'phases')
         return [
           passage('good', '✓ Nothing to do: the plan is completed.', [

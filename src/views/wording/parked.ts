@@ -1,5 +1,5 @@
 import type { EndingOf } from '../../model/endings.ts';
-import { type Finding, isFailure, type Parked } from '../../model/records.ts';
+import { type Finding, isFailure, needsPerson, type Parked, reasonForPerson } from '../../model/records.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { indent, list, quoted } from '../format.ts';
 import { escalationLines, FAILURE_WORDS } from './causes.ts';
@@ -40,8 +40,9 @@ const PARK_FAILURES: Record<EndingOf<'park-failed'>['why'], [cause: string, fix:
 };
 
 export function parkedLine(parked: Parked): string {
-  const branch = oneLine(parked.branch, 500);
-  return `⚠ ${list(Object.keys(parked.units))} — parked (${parkReason(parked)}) — recover: ${branch}`;
+  const fate = needsPerson(parked.cause) ? 'set aside' : 'parked';
+  const recover = parked.branch && ` — recover: ${oneLine(parked.branch, 500)}`;
+  return `⚠ ${list(Object.keys(parked.units))} — ${fate} (${parkReason(parked)})${recover}`;
 }
 
 export function parkReason({ cause }: Parked): string {
@@ -68,6 +69,7 @@ export function recoverCommand({ branch, from, ref }: Parked, queue: boolean): s
 /** What failed, every file that left the tree, and the command that brings the work back. */
 export function parkedDetail(parked: Parked, queue: boolean, root: string, isolated = false): string[] {
   const { cause, files = [] } = parked;
+  if (!parked.branch) return [oneLine(reasonForPerson(cause), 1000)];
   return [
     ...(cause.kind === 'gate' ? escalationLines({ ...cause, units: [], history: [] }, [], root) : []),
     ...(cause.kind === 'agent' ? quoted(cause.failure.detail) : []),

@@ -57,6 +57,12 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
         ...goOn(summary, 'To resume:', [abandonChoice(summary)]),
       ];
     case 'blocked':
+      // A task list's report has told of each already.
+      if (summary.report)
+        return [
+          passage('warn', `! Paused: ${list(ending.tasks.map(({ unit }) => unit))} BLOCKED.`),
+          ...goOn(summary, 'Once the cause is gone, run this to try again:'),
+        ];
       return [
         passage('warn', `! Paused: ${count(ending.tasks.length, 'task')} BLOCKED.`, blockedLines(ending.tasks)),
         ...goOn(summary, 'Once the cause is gone, run this to try the blocked tasks again:', [
@@ -99,9 +105,11 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
     }
     case 'plan-edited':
       return [
-        passage('warn', `! Paused: the plan text of ${list(ending.units)} changed during an agent's call.`, [
-          'Read it before an agent builds it: the edit may not be yours.',
-        ]),
+        passage(
+          'warn',
+          `! Paused: the plan text of ${list(ending.units)} was added or changed during an agent's call.`,
+          ['Read it before an agent builds it: the edit may not be yours.'],
+        ),
         ...goOn(summary, 'To resume:', [['--yes', 'accept the text as it is now']]),
       ];
     case 'install-failed':

@@ -80,7 +80,7 @@ export function promptFor(question: Question, root: string, diff: string | null 
     case 'plan-edited':
       return {
         context: ['Read it before an agent builds it: the edit may not be yours.'],
-        message: `The plan text of ${list(question.units)} changed during an agent's call. Build it as it is now?`,
+        message: `The plan text of ${list(question.units)} was added or changed during an agent's call. Build it as it is now?`,
         choices: [STOP, { value: 'go', label: 'Yes, go on' }],
       };
     case 'no-browser':

@@ -1,4 +1,4 @@
-import type { QueueReport } from '../../model/plan-reports.ts';
+import type { QueueReport, RedTest } from '../../model/plan-reports.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list } from '../format.ts';
@@ -6,7 +6,7 @@ import { findingText } from './causes.ts';
 import { excusedLines } from './checkpoint.ts';
 import { endingPassages } from './endings.ts';
 import { commitRange, planName } from './names.ts';
-import { parkedDetail, parkedLine, RETRY_PARKED } from './parked.ts';
+import { parkedDetail, parkedLine, RETRY_PARKED, recoverCommand } from './parked.ts';
 import { type Message, passage, section } from './passage.ts';
 import { proofLines, proofsIn } from './proof.ts';
 import { flakySection } from './tests.ts';
@@ -16,7 +16,7 @@ type Completed = QueueReport['completed'][number];
 
 /** The morning report. It ends in why the run stopped; of an error it gives only the first line. */
 export function queueReportPassages(report: QueueReport, summary: RunSummary): Message[] {
-  const { completed, parked, skipped, left, stopped = [], followUps } = report;
+  const { completed, parked, skipped, left, stopped = [], followUps, forYou = [], redTests = [], added = [] } = report;
   // The report does not know of a landing that an earlier run began and this one finished.
   const finished = [...summary.jobs.values()]
     .flatMap(({ isLanding, outcome, units }) => (isLanding && outcome === 'passed' ? units : []))
@@ -25,6 +25,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
   const counts = [
     `${completed.length + finished.length} completed`,
     parked.length && `${parked.length} parked`,
+    forYou.length && `${forYou.length} for you to do`,
     stopped.length && `${stopped.length} stopped`,
     skipped.length && `${skipped.length} skipped`,
     left.length && `${left.length} not reached`,
@@ -46,6 +47,9 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
       ...completed.flatMap((task) => [completedLine(task), ...indent(completedDetail(task, summary))]),
     ]),
     ...section('warn', 'Parked', parked.length ? [...parkedTasks, RETRY_PARKED] : []),
+    ...forYouSection(forYou),
+    ...section('bad', 'Tests that should pass by now', redTests.filter(({ due }) => due).map(redTestLine)),
+    ...section('heading', 'Tests that later tasks must make pass', redTests.filter(({ due }) => !due).map(redTestLine)),
     ...section(
       'warn',
       summary.isolated ? 'Stopped' : 'Stopped, with its work in the tree',
@@ -53,6 +57,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
     ),
     ...flakySection(summary.plans.flatMap(({ flaky }) => flaky)),
     ...section('warn', 'Skipped', skippedTasks),
+    ...section('heading', 'Added during the run', added.length ? [list(added, 40)] : []),
     ...section('heading', 'Not reached', left.length ? [list(left, 40)] : []),
     ...section(
       'heading',
@@ -62,6 +67,24 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
     usagePassage(summary),
     ...whyItStopped(summary),
   ];
+}
+
+export function forYouSection(tasks: QueueReport['forYou'] = []): Message[] {
+  const lines = tasks.flatMap(({ unit, title, status, reason, parked }) => [
+    `${status.toUpperCase()} ${oneLine(unit)} — ${oneLine(title)}`,
+    ...indent([
+      oneLine(reason, 1000),
+      ...(parked ? [`Its work so far, which nothing has checked: ${recoverCommand(parked, true)}`] : []),
+    ]),
+  ]);
+  const hasManual = tasks.some(({ status }) => status === 'manual');
+  const advice =
+    'Tick a MANUAL task once you have done it. Later runs skip it, unless you reword it or add --retry-parked.';
+  return section('warn', 'For you to do', hasManual ? [...lines, advice] : lines);
+}
+
+function redTestLine({ test, unit, status }: RedTest): string {
+  return `${oneLine(test, 300)} — added by ${oneLine(unit)}, ${status === 'red' ? 'still red' : 'no longer runs'}`;
 }
 
 export function completedLine({ unit, from, to, verified }: Completed): string {

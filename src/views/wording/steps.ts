@@ -58,12 +58,19 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return passage('heading', `${waveName(entry, summary)} (resumed)`);
     case 'wave.tampered':
       return passage('warn', '! Forbidden edits were put back', entry.findings.slice(0, 10).map(findingText));
-    case 'plan.edited':
+    case 'plan.edited': {
+      const { added = [] } = entry;
+      const changed = Object.keys(entry.units).filter((id) => !added.includes(id));
+      const edits = [
+        changed.length > 0 && `The plan text of ${list(changed)} was changed or removed`,
+        added.length > 0 && `${list(added)} ${added.length > 1 ? 'were' : 'was'} added to the list`,
+      ];
       return passage(
         'warn',
-        `! The plan text of ${list(Object.keys(entry.units))} was changed or removed during a call`,
+        `! ${edits.filter(Boolean).join(', and ')} during a call`,
         entry.before ? [`The plan as it was: ${oneLine(entry.before, 4096)}`] : [],
       );
+    }
     case 'wait.started': {
       const wait = `${duration(entry.until - Date.parse(entry.ts))}, until ${moment(entry.until, entry.ts)}`;
       return passage('warn', `… ${agentHeadline(entry)}; waiting ${wait}. No attempt is used.`);

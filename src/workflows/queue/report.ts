@@ -1,11 +1,12 @@
 import type { Job, JobOutcome, Run } from '../../engine/index.ts';
 import type { QueueReport } from '../../model/plan-reports.ts';
-import type { GateResult, Parked } from '../../model/records.ts';
+import { type GateResult, needsPerson, type Parked, reasonForPerson } from '../../model/records.ts';
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { type PlanSource, readablePlan } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { unique } from '../../system/text.ts';
 import { orderOf } from './order.ts';
+import { redTestsIn } from './red-tests.ts';
 
 /** What one run of a task list has come to. */
 export class QueueProgress {
@@ -24,7 +25,15 @@ export class QueueProgress {
   readonly isParked = (id: string): boolean => this.parkedNow.has(id) || this.earlier.has(id);
 
   parked(plan: Plan): Parked[] {
-    return this.parkedIn(plan).map(({ parked }) => parked);
+    return this.failed(plan).map(({ parked }) => parked);
+  }
+
+  forYou(plan: Plan): NonNullable<QueueReport['forYou']> {
+    return this.parkedIn(plan).flatMap(({ unit, title, parked }) => {
+      const status = needsPerson(parked.cause);
+      const reason = reasonForPerson(parked.cause);
+      return status ? { unit, title, status, reason, ...(parked.branch && { parked }) } : [];
+    });
   }
 
   ended({ spec, state }: Job, outcome: JobOutcome): void {
@@ -68,13 +77,22 @@ export class QueueProgress {
       leftOut: plan.leftOut,
       units: [...archived, ...plan.units].map((unit) => unitJson(unit)),
       completed: [...this.done.values()],
-      parked: this.parkedIn(plan),
+      parked: this.failed(plan),
+      forYou: this.forYou(plan),
+      redTests: redTestsIn(this.run.state, plan),
+      added: [...archived, ...plan.units]
+        .map(({ id }) => id)
+        .filter((id) => !atStart.units.some((unit) => unit.id === id)),
       skipped: waiting.map(({ unit, on }) => ({ unit: unit.id, title: unit.title, waitsFor: on })),
       left: ready.map(({ id }) => id).filter((id) => !stopped.includes(id)),
       stopped,
       followUps: claims.flatMap(([unit, { claim }]) => claim.followUps.map((text) => ({ unit, text }))),
     };
     this.run.emit({ type: 'queue.reported', report });
+  }
+
+  private failed(plan: Plan): QueueReport['parked'] {
+    return this.parkedIn(plan).filter(({ parked }) => !needsPerson(parked.cause));
   }
 
   private parkedIn({ units, active }: Plan): QueueReport['parked'] {

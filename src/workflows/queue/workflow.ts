@@ -15,11 +15,13 @@ import {
 } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { JobId, JobSpec } from '../../model/job.ts';
+import { needsPerson } from '../../model/records.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
 import type { QueueOptions } from './options.ts';
 import { type Order, orderOf, taskGraph } from './order.ts';
 import { queueRules } from './policy.ts';
+import { redTestsIn } from './red-tests.ts';
 import type { QueueProgress } from './report.ts';
 
 /** Takes the tasks of a list one at a time in the checkout, or as a graph of isolated jobs. */
@@ -30,7 +32,7 @@ export class QueueWorkflow implements Workflow {
   private readonly options: QueueOptions;
   /** The tasks by depth, as they were announced. */
   private readonly waves: string[][];
-  private readonly outcomes: ('passed' | 'parked')[] = [];
+  private readonly outcomes: ('passed' | 'parked' | 'for-you')[] = [];
 
   constructor(run: Run, source: TaskSource, progress: QueueProgress, options: QueueOptions, waves: string[][]) {
     this.run = run;
@@ -54,7 +56,7 @@ export class QueueWorkflow implements Workflow {
     const fresh = order.ready.filter(({ id }) => !begun.has(id) && !busyIds.includes(id));
     const ending = this.ending(plan, order, resumable.length + fresh.length);
     // The run ends only when those under way have: one that passes resets the breaker.
-    if (ending) return busy.length > 0 ? [] : ending;
+    if (ending) return busy.length > 0 ? [] : this.unlessTestsRed(plan, ending);
     // Without --isolate, the isolated jobs that are open are finished, and then the tasks run in the checkout.
     if (!options.isolate && resumable.length + busy.length === 0) return this.nextInPlace(plan, fresh[0] as Unit);
     const tasks = [...busy, ...resumable, ...(options.isolate ? fresh : [])];
@@ -64,7 +66,8 @@ export class QueueWorkflow implements Workflow {
   ended({ job, outcome }: EndedJob): void {
     this.progress.ended(job, outcome);
     if (outcome.kind !== 'passed' && outcome.kind !== 'parked') throw new Halt(outcome);
-    this.outcomes.push(outcome.kind);
+    const cause = job.state.parking?.parked.cause;
+    this.outcomes.push(cause && needsPerson(cause) ? 'for-you' : outcome.kind);
   }
 
   /** How the run ends, if no further task is to start. `left` counts the tasks that could. */
@@ -73,12 +76,29 @@ export class QueueWorkflow implements Workflow {
     const parked = this.progress.parked(plan);
     if (left === 0 || outcomes.length === options.max) {
       if (parked.length > 0) return { kind: 'parked', parked };
+      const blocked = this.progress.forYou(plan).filter(({ status }) => status === 'blocked');
+      if (blocked.length > 0)
+        return {
+          kind: 'blocked',
+          tasks: blocked.map(({ unit, title, reason }) => ({ unit, n: 1, text: title, reason })),
+        };
       if (left > 0) return { kind: 'max-reached', max: outcomes.length };
       if (waiting.length > 0) return { kind: 'waiting', units: waiting.map(({ unit }) => unit.id) };
       return { kind: this.run.state.jobsStarted > 0 ? 'done' : 'nothing-open' };
     }
     const breaker = options.maxConsecutiveFailures;
-    return tripsBreaker(outcomes, breaker) ? { kind: 'parked', parked, breaker } : null;
+    const judged = outcomes.filter((outcome) => outcome !== 'for-you');
+    return tripsBreaker(judged, breaker) ? { kind: 'parked', parked, breaker } : null;
+  }
+
+  /** A test-first task's tests must pass by the end of its phase. */
+  private async unlessTestsRed(plan: Plan, ending: Ending): Promise<Ending> {
+    const { run } = this;
+    const overdue = (): string[] => redTestsIn(run.state, plan).flatMap(({ test, due }) => (due ? test : []));
+    // The user may have mended them since the last run.
+    if (run.state.jobsStarted === 0 && overdue().length > 0) await runBaseline(run, this.options.isolate);
+    const tests = overdue();
+    return tests.length > 0 && ending.kind !== 'parked' ? { kind: 'tests-red', tests } : ending;
   }
 
   private async nextInPlace(plan: Plan, task: Unit): Promise<JobSpec[]> {

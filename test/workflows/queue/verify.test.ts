@@ -18,21 +18,20 @@ const worker = (unit) => ({ role: 'implement' as const, unit });
 const DOUBT = { verdicts: { 'T-1 | 2': 'UNVERIFIED | needs a real mailbox' } };
 const MAIL = { id: 'T-1', detail: doneWhen('It builds', 'The mail arrives') };
 
-test('doubt, no change, questions, BLOCKED and MANUAL each park their task', async () => {
-  const rig = backlog([MAIL, 'T-2', 'T-3', 'T-4', 'T-5']);
+test('doubt, doing nothing and questions each park their task', async () => {
+  const rig = backlog([MAIL, 'T-2', 'T-3']);
   const start = head(rig);
   rig.agent
     .on({ role: 'review', unit: 'T-1' }, DOUBT)
     .on(worker('T-2'), { work: false })
-    .on(worker('T-3'), { work: false, answer: 'Which database should I use?' })
-    .on(worker('T-4'), { claim: { blocked: { 1: 'No key for the sandbox' } } })
-    .on(worker('T-5'), { claim: { manual: [1] } });
+    .on({ role: 'review', unit: 'T-2' }, { verdicts: { '*': 'NOT_MET | README.md:1 has no such part' } })
+    .on(worker('T-3'), { work: false, answer: 'Which database should I use?' });
 
   expect(await rig.run('work', ...NO_BREAKER)).toExit(1);
 
-  expect(tally(rig)).toMatchObject({ completed: [], parked: ['T-1', 'T-2', 'T-3', 'T-4', 'T-5'] });
+  expect(tally(rig)).toMatchObject({ completed: [], parked: ['T-1', 'T-2', 'T-3'] });
   expect(causeOf(rig, 'T-1')).toContain('needs a real mailbox');
-  expect(causeOf(rig, 'T-4')).toContain('No key for the sandbox');
+  expect(causeOf(rig, 'T-2')).toContain('has no such part');
   expectClean(rig, start);
 });
 

@@ -127,6 +127,7 @@ function guardWholePlan(context: GuardContext, source: PlanSource, ownUnits: str
       type: 'plan.edited',
       path: source.path,
       units: Object.fromEntries(others.map((unit) => [unit.id, unit.digest])),
+      added: others.map(({ id }) => id).filter((id) => !before.has(id)),
     });
   const copies = edits.map(({ path, now }) => [path, now ? store.save(now) : '']);
   emit({ type: 'wave.guarded', guarded: { ...job.guarded, ...Object.fromEntries(copies) } });
