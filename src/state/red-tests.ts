@@ -1,5 +1,7 @@
 import type { Entry } from '../model/events.ts';
+import type { RedTest } from '../model/plan-reports.ts';
 import { type BaseTests, coversTest } from '../model/tests.ts';
+import { type Plan, unitState } from '../model/unit.ts';
 import type { JobState } from './job-state.ts';
 
 /** The tests that test-first tasks left red, and that have not passed since, by id. */
@@ -27,4 +29,24 @@ export function applyToRedTests(
   // No later work can make a test pass that is gone, so it is reported once.
   if (entry.type === 'queue.reported')
     for (const { test, status, due } of entry.report.redTests ?? []) if (due && status === 'gone') red.delete(test);
+}
+
+/** The tests that this list's test-first tasks added, and that have yet to pass. */
+export function redTestsIn(
+  { redTests, baseTests }: { redTests: RedTests; baseTests: BaseTests },
+  plan: Plan,
+): RedTest[] {
+  const open = plan.units.filter((unit) => unitState(unit) === 'open');
+  const runs = Object.values(baseTests);
+  return [...redTests]
+    .filter(([, origin]) => origin.plan === plan.path)
+    .map(([test, { unit, phase }]) => ({
+      test,
+      unit,
+      status:
+        runs.length === 0 || runs.some(({ failed, incomplete }) => incomplete || failed.includes(test))
+          ? 'red'
+          : 'gone',
+      due: !open.some((task) => phase === undefined || task.phase === phase),
+    }));
 }

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { readHead } from '../../git/history/head.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { WorkflowName } from '../../model/events.ts';
+import type { RedTest } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Claim, needsPerson, reasonForPerson, undecided, type Verdict } from '../../model/records.ts';
 import { isAllManual, type LeftOut, type Plan, type Task, unitState } from '../../model/unit.ts';
@@ -11,6 +12,7 @@ import { topRoot } from '../../plans/format.ts';
 import { formatOf, sourceFor } from '../../plans/formats.ts';
 import type { Project } from '../../project/project.ts';
 import { committedGroups } from '../../state/feature-history.ts';
+import { redTestsIn } from '../../state/red-tests.ts';
 import type { State } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { typedPath } from '../../system/files.ts';
@@ -35,6 +37,8 @@ export interface PlanProgress {
   unverified: Verdict[];
   /** Its open boxes that no run builds. */
   leftOut?: LeftOut[];
+  /** The tests of its test-first tasks that should pass by now. */
+  redTests?: RedTest[];
   /** `status` is the progress file's word, or the last run's outcome. */
   feature?: { id: string; status: string | null; waitsFor: string[] };
   problem?: Problem;
@@ -64,6 +68,7 @@ export async function planProgress(path: string, context: PlanContext): Promise<
       return status ? { unit: id, n: 1, text: title, status, reason: reasonForPerson(parked.cause) } : [];
     });
     const hasAgentWork = open.length > setAside.filter(({ status }) => status === 'manual').length;
+    const redTests = redTestsIn(states[0], plan).filter(({ due }) => due);
     const format = formatOf(plan);
     const common: PlanProgress = {
       workflow: format.workflow,
@@ -83,6 +88,7 @@ export async function planProgress(path: string, context: PlanContext): Promise<
             .map(({ n, text, status }) => ({ unit: id, n, text, status, reason: reasonIn(claims.get(id), n) })),
         ),
       ],
+      ...(redTests.length > 0 && { redTests }),
       unverified: unique(passed.values())
         .flatMap((wave) => undecided(wave.results).filter(({ unit }) => passed.get(unit) === wave))
         .filter(({ unit }) => !open.some(({ id }) => id === unit)),

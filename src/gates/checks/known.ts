@@ -1,10 +1,17 @@
 import type { CheckResult } from '../../model/records.ts';
-import { type BaseTests, coversTest, newFailures, testId } from '../../model/tests.ts';
+import { type BaseTests, coversTest, newFailures, type TestResult, testId } from '../../model/tests.ts';
 import { clipped } from '../../system/mask.ts';
-import type { CheckContext } from './run.ts';
 import { readResults } from './stored.ts';
 
-type Excuses = Pick<CheckContext, 'baseTests' | 'redTests' | 'mayFail'>;
+/** Which failed tests are charged to nobody. */
+export interface KnownFailures {
+  /** Those that failed there. */
+  baseTests?: BaseTests;
+  /** Those that test-first tasks left red. */
+  redTests?: string[];
+  /** Set for a test-first task: whether it added this test. */
+  mayFail?(test: TestResult): boolean;
+}
 
 const DESCRIBED = 10;
 const MESSAGE_LENGTH = 800;
@@ -13,7 +20,7 @@ const MESSAGE_LENGTH = 800;
  * Marks the failed tests that failed before the work too, or that a test-first task added. If they are the whole failure,
  * the check passes. If other tests failed besides, its excerpt shows only those.
  */
-export function withKnownFailures(ran: CheckResult, context: Excuses): CheckResult {
+export function withKnownFailures(ran: CheckResult, context: KnownFailures): CheckResult {
   const { baseTests: base = {}, redTests = [] } = context;
   const result = withTestFirst(ran, context);
   if (result.ok) return result;
@@ -37,7 +44,7 @@ export function withKnownFailures(ran: CheckResult, context: Excuses): CheckResu
 }
 
 /** Notes the red tests that a test-first task adds, and those of earlier ones that are mended. */
-function withTestFirst(result: CheckResult, { redTests = [], mayFail }: Excuses): CheckResult {
+function withTestFirst(result: CheckResult, { redTests = [], mayFail }: KnownFailures): CheckResult {
   const { tests } = result;
   if (!tests || (redTests.length === 0 && !mayFail)) return result;
   const ran = [...readResults(tests).values()].filter(({ status }) => status !== 'skipped');

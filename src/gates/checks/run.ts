@@ -2,16 +2,15 @@ import { join } from 'node:path';
 import { OUR_REFLOG } from '../../git/history/head.ts';
 import type { Emit } from '../../model/events.ts';
 import type { CheckResult } from '../../model/records.ts';
-import type { BaseTests, TestResult } from '../../model/tests.ts';
 import type { Check } from '../../model/unit.ts';
 import type { Config } from '../../project/config.ts';
 import { runLogged } from '../../system/process/run.ts';
 import type { Env } from '../../system/process/spec.ts';
-import { withKnownFailures } from './known.ts';
+import { type KnownFailures, withKnownFailures } from './known.ts';
 import { collectResults } from './results/collect.ts';
 import { readResults, storeResults } from './stored.ts';
 
-export interface CheckContext {
+export interface CheckContext extends KnownFailures {
   /** The root of the working tree. */
   root: string;
   cwd: string;
@@ -22,12 +21,6 @@ export interface CheckContext {
   signal: AbortSignal;
   emit: Emit;
   config: Pick<Config, 'junit' | 'check_retries'>;
-  /** The tests that failed there are charged to nobody. */
-  baseTests?: BaseTests;
-  /** Nor are the tests that test-first tasks left red. */
-  redTests?: string[];
-  /** Set for a test-first task: whether it added this test. */
-  mayFail?(test: TestResult): boolean;
   /** Whether source was changed or deleted since this time. A check that did so is not run again. */
   isRewrittenSince?(time: number): Promise<boolean>;
   /** Stop at the first that fails. */

@@ -12,7 +12,7 @@ const MUST_FAIL = [
   /\(must fail\)/i,
 ];
 const ALSO_IMPLEMENTS =
-  /\b(?:then|and) (?:implement|fix)\b|\b(?:make|verify|confirm|ensure) (?:it|them|they|(?:the )?tests?) pass|\bwrite (?:the )?minimal (?:implementation|code)/i;
+  /\b(?:then|and) (?:implement|fix)\b|(?<!will )\b(?:make|verify|confirm|ensure) (?:it|them|they|(?:the )?tests?) pass|\bwrite (?:the )?minimal (?:implementation|code)/i;
 
 /** Whether this text says that the tests to be written must fail for now. */
 export function saysTestsMustFail(markdown: string): boolean {

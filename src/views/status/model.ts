@@ -16,7 +16,16 @@ import { wordsOf } from '../wording/workflows.ts';
 import { type LiveRun, liveRun } from './live.ts';
 
 export interface Waiting {
-  kind: 'manual' | 'blocked' | 'unverified' | 'manual-pending' | 'pr-blocked' | 'paused' | 'failed' | 'unreadable';
+  kind:
+    | 'manual'
+    | 'blocked'
+    | 'unverified'
+    | 'red-test'
+    | 'manual-pending'
+    | 'pr-blocked'
+    | 'paused'
+    | 'failed'
+    | 'unreadable';
   plan: string | null;
   unit: string | null;
   text: string;
@@ -127,7 +136,16 @@ function waitingIn(plan: ProjectStatus['plans'][number], root: string): Waiting[
       detail: detail(evidence && `To decide it: ${evidence}`),
     }),
   );
-  return [...featureWaiting(plan, root), ...stopOf(plan), ...tasks, ...unverified];
+  const red = (plan.redTests ?? []).map(
+    ({ unit, test }): Waiting => ({
+      kind: 'red-test',
+      ...about,
+      unit,
+      text: `${oneLine(unit)}: its test has yet to pass: ${oneLine(test, 300)}`,
+      detail: [],
+    }),
+  );
+  return [...featureWaiting(plan, root), ...stopOf(plan), ...tasks, ...red, ...unverified];
 }
 
 function featureWaiting({ feature, run, path, state, next }: ProjectStatus['plans'][number], root: string): Waiting[] {

@@ -4,9 +4,9 @@ import { type GateResult, needsPerson, type Parked, reasonForPerson } from '../.
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { type PlanSource, readablePlan } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
+import { redTestsIn } from '../../state/red-tests.ts';
 import { unique } from '../../system/text.ts';
 import { orderOf } from './order.ts';
-import { redTestsIn } from './red-tests.ts';
 
 /** What one run of a task list has come to. */
 export class QueueProgress {

@@ -18,10 +18,10 @@ import type { JobId, JobSpec } from '../../model/job.ts';
 import { needsPerson } from '../../model/records.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
+import { redTestsIn } from '../../state/red-tests.ts';
 import type { QueueOptions } from './options.ts';
 import { type Order, orderOf, taskGraph } from './order.ts';
 import { queueRules } from './policy.ts';
-import { redTestsIn } from './red-tests.ts';
 import type { QueueProgress } from './report.ts';
 
 /** Takes the tasks of a list one at a time in the checkout, or as a graph of isolated jobs. */

@@ -53,6 +53,7 @@ describe.each([[[]], [['--isolate']]])('%j', (flags) => {
     expect(rig.git('show', 'work-phase/T-2:work/T-2/task-1.txt')).toContain('work of T-2');
     expectClean(rig);
     expect(JSON.parse((await rig.cli('status', '--json')).stdout).waiting).toMatchObject([
+      { kind: 'paused' },
       { kind: 'manual', unit: 'T-1', detail: ['Call the bank'] },
       { kind: 'blocked', unit: 'T-2' },
     ]);
@@ -64,6 +65,14 @@ describe.each([[[]], [['--isolate']]])('%j', (flags) => {
     expect(second).toExit(0);
     expect(workers(rig).slice(3)).toEqual(['T-2', 'T-4']);
     expect(JSON.parse(second.stdout).forYou).toMatchObject([{ unit: 'T-1', status: 'manual', branch: null }]);
+  });
+
+  test('a check-only task of a list that git ignores is done with no commit', async () => {
+    const rig = backlog(['T-1'], { files: { '.gitignore': 'tasks.md\n' } });
+    rig.agent.on(worker('T-1'), { work: false });
+
+    expect(await rig.run('work', ...flags)).toExit(0);
+    expect(ticked(rig)).toEqual(['T-1']);
   });
 
   test('the red tests of a test-first task are known failures until its phase ends', async () => {
@@ -106,6 +115,7 @@ test('a red test that was deleted is reported once', async () => {
   const rig = new Rig({ files, config: 'check: node --test\n' });
   rig.agent.on(worker('T-1'), { write: { 'cart.test.js': suite({ adds: has('cart') }) } });
   expect(await rig.run('work')).toExit(1);
+  expect((await rig.cli('status')).output).toMatch(/Waiting for you\s+T-1: .*cart.test.js > adds/);
   rig.git('rm', 'cart.test.js');
   rig.git('commit', '-m', 'Drop the cart');
 
@@ -132,4 +142,19 @@ test('a task that is added during a run is reported as added', async () => {
   expect(run.output).toContain('T-2 was added to the list');
   expect(run.output).not.toContain('changed or removed');
   expect(report(rig).added).toEqual(['T-2']);
+});
+
+test('test-first tasks that run together land, and a later phase makes their tests pass', async () => {
+  const list = `## Phase 1: Tests (MUST FAIL)\n\n- [ ] T-1 Test a\n- [ ] T-2 Test b\n\n## Phase 2: Code\n\n- [ ] T-3 Build both\n`;
+  const rig = new Rig({ files: { 'tasks.md': list, ...OLD }, config: 'check: node --test\n' });
+  rig.agent
+    .on(worker('T-1'), { write: { 'a.test.js': suite({ a: has('built') }) } })
+    .on(worker('T-2'), { write: { 'b.test.js': suite({ b: has('built') }) } })
+    .on(worker('T-3'), { write: { built: '' } });
+
+  expect(await rig.run('work', '2', '--parallel', '2')).toExit(0);
+  expect(report(rig).redTests).toHaveLength(2);
+  expect(await rig.run('work', '--parallel', '2')).toExit(0);
+  expect(report(rig).redTests).toEqual([]);
+  expect(workers(rig)).toHaveLength(3);
 });
