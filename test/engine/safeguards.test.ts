@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Rig } from '../support/rig.ts';
+import { Rig, until } from '../support/rig.ts';
 
 const ONCE = ['--no-review', '--max-attempts', '1'];
 const TOKEN = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
@@ -138,6 +138,8 @@ test('an ignored env file that agents overwrite or delete is reported once, and 
     { unit: '4.1' },
     { sh: 'echo KEY= > .env; rm src/.env.local; echo E=5 >> .env.test; mkdir -p src/4.1; echo a > src/4.1/a.txt' },
   );
+  // The files are looked at when a call ends, so the other call must not end among those edits.
+  rig.agent.on({ unit: '4.2' }, { wait: () => until(() => rig.exists('src/4.1/a.txt')) });
 
   const outcome = await rig.run('4', ...ONCE);
 
