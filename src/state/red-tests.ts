@@ -1,7 +1,8 @@
 import type { Entry } from '../model/events.ts';
 import type { RedTest } from '../model/plan-reports.ts';
+import { needsPerson, type Parked } from '../model/records.ts';
 import { type BaseTests, coversTest } from '../model/tests.ts';
-import { type Plan, unitState } from '../model/unit.ts';
+import { type Plan, type Unit, unitState } from '../model/unit.ts';
 import type { JobState } from './job-state.ts';
 
 /** The tests that test-first tasks left red, and that have not passed since, by id. */
@@ -31,12 +32,20 @@ export function applyToRedTests(
     for (const { test, status, due } of entry.report.redTests ?? []) if (due && status === 'gone') red.delete(test);
 }
 
+interface TestHistory {
+  redTests: RedTests;
+  baseTests: BaseTests;
+  plans: Map<string, { parked: Map<string, Parked> }>;
+}
+
 /** The tests that this list's test-first tasks added, and that have yet to pass. */
-export function redTestsIn(
-  { redTests, baseTests }: { redTests: RedTests; baseTests: BaseTests },
-  plan: Plan,
-): RedTest[] {
-  const open = plan.units.filter((unit) => unitState(unit) === 'open');
+export function redTestsIn({ redTests, baseTests, plans }: TestHistory, plan: Plan): RedTest[] {
+  // No run takes up a MANUAL task again, so it does not keep its phase open.
+  const isManual = ({ id, digest }: Unit): boolean => {
+    const parked = plans.get(plan.path)?.parked.get(id);
+    return parked?.units[id] === digest && needsPerson(parked.cause) === 'manual';
+  };
+  const open = plan.units.filter((unit) => unitState(unit) === 'open' && !isManual(unit));
   const runs = Object.values(baseTests);
   return [...redTests]
     .filter(([, origin]) => origin.plan === plan.path)

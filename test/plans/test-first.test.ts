@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { saysTestsMustFail } from '../../src/plans/tasks/test-first.ts';
+import { endsGreen, saysTestsMustFail } from '../../src/plans/tasks/test-first.ts';
 
 test.each([
   ['Write these tests FIRST, ensure they **FAIL** before implementation', true],
@@ -18,4 +18,19 @@ test.each([
   ['The build MUST FAIL', false],
 ])('%s: %s', (text, expected) => {
   expect(saysTestsMustFail(text)).toBe(expected);
+});
+
+test.each([
+  ['- [ ] Write a failing test\n- [ ] Implement the cart\n- [ ] Commit', true],
+  ['- [ ] **Step 1: Write the failing test**\n- [ ] **Step 2: Implement `total`**', true],
+  ['* Write a failing test\n* Add the cart module\n* Run the tests', true],
+  ['Write a failing test, implement the cart, run the tests', true],
+  ['Write a failing test, then fix the bug', true],
+  ['- [ ] Write a failing test\n- [ ] Run the tests\n\nExpected: FAIL\n\n- [ ] Commit', false],
+  ['- [ ] Implement the contract tests (MUST FAIL)', false],
+  ['Write a failing test. Do not implement the cart.', false],
+  ['Write a failing test; implement the cart later', false],
+  ['Write a failing test. Run the tests with npm test.', false],
+])('ends green, %j: %s', (text, expected) => {
+  expect(endsGreen(text)).toBe(expected);
 });

@@ -1,6 +1,6 @@
 import type { Change } from '../../git/snapshots/work-tree.ts';
 import type { CheckResult, GateResult } from '../../model/records.ts';
-import { isOutsideTests, type TestResult, testId } from '../../model/tests.ts';
+import { DID_NOT_LOAD, isOutsideTests, newFailures, type TestResult, testId } from '../../model/tests.ts';
 import type { Unit } from '../../model/unit.ts';
 import type { GateInput } from '../gate.ts';
 import { changedTests, holds, isResultOf } from './changed-tests.ts';
@@ -37,9 +37,13 @@ export function redTestsOf(input: GateInput, checks: CheckResult[]): GateResult[
   return unit && ids.length > 0 ? { unit: unit.id, phase: unit.phase, ids } : undefined;
 }
 
-/** Why a failed check cannot be told to fail only in a test-first task's own tests. Empty if it can. */
-export function whyNotExcused(input: GateInput, { tests }: CheckResult): string {
-  if (!testFirstUnit(input) || (tests?.failed.length && !tests.incomplete)) return '';
+/** Why a failed check does not pass as a test-first task's own failure. Empty if its failed tests say enough. */
+export function whyNotExcused(input: GateInput, result: CheckResult): string {
+  const { tests } = result;
+  if (!testFirstUnit(input)) return '';
+  if (newFailures(result).some((id) => id.includes(DID_NOT_LOAD)))
+    return '; the tests that were there must still run, so put a test that imports code not yet written in a new file, or import it inside the test';
+  if (tests?.failed.length && !tests.incomplete) return '';
   const why = tests?.incomplete ?? 'this command names no failed test';
   return `; a test-first task passes only if its own tests are shown to be the whole failure, but ${why}`;
 }

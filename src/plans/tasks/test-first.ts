@@ -13,6 +13,18 @@ const MUST_FAIL = [
 ];
 const ALSO_IMPLEMENTS =
   /\b(?:then|and) (?:implement|fix)\b|(?<!will )\b(?:make|verify|confirm|ensure) (?:it|them|they|(?:the )?tests?) pass|\bwrite (?:the )?minimal (?:implementation|code)/i;
+const STEP = String.raw`(?:^ *(?:[-+]|\d+[.)]) |[.:;,\]] +)`;
+const STEPS_TO_GREEN = [
+  // To implement a test is only to write it.
+  new RegExp(String.raw`${STEP}implement\b(?! (?:[\w-]+ ){0,3}(?:test|spec)s?\b| .*\blater\b)`, 'im'),
+  new RegExp(String.raw`${STEP}(?:re-?)?run (?:[\w-]+ ){0,2}tests?\b(?! with\b|[^]*\b(?:fail|red\b))`, 'im'),
+];
+
+/** Whether this task goes on to make its tests pass. */
+export function endsGreen(markdown: string): boolean {
+  const text = markdown.replace(/^( *)\* /gm, '$1- ').replace(/[*`]/g, '');
+  return [ALSO_IMPLEMENTS, ...STEPS_TO_GREEN].some((pattern) => pattern.test(text));
+}
 
 /** Whether this text says that the tests to be written must fail for now. */
 export function saysTestsMustFail(markdown: string): boolean {
@@ -30,7 +42,7 @@ export function markTestFirst(units: Unit[], entries: Entry[], list: string): vo
     const { headings, line } = entries[at] as Entry;
     const isInherited = noted.has(line) || headings.some(({ text }) => saysTestsMustFail(text));
     const isTestFirst = saysTestsMustFail(unit.text) || (isInherited && TESTS.test(unit.title));
-    if (isTestFirst && !ALSO_IMPLEMENTS.test(unit.text)) unit.testFirst = true;
+    if (isTestFirst && !endsGreen(unit.text)) unit.testFirst = true;
     const phase = headings.find(({ text, level }) => level > 1 && /^(?:phase|stage|milestone|sprint)\b/i.test(text));
     if (phase) unit.phase = phase.text;
   }

@@ -158,3 +158,30 @@ test('test-first tasks that run together land, and a later phase makes their tes
   expect(report(rig).redTests).toEqual([]);
   expect(workers(rig)).toHaveLength(3);
 });
+
+test('a test-first task keeps an existing file loading, and a MANUAL task does not excuse its red test', async () => {
+  const files = { 'tasks.md': '- [ ] T-1 Write a failing test for the cart\n- [ ] T-2 Call the bank\n', ...OLD };
+  const rig = new Rig({ files, config: 'check: node --test\ncheck_retries: 0\n' });
+  const holds = `!${has('broken')}`;
+  const cart = "require('./cart.js')";
+  rig.agent
+    .on({ ...worker('T-1'), attempt: 1 }, { write: { 'old.test.js': suite({ holds, adds: 'true' }, cart) } })
+    .on({ ...worker('T-1'), attempt: 2 }, { write: { 'old.test.js': suite({ holds, adds: cart }) } })
+    .on(worker('T-2'), { work: false, claim: { manual: [1], notes: 'Needs a phone' } });
+
+  const run = await rig.run('work');
+
+  expect(run).toExit(1);
+  expect(JSON.stringify(rig.journal())).toContain('or import it inside the test');
+  expect(ticked(rig)).toEqual(['T-1']);
+  expect(report(rig).redTests).toEqual([{ test: 'old.test.js > adds', unit: 'T-1', status: 'red', due: true }]);
+});
+
+test('a section whose steps end green may leave no test red', async () => {
+  const list = '### Task 1: Cart\n\n- [ ] Write a failing test\n- [ ] Implement the cart\n- [ ] Run the tests\n';
+  const rig = new Rig({ files: { 'tasks.md': list, ...OLD }, config: 'check: node --test\ncheck_retries: 0\n' });
+  rig.agent.on(worker('1'), { write: { 'cart.test.js': suite({ adds: has('cart') }) } });
+
+  expect(await rig.run('work', ...ONE_GO)).toExit(1);
+  expect(causeOf(rig, '1')).toContain('cart.test.js > adds');
+});
