@@ -20,7 +20,7 @@ export interface Reading {
 
 const EXCLUDING = new RegExp(
   `^(?:explicit(?:ly)? )?(?:${[
-    'out[ -]of[ -]scope|not in scope|not included|excluded|exclusions|non[ -]?goals?',
+    'out[ -]of[ -]scope|not in scope|not included|excluded|exclusions|non[ -]?goals?|post[ -]completion',
     "(?:won['’]?t|will not) (?:do|fix|have|build|implement)|not (?:doing|planned)|what we(?:['’]re| are) not doing",
     'future(?: (?:work|ideas?|plans?|tasks|scope|phases?|sprints?|steps|enhancements?|improvements?|considerations?|features?|extensions?))?',
   ].join('|')})(?: items| tasks| features)?(?:$| ?[:：/&,]| [-–—] | (?:and|for|in|from) )`,

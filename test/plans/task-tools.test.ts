@@ -37,15 +37,18 @@ const taskMaster = (...tasks) => ({
 });
 
 describe('boxes that are left out', () => {
-  it.each(['Out of Scope', 'Excluded', 'Non-goals', 'Future', "Won't do"])('under %s, in every form', (name) => {
-    const table = '| # | Task | Status |\n|-|-|-|\n| 7 | Row | todo |';
-    const list = `## Now\n- [ ] A\n## ${name}\n- [ ] B\n### Task 9: C\n- [ ] c\n\n${table}\n## Next\n- [ ] D\n`;
-    for (const file of ['tasks.md', 'PRD.md']) {
-      const { order, leftOut } = project({ [file]: list });
-      expect(order()).toBe('a d');
-      expect(leftOut()).toEqual([4, 6, 10].map((line) => `${file}:${line} under "${name}"`));
-    }
-  });
+  it.each(['Out of Scope', 'Excluded', 'Non-goals', 'Future', "Won't do", 'Post-Completion'])(
+    'under %s, in every form',
+    (name) => {
+      const table = '| # | Task | Status |\n|-|-|-|\n| 7 | Row | todo |';
+      const list = `## Now\n- [ ] A\n## ${name}\n- [ ] B\n### Task 9: C\n- [ ] c\n\n${table}\n## Next\n- [ ] D\n`;
+      for (const file of ['tasks.md', 'PRD.md']) {
+        const { order, leftOut } = project({ [file]: list });
+        expect(order()).toBe('a d');
+        expect(leftOut()).toEqual([4, 6, 10].map((line) => `${file}:${line} under "${name}"`));
+      }
+    },
+  );
 
   it('are not ticked with the task that they stand in', () => {
     const list = '- [ ] A\n  - [ ] a\n  - Out of scope:\n    - [ ] b\n';
@@ -58,13 +61,34 @@ describe('boxes that are left out', () => {
     [{ 'tasks.md': '- [x] 1.1 A\n  - [ ] 1.1.1 B\n' }, 'tasks.md:2 part of 1.1'],
     [{ 'tasks.md': '### Task 1: A ✅\n- [x] a\n- [ ] b\n' }, 'tasks.md:3 part of 1'],
     [taskMaster({ status: 'done', subtasks: [{ id: 1, title: 'B' }] }), '.taskmaster/tasks/tasks.json:8 part of 1'],
+    [{ 'tasks/01-a.md': '# A\nStatus: Done\n- [x] a\n- [ ] b\n' }, 'tasks/01-a.md:4 part of 01'],
+    [{ 'tasks.md': '- [x] T-1 A\n', 'tasks/T-1-a.md': '- [x] a\n- [ ] b\n' }, 'tasks/T-1-a.md:2 part of T-1'],
     [{ 'docs/stories/1.1.a.md': '# A\nStatus: Done\n- [ ] b\n' }, 'docs/stories/1.1.a.md:3 part of 1.1'],
   ])('below a done task in %j', (files, said) => {
     expect(project(files).leftOut()).toEqual([`${said}, which is marked done`]);
   });
 });
 
+it.each(['Notes', 'Parallel Opportunities', 'Dependencies'])('reads [P] under %s as prose', (heading) => {
+  const list = `## Setup\n- [ ] T001 [P] A\n- [P] T002 B\n## ${heading}\n- [P] marks work that shares no file\n`;
+  const { order, leftOut } = project({ 'specs/a/tasks.md': list });
+  expect(order()).toBe('T001 T002');
+  expect(leftOut()).toEqual([]);
+});
+
 describe('sections whose steps are boxes', () => {
+  it.each([
+    ['Task 1: Show ✅ on paid rows', '1 2'],
+    ['✅ Task 1: Rows', '2'],
+    ['Task 1: ✅ Rows', '2'],
+    ['Task 1: Rows ✅', '2'],
+    ['Task 1: Rows ✅ (a1b2c3d)', '2'],
+    ['Task 1: Rows ✅ Done today', '2'],
+  ])('in docs/superpowers/plans, with the heading "%s", leave %s to do', (heading, open) => {
+    const plan = `# Plan\n### ${heading}\nText.\n### Task 2: Totals\n${BOX}`;
+    expect(project({ 'docs/superpowers/plans/rows.md': plan }).order()).toBe(open);
+  });
+
   const SECTIONS = `### Task 1: Parser
 **Files:**
 - Create: \`src/parse.ts\`

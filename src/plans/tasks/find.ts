@@ -53,7 +53,7 @@ function laterLists(root: string): string[] {
 
 /** docs/plans/ also holds designs and step plans. */
 export function isPlanDocument(path: string): boolean {
-  return /[\\/]docs[\\/]plans$/i.test(dirname(path));
+  return /[\\/]docs[\\/](?:superpowers[\\/])?plans$/i.test(dirname(path));
 }
 
 function isChecklist(entries: Entry[]): boolean {

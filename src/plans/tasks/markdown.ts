@@ -11,7 +11,7 @@ import { checkboxOf } from '../status.ts';
 import type { Entry, Format, ListFile, Listing } from './entry.ts';
 import { itemEntries } from './items.ts';
 import { idKey, splitId } from './names.ts';
-import { outline, type Placed } from './outline.ts';
+import { isParallelNote, outline, type Placed } from './outline.ts';
 import { rowEntries } from './rows.ts';
 import { withSections } from './sections.ts';
 import { progressFile } from './trackers.ts';
@@ -49,7 +49,7 @@ export const openSpec: Format<'openspec'> = {
 export const index: Format<'task-index'> = {
   name: 'task-index',
   places: [],
-  laterPlaces: ['docs/plans/*.md'],
+  laterPlaces: ['docs/plans/*.md', 'docs/superpowers/plans/*.md'],
   archives: true,
   read(list) {
     const { document } = list;
@@ -133,7 +133,7 @@ function listing(blocks: Placed[], listed: Entry[], list: ListFile, document: Do
       context += `${withLineFeeds(document.text.slice(block.start, block.end))}\n\n`;
   }
   const reasons = new Map(blocks.map(({ line, zone }) => [line, UNUSED[zone]]));
-  const used = entries.flatMap(({ lines }) => lines);
+  const used = [...entries.flatMap(({ lines }) => lines), ...blocks.filter(isParallelNote).map(({ line }) => line)];
   const leftOut = leftOutOf(list.path, blocks, { used, reason: (line) => reasons.get(line) });
   return { title, context: context.trim(), entries, headings, warnings, leftOut };
 }

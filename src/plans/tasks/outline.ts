@@ -54,9 +54,14 @@ export interface Box {
   isCriterion: boolean;
 }
 
+/** spec-kit's notes speak of its mark for parallel tasks, as in "- [P] tasks = different files". That is no box. */
+export function isParallelNote({ zone, text }: Placed): boolean {
+  return (zone === 'notes' || zone === 'dependencies' || zone === 'legend') && text.startsWith('[P]');
+}
+
 export function boxOf(block: Placed): Box | null {
   const box = block.kind === 'item' && block.zone !== 'excluded' && block.zone !== 'legend' ? checkboxOf(block) : null;
-  if (!box) return null;
+  if (!box || isParallelNote(block)) return null;
   // Kiro writes an optional task as `[ ]*`.
   const words = box.rest.replace(/^\\?\*(?=\s)/, '');
   const status = isStruck(words) ? 'done' : (box.status ?? 'open');

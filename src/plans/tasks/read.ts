@@ -8,12 +8,13 @@ import { withLineFeeds } from '../lines.ts';
 import { namedModules } from '../modules.ts';
 import { unreadablePlan } from '../source.ts';
 import { type Archived, archivePath, readArchive } from './archive.ts';
-import { isPending } from './entry.ts';
+import { isPending, type Subtask } from './entry.ts';
 import { identify, type Known } from './identify.ts';
 import { citedDocs, docsToUpdate } from './links.ts';
 import type { OpenList } from './lists.ts';
 import { idKey, slug, stemOf } from './names.ts';
 import { type Names, resolveNeed } from './needs.ts';
+import { subtasksOf } from './outline.ts';
 import { activeHeadings, stagesOf } from './phases.ts';
 import { markTestFirst } from './test-first.ts';
 
@@ -84,11 +85,19 @@ export function readTasks(list: OpenList): Plan {
 }
 
 /** The open parts of a task that counts as done. */
-function openPartsOf({ id, entry, status }: Known, list: OpenList): LeftOut[] {
-  const file = list.document ? list.path : (entry.link ?? list.path);
+function openPartsOf({ id, entry, status, detail, shared }: Known, list: OpenList): LeftOut[] {
+  if (status !== 'done') return [];
   const reason = `part of ${id}, which is marked done`;
-  const open = status === 'done' ? entry.subtasks.filter((part) => isPending(part.status)) : [];
-  return open.map(({ line, text }) => ({ file, line, text: oneLine(text, 100), open: true, reason }));
+  const openIn = (file: string, parts: Subtask[]): LeftOut[] =>
+    parts
+      .filter((part) => isPending(part.status))
+      .map(({ line, text }) => ({ file, line, text: oneLine(text, 100), open: true, reason }));
+  // Closing a task leaves the steps in its detail file as they are, so they count only where someone ticks them.
+  const steps = detail && !shared && list.format.archives ? subtasksOf(detail.boxes) : [];
+  return [
+    ...openIn(list.document ? list.path : (entry.link ?? list.path), entry.subtasks),
+    ...(detail && steps.some((step) => step.status === 'done') ? openIn(detail.path, steps) : []),
+  ];
 }
 
 /** Ids come before the other names that a task goes by. */

@@ -14,7 +14,8 @@ import { boxesOf, type Placed, subtasksOf, tickBox, tickBoxes } from './outline.
 
 /** Plan templates also number their last tasks `N` and `N+1`. */
 const TASK = /^(?:[Tt]ask|TASK) #?(\d[\d.]*?[a-z]?|[A-Z](?:[+-]?\d+)?(?= ?[:.–—-]))(?: ?[:.)–—-]+ | |[:.]?$)/;
-const DONE_HEADING = /✅|[([](?:done|completed?)[)\]]|[-–—] (?:DONE|COMPLETED?)$/i;
+const DONE_HEADING =
+  /^[^\p{L}]*(?:task [\w.]+\W*)?✅|✅(?! *\p{L})|✅ *(?:done|completed?)\b|[([](?:done|completed?)[)\]]|[-–—] (?:DONE|COMPLETED?)$/iu;
 const LEAVES_NO_TRACE = [
   /^(?:(?:git )?commit|move (?:this|the) plan)\b/i,
   /^(?:run|verify|confirm|watch)\b.*\b(?:it|they|them|tests?) (?:must |should )?fails?(?:$| \(| first| with| as expected|[.:,])/i,
