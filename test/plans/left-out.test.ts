@@ -49,6 +49,15 @@ describe('what a reader does not use', () => {
 
 describe('a phase file', () => {
   test.each([
+    ['### Task 1: A\nProse.\n### Task 2: B\n- [ ] b\n', [2]],
+    ['### Task 1: A\n#### Steps\n- [ ] a\n### Task 2: B\n- [ ] b\n', []],
+    ['- [ ] a\n### Task 1: A\nMore about it.\n', []],
+  ])('names the task sections of %j that hold no task', (body, lines) => {
+    const { warnings } = read(`# Sprint 1.1\n${body}`);
+    expect(warnings.filter(({ message }) => message.includes('holds no task')).map(({ line }) => line)).toEqual(lines);
+  });
+
+  test.each([
     'Depends on: none',
     'Goal: a shop',
     '**Goal:** a shop',

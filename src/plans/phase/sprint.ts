@@ -6,6 +6,7 @@ import { compareIds } from '../ids.ts';
 import { bareText, flowText, isPlaceholder } from '../inline.ts';
 import { linesIn } from '../left-out.ts';
 import { detached, type Line, withLineFeeds } from '../lines.ts';
+import { type Block, headingText } from '../markdown.ts';
 import { checkboxOf } from '../status.ts';
 import { type Known, readDependencies } from './dependencies.ts';
 import type { Outline } from './outline.ts';
@@ -62,6 +63,7 @@ function readSprint(
   const section = (kind: SectionKind): Entry[] => [...entries, ...later].filter((entry) => entry.section === kind);
   const source = withLineFeeds(written);
   const rows = readTasks(id, entries, report);
+  warnOfEmptyTaskSections(id, body, rows, report);
   const goal = goalOf(section('goal'));
   const cut = /^[[(]?CUT(?![\p{L}\d]|-\p{L})/u.test(bareText(goal));
   if (rows.length === 0 && !cut) {
@@ -95,6 +97,19 @@ function readSprint(
     ...linesIn(read.flatMap((entry): Line[] => entry.table?.rows ?? [entry])),
   ];
   return { start: heading.start, end: heading.start + written.length, source: written, unit, rows, used };
+}
+
+/** Where a sprint's tasks stand under headings such as "Task 1", one with none would be neither built nor judged. */
+function warnOfEmptyTaskSections(id: string, body: Block[], rows: TaskRow[], report: Report): void {
+  const headings = body.filter(({ kind }) => kind === 'heading');
+  const sections = headings.filter((heading) => /^task #?\d/i.test(bareText(headingText(heading))));
+  const empty = sections.filter(({ line, level }) => {
+    const end = headings.find((next) => next.line > line && next.level <= level)?.line ?? Infinity;
+    return !rows.some((row) => row.line > line && row.line < end);
+  });
+  for (const heading of empty.length < sections.length ? empty : []) {
+    report.warn(heading, `Sprint ${id}: this section holds no task, so it is not built.`, 'Start it with a checkbox.');
+  }
 }
 
 function taskOf(row: TaskRow, cut: boolean): Task {
