@@ -13,6 +13,8 @@ import type { CheckContext } from './checks/run.ts';
 export interface Work {
   unit: Unit;
   claim: Claim;
+  /** The user's notes on it. */
+  notes?: string[];
   /** Paths of the tree that its agent was seen to write. */
   wrote: string[];
   /** When its agent ran, in epoch milliseconds. */

@@ -168,6 +168,11 @@ export type Event =
   | { type: 'unit.adopted'; unit: string; claim: Claim }
   | { type: 'unit.failed'; unit: string; failure: AgentFailure }
   | { type: 'unit.retried'; unit: string }
+  /**
+   * The unit goes to its implementer with a note from the user, in a turn that uses no attempt. The gates then run
+   * again, and the reviewer sees the note. Never emitted while the unit's implementer is at work.
+   */
+  | { type: 'unit.noted'; unit: string; note: string }
   /** The user took the unit out of the wave. */
   | { type: 'unit.skipped'; unit: string }
   | { type: 'task.progress'; unit: string; n: number; state: 'start' | 'done' }

@@ -34,8 +34,8 @@ export function applyToJob(job: JobState, entry: Entry): void {
       Object.assign(job, { worked: entry.paths, workingIn: [], implementing: false });
       break;
     case 'wave.restarted':
-      for (const [id, { digest, round }] of job.units)
-        if (entry.units.includes(id)) job.units.set(id, { ...freshUnit(digest), round: round + 1 });
+      for (const [id, { digest, round, notes }] of job.units)
+        if (entry.units.includes(id)) job.units.set(id, { ...freshUnit(digest, notes), round: round + 1 });
       job.worked = [];
       forgetVerdicts(job);
       break;
@@ -70,6 +70,11 @@ export function applyToJob(job: JobState, entry: Entry): void {
       break;
     case 'unit.retried':
       if (unit) unit.stage = 'due';
+      break;
+    case 'unit.noted':
+      if (unit) noted(unit, entry.note);
+      job.sync = null;
+      forgetVerdicts(job);
       break;
     case 'unit.skipped':
       job.units.delete(entry.unit);
@@ -190,7 +195,7 @@ function resume(job: JobState, event: EventOf<'wave.resumed'>): void {
   for (const [id, digest] of Object.entries(event.units)) {
     const old = before.get(id);
     replanned ||= old?.digest !== digest;
-    job.units.set(id, old?.digest === digest ? old : { ...freshUnit(digest), begun: old?.begun ?? false });
+    job.units.set(id, old?.digest === digest ? old : { ...freshUnit(digest, old?.notes), begun: old?.begun ?? false });
   }
   if (replanned) Object.assign(job, { sync: null, cycles: [] });
   if (job.sync) return;
@@ -212,7 +217,14 @@ function implemented(unit: UnitProgress, event: EventOf<'unit.implemented'>): vo
     round: unit.round + 1,
     results: unit.results + 1,
     failures: [],
+    newNotes: [],
   });
+}
+
+function noted(unit: UnitProgress, note: string): void {
+  Object.assign(unit, { stage: 'due', notes: [...unit.notes, note], newNotes: [...unit.newNotes, note] });
+  // A call that was made without the note is neither reused nor continued.
+  if (unit.begun) unit.round++;
 }
 
 function callFinished(job: JobState, event: EventOf<'call.finished'> & { ts: string }): void {

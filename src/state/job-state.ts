@@ -25,6 +25,9 @@ export interface UnitProgress {
   begun: boolean;
   /** What the next call must fix. */
   failures: Finding[];
+  /** The user's notes on it, oldest first, and those of them that its implementer has yet to answer. */
+  notes: string[];
+  newNotes: string[];
   failure?: AgentFailure;
   wrote: string[];
   spans: [from: number, to: number][];
@@ -163,7 +166,7 @@ export function gateOf(job: JobState, name: GateName): GateProgress {
   return job.gates.get(name) as GateProgress;
 }
 
-export function freshUnit(digest: string): UnitProgress {
+export function freshUnit(digest: string, notes: string[] = []): UnitProgress {
   return {
     digest,
     stage: 'due',
@@ -172,6 +175,8 @@ export function freshUnit(digest: string): UnitProgress {
     results: 0,
     begun: false,
     failures: [],
+    notes,
+    newNotes: notes,
     wrote: [],
     spans: [],
   };

@@ -12,6 +12,8 @@ export interface Failure {
 export interface Retry {
   /** Empty when the earlier call broke off. */
   failures: Failure[];
+  /** It gave its result, and only a note of the user's brings it back. */
+  isFinished?: boolean;
   /** The agent's earlier notes. */
   summary: string;
   completed: number[];
@@ -41,6 +43,8 @@ export interface ImplementBrief {
   moreNotes?: { ids: string[]; path: string };
   /** From the user. */
   notes: string[];
+  /** From the user, on this unit alone. */
+  unitNotes?: string[];
   /** For a fresh conversation on work already begun. */
   earlier?: Retry;
   /** Set when the agent commits its work and closes the task itself. */
@@ -88,7 +92,8 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
   });
   const history = earlier && [
     render(skills, 'implement/earlier.md', {
-      brokeOff: earlier.failures.length === 0,
+      brokeOff: earlier.failures.length === 0 && !earlier.isFinished,
+      failed: earlier.failures.length > 0,
       completed: commaList(earlier.completed),
       summary: clip(earlier.summary, SUMMARY_LENGTH),
     }),
@@ -109,16 +114,25 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     assignment,
     close ?? '',
     ...(history ?? []),
+    noteList(skills, brief.unitNotes),
   ]);
 }
 
 /** For the conversation that did the work, which still has the full prompt. */
-export function retryPrompt(skills: Skills, retry: { unit: Unit; tasks: Task[]; failures: Failure[] }): string {
+export function retryPrompt(
+  skills: Skills,
+  retry: { unit: Unit; tasks: Task[]; failures: Failure[]; notes?: string[] },
+): string {
   const opening = render(skills, 'implement/retry.md', {
     id: inline(retry.unit.id),
+    onlyNoted: retry.failures.length === 0 && Boolean(retry.notes?.length),
     numbers: commaList(retry.tasks.map((task) => task.n)),
   });
-  return compose(skills, 'implement', [opening, failureList(skills, retry.failures)]);
+  return compose(skills, 'implement', [opening, failureList(skills, retry.failures), noteList(skills, retry.notes)]);
+}
+
+export function noteList(skills: Skills, notes: string[] = []): string {
+  return notes.length > 0 ? render(skills, 'implement/noted.md', { notes: notes.map((note) => ({ note })) }) : '';
 }
 
 function failureList(skills: Skills, failures: Failure[]): string {

@@ -6,7 +6,7 @@ import { compose, instructions, render, type Skills } from './skills.ts';
 import { clip, commaList, inline, taskValues, type Values } from './template.ts';
 
 export interface ReviewBrief {
-  units: { unit: Unit; judged: { task: Task; claim: 'completed' | 'manual' }[]; blocked: Task[] }[];
+  units: { unit: Unit; notes?: string[]; judged: { task: Task; claim: 'completed' | 'manual' }[]; blocked: Task[] }[];
   context: string;
   appRoot: string;
   /** The diff's paths are relative to it. */
@@ -91,13 +91,14 @@ function proofValues(proof: Proof): Values {
   };
 }
 
-function unitValues({ unit, judged, blocked }: ReviewBrief['units'][number]): Values {
+function unitValues({ unit, notes = [], judged, blocked }: ReviewBrief['units'][number]): Values {
   const manual = unit.tasks.filter((task) => task.status === 'manual' && !judged.some((one) => one.task.n === task.n));
   return {
     nothingToJudge: unit.criteria.length + judged.length === 0,
     id: inline(unit.id),
     title: inline(unit.title),
     unitText: unit.text.trim(),
+    notes: notes.map((note) => ({ note })),
     criteria: unit.criteria.map((text, index) => ({ n: index + 1, text: inline(text) })),
     judged: judged.map(({ task, claim }) => ({ ...taskValues(unit, task), claim: claim.toUpperCase() })),
     blocked: commaList(blocked.map((task) => task.n)),

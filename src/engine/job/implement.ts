@@ -91,7 +91,7 @@ async function askImplementer(
     prompt,
     followUp:
       thread && thread.continued < MAX_CONTINUATIONS
-        ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures }) }
+        ? { ...thread, prompt: retryPrompt(run.skills, { unit, tasks, failures, notes: progress.newNotes }) }
         : inherited && { ...inherited, prompt: await prompt() },
     extras: { mayCommit: job.source.closedByAgent === true },
     parse: (text) => parseSprintResult(text, numbers),
@@ -109,6 +109,7 @@ async function fullPrompt(job: Job, unit: Unit, progress: UnitProgress, failures
   const detailFile = unit.detailFile && join(run.tree.root, unit.detailFile);
   const { workspaceRoot, appRoot, conventionFiles } = run.project;
   const { notes: summary, completed } = progress.claim;
+  const isFinished = progress.results > 0 && progress.newNotes.length > 0;
   return implementPrompt(run.skills, {
     unit,
     tasks: tasksFor(unit),
@@ -126,8 +127,9 @@ async function fullPrompt(job: Job, unit: Unit, progress: UnitProgress, failures
     routing: routeUnit(run.project, unit, run.settings.skills),
     ...dependencyNotes(job, unit),
     notes: [...run.settings.notes, ...(spec.notes ?? [])],
+    unitNotes: progress.notes,
     closing: source.closedByAgent ? { trailer: trailerOf(run.project), listPath: source.path, detailFile } : undefined,
-    earlier: progress.begun ? { failures, summary, completed } : undefined,
+    earlier: progress.begun ? { failures, summary, completed, isFinished } : undefined,
   });
 }
 

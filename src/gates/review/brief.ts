@@ -31,6 +31,7 @@ export async function reviewBrief(input: GateInput, evidence: Evidence): Promise
   return {
     units: evidence.work.map((work) => ({
       unit: work.unit,
+      notes: work.notes,
       judged: judgedTasks(work).map((task) => ({
         task,
         claim: work.claim.manual.includes(task.n) ? 'manual' : 'completed',

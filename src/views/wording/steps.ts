@@ -102,6 +102,8 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
     case 'unit.failed':
       if (entry.failure.kind === 'interrupted') return null;
       return passage('bad', `✗ ${nameOf(entry.unit, summary)}: its agent ${FAILURE_WORDS[entry.failure.kind]}`);
+    case 'unit.noted':
+      return passage('plain', `• ${nameOf(entry.unit, summary)} gets your note: ${oneLine(entry.note, 200)}`);
     case 'unit.skipped':
       return passage('warn', `! ${nameOf(entry.unit, summary)} is skipped`);
     case 'check.started':
