@@ -4,6 +4,7 @@ import { errorMessage, UserError } from '../system/errors.ts';
 import { EXAMPLES } from './declare/examples.ts';
 import { declarePhases } from './declare/phases.ts';
 import { declareRecords } from './declare/records.ts';
+import { declareRedo } from './declare/redo.ts';
 import { declareStart } from './declare/start.ts';
 import { declareWorkflows } from './declare/workflows.ts';
 
@@ -21,6 +22,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .configureOutput({ outputError: () => {} });
   declarePhases(program);
   declareWorkflows(program);
+  declareRedo(program);
   declareRecords(program);
   declareStart(program);
   program.helpCommand(true);

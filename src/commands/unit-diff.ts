@@ -1,15 +1,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readIsolatedWork } from '../engine/index.ts';
-import { Ownership } from '../gates/ownership.ts';
+import { readIsolatedWork, unitsByPath } from '../engine/index.ts';
 import { sameUnit } from '../gates/review/verdicts.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
-import { sourceFor } from '../plans/formats.ts';
-import { readablePlan } from '../plans/source.ts';
 import { ACCEPTANCE } from '../plans/steps/step-plan.ts';
 import type { Project } from '../project/project.ts';
-import { guardedPaths, type PastJob, pastJob } from '../state/history.ts';
+import { type PastJob, pastJob } from '../state/history.ts';
 import type { JobState } from '../state/job-state.ts';
 import type { State } from '../state/state.ts';
 import { UserError } from '../system/errors.ts';
@@ -35,22 +32,14 @@ export async function unitDiff(state: State, tree: WorkTree, project: Project, w
   const unit = wave && idIn(wave);
   if (!wave || !unit) {
     throw new UserError('usage', {
-      message: `No run in this tree has worked on ${wanted}.`,
-      hint: 'Name a sprint such as 4.2, or a task.',
+      message: `No run has worked on ${wanted}.`,
+      hint: 'Name a sprint such as 4.2, a task, or a phase such as 4.',
     });
   }
-  const paths = (await tree.changes(wave.base.tree, wave.tree)).map(({ path }) => path);
-  const units = wave.units.size > 1 ? (readablePlan(sourceFor(wave.plan.path, tree.root))?.units ?? []) : [];
-  const work = units.flatMap((one) =>
-    wave.units.has(one.id) ? { unit: one, wrote: wave.units.get(one.id) ?? [] } : [],
-  );
-  const ownership = new Ownership(work, tree.root, project.appRoot);
-  ownership.learn(paths);
-  const makers = (path: string): string[] =>
-    ownership.everyone.includes(unit) ? ownership.charged(path) : [...wave.units.keys()];
-  const guarded = guardedPaths(wave, tree.root);
-  const isWork = (path: string): boolean => !guarded.includes(path) && !isRecord(path);
-  const own = paths.filter((path) => isWork(path) && makers(path).includes(unit));
+  const byPath = await unitsByPath(tree, project, wave);
+  const paths = [...byPath.keys()];
+  const makers = (path: string): string[] => byPath.get(path) ?? [];
+  const own = paths.filter((path) => !isRecord(path) && makers(path).includes(unit));
   // A verdict on the whole plan closes its wave whichever way it goes.
   const isVerdict =
     wave.plan.format === 'feature' ? !unit.includes('.') : wave.plan.format === 'steps' && unit === ACCEPTANCE;

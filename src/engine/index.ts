@@ -31,6 +31,7 @@ export { canCancelLandings } from './landing/merge-queue/cancel.ts';
 export { recoverLandings } from './landing/merge-queue/finish.ts';
 export { markBetweenLandings } from './landing/merge-queue/plan-edit.ts';
 export { refuseIfUndoing, undoJob } from './landing/undo.ts';
+export { unitsByPath } from './landing/unit-paths.ts';
 export { prune } from './prune.ts';
 export { currentBranch, currentHead, keepOutOfGit } from './repository.ts';
 export { type Agent, Halt, type Run, type Settings } from './run.ts';

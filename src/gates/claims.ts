@@ -7,6 +7,7 @@ import type { Work } from './gate.ts';
 // Checks what an implementer claims against the diff and the reviewer's verdicts.
 
 export function isWhollyBlocked({ unit, claim }: Work): boolean {
+  if (unit.redo) return false;
   return unit.tasks.filter(isToDo).every((task) => claim.blocked.includes(task.n)) && !claimsAnything(claim);
 }
 
@@ -16,6 +17,14 @@ export function claimsAnything(claim: Claim): boolean {
 
 /** A failure for each task that the implementer never reported on. */
 export function unaccounted({ unit, claim }: Pick<Work, 'unit' | 'claim'>): Finding[] {
+  // The plan has no row in which a redo could be left blocked or manual.
+  const amendment = unit.redo && unit.tasks.at(-1);
+  if (amendment && [...claim.blocked, ...claim.manual].includes(amendment.n)) {
+    const reason = oneLine(claim.reasons[amendment.n] || claim.notes, 300);
+    return [
+      failure(unit.id, 'unaccounted', amendment.text, `the change that the user asked for was not made: ${reason}`),
+    ];
+  }
   const accounted = [...claim.completed, ...claim.blocked, ...claim.manual];
   return unit.tasks
     .filter((task) => isToDo(task) && !accounted.includes(task.n))

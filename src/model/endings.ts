@@ -60,7 +60,9 @@ export type Ending =
       units: string[];
       paths: string[];
       detail?: string;
-      cause?: 'not-on-branch' | 'merge' | 'staged';
+      cause?: 'not-on-branch' | 'merge' | 'staged' | 'shared' | 'dependents';
+      /** The units that depend on it, share `paths` with it, or changed them later. */
+      others?: string[];
     }
   /** The verify gate ran on its own. */
   | { kind: 'verified'; status: GateStatus; passed: boolean }

@@ -84,6 +84,10 @@ export type Event =
       depth?: number;
       plan: PlanRef;
       units: Record<string, string>;
+      /** The ids that its units declare that they need. */
+      dependsOn?: string[];
+      /** The user's note, if it amends a finished unit. */
+      redo?: string;
       base: Base;
       guarded: Guarded;
     }
@@ -130,6 +134,7 @@ export type Event =
   | {
       type: 'undo.started';
       wave: string;
+      unit?: string;
       name: string;
       before: string;
       after: string;
@@ -137,7 +142,8 @@ export type Event =
     }
   /** It had changed nothing. */
   | { type: 'undo.cancelled' }
-  | { type: 'wave.undone'; wave: string }
+  /** With `unit`, that unit alone was taken back, from this wave and from every earlier one of its plan. */
+  | { type: 'wave.undone'; wave: string; unit?: string }
   /** The branch is about to be made, and `paths` to be taken back from `tree` to the base. `whole` closes the wave. */
   | {
       type: 'park.started';

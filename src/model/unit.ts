@@ -56,6 +56,8 @@ export interface Unit {
   testFirst?: boolean;
   /** It has criteria and no tasks, and they have yet to be accepted. */
   unproven?: boolean;
+  /** It is finished, and is being amended. Its last task, which the plan does not have, is the user's `note`. */
+  redo?: { note: string; remarks: string[] };
   line: number;
 }
 

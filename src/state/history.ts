@@ -16,6 +16,13 @@ export interface PastJob {
   followed?: JobState['followed'];
   /** Each unit's id, and the paths that its agent was seen to write. */
   units: Map<string, string[]>;
+  /** Those of its units that were taken back singly. */
+  undone?: string[];
+  dependsOn?: string[];
+  /** The user's note, if it amended a finished unit. */
+  redo?: string;
+  /** The reviewer's last verdicts, and its remarks. */
+  review?: Pick<GateResult, 'verdicts' | 'findings'>;
   titles?: Map<string, string | undefined>;
   /** The absolute paths of the plan and the settings. */
   guarded: string[];
@@ -35,8 +42,19 @@ export function guardedPaths({ guarded, workspace }: PastJob, checkoutRoot: stri
   return guarded.map((path) => relativePath(workspace ?? checkoutRoot, path));
 }
 
+/** The units of a job whose work passed and has not been taken back. */
+export function builtUnits({ outcome, units, undone = [] }: PastJob): string[] {
+  return outcome === 'passed' ? [...units.keys()].filter((id) => !undone.includes(id)) : [];
+}
+
+/** The jobs whose work makes up a unit as it stands, oldest first. */
+export function jobsThatBuilt(past: PastJob[], plan: string, unit: string): PastJob[] {
+  return past.filter((job) => job.plan.path === plan && builtUnits(job).includes(unit));
+}
+
 export function pastJob(job: JobState, outcome: PastJob['outcome'], tree: string): PastJob {
   const { landing } = job;
+  const { verdicts = [], findings = [] } = job.gates.get('verify')?.last ?? {};
   const past: PastJob = {
     id: job.id,
     plan: job.plan,
@@ -44,6 +62,9 @@ export function pastJob(job: JobState, outcome: PastJob['outcome'], tree: string
     base: { tree: job.base.tree, start: job.base.start },
     tree: job.parking?.tree ?? tree,
     followed: job.followed,
+    dependsOn: job.dependsOn,
+    redo: job.redo,
+    review: { verdicts, findings: findings.filter(({ kind }) => kind === 'remark') },
     units: new Map([...job.units].map(([id, unit]) => [id, unit.wrote])),
     titles: new Map([...job.units].map(([id, unit]) => [id, unit.title])),
     guarded: Object.keys(job.guarded),

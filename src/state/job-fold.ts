@@ -6,7 +6,7 @@ import { freshUnit, gateOf, type JobState, type UnitProgress } from './job-state
 
 /** Brings an open job up to date with one entry of the journal. */
 export function applyToJob(job: JobState, entry: Entry): void {
-  const unit = 'unit' in entry ? job.units.get(entry.unit) : undefined;
+  const unit = 'unit' in entry ? job.units.get(entry.unit ?? '') : undefined;
   job.tree = snapshotIn(entry, job) ?? job.tree;
   switch (entry.type) {
     case 'wave.resumed':

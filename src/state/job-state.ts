@@ -61,6 +61,9 @@ export interface JobState {
   /** The command line that resumes it. */
   command: Invocation;
   plan: PlanRef;
+  dependsOn?: string[];
+  /** The user's note, if it amends a finished unit. */
+  redo?: string;
   base: Base;
   /** The latest snapshot of its work that the journal names. */
   tree: string;
@@ -137,6 +140,8 @@ export function openedJob(event: Omit<EventOf<'wave.opened'>, 'type'>, command: 
     tree: base.tree,
     guarded,
     placement: event.placement,
+    dependsOn: event.dependsOn,
+    redo: event.redo,
     units,
     gates: new Map(),
     calls: new Map(),

@@ -5,9 +5,10 @@ import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckoutState, CheckResult, Claim, Parked } from '../model/records.ts';
 import type { BaseTests } from '../model/tests.ts';
 import { nextBaseTests } from './base-tests.ts';
+import { addClaim, NO_CLAIM } from './claims.ts';
 import { applyToDependencies, type DependencyState } from './dependency-state.ts';
 import { applyToFeature, emptyFeatureState, type FeatureState } from './feature-state.ts';
-import { type PastJob, pastJob } from './history.ts';
+import { builtUnits, jobsThatBuilt, type PastJob, pastJob } from './history.ts';
 import type { JobState } from './job-state.ts';
 import { applyToRedTests, type RedTests } from './red-tests.ts';
 import { applyToRunState, emptyRunState, type RunState } from './run-state.ts';
@@ -208,11 +209,7 @@ export function applyEntry(state: State, entry: Entry): void {
       break;
     case 'wave.undone':
       state.undoing = null;
-      for (const past of state.past.filter(({ id, outcome }) => id === entry.job && outcome === 'passed')) {
-        past.outcome = 'undone';
-        // Work that is still open need not pass the checks of work that is gone.
-        if (past.landingIndex !== undefined) state.landings[past.landingIndex] = { checks: [] };
-      }
+      recordUndone(state, entry.job, entry.unit);
       break;
     case 'gate.finished':
       for (const { kind, file, blocking } of entry.result.findings)
@@ -260,10 +257,23 @@ function recordPassed(state: State, job: JobState, run: string): void {
     skippedGates: gates.filter(([, gate]) => gate.skipped).map(([name]) => name),
   };
   for (const [id, unit] of job.units) {
-    plan.claims.set(id, unit.claim);
+    plan.claims.set(id, job.redo ? addClaim(plan.claims.get(id) ?? NO_CLAIM, unit.claim) : unit.claim);
     plan.passed.set(id, passed);
     plan.parked.delete(id);
     for (const work of state.parkedWork.values()) if (work.plan === job.plan.path) work.left.delete(id);
+  }
+}
+
+function recordUndone(state: State, id: string | undefined, unit: string | undefined): void {
+  const last = state.past.findLast((past) => past.id === id && past.outcome === 'passed');
+  if (!last) return;
+  // A redo that failed must not keep the unit from being built again.
+  for (const one of unit === undefined ? builtUnits(last) : [unit]) planStateOf(state, last.plan.path).parked.delete(one);
+  for (const past of unit === undefined ? [last] : jobsThatBuilt(state.past, last.plan.path, unit)) {
+    if (unit !== undefined && builtUnits(past).length > 1) past.undone = [...(past.undone ?? []), unit];
+    else past.outcome = 'undone';
+    // Work that is still open need not pass the checks of work that is gone.
+    if (past.landingIndex !== undefined) state.landings[past.landingIndex] = { checks: [] };
   }
 }
 

@@ -78,6 +78,8 @@ export function implementPrompt(skills: Skills, brief: ImplementBrief): string {
     dropped: numbers('cut', 'deferred'),
     criteria: unit.criteria.filter((text) => !unit.text.includes(text)).map((text) => ({ text: inline(text) })),
     references: commaList(unique(tasks.flatMap((task) => task.references)).filter((path) => !unit.text.includes(path))),
+    redo: unit.redo !== undefined,
+    remarks: (unit.redo?.remarks ?? []).map((text) => ({ text: inline(text) })),
     testFirst: unit.testFirst === true,
     mustUpdate: commaList(unit.mustUpdate ?? []),
     modules: commaList(unitModules(unit)),

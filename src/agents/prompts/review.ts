@@ -97,6 +97,7 @@ function unitValues({ unit, notes = [], judged, blocked }: ReviewBrief['units'][
     nothingToJudge: unit.criteria.length + judged.length === 0,
     id: inline(unit.id),
     title: inline(unit.title),
+    redo: unit.redo !== undefined,
     unitText: unit.text.trim(),
     notes: notes.map((note) => ({ note })),
     criteria: unit.criteria.map((text, index) => ({ n: index + 1, text: inline(text) })),

@@ -71,7 +71,7 @@ function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, op
   });
 }
 
-function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project): QueueOptions {
+export function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project): QueueOptions {
   const { parallel = 1 } = flags;
   return {
     max,

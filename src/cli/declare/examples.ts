@@ -41,8 +41,15 @@ export const EXAMPLES: Record<string, [line: string, effect: string][]> = {
     ['phase-run report --markdown', 'for a pull request or a message'],
     ['phase-run report --html report.html', 'one page to keep or send'],
   ],
-  'phase-run diff': [['phase-run diff 4.2 --stat', 'the files that sprint 4.2 changed']],
-  'phase-run undo': [['phase-run undo', 'take back the last wave; your later edits stay']],
+  'phase-run diff': [
+    ['phase-run diff 4.2 --stat', 'the files that sprint 4.2 changed'],
+    ['phase-run diff 4', 'all the work of phase 4'],
+  ],
+  'phase-run undo': [
+    ['phase-run undo', 'take back the last wave; your later edits stay'],
+    ['phase-run undo 4.2', 'take back sprint 4.2 alone'],
+  ],
+  'phase-run redo': [['phase-run redo 4.2 --note "use hearts, not stars"', 'amend a finished sprint']],
   'phase-run abandon': [
     ['phase-run abandon', 'park the unfinished work on a branch'],
     ['phase-run abandon --keep', 'finish it by hand instead'],

@@ -39,14 +39,15 @@ export function declareRecords(program: Command): void {
 
   program
     .command('diff')
-    .description('show what a sprint or a task changed')
-    .argument('<unit>', 'a sprint such as 4.2, or a task')
+    .description('show what a sprint, a task or a phase changed')
+    .argument('<unit>', 'a sprint such as 4.2, a task, or a phase such as 4')
     .option('--stat', 'only the files and their sizes')
     .action(lazyAction(async () => (await import('../commands/diff.ts')).diff));
 
   program
     .command('undo')
-    .description('take back the last wave or landing, ticks included')
+    .description('take back the last wave or one unit, ticks included')
+    .argument('[unit]', 'a sprint such as 4.2, or a task (default: the last wave or landing)')
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/undo.ts')).undo));
 

@@ -1,6 +1,6 @@
 import type { JobId } from '../../model/job.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
-import { unitsLeft } from '../../state/job-state.ts';
+import { type JobState, unitsLeft } from '../../state/job-state.ts';
 import { openJobProblem } from '../../state/resume-command.ts';
 import { checkoutJob, isolatedJobs } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
@@ -17,11 +17,18 @@ import { closeKeepingWork } from './isolated-work.ts';
 export async function leftOpen(run: Run, plan: Plan, commits = false): Promise<{ id: JobId; units: Unit[] } | null> {
   const job = checkoutJob(run.state);
   if (job?.plan.path !== plan.path) return null;
+  if (!isSameKind(job, plan)) refuseIfOpen(run);
   const units = unitsLeft(job, plan);
   if (units.length > 0) return { id: job.id, units };
   await closeJob({ run: forJob(run, job.id), state: job }, 'abandoned');
   if (commits) await refuseDirtyButPlan(run, plan.path);
   return null;
+}
+
+/** Only its own `redo` goes on with a job that amends a unit, and a `redo` goes on with no other job. */
+function isSameKind(job: JobState, plan: Plan): boolean {
+  const amended = plan.units.find((unit) => unit.redo);
+  return amended ? job.units.has(amended.id) : job.redo === undefined;
 }
 
 /** While a job is open, nothing else runs in its tree. A run on the plan `except` may go on with it. */
@@ -39,6 +46,7 @@ export async function isolatedLeftOpen(run: Run, plan: Plan, running: string[]):
   for (const job of isolatedJobs(run.state)) {
     // A running job's unit is closed in the plan a moment before the job is.
     if (job.plan.path !== plan.path || running.some((id) => job.units.has(id))) continue;
+    if (!isSameKind(job, plan)) continue;
     const [unit] = unitsLeft(job, plan);
     if (unit) left.set(unit.id, job.id);
     else await closeKeepingWork(run, job, [...job.units.keys()], 'closed');

@@ -45,6 +45,7 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
     placement: placed?.placement,
     depth: spec.isolated?.depth,
   };
+  const about = { dependsOn: spec.units.flatMap((unit) => unit.dependsOn), redo: spec.units[0]?.redo?.note };
   const guarded = (): Guarded => recordGuarded(run, source, spec.records);
   const job = (): Job => ({ spec, state: jobOf(run) as JobState, run, source, extensions, checkout: placed && host });
 
@@ -65,7 +66,7 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
     await restoreLostWork(run, open);
     const rebase = await rebaseOnResume(job(), base);
     run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), rebase });
-  } else run.emit({ type: 'wave.opened', ...opening, workflow: spec.workflow, base, guarded: guarded() });
+  } else run.emit({ type: 'wave.opened', ...opening, ...about, workflow: spec.workflow, base, guarded: guarded() });
   currentChecks(run);
   return job();
 }

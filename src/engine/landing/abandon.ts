@@ -1,5 +1,6 @@
 import type { Ending } from '../../model/endings.ts';
 import type { ParkRule } from '../../model/job.ts';
+import { blankUnit, type Plan, type Unit } from '../../model/unit.ts';
 import type { PlanSource } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { wasKilled } from '../../state/job-state.ts';
@@ -35,7 +36,7 @@ export async function abandonParking(run: Run, open: JobState, source: PlanSourc
   recoverPlan(run, source);
   const units = [...open.units.keys()];
   const plan = { ...source.read(), phase: open.plan.phase };
-  const left = await leftOpen(run, plan);
+  const left = open.redo ? { id: open.id, units: redoneUnits(open, plan) } : await leftOpen(run, plan);
   if (!left) return { kind: 'abandoned', units };
   const rules = { workflow: open.workflow, resumes: left.id, gates: [], maxAttempts: 1, onFailure: rule };
   const job = await startJob(run, jobSpec(run, source, plan, left.units, { ...rules, landing: { record: 'none' } }), 1);
@@ -45,4 +46,12 @@ export async function abandonParking(run: Run, open: JobState, source: PlanSourc
     const intent = open.parking as NonNullable<JobState['parking']>;
     if (await finishParking(job)) return { kind: 'abandoned', units, parked: intent.parked, queue: rule.ownsTree };
   }
+}
+
+/** The unit of a redo is closed in its plan all along, and may be in the archive. */
+function redoneUnits({ units }: JobState, plan: Plan): Unit[] {
+  return [...units].map(
+    ([id, { digest, title = id }]) =>
+      plan.units.find((unit) => unit.id === id) ?? { ...blankUnit(), id, title, digest, text: '', line: 1 },
+  );
 }

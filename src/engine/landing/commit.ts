@@ -58,10 +58,11 @@ async function makeCommits(
 export function subjectOf({ subjects, prefix = '' }: CommitSpec, units: Unit[]): Subject {
   const all = units.flatMap(({ id }) => subjects[id] ?? []);
   const [{ type, standard }] = all as [Subject];
+  const suffix = units.some(({ redo }) => redo) ? ' (amended)' : '';
   return {
     type,
     id: all.map(({ id }) => id).join(','),
-    title: all.map(({ title }) => title).join('; '),
-    standard: standard && prefix + all.map((subject) => subject.standard).join('; '),
+    title: all.map(({ title }) => title).join('; ') + suffix,
+    standard: standard && prefix + all.map((subject) => subject.standard).join('; ') + suffix,
   };
 }

@@ -37,7 +37,7 @@ async function begin(job: Job, marks: Mark[]): Promise<EventOf<'sync.started'>> 
 
 /** Writes the job's marks and decisions into the plan, all or none. */
 export function writeTicks(job: Job): void {
-  job.source.mark(marksOf(job), decisionsOf(job));
+  job.source.mark(job.state.redo ? [] : marksOf(job), decisionsOf(job));
 }
 
 export function marksOf(job: Job): Mark[] {
@@ -65,6 +65,7 @@ export function decisionsOf(job: Job): string[] {
 
 /** The statuses that these marks replace. */
 export function replacedBy(job: Job, marks: Mark[]): Mark[] {
+  if (job.state.redo) return [];
   return unitsOf(job).flatMap(({ id: unit, tasks }) =>
     tasks
       .filter((task) => marks.some((mark) => mark.unit === unit && mark.n === task.n))

@@ -17,40 +17,50 @@ import { isInside, readIfExists, relativePath, writeAtomic } from '../../system/
 import { requireCommittable } from '../checks/clean-tree.ts';
 import type { Run } from '../run.ts';
 import { commitContext, commitPlan } from './commit-files.ts';
+import { builtDependents, laterWriters, type Part, partsOf } from './undo-parts.ts';
 import { prepareUndo } from './undo-prepare.ts';
 
 type Intent = EventOf<'undo.started'>;
 
 /**
- * Takes back a job that passed, ticks included. Later edits stay; if they collide, nothing changes.
+ * Takes back a job that passed, or all the work on one `unit` of it, ticks included. Later edits stay; if they collide,
+ * nothing changes.
  * All that can refuse comes first, then the intent is journalled, and the rest may be repeated after a kill at any point.
  */
-export async function undoJob(run: Run, job: PastJob, source: PlanSource): Promise<Ending> {
+export async function undoJob(run: Run, job: PastJob, source: PlanSource, unit?: string): Promise<Ending> {
   const repo = run.tree.repo as Repo;
-  const units = [...job.units.keys()];
-  if (job.commits?.from) await requireCommittable(repo);
+  const parts = await partsOf(run, job, source, unit);
+  const { units } = parts[0] as Part;
+  if (parts.some((part) => part.job.commits?.from)) await requireCommittable(repo);
   let intent = run.state.undoing;
   if (intent?.reverts && !(await isOnBranch(repo, intent.reverts.tip))) {
     // The branch moves first, so the earlier undo has changed nothing here.
     run.emit({ type: 'undo.cancelled' });
     intent = null;
   }
-  if (intent) return finishUndo(run, job, source, intent);
+  if (intent) return finishUndo(run, parts, source, intent);
 
+  const dependents = unit === undefined ? [] : builtDependents(run, job, unit);
+  if (dependents.length > 0) return { kind: 'undo-refused', units, paths: [], cause: 'dependents', others: dependents };
   // Nothing may change if the ticks then cannot.
-  if (job.replaced.length > 0 && !(await isPlanReverted(run, job, source))) source.read();
-  const prepared = await prepareUndo(run, job);
-  if (!('type' in prepared)) return { kind: 'undo-refused', units, ...prepared };
+  if (parts.some((part) => part.replaced.length > 0 && !isPlanReverted(part))) source.read();
+  const prepared = await prepareUndo(run, parts);
+  if (!('type' in prepared)) {
+    const later = await laterWriters(run, (parts.at(-1) as Part).job, prepared.paths);
+    const others = later.filter((id) => !units.includes(id));
+    return { kind: 'undo-refused', units, ...(others.length > 0 && { others }), ...prepared };
+  }
+  prepared.unit = unit;
   run.emit(prepared);
   try {
     const { reverts } = prepared;
     if (reverts) await moveHead(repo, reverts.head, reverts.tip, 'revert: phase-run undo');
-    else await untick(repo, job.base.start, job.replaced, source);
+    else await untickParts(repo, parts, source);
   } catch (error) {
     run.emit({ type: 'undo.cancelled' });
     return { kind: 'undo-refused', units, paths: [], detail: errorMessage(error) };
   }
-  return finishUndo(run, job, source, prepared);
+  return finishUndo(run, parts, source, prepared);
 }
 
 export function refuseIfUndoing({ undoing }: State): void {
@@ -62,38 +72,46 @@ export function refuseIfUndoing({ undoing }: State): void {
 }
 
 /** Brings the index, the ticks and the files to where the intent says. Any revert commits are on the branch already. */
-async function finishUndo(run: Run, job: PastJob, source: PlanSource, intent: Intent): Promise<Ending> {
+async function finishUndo(run: Run, parts: Part[], source: PlanSource, intent: Intent): Promise<Ending> {
   const { tree } = run;
   const repo = tree.repo as Repo;
-  const { name, before, after, reverts } = intent;
-  const units = [...job.units.keys()];
+  const { name, before, after, reverts, unit } = intent;
+  const { job, units } = parts[0] as Part;
   const index = join(run.store.folder('scratch', run.id), 'undo');
   if (reverts) await resetPaths(repo, (await splitByStaged(repo, index, [reverts.head, reverts.tip])).unstaged);
-  if (!(await isPlanReverted(run, job, source))) await untick(repo, job.base.start, job.replaced, source);
   const files = new Map((await tree.changes(before, after)).map(({ path, after }) => [path, after]));
   await restoreFiles(repo, index, files, { keptIn: before, emit: run.emit });
+  await untickParts(repo, parts, source);
 
   let back: { saved?: string; reverts?: string } = {};
   if (reverts) {
     // As in git, what this hook returns changes nothing.
     await runHook(repo, ['post-commit'], commitContext(run, 'runs', run.id, 'undo'));
-    const tip = (await reopen(run, job, source)) ? (await readHead(repo)).head : reverts.tip;
+    // The revert of part of a commit leaves the plan out, as that holds the other units' ticks too.
+    const hasTicksToCommit = parts.some((part) => part.isPlanCommitted && part.only);
+    if (hasTicksToCommit) await commitPlan(run, job.plan, 'status');
+    const isReopened = await reopen(run, job, source);
+    const tip = isReopened || hasTicksToCommit ? (await readHead(repo)).head : reverts.tip;
     if (tip !== reverts.head) back = { reverts: `${reverts.head}..${tip}` };
-  } else {
+  }
+  if (parts.some((part) => !part.job.commits?.from)) {
     const now = (await tree.openBase()).base.start;
     const unticked = await tree.overlay(after, now, [relativePath(tree.root, source.path)]);
     const parent = await commitTree(repo, unticked, null, 'After undo\n');
     await tree.pin({ [`${name}/saved`]: await commitTree(repo, before, parent, `Undone: ${units.join(', ')}\n`) });
     if (unticked !== before) back = { saved: `refs/phase-run/${name}/saved` };
   }
-  run.emit({ type: 'wave.undone', wave: job.id, job: job.id });
+  run.emit({ type: 'wave.undone', wave: job.id, job: job.id, unit });
   return { kind: 'undone', units, root: tree.root, ...back };
 }
 
-/** Whether the ticks go back with the job's commits. A plan that git does not track was in none of them. */
-async function isPlanReverted({ tree }: Run, { commits }: PastJob, source: PlanSource): Promise<boolean> {
-  const changes = commits?.from ? await tree.changes(commits.from, commits.to) : [];
-  return changes.some(({ path }) => join(tree.root, path) === source.path);
+/** Whether the ticks go back with the job's commits. */
+function isPlanReverted({ isPlanCommitted, only }: Part): boolean {
+  return isPlanCommitted && !only;
+}
+
+async function untickParts(repo: Repo, parts: Part[], source: PlanSource): Promise<void> {
+  for (const part of parts) if (!isPlanReverted(part)) await untick(repo, part.job.base.start, part.replaced, source);
 }
 
 /** A plan may have been completed by a later commit than the ones that were reverted. Returns whether it was. */

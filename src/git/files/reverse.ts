@@ -6,6 +6,7 @@ import { listChanges, overlayTree } from '../snapshots/diff.ts';
 import { readObjects } from '../snapshots/objects.ts';
 import type { Change, TreeEntry } from '../snapshots/work-tree.ts';
 import type { Files } from './restore.ts';
+import { revertLines } from './revert-lines.ts';
 
 export interface Reversal {
   tree: string;
@@ -15,13 +16,17 @@ export interface Reversal {
   conflicts: string[];
 }
 
-/** The tree `onto` with what changed between `from` and `to` reverted, except at the `skipped` paths. */
+/**
+ * The tree `onto` with what changed between `from` and `to` reverted, except at the `skipped` paths.
+ * In the `lists`, each line stands for itself, so changes to neighbouring lines do not collide.
+ */
 export async function reverseChanges(
   repo: Repo,
   dir: string,
   onto: string,
   [from, to]: [string, string],
   skipped: string[] = [],
+  lists: string[] = [],
 ): Promise<Reversal> {
   const later = new Map((await listChanges(repo, to, onto)).map(({ path, after }) => [path, after]));
   const files: Files = new Map();
@@ -30,7 +35,8 @@ export async function reverseChanges(
   for (const change of await listChanges(repo, from, to)) {
     if (skipped.includes(change.path)) continue;
     const now = later.has(change.path) ? (later.get(change.path) ?? null) : change.after;
-    const entry = await withoutChange(repo, change, now, dir);
+    let entry = await withoutChange(repo, change, now, dir);
+    if (entry === undefined && now && lists.includes(change.path)) entry = await withoutLines(repo, change, now, dir);
     if (entry === undefined) conflicts.push(change.path);
     else {
       files.set(change.path, entry);
@@ -59,4 +65,18 @@ export async function withoutChange(
   if (!(await directBytes(repo.root, ['merge-file', '-q', ...files]).catch(() => null))) return undefined;
   const id = await directGit(repo.root, ['hash-object', '-w', '--no-filters', files[0] as string]);
   return { id, mode: now.mode === after.mode ? before.mode : now.mode };
+}
+
+async function withoutLines(repo: Repo, change: Change, now: TreeEntry, dir: string): Promise<TreeEntry | undefined> {
+  if (!change.after) return undefined;
+  const ids = [now.id, change.after.id, ...(change.before ? [change.before.id] : [])];
+  // Latin-1 keeps every byte, whatever the encoding.
+  const [current = '', after = '', before = ''] = (await readObjects(repo, ids)).map((object) =>
+    object?.content.toString('latin1'),
+  );
+  const text = revertLines(before, after, current);
+  if (text === undefined) return undefined;
+  const file = join(dir, 'now');
+  writeFileSync(file, text, 'latin1');
+  return { id: await directGit(repo.root, ['hash-object', '-w', '--no-filters', file]), mode: now.mode };
 }

@@ -39,6 +39,13 @@ export function archiveText(root: string): string {
   return withLineFeeds(bytes.length > MAX_BYTES ? decodeText(bytes) : decode(bytes, path).text);
 }
 
+/** What the detail file of an archived task said. */
+export function archivedText(root: string, id: string): string | undefined {
+  const sections = [...archiveText(root).matchAll(SECTION)];
+  const section = sections.findLast(([, json = '']) => parseRecord(json)?.id === id)?.[0];
+  return section?.split('\n').slice(1, -1).join('\n');
+}
+
 /** The archive with a detail file at its end, between comments that keep the ids it mentions from counting as done. */
 export function withArchived(root: string, record: Archived, detail: Document): Buffer {
   const path = archivePath(root);

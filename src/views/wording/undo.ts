@@ -7,12 +7,27 @@ const CAUSES = {
   'not-on-branch': 'Its commits are not on this branch.',
   merge: 'One of its commits is a merge.',
   staged: 'Those edits are staged.',
+  shared: 'Another unit of its wave changed the same files.',
+  dependents: 'Later work depends on it.',
 };
 
 export function undoPassage(ending: EndingOf<'undone' | 'undo-refused'>): Message {
   if (ending.kind === 'undo-refused') {
-    return passage('bad', `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`, [
-      ...(ending.paths.length > 0 ? [`Later edits collide with it in: ${list(ending.paths, 40)}`] : []),
+    const heading = `✗ ${list(ending.units)} cannot be taken back, and nothing was changed.`;
+    const { cause, paths, others = [] } = ending;
+    const amend = `Or have it amended: phase-run redo ${shellQuote(ending.units[0] ?? '')} --note "…"`;
+    const first = `Take that back first: phase-run undo ${shellQuote(others.at(-1) ?? '')}`;
+    if (cause === 'dependents')
+      return passage('bad', heading, [`Later work depends on it: ${list(others, 40)}`, first, amend]);
+    if (cause === 'shared')
+      return passage('bad', heading, [
+        `It shares files with ${list(others)}, of the same wave: ${list(paths, 40)}`,
+        '`phase-run undo` takes back a whole wave, the latest first.',
+        amend,
+      ]);
+    return passage('bad', heading, [
+      ...(paths.length > 0 ? [`Later edits collide with it in: ${list(paths, 40)}`] : []),
+      ...(others.length > 0 ? [`${list(others)} worked there since. ${first}`] : []),
       ...quoted(undoDetail(ending) ?? ''),
       `${remedy(ending)} the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
     ]);
@@ -22,7 +37,7 @@ export function undoPassage(ending: EndingOf<'undone' | 'undo-refused'>): Messag
       'No file that git sees has changed, so there is nothing to get back.',
     ]);
   const git = `git -C ${shellQuote(ending.root)}`;
-  const back = ending.reverts
+  const back = !ending.saved
     ? `${git} revert --no-edit ${ending.reverts}`
     : `${git} diff-tree -p --binary ${ending.saved} | ${git} apply --whitespace=nowarn`;
   return passage('good', `✓ ${ending.reverts ? 'Reverted' : 'Took back'} ${list(ending.units)}, ticks included.`, [

@@ -109,7 +109,9 @@ async function recordInPlan(run: Run, job: Landed, source: PlanSource): Promise<
   // A task that was archived before a kill is no longer listed.
   const isListed = (): boolean => source.read().units.some(({ id }) => job.units.has(id));
   orStopUnticked(run, job, () =>
-    record === 'tick' ? source.mark(marks, decisions) : isListed() && (source as TaskSource).close(units[0] as string),
+    record === 'tick'
+      ? source.mark(job.redo ? [] : marks, decisions)
+      : isListed() && (source as TaskSource).close(units[0] as string),
   );
   const files = (await run.tree.changes(before, after)).map(({ path }) => path);
   if (record === 'tick') run.emit({ type: 'sync.finished', units, marks, files });

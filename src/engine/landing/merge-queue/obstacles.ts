@@ -26,9 +26,11 @@ export function whyBlocked(checkout: Run, job: Job, now: Pick<Base, 'branch' | '
   const moved = whyNotHere(state, now);
   if (moved) return moved;
   const planned = readablePlan(openSource(spec.plan, checkout.tree.root))?.units ?? [];
-  const isSame = unitsOf(job).every((unit) =>
-    planned.some(({ id, digest }) => id === unit.id && digest === unit.digest),
-  );
+  const isSame = unitsOf(job).every((unit) => {
+    const listed = planned.find(({ id }) => id === unit.id);
+    // A task that is redone may be in the archive.
+    return listed ? listed.digest === unit.digest : unit.redo !== undefined;
+  });
   return isSame ? null : { kind: 'plan-edited', units };
 }
 

@@ -1,0 +1,24 @@
+import type { Command, Option } from 'commander';
+import { lazyAction } from './action.ts';
+
+const SHOWN = /^(commit|(no-)?isolate|tasks|max-attempts|check|no-review|agent|model|json)$/;
+/** These choose other work than the one unit, or another place for it. */
+const LEFT_OUT =
+  /^(note|from|to|phase|continue|dry-run|on-blocked|worktree|merge|resolve|cleanup|pr|parallel|sequential|require-approval)$/;
+
+/** `redo` takes the flags of the two commands whose work it amends, so it is declared after them. */
+export function declareRedo(program: Command): void {
+  const redo = program
+    .command('redo')
+    .summary('have a finished sprint or task amended')
+    .description('Has a finished sprint or task amended on top of what is there, through the same gates.')
+    .argument('<unit>', 'a sprint such as 4.2, or a task')
+    .option('--note <text>', 'what should change; repeatable', (text, all: string[] = []) => [...all, text]);
+  const builders = program.commands.filter((command) => ['run', 'work'].includes(command.name()));
+  for (const option of builders.flatMap(({ options }) => options)) {
+    if (LEFT_OUT.test(option.name()) || redo.options.some(({ long }) => long === option.long)) continue;
+    const copy: Option = Object.create(option);
+    redo.addOption(copy.hideHelp(!SHOWN.test(option.name())));
+  }
+  redo.action(lazyAction(async () => (await import('../commands/redo.ts')).redo));
+}
