@@ -268,7 +268,8 @@ function recordUndone(state: State, id: string | undefined, unit: string | undef
   const last = state.past.findLast((past) => past.id === id && past.outcome === 'passed');
   if (!last) return;
   // A redo that failed must not keep the unit from being built again.
-  for (const one of unit === undefined ? builtUnits(last) : [unit]) planStateOf(state, last.plan.path).parked.delete(one);
+  for (const one of unit === undefined ? builtUnits(last) : [unit])
+    planStateOf(state, last.plan.path).parked.delete(one);
   for (const past of unit === undefined ? [last] : jobsThatBuilt(state.past, last.plan.path, unit)) {
     if (unit !== undefined && builtUnits(past).length > 1) past.undone = [...(past.undone ?? []), unit];
     else past.outcome = 'undone';

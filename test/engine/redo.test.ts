@@ -63,7 +63,10 @@ test('an uncommitted sprint keeps its ticks through a failed redo, and its undo 
   const plan = rig.plan(4);
 
   rig.agent.reset();
-  rig.agent.on({ role: 'implement' }, { ...writes({ 'src/4.2/a.txt': 'half\n' }), claim: { blocked: { 2: 'no font' } } });
+  rig.agent.on(
+    { role: 'implement' },
+    { ...writes({ 'src/4.2/a.txt': 'half\n' }), claim: { blocked: { 2: 'no font' } } },
+  );
   const failed = await rig.run('redo', '4.2', '--no-review', '--max-attempts', '1', ...NOTE);
   expect(failed).toExit(1);
   expect(failed.output).toContain('the change that the user asked for was not made');
