@@ -50,6 +50,8 @@ export interface Session extends CommandViews {
   finishesUndo?: boolean;
   /** It deals with unfinished landings itself. For any other command they are finished first. */
   handlesLandings?: boolean;
+  /** Whether its project is found by `docs/phases/`, where the workflow does not tell. */
+  phases?: boolean;
   /** The caller holds the tree's lock already. */
   isLocked?: boolean;
   /** What `--dry-run` prints. */
@@ -197,7 +199,8 @@ export function commandOf({ argv = ['phase-run'] }: SharedFlags): string {
   return shellJoin(argv);
 }
 
-function hasPhases({ workflow }: Session): boolean {
+function hasPhases({ workflow, phases }: Session): boolean {
+  if (phases !== undefined) return phases;
   return workflow === 'phase' || workflow === 'verify' || workflow === 'draft' || workflow === 'finish';
 }
 

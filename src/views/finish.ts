@@ -1,6 +1,7 @@
-import type { Failure, Outcome, Removal, Step } from '../commands/finish/state.ts';
+import type { Failure, Outcome, Removal, Step, TasksLeft } from '../commands/finish/state.ts';
 import { oneLine, shellQuote } from '../system/text.ts';
 import type { WorktreeRecord } from '../workspace/worktree-record.ts';
+import { headingOf, idOf, labelOf } from '../workspace/worktree-record.ts';
 import { count, indent, list, quoted, shownPath } from './format.ts';
 import { refusalWords } from './wording/commit-refusal.ts';
 import { INSTALL_NEEDED, installFailureLines, installLine } from './wording/install.ts';
@@ -8,23 +9,28 @@ import { noticePassage } from './wording/notices.ts';
 
 /** `again` is the command that finishes the phase, without --cleanup. */
 export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: string, cleanup: boolean): string {
-  const { phase, branch, startedFrom } = record;
+  const { branch, startedFrom } = record;
+  const label = labelOf(idOf(record));
   if (outcome.status !== 'MERGED') {
     const [headline, ...rest] = failureLines(record, outcome);
-    const whole = `Nothing was merged into ${startedFrom}. The phase's work is whole in ${shown(record)}.`;
+    const whole = `Nothing was merged into ${startedFrom}. The ${record.list ? 'list' : 'phase'}'s work is whole in ${shown(record)}.`;
     return text(`${outcome.status}: ${headline}`, [...rest, `Then run: ${again}${cleanup ? ' --cleanup' : ''}`, whole]);
   }
   const headline = outcome.already
-    ? `phase ${phase} is already finished: ${startedFrom} has every commit of ${branch}.`
-    : `phase ${phase} is in ${startedFrom}, at ${outcome.commit.slice(0, 8)}.`;
+    ? `${label} is already finished: ${startedFrom} has every commit of ${branch}.`
+    : `${label} is in ${startedFrom}, at ${outcome.commit.slice(0, 8)}.`;
   const installs = outcome.installs ? [INSTALL_NEEDED, ...indent(outcome.installs.map(installLine))] : [];
-  return text(`MERGED: ${headline}`, [...removalLines(record, outcome.cleanup, again), ...installs]);
+  return text(`MERGED: ${headline}`, [
+    ...leftLines(outcome.left),
+    ...removalLines(record, outcome.cleanup, again),
+    ...installs,
+  ]);
 }
 
 export function keptText(record: WorktreeRecord, again: string): string {
-  return text(`Phase ${record.phase} is kept in ${shown(record)}, and is not merged.`, [
+  return text(`${headingOf(idOf(record))} is kept in ${shown(record)}, and is not merged.`, [
     `Merge it into ${record.startedFrom} with: ${again}`,
-    'A phase that starts before then will not see its work.',
+    `A ${record.list ? 'run' : 'phase'} that starts before then will not see its work.`,
   ]);
 }
 
@@ -147,12 +153,20 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
       return [`a run is working in the main checkout (pid ${failure.pid}).`, 'Wait until it ends.'];
     case 'no-base':
       return [
-        `the branch ${startedFrom}, from which the phase was started, is gone.`,
-        `Make it again where the phase should go: git branch ${shellQuote(startedFrom)} COMMIT`,
+        `the branch ${startedFrom}, from which the worktree was made, is gone.`,
+        `Make it again where the work should go: git branch ${shellQuote(startedFrom)} COMMIT`,
       ];
     case 'moving':
       return [`${startedFrom} kept getting new commits while the checks ran.`, 'Wait until it is quiet.'];
   }
+}
+
+function leftLines(left: TasksLeft | undefined): string[] {
+  if (!left) return [];
+  return [
+    ...left.parked.map(({ id, branch }) => oneLine(`${id} is parked, and not merged: its work is on ${branch}.`, 500)),
+    ...(left.open.length > 0 ? [`Still open: ${list(left.open)}.`] : []),
+  ];
 }
 
 function removalLines(record: WorktreeRecord, removal: Removal, again: string): string[] {

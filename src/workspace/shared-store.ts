@@ -2,6 +2,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Store, storeFor } from '../journal/store/store.ts';
 
+/** A phase's number, or the name of a task list. It is what `finish` takes. */
+export type WorktreeId = number | string;
+
+/** The name of the worktree's folder, and of its records. */
+export function worktreeName(id: WorktreeId): string {
+  return `${typeof id === 'number' ? 'phase' : 'queue'}-${id}`;
+}
+
 /** Where the records are that all working trees of a repository share. They lie in the main checkout's store. */
 export class SharedStore {
   private readonly dir: string;
@@ -16,40 +24,39 @@ export class SharedStore {
     this.finish = new Store(join(this.dir, 'finish'));
   }
 
-  record(phase: number): string {
-    return join(this.dir, 'worktrees', `phase-${phase}.json`);
+  record(id: WorktreeId): string {
+    return join(this.dir, 'worktrees', `${worktreeName(id)}.json`);
   }
 
-  /** The phases that have a record, in order. */
-  phases(): number[] {
-    return namesIn(join(this.dir, 'worktrees'))
-      .flatMap((name) => /^phase-(\d+)\.json$/.exec(name)?.[1] ?? [])
-      .map(Number)
-      .sort((a, b) => a - b);
+  /** The worktrees that have a record: the phases in order, then the task lists. */
+  ids(): WorktreeId[] {
+    const names = namesIn(join(this.dir, 'worktrees'));
+    const phases = names.flatMap((name) => /^phase-(\d+)\.json$/.exec(name)?.[1] ?? []).map(Number);
+    return [...phases.sort((a, b) => a - b), ...names.flatMap((name) => /^queue-(.+)\.json$/.exec(name)?.[1] ?? [])];
   }
 
-  /** The lock and the install logs of one phase's set-up. */
-  setupOf(phase: number): Store {
-    return new Store(join(this.setup.dir, `phase-${phase}`));
+  /** The lock and the install logs of one worktree's set-up. */
+  setupOf(id: WorktreeId): Store {
+    return new Store(join(this.setup.dir, worktreeName(id)));
   }
 
-  /** The output of the hooks and checks of one phase's finish. */
-  finishOf(phase: number): Store {
-    return new Store(join(this.finish.dir, `phase-${phase}`));
+  /** The output of the hooks and checks of one worktree's finish. */
+  finishOf(id: WorktreeId): Store {
+    return new Store(join(this.finish.dir, worktreeName(id)));
   }
 
-  memo(phase: number): string {
-    return join(this.finish.dir, `phase-${phase}.json`);
+  memo(id: WorktreeId): string {
+    return join(this.finish.dir, `${worktreeName(id)}.json`);
   }
 
   /** Where a worktree is moved to be deleted. */
-  trash(phase: number): string {
-    return join(this.finish.dir, `trash-${phase}`);
+  trash(id: WorktreeId): string {
+    return join(this.finish.dir, `trash-${id}`);
   }
 
   /** What is kept of a worktree that was removed at `tip`. */
-  archive(phase: number, tip: string): string {
-    return join(this.finish.dir, 'kept', `phase-${phase}-${tip.slice(0, 8)}`);
+  archive(id: WorktreeId, tip: string): string {
+    return join(this.finish.dir, 'kept', `${worktreeName(id)}-${tip.slice(0, 8)}`);
   }
 
   archives(): string[] {

@@ -100,7 +100,8 @@ export function resolvePrompt(
 export function resolvePhasePrompt(
   skills: Skills,
   merge: Pick<Setting, 'appRoot' | 'conventionFiles'> & {
-    phase: number;
+    /** Such as "phase 4". */
+    subject: string;
     title: string;
     plan: string;
     ref: string;
@@ -110,7 +111,7 @@ export function resolvePhasePrompt(
   },
 ): string {
   const assignment = render(skills, 'resolve-conflict/phase-brief.md', {
-    phase: String(merge.phase),
+    subject: merge.subject,
     title: inline(merge.title),
     plan: inline(merge.plan),
     appRoot: inline(merge.appRoot),

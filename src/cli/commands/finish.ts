@@ -1,7 +1,6 @@
 // With --json, stdout holds one object. A worktree run holds its object back, and `afterWorktreeRun` prints it,
 // with a `finish` field if a merge was tried. So `afterWorktreeRun` must be called after every worktree run.
 
-import { dirname, join } from 'node:path';
 import {
   finishPhase,
   hasUnmergedWork,
@@ -21,7 +20,16 @@ import { shellJoin, shellQuote } from '../../system/text.ts';
 import { decide, keptText, nothingToMergeText, outcomeText, stepText } from '../../views/finish.ts';
 import { worktreeEnv } from '../../workspace/environment.ts';
 import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
-import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { SharedStore, type WorktreeId } from '../../workspace/shared-store.ts';
+import {
+  headingOf,
+  idOf,
+  labelOf,
+  readWorktreeRecord,
+  type WorktreeRecord,
+  workspaceIn,
+  worktreeAt,
+} from '../../workspace/worktree-record.ts';
 import { canAsk } from '../asking.ts';
 import { endingOf, exitCodeOf } from '../endings.ts';
 import { type SharedFlags, settingsFrom } from '../flags.ts';
@@ -46,32 +54,48 @@ interface Result {
   [more: string]: unknown;
 }
 
-export async function finish(phase: number, flags: FinishFlags): Promise<number> {
+export async function finish(name: string | undefined, flags: FinishFlags): Promise<number> {
   if (flags.dryRun)
     throw new UserError('usage', {
       message: '`finish` has no dry run.',
-      hint: 'Leave out --dry-run to merge the phase.',
+      hint: 'Leave out --dry-run to merge it.',
     });
   const { repoRoot } = await openProject({ ...projectOptions(flags, true), ...ROOTS_ONLY });
-  if (!repoRoot) throw noWorktree(phase);
+  const given = name !== undefined && /^\d+$/.test(name) ? Number(name) : name;
+  if (!repoRoot) throw noWorktree(given, []);
   const { commonDir } = await openRepo(repoRoot);
-  const record = readWorktreeRecord(commonDir, phase);
-  if (!record && !readMemo(commonDir, phase).removed) throw noWorktree(phase);
+  const ids = new SharedStore(commonDir).ids();
+  const id = given ?? onlyWorktree(ids, worktreeAt(commonDir, repoRoot));
+  // A name becomes part of a path.
+  if (!/^[a-z0-9-]+$/.test(String(id))) throw noWorktree(id, ids);
+  const record = readWorktreeRecord(commonDir, id);
+  if (!record && !readMemo(commonDir, id).removed) throw noWorktree(id, ids);
   if (record && flags.resolve)
-    requireAgents(flags, await loadConfig(join(record.mainRoot, dirname(record.plan), '..', '..')), [
-      { role: 'resolve-conflict' },
-    ]);
-  const result = record ? await finishUnderLock(record, flags) : nothingLeft(phase, flags);
+    requireAgents(flags, await loadConfig(workspaceIn(record.mainRoot, record)), [{ role: 'resolve-conflict' }]);
+  const result = record ? await finishUnderLock(record, flags) : nothingLeft(id, flags);
   if (flags.json) process.stdout.write(`${mask(JSON.stringify(result))}\n`);
   return result.exitCode;
+}
+
+/** The worktree that the command was started in, or else the only one. */
+function onlyWorktree(ids: WorktreeId[], here: WorktreeRecord | undefined): WorktreeId {
+  if (here) return idOf(here);
+  if (ids[0] === undefined) throw noWorktree(undefined, ids);
+  if (ids.length === 1) return ids[0];
+  throw new UserError('usage', { message: `There are ${ids.length} worktrees to finish.`, hint: choices(ids) });
+}
+
+function choices(ids: WorktreeId[]): string {
+  return ['Name one:', ...ids.map((id) => `phase-run finish ${id}`)].join('\n');
 }
 
 /** Merges or keeps the worktree of a run that has ended, and returns the command's exit code. */
 export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlags, exitCode: number): Promise<number> {
   const passed = exitCode === 0 && !flags.dryRun;
-  const question = `Merge phase ${record.phase} into ${record.startedFrom}?`;
+  const question = `Merge ${labelOf(idOf(record))} into ${record.startedFrom}?`;
   if (!passed || !(flags.merge || (canAsk(flags) && (await decide(question, 'Merge it now', 'Keep the worktree'))))) {
-    if (passed) say(flags, `\n${await keptMessage(record, flags)}`);
+    // A night that parked a task exits 1, and the rest of its work can be merged.
+    if (passed || (record.list && exitCode === 1)) say(flags, `\n${await keptMessage(record, flags)}`);
     releaseJson();
     return exitCode;
   }
@@ -93,19 +117,20 @@ async function keptMessage(record: WorktreeRecord, flags: FinishFlags): Promise<
 }
 
 async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Promise<Result> {
-  const { phase, branch, startedFrom: into, path: worktree } = record;
+  const { phase, list, branch, startedFrom: into, path: worktree } = record;
+  const id = idOf(record);
   const stoodInside = isInside(worktree, process.cwd());
   const main = await openRepo(record.mainRoot);
   const tell = (step: Step): void => say(flags, `${stepText(record, step)}\n`);
-  const question = `Phase ${phase} is merged. Remove its worktree and the branch ${branch}?`;
+  const question = `${headingOf(id)} is merged. Remove its worktree and the branch ${branch}?`;
   const wantsCleanup = async (): Promise<boolean> =>
     flags.cleanup === true || (canAsk(flags) && decide(question, 'Remove them', 'Keep them'));
   const { signal, release } = trapSignals();
   try {
     const lock = await waitForFinishLock(main.commonDir, { signal, tell });
     try {
-      // The finish that held the lock may have finished this same phase.
-      if (!readWorktreeRecord(main.commonDir, phase)) return nothingLeft(phase, flags);
+      // The finish that held the lock may have finished this same worktree.
+      if (!readWorktreeRecord(main.commonDir, id)) return nothingLeft(id, flags);
       const { check, checkTimeoutMs: timeoutMs } = settingsFrom(flags, {});
       const { chooseAppRoot } = projectOptions(flags, true);
       const startRun: Finish['startRun'] = (work) =>
@@ -120,7 +145,7 @@ async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Prom
       const isPaused =
         outcome.status === 'BLOCKED' &&
         (outcome.reason === 'commit' || (outcome.reason === 'resolver' && outcome.paused));
-      return { ...outcome, exitCode: merged ? 0 : isPaused ? 3 : 1, phase, branch, into, worktree, next };
+      return { ...outcome, exitCode: merged ? 0 : isPaused ? 3 : 1, phase, list, branch, into, worktree, next };
     } finally {
       lock.release();
     }
@@ -128,7 +153,7 @@ async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Prom
     if (!(error instanceof Halt)) throw error;
     const next = finishCommand(record, flags, flags.cleanup);
     say(flags, `Interrupted, and nothing is lost. Go on with: ${next}\n`);
-    return { status: 'interrupted', exitCode: exitCodeOf(endingOf(error), true), phase, next };
+    return { status: 'interrupted', exitCode: exitCodeOf(endingOf(error), true), phase, list, next };
   } finally {
     release();
   }
@@ -151,19 +176,27 @@ async function runInWorktree(
       flagArgs: undefined,
       unattended: true,
     },
-    { workflow: 'finish', isLocked: true, preflight: () => {}, work, result: () => '' },
+    { workflow: 'finish', phases: !record.list, isLocked: true, preflight: () => {}, work, result: () => '' },
   );
 }
 
-function nothingLeft(phase: number, flags: FinishFlags): Result {
-  say(flags, `MERGED: phase ${phase} is already finished, and its worktree is removed.\n`);
-  return { status: 'MERGED', exitCode: 0, phase, already: true, cleanup: { removed: true }, next: null };
+function nothingLeft(id: WorktreeId, flags: FinishFlags): Result {
+  say(flags, `MERGED: ${labelOf(id)} is already finished, and its worktree is removed.\n`);
+  return {
+    status: 'MERGED',
+    exitCode: 0,
+    [typeof id === 'number' ? 'phase' : 'list']: id,
+    already: true,
+    cleanup: { removed: true },
+    next: null,
+  };
 }
 
-function noWorktree(phase: number): UserError {
+function noWorktree(id: WorktreeId | undefined, others: WorktreeId[]): UserError {
+  const start = `Start one with \`phase-run ${typeof id === 'number' ? id : 'work'} --worktree\`.`;
   return new UserError('usage', {
-    message: `Phase ${phase} has no worktree here, so there is nothing to finish.`,
-    hint: `Start one with \`phase-run ${phase} --worktree\`.`,
+    message: `${id === undefined ? 'There is' : `${headingOf(id)} has`} no worktree here, so there is nothing to finish.`,
+    hint: typeof id === 'string' && others.length > 0 ? choices(others) : start,
   });
 }
 
@@ -173,7 +206,7 @@ function finishCommand(record: WorktreeRecord, flags: FinishFlags, cleanup = fal
 
 function finishArgv(record: WorktreeRecord, flags: FinishFlags, cleanup = false): string[] {
   return [
-    ...['phase-run', 'finish', String(record.phase)],
+    ...['phase-run', 'finish', String(idOf(record))],
     ...(hasFlag(flags.argv ?? [], '-C') ? ['-C', record.mainRoot] : []),
     ...(flags.check ? ['--check', flags.check] : []),
     ...(flags.checkTimeout ? ['--check-timeout', `${flags.checkTimeout / 1000}s`] : []),

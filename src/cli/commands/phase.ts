@@ -32,8 +32,8 @@ import { session } from '../session.ts';
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
   if (flags.worktree && !flags.env) {
-    const { runInWorktree } = await import('../worktree.ts');
-    return runInWorktree(targets, flags, runPhases, (project) => preflight(targets, flags, project));
+    const { runPhaseInWorktree } = await import('../worktree.ts');
+    return runPhaseInWorktree(targets, flags, runPhases, (project) => preflight(targets, flags, project));
   }
   return session(flags, {
     workflow: 'phase',

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { requireCommittable, stillParked } from '../../engine/index.ts';
+import type { Repo } from '../../git/repo.ts';
 import { findTaskList } from '../../plans/tasks/find.ts';
 import { type TaskSource, taskSource } from '../../plans/tasks/source.ts';
 import type { Project } from '../../project/project.ts';
@@ -19,6 +20,9 @@ import { requireCleanTree, session } from '../session.ts';
 export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'steps' | 'max'>> {
   tasks?: string;
   phase?: string;
+  worktree?: boolean;
+  /** The list's path, where `--worktree` has found it already. */
+  list?: string;
 }
 
 export async function work(max: number | undefined, given: WorkFlags): Promise<number> {
@@ -36,16 +40,17 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
       hint: 'Leave out one of them.',
     });
   }
+  if (flags.worktree && !flags.env) {
+    const { runListInWorktree } = await import('../worktree.ts');
+    return runListInWorktree(
+      given,
+      (there) => work(max, there),
+      (project, repo, list) => preflight(max, { ...flags, list }, project, repo),
+    );
+  }
   return session(flags, {
     workflow: 'queue',
-    async preflight(project, repo) {
-      const options = optionsFrom(max, flags, project);
-      const plan = sourceIn(project, flags).read();
-      const { waves } = queueSchedule(project, plan, () => false, options);
-      if (options.isolate) await requireIsolatable(project, plan.path);
-      await (options.isolate ? requireCommittable(repo) : requireCleanTree(repo));
-      if (waves.length > 0) requireAgents(flags, project.config, options.steps);
-    },
+    preflight: (project, repo) => preflight(max, flags, project, repo),
     async schedules(location) {
       const { project, repo } = location;
       const plan = sourceIn(project, flags).read();
@@ -64,8 +69,23 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
   });
 }
 
+async function preflight(
+  max: number | undefined,
+  flags: WorkFlags,
+  project: Project,
+  repo: Repo | null,
+): Promise<void> {
+  const options = optionsFrom(max, flags, project);
+  const plan = sourceIn(project, flags).read();
+  const { waves } = queueSchedule(project, plan, () => false, options);
+  if (options.isolate) await requireIsolatable(project, plan.path);
+  await (options.isolate || flags.worktree ? requireCommittable(repo) : requireCleanTree(repo));
+  if (waves.length > 0) requireAgents(flags, project.config, options.steps);
+}
+
 function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, open?: string): TaskSource {
-  const path = flags.tasks === undefined ? (open ?? findTaskList(root)) : findTaskList(root, resolve(flags.tasks));
+  const path =
+    flags.list ?? (flags.tasks === undefined ? (open ?? findTaskList(root)) : findTaskList(root, resolve(flags.tasks)));
   return Object.assign(taskSource(path, { root, phase: flags.phase }), {
     closedByAgent: config.queue?.close === 'agent',
   });

@@ -88,8 +88,8 @@ export function declarePhases(program: Command): void {
 
   const finish = program
     .command('finish')
-    .description("commit a phase's worktree, and merge it back")
-    .argument('<phase>', 'a phase that was run with --worktree', wholeNumber(0))
+    .description('commit the worktree of a phase or a task list, and merge it back')
+    .argument('[phase]', "a phase that was run with --worktree, or such a list's name (default: the only worktree)")
     .option('--resolve', 'have an agent resolve conflicts; the checks must then pass')
     .option('--cleanup', 'remove the worktree and its branch once they are merged');
   // `finish` accepts all of a run's flags, so that they can be repeated. Its help shows only those that it uses.
@@ -101,7 +101,8 @@ export function declarePhases(program: Command): void {
   finish.action(
     lazyAction(async () => {
       const command = await import('../commands/finish.ts');
-      return (phase: number, flags: object) => command.finish(phase, { ...flags, agentArgs: agentArgs(finish) });
+      return (name: string | undefined, flags: object) =>
+        command.finish(name, { ...flags, agentArgs: agentArgs(finish) });
     }),
   );
 }

@@ -14,7 +14,7 @@ import { filesOnlyIn, saveFiles } from '../../workspace/own-files.ts';
 import { type Cleaning, removeWorkspaces } from '../../workspace/pool/remove.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { submodulesWithOwnWork } from '../../workspace/submodules.ts';
-import { removeWorktreeRecord } from '../../workspace/worktree-record.ts';
+import { idOf, removeWorktreeRecord } from '../../workspace/worktree-record.ts';
 import { type Finish, type Removal, remember } from './state.ts';
 import { type Finishing, sortDirty } from './work.ts';
 
@@ -70,7 +70,7 @@ export async function removeRemains(finish: Finish, tip: string): Promise<Remova
   if ((await listWorktrees(main)).some(({ branch }) => branch === record.branch))
     return { removed: false, why: 'in-use' };
   if ((await listBranches(main)).has(record.branch)) await deleteBranch(main, record.branch, tip);
-  removeWorktreeRecord(main.commonDir, record.phase);
+  removeWorktreeRecord(main.commonDir, idOf(record));
   return { removed: true, logs: existsSync(archive) ? archive : null, saved: [] };
 }
 
@@ -97,9 +97,9 @@ function isRunLog({ record }: Finish, path: string): boolean {
 }
 
 function archiveOf({ main, record }: Finish, tip: string): string {
-  return new SharedStore(main.commonDir).archive(record.phase, tip);
+  return new SharedStore(main.commonDir).archive(idOf(record), tip);
 }
 
 function trashFolders({ main, record }: Finish): [string, string] {
-  return [new SharedStore(main.commonDir).trash(record.phase), `${record.path}.removed`];
+  return [new SharedStore(main.commonDir).trash(idOf(record)), `${record.path}.removed`];
 }

@@ -15,6 +15,8 @@ import { unique } from '../../system/text.ts';
 import { runInstalls } from '../../workspace/install.ts';
 import { regenerationsFor } from '../../workspace/install-commands.ts';
 import { mergeDependencyFiles } from '../../workspace/lockfiles.ts';
+import { idOf } from '../../workspace/worktree-record.ts';
+import { planFilesOf } from '../worktree/plan.ts';
 import { installBeforeChecks } from './dependencies.ts';
 import { closeResolverJob, runResolver } from './resolver.ts';
 import { type Failure, type Resolving, readMemo, remember } from './state.ts';
@@ -39,7 +41,8 @@ export async function resolveConflicts(
     context.dir,
   );
   const conflict = { status: 'CONFLICT', reason: 'conflict', files: conflicts } as const;
-  const isGuarded = unresolved.some((path) => path === record.plan || posix.basename(path) === CONFIG_FILE);
+  const planFiles = planFilesOf(record);
+  const isGuarded = unresolved.some((path) => planFiles.includes(path) || posix.basename(path) === CONFIG_FILE);
   if (unresolved.length > 0 && (!finish.resolve || isGuarded)) {
     await abortMerge(tree);
     remember(finish, { merging: undefined });
@@ -78,7 +81,7 @@ export async function resolveConflicts(
 /** Goes on with the conflicts that a killed or paused finish was resolving, or else takes that merge back. */
 export async function recoverConflicts(finish: Finishing): Promise<Failure | null> {
   const { tree, record } = finish;
-  const { merging, resolving } = readMemo(tree.commonDir, record.phase);
+  const { merging, resolving } = readMemo(tree.commonDir, idOf(record));
   const { branch, head } = await readHead(tree);
   if (resolving && branch !== record.branch)
     return { status: 'BLOCKED', reason: 'other-branch', folder: tree.root, on: branch, wanted: record.branch };

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { listChanges } from '../../git/snapshots/diff.ts';
 import { treeIds } from '../../git/snapshots/objects.ts';
 import type { Install } from '../../model/dependencies.ts';
@@ -9,6 +9,7 @@ import { unique } from '../../system/text.ts';
 import { installKeepingTree } from '../../workspace/install.ts';
 import { reinstallsFor } from '../../workspace/install-commands.ts';
 import { updateSubmodules } from '../../workspace/submodules.ts';
+import { idOf, workspaceIn } from '../../workspace/worktree-record.ts';
 import { type Failure, type Finish, readMemo, remember } from './state.ts';
 import { contextOf, type Finishing, noticesOf, projectOf, withWorkTree } from './work.ts';
 
@@ -26,7 +27,7 @@ export async function followSubmodules(finish: Finishing): Promise<Failure | nul
 
 /** Comes before the merge, which may be killed, or conflict and be made by hand. */
 export async function noteIncomingManifests(finish: Finishing, tip: string, base: string): Promise<void> {
-  const { manifests = [] } = readMemo(finish.main.commonDir, finish.record.phase);
+  const { manifests = [] } = readMemo(finish.main.commonDir, idOf(finish.record));
   remember(finish, { manifests: unique([...manifests, ...(await manifestsChanged(finish, tip, base))]) });
 }
 
@@ -37,7 +38,7 @@ export async function installBeforeChecks(finish: Finishing, tip: string): Promi
   const [kept] = verified ? await treeIds(finish.tree, [verified]) : [];
   const changed = [
     ...state.dependencies.stale,
-    ...(readMemo(finish.main.commonDir, record.phase).manifests ?? []),
+    ...(readMemo(finish.main.commonDir, idOf(record)).manifests ?? []),
     ...(kept ? await manifestsChanged(finish, kept, tip) : []),
   ];
   if (changed.length === 0) return null;
@@ -54,7 +55,7 @@ export async function installBeforeChecks(finish: Finishing, tip: string): Promi
 /** What the user has to run in the main checkout, once it has moved from `base` to `tip`. */
 export async function installsAfterLanding(finish: Finish, base: string, tip: string): Promise<Install[]> {
   const { main, record } = finish;
-  const workspace = join(main.root, dirname(record.plan), '..', '..');
+  const workspace = workspaceIn(main.root, record);
   // The phase is merged by now, so a broken config is no reason to fail.
   const config = await loadConfig(workspace).catch((): Project['config'] => ({}));
   const checkout = { root: main.root, appRoot: resolve(workspace, config.app_root ?? '.'), config, isWorktree: false };

@@ -25,6 +25,7 @@ import { shellQuote } from '../../system/text.ts';
 import { saveFiles } from '../../workspace/own-files.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { headingOf, idOf, startCommand } from '../../workspace/worktree-record.ts';
 import { removeRemains, removeWorktree } from './cleanup.ts';
 import { recoverConflicts, resolveConflicts } from './conflicts.ts';
 import { followSubmodules, installBeforeChecks, installsAfterLanding, noteIncomingManifests } from './dependencies.ts';
@@ -40,36 +41,43 @@ import {
   recoverChecks,
   refusalFailure,
   sortDirty,
+  tasksLeft,
 } from './work.ts';
 
 /** How often to start over because someone committed in the main checkout meanwhile. */
 const ROUNDS = 3;
 const KEPT = { removed: false, why: 'not-asked' } as const;
 
-/** Commits a phase's worktree, merges it back and, if that is wanted, removes it. */
+/** Commits a worktree, merges it back and, if that is wanted, removes it. */
 export async function finishPhase(finish: Finish): Promise<Outcome> {
   const { record } = finish;
   // Without its .git file, git would take the folder for a part of the main checkout.
   if (!existsSync(join(record.path, '.git'))) return finishWithoutFolder(finish);
   const tree = await openRepo(record.path);
   const store = storeFor(tree.gitDir, record.path);
-  const lock = acquireLock(store.dir, { command: `phase-run finish ${record.phase}` });
+  const lock = acquireLock(store.dir, { command: `phase-run finish ${idOf(record)}` });
   try {
     const state = foldState(readJournal(store.journal));
     const wave = [...state.jobs.values()].find(({ workflow }) => workflow !== 'finish');
-    if (wave)
+    if (wave) {
+      const [unit, group] = record.list ? ['task', 'task'] : ['sprint', 'wave'];
+      const whyOpen = wave.placement
+        ? `a ${unit}, whose work has not landed in its worktree`
+        : `a ${group}, so its worktree holds work that is not verified`;
       throw new UserError('tree', {
-        message: `Phase ${record.phase} stopped in the middle of ${wave.placement ? 'a sprint, whose work has not landed in its worktree' : 'a wave, so its worktree holds work that is not verified'}.`,
-        hint: `Resume it with \`${commandText(wave.command)}\`, or give ${wave.placement ? 'it' : 'the wave'} up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
+        message: `${headingOf(idOf(record))} stopped in the middle of ${whyOpen}.`,
+        hint: `Resume it with \`${commandText(wave.command)}\`, or give ${wave.placement ? 'it' : `the ${group}`} up with \`phase-run abandon -C ${shellQuote(record.path)}\`.`,
       });
+    }
     // A resolver may have outlived a killed finish.
     await endSurvivors(store.folder('processes'));
     const finishing = { ...finish, tree, state };
     const merged = await merge(finishing);
     remember(finish, { failed: 'status' in merged ? summaryOf(merged) : undefined });
     if ('status' in merged) return merged;
+    const left = await tasksLeft(finishing);
     const cleanup = (await finish.wantsCleanup()) ? await removeWorktree(finishing) : KEPT;
-    return { status: 'MERGED', ...merged, cleanup };
+    return { status: 'MERGED', ...merged, ...(left && { left }), cleanup };
   } finally {
     lock.release();
   }
@@ -140,10 +148,10 @@ async function merge(finish: Finishing): Promise<Failure | Merged> {
 /** Recovers from a finish that was killed. */
 async function recover(finish: Finishing): Promise<void> {
   const { tree, record } = finish;
-  const { merging, checking } = readMemo(tree.commonDir, record.phase);
+  const { merging, checking } = readMemo(tree.commonDir, idOf(record));
   if (merging && (mergeHead(tree) === merging || (await interruptedMerge(tree, (await tips(finish)).tip, merging)))) {
     // Someone may have begun to resolve it.
-    const saved = new SharedStore(tree.commonDir).finishOf(record.phase).folder(`merge-${Date.now()}`);
+    const saved = new SharedStore(tree.commonDir).finishOf(idOf(record)).folder(`merge-${Date.now()}`);
     saveFiles(tree.root, (await sortDirty(finish)).work, saved);
     await abortMerge(tree);
     finish.tell({ kind: 'merge-redone', saved });
@@ -174,7 +182,7 @@ async function bringIn(finish: Finishing, base: string, tip: string): Promise<Fa
 /** Runs the checks after any unchecked change: a merge (even one made by hand), a hook's rewrite, or an edit since the last wave. */
 async function checkIfDue(finish: Finishing, base: string): Promise<Failure | null> {
   const { tree, record } = finish;
-  const { unchecked, checked } = readMemo(tree.commonDir, record.phase);
+  const { unchecked, checked } = readMemo(tree.commonDir, idOf(record));
   const { tip } = await tips(finish);
   if (!unchecked && checked === tip) return null;
   const isDue = unchecked || (await hasMerges(tree, base, tip)) || (await isEditedSinceVerified(finish, tip));
@@ -189,7 +197,7 @@ async function checkIfDue(finish: Finishing, base: string): Promise<Failure | nu
     return refused;
   }
   // A hook rewrote it in turn. Nothing is committed after this round, so what lands is what was checked.
-  const failure = readMemo(tree.commonDir, record.phase).unchecked ? await checkWork(finish) : null;
+  const failure = readMemo(tree.commonDir, idOf(record)).unchecked ? await checkWork(finish) : null;
   if (!failure) remember(finish, { unchecked: false, checked: (await tips(finish)).tip });
   return failure;
 }
@@ -222,13 +230,13 @@ async function tips({ main, record }: Finish): Promise<{ base: string | undefine
 
 async function finishWithoutFolder(finish: Finish): Promise<Outcome> {
   const { main, record } = finish;
-  const { removed } = readMemo(main.commonDir, record.phase);
+  const { removed } = readMemo(main.commonDir, idOf(record));
   const { base, tip } = await tips(finish);
   const commit = tip || removed;
   if (!commit || !base || !(await isAncestor(main, commit, base)))
     throw new UserError('tree', {
-      message: `Phase ${record.phase}'s worktree is gone from ${record.path}, and ${record.branch} is ${tip ? 'not merged' : 'gone too'}.`,
-      hint: `Set it up again with \`phase-run ${record.phase} --worktree\`.`,
+      message: `${headingOf(idOf(record))}'s worktree is gone from ${record.path}, and ${record.branch} is ${tip ? 'not merged' : 'gone too'}.`,
+      hint: `Set it up again with \`${startCommand(record)}\`.`,
     });
   const cleanup = removed === commit || (await finish.wantsCleanup()) ? await removeRemains(finish, commit) : KEPT;
   return { status: 'MERGED', commit, already: true, cleanup };

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { resolvePhasePrompt } from '../../agents/prompts/feature.ts';
 import {
   abandonKeeping,
@@ -17,12 +16,13 @@ import {
 import type { Ending } from '../../model/endings.ts';
 import { blankUnit, type Unit } from '../../model/unit.ts';
 import { isManifest } from '../../plans/modules.ts';
-import { phaseSource } from '../../plans/phase/source.ts';
-import type { PlanSource } from '../../plans/source.ts';
 import { checkoutJob } from '../../state/state.ts';
 import { relativePath } from '../../system/files.ts';
 import { shellQuote, unique } from '../../system/text.ts';
 import { canRegenerate, regenerationsFor, reinstallsFor } from '../../workspace/install-commands.ts';
+import { worktreeName } from '../../workspace/shared-store.ts';
+import { idOf, labelOf } from '../../workspace/worktree-record.ts';
+import { planSourceOf } from '../worktree/plan.ts';
 import { type Resolving, readMemo } from './state.ts';
 import { checksOf, type Finishing, mergeSubject } from './work.ts';
 
@@ -49,7 +49,7 @@ export async function closeResolverJob(finish: Finishing): Promise<void> {
   if (!checkoutJob(finish.state)) return;
   await inWorktree(finish, async (run) => {
     const job = checkoutJob(run.state);
-    if (job) await abandonKeeping(run, job, planOf(finish));
+    if (job) await abandonKeeping(run, job, planSourceOf(finish.record));
     return { kind: 'verified', status: 'FAIL', passed: false };
   });
 }
@@ -69,7 +69,7 @@ async function resolve(
   report: (why: string | null) => void,
 ): Promise<Ending> {
   const { phase, title, startedFrom: ref } = finish.record;
-  const source = planOf(finish);
+  const source = planSourceOf(finish.record);
   recoverPlan(run, source);
   prepareAgents(run, ['resolve-conflict']);
   const plan = { ...source.read(), phase };
@@ -87,7 +87,7 @@ async function resolve(
   };
   const prompt = resolvePhasePrompt(run.skills, {
     ...run.project,
-    phase,
+    subject: labelOf(idOf(finish.record)),
     title,
     plan: source.path,
     ref,
@@ -96,7 +96,7 @@ async function resolve(
     notes: run.settings.notes,
   });
   async function* job(): JobSequence<Ending> {
-    const subject = { ...mergeSubject(finish), id: `phase-${phase}` };
+    const subject = { ...mergeSubject(finish), id: worktreeName(idOf(finish.record)) };
     const { outcome } = yield jobSpec(run, source, plan, [unit], {
       ...mergeRules({ subjects: { [UNIT]: subject }, merge: { ref, conflicts } }),
       workflow: 'finish',
@@ -118,7 +118,7 @@ async function resolve(
 function installCommands({ tree, record }: Finishing, { project }: Run, conflicts: string[]): string[] {
   if (!conflicts.some(isManifest)) return [];
   const { appRoot, config } = project;
-  const { manifests = [] } = readMemo(tree.commonDir, record.phase);
+  const { manifests = [] } = readMemo(tree.commonDir, idOf(record));
   return [
     ...regenerationsFor(tree.root, conflicts.filter(canRegenerate)),
     ...reinstallsFor({ root: tree.root, appRoot, config, isWorktree: true }, [...conflicts, ...manifests]),
@@ -127,8 +127,4 @@ function installCommands({ tree, record }: Finishing, { project }: Run, conflict
     .map(({ command, cwd }) =>
       cwd === appRoot ? command : `cd ${shellQuote(`./${relativePath(appRoot, cwd)}`)} && ${command}`,
     );
-}
-
-function planOf({ record }: Finishing): PlanSource {
-  return phaseSource(join(record.path, record.plan));
 }

@@ -9,8 +9,9 @@ import type { Notice } from '../../model/notices.ts';
 import type { CheckResult } from '../../model/records.ts';
 import { writeAtomic } from '../../system/files.ts';
 import type { Env } from '../../system/process/spec.ts';
-import { SharedStore } from '../../workspace/shared-store.ts';
+import { SharedStore, type WorktreeId } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { idOf, labelOf } from '../../workspace/worktree-record.ts';
 
 /** One finish under way. Its caller holds the repository's finish lock. */
 export interface Finish {
@@ -72,6 +73,13 @@ export interface Merged {
   already: boolean;
   /** What brings the main checkout's dependencies up to date, if the phase changed a manifest. */
   installs?: Install[];
+  /** The tasks of a list that are not done. */
+  left?: TasksLeft;
+}
+
+export interface TasksLeft {
+  open: string[];
+  parked: { id: string; branch: string }[];
 }
 
 export type Outcome = Failure | ({ status: 'MERGED'; cleanup: Removal } & Merged);
@@ -119,15 +127,15 @@ const MEMO = z
 
 export type Memo = z.infer<typeof MEMO>;
 
-export function readMemo(commonDir: string, phase: number): Memo {
-  const hint = `Update phase-run, or delete this file. Then run the checks in the worktree, and clear away what does not belong in a commit, before \`phase-run finish ${phase}\`.`;
+export function readMemo(commonDir: string, id: WorktreeId): Memo {
+  const hint = `Update phase-run, or delete this file. Then run the checks in the worktree, and clear away what does not belong in a commit, before \`phase-run finish ${id}\`.`;
   const fits = (memo: Memo): boolean => MEMO.safeParse(memo).success;
   return (
-    readStored(new SharedStore(commonDir).memo(phase), fits, `The record of phase ${phase}'s last finish`, hint) ?? {}
+    readStored(new SharedStore(commonDir).memo(id), fits, `The record of ${labelOf(id)}'s last finish`, hint) ?? {}
   );
 }
 
 export function remember({ main, record }: Finish, changes: Memo): void {
-  const memo = { ...readMemo(main.commonDir, record.phase), ...changes, version: 1 };
-  writeAtomic(new SharedStore(main.commonDir).memo(record.phase), JSON.stringify(memo));
+  const memo = { ...readMemo(main.commonDir, idOf(record)), ...changes, version: 1 };
+  writeAtomic(new SharedStore(main.commonDir).memo(idOf(record)), JSON.stringify(memo));
 }

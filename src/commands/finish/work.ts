@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from '../../engine/index.ts';
+import { join, posix } from 'node:path';
+import { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork, stillParked } from '../../engine/index.ts';
 import { runChecks } from '../../gates/checks/run.ts';
 import { rewriteWatch } from '../../gates/work.ts';
 import { type CommitContext, makeCommit, onlyPaths, treeToCommit, unstageAll } from '../../git/commits/commit.ts';
@@ -13,8 +13,8 @@ import { DEPENDENCY_FOLDERS, hasBuildName } from '../../git/snapshots/ignore.ts'
 import { listFiles, treeIds } from '../../git/snapshots/objects.ts';
 import type { CommitRefusal, Subject } from '../../model/commits.ts';
 import type { Emit } from '../../model/events.ts';
-import type { Check, Plan } from '../../model/unit.ts';
-import { phaseSource } from '../../plans/phase/source.ts';
+import { type Check, type Plan, unitState } from '../../model/unit.ts';
+import { readablePlan } from '../../plans/source.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import { loadConfig } from '../../project/config.ts';
@@ -24,8 +24,10 @@ import { unique } from '../../system/text.ts';
 import { isOpen } from '../../workflows/phase/schedule.ts';
 import { worktreeEnv } from '../../workspace/environment.ts';
 import { openProject } from '../../workspace/open-project.ts';
-import { SharedStore } from '../../workspace/shared-store.ts';
-import { type Failure, type Finish, readMemo, remember } from './state.ts';
+import { SharedStore, worktreeName } from '../../workspace/shared-store.ts';
+import { headingOf, idOf, workspaceIn } from '../../workspace/worktree-record.ts';
+import { planSourceOf } from '../worktree/plan.ts';
+import { type Failure, type Finish, readMemo, remember, type TasksLeft } from './state.ts';
 
 /** A finish whose worktree is there, and locked. */
 export interface Finishing extends Finish {
@@ -58,7 +60,7 @@ export function mergeSubject({ record }: Finish): Omit<Subject, 'id'> {
 }
 
 export async function messagesOf(finish: Finish, subject: Omit<Subject, 'id'>): Promise<string[]> {
-  return commitMessages(await projectOf(finish), { ...subject, id: `phase-${finish.record.phase}` });
+  return commitMessages(await projectOf(finish), { ...subject, id: worktreeName(idOf(finish.record)) });
 }
 
 /** What is uncommitted: the work, and new files that never go into a commit. */
@@ -72,7 +74,7 @@ export async function sortDirty(finish: Finishing): Promise<{ work: string[]; le
   const never = new Set([
     ...copies,
     ...finish.state.leftovers,
-    ...(readMemo(main.commonDir, record.phase).leftovers ?? []),
+    ...(readMemo(main.commonDir, idOf(record)).leftovers ?? []),
   ]);
   const leftOut = new Set(
     fresh.filter((path) => never.has(path) || path.split('/').some((name) => DEPENDENCY_FOLDERS.includes(name))),
@@ -115,12 +117,24 @@ export function checksOf(ofProject: string[], plan: Plan): Check[] {
   return [...ofProject.map((command) => ({ command, optional: false })), ...built.flatMap((unit) => unit.checks)];
 }
 
+/** What a list's worktree has not built. Undefined for a phase, and for a list that is done. */
+export async function tasksLeft({ record, state, tree }: Finishing): Promise<TasksLeft | undefined> {
+  const plan = record.list === undefined ? null : readablePlan(planSourceOf(record));
+  const ids = (plan?.units ?? []).filter((unit) => unitState(unit) !== 'complete').map(({ id }) => id);
+  if (!plan || ids.length === 0) return undefined;
+  const parked = await stillParked(state, tree, plan);
+  return {
+    open: ids.filter((id) => !parked.get(id)?.branch),
+    parked: [...parked].flatMap(([id, { branch }]) => (branch && ids.includes(id) ? { id, branch } : [])),
+  };
+}
+
 /** Runs the checks, and reports the uncommitted files that they overwrite. */
 export async function checkWork(finish: Finishing): Promise<Failure | null> {
   const { record, tree } = finish;
   const project = await projectOf(finish);
   const ofProject = projectChecks(project, finish.check).map(({ command }) => command);
-  const checks = checksOf(ofProject, phaseSource(join(tree.root, record.plan)).read());
+  const checks = checksOf(ofProject, planSourceOf(record).read());
   finish.env = await worktreeEnv(project.appRoot);
   remember(finish, { checking: true });
   const results = await withCheckHost(finish, async (host) => {
@@ -152,7 +166,7 @@ export async function recoverChecks(finish: Finishing): Promise<void> {
 /** The memo takes the journal's place. */
 function withCheckHost<T>(finish: Finishing, task: (host: CheckHost) => Promise<T>): Promise<T> {
   const { main, record } = finish;
-  const { savedBeforeChecks, leftovers = [] } = readMemo(main.commonDir, record.phase);
+  const { savedBeforeChecks, leftovers = [] } = readMemo(main.commonDir, idOf(record));
   const emit: Emit = (event) => {
     if (event.type === 'check.started') finish.tell({ kind: 'check', command: event.command });
     else if (event.type === 'checks.released') remember(finish, { savedBeforeChecks: undefined });
@@ -162,9 +176,9 @@ function withCheckHost<T>(finish: Finishing, task: (host: CheckHost) => Promise<
   };
   const madeByChecks = new Set([...finish.state.leftovers, ...leftovers.filter((path) => !isEnvFile(path))]);
   const state = { ...finish.state, savedBeforeChecks, leftovers: madeByChecks };
-  const store = new SharedStore(main.commonDir).finishOf(record.phase);
+  const store = new SharedStore(main.commonDir).finishOf(idOf(record));
   return withWorkTree(finish, (tree) =>
-    task({ id: `finish-${record.phase}`, tree, store, state, records: new Set(), emit }),
+    task({ id: `finish-${idOf(record)}`, tree, store, state, records: new Set(), emit }),
   );
 }
 
@@ -194,21 +208,21 @@ async function noteLeftovers(finish: Finishing): Promise<void> {
 
 /** The untracked files under `root` that `worktree.copy` names. */
 async function namedCopies({ main, record }: Finish, root: string): Promise<string[]> {
-  const { worktree } = await loadConfig(join(main.root, dirname(record.plan), '..', '..'));
+  const { worktree } = await loadConfig(workspaceIn(main.root, record));
   return untrackedFiles(root, worktree?.copy ?? []);
 }
 
 /** For the checks, and for git commands that run hooks. */
 export function contextOf({ tree, record, env, timeoutMs, signal }: Finishing): CommitContext {
-  return { dir: new SharedStore(tree.commonDir).finishOf(record.phase).folder(), env, timeoutMs, signal };
+  return { dir: new SharedStore(tree.commonDir).finishOf(idOf(record)).folder(), env, timeoutMs, signal };
 }
 
 async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<CommitRefusal | null> {
   const { tree, record } = finish;
   const context = contextOf(finish);
   const index = join(context.dir, 'index');
-  const { phase, title } = record;
-  const messages = await messagesOf(finish, { type: 'feat', title, standard: `Phase ${phase}: ${title}` });
+  const { title } = record;
+  const messages = await messagesOf(finish, { type: 'feat', title, standard: `${headingOf(idOf(record))}: ${title}` });
   const pending = async (): Promise<string[]> => (await sortDirty(finish)).work;
   const intended = await treeToCommit(tree, work, index);
   const isRewritten = async (): Promise<boolean> => (await treeToCommit(tree, await pending(), index)) !== intended;
@@ -218,7 +232,7 @@ async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<
   });
 
   // Noted beforehand, since a kill may come between a hook and the comparison.
-  const { unchecked } = readMemo(tree.commonDir, record.phase);
+  const { unchecked } = readMemo(tree.commonDir, idOf(record));
   remember(finish, { unchecked: true });
   const refused = await makeCommit(tree, messages, content, context);
   if (!(await isRewritten())) remember(finish, { unchecked });
@@ -227,7 +241,7 @@ async function commitNotingRewrites(finish: Finishing, work: string[]): Promise<
 }
 
 function leaveOut(finish: Finish, paths: string[]): void {
-  const known = readMemo(finish.main.commonDir, finish.record.phase).leftovers ?? [];
+  const known = readMemo(finish.main.commonDir, idOf(finish.record)).leftovers ?? [];
   if (paths.length > 0) remember(finish, { leftovers: unique([...known, ...paths]) });
 }
 
@@ -236,5 +250,5 @@ function isEnvFile(path: string): boolean {
 }
 
 export function projectOf({ record, chooseAppRoot }: Pick<Finish, 'record' | 'chooseAppRoot'>): Promise<Project> {
-  return openProject({ cwd: dirname(join(record.path, record.plan)), phases: true, chooseAppRoot });
+  return openProject({ cwd: workspaceIn(record.path, record), phases: record.list === undefined, chooseAppRoot });
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listBranches } from '../../git/history/branches.ts';
+import { isAncestor } from '../../git/history/head.ts';
+import type { Repo } from '../../git/repo.ts';
 import { readLock } from '../../journal/locks/lock.ts';
 import type { Problem } from '../../model/problem.ts';
 import type { Parked } from '../../model/records.ts';
@@ -8,7 +10,7 @@ import { unnumberedFiles } from '../../plans/phase/find.ts';
 import type { Project } from '../../project/project.ts';
 import { collecting } from '../../system/errors.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
-import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { idOf, startCommand, type WorktreeRecord, worktreeRecords } from '../../workspace/worktree-record.ts';
 import { type Memo, readMemo } from '../finish/state.ts';
 import type { PlanProgress } from './plans.ts';
 import type { Records, RecordsLocation } from './runs.ts';
@@ -32,7 +34,7 @@ export interface ParkedWork {
   parked: Parked;
 }
 
-export interface WorktreeStatus extends Pick<WorktreeRecord, 'phase' | 'path' | 'branch'> {
+export interface WorktreeStatus extends Pick<WorktreeRecord, 'phase' | 'list' | 'path' | 'branch'> {
   state: 'running' | 'unfinished' | 'ready' | 'merged' | 'missing';
   next: string | null;
   /** How its last finish failed, while it is still to be merged. */
@@ -63,7 +65,7 @@ async function stillParked({ repo, trees, stateOf }: Survey, plans: PlanProgress
   });
 }
 
-/** Each phase's worktree, the plans with the worktrees' copies in their place, and the records that do not read. */
+/** Each worktree, the plans with the worktrees' copies in their place, and the records that do not read. */
 async function withWorktrees(
   survey: Survey,
   ownPlans: SurveyedPlan[],
@@ -73,26 +75,42 @@ async function withWorktrees(
   const problems: Problem[] = [];
   const worktrees: WorktreeStatus[] = [];
   for (const record of repo ? worktreeRecords(repo.commonDir, problems) : []) {
-    const { phase, path, branch } = record;
-    const at = plans.findIndex((plan) => plan.phase === phase);
+    const { phase, list, path, branch } = record;
+    const id = idOf(record);
+    const at = plans.findIndex((plan) =>
+      list ? plan.path === join(survey.trees[0].root ?? '', record.plan) : plan.phase === phase,
+    );
     const tree = trees.find(({ root }) => root === path);
     const file = join(path, record.plan);
-    const plan = existsSync(file) ? await planIn(survey, tree, file) : undefined;
-    const memo = repo && collecting(problems, () => readMemo(repo.commonDir, phase));
+    const plan = existsSync(file)
+      ? await planIn(
+          list ? { ...survey, project: { ...survey.project, workspaceRoot: path, repoRoot: path } } : survey,
+          tree,
+          file,
+        )
+      : undefined;
+    const memo = repo && collecting(problems, () => readMemo(repo.commonDir, id));
     const isMerged = !tree?.here && hasNoAgentWork(plans[at]) && !memo?.failed;
     // Neither a set-up nor a run that is just starting has named its plan yet.
     const isStarting =
-      live.some((run) => run.tree === tree && run.started.workflow === 'phase' && !currentPlan(run)) ||
-      (repo && readLock(new SharedStore(repo.commonDir).setupOf(phase).dir));
-    const state = isStarting ? 'running' : worktreeState(plan, isMerged);
-    const resume = open.find(({ run }) => run.tree === tree) ? plan?.next : null;
-    const goOn = resume ?? `phase-run ${phase} --worktree`;
-    const finish = `phase-run finish ${phase}`;
+      live.some(
+        (run) => run.tree === tree && run.started.workflow === (list ? 'queue' : 'phase') && !currentPlan(run),
+      ) ||
+      (repo && readLock(new SharedStore(repo.commonDir).setupOf(id).dir));
+    const isStopped = open.some(({ run }) => run.tree === tree);
+    const hasCommits = list && repo ? await hasUnmergedCommits(repo, record) : undefined;
+    // A list's commits can be merged while it still has open tasks.
+    const isReady = hasCommits && !isStopped && plan && plan.state !== 'running';
+    const state = isStarting ? 'running' : isReady ? 'ready' : worktreeState(plan, list ? !hasCommits : isMerged);
+    const resume = isStopped ? plan?.next : null;
+    const goOn = resume ?? startCommand(record);
+    const finish = `phase-run finish ${id}`;
     const ready =
       memo?.failed?.reason === 'conflict' || memo?.resolving?.step === 'agent' ? `${finish} --resolve` : finish;
     const next = { running: null, unfinished: goOn, missing: goOn, ready, merged: `${finish} --cleanup` }[state];
     worktrees.push({
       phase,
+      list,
       path,
       branch,
       state,
@@ -101,10 +119,20 @@ async function withWorktrees(
     });
     // Until it is merged, the worktree's copy of the plan is the one that tells how far the phase is.
     if (!plan || state === 'merged' || plan.state === 'unreadable') continue;
+    const own = plans[at];
+    // A list that is merged so far may have grown since.
+    if (list && own && state === 'unfinished' && !isStopped) {
+ plans[at] = { ...own, next: own.next && next }; continue; }
     const shown = state === 'ready' ? 'waiting' : state === 'running' ? state : plan.state;
     plans.splice(at < 0 ? plans.length : at, 1, { ...plan, next, state: shown });
   }
   return { worktrees, plans, problems };
+}
+
+async function hasUnmergedCommits(repo: Repo, { branch, startedFrom }: WorktreeRecord): Promise<boolean> {
+  const branches = await listBranches(repo);
+  const [tip, base] = [branches.get(branch), branches.get(startedFrom)];
+  return tip !== undefined && !(base && (await isAncestor(repo, tip, base)));
 }
 
 function worktreeState(plan: PlanProgress | undefined, isMerged: boolean): WorktreeStatus['state'] {
@@ -117,9 +145,4 @@ function worktreeState(plan: PlanProgress | undefined, isMerged: boolean): Workt
 /** MANUAL sprints do not hold a merge back. */
 function hasNoAgentWork(plan: PlanProgress | undefined): boolean {
   return plan?.state === 'done' || plan?.state === 'waiting';
-}
-
-function worktreeRecords(commonDir: string, problems: Problem[]): WorktreeRecord[] {
-  const phases = new SharedStore(commonDir).phases();
-  return phases.flatMap((phase) => collecting(problems, () => readWorktreeRecord(commonDir, phase)) ?? []);
 }

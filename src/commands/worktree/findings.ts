@@ -7,18 +7,19 @@ import { readJournal } from '../../journal/journal.ts';
 import { storeFor } from '../../journal/store/store.ts';
 import { type Plan, unitModules } from '../../model/unit.ts';
 import { isSchema } from '../../plans/modules.ts';
-import { phaseSource } from '../../plans/phase/source.ts';
 import { readablePlan } from '../../plans/source.ts';
 import { namesIn } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
+import type { JobState } from '../../state/job-state.ts';
 import { foldState } from '../../state/state.ts';
 import { readText } from '../../system/encoding.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { isPooled } from '../../workspace/pool/location.ts';
-import { readWorktreeRecord } from '../../workspace/worktree-record.ts';
+import { headingOf, idOf, type WorktreeRecord, worktreeAt } from '../../workspace/worktree-record.ts';
 import type { WorktreeLocation } from './location.ts';
+import { planFilesOf, planSourceOf } from './plan.ts';
 
 /** What a person should know before a worktree is made. */
 export interface Findings {
@@ -104,24 +105,27 @@ export async function inspect(location: WorktreeLocation, project: Project, plan
   };
 }
 
-/** A shared database is only a warning. */
-export function needsConsent({ dirty, toolConflicts }: Findings): boolean {
-  return dirty.length + toolConflicts.length > 0;
+/** A shared database is only a warning. So is uncommitted work beside a task list, unless it is in the list itself. */
+export function needsConsent({ dirty, toolConflicts }: Findings, record: WorktreeRecord): boolean {
+  const missed = record.list === undefined ? dirty : planFilesOf(record).filter((file) => dirty.includes(file));
+  return missed.length + toolConflicts.length > 0;
 }
 
 async function refuseIfUnderWay({ record, resumed }: WorktreeLocation, tree: Worktree, plan: Plan): Promise<void> {
   const refusal = (why: string, hint: string): UserError =>
-    new UserError('tree', { message: `Phase ${record.phase} is under way in ${tree.path}: ${why}.`, hint });
+    new UserError('tree', { message: `${headingOf(idOf(record))} is under way in ${tree.path}: ${why}.`, hint });
   if (tree.branch === record.branch) {
     const hint = tree.prunable ? 'Its folder is gone; run `git worktree prune`.' : 'Go on there, without --worktree.';
     throw refusal(`it has the branch ${record.branch}`, hint);
   }
   if (resumed || !existsSync(join(tree.path, '.git'))) return;
   const { jobs } = foldState(readJournal(storeFor((await openRepo(tree.path)).gitDir, tree.path).journal));
-  if ([...jobs.values()].some((job) => job.plan.phase === record.phase))
+  const isOurs = ({ plan }: JobState): boolean =>
+    record.list === undefined ? plan.phase === record.phase : plan.path === join(tree.path, record.plan);
+  if ([...jobs.values()].some(isOurs))
     throw refusal('it has an open wave', 'Go on there without --worktree, or abandon that wave.');
   const ours = begun(plan);
-  if (begun(readablePlan(phaseSource(join(tree.path, record.plan)))).some((task) => !ours.includes(task)))
+  if (begun(readablePlan(planSourceOf(record, tree.path))).some((task) => !ours.includes(task)))
     throw refusal('its copy of the plan is further on', `Go on there, or merge ${tree.branch ?? 'its work'} first.`);
 }
 
@@ -132,9 +136,8 @@ function begun(plan: Plan | null): string[] {
 }
 
 async function worksOnSchema({ repo }: WorktreeLocation, tree: Worktree): Promise<boolean> {
-  const phase = /^phase\/(\d+)$/.exec(tree.branch ?? '')?.[1];
-  const record = phase ? readWorktreeRecord(repo.commonDir, Number(phase)) : null;
-  if (record && involvesSchema(readablePlan(phaseSource(join(tree.path, record.plan))))) return true;
+  const record = worktreeAt(repo.commonDir, tree.path);
+  if (record && involvesSchema(readablePlan(planSourceOf(record, tree.path)))) return true;
   return (await changedSinceFork(repo.root, tree.head)).some(isSchema);
 }
 

@@ -8,10 +8,20 @@ import { realOrSame } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
+import { digest } from '../../system/hash.ts';
+import { unique } from '../../system/text.ts';
 import { openProject } from '../../workspace/open-project.ts';
-import { readWorktreeRecord, type WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { worktreeName } from '../../workspace/shared-store.ts';
+import {
+  idOf,
+  readWorktreeRecord,
+  type WorktreeRecord,
+  type WorktreeSubject,
+  worktreeAt,
+  worktreeRecords,
+} from '../../workspace/worktree-record.ts';
 
-/** Where a phase's worktree is, or is to be. */
+/** Where a worktree is, or is to be. */
 export interface WorktreeLocation {
   /** The main checkout. */
   repo: Repo;
@@ -32,11 +42,11 @@ export async function repoOf({ repoRoot, workspaceRoot }: Project): Promise<Repo
   return openRepo(repoRoot);
 }
 
-/** The project as the main checkout has it, even when the command was started in a phase's worktree. */
+/** The project as the main checkout has it, even when the command was started in a worktree. */
 export async function mainProject(options: Parameters<typeof openProject>[0]): Promise<Project> {
   const here = await openProject(options);
   const repo = await repoOf(here);
-  const mainRoot = await mainRootOf(repo);
+  const mainRoot = worktreeAt(repo.commonDir, repo.root)?.mainRoot ?? repo.root;
   if (mainRoot === repo.root) return here;
   return openProject({ ...options, cwd: join(mainRoot, relativePath(repo.root, here.workspaceRoot)) });
 }
@@ -46,22 +56,33 @@ export function pathInWorktree({ mainRoot, path }: WorktreeRecord, folder: strin
   return join(path, relativePath(mainRoot, folder));
 }
 
-/** The checkout that this one was made from, if it is the worktree of some phase. */
-async function mainRootOf(repo: Repo): Promise<string> {
-  const phase = /^phase\/(\d+)$/.exec((await readHead(repo)).branch ?? '')?.[1];
-  const record = phase ? readWorktreeRecord(repo.commonDir, Number(phase)) : null;
-  return record?.path === repo.root ? record.mainRoot : repo.root;
+/** A list's name: that of its worktree if it has one, and otherwise one made from its path. */
+export function listName(repo: Repo, path: string): string {
+  const file = relativePath(repo.root, path);
+  const records = worktreeRecords(repo.commonDir);
+  const known = records.find(({ plan }) => plan === file)?.list;
+  if (known) return known;
+  const words =
+    file
+      .toLowerCase()
+      .replace(/\.\w+$/, '')
+      .match(/[a-z0-9]+/g) ?? [];
+  const name = unique(words).join('-').slice(0, 60);
+  // `finish` takes a number for a phase.
+  const isFree = /[a-z]/.test(name) && !records.some(({ list }) => list === name);
+  return isFree ? name : ['list', ...(name ? [name] : []), digest(file).slice(0, 6)].join('-');
 }
 
 /** Reads, and writes nothing. `project` and `plan` are those of the main checkout. */
 export async function locateWorktree(
   repo: Repo,
   project: Project,
-  phase: number,
+  subject: WorktreeSubject,
   plan: Plan,
 ): Promise<WorktreeLocation> {
-  const known = readWorktreeRecord(repo.commonDir, phase);
-  if (known?.mainRoot === repo.root) return { repo, record: known, resumed: true };
+  const id = idOf(subject);
+  const known = readWorktreeRecord(repo.commonDir, id);
+  if (known?.mainRoot === repo.root) return { repo, record: known.list === undefined ? known : { ...known, listPhase: subject.listPhase }, resumed: true };
   if (!isInside(repo.root, realOrSame(plan.path))) throw outside(plan.path, repo.root);
 
   const file = relativePath(repo.root, plan.path);
@@ -75,16 +96,16 @@ export async function locateWorktree(
   }
   if (!startedFrom) {
     throw new UserError('usage', {
-      message: 'HEAD is detached, so the phase would have no branch to be merged back into.',
+      message: 'HEAD is detached, so the work would have no branch to be merged back into.',
       hint: 'Switch to a branch first.',
     });
   }
-  const branch = `phase/${phase}`;
+  const branch = worktreeName(id).replace('-', '/');
   const folder = realOrSame(resolve(repo.root, project.config.worktree?.dir ?? '.claude/worktrees'));
-  const path = join(folder, `phase-${phase}`);
+  const path = join(folder, worktreeName(id));
   const record: WorktreeRecord = {
     version: 1,
-    phase,
+    ...subject,
     title: plan.title,
     path,
     branch,
@@ -101,6 +122,6 @@ function outside(file: string, root: string): UserError {
   return new UserError('usage', {
     file,
     message: `The plan is outside the repository ${root}, so a worktree would not have it.`,
-    hint: 'Move docs/phases into the repository and commit it, or leave out --worktree.',
+    hint: 'Move the plan into the repository and commit it, or leave out --worktree.',
   });
 }

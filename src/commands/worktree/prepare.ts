@@ -1,11 +1,19 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { fastForward } from '../../git/commits/open-merge.ts';
 import { excludeLocally } from '../../git/files/private-files.ts';
+import { changedSinceFork, dirtyPaths } from '../../git/files/queries.ts';
+import { listBranches } from '../../git/history/branches.ts';
+import { isAncestor } from '../../git/history/head.ts';
+import { openRepo, type Repo } from '../../git/repo.ts';
 import { addWorktree, completeCheckout, listWorktrees } from '../../git/worktrees/worktrees.ts';
+import { readJournal } from '../../journal/journal.ts';
 import { acquireLock, type Waiting, waitForLock } from '../../journal/locks/lock.ts';
-import type { Store } from '../../journal/store/store.ts';
+import { type Store, storeFor } from '../../journal/store/store.ts';
+import { isManifest } from '../../plans/modules.ts';
 import { namesIn, realOrSame } from '../../project/folders.ts';
 import type { Project } from '../../project/project.ts';
+import { foldState } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { endSurvivors, recordProcessesIn } from '../../system/process/survivors.ts';
@@ -14,14 +22,15 @@ import { installsFor } from '../../workspace/install-commands.ts';
 import { copyLocalFiles } from '../../workspace/local-files.ts';
 import { SharedStore } from '../../workspace/shared-store.ts';
 import { updateSubmodules } from '../../workspace/submodules.ts';
-import { type WorktreeRecord, writeWorktreeRecord } from '../../workspace/worktree-record.ts';
+import { idOf, type WorktreeRecord, writeWorktreeRecord } from '../../workspace/worktree-record.ts';
 import { pathInWorktree, type WorktreeLocation } from './location.ts';
+import { planFilesOf } from './plan.ts';
 
 const SUBMODULE_TIMEOUT_MS = 30 * 60_000;
 
 export type SetupStep =
   | { kind: 'waiting'; pid: number }
-  | { kind: 'made' | 'found' | 'would-make' | 'would-find' | 'interrupted' }
+  | { kind: 'made' | 'found' | 'would-make' | 'would-find' | 'interrupted' | 'caught-up' | 'list-changed' }
   | { kind: 'copied'; files: string[] }
   | { kind: 'withheld'; files: string[] }
   | { kind: 'submodules'; paths: string[] }
@@ -37,21 +46,22 @@ export interface SetupContext {
 
 const TURN_WAIT_MS = 10 * 60_000;
 
-/** Makes a phase's worktree ready for a run: checked out, with its submodules and local files, and installed. `main` is the main checkout's. */
+/** Makes a worktree ready for a run: checked out, with its submodules and local files, and installed. `main` is the main checkout's. */
 export async function prepareWorktree(
   location: WorktreeLocation,
   main: Project,
   context: SetupContext,
 ): Promise<WorktreeRecord> {
   const { command, signal, tell } = context;
-  const store = new SharedStore(location.repo.commonDir).setupOf(location.record.phase);
+  const store = new SharedStore(location.repo.commonDir).setupOf(idOf(location.record));
   const lock = acquireLock(store.dir, { command });
   try {
-    const { record, made } = await ensureWorktree(location, command, {
+    const { record: ensured, made } = await ensureWorktree(location, command, {
       signal,
       onWait: ({ pid }) => tell({ kind: 'waiting', pid }),
     });
     tell({ kind: made ? 'made' : 'found' });
+    const record = ensured.list === undefined ? ensured : await catchUp(location.repo, ensured, context);
     signal.throwIfAborted();
     await endSurvivors(store.folder('processes'));
     recordProcessesIn(store.folder('processes'));
@@ -73,9 +83,39 @@ export async function prepareWorktree(
   }
 }
 
+/**
+ * A list's worktree serves night after night. Once all of its work is merged, it moves on to the branch that it started
+ * from, where tasks may have been added.
+ */
+async function catchUp(main: Repo, record: WorktreeRecord, { command, tell }: SetupContext): Promise<WorktreeRecord> {
+  const branches = await listBranches(main);
+  const [base, tip] = [branches.get(record.startedFrom), branches.get(record.branch)];
+  if (!base || !tip || (await isAncestor(main, base, tip))) return record;
+  const tree = await openRepo(record.path);
+  const store = storeFor(tree.gitDir, tree.root);
+  const lock = acquireLock(store.folder(), { command });
+  try {
+    const changed = await changedSinceFork(tree.root, base);
+    const isIdle = foldState(readJournal(store.journal)).jobs.size === 0 && (await dirtyPaths(tree)).length === 0;
+    if (isIdle && (await isAncestor(main, tip, base))) {
+      const moved = { ...record, installed: record.installed && !changed.some(isManifest) };
+      writeWorktreeRecord(main.commonDir, moved);
+      await fastForward(tree, base);
+      if (await isAncestor(tree, base, 'HEAD')) {
+        tell({ kind: 'caught-up' });
+        return moved;
+      }
+    }
+    if (planFilesOf(record).some((file) => changed.includes(file))) tell({ kind: 'list-changed' });
+    return record;
+  } finally {
+    lock.release();
+  }
+}
+
 function requireRootsInside({ config, workspaceRoot }: Project, record: WorktreeRecord): void {
   const workspace = pathInWorktree(record, workspaceRoot);
-  if (!existsSync(join(workspace, 'docs', 'phases'))) {
+  if (record.list === undefined && !existsSync(join(workspace, 'docs', 'phases'))) {
     throw new UserError('tree', {
       message: `The worktree ${record.path} has no ${record.plan}.`,
       hint: `Put it back there, or merge ${record.startedFrom} into ${record.branch}.`,

@@ -40,9 +40,9 @@ export function statusPassages(status: Status, root: string, width: number): Mes
     ...(workspace ? [`  Workspace: ${oneLine(workspace, 4096)}`] : []),
     `  Resume: ${resume}`,
   ];
-  const trees = worktrees.flatMap(({ phase, path, state, next, finish }) => [
+  const trees = worktrees.flatMap(({ phase, list: name, path, state, next, finish }) => [
     ...wrap(
-      `Phase ${phase}, ${finish ? `its last finish ended in ${oneLine(finish.status)}` : WORKTREE_WORDS[state]}: ${shownPath(path, root)}`,
+      `${name ? `List ${oneLine(name)}` : `Phase ${phase}`}, ${finish ? `its last finish ended in ${oneLine(finish.status)}` : WORKTREE_WORDS[state]}: ${shownPath(path, root)}`,
     ),
     ...(finish?.files ? wrap(`Files: ${list(finish.files)}`, 1) : []),
     ...(next ? [`  ${next}`] : []),

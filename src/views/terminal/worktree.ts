@@ -2,6 +2,7 @@ import type { Findings } from '../../commands/worktree/findings.ts';
 import type { SetupStep } from '../../commands/worktree/prepare.ts';
 import type { Problem } from '../../model/problem.ts';
 import { oneLine } from '../../system/text.ts';
+import type { WorktreeId } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
 import { problemText } from '../problems.ts';
 import { setupWarnings, stepText, submoduleWarning, withheldWarning } from '../wording/worktree.ts';
@@ -13,8 +14,8 @@ export function showSetup(record: WorktreeRecord, step: SetupStep): void {
   else process.stderr.write(`• ${oneLine(stepText(record, step), 4096)}\n`);
 }
 
-export function showFindings(findings: Findings, phase: number): void {
-  setupWarnings(findings, phase).forEach(showWarning);
+export function showFindings(findings: Findings, id: WorktreeId): void {
+  setupWarnings(findings, id).forEach(showWarning);
 }
 
 export async function askToMake(): Promise<boolean> {

@@ -2,11 +2,13 @@ import type { Findings } from '../../commands/worktree/findings.ts';
 import type { SetupStep } from '../../commands/worktree/prepare.ts';
 import type { Problem } from '../../model/problem.ts';
 import { oneLine } from '../../system/text.ts';
+import type { WorktreeId } from '../../workspace/shared-store.ts';
 import type { WorktreeRecord } from '../../workspace/worktree-record.ts';
+import { headingOf } from '../../workspace/worktree-record.ts';
 import { list } from '../format.ts';
 
 export function stepText(
-  { path, branch }: WorktreeRecord,
+  { path, branch, startedFrom }: WorktreeRecord,
   step: Exclude<SetupStep, { kind: 'withheld' | 'submodule-failed' }>,
 ): string {
   const worktree = `the worktree ${path}, on the branch ${branch}.`;
@@ -21,6 +23,10 @@ export function stepText(
       return `Would make ${worktree}`;
     case 'would-find':
       return `Would go on in ${worktree}`;
+    case 'caught-up':
+      return `Moved ${branch} on to ${startedFrom}, which has all of its work.`;
+    case 'list-changed':
+      return `The list has changed on ${startedFrom}. This run does not see that until \`phase-run finish\` has merged the two.`;
     case 'copied':
       return `Copied ${list(step.files)}`;
     case 'submodules':
@@ -32,10 +38,10 @@ export function stepText(
   }
 }
 
-export function setupWarnings({ dirty, toolConflicts, sharedDatabase }: Findings, phase: number): Problem[] {
+export function setupWarnings({ dirty, toolConflicts, sharedDatabase }: Findings, id: WorktreeId): Problem[] {
   const uncommitted = {
-    message: `Phase ${phase} will not see the uncommitted work in the main checkout: ${list(dirty)}`,
-    hint: 'Commit it first if the phase needs it.',
+    message: `${headingOf(id)} will not see the uncommitted work in the main checkout: ${list(dirty)}`,
+    hint: 'Commit it first if the work needs it.',
   };
   return [
     ...(dirty.length > 0 ? [uncommitted] : []),
@@ -45,7 +51,7 @@ export function setupWarnings({ dirty, toolConflicts, sharedDatabase }: Findings
       hint: `Add to its config: ${line}`,
     })),
     ...sharedDatabase.map((path) => ({
-      message: `Phase ${phase} and the worktree ${path} both involve migrations or a schema, and they share a database.`,
+      message: `${headingOf(id)} and the worktree ${path} both involve migrations or a schema, and they share a database.`,
       hint: 'Give one of them a database of its own in its .env, or run them one after the other.',
     })),
   ];

@@ -14,6 +14,7 @@ import type { Ending } from '../../model/endings.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
 import { checkoutJob, isolatedUnits } from '../../state/state.ts';
 import { requireIsolatable } from '../../workspace/pool/requirements.ts';
+import { worktreeWarnings } from '../../workspace/worktree-record.ts';
 import type { QueueOptions } from './options.ts';
 import { queueSchedule } from './order.ts';
 import { QueueProgress } from './report.ts';
@@ -41,6 +42,7 @@ export async function runQueue(run: Run, source: TaskSource, options: QueueOptio
       run,
       options.steps.map(({ role }) => role),
     );
+  if (schedule.waves.length > 0) schedule.warnings.push(...worktreeWarnings(run.tree.repo, plan.path));
   run.emit({ type: 'plan.scheduled', schedule });
   try {
     return await coordinate(run, new QueueWorkflow(run, source, progress, options, schedule.waves));

@@ -6,7 +6,7 @@ import { openRepo, type Repo } from '../../../git/repo.ts';
 import { TooManyFiles } from '../../../git/snapshots/work-tree.ts';
 import type { Finding } from '../../../model/records.ts';
 import { errorMessage, orElse, UserError } from '../../../system/errors.ts';
-import { readWorktreeRecord, type WorktreeRecord } from '../../../workspace/worktree-record.ts';
+import { type WorktreeRecord, worktreeAt } from '../../../workspace/worktree-record.ts';
 import { jobOf, type Run } from '../../run.ts';
 import type { Guard } from '../guard.ts';
 import { type Ledger, readLedger, type WatchWindow, writeLedger } from './ledger.ts';
@@ -31,7 +31,7 @@ export const HEARTBEAT_MS = 1000;
 /** How long the agents of a killed run may outlive its last heartbeat. */
 export const ORPHAN_GRACE_MS = 7000;
 
-/** In a phase's worktree, finds the files that its implementers changed in the main checkout. */
+/** Under --worktree, finds the files that its implementers changed in the main checkout. */
 export const leakGuard: Guard = {
   async begin(run, work) {
     const check = work && (await openCheck(run));
@@ -87,12 +87,12 @@ async function leakFindings(run: Run): Promise<Finding[]> {
   return inGroups(findings, 10);
 }
 
-/** Null outside a phase's worktree. Closes the window that a killed run left open. */
+/** Null outside such a worktree. Closes the window that a killed run left open. */
 async function openCheck(run: Run): Promise<LeakCheck | null> {
   const [{ repo }, job] = [run.tree, jobOf(run)];
-  if (!repo || repo.gitDir === repo.commonDir || job?.plan.phase === undefined) return null;
-  const record = readWorktreeRecord(repo.commonDir, job.plan.phase);
-  if (record?.path !== repo.root) return null;
+  if (!repo || repo.gitDir === repo.commonDir || !job) return null;
+  const record = worktreeAt(repo.commonDir, repo.root);
+  if (!record) return null;
   const file = join(run.store.dir, 'leaks.json');
   const ledger = readLedger(file, job.id);
   const check = { run, record, main: await openRepo(record.mainRoot), file, ledger };

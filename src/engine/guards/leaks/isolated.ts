@@ -13,7 +13,7 @@ import { orElse } from '../../../system/errors.ts';
 import { isInside, relativePath } from '../../../system/files.ts';
 import { digest } from '../../../system/hash.ts';
 import { unique } from '../../../system/text.ts';
-import { readWorktreeRecord } from '../../../workspace/worktree-record.ts';
+import { worktreeAt } from '../../../workspace/worktree-record.ts';
 import { jobOf, type Run } from '../../run.ts';
 import type { Guard, Watch } from '../guard.ts';
 import { HEARTBEAT_MS, ORPHAN_GRACE_MS, orWarn } from './guard.ts';
@@ -44,10 +44,8 @@ export const isolatedLeakGuard: Guard = {
 /** The user's checkout and, under --worktree, the main checkout, each with the commit that it is at. */
 async function checkoutsOf({ tree, checkoutRoot }: Run, job: JobState): Promise<Record<string, string | null>> {
   const heads = { [checkoutRoot as string]: job.placement?.from.head ?? null };
-  const { phase } = job.plan;
-  const record = tree.repo && phase !== undefined ? readWorktreeRecord(tree.repo.commonDir, phase) : null;
-  if (record && record.path === checkoutRoot)
-    heads[record.mainRoot] = (await readHead(await openRepo(record.mainRoot))).head;
+  const record = tree.repo && worktreeAt(tree.repo.commonDir, checkoutRoot as string);
+  if (record) heads[record.mainRoot] = (await readHead(await openRepo(record.mainRoot))).head;
   return heads;
 }
 

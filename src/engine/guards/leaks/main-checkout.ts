@@ -45,8 +45,10 @@ export async function uncommittedChanges(
 ): Promise<string[]> {
   let paths = [...(await between(main, before.tree, now.tree))];
   if (paths.length === 0) return paths;
-  // While a merge is in flight, the files are those of the phase's branch and HEAD has yet to move.
-  const others = [...(await listBranches(main))].filter(([name]) => name.startsWith('phase/') && name !== ownBranch);
+  // While a merge is in flight, the files are those of a worktree's branch and HEAD has yet to move.
+  const others = [...(await listBranches(main))].filter(
+    ([name]) => /^(phase|queue)\//.test(name) && name !== ownBranch,
+  );
   const { head } = await readHead(main);
   for (const commit of unique([head, now.head, ...others.map(([, tip]) => tip)])) {
     if (!commit || commit === before.head || paths.length === 0) continue;
