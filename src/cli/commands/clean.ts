@@ -1,5 +1,3 @@
-import { ROOTS_ONLY } from '../../workspace/open-project.ts';
-import { worktreeRecords } from '../../workspace/worktree-record.ts';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { acquireLock, readLock } from '../../journal/locks/lock.ts';
@@ -7,7 +5,9 @@ import { isolatedJobs } from '../../state/state.ts';
 import { endSurvivors } from '../../system/process/survivors.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
 import { cleaningPassages } from '../../views/wording/workspaces.ts';
+import { ROOTS_ONLY } from '../../workspace/open-project.ts';
 import { type Cleaning, removeWorkspaces, workspacesOf } from '../../workspace/pool/remove.ts';
+import { worktreeRecords } from '../../workspace/worktree-record.ts';
 import { type Location, locate, locateForReading, storedState } from '../location.ts';
 
 export async function clean(flags: { json?: boolean }): Promise<number> {

@@ -122,7 +122,9 @@ async function withWorktrees(
     const own = plans[at];
     // A list that is merged so far may have grown since.
     if (list && own && state === 'unfinished' && !isStopped) {
- plans[at] = { ...own, next: own.next && next }; continue; }
+      plans[at] = { ...own, next: own.next && next };
+      continue;
+    }
     const shown = state === 'ready' ? 'waiting' : state === 'running' ? state : plan.state;
     plans.splice(at < 0 ? plans.length : at, 1, { ...plan, next, state: shown });
   }

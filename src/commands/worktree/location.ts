@@ -82,7 +82,12 @@ export async function locateWorktree(
 ): Promise<WorktreeLocation> {
   const id = idOf(subject);
   const known = readWorktreeRecord(repo.commonDir, id);
-  if (known?.mainRoot === repo.root) return { repo, record: known.list === undefined ? known : { ...known, listPhase: subject.listPhase }, resumed: true };
+  if (known?.mainRoot === repo.root)
+    return {
+      repo,
+      record: known.list === undefined ? known : { ...known, listPhase: subject.listPhase },
+      resumed: true,
+    };
   if (!isInside(repo.root, realOrSame(plan.path))) throw outside(plan.path, repo.root);
 
   const file = relativePath(repo.root, plan.path);

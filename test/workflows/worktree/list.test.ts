@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { mergeList } from '../../../src/plans/tasks/merge.ts';
 import { AGENT, Rig } from '../../support/rig.ts';
 import { backlog, workPath } from '../queue/backlog.ts';
 
@@ -66,4 +67,29 @@ test('a list that the user edits meanwhile is merged or refused, and a later nig
   rig.commit('Swap a task');
   expect(await night()).toExit(0);
   expect(rig.git('show', `queue/plans-next:${list}`)).toContain('- [x] T-4 Four');
+});
+
+test.each([
+  [
+    'a task added between two ticks',
+    '[ ] a\n[ ] b\n',
+    '[ ] a\n[ ] n\n[ ] b\n',
+    '[x] a\n[x] b\n',
+    '[x] a\n[ ] n\n[x] b\n',
+  ],
+  ['a task added after an archived one', '[ ] a\n', '[ ] a\n[ ] n\n', '', '[ ] n\n'],
+  [
+    'an open neighbour reworded',
+    '[ ] a\r\n[ ] b\r\n',
+    '[ ] a\r\n[ ] B\r\n',
+    '[x] a\r\n[ ] b\r\n',
+    '[x] a\r\n[ ] B\r\n',
+  ],
+  ['a done task reworded', '[ ] a\n', '[ ] A\n', '[x] a\n', null],
+  ['a criterion added to a done task', '[ ] a\n', '[ ] a\n\n  and more\n', '[x] a\n', null],
+  ['a done task removed', '[ ] a\n[ ] b\n', '[ ] b\n', '[x] a\n[ ] b\n', null],
+  ['two tasks that read the same', '[ ] a\n', '[ ] a\n[ ] a\n', '[x] a\n', null],
+  ['a line added in the worktree', '[ ] a\n[ ] b\n', '[ ] a\n[ ] b\n[ ] n\n', '[ ] a\nnew\n[ ] b\n', null],
+])('merging a list: %s', (_, base, edited, worked, merged) => {
+  expect(mergeList(base, edited, worked)).toBe(merged);
 });
