@@ -27,6 +27,7 @@ process.on('exit', () => rmSync(dir, { recursive: true, force: true }));
 const root = join(dir, 'project');
 execFileSync('git', ['clone', '--quiet', source, root]);
 writeFileSync(join(root, 'phase-run.yaml'), `app_root: .\ninstall: ${JSON.stringify(install)}\n`);
+process.env.XDG_CONFIG_HOME = dir;
 process.env.XDG_CACHE_HOME = join(dir, 'cache');
 
 const repo = await openRepo(root);

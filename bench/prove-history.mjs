@@ -75,7 +75,7 @@ function replay(id, scratch) {
   execFileSync('sh', ['-c', install], { cwd });
   const agent = `git diff --binary ${id}^ ${id} | git apply --whitespace=nowarn && printf '${ANSWER}'`;
   const flags = ['--prove', '--no-review', '--allow-red', '--max-attempts', '1', '--yes', '--json'];
-  const env = { ...process.env, XDG_CACHE_HOME: join(scratch, 'cache') };
+  const env = { ...process.env, XDG_CONFIG_HOME: scratch, XDG_CACHE_HOME: join(scratch, 'cache') };
   return spawnSync(process.execPath, [cli, '1', ...flags, '--agent-command', agent], { cwd, env, encoding: 'utf8' });
 }
 

@@ -95,7 +95,7 @@ export function withVerifyFlags(command: Command): Command {
 
 /** The shared flags for a command that calls an agent and runs no gate. */
 export function withAgentFlags(command: Command): Command {
-  const unused = /^(gate-|check|no-review|note|skill|dry-run|yes)/;
+  const unused = /^(gate-|check|no-review|note|skill|dry-run)/;
   for (const option of withSharedFlags(new Command()).options)
     if (!unused.test(option.name())) command.addOption(option);
   return command.option('--note <text>', "added to the agent's prompt; repeatable", collect);

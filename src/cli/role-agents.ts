@@ -1,6 +1,7 @@
 import { type AgentOptions, BUILT_IN_AGENTS, createAdapter, defaultAgent, isInstalled } from '../agents/registry.ts';
 import { type Agent, checkAgents, type Run } from '../engine/index.ts';
 import { JUDGES, ROLES, type Role, type RoleAgents } from '../model/records.ts';
+import type { Implementer } from '../model/unit.ts';
 import type { Config } from '../project/config.ts';
 import { UserError } from '../system/errors.ts';
 import { type SharedFlags, settingsFrom } from './flags.ts';
@@ -8,16 +9,26 @@ import { type SharedFlags, settingsFrom } from './flags.ts';
 /** The name under which `--agent-command` runs. */
 const COMMAND = 'command';
 
-/** The agent and model for a role. `agent` is null when none is named or installed. */
-export function agentOf(role: Role, flags: SharedFlags, config: Config): { agent: string | null; model?: string } {
+/** The agent and model for a role. What a unit has `named` stands in for the config's entry for that role. `agent` is null when none is named or installed. */
+export function agentOf(
+  role: Role,
+  flags: SharedFlags,
+  config: Config,
+  named?: Implementer,
+): { agent: string | null; model?: string } {
   const gate = JUDGES.includes(role) ? { agent: flags.gateAgent, model: flags.gateModel } : {};
-  const own = config.roles?.[role] ?? {};
   const configured = config.agent ?? flags.agent ?? defaultAgent(flags.env);
   const main = flags.agent ?? configured;
+  const ofRole = config.roles?.[role] ?? {};
+  const own: Implementer =
+    named?.agent && named.agent !== (ofRole.agent ?? configured)
+      ? { agent: named.agent }
+      : { ...ofRole, agent: named?.agent ?? ofRole.agent };
   const agent = gate.agent ?? (flags.agentCommand === undefined ? (own.agent ?? main) : COMMAND);
   // A model name applies only to the agent that it was set for.
   const models = [
     gate.model,
+    agent === (own.agent ?? configured) ? named?.model : undefined,
     agent === (own.agent ?? configured) ? own.model : undefined,
     agent === main ? flags.model : undefined,
     agent === configured ? config.model : undefined,
@@ -38,10 +49,11 @@ export function agentsFrom(flags: SharedFlags, config: Config): Run['agentsFor']
     if (!adapters.has(name)) adapters.set(name, adapterFor(name, flags, config));
     return adapters.get(name) as Agent['adapter'];
   };
-  const byRole = new Map<Role, ReturnType<typeof agentOf>>();
-  return (role) => {
-    const { agent, model } = byRole.get(role) ?? agentOf(role, flags, config);
-    byRole.set(role, { agent, model });
+  const chosen = new Map<string, ReturnType<typeof agentOf>>();
+  return (role, named) => {
+    const key = `${role} ${named?.agent} ${named?.model}`;
+    const { agent, model } = chosen.get(key) ?? agentOf(role, flags, config, named);
+    chosen.set(key, { agent, model });
     const fallbacks = (config.fallback ?? []).filter((name) => name !== agent);
     return [{ adapter: adapter(agent), model }, ...fallbacks.map((name) => ({ adapter: adapter(name) }))];
   };

@@ -39,6 +39,7 @@ import { type SharedFlags, settingsFrom } from './flags.ts';
 import { hasRecords, type Location, locate, projectOptions } from './location.ts';
 import { agentOverrides, agentsFrom } from './role-agents.ts';
 import { trapSignals } from './signals.ts';
+import { watchingUserConfig } from './user-config-watch.ts';
 
 /** The parts of a session that differ by command. */
 export interface Session extends CommandViews {
@@ -52,6 +53,8 @@ export interface Session extends CommandViews {
   handlesLandings?: boolean;
   /** Whether its project is found by `docs/phases/`, where the workflow does not tell. */
   phases?: boolean;
+  /** It neither calls an agent nor judges work. */
+  callsNoAgent?: boolean;
   /** The caller holds the tree's lock already. */
   isLocked?: boolean;
   /** What `--dry-run` prints. */
@@ -89,7 +92,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     await recoverGuards(run);
     return await reportKilledChecks(run)
       .then(() => (wanted.handlesLandings ? undefined : recoverLandings(run)))
-      .then(() => wanted.work(run))
+      .then(() => (wanted.callsNoAgent ? wanted.work(run) : watchingUserConfig(run, () => wanted.work(run))))
       .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
     signals.release();

@@ -5,6 +5,7 @@ import type { Ask, Ending } from '../model/endings.ts';
 import type { Emit } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { Budget, Role } from '../model/records.ts';
+import type { Implementer } from '../model/unit.ts';
 import type { JobState } from '../state/job-state.ts';
 import type { State } from '../state/state.ts';
 import type { Clock } from '../system/clock.ts';
@@ -55,8 +56,8 @@ export interface Host {
   otherStops: unknown[];
   emit: Emit;
   ask: Ask;
-  /** The role's agent, then its fallbacks. */
-  agentsFor(role: Role): [Agent, ...Agent[]];
+  /** The role's agent, then its fallbacks. `named` is what a unit asks for. */
+  agentsFor(role: Role, named?: Implementer): [Agent, ...Agent[]];
 }
 
 /** A host in one workspace. A workflow's is in the user's checkout; a job's is in the workspace that it was handed. */

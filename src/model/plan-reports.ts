@@ -57,6 +57,8 @@ export interface Schedule {
   steps: { role: Role; agent: string | null; model?: string; skills: string[] }[];
   /** By unit. */
   routing?: Record<string, Routing>;
+  /** In a dry run: the implementer of each unit that names an agent or a model. */
+  implementers?: Record<string, { agent: string | null; model?: string }>;
   /** The implementer's connected MCP servers, in a dry run that has an agent to ask. */
   mcpServers?: string[];
   feature?: FeatureSchedule;

@@ -29,6 +29,13 @@ export interface UnitUi {
   asserts: string[];
 }
 
+/** The agent and model that a unit names for its implementer. `line` is that of the agent. */
+export interface Implementer {
+  agent?: string;
+  model?: string;
+  line?: number;
+}
+
 /** What every plan format reads into, and all that the engine knows of a plan. */
 export interface Unit {
   id: string;
@@ -46,6 +53,7 @@ export interface Unit {
   /** It declares nothing readable about dependencies, so it waits for the open unit before it. */
   followsPrevious: boolean;
   ui: UnitUi;
+  implementer?: Implementer;
   /** The absolute path of a file of its own, which `text` includes. */
   detailFile?: string;
   /** Documents that it says to update, relative to the workspace root. They must be in its diff. */

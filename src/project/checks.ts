@@ -11,7 +11,8 @@ import type { Project, ProjectCheck } from './project.ts';
 /** The project's check commands, in order, from the first source that has any. `flag` is the value of `--check`. */
 export function projectChecks(project: Project, flag?: string): ProjectCheck[] {
   if (flag?.trim()) return [{ command: flag, why: '--check' }];
-  if (project.config.check) return [{ command: project.config.check, why: `"check" in ${CONFIG_FILE}` }];
+  const file = project.userKeys?.includes('check') ? 'your own config' : CONFIG_FILE;
+  if (project.config.check) return [{ command: project.config.check, why: `"check" in ${file}` }];
   for (const file of project.conventionFiles) {
     const found = labelledCommand(readText(file));
     if (!found) continue;

@@ -13,10 +13,13 @@ import {
 } from 'yaml';
 import type { Problem } from '../model/problem.ts';
 import { decodeText } from '../system/encoding.ts';
-import { errorMessage, UserError } from '../system/errors.ts';
+import { collecting, errorMessage, UserError } from '../system/errors.ts';
 import { oneLine } from '../system/text.ts';
+import { type ConfigLayer, mergeLayers } from './config-merge.ts';
 import { describeIssue, unknownAgents } from './config-problems.ts';
+import { knownAgents } from './known-agents.ts';
 import { type Config, configSchema } from './schema.ts';
+import type { ConfigFile } from './user-config.ts';
 
 const QUOTE = 'Put quotes around a value that holds ": " or starts with a symbol.';
 const HINTS: Record<string, string> = {
@@ -36,8 +39,22 @@ export interface SyntaxProblem extends Problem {
   offset: number;
 }
 
-/** Reads the bytes of a config file. Throws a UserError that locates every problem. With `builtInAgents`, an unknown agent is one. */
-export function parseConfig(bytes: Buffer, file: string, builtInAgents?: string[]): Config {
+/** Throws a UserError that locates the problems of all the files. With `builtInAgents`, an agent that no file defines is one. */
+export function parseLayers(files: ConfigFile[], builtInAgents?: string[]): ConfigLayer[] {
+  const parseAll = (agents?: string[]): ConfigLayer[] => {
+    const problems: Problem[] = [];
+    const layers = files.map(({ file, bytes }) => ({
+      file,
+      config: collecting(problems, () => parseConfig(bytes, file, agents)) ?? {},
+    }));
+    if (problems.length > 0) throw new UserError('config', problems);
+    return layers;
+  };
+  const layers = parseAll();
+  return builtInAgents ? parseAll(knownAgents(mergeLayers(layers), builtInAgents)) : layers;
+}
+
+function parseConfig(bytes: Buffer, file: string, agents?: string[]): Config {
   const lines = new LineCounter();
   const text = decodeText(bytes);
   const document = parseDocument(text, {
@@ -60,7 +77,7 @@ export function parseConfig(bytes: Buffer, file: string, builtInAgents?: string[
   }
   const result = configSchema.safeParse(data, { reportInput: true });
   const wrong = result.success
-    ? unknownAgents(result.data, builtInAgents)
+    ? unknownAgents(result.data, agents)
     : result.error.issues.flatMap((issue) => describeIssue(issue, basename(file)));
   if (result.success && wrong.length === 0) return result.data;
   throw refusal(

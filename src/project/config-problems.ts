@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { Problem } from '../model/problem.ts';
 import { nearest } from '../system/suggest.ts';
 import { oneLine } from '../system/text.ts';
+import { unknownAgent } from './known-agents.ts';
 import { type Config, keysAt } from './schema.ts';
 
 const EXPECTED: Record<string, string> = {
@@ -33,24 +34,18 @@ export function describeIssue(issue: z.core.$ZodIssue, fileName: string): Config
   return [{ path, part: 'value', problem }];
 }
 
-/** Every use of a name that is neither built in nor given a command. */
-export function unknownAgents(config: Config, builtIn: string[] | undefined): ConfigProblem[] {
-  if (!builtIn) return [];
-  const { agent, fallback = [], roles = {}, agents = {} } = config;
-  const known = [...builtIn, ...Object.keys(agents).filter((name) => agents[name]?.command !== undefined)];
+/** Every use of a name that is not `known`. */
+export function unknownAgents(config: Config, known: string[] | undefined): ConfigProblem[] {
+  if (!known) return [];
+  const { agent, fallback = [], roles = {} } = config;
   const uses = [
     { path: ['agent'], name: agent },
     ...fallback.map((name, index) => ({ path: ['fallback', index], name })),
     ...Object.entries(roles).map(([role, own]) => ({ path: ['roles', role, 'agent'], name: own?.agent })),
   ];
-  return uses.flatMap(({ path, name }) => {
-    if (name === undefined || known.includes(name)) return [];
-    const meant = nearest(name, known);
-    const hint = meant
-      ? `Did you mean "${meant}"?`
-      : `Use one of ${known.join(', ')}, or set agents.${oneLine(name, 60)}.command.`;
-    return { path, part: 'value', problem: { message: `Unknown agent ${shown(name)}.`, hint } };
-  });
+  return uses.flatMap(({ path, name }) =>
+    name === undefined || known.includes(name) ? [] : { path, part: 'value', problem: unknownAgent(name, known) },
+  );
 }
 
 function unknownKey(path: PropertyKey[], key: string): Problem {

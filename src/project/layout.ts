@@ -4,7 +4,8 @@ import { readText } from '../system/encoding.ts';
 import { UserError } from '../system/errors.ts';
 import { isInside } from '../system/files.ts';
 import { shellQuote, unique } from '../system/text.ts';
-import { CONFIG_FILE, loadConfig } from './config.ts';
+import { CONFIG_FILE, loadLayers } from './config.ts';
+import { mergeLayers, valuesInForce } from './config-merge.ts';
 import {
   ancestors,
   findRepoRoot,
@@ -18,6 +19,7 @@ import {
 import type { Project, Roots } from './project.ts';
 import { findSkills } from './skills.ts';
 import { allToolFiles, type ToolFiles } from './tools.ts';
+import { userConfigPath } from './user-config.ts';
 
 const MANIFEST =
   /^(?:package\.json|deno\.jsonc?|pyproject\.toml|setup\.(?:py|cfg)|requirements\.txt|Pipfile|Cargo\.toml|go\.(?:mod|work)|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|Gemfile|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|.+\.(?:slnx?|csproj|fsproj))$/;
@@ -42,15 +44,18 @@ export async function readProject(options: OpenOptions, agents: ToolFiles[]): Pr
   if (!isFolder(cwd)) throw new UserError('usage', { message: `There is no folder ${cwd}.` });
   const repo = findRepoRoot(cwd);
   const workspaceRoot = (options.phases ? findWorkspace(cwd, repo) : undefined) ?? repo ?? cwd;
-  const config = options.withoutConfig ? {} : await loadConfig(workspaceRoot);
+  const layers = options.withoutConfig ? [] : await loadLayers(workspaceRoot);
+  const config = mergeLayers(layers);
+  const configValues = valuesInForce(layers);
   const appRoot = config.app_root
-    ? configuredAppRoot(workspaceRoot, config.app_root)
+    ? configuredAppRoot(workspaceRoot, config.app_root, configValues.find(({ key }) => key === 'app_root')?.file)
     : await findAppRoot(workspaceRoot, options.chooseAppRoot);
   const roots = { workspaceRoot, appRoot, repoRoot: findRepoRoot(appRoot) };
   const tools = allToolFiles(agents);
   return {
     ...roots,
     config,
+    userKeys: configValues.filter(({ file }) => file === userConfigPath()).map(({ key }) => key),
     conventionFiles: findConventionFiles(roots, tools),
     skills: findSkills(roots, tools.skills),
   };
@@ -72,11 +77,11 @@ function findWorkspace(cwd: string, repo: string | null): string | undefined {
   });
 }
 
-function configuredAppRoot(workspaceRoot: string, setting: string): string {
+function configuredAppRoot(workspaceRoot: string, setting: string, file?: string): string {
   const folder = resolve(workspaceRoot, setting);
   if (isFolder(folder)) return realOrSame(folder);
   throw new UserError('config', {
-    file: join(workspaceRoot, CONFIG_FILE),
+    file,
     message: `app_root is "${setting}", but there is no folder ${folder}.`,
     hint: `Create it, or give a path relative to ${CONFIG_FILE}.`,
   });

@@ -9,6 +9,8 @@ export interface Project {
   /** The git working tree that holds the app root; null outside git. */
   repoRoot: string | null;
   config: Config;
+  /** The keys of `config` whose values come from the user's own config, dotted. */
+  userKeys?: string[];
   /** `AGENTS.md` and the like, for agents to read. */
   conventionFiles: string[];
   /** The skills that were installed, in the project or the home folder, when the project was opened. */

@@ -62,6 +62,7 @@ export function scheduleJson(schedules: Schedule[]): object {
     ...(schedules[0]?.stopsAfter && { stopsAfter: schedules[0].stopsAfter }),
     suite: schedules.find((schedule) => schedule.suite)?.suite ?? null,
     routing: Object.assign({}, ...schedules.map((schedule) => schedule.routing)),
+    implementers: Object.assign({}, ...schedules.map((schedule) => schedule.implementers)),
     mcpServers: schedules[0]?.mcpServers ?? null,
     steps: distinct(schedules.flatMap((schedule) => schedule.steps)),
     ...(schedules[0]?.feature && featureScheduleJson(schedules[0], schedules[0].feature)),
@@ -132,11 +133,15 @@ function orderLines(schedule: Schedule, units: Map<string, UnitJson>): string[] 
 function unitLines(id: string, units: Map<string, UnitJson>, schedule: Schedule, root: string): string[] {
   const { plan, routing } = schedule;
   const unit = units.get(id);
+  const own = schedule.implementers?.[id];
   const tasks = unit?.tasks.filter(({ status }) => status === 'open' || status === 'active' || status === 'blocked');
   return [
     `${unitName(plan, id, unit?.title)} (${count(tasks?.length ?? 0, 'task')}${unit?.ui ? ', UI' : ''})`,
     ...indent([
       ...waitLines(id, units, schedule),
+      ...(own
+        ? [oneLine(`its implementer: ${own.agent ?? 'no agent found'}${own.model ? ` (${own.model})` : ''}`)]
+        : []),
       ...(routing?.[id] ? routingLines(routing[id], root) : []),
       ...(unit?.checks ?? []).map((command) => `its own check: ${oneLine(command, 1000)}`),
     ]),

@@ -1,6 +1,9 @@
 // One worker process runs many test files, which spares most of a second for each. This keeps the files apart.
+import { join } from 'node:path';
 import { afterAll, vi } from 'vitest';
 
+// A test that opens a project in this process must not read the config of whoever runs it.
+process.env.XDG_CONFIG_HOME = join(import.meta.dirname, 'no-config');
 const env = { ...process.env };
 
 afterAll(() => {

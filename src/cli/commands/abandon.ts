@@ -21,6 +21,7 @@ export function abandon(flags: SharedFlags & { keep?: boolean }): Promise<number
   return session(flags, {
     workflow: 'phase',
     preflight: nothingOpen,
+    callsNoAgent: true,
     handlesLandings: true,
     async work(run) {
       if (!(await canCancelLandings(run))) await recoverLandings(run);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createRepository } from '../../git/repo.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
+import { ignoreUserConfig } from '../../project/user-config.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { packagePath } from '../../system/package.ts';
 import { shellJoin, shellQuote } from '../../system/text.ts';
@@ -25,6 +26,7 @@ export async function demo(
       hint: `For example: phase-run demo --agent claude --model ${shellQuote(model)}`,
     });
   }
+  ignoreUserConfig();
   const cwd = emptyFolder(dir);
   cpSync(packagePath('fixtures', 'demo', 'project'), cwd, { recursive: true });
   if (await canIsolate({ repoRoot: cwd, workspaceRoot: cwd, appRoot: cwd }))

@@ -27,7 +27,7 @@ import type { PhaseFlags } from '../flags.ts';
 import { switches } from '../flags.ts';
 import type { Location } from '../location.ts';
 import { storedState } from '../location.ts';
-import { requireAgents } from '../role-agents.ts';
+import { agentOf, requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
@@ -70,7 +70,11 @@ async function dryRun(targets: string[], flags: PhaseFlags, location: Location):
     const plan = selection.source.read();
     const free = withoutHeld(schedule, plan, await heldUnits.held(plan, openUnits(selection, plan)), options);
     if (free.waves.length > 0) free.warnings.push(...worktreeWarnings(repo, selection.phase));
-    schedules.push(withOpenJobs(free, plan, state, options));
+    const named = openUnits(selection, plan).filter(({ implementer }) => implementer);
+    const implementers = Object.fromEntries(
+      named.map(({ id, implementer }) => [id, agentOf('implement', flags, project.config, implementer)]),
+    );
+    schedules.push({ ...withOpenJobs(free, plan, state, options), implementers });
   }
   const [first] = schedules;
   const isResumed = open?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => open?.units.has(id));

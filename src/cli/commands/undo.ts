@@ -13,6 +13,7 @@ export function undo(wanted: string | undefined, flags: SharedFlags): Promise<nu
   return session(flags, {
     workflow: 'phase',
     preflight: () => nothingToUndo(wanted),
+    callsNoAgent: true,
     finishesUndo: true,
     async work(run) {
       refuseIfOpen(run);

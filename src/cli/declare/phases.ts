@@ -54,13 +54,18 @@ export function declarePhases(program: Command): void {
     .option('--allow-red', 'start even if the checks already fail; only new failures count')
     .option('--ignore-deps', 'start even if a dependency is not finished')
     .option('--continue', 'go on to the next phase without asking');
+  // This comes before the flags are read, since those of the command that was meant are unknown to a run.
+  program.hook('preSubcommand', (_, command) => {
+    const [word = 'run'] = program.args;
+    if (command === run && word !== 'run') refuseCommandWord(program, word);
+  });
   withVerifyFlags(run).action(async (targets: string[], flags) => {
     if (targets.length === 0) {
       refuseBareFlags(run);
       process.exitCode = await (await import('../commands/status.ts')).status(flags);
       return;
     }
-    refuseMistyped(program, targets[0] as string);
+    for (const target of targets) refuseCommandWord(program, target);
     const forWorktree = ['merge', 'resolve', 'cleanup'].find((name) => flags[name]);
     if (forWorktree && !flags.worktree)
       throw new UserError('usage', {
@@ -126,12 +131,28 @@ function refuseBareFlags(run: Command): void {
     });
 }
 
-function refuseMistyped(program: Command, word: string): void {
+/** Words that people try for a command of another name. */
+const SYNONYMS = new Map([
+  ...['pause', 'cancel', 'abort', 'kill', 'quit'].map((word) => [word, 'stop'] as const),
+  ...['resume', 'start', 'build'].map((word) => [word, 'run'] as const),
+  ['retry', 'redo'],
+  ['revert', 'undo'],
+]);
+
+/** A phase or a sprint starts with a digit, so any other word was meant as a command. */
+function refuseCommandWord(program: Command, word: string): void {
+  if (/^[\d-]/.test(word)) return;
   const names = program.commands.map((command) => command.name());
-  const meant = !/^\d/.test(word) && nearest(word, names);
-  if (meant)
+  if (names.includes(word))
     throw new UserError('usage', {
-      message: `There is no command "${word}".`,
-      hint: `Did you mean \`phase-run ${meant}\`?`,
+      message: `"${word}" is a command, so it must come first.`,
+      hint: `See \`phase-run ${word} --help\`.`,
     });
+  const meant = SYNONYMS.get(word) ?? nearest(word, names);
+  throw new UserError('usage', {
+    message: meant ? `There is no command "${word}".` : `"${word}" is not a phase or a sprint, nor a command.`,
+    hint: meant
+      ? `Did you mean \`phase-run ${meant}\`?`
+      : 'Name a phase as 4, or a sprint as 4.2. `phase-run --help` lists the commands.',
+  });
 }

@@ -1,4 +1,5 @@
 import type { Problem } from '../../model/problem.ts';
+import type { ConfigValue } from '../../project/config-merge.ts';
 
 /** One line of `doctor`. Only `fail` would stop a run; a `note` needs nothing done. */
 export interface Diagnosis {
@@ -7,4 +8,6 @@ export interface Diagnosis {
   detail: string;
   fix?: string;
   problems?: Problem[];
+  /** For the config: each value in force, and where it comes from. */
+  values?: ConfigValue[];
 }

@@ -71,7 +71,12 @@ export function examineChecks(project: Project): Diagnosis {
     return { name, status: 'warn', detail, fix };
   }
   const { suite } = project.config;
-  const all = [...checks, ...(suite ? [{ command: suite, why: `"suite" in ${CONFIG_FILE}` }] : [])];
+  const all = [
+    ...checks,
+    ...(suite
+      ? [{ command: suite, why: `"suite" in ${project.userKeys?.includes('suite') ? 'your own config' : CONFIG_FILE}` }]
+      : []),
+  ];
   const detail = all.map(({ command, why }) => `${command} (${why})`).join('; ');
   const missing = all.map(({ command }) => missingProgram(command, project.appRoot)).find(Boolean);
   const rewriting = rewritingSteps(

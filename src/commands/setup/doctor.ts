@@ -5,7 +5,8 @@ import { loadSkills } from '../../agents/prompts/skills.ts';
 import { BUILT_IN_AGENTS, createAdapter, howToLogIn, isInstalled } from '../../agents/registry.ts';
 import { ROLES, type Role } from '../../model/records.ts';
 import { type Plan, unitState } from '../../model/unit.ts';
-import { CONFIG_FILE, type Config } from '../../project/config.ts';
+import { CONFIG_FILE, type Config, loadLayers } from '../../project/config.ts';
+import { valuesInForce } from '../../project/config-merge.ts';
 import type { Project } from '../../project/project.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
@@ -58,11 +59,12 @@ async function examineConfig(cwd: string): Promise<{ project: Project; config: D
     const project = await openProject({ cwd, phases: true });
     const { workspaceRoot, appRoot } = project;
     loadSkills(workspaceRoot);
+    const values = valuesInForce(await loadLayers(workspaceRoot));
     const file = existsSync(join(workspaceRoot, CONFIG_FILE))
       ? `${CONFIG_FILE} is valid`
-      : `no ${CONFIG_FILE}, so the defaults hold`;
+      : `no ${CONFIG_FILE}, so the defaults hold${values.length > 0 ? ' beneath your own config' : ''}`;
     const app = appRoot === workspaceRoot ? '' : `; the app is in ${relativePath(workspaceRoot, appRoot)}`;
-    return { project, config: { name, status: 'ok', detail: file + app } };
+    return { project, config: { name, status: 'ok', detail: file + app, values } };
   } catch (error) {
     if (!(error instanceof UserError) || error.kind !== 'config') throw error;
     const project = await openProject({ cwd, phases: true, ...ROOTS_ONLY });

@@ -65,6 +65,8 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
   const agents = BUILT_IN_AGENTS.filter((name) => isInstalled(name, {}));
   const plans = findPlans(project);
   const [first = '', second = ''] = [...agents, ...BUILT_IN_AGENTS.filter((name) => !agents.includes(name))];
+  // The file is the team's, so nothing of the user's own config goes into it.
+  const shared = projectChecks({ ...project, config: {} });
   const text = fill(shipped('start', 'config.yaml'), {
     agent: first,
     reviewer: second,
@@ -72,8 +74,8 @@ export async function setUp(project: Project, chosen: boolean): Promise<Setup> {
     isolate: await canIsolate(project),
     git: project.repoRoot !== null,
     conventional: await usesConventionalCommits(project),
-    appRoot: scalar(appRoot),
-    check: scalar(oneLine(checks.map(({ command }) => command).join(' && '), Infinity) || 'make test'),
+    appRoot: scalar(project.userKeys?.includes('app_root') ? '.' : appRoot),
+    check: scalar(oneLine(shared.map(({ command }) => command).join(' && '), Infinity) || 'make test'),
   });
   const config = createFile(join(root, CONFIG_FILE), text);
   const template = join(root, 'docs', 'phases', 'Phase-1-First-Steps.md');

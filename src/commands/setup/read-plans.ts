@@ -1,5 +1,6 @@
+import { unknownUnitAgents } from '../../agents/unit-agents.ts';
 import type { Findings, Problem } from '../../model/problem.ts';
-import type { Plan } from '../../model/unit.ts';
+import { type Plan, unitState } from '../../model/unit.ts';
 import { topRoot } from '../../plans/format.ts';
 import { findLookalikes, findPlans, lintPlan, PLAN_FORMATS, sourceFor } from '../../plans/formats.ts';
 import { unnumberedFiles } from '../../plans/phase/find.ts';
@@ -36,6 +37,10 @@ export function readPlans(project: Project, given?: string[]): ReadPlans {
   const plans = [...distinct.values()].flatMap(
     ({ source, problems }) => collecting(problems, () => source.read()) ?? [],
   );
+  for (const { path, units } of plans) {
+    const open = units.filter((unit) => unitState(unit) === 'open');
+    errors.push(...unknownUnitAgents(path, open, project.config));
+  }
   const warnings = plans.flatMap((plan) => lintPlan(plan, project));
   if (!given) warnings.push(...(collecting([], () => unnumberedFiles(project.workspaceRoot)) ?? []));
   (plans.length > 0 ? warnings : errors).push(...doubts);

@@ -1,6 +1,7 @@
 import type { CallOutcome } from '../../agents/adapter.ts';
 import type { FailedAgent } from '../../model/endings.ts';
 import { type AgentFailure, countsAsCall, type Role } from '../../model/records.ts';
+import type { Implementer } from '../../model/unit.ts';
 import { sleepUntil } from '../../system/clock.ts';
 import { type Agent, Halt, type Run } from '../run.ts';
 import { withinBudget } from './budget.ts';
@@ -9,6 +10,7 @@ import { type Call, makeCall } from './call.ts';
 export interface CallRequest {
   role: Role;
   units: string[];
+  named?: Implementer;
   /** How many calls run at once, including this one. `paused` ends their waits when one of them pauses the run. */
   batch?: { size: number; paused: AbortSignal };
   compose(agent: Agent): Promise<Call>;
@@ -57,7 +59,7 @@ export async function callWithFallback(run: Run, wanted: CallRequest): Promise<C
 /** The role's own agent, else the first fallback that is not at its limit, else whichever is free first. */
 async function freeAgent(run: Run, wanted: CallRequest): Promise<Agent> {
   const { role, units } = wanted;
-  const agents = run.agentsFor(role);
+  const agents = run.agentsFor(role, wanted.named);
   for (;;) {
     const limits = agents.map(({ adapter }) => run.state.limits.get(adapter.name));
     const free = agents.find((_, at) => (limits[at]?.until ?? 0) <= run.clock.now());

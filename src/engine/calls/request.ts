@@ -20,6 +20,7 @@ export interface Request<T> {
   /** The attempt number of its first call, for a request outside any job. */
   attempt?: number;
   batch?: CallRequest['batch'];
+  named?: CallRequest['named'];
   parse(text: string): Parsed<T>;
 }
 
@@ -53,6 +54,7 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
         role,
         units,
         batch,
+        named: wanted.named,
         compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), ...wanted.extras, attempt }),
       }));
     const { agent, conversation } = outcome;

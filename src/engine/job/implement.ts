@@ -88,6 +88,7 @@ async function askImplementer(
   const reply = await request(run, {
     ...common,
     role: 'implement',
+    named: unit.implementer,
     prompt,
     followUp:
       thread && thread.continued < MAX_CONTINUATIONS

@@ -49,7 +49,8 @@ async function workerFailed(job: Job, unit: string): Promise<JobFailure | null> 
   const { run, state } = job;
   const failure = state.units.get(unit)?.failure as AgentFailure;
   const role = workerRole(job);
-  const failed: FailedAgent = { role, units: [unit], agent: run.agentsFor(role)[0].adapter.name, failure };
+  const [{ adapter }] = run.agentsFor(role, unitsOf(job).find(({ id }) => id === unit)?.implementer);
+  const failed: FailedAgent = { role, units: [unit], agent: adapter.name, failure };
   if (await parks(job, [unit], { kind: 'agent', role, failure }, [{ type: 'unit.retried', unit }])) return null;
   const answer = await askOn(job)({ kind: 'agent-failed', ...failed });
   if (answer !== 'stop') {

@@ -70,7 +70,7 @@ function readSprint(
     const hint = 'Add a table with Status, # and Task columns, or a checkbox list, under a Tasks heading.';
     report.error(heading, `Sprint ${id} has no tasks.`, hint);
   }
-  const { checks, skipUi, asserts, ...ui } = readVerification(id, section('verification'), report);
+  const { checks, skipUi, asserts, implementer, ...ui } = readVerification(id, section('verification'), report);
   const unit: Unit = {
     id,
     title,
@@ -82,6 +82,7 @@ function readSprint(
     checks,
     ...readDependencies(id, section('dependencies'), known, report),
     ui: { enabled: false, ...ui, asserts: [] },
+    ...(implementer && { implementer }),
     line: heading.line,
   };
   unit.ui.enabled = !skipUi && (ui.routes.length > 0 || mostlyInterface(unitModules(unit)));

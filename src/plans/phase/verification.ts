@@ -1,4 +1,4 @@
-import type { Check, UnitUi } from '../../model/unit.ts';
+import type { Check, Implementer, UnitUi } from '../../model/unit.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { bareText, codeSpans, flowText, isPlaceholder, withoutComments, withoutNotes } from '../inline.ts';
 import { splitLines, withLineFeeds } from '../lines.ts';
@@ -9,6 +9,7 @@ import type { Entry } from './sections.ts';
 export interface Verification extends Omit<UnitUi, 'enabled'> {
   checks: Check[];
   skipUi: boolean;
+  implementer?: Implementer;
 }
 
 interface Setting {
@@ -19,7 +20,7 @@ interface Setting {
 }
 
 const KEY = /^[*_`]{0,2}([a-z][a-z _-]{0,20}?)[*_`]{0,2}( ?\(optional\))?(?:[*_`]{0,2} ?:(?:\*\*|__|`(?=\s))?|$)\s*/i;
-const KEYS = ['cli', 'ui', 'viewports', 'skills', 'skip-ui', 'assert'];
+const KEYS = ['cli', 'ui', 'viewports', 'skills', 'skip-ui', 'assert', 'agent', 'model'];
 const OPTIONAL = /\s[*_]{0,2}\(optional\)[*_]{0,2}$|^\(optional\)\s/i;
 
 export function readVerification(id: string, entries: Entry[], report: Report): Verification {
@@ -85,7 +86,7 @@ function scriptLines(code: string): string[] {
 }
 
 /** Returns whether the setting was understood. */
-function apply({ key, value, optional }: Setting, found: Verification): boolean {
+function apply({ key, value, optional, entry }: Setting, found: Verification): boolean {
   const text = flowText(value);
   const words = withoutNotes(bareText(text)).toLowerCase();
   if (key === 'skip-ui') {
@@ -94,6 +95,12 @@ function apply({ key, value, optional }: Setting, found: Verification): boolean 
   }
   if (!key || !text) return false;
   if (words ? isPlaceholder(words) : /^\(none\)$/i.test(text)) return true;
+  if (key === 'agent' || key === 'model') {
+    const name = /^[`"'*]*([^\s`"'*,]+)[`"'*]*(?:\s\([^()]*\))?$/.exec(text)?.[1];
+    if (!name || found.implementer?.[key]) return false;
+    found.implementer = { ...found.implementer, [key]: name, ...(key === 'agent' && { line: entry.line }) };
+    return true;
+  }
   const list = text
     .replace(/\s\([^()]*\)|`/g, '')
     .replace(/^\[(.*)\]$/, '$1')

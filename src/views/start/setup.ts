@@ -1,6 +1,7 @@
 import type { Diagnosis } from '../../commands/setup/diagnosis.ts';
 import type { CreatedFile } from '../../commands/setup/files.ts';
 import type { Setup } from '../../commands/setup/init.ts';
+import { mask } from '../../system/mask.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { count, indent, list, shownPath, table } from '../format.ts';
 import { problemText } from '../problems.ts';
@@ -90,10 +91,14 @@ export function ejectPassages(role: string, path: string, cwd: string): Message[
 
 export function doctorPassages(found: Diagnosis[], cwd: string): Message[] {
   const width = Math.max(...found.map(({ name }) => oneLine(name).length));
-  const lines = found.flatMap(({ name, status, detail, fix, problems = [] }) => [
+  const lines = found.flatMap(({ name, status, detail, fix, problems = [], values = [] }) => [
     `${SIGNS[status]} ${oneLine(name).padEnd(width)}  ${oneLine(detail, 1000)}`,
     ...indent(
       [
+        ...values.map(
+          ({ key, value, file }) =>
+            `${oneLine(`${key}: ${mask(JSON.stringify(value))}`, 200)}  (${shownPath(file, cwd)})`,
+        ),
         ...problems
           .slice(0, SHOWN_PROBLEMS)
           .flatMap((problem) => problemText(problem, status === 'fail' ? 'error' : 'warning', cwd).split('\n')),

@@ -1,3 +1,4 @@
+import { unknownUnitAgents } from '../../agents/unit-agents.ts';
 import { buildGraph, describeGraph, planWaves } from '../../engine/index.ts';
 import type { PlanRef, Schedule } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
@@ -33,6 +34,8 @@ export function schedulePhases(
   return selections.map((selection) => {
     const plan = selection.source.read();
     const open = openUnits(selection, plan);
+    const unknown = unknownUnitAgents(plan.path, open, project.config);
+    if (unknown.length > 0) throw new UserError('plan', unknown);
     for (const unit of open) willBeDone.add(unit.id);
     const unfinished = unfinishedDependencies(project, selection.phase, plan, open, willBeDone);
     if (options.ignoreDeps)

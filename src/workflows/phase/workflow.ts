@@ -183,6 +183,7 @@ export class PhaseWorkflow implements Workflow {
       prepareAgents(
         run,
         schedule.steps.map(({ role }) => role),
+        openUnits(selection, plan),
       );
     await requireBrowser(run, [schedule], options);
     if (hasWork) schedule.warnings.push(...worktreeWarnings(run.tree.repo, selection.phase));
