@@ -53,7 +53,7 @@ export type Ending =
   /** The work of `isolated` jobs was parked, each on its own branch, or kept in the checkout. */
   | { kind: 'abandoned'; units: string[]; parked?: Parked; queue?: boolean; isolated?: 'parked' | 'kept' }
   /** What it took back is the last commit of the ref `saved`, or was reverted by the commits in the range `reverts`. Neither is set if no file changed. */
-  | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string }
+  | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string; redo?: true }
   /** Later edits collide in `paths`, or git refused and said `detail`, or there is a `cause`. */
   | {
       kind: 'undo-refused';

@@ -239,7 +239,8 @@ export type Event =
   | { type: 'gate.skipped'; gate: GateName }
   /** Every gate has passed, on `tree`. From here a resume repeats only the sync, unless the work has changed. */
   | { type: 'sync.started'; marks: Mark[]; replaced?: Mark[]; tree: string; files: string[] }
-  | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[] }
+  /** The mark of a `redo` is for the user's note, which the plan has no row for. */
+  | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[]; redo?: string }
   | { type: 'sync.failed'; units: string[]; problems: Problem[] }
   | FeatureEvent
   | IsolationEvent;

@@ -143,7 +143,7 @@ function rowsOf(logged: Logged, entry: Entry, schedule?: Schedule): Row[] {
         gate: 'doc_sync',
         result: 'pass',
         attempt: 1,
-        summary: `${count(entry.marks.filter((mark) => mark.unit === sprint).length, 'task')} updated`,
+        summary: `${count(entry.redo ? 0 : entry.marks.filter((mark) => mark.unit === sprint).length, 'task')} updated`,
         files: entry.files.filter((file) => !/(^|\/)docs\/phases\//.test(file)),
       }));
     case 'sync.failed': {

@@ -35,6 +35,12 @@ test('a sprint of a committed wave is redone across a kill, shown with its phase
   expect(rig.agent.find({ role: 'review' }).at(-1).prompt).toMatch(/passed earlier[\s\S]*task 2 .*use hearts/);
   expect([rig.plan(4), subjects(rig)[0]]).toEqual([plan, 'Sprint 4.2: Part 4.2 (amended)']);
 
+  rig.agent.reset();
+  rig.agent.on({ role: 'implement' }, { work: false });
+  expect((await rig.run('redo', '4.2', '--commit', ...NOTE)).output).toContain('passed, and no file was changed');
+  expect((await rig.cli('undo')).output).toContain('the redo of 4.2; its earlier work stays');
+  expect(rig.plan(4)).toBe(plan);
+
   const phase = await rig.cli('diff', '4');
   expect(filesOf(phase)).toEqual(['src/4.1/a.txt', 'src/4.2/a.txt', 'src/4.2/task-2.txt', 'src/4.3/a.txt']);
   expect(phase.output).toMatch(/\+hearts/);
@@ -125,6 +131,23 @@ test.each([
   },
   120_000,
 );
+
+test('undo refuses a sprint that shares a file with its wave, and diff leaves out lines of the user', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1', '4.2', { id: '4.3', module: 'a.txt' }] } });
+  rig.agent.on({ unit: '4.1' }, { write: { 'a.txt': 'one\n' } });
+  rig.agent.on({ unit: '4.3' }, writes({ 'a.txt': 'three\n' }));
+  expect(await rig.run('4.1', '4.2', '--no-review')).toExit(0);
+  const refused = await rig.cli('undo', '4.2');
+  expect(refused).toExit(1);
+  expect(refused.output).toContain('It shares files with 4.1, of the same wave: a.txt');
+
+  rig.write({ 'a.txt': 'mine\n' });
+  expect(await rig.run('4', '--no-review')).toExit(0);
+  expect((await rig.cli('diff', '4')).output.match(/^[-+]\w+$/gm)).toEqual(
+    expect.arrayContaining(['+one', '-mine', '+three']),
+  );
+  expect((await rig.cli('diff', '4')).output).not.toContain('+mine');
+});
 
 test('diff finds the runs of a worktree', async () => {
   const rig = new Rig({ phases: { 4: ['4.1'] } });

@@ -35,10 +35,14 @@ export async function redo(wanted: string, given: PhaseFlags & WorkFlags): Promi
       message: 'redo is for sprints and for the tasks of a list.',
       hint: 'Take the work back with `phase-run undo`, change the plan, and run it again.',
     });
-  const isNumbered =
-    /^\d+\./.test(wanted) && findPhases(location.project.workspaceRoot).has(Number.parseInt(wanted, 10));
+  const isNumbered = findPhases(location.project.workspaceRoot).has(Number(wanted.split('.')[0]));
   const isSprint = flags.tasks === undefined && (built ? built.plan.format === 'phase' : isNumbered);
   if (!isSprint) return redoTask(wanted, note, flags, state, built);
+  if (!built && !wanted.includes('.'))
+    throw new UserError('usage', {
+      message: `${wanted} is a phase, and redo takes one sprint.`,
+      hint: `Name a sprint such as ${wanted}.1. For a task with this id, add --tasks and its list.`,
+    });
   return redoSprint(built && !wanted.includes('.') ? `${built.plan.phase}.${wanted}` : wanted, note, flags, state);
 }
 

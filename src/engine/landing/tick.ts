@@ -15,7 +15,7 @@ export async function tick(job: Job): Promise<Mark[]> {
   const marks = marksOf(job);
   const { tree, files } = state.sync ?? (await begin(job, marks));
   orStopUnticked(run, state, () => writeTicks(job));
-  run.emit({ type: 'sync.finished', units: ids, marks, files });
+  run.emit({ type: 'sync.finished', units: ids, marks, files, redo: state.redo });
   run.emit({ type: 'wave.closed', outcome: 'passed', tree });
   return marks;
 }

@@ -102,7 +102,13 @@ async function finishUndo(run: Run, parts: Part[], source: PlanSource, intent: I
     if (unticked !== before) back = { saved: `refs/phase-run/${name}/saved` };
   }
   run.emit({ type: 'wave.undone', wave: job.id, job: job.id, unit });
-  return { kind: 'undone', units, root: tree.root, ...back };
+  return {
+    kind: 'undone',
+    units,
+    root: tree.root,
+    ...back,
+    ...(parts.every((part) => part.job.redo) && { redo: true }),
+  };
 }
 
 /** Whether the ticks go back with the job's commits. */

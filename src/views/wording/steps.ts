@@ -294,7 +294,9 @@ function retried({ job, gate, units, attempt }: EventOf<'gate.retried'> & JobEve
   return passage('warn', first ? `${head}: ${first}` : head, [...rest.slice(0, 5), ...more]);
 }
 
-function synced({ units, marks: all }: EventOf<'sync.finished'>, { workflow }: RunSummary): Message {
+function synced({ units, marks: all, files, redo }: EventOf<'sync.finished'>, { workflow }: RunSummary): Message {
+  if (redo && files.length === 0) return passage('warn', `! Redo — ${list(units)} passed, and no file was changed`);
+  if (redo) return passage('good', `✓ Redo — ${list(units)} (${count(files.length, 'file')} changed)`);
   const { layout, task } = wordsOf(workflow);
   // A step plan has no mark but the tick.
   const marks = all.filter(({ status }) => layout !== 'phases' || status === 'done');

@@ -32,18 +32,17 @@ export function undoPassage(ending: EndingOf<'undone' | 'undo-refused'>): Messag
       `${remedy(ending)} the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
     ]);
   }
+  const units = list(ending.units);
+  const what = ending.redo ? `the redo of ${units}; its earlier work stays` : `${units}, ticks included`;
   if (!ending.reverts && !ending.saved)
-    return passage('good', `✓ Took back ${list(ending.units)}, ticks included.`, [
+    return passage('good', `✓ Took back ${what}.`, [
       'No file that git sees has changed, so there is nothing to get back.',
     ]);
   const git = `git -C ${shellQuote(ending.root)}`;
   const back = !ending.saved
     ? `${git} revert --no-edit ${ending.reverts}`
     : `${git} diff-tree -p --binary ${ending.saved} | ${git} apply --whitespace=nowarn`;
-  return passage('good', `✓ ${ending.reverts ? 'Reverted' : 'Took back'} ${list(ending.units)}, ticks included.`, [
-    'To get it back:',
-    `  ${back}`,
-  ]);
+  return passage('good', `✓ ${ending.reverts ? 'Reverted' : 'Took back'} ${what}.`, ['To get it back:', `  ${back}`]);
 }
 
 export function undoDetail({ cause, detail }: EndingOf<'undo-refused'>): string | undefined {

@@ -114,5 +114,5 @@ async function recordInPlan(run: Run, job: Landed, source: PlanSource): Promise<
       : isListed() && (source as TaskSource).close(units[0] as string),
   );
   const files = (await run.tree.changes(before, after)).map(({ path }) => path);
-  if (record === 'tick') run.emit({ type: 'sync.finished', units, marks, files });
+  if (record === 'tick') run.emit({ type: 'sync.finished', units, marks, files, redo: job.redo });
 }
