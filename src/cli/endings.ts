@@ -48,6 +48,7 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'tests-red':
       return 1;
     case 'waiting':
+    case 'stop-requested':
     case 'steps-waiting':
     case 'paused':
     case 'blocked':

@@ -6,6 +6,7 @@ import { declarePhases } from './declare/phases.ts';
 import { declareRecords } from './declare/records.ts';
 import { declareRedo } from './declare/redo.ts';
 import { declareStart } from './declare/start.ts';
+import { declareSteering } from './declare/steering.ts';
 import { declareWorkflows } from './declare/workflows.ts';
 
 /** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
@@ -23,6 +24,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
   declarePhases(program);
   declareWorkflows(program);
   declareRedo(program);
+  declareSteering(program);
   declareRecords(program);
   declareStart(program);
   program.helpCommand(true);

@@ -13,11 +13,13 @@ import {
   refuseIfUndoing,
   reportKilledChecks,
   requireCommittable,
+  Steering,
 } from '../engine/index.ts';
 import { dirtyPaths } from '../git/files/queries.ts';
 import type { Repo } from '../git/repo.ts';
 import { GitTree } from '../git/snapshots/git-tree.ts';
 import type { WorkTree } from '../git/snapshots/work-tree.ts';
+import { Inbox } from '../journal/inbox.ts';
 import { openJournal, relocate } from '../journal/journal.ts';
 import { acquireLock } from '../journal/locks/lock.ts';
 import type { Ending } from '../model/endings.ts';
@@ -136,6 +138,10 @@ async function openRun(
   recorded = wanted.recorded?.(state) ?? true;
   if (!recorded) tree.pin = async () => {};
   const settings = settingsFrom(flags, project.config);
+  const inbox = new Inbox(repo?.commonDir ?? null, workspaceRoot);
+  const interrupt = (): void => void process.emit('SIGINT', 'SIGINT');
+  const takesNotes = wanted.workflow !== 'verify';
+  const steering = new Steering({ id, takesNotes, treeRoot: tree.root, store, inbox, state, emit, interrupt });
   const run: Run = {
     id,
     project,
@@ -149,7 +155,8 @@ async function openRun(
     costShares: new Map(),
     otherStops: [],
     emit,
-    ask: asker(flags, emit, signal),
+    ask: asker(flags, { emit, signal, state, steering }),
+    steering,
     agentsFor: agentsFrom(flags, project.config),
     env: flags.env ?? {},
     records: new Set(),
@@ -180,7 +187,10 @@ async function openRun(
   for (const notice of notices) emit(notice);
   if (wasLost) emit({ type: 'notice', notice: { kind: 'store-lost', file: store.journal } });
 
+  steering.start();
+
   const close = async (given: Ending, cause?: unknown): Promise<number> => {
+    steering.close();
     // A lost store causes other errors, so the loss is reported instead.
     const lost = given.kind === 'error' && journal.loss();
     const ending = lost ? endingOf(lost) : given;

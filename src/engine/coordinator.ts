@@ -11,6 +11,7 @@ import { finishParking } from './landing/park.ts';
 import { releaseWorkspace } from './pool.ts';
 import type { Run } from './run.ts';
 import { Halt, jobOf } from './run.ts';
+import { UnitSkipped } from './steering.ts';
 import { mainStop } from './stops.ts';
 
 /** A policy: what runs next, and what follows from how it went. */
@@ -33,7 +34,7 @@ export interface EndedJob {
 
 /**
  * Starts the jobs that the workflow asks for, and lands or sets aside each one, until the workflow ends the run.
- * Once a job or the workflow has stopped the run, no new job starts, and those under way finish and land.
+ * Once a job, the workflow or the user has stopped the run, no new job starts, and those under way finish and land.
  */
 export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> {
   const queue = new MergeQueue(run);
@@ -43,11 +44,13 @@ export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> 
   const stop = (error: unknown): void => void stops.push(error);
   let started = 0;
   for (;;) {
-    const next = stops.length > 0 ? undefined : await workflow.next([...running.keys()]).catch(stop);
+    const next = stops.length > 0 || isStopping(run) ? undefined : await workflow.next([...running.keys()]).catch(stop);
     if (Array.isArray(next))
-      for (const spec of next) running.set(spec, carryOut(host, spec, ++started, workflow, queue));
+      for (const spec of isStopping(run) ? [] : next)
+        running.set(spec, carryOut(host, spec, ++started, workflow, queue));
     else if (next && running.size === 0) return next;
     else if (next) stop(new Halt(next));
+    if (running.size + stops.length === 0) run.steering.stopping.throwIfAborted();
     if (running.size === 0) throw mainStop(run, stops) ?? new Error('The workflow neither ended nor started a job.');
 
     const settled = [...running].map(([spec, job]) =>
@@ -61,6 +64,11 @@ export async function coordinate(run: Run, workflow: Workflow): Promise<Ending> 
     running.delete(spec);
     await job.then((ended) => workflow.ended?.(ended)).catch(stop);
   }
+}
+
+function isStopping({ steering }: Run): boolean {
+  steering.receive();
+  return steering.stopping.aborted;
 }
 
 /** For a workflow with one job at a time, written as a generator that yields each job and is given how it ended. */
@@ -79,7 +87,7 @@ export function oneAtATime(jobs: JobSequence<Ending>): Pick<Workflow, 'next' | '
 
 export type JobSequence<Result> = AsyncGenerator<JobSpec, Result, EndedJob>;
 
-/** A failed landing, a retry that the user asked for and a partial park all send the job back to the attempt loop. */
+/** A failed landing, a retry or a skip that the user asked for, and a partial park all send the job back to the attempt loop. */
 async function carryOut(
   run: Run,
   spec: JobSpec,
@@ -91,7 +99,9 @@ async function carryOut(
   try {
     await prepareJob(job);
     for (;;) {
-      const outcome = await actOn(job, await runJob(job), workflow, queue);
+      const outcome = await runJob(job)
+        .then((result) => actOn(job, result, workflow, queue))
+        .catch((error: unknown) => (error instanceof UnitSkipped ? null : Promise.reject(error)));
       if (outcome && outcome.kind !== 'passed' && outcome.kind !== 'parked') noteStop(job, outcome);
       if (outcome) return { job, outcome };
     }

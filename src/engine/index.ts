@@ -38,4 +38,5 @@ export { type Agent, Halt, type Run, type Settings } from './run.ts';
 export { buildGraph, depthIn, describeGraph, type Graph, unitsToStart } from './schedule/graph.ts';
 export { stillParked, tripsBreaker } from './schedule/parked.ts';
 export { confirmEdits, dependentsOf, firstWave, planWaves } from './schedule/waves.ts';
+export { Steering } from './steering.ts';
 export { withUserCommits } from './user-work/commits.ts';

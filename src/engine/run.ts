@@ -1,7 +1,7 @@
 import type { Adapter } from '../agents/adapter.ts';
 import type { Skills } from '../agents/prompts/skills.ts';
 import type { Store } from '../journal/store/store.ts';
-import type { Ask, Ending } from '../model/endings.ts';
+import type { Ask } from '../model/endings.ts';
 import type { Emit } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { Budget, Role } from '../model/records.ts';
@@ -11,6 +11,9 @@ import type { State } from '../state/state.ts';
 import type { Clock } from '../system/clock.ts';
 import { digest } from '../system/hash.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { Steering } from './steering.ts';
+
+export { Halt } from './halt.ts';
 
 /** The flags and the config, merged once at the start. */
 export interface Settings {
@@ -56,6 +59,7 @@ export interface Host {
   otherStops: unknown[];
   emit: Emit;
   ask: Ask;
+  steering: Steering;
   /** The role's agent, then its fallbacks. `named` is what a unit asks for. */
   agentsFor(role: Role, named?: Implementer): [Agent, ...Agent[]];
 }
@@ -83,12 +87,7 @@ export function scratchOf({ store, id, tree }: Pick<Run, 'store' | 'id' | 'tree'
   return store.folder('scratch', id, `for-${digest(tree.root)}`, ...inside);
 }
 
-/** Ends the run, from any depth. */
-export class Halt extends Error {
-  readonly ending: Ending;
-
-  constructor(ending: Ending) {
-    super(ending.kind);
-    this.ending = ending;
-  }
+/** Aborts when the user's `stop`, or their `skip` of one of these units of the job, ends a wait or a question. */
+export function steeredAway(run: Pick<Run, 'steering' | 'state' | 'jobId'>, units: string[]): AbortSignal {
+  return AbortSignal.any([run.steering.stopping, run.steering.skipping(jobOf(run)?.plan.path ?? '', units)]);
 }

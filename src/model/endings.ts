@@ -89,6 +89,8 @@ export type Ending =
   | { kind: 'waiting'; units: string[] }
   /** The user chose to stop, with the task's work in place. */
   | { kind: 'stopped'; units: string[]; anyParked?: boolean }
+  /** The user ran `phase-run stop`. */
+  | { kind: 'stop-requested' }
   /** Something could not be saved or taken back. Nothing that is not on `branch` was removed. */
   | {
       kind: 'park-failed';

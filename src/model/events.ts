@@ -24,6 +24,7 @@ import type {
   RoleAgents,
   Usage,
 } from './records.ts';
+import type { SteeringRequest } from './steering.ts';
 import type { Mark } from './unit.ts';
 
 export type { WorkflowName };
@@ -53,6 +54,8 @@ export type Event =
   /** `others` is what else stopped the run, while several jobs were under way. */
   | { type: 'run.ended'; ending: Ending; exitCode: number; others?: Ending[] }
   | { type: 'notice'; notice: Notice }
+  /** The user ran `stop`, `note` or `skip` in another terminal. */
+  | { type: 'request.received'; id: string; request: SteeringRequest }
   | { type: 'question.asked'; question: Question }
   | { type: 'question.answered'; kind: Question['kind']; answer: string }
   | { type: 'plan.scheduled'; schedule: Schedule }
@@ -178,7 +181,7 @@ export type Event =
    * The unit goes to its implementer with a note from the user, in a turn that uses no attempt. The gates then run
    * again, and the reviewer sees the note. Never emitted while the unit's implementer is at work.
    */
-  | { type: 'unit.noted'; unit: string; note: string }
+  | { type: 'unit.noted'; unit: string; note: string; request?: string }
   /** The user took the unit out of the wave. */
   | { type: 'unit.skipped'; unit: string }
   | { type: 'task.progress'; unit: string; n: number; state: 'start' | 'done' }

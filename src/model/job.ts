@@ -45,6 +45,8 @@ export interface JobRules {
   onFailure: FailureRule;
   /** How a unit that needs a person is set aside, whatever a failure would mean. */
   forPerson?: ParkRule;
+  /** How a unit that the user skips is set aside. Without it, none can be skipped. */
+  onSkip?: ParkRule;
   /** It makes commits, so a resumed one may have no uncommitted change beside its own. */
   needsCleanTree?: boolean;
   /** Files that only phase-run writes. An edit to one is put back, and is no failure. */

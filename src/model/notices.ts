@@ -18,6 +18,8 @@ export type Notice =
   | { kind: 'user-commits'; head: string; paths: string[] }
   | { kind: 'work-gone'; units: string[]; paths: string[] }
   /** An isolated job will not land. The last commit of `ref` holds its work. */
+  | { kind: 'request-unreadable'; file: string }
+  | { kind: 'note-too-late'; unit: string; text: string }
   | { kind: 'work-kept'; units: string[]; why: 'skipped' | 'closed'; ref: string }
   | { kind: 'check-leftovers'; paths: string[] }
   /** `ref` is a tree of just these files, as they were. */

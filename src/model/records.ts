@@ -214,7 +214,7 @@ export interface Base {
 export interface Parked {
   /** Each unit's id, and the digest of its text. */
   units: Record<string, string>;
-  /** Empty for a task that needs a person and changed nothing. */
+  /** Empty for a unit that changed nothing, and needs a person or was skipped. */
   branch: string;
   commit: string;
   /** The commit that the parked work starts from. */
@@ -228,13 +228,18 @@ export interface Parked {
   cause:
     | { kind: 'gate'; gate: GateName; failures: Finding[] }
     | { kind: 'agent'; role: Role; failure: AgentFailure }
-    | { kind: 'user' };
+    | { kind: 'user'; skipped?: boolean };
 }
 
 /** Set if the work was set aside because its task needs a person, which is no failure. */
 export function needsPerson(cause: Parked['cause']): 'blocked' | 'manual' | undefined {
   const kind = cause.kind === 'gate' ? cause.failures[0]?.kind : undefined;
   return kind === 'blocked' || kind === 'manual' ? kind : undefined;
+}
+
+/** Whether the work was set aside by `phase-run skip`, which is no failure. */
+export function wasSkipped(cause?: Parked['cause']): boolean {
+  return cause?.kind === 'user' && cause.skipped === true;
 }
 
 /** What the worker said that it needs of a person. */

@@ -1,5 +1,5 @@
 import type { Entry, EventOf } from '../model/events.ts';
-import { countsAsCall, failureLines, isFailure } from '../model/records.ts';
+import { countsAsCall, type Finding, failureLines, isFailure } from '../model/records.ts';
 import { testsOf } from './base-tests.ts';
 import { addClaim } from './claims.ts';
 import { freshUnit, gateOf, type JobState, type UnitProgress } from './job-state.ts';
@@ -73,11 +73,14 @@ export function applyToJob(job: JobState, entry: Entry): void {
       break;
     case 'unit.noted':
       if (unit) noted(unit, entry.note);
+      if (entry.request) job.noteIds.push(entry.request);
+      unit?.failures.push(...standingFailures(job, entry.unit));
       job.sync = null;
       forgetVerdicts(job);
       break;
     case 'unit.skipped':
       job.units.delete(entry.unit);
+      job.skipped.push(entry.unit);
       forgetVerdicts(job);
       break;
     case 'call.started':
@@ -225,6 +228,12 @@ function noted(unit: UnitProgress, note: string): void {
   Object.assign(unit, { stage: 'due', notes: [...unit.notes, note], newNotes: [...unit.newNotes, note] });
   // A call that was made without the note is neither reused nor continued.
   if (unit.begun) unit.round++;
+}
+
+/** What the verdicts on the current work hold against a unit. */
+function standingFailures({ gates }: JobState, unit: string): Finding[] {
+  const failed = [...gates.values()].flatMap(({ result }) => (result?.status === 'FAIL' ? result.findings : []));
+  return failed.filter((item) => isFailure(item) && item.units.includes(unit));
 }
 
 function callFinished(job: JobState, event: EventOf<'call.finished'> & { ts: string }): void {

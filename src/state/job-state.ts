@@ -93,6 +93,10 @@ export interface JobState {
   /** Files that a gate's failures sent back to an implementer. */
   blamed: string[];
   waived: string[];
+  /** The requests whose notes it has been given. */
+  noteIds: string[];
+  /** The units that left it with their work still in the tree. */
+  skipped: string[];
   /** A feature's fixes and evaluations, in order. */
   cycles: Cycle[];
   /** The last snapshot of a run that stopped cleanly. Null while running, and after a kill. */
@@ -156,6 +160,8 @@ export function openedJob(event: Omit<EventOf<'wave.opened'>, 'type'>, command: 
     tampered: [],
     blamed: [],
     waived: [],
+    noteIds: [],
+    skipped: [],
     cycles: [],
     suspended: null,
     serial: false,

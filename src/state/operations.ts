@@ -123,6 +123,8 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
     case 'install.finished':
       end(`install ${entry.root}`);
       break;
+    case 'unit.noted':
+    case 'park.started':
     case 'wave.stopped':
       end(inJob('merge'));
       break;

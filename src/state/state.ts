@@ -12,6 +12,7 @@ import { builtUnits, jobsThatBuilt, type PastJob, pastJob } from './history.ts';
 import type { JobState } from './job-state.ts';
 import { applyToRedTests, type RedTests } from './red-tests.ts';
 import { applyToRunState, emptyRunState, type RunState } from './run-state.ts';
+import { applyToSteering, emptySteering, type SteeringState } from './steering-state.ts';
 
 /** An isolated job's landing. One that was undone or abandoned has no checks and no change. */
 interface Landed {
@@ -61,6 +62,7 @@ export interface State extends RunState {
   design: { moves: DesignMove[]; files: Set<string> };
   plans: Map<string, PlanState>;
   dependencies: DependencyState;
+  steering: SteeringState;
   /** The plan of the feature that the latest run works on. */
   feature?: string;
 }
@@ -94,6 +96,7 @@ export function foldState(entries: Entry[]): State {
     design: { moves: [], files: new Set() },
     plans: new Map(),
     dependencies: { stale: [], changedBy: new Map() },
+    steering: emptySteering(),
   };
   for (const entry of entries) applyEntry(state, entry);
   return state;
@@ -136,6 +139,7 @@ export function applyEntry(state: State, entry: Entry): void {
   if (entry.type === 'landing.cancelled' && job?.landing?.index !== undefined)
     state.landings[job.landing.index] = { checks: [] };
   applyToRunState(state, entry);
+  applyToSteering(state.steering, entry, job);
   const feature = job?.workflow === 'feature' ? job.plan.path : state.feature;
   if (feature) applyToFeature(planStateOf(state, feature).feature, entry, job);
   applyToDependencies(state.dependencies, entry, job?.placement !== undefined);

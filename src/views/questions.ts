@@ -3,13 +3,13 @@ import type { Answers, Ask, Question } from '../model/endings.ts';
 import { indent, shownPath } from './format.ts';
 import { promptFor } from './wording/questions.ts';
 
-/** Asks on the terminal, through stderr. Escape and Ctrl-C answer `stop`. */
-export function terminalAsk(): Ask {
+/** Asks on the terminal, through stderr. Escape, Ctrl-C and the signal answer `stop`. */
+export function terminalAsk(signal?: AbortSignal): Ask {
   return async <Q extends Question>(question: Q) => {
     const diff = question.kind === 'approval' ? await readFile(question.patch, 'utf8').catch(() => null) : null;
     const { context, message, choices, empty } = promptFor(question, process.cwd(), diff);
     if (context.length) process.stderr.write(`\n${indent(context).join('\n')}\n`);
-    return ((await (choices.length ? choose(message, choices) : typed(message, empty))) ?? 'stop') as
+    return ((await (choices.length ? choose(message, choices, signal) : typed(message, empty, signal))) ?? 'stop') as
       | Answers[Q['kind']]
       | 'stop';
   };
@@ -23,15 +23,19 @@ export function chooseAppRoot(candidates: string[]): Promise<string | null> {
   );
 }
 
-async function typed(message: string, empty = 'stop'): Promise<string | null> {
+async function typed(message: string, empty = 'stop', signal?: AbortSignal): Promise<string | null> {
   const { isCancel, text } = await import('@clack/prompts');
-  const answer = await text({ message, output: process.stderr });
+  const answer = await text({ message, signal, output: process.stderr });
   if (isCancel(answer)) return null;
   return typeof answer === 'string' && answer.trim() ? `answer:${answer.trim()}` : empty;
 }
 
-async function choose(message: string, options: { value: string; label: string }[]): Promise<string | null> {
+async function choose(
+  message: string,
+  options: { value: string; label: string }[],
+  signal?: AbortSignal,
+): Promise<string | null> {
   const { select } = await import('@clack/prompts');
-  const answer = await select<string>({ message, options, maxItems: 10, output: process.stderr });
+  const answer = await select<string>({ message, options, signal, maxItems: 10, output: process.stderr });
   return typeof answer === 'string' ? answer : null;
 }

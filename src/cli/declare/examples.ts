@@ -28,6 +28,12 @@ export const EXAMPLES: Record<string, [line: string, effect: string][]> = {
     ['phase-run steps docs/plans/search.md', 'build up to the next checkpoint'],
     ['phase-run steps docs/plans/search.md --continue --commit', 'build to the end, a commit for each phase'],
   ],
+  'phase-run stop': [
+    ['phase-run stop', 'pause once the work under way has landed'],
+    ['phase-run stop --now', 'interrupt it, as Ctrl-C does'],
+  ],
+  'phase-run note': [['phase-run note 4.2 "use hearts, not stars"', 'before sprint 4.2 is ticked']],
+  'phase-run skip': [['phase-run skip 4.3', 'go on without sprint 4.3 and what depends on it']],
   'phase-run status': [['phase-run status', 'what is done, what runs and what waits for you']],
   'phase-run watch': [
     ['phase-run watch', 'follow every worktree of this project'],

@@ -3,7 +3,7 @@ import type { FailedAgent } from '../../model/endings.ts';
 import { type AgentFailure, countsAsCall, type Role } from '../../model/records.ts';
 import type { Implementer } from '../../model/unit.ts';
 import { sleepUntil } from '../../system/clock.ts';
-import { type Agent, Halt, type Run } from '../run.ts';
+import { type Agent, Halt, type Run, steeredAway } from '../run.ts';
 import { withinBudget } from './budget.ts';
 import { type Call, makeCall } from './call.ts';
 
@@ -82,7 +82,7 @@ async function wait(run: Run, { batch }: CallRequest, failed: FailedAgent, until
   if (until > run.state.startedAt + (run.settings.budget.ms ?? Infinity)) {
     throw new Halt({ kind: 'agent-paused', ...failed, beyondBudget: true });
   }
-  const signal = AbortSignal.any([run.signal, ...(batch ? [batch.paused] : [])]);
+  const signal = AbortSignal.any([run.signal, steeredAway(run, failed.units), ...(batch ? [batch.paused] : [])]);
   signal.throwIfAborted();
   const { role, units } = failed;
   run.emit({ type: 'wait.started', ...failed, until });

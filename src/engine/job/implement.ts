@@ -22,6 +22,7 @@ import { type Reply, type Request, request } from '../calls/request.ts';
 import { currentChecks } from '../checks/project-checks.ts';
 import { beginGuards } from '../guards/guards.ts';
 import { type Job, unitsOf, workerRole } from '../job.ts';
+import { UnitSkipped } from '../steering.ts';
 import { recordWork } from './worked.ts';
 
 /** After this many retries in one conversation, a fresh one does better. */
@@ -34,11 +35,22 @@ export async function implementUnits(job: Job, ids: string[]): Promise<void> {
   const units = unitsOf(job).filter((unit) => ids.includes(unit.id));
   const stop = new AbortController();
   const batch = { size: units.length, paused: stop.signal };
-  await Promise.all(units.map((unit) => implement(job, unit, batch).catch((error: unknown) => stop.abort(error))));
+  await Promise.all(
+    units.map((unit) => implementUnlessSkipped(job, unit, batch).catch((error: unknown) => stop.abort(error))),
+  );
   await guards.end();
   run.signal.throwIfAborted();
   stop.signal.throwIfAborted();
   await recordWork(job, (await run.tree.snapshot(state.base)).tree);
+}
+
+/** A skip ends this unit's call alone. */
+async function implementUnlessSkipped(job: Job, unit: Unit, batch: CallRequest['batch']): Promise<void> {
+  const { run, state } = job;
+  const signal = AbortSignal.any([run.signal, run.steering.skipping(state.plan.path, [unit.id])]);
+  await implement({ ...job, run: { ...run, signal } }, unit, batch).catch((error: unknown) => {
+    if (!(error instanceof UnitSkipped)) throw error;
+  });
 }
 
 async function implement(job: Job, unit: Unit, batch: CallRequest['batch']): Promise<void> {

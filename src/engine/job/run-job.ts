@@ -4,6 +4,7 @@ import type { GateName, GateResult } from '../../model/records.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { installIfStale } from '../checks/dependencies.ts';
 import type { Failure, Job, JobResult } from '../job.ts';
+import { UnitSkipped } from '../steering.ts';
 import { followUserCommits } from '../user-work/commits.ts';
 import { gatesOf } from './gates.ts';
 import { implementUnits } from './implement.ts';
@@ -11,6 +12,7 @@ import type { Decide } from './next-step.ts';
 import { nextStep, retryUpTo } from './next-step.ts';
 import { withdrawStalePasses } from './recheck.ts';
 import { runGate } from './run-gate.ts';
+import { isSteered, parkSkipped, passOnNotes } from './steer.ts';
 import { rebaseJob } from './workspace.ts';
 
 /**
@@ -27,6 +29,13 @@ export async function runJob(job: Job): Promise<JobResult> {
     const names = gates.map(({ name }) => name);
     const byTheLanding: GateName[] = spec.landing.commit ? ['commit', 'merge'] : ['merge'];
     const step = nextStep(state, [...names, ...byTheLanding], retryRule(job));
+    if (step.kind !== 'rebase' && isSteered(job)) {
+      if (await parkSkipped(job)) continue;
+      // A failed verdict goes back first, so that one turn answers both it and the note.
+      if (step.kind === 'retry') sendBack(job, step.result);
+      else passOnNotes(job);
+      continue;
+    }
     if ((step.kind === 'gate' || step.kind === 'verified') && (await withdrawStalePasses(job))) continue;
     switch (step.kind) {
       case 'implement':
@@ -65,6 +74,7 @@ async function tryGate(job: Job, gate: Gate): Promise<Failure | null> {
   try {
     await runGate(job, gate);
   } catch (error) {
+    if (error instanceof UnitSkipped) job.run.emit({ type: 'gate.broke', gate: gate.name });
     if (!(error instanceof GateAgentFailed)) throw error;
     const { role, failure } = error;
     if (failure.kind !== 'void' || job.state.base.head === head)

@@ -1,13 +1,12 @@
-import { Ownership } from '../../gates/ownership.ts';
 import type { Ask, Escalation, FailedAgent } from '../../model/endings.ts';
 import type { Event } from '../../model/events.ts';
 import { type AgentFailure, type GateResult, isFailure, needsPerson, type Parked } from '../../model/records.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { askApproval } from '../job/approval.ts';
 import { sendBack } from '../job/run-job.ts';
+import { skipUnit } from '../job/skip-unit.ts';
 import { type Failure, type Job, type JobFailure, unitsOf, workerRole } from '../job.ts';
 import { Halt } from '../run.ts';
-import { baseWithPaths } from '../user-work/edits.ts';
 import { beginParking } from './park.ts';
 
 /** Parks, asks or stops, as the job's spec says. Returns why the job stops, or null if it goes on. */
@@ -103,22 +102,4 @@ async function parks(job: Job, ids: string[], cause: Parked['cause'], onStop: Ev
     if (error instanceof Halt) for (const event of onStop) job.run.emit(event);
     throw error;
   }
-}
-
-/** Takes a unit out of its job. What it left half done stays in the tree, and is neither charged to its siblings nor committed with them. */
-async function skipUnit(job: Job, id: string): Promise<void> {
-  const { run, state } = job;
-  const work = unitsOf(job).map((unit) => ({ unit, wrote: state.units.get(unit.id)?.wrote ?? [] }));
-  const ownership = new Ownership(work, run.tree.root, run.project.appRoot);
-  const now = await run.tree.snapshot(state.base);
-  const changed = (await run.tree.changes(state.base.start, now.tree)).map(({ path }) => path);
-  ownership.learn(changed);
-  const own = changed.filter((path) =>
-    [...ownership.charged(path), ...ownership.owners(path)].every((one) => one === id),
-  );
-  if (own.length > 0 && work.length > 1) {
-    const { tree, start } = await baseWithPaths(run, state, now.tree, own);
-    run.emit({ type: 'wave.rebased', tree, start, leftovers: [] });
-  }
-  run.emit({ type: 'unit.skipped', unit: id });
 }

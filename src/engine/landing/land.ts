@@ -2,6 +2,7 @@ import { gateOf } from '../../state/job-state.ts';
 import { closeJob, suspendJob } from '../job/close.ts';
 import { closeKeepingWork } from '../job/isolated-work.ts';
 import { runGate } from '../job/run-gate.ts';
+import { isSteered } from '../job/steer.ts';
 import type { Job, JobOutcome, Settlement } from '../job.ts';
 import type { Run } from '../run.ts';
 import { commitJob } from './commit.ts';
@@ -10,11 +11,12 @@ import { tick } from './tick.ts';
 
 /**
  * Lands a verified job: commits it if its spec says so, records it in the plan, and closes it. Safe to repeat.
- * Null if the commit or the merge failed, which sends the job back to the attempt loop.
+ * Null if the commit or the merge failed, or the user has sent a note or a skip, which sends the job back to the attempt loop.
  */
 export async function land(job: Job, queue: MergeQueue, settle: () => Promise<Settlement>): Promise<JobOutcome | null> {
   const { state, spec } = job;
   const { commit, record } = spec.landing;
+  if (isSteered(job)) return null;
   const made = gateOf(state, 'commit');
   if (commit && !state.sync && state.units.size > 0 && !made.skipped && !made.result) {
     await runGate(job, { name: 'commit', run: (input) => commitJob(job, commit, input) });

@@ -18,7 +18,7 @@ import { existsOnDisk } from '../../git/run/names.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
 import type { EventOf } from '../../model/events.ts';
 import type { ParkRule } from '../../model/job.ts';
-import { needsPerson, type Parked } from '../../model/records.ts';
+import { needsPerson, type Parked, wasSkipped } from '../../model/records.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { stashSubmoduleWork } from '../../workspace/submodules.ts';
@@ -74,7 +74,7 @@ export async function beginParking(job: Job, rule: ParkRule, ids: string[], caus
   const parked: Parked = {
     units: Object.fromEntries(ids.map((id) => [id, state.units.get(id)?.digest ?? ''])),
     branch:
-      hasNoWork && needsPerson(cause)
+      (hasNoWork && needsPerson(cause)) || (wasSkipped(cause) && (hasNoWork || (paths.length === 0 && !rule.ownsTree)))
         ? ''
         : freeBranchName(rule.prefix, ids[0] ?? '', (await listBranches(repo)).keys()),
     commit,

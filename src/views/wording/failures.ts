@@ -1,4 +1,5 @@
 import type { Ending, EndingOf } from '../../model/endings.ts';
+import { wasSkipped } from '../../model/records.ts';
 import { withoutFlag } from '../../state/resume-command.ts';
 import { lastJobWith, type RunSummary } from '../../state/run-summary.ts';
 import { count, list, quoted } from '../format.ts';
@@ -89,7 +90,16 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
       return [parkFailedPassage(ending), ...goOn(summary, 'Then run:', [abandonChoice(summary)])];
     case 'skipped':
       return [
-        passage('bad', `✗ You skipped ${list(ending.units)}, so the plan is not built.`),
+        passage(
+          'bad',
+          `✗ You skipped ${list(ending.units)}, so the plan is not built.`,
+          parkedLines(
+            summary.parked.filter(({ branch, cause }) => branch && wasSkipped(cause)),
+            summary.workflow === 'queue',
+            summary.root,
+            Boolean(summary.isolated),
+          ),
+        ),
         ...goOn(summary, 'To resume:'),
       ];
     case 'sync-failed':

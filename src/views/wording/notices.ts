@@ -65,6 +65,14 @@ export function noticePassage(notice: Notice, root: string): Message {
         `Gone: ${paths(notice.paths)}`,
         'If you stashed it, it is still in `git stash list`.',
       ]);
+    case 'request-unreadable':
+      return passage('warn', '! A request is ignored: it is damaged, or comes from a newer phase-run.', [
+        `Remove ${oneLine(notice.file, 4096)}, and send it again.`,
+      ]);
+    case 'note-too-late':
+      return passage('warn', `! Your note came too late: ${oneLine(notice.unit)} was being ticked.`, [
+        `To have it acted on: phase-run redo ${shellQuote(oneLine(notice.unit))} --note ${shellQuote(oneLine(notice.text, 4096))}`,
+      ]);
     case 'work-kept': {
       const ref = oneLine(notice.ref);
       const why = notice.why === 'skipped' ? 'was skipped' : 'is no longer open in the plan';

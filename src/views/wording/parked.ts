@@ -40,13 +40,13 @@ const PARK_FAILURES: Record<EndingOf<'park-failed'>['why'], [cause: string, fix:
 };
 
 export function parkedLine(parked: Parked): string {
-  const fate = needsPerson(parked.cause) ? 'set aside' : 'parked';
+  const fate = needsPerson(parked.cause) || !parked.branch ? 'set aside' : 'parked';
   const recover = parked.branch && ` — recover: ${oneLine(parked.branch, 500)}`;
   return `⚠ ${list(Object.keys(parked.units))} — ${fate} (${parkReason(parked)})${recover}`;
 }
 
 export function parkReason({ cause }: Parked): string {
-  if (cause.kind === 'user') return 'by you';
+  if (cause.kind === 'user') return cause.skipped ? 'you skipped it' : 'by you';
   if (cause.kind === 'agent') return `the ${ROLE_NAMES[cause.role]} ${FAILURE_WORDS[cause.failure.kind]}`;
   if (cause.gate === 'commit') return 'commit failed';
   if (cause.gate === 'merge') return 'merge failed';

@@ -23,6 +23,7 @@ type Pause = Extract<
       | 'max-reached'
       | 'waiting'
       | 'stopped'
+      | 'stop-requested'
       | 'blocked'
       | 'agent-paused'
       | 'commit-refused'
@@ -56,6 +57,8 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
         passage('warn', `! You stopped the run at ${list(ending.units)}. Its work is left in place.`),
         ...goOn(summary, 'To resume:', [abandonChoice(summary)]),
       ];
+    case 'stop-requested':
+      return [passage('warn', '! Paused, as you asked. The work so far is kept.'), ...goOn(summary, 'To resume:')];
     case 'blocked':
       // A task list's report has told of each already.
       if (summary.report)

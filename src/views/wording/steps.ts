@@ -18,6 +18,7 @@ import { type Message, passage } from './passage.ts';
 import { proofLine, proofRunText, proofsIn } from './proof.ts';
 import { completedLine } from './queue-report.ts';
 import { resolverStep } from './resolver.ts';
+import { requestPassage } from './steering.ts';
 import { baselineLines, flakyLines } from './tests.ts';
 import { costText } from './usage.ts';
 import { wordsFor, wordsOf } from './workflows.ts';
@@ -40,6 +41,8 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
   switch (entry.type) {
     case 'notice':
       return noticePassage(entry.notice, summary.root);
+    case 'request.received':
+      return requestPassage(entry.request);
     case 'baseline.started':
       return passage('quiet', '… Baseline — do the checks pass before any work?');
     case 'baseline.finished': {

@@ -2,14 +2,13 @@ import type { Job, Run } from '../../engine/index.ts';
 import { dependentsOf, stillParked, tripsBreaker } from '../../engine/index.ts';
 import { unaccounted } from '../../gates/claims.ts';
 import type { BlockedTask, Ending } from '../../model/endings.ts';
-import type { Parked } from '../../model/records.ts';
+import { type Parked, wasSkipped } from '../../model/records.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
-import { planStateOf } from '../../state/state.ts';
 import { unique } from '../../system/text.ts';
 
 const BREAKER = 2;
 
-type Context = { state: Run['state']; tree: Pick<Run['tree'], 'repo'> };
+type Context = { state: Run['state']; tree: Pick<Run['tree'], 'repo'>; steering?: Run['steering'] };
 
 /** The sprints that a run goes on without, and so how it ends. */
 export class HeldUnits {
@@ -41,6 +40,8 @@ export class HeldUnits {
     );
     const parked = still.filter(([id]) => open.some((unit) => unit.id === id));
     for (const [id, record] of parked) this.parked.set(id, record);
+    const leftOut = this.run.steering?.skippedIn(plan.path) ?? [];
+    this.skipped.push(...open.map(({ id }) => id).filter((id) => leftOut.includes(id) && !this.skipped.includes(id)));
     const roots = [...parked.map(([id]) => id), ...this.blocked.map(({ unit }) => unit), ...this.skipped, ...unready];
     return {
       parked: parked.map(([id]) => id),
@@ -49,11 +50,9 @@ export class HeldUnits {
   }
 
   after({ state, spec }: Job, outcome: 'passed' | 'parked'): void {
-    this.outcomes.push(outcome);
+    if (!wasSkipped(state.parking?.parked.cause)) this.outcomes.push(outcome);
     const ids = spec.units.map(({ id }) => id);
-    const { parked } = planStateOf(this.run.state, state.plan.path);
-    const isParked = (id: string): boolean => parked.has(id) && !this.retried.has(parked.get(id) as Parked);
-    this.skipped.push(...ids.filter((id) => !state.units.has(id) && !isParked(id)));
+    this.skipped.push(...ids.filter((id) => state.skipped.includes(id)));
     // A waiver can pass a wave with a task that nobody did. Running its sprint again would never end.
     const isUndone = (unit: Unit): boolean => {
       const progress = state.units.get(unit.id);
@@ -71,7 +70,7 @@ export class HeldUnits {
     const { blocked, skipped } = this;
     if (this.parked.size > 0)
       return { kind: 'parked', parked: unique(this.parked.values()), blocked, breaker: breaker ? BREAKER : undefined };
-    if (skipped.length > 0) return { kind: 'skipped', units: skipped };
+    if (skipped.length > 0) return { kind: 'skipped', units: unique(skipped) };
     return blocked.length > 0 ? { kind: 'blocked', tasks: blocked } : null;
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Run } from '../../engine/index.ts';
 import type { Subject } from '../../model/commits.ts';
-import type { JobRules } from '../../model/job.ts';
+import type { JobRules, ParkRule } from '../../model/job.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import { relativePath } from '../../system/files.ts';
 import { STATUS_FOR } from './blockers.ts';
@@ -36,6 +36,7 @@ export function phaseRules(
     prefix: 'Sprint ',
     also: isolated ? [] : [...state.design.files],
   };
+  const park: ParkRule = { kind: 'park', prefix: PARKED_BRANCHES, ownsTree: false };
   return {
     workflow: 'phase',
     isolated,
@@ -51,6 +52,7 @@ export function phaseRules(
       commit: options.commit ? commit : undefined,
       suite: isolated && project.config.suite,
     },
-    onFailure: options.keepGoing ? { kind: 'park', prefix: PARKED_BRANCHES, ownsTree: false } : { kind: 'ask' },
+    onFailure: options.keepGoing ? park : { kind: 'ask' },
+    onSkip: park,
   };
 }

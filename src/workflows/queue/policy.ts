@@ -20,5 +20,6 @@ export function queueRules(run: Run, { id, title }: Unit, options: QueueOptions)
     },
     onFailure: strict && !approval ? { kind: 'stop' } : park,
     forPerson: park,
+    onSkip: park,
   };
 }

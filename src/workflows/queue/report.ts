@@ -1,12 +1,12 @@
 import type { Job, JobOutcome, Run } from '../../engine/index.ts';
 import type { QueueReport } from '../../model/plan-reports.ts';
-import { type GateResult, needsPerson, type Parked, reasonForPerson } from '../../model/records.ts';
+import { type GateResult, needsPerson, type Parked, reasonForPerson, wasSkipped } from '../../model/records.ts';
 import { type Plan, planRef, type Unit, unitJson, unitState } from '../../model/unit.ts';
 import { type PlanSource, readablePlan } from '../../plans/source.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { redTestsIn } from '../../state/red-tests.ts';
 import { unique } from '../../system/text.ts';
-import { orderOf } from './order.ts';
+import { type Order, orderOf } from './order.ts';
 
 /** What one run of a task list has come to. */
 export class QueueProgress {
@@ -24,6 +24,18 @@ export class QueueProgress {
 
   readonly isParked = (id: string): boolean => this.parkedNow.has(id) || this.earlier.has(id);
 
+  /** The open tasks that the user has left out of this run. */
+  skipped(plan: Plan): string[] {
+    const ids = this.run.steering.skippedIn(plan.path);
+    return plan.units.filter((unit) => ids.includes(unit.id) && unitState(unit) === 'open').map(({ id }) => id);
+  }
+
+  /** The order of the tasks that are neither parked nor skipped. */
+  order(plan: Plan): Order {
+    const skipped = this.skipped(plan);
+    return orderOf(plan, (id) => this.isParked(id) || skipped.includes(id));
+  }
+
   parked(plan: Plan): Parked[] {
     return this.failed(plan).map(({ parked }) => parked);
   }
@@ -40,7 +52,8 @@ export class QueueProgress {
     const [unit] = spec.units as [Unit];
     this.tried.push(state);
     if (outcome.kind === 'passed') this.completed(unit, state);
-    if (outcome.kind === 'parked' && state.parking) this.parkedNow.set(unit.id, state.parking.parked);
+    if (outcome.kind === 'parked' && state.parking && !wasSkipped(state.parking.parked.cause))
+      this.parkedNow.set(unit.id, state.parking.parked);
   }
 
   private completed(unit: Unit, job: JobState): void {
@@ -65,7 +78,7 @@ export class QueueProgress {
   /** `atStart` stands in if the list can no longer be read. */
   report(source: PlanSource, atStart: Plan): void {
     const plan = readablePlan(source) ?? atStart;
-    const { ready, waiting } = orderOf(plan, this.isParked);
+    const { ready, waiting } = this.order(plan);
     const archived = [...this.done.keys()]
       .filter(({ id }) => !plan.units.some((unit) => unit.id === id))
       .map((unit) => ({ ...unit, tasks: unit.tasks.map((task) => ({ ...task, status: 'done' as const })) }));

@@ -15,12 +15,12 @@ import {
 } from '../../engine/index.ts';
 import type { Ending } from '../../model/endings.ts';
 import type { JobId, JobSpec } from '../../model/job.ts';
-import { needsPerson } from '../../model/records.ts';
+import { needsPerson, wasSkipped } from '../../model/records.ts';
 import type { Plan, Unit } from '../../model/unit.ts';
 import type { TaskSource } from '../../plans/tasks/source.ts';
 import { redTestsIn } from '../../state/red-tests.ts';
 import type { QueueOptions } from './options.ts';
-import { type Order, orderOf, taskGraph } from './order.ts';
+import { type Order, taskGraph } from './order.ts';
 import { queueRules } from './policy.ts';
 import type { QueueProgress } from './report.ts';
 
@@ -51,7 +51,7 @@ export class QueueWorkflow implements Workflow {
     const busy = running.flatMap(({ units }) => units);
     const busyIds = busy.map(({ id }) => id);
     const begun = await isolatedLeftOpen(run, plan, busyIds);
-    const order = orderOf(plan, this.progress.isParked);
+    const order = this.progress.order(plan);
     const resumable = plan.units.filter(({ id }) => begun.has(id));
     const fresh = order.ready.filter(({ id }) => !begun.has(id) && !busyIds.includes(id));
     const ending = this.ending(plan, order, resumable.length + fresh.length);
@@ -67,6 +67,7 @@ export class QueueWorkflow implements Workflow {
     this.progress.ended(job, outcome);
     if (outcome.kind !== 'passed' && outcome.kind !== 'parked') throw new Halt(outcome);
     const cause = job.state.parking?.parked.cause;
+    if (wasSkipped(cause)) return;
     this.outcomes.push(cause && needsPerson(cause) ? 'for-you' : outcome.kind);
   }
 
@@ -83,6 +84,8 @@ export class QueueWorkflow implements Workflow {
           tasks: blocked.map(({ unit, title, reason }) => ({ unit, n: 1, text: title, reason })),
         };
       if (left > 0) return { kind: 'max-reached', max: outcomes.length };
+      const skipped = this.progress.skipped(plan);
+      if (skipped.length > 0) return { kind: 'skipped', units: skipped };
       if (waiting.length > 0) return { kind: 'waiting', units: waiting.map(({ unit }) => unit.id) };
       return { kind: this.run.state.jobsStarted > 0 ? 'done' : 'nothing-open' };
     }

@@ -6,6 +6,7 @@ import type { CheckoutState, GateResult } from '../../../model/records.ts';
 import { commitMessages } from '../../../project/commit-messages.ts';
 import { gateOf } from '../../../state/job-state.ts';
 import { serial } from '../../../system/serial.ts';
+import { isSteered } from '../../job/steer.ts';
 import type { Job, JobOutcome } from '../../job.ts';
 import { unitsOf } from '../../job.ts';
 import { poolOf, readCheckout } from '../../pool.ts';
@@ -63,6 +64,7 @@ export class MergeQueue {
     const pool = poolOf(checkout);
     for (;;) {
       checkout.signal.throwIfAborted();
+      if (jobs.some(isSteered)) return jobs.length > 1 ? null : [null];
       const now = await pool.inCheckout(() => readCheckout(checkout));
       const blocked = jobs.map((job) => whyBlocked(checkout, job, now)).find(Boolean);
       if (blocked && jobs.length > 1) return null;
@@ -78,7 +80,7 @@ export class MergeQueue {
       if (inTheWay && jobs.length > 1) return null;
       if (inTheWay) throw new Halt(inTheWay);
       const outcomes = await pool.inCheckout(() => landMerged(checkout, now, merged));
-      // Otherwise the user has changed one of the same files, or the unit's text, since the merge.
+      // Otherwise, since the merge, the user has changed one of the same files or the unit's text, or sent a note or a skip.
       if (outcomes) return outcomes;
     }
   }
@@ -95,6 +97,7 @@ async function landMerged(
   const touched = new Set((await tree.changes(seen.tree, steps.at(-1)?.after as string)).map(({ path }) => path));
   const isMoved = now.head !== seen.head || steps.some(({ job }) => whyBlocked(checkout, job, now));
   if (isMoved || (await tree.changes(seen.tree, now.tree)).some(({ path }) => touched.has(path))) return null;
+  if (steps.some(({ job }) => isSteered(job))) return null;
 
   const batch = steps.map(({ job }) => job.state.id);
   for (const step of steps) {
