@@ -7,10 +7,9 @@ import { moveHead } from '../../git/history/branches.ts';
 import { readHead } from '../../git/history/head.ts';
 import { treeOf } from '../../git/repo.ts';
 import { listChanges } from '../../git/snapshots/diff.ts';
-import { fileBytes, pin, readObjects, storeFile } from '../../git/snapshots/objects.ts';
-import { SUBMODULE, type TreeEntry } from '../../git/snapshots/work-tree.ts';
+import { fileBytes, pin } from '../../git/snapshots/objects.ts';
+import { SUBMODULE } from '../../git/snapshots/work-tree.ts';
 import { isManifest } from '../../plans/modules.ts';
-import { mergeList } from '../../plans/tasks/merge.ts';
 import { CONFIG_FILE } from '../../project/config.ts';
 import { unique } from '../../system/text.ts';
 import { runInstalls } from '../../workspace/install.ts';
@@ -19,6 +18,7 @@ import { mergeDependencyFiles } from '../../workspace/lockfiles.ts';
 import { idOf } from '../../workspace/worktree-record.ts';
 import { planFilesOf } from '../worktree/plan.ts';
 import { installBeforeChecks } from './dependencies.ts';
+import { mergedList } from './list.ts';
 import { closeResolverJob, runResolver } from './resolver.ts';
 import { type Failure, type Resolving, readMemo, remember } from './state.ts';
 import { contextOf, type Finishing, noticesOf, refusalFailure, sortDirty, withWorkTree } from './work.ts';
@@ -35,7 +35,7 @@ export async function resolveConflicts(
 ): Promise<Failure | null> {
   const { tree, record } = finish;
   const context = contextOf(finish);
-  const list = record.list && conflicts.includes(record.plan) ? await mergedList(finish) : null;
+  const list = record.list && conflicts.includes(record.plan) ? await mergedList(finish, STAGES) : null;
   const { files, lockfiles, unresolved, manifestsMerged } = await mergeDependencyFiles(
     tree,
     conflicts.filter((path) => !list || path !== record.plan),
@@ -79,17 +79,6 @@ export async function resolveConflicts(
   }
   const notInstalled = left.some(isManifest) ? null : await installBeforeChecks(finish, head);
   return notInstalled ? giveUp(notInstalled) : handToAgent(finish, { step: 'agent', head, conflicts: resolved, left });
-}
-
-/** The conflicted task list, if the user's edits and the run's ticks are to different tasks. */
-async function mergedList(finish: Finishing): Promise<TreeEntry | null> {
-  const { tree, record } = finish;
-  const names = [STAGES.base, STAGES.target, STAGES.work].map((stage) => `${stage}:${record.plan}`);
-  // Latin-1 keeps every byte as it is.
-  const [base, edited, worked] = (await readObjects(tree, names)).map((object) => object?.content.toString('latin1'));
-  const merged =
-    base === undefined || edited === undefined || worked === undefined ? null : mergeList(base, edited, worked);
-  return merged === null ? null : storeFile(tree, record.plan, Buffer.from(merged, 'latin1'), contextOf(finish).dir);
 }
 
 /** Goes on with the conflicts that a killed or paused finish was resolving, or else takes that merge back. */

@@ -29,6 +29,7 @@ import { headingOf, idOf, startCommand } from '../../workspace/worktree-record.t
 import { removeRemains, removeWorktree } from './cleanup.ts';
 import { recoverConflicts, resolveConflicts } from './conflicts.ts';
 import { followSubmodules, installBeforeChecks, installsAfterLanding, noteIncomingManifests } from './dependencies.ts';
+import { changedAfterBuilt, tasksLeft } from './list.ts';
 import { type Failure, type Finish, type Memo, type Merged, type Outcome, readMemo, remember } from './state.ts';
 import {
   checkWork,
@@ -41,7 +42,6 @@ import {
   recoverChecks,
   refusalFailure,
   sortDirty,
-  tasksLeft,
 } from './work.ts';
 
 /** How often to start over because someone committed in the main checkout meanwhile. */
@@ -163,6 +163,8 @@ async function recover(finish: Finishing): Promise<void> {
 async function bringIn(finish: Finishing, base: string, tip: string): Promise<Failure | null> {
   const { tree } = finish;
   if (await isAncestor(tree, base, tip)) return null;
+  const changed = changedAfterBuilt(finish);
+  if (changed) return changed;
   await noteIncomingManifests(finish, tip, base);
   remember(finish, { merging: base, unchecked: true });
   const messages = await messagesOf(finish, mergeSubject(finish));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork, stillParked } from '../../engine/index.ts';
+import { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from '../../engine/index.ts';
 import { runChecks } from '../../gates/checks/run.ts';
 import { rewriteWatch } from '../../gates/work.ts';
 import { type CommitContext, makeCommit, onlyPaths, treeToCommit, unstageAll } from '../../git/commits/commit.ts';
@@ -13,8 +13,7 @@ import { DEPENDENCY_FOLDERS, hasBuildName } from '../../git/snapshots/ignore.ts'
 import { listFiles, treeIds } from '../../git/snapshots/objects.ts';
 import type { CommitRefusal, Subject } from '../../model/commits.ts';
 import type { Emit } from '../../model/events.ts';
-import { type Check, type Plan, unitState } from '../../model/unit.ts';
-import { readablePlan } from '../../plans/source.ts';
+import type { Check, Plan } from '../../model/unit.ts';
 import { projectChecks } from '../../project/checks.ts';
 import { commitMessages } from '../../project/commit-messages.ts';
 import { loadConfig } from '../../project/config.ts';
@@ -27,7 +26,7 @@ import { openProject } from '../../workspace/open-project.ts';
 import { SharedStore, worktreeName } from '../../workspace/shared-store.ts';
 import { headingOf, idOf, workspaceIn } from '../../workspace/worktree-record.ts';
 import { planSourceOf } from '../worktree/plan.ts';
-import { type Failure, type Finish, readMemo, remember, type TasksLeft } from './state.ts';
+import { type Failure, type Finish, readMemo, remember } from './state.ts';
 
 /** A finish whose worktree is there, and locked. */
 export interface Finishing extends Finish {
@@ -115,18 +114,6 @@ export async function isEditedSinceVerified(
 export function checksOf(ofProject: string[], plan: Plan): Check[] {
   const built = plan.units.filter((unit) => !isOpen(unit) && unit.tasks.some((task) => task.status === 'done'));
   return [...ofProject.map((command) => ({ command, optional: false })), ...built.flatMap((unit) => unit.checks)];
-}
-
-/** What a list's worktree has not built. Undefined for a phase, and for a list that is done. */
-export async function tasksLeft({ record, state, tree }: Finishing): Promise<TasksLeft | undefined> {
-  const plan = record.list === undefined ? null : readablePlan(planSourceOf(record));
-  const ids = (plan?.units ?? []).filter((unit) => unitState(unit) !== 'complete').map(({ id }) => id);
-  if (!plan || ids.length === 0) return undefined;
-  const parked = await stillParked(state, tree, plan);
-  return {
-    open: ids.filter((id) => !parked.get(id)?.branch),
-    parked: [...parked].flatMap(([id, { branch }]) => (branch && ids.includes(id) ? { id, branch } : [])),
-  };
 }
 
 /** Runs the checks, and reports the uncommitted files that they overwrite. */

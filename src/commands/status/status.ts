@@ -125,7 +125,7 @@ async function withWorktrees(
       plans[at] = { ...own, next: own.next && next };
       continue;
     }
-    const shown = state === 'ready' ? 'waiting' : state === 'running' ? state : plan.state;
+    const shown = state === 'ready' && hasNoAgentWork(plan) ? 'waiting' : state === 'running' ? state : plan.state;
     plans.splice(at < 0 ? plans.length : at, 1, { ...plan, next, state: shown });
   }
   return { worktrees, plans, problems };

@@ -28,6 +28,7 @@ test('a night in a worktree survives a kill, leaves the checkout alone, and is m
   expect(JSON.parse((await rig.cli('status', '--json')).stdout).worktrees).toMatchObject([
     { list: 'tasks', branch: 'queue/tasks', state: 'ready', next: 'phase-run finish tasks' },
   ]);
+  expect((await rig.cli('status')).output).toMatch(/1\/3 tasks(?!,)/);
   expect((await rig.cli('report')).output).toContain('work-phase/T-002');
   expect((await rig.cli('log', 'T-001')).output).toContain('T-001');
 
@@ -55,7 +56,7 @@ test('a list that the user edits meanwhile is merged or refused, and a later nig
   rig.commit('Change a task that is built');
   const refused = await rig.cli('finish');
   expect(refused).toExit(1);
-  expect(refused.output).toMatch(/CONFLICT.*\n\s+plans\/next\.md/);
+  expect(refused.output).toMatch(/CONFLICT.*\n\s+plans\/next\.md\n.*you changed T-2 after/);
 
   rig.write({ [list]: '- [ ] T-1 One\n- [ ] T-2 Two\n- [ ] T-3 Three\n' });
   rig.commit('Add a task instead');
