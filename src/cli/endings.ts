@@ -26,6 +26,8 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'groups-built':
     case 'checkpoint':
       return 0;
+    case 'published':
+      return ending.done ? 0 : 1;
     case 'drafted':
       return ending.errors.length > 0 ? 1 : 0;
     case 'finalized':

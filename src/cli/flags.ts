@@ -39,6 +39,8 @@ export interface SharedFlags {
   flagArgs?: string[];
   /** The workflow's own number of attempts, where neither a flag nor the config gives one. */
   defaultAttempts?: number;
+  /** The commits are for a pull request. */
+  pr?: boolean;
   /** Ask nothing, even on a terminal. */
   unattended?: boolean;
 }

@@ -144,7 +144,7 @@ async function openRun(
   const steering = new Steering({ id, takesNotes, treeRoot: tree.root, store, inbox, state, emit, interrupt });
   const run: Run = {
     id,
-    project,
+    project: flags.pr && wanted.workflow !== 'feature' ? { ...project, inertMessages: true } : project,
     tree,
     store,
     settings,

@@ -30,6 +30,7 @@ export { commitContext, commitFiles, commitPlan, pauseIfRefused } from './landin
 export { canCancelLandings } from './landing/merge-queue/cancel.ts';
 export { recoverLandings } from './landing/merge-queue/finish.ts';
 export { markBetweenLandings } from './landing/merge-queue/plan-edit.ts';
+export { followInIndex } from './landing/merge-queue/user-index.ts';
 export { refuseIfUndoing, undoJob } from './landing/undo.ts';
 export { unitsByPath } from './landing/unit-paths.ts';
 export { prune } from './prune.ts';

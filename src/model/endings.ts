@@ -54,6 +54,8 @@ export type Ending =
   | { kind: 'abandoned'; units: string[]; parked?: Parked; queue?: boolean; isolated?: 'parked' | 'kept' }
   /** What it took back is the last commit of the ref `saved`, or was reverted by the commits in the range `reverts`. Neither is set if no file changed. */
   | { kind: 'undone'; units: string[]; root: string; saved?: string; reverts?: string; redo?: true }
+  /** `done` is whether the pull request was opened or updated. */
+  | { kind: 'published'; done: boolean }
   /** Later edits collide in `paths`, or git refused and said `detail`, or there is a `cause`. */
   | {
       kind: 'undo-refused';

@@ -7,6 +7,7 @@ import type { Notice } from './notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from './plan-reports.ts';
 import type { Problem } from './problem.ts';
 import type { ProofTree } from './proof.ts';
+import type { PullRequestEvent } from './pull-request.ts';
 import type {
   AgentFailure,
   Base,
@@ -246,6 +247,7 @@ export type Event =
   | { type: 'sync.finished'; units: string[]; marks: Mark[]; files: string[]; redo?: string }
   | { type: 'sync.failed'; units: string[]; problems: Problem[] }
   | FeatureEvent
+  | PullRequestEvent
   | IsolationEvent;
 
 /** How a run was started. `argv` begins with the program's name, and its relative paths start at `cwd`. */

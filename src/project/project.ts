@@ -15,6 +15,8 @@ export interface Project {
   conventionFiles: string[];
   /** The skills that were installed, in the project or the home folder, when the project was opened. */
   skills: InstalledSkill[];
+  /** Its commits go to a pull request, so a plan's words in their messages must mention nobody and close nothing. */
+  inertMessages?: boolean;
 }
 
 export interface InstalledSkill {

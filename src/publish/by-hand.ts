@@ -15,6 +15,7 @@ export interface Remaining {
   /** The arguments that point gh at the remote's repository. */
   select?: string[];
   bodyFile?: string;
+  draft?: boolean;
   /** A command that must come before the others. */
   first?: string[];
 }
@@ -27,7 +28,7 @@ export function byHand(cause: ByHand['cause'], detail: string, wanted: Remaining
   if (cause === 'fetch' && base) commands.push(['git', 'pull', '--no-rebase', '--no-edit', ...where, asRef(base)]);
   if (cause !== 'no-gh' && cause !== 'create') commands.push(['git', 'push', '-u', ...where, asRef(branch)]);
   const body = bodyFile ? { file: bodyFile } : { line: 'Verified against its contract. See the evaluation report.' };
-  commands.push(createCommand(select, { head: branch, base, title, body }));
+  commands.push(createCommand(select, { head: branch, base, title, body, draft: wanted.draft }));
   return { status: 'by-hand', cause, detail, commands: commands.map(shellJoin) };
 }
 

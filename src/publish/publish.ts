@@ -49,7 +49,7 @@ export interface Wanted extends Changes {
 }
 
 /** GitHub refuses a longer title. */
-const MAX_TITLE = 256;
+export const MAX_TITLE = 256;
 
 /** Fetches the default branch of the remote that `branch` goes to. */
 export async function findUpstream(run: Run, branch: string, wanted: Changes): Promise<Upstream | ByHand> {
@@ -146,12 +146,12 @@ function inUrl(branch: string): string {
   return encodeURIComponent(branch).replaceAll('%2F', '/').replaceAll('(', '%28').replaceAll(')', '%29');
 }
 
-function contextOf(run: Run): CommitContext {
+export function contextOf(run: Run): CommitContext {
   return commitContext(run, 'pull-requests', run.id);
 }
 
 /** A push publishes every commit, so a credential counts even if a later commit removed it. */
-async function credentialInHistory(
+export async function credentialInHistory(
   run: Run,
   remote: string,
   branch: string,

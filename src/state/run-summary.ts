@@ -3,6 +3,7 @@ import type { Entry, WorkflowName } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { Notice } from '../model/notices.ts';
 import type { Checkpoint, PlanRef, QueueReport, Schedule } from '../model/plan-reports.ts';
+import type { PlanPullRequest } from '../model/pull-request.ts';
 import type { Budget, CheckResult, RoleAgents } from '../model/records.ts';
 import {
   type Finding,
@@ -84,6 +85,7 @@ export interface RunSummary extends Operations {
   completed: QueueReport['completed'];
   report?: QueueReport;
   feature?: FeatureSummary;
+  pullRequest?: PlanPullRequest;
   /** Time spent waiting out limits and outages, and when the last wait ended. */
   waitedMs: number;
   waitedUntil: number;
@@ -168,7 +170,7 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
   switch (entry.type) {
     case 'run.started': {
       const { run, workflow, argv, flags, casting, root, treeRoot, maxAttempts, budget = {} } = entry;
-      Object.assign(summary, emptySummary(), { report: undefined, feature: undefined });
+      Object.assign(summary, emptySummary(), { report: undefined, feature: undefined, pullRequest: undefined });
       Object.assign(summary, { run, workflow, command: { argv }, flags, casting, root, treeRoot, maxAttempts, budget });
       summary.startedAt = entry.ts;
       return;
@@ -230,6 +232,9 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
       if (job && staying?.length) job.units = staying;
       return;
     }
+    case 'pr.published':
+      summary.pullRequest = entry.pullRequest;
+      return;
     case 'queue.reported':
       summary.report = entry.report;
       return;

@@ -23,6 +23,7 @@ export function runJson(summary: RunSummary): Record<string, unknown> {
     ...(report ? reportJson(report) : { parked: summary.parked.map((parked) => parkedJson(parked, false)) }),
     ...(summary.isolated && isolatedJson(summary)),
     ...(feature && { feature: featureJson(feature) }),
+    ...(summary.pullRequest && { pullRequest: summary.pullRequest }),
     usage: {
       ...usageJson(tally(calls)),
       waitedMs: summary.waitedMs,

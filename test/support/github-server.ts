@@ -13,12 +13,13 @@ export interface Pull {
   baseRefName?: string;
   title?: string;
   body?: string;
+  draft?: boolean;
   /** `owner/name` */
   repositoryId?: string;
   isCrossRepository?: boolean;
 }
 
-/** As much of GitHub's GraphQL API as `gh pr list`, `issue list` and `pr create` use. It is gh's proxy, and passes nothing on. */
+/** As much of GitHub's GraphQL API as `gh pr list`, `issue list`, `pr create` and an update use. It is gh's proxy, and passes nothing on. */
 export class GitHubServer {
   /** The open ones. A test may add to both. */
   readonly pulls: Pull[] = [];
@@ -56,7 +57,7 @@ export class GitHubServer {
         pullRequests: page(
           this.pulls
             .filter((pull) => pull.headRefName === head)
-            .map((pull) => ({ state: 'OPEN', isCrossRepository: false, ...pull })),
+            .map((pull) => ({ state: 'OPEN', isCrossRepository: false, id: pull.url, isDraft: pull.draft, ...pull })),
         ),
       },
     });
@@ -80,6 +81,14 @@ export class GitHubServer {
         const word = /(\w+) in:title/.exec(variables.query)?.[1] ?? '';
         const found = this.issues.filter(({ title }) => title.includes(word));
         return { repository: { hasIssuesEnabled: true }, search: { issueCount: found.length, ...page(found) } };
+      }
+      case 'SetBody':
+      case 'SetDraft':
+      case 'SetReady': {
+        const pull = this.pulls.find(({ url }) => url === variables.id);
+        if (!pull || variables.body?.length > 65_536) return undefined;
+        Object.assign(pull, operation === 'SetBody' ? { body: variables.body } : { draft: operation === 'SetDraft' });
+        return {};
       }
       case 'PullRequestCreate': {
         const url = `http://${HOST}/${variables.input.repositoryId}/pull/${this.pulls.length + 100}`;

@@ -91,6 +91,11 @@ function choices(ids: WorktreeId[]): string {
 
 /** Merges or keeps the worktree of a run that has ended, and returns the command's exit code. */
 export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlags, exitCode: number): Promise<number> {
+  // The pull request is how this branch gets merged.
+  if (flags.pr) {
+    releaseJson();
+    return exitCode;
+  }
   const passed = exitCode === 0 && !flags.dryRun;
   const question = `Merge ${labelOf(idOf(record))} into ${record.startedFrom}?`;
   if (!passed || !(flags.merge || (canAsk(flags) && (await decide(question, 'Merge it now', 'Keep the worktree'))))) {

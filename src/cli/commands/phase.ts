@@ -1,3 +1,4 @@
+import type { Ending } from '../../model/endings.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
 import type { Role } from '../../model/records.ts';
 import { unnumberedFiles } from '../../plans/phase/find.ts';
@@ -28,6 +29,7 @@ import { switches } from '../flags.ts';
 import type { Location } from '../location.ts';
 import { storedState } from '../location.ts';
 import { agentOf, requireAgents } from '../role-agents.ts';
+import { withPullRequest } from '../pull-request.ts';
 import { session } from '../session.ts';
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
@@ -39,7 +41,17 @@ export async function runPhases(targets: string[], flags: PhaseFlags): Promise<n
     workflow: 'phase',
     preflight: (project) => preflight(targets, flags, project),
     schedules: (location) => dryRun(targets, flags, location),
-    work: async (run) => work(run, select(run.project.workspaceRoot, targets, flags), optionsFrom(flags, run.project)),
+    async work(run) {
+      const selections = select(run.project.workspaceRoot, targets, flags);
+      const build = (): Promise<Ending> => work(run, selections, optionsFrom(flags, run.project));
+      return flags.pr
+        ? withPullRequest(
+            run,
+            selections.map(({ source }) => source.path),
+            build,
+          )
+        : build();
+    },
   });
 }
 

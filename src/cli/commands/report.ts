@@ -7,10 +7,13 @@ import { buildReport, reportJson, reportPassages, treeName } from '../../views/r
 import { createScreen } from '../../views/terminal/screen.ts';
 import { locateForReading } from '../location.ts';
 import { unlessPage, writeOutput } from '../output.ts';
+import { bodyFor } from './pr.ts';
 
 /** Reports on the last run that did any work. */
 export async function report(flags: { markdown?: boolean; html?: string; json?: boolean }): Promise<number> {
-  const runs = workingRuns(readRecords(await locateForReading()));
+  const location = await locateForReading();
+  const trees = readRecords(location);
+  const runs = workingRuns(trees);
   if (flags.json) {
     // A script expects the outcome of its own command, so runs in other trees do not count.
     const ended = runs.findLast(({ tree, state }) => tree.here && state === 'ended');
@@ -21,7 +24,8 @@ export async function report(flags: { markdown?: boolean; html?: string; json?: 
   const over = runs.findLast(({ state, entries }) => state !== 'live' && isBuilding(entries));
   const run = over ?? runs.at(-1) ?? refuse('No run has done any work here yet');
   if (flags.html !== undefined) await writePage(flags.html, run);
-  else if (flags.markdown) process.stdout.write(reportMarkdown(buildReport(run, runs)));
+  else if (flags.markdown)
+    process.stdout.write((await bodyFor(run, location, trees)) ?? reportMarkdown(buildReport(run, runs)));
   else createScreen(process.stdout).block(reportPassages(buildReport(run, runs)));
   return 0;
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { requireCommittable, stillParked } from '../../engine/index.ts';
 import type { Repo } from '../../git/repo.ts';
+import type { Ending } from '../../model/endings.ts';
 import { findTaskList } from '../../plans/tasks/find.ts';
 import { type TaskSource, taskSource } from '../../plans/tasks/source.ts';
 import type { Project } from '../../project/project.ts';
@@ -14,6 +15,7 @@ import { canAsk } from '../asking.ts';
 import { stepsOf } from '../dry-run.ts';
 import { type SharedFlags, switches } from '../flags.ts';
 import { storedState } from '../location.ts';
+import { withPullRequest } from '../pull-request.ts';
 import { requireAgents } from '../role-agents.ts';
 import { requireCleanTree, session } from '../session.ts';
 
@@ -64,7 +66,8 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
       // A killed agent may have removed the list, so its path is taken from the open job.
       const wave = checkoutJob(run.state);
       const source = sourceIn(run.project, flags, wave?.workflow === 'queue' ? wave.plan.path : undefined);
-      return runQueue(run, source, optionsFrom(max, flags, run.project));
+      const build = (): Promise<Ending> => runQueue(run, source, optionsFrom(max, flags, run.project));
+      return flags.pr ? withPullRequest(run, [source.path], build) : build();
     },
   });
 }

@@ -43,6 +43,7 @@ export const EXAMPLES: Record<string, [line: string, effect: string][]> = {
     ['phase-run log --follow', 'follow a run from another terminal'],
     ['phase-run log 4.2 --prompt', 'what the agents of sprint 4.2 were told and did'],
   ],
+  'phase-run pr': [['phase-run pr 4', 'commit what phase 4 built, push it, and open a pull request']],
   'phase-run report': [
     ['phase-run report --markdown', 'for a pull request or a message'],
     ['phase-run report --html report.html', 'one page to keep or send'],

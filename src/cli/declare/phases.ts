@@ -49,6 +49,11 @@ export function declarePhases(program: Command): void {
     .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
     .option('--retry-parked', 'try parked sprints again')
     .option('--commit', 'commit each wave, or each isolated sprint, that passes')
+    .addOption(
+      new Option('--pr', 'commit on a branch, push it, and open or update a pull request')
+        .implies({ commit: true })
+        .conflicts('merge'),
+    )
     .option('--no-wave-test', 'do not test UI waves in a browser')
     .option('--no-design-check', 'do not bring docs/design/ up to date with the published design')
     .option('--allow-red', 'start even if the checks already fail; only new failures count')
@@ -90,6 +95,13 @@ export function declarePhases(program: Command): void {
     .option('--strict', 'only PASS counts')
     .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
   withVerifyFlags(verify).action(lazyAction(async () => (await import('../commands/verify.ts')).verify));
+
+  program
+    .command('pr')
+    .description('push finished work, and open or update its pull request')
+    .argument('[phase]', 'a phase (default: the phase or task list that was last worked on)', wholeNumber(0))
+    .option('--json', 'print one JSON object')
+    .action(lazyAction(async () => (await import('../commands/pr.ts')).pr));
 
   const finish = program
     .command('finish')

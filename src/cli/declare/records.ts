@@ -32,7 +32,12 @@ export function declareRecords(program: Command): void {
   program
     .command('report')
     .description("the last run's report, with time, tokens and cost")
-    .addOption(new Option('--markdown', 'print it as markdown').conflicts(['html', 'json']))
+    .addOption(
+      new Option('--markdown', "print markdown: for a phase or a task list, its pull request's body").conflicts([
+        'html',
+        'json',
+      ]),
+    )
     .addOption(new Option('--html <file>', 'write it as one page, with a timeline and screenshots').conflicts('json'))
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/report.ts')).report));

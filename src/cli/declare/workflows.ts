@@ -25,6 +25,7 @@ export function declareWorkflows(program: Command): void {
       wholeNumber(1),
     )
     .option('--worktree', 'work on a branch in a git worktree of its own, which `finish` merges')
+    .option('--pr', 'work on a branch, push it, and open or update a pull request')
     .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
     .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
   withVerifyFlags(work).action(lazyAction(async () => (await import('../commands/work.ts')).work));

@@ -49,7 +49,7 @@ async function existedIn(repo: Repo, tree: string, { path, line }: Citation): Pr
 }
 
 /** Every file and line that the evidence could be citing. If it gives a line, paths without one are ignored. */
-function citationsIn(evidence: string): Citation[] {
+export function citationsIn(evidence: string): Citation[] {
   const text = evidence.slice(0, 2000).replace(/[`*"“”]/g, ' ');
   const withLines = [...text.matchAll(/(?<=\S)(?::L?|#L)(\d+)|,? \(?lines? (\d+)/g)].flatMap((match) => {
     // A name may hold spaces, so try the last word before the line, the last two, and so on.

@@ -84,3 +84,9 @@ export async function stagedTree(repo: Repo, index: string): Promise<string> {
     });
   return directGit(repo.root, ['write-tree'], { index });
 }
+
+/** Switches to a branch that is at HEAD's commit, so no file changes. With `createAt`, it is made first. */
+export async function switchAtHead(repo: Repo, name: string, createAt?: string): Promise<void> {
+  if (createAt) await createBranch(repo, name, createAt);
+  await directGit(repo.root, ['symbolic-ref', '-m', `phase-run: moving to ${name}`, 'HEAD', `refs/heads/${name}`]);
+}

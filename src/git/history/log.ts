@@ -56,3 +56,9 @@ async function log(repo: Repo, args: string[]): Promise<Commit[]> {
     return { id, parents: parents.split(' ').filter(Boolean), subject, body: body.join('\n') };
   });
 }
+
+/** The newest commit of HEAD that changed one of these paths. A few of them are enough to tell. */
+export async function lastCommitOf(repo: Repo, paths: string[]): Promise<string | undefined> {
+  const pathspecs = paths.slice(0, 100).map((path) => `:(literal)${path}`);
+  return (await directGit(repo.root, ['rev-list', '-1', 'HEAD', '--', ...pathspecs])) || undefined;
+}

@@ -22,9 +22,18 @@ export interface NewPullRequest {
   base?: string;
   title: string;
   body: { file: string } | { line: string };
+  draft?: boolean;
 }
 
-const PULLS = z.array(z.object({ url: z.string(), isCrossRepository: z.boolean() }));
+const PULL = z.object({
+  id: z.string(),
+  url: z.string(),
+  body: z.string(),
+  isDraft: z.boolean(),
+  isCrossRepository: z.boolean(),
+});
+export type OpenPullRequest = z.infer<typeof PULL>;
+
 const ISSUES = z.array(z.object({ number: z.number(), title: z.string() }));
 
 export function hasGh(env?: Env): boolean {
@@ -56,10 +65,48 @@ export async function findPullRequest(
   head: string,
   context: CommitContext,
 ): Promise<Answer<string | null>> {
+  const open = await readPullRequest(repo, hosted, head, context);
+  return 'value' in open ? { value: open.value?.url ?? null } : open;
+}
+
+export async function readPullRequest(
+  repo: Repo,
+  hosted: Hosted,
+  head: string,
+  context: CommitContext,
+): Promise<Answer<OpenPullRequest | null>> {
   const args = ['pr', 'list', ...hosted.select, ...option('head', head), '--state', 'open'];
-  const pulls = await list(repo, [...args, '--json', 'url,isCrossRepository'], PULLS, context);
+  const pulls = await list(repo, [...args, '--json', Object.keys(PULL.shape).join(',')], z.array(PULL), context);
   // Anyone's fork may have a branch of the same name.
-  return 'value' in pulls ? { value: pulls.value.find((pull) => !pull.isCrossRepository)?.url ?? null } : pulls;
+  return 'value' in pulls ? { value: pulls.value.find((pull) => !pull.isCrossRepository) ?? null } : pulls;
+}
+
+/** Returns gh's message if it is refused. It uses the API, since `pr edit` also reads projects, which a token may not be allowed to. */
+export async function updatePullRequest(
+  repo: Repo,
+  { id, url, isDraft }: OpenPullRequest,
+  { bodyFile, draft }: { bodyFile: string; draft: boolean },
+  context: CommitContext,
+): Promise<string | null> {
+  const mutate = async (query: string, ...fields: string[]): Promise<string | null> => {
+    const api = ['gh', 'api', 'graphql', '--hostname', new URL(url).hostname];
+    const answer = await supervised(
+      repo,
+      [...api, '-f', `query=mutation ${query}`, '-f', `id=${id}`, ...fields],
+      context,
+    );
+    context.signal.throwIfAborted();
+    return 'refusal' in answer ? answer.refusal : null;
+  };
+  const refusal = await mutate(
+    'SetBody($id: ID!, $body: String!) { updatePullRequest(input: {pullRequestId: $id, body: $body}) { clientMutationId } }',
+    ...['-F', `body=@${bodyFile}`],
+  );
+  if (refusal !== null || draft === isDraft) return refusal;
+  const [name, field] = draft
+    ? ['SetDraft', 'convertPullRequestToDraft']
+    : ['SetReady', 'markPullRequestReadyForReview'];
+  return mutate(`${name}($id: ID!) { ${field}(input: {pullRequestId: $id}) { clientMutationId } }`);
 }
 
 /** The numbers of the open issues with `[id]` in their titles, in the order that gh lists them. */
@@ -93,13 +140,14 @@ export async function createPullRequest(
   return url ? { value: url } : { refusal: `gh printed no address: ${oneLine(created.value)}` };
 }
 
-export function createCommand(select: string[], { head, base, title, body }: NewPullRequest): string[] {
+export function createCommand(select: string[], { head, base, title, body, draft }: NewPullRequest): string[] {
   return [
     ...['gh', 'pr', 'create', ...select],
     ...(base ? option('base', base) : []),
     ...option('head', head),
     ...option('title', title),
     ...('file' in body ? option('body-file', body.file) : option('body', body.line)),
+    ...(draft ? ['--draft'] : []),
   ];
 }
 

@@ -39,10 +39,10 @@ export async function defaultBranch(repo: Repo, remote: string, context: CommitC
   const tracking = `refs/remotes/${remote}/`;
   const remembered = await gitLine(repo.root, ['symbolic-ref', '-q', `${tracking}HEAD`], { allow: [1, 128] });
   if (remembered.startsWith(tracking)) return remembered.slice(tracking.length);
-  const known = lines(await git(repo.root, ['for-each-ref', '--format=%(refname)', tracking]));
+  const known = await remoteBranches(repo, remote);
   return (
     USUAL_DEFAULTS.find((name) => lines(listed).some((line) => line.endsWith(`\trefs/heads/${name}`))) ??
-    USUAL_DEFAULTS.find((name) => known.includes(tracking + name)) ??
+    USUAL_DEFAULTS.find((name) => known.includes(name)) ??
     null
   );
 }
@@ -91,6 +91,20 @@ export async function unpushedCommits(
     const [id = '', ...parents] = line.split(' ');
     return { id, parents };
   });
+}
+
+/** The branches that the remote had when it was last fetched or pushed to. */
+export async function remoteBranches(repo: Repo, remote: string): Promise<string[]> {
+  const tracking = `refs/remotes/${remote}/`;
+  const refs = lines(await git(repo.root, ['for-each-ref', '--format=%(refname)', tracking]));
+  return refs.map((ref) => ref.slice(tracking.length));
+}
+
+/** The ref of the remote's default branch, as far as this clone knows it, unless `branch` is that one. */
+export async function knownDefault(repo: Repo, remote: string, branch: string | null): Promise<string | undefined> {
+  const known = await remoteBranches(repo, remote);
+  const name = ['HEAD', ...USUAL_DEFAULTS].find((one) => known.includes(one));
+  return name && !USUAL_DEFAULTS.includes(branch ?? '') ? `refs/remotes/${remote}/${name}` : undefined;
 }
 
 function setting(repo: Repo, key: string): Promise<string> {

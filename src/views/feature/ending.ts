@@ -132,7 +132,7 @@ function keptPassages(environment: KeptEnvironment | undefined): Message[] {
   ];
 }
 
-function byHand(pullRequest: PullRequest | undefined): Message[] {
+export function byHand(pullRequest: PullRequest | undefined): Message[] {
   if (pullRequest?.status !== 'by-hand') return [];
   const { detail, commands } = pullRequest;
   return [

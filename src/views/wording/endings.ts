@@ -11,6 +11,7 @@ import { leftOutPassages } from './left-out.ts';
 import { parkedDetail, recoverCommand } from './parked.ts';
 import { type Message, passage } from './passage.ts';
 import { pausePassages } from './pauses.ts';
+import { pullRequestPassages } from './pull-request.ts';
 import { undoPassage } from './undo.ts';
 
 import { wordsOf } from './workflows.ts';
@@ -25,6 +26,7 @@ export function endingPassages(ending: Ending, summary: RunSummary): Message[] {
   return [
     ...withOpenUnits(ending, summary, (one) => causePassages(one, summary)),
     ...leftOutPassages(open, summary.root),
+    ...pullRequestPassages(summary.pullRequest),
   ];
 }
 
@@ -62,6 +64,7 @@ function causePassages(ending: Ending, summary: RunSummary): Message[] {
     case 'undone':
     case 'undo-refused':
       return [undoPassage(ending)];
+    case 'published':
     case 'verified':
       return [];
     case 'feature':

@@ -143,6 +143,13 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return passage('bad', `✗ Plan — ${list(entry.units)} could not be updated`);
     case 'park.finished':
       return passage('warn', parkedLine(entry.parked));
+    case 'pr.branched':
+      return passage('plain', `Switched to a new branch, ${oneLine(entry.branch)}, for the pull request.`);
+    case 'pr.committing':
+      return passage(
+        'plain',
+        `Committing the work that has passed: ${count(Object.keys(entry.jobs).length, 'commit')}.`,
+      );
     case 'task.completed':
       return passage('good', completedLine(entry.task));
     case 'install.started':
@@ -197,6 +204,8 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
     case 'feature.merged':
     case 'feature.concluded':
     case 'feature.published':
+    case 'pr.committed':
+    case 'pr.published':
     case 'feature.kept':
       return null;
   }

@@ -1,0 +1,157 @@
+import { join, resolve } from 'node:path';
+import { uncommitted } from '../engine/index.ts';
+import { citationsIn } from '../gates/review/citations.ts';
+import { commitsBetween, isOnBranch, lastCommitOf } from '../git/history/log.ts';
+import type { Repo } from '../git/repo.ts';
+import { readTexts, treeIds } from '../git/snapshots/objects.ts';
+import type { Entry } from '../model/events.ts';
+import type { Plan } from '../model/unit.ts';
+import { sourceFor } from '../plans/formats.ts';
+import { readablePlan } from '../plans/source.ts';
+import { type PassedJob, type PlanHistory, planHistory } from '../state/plan-history.ts';
+import { foldState } from '../state/state.ts';
+import { isInside, relativePath } from '../system/files.ts';
+import { closesIssue } from '../system/github-text.ts';
+
+/** A working tree's journal, with its paths under `root`. */
+export interface TreeJournal {
+  root: string;
+  entries: Entry[];
+}
+
+export interface Source {
+  repo: Repo | null;
+  /** The tree that holds the work comes first. */
+  journals: [TreeJournal, ...TreeJournal[]];
+  /** The app's folder and the plans, as paths of the tree. */
+  app: string;
+  plans: string[];
+  /** The default branch's commit, and the repository's web address, where they are known. */
+  base?: string;
+  web?: string | null;
+}
+
+export interface Place {
+  path: string;
+  /** Absent if the file is no longer as it was judged. */
+  line?: number;
+}
+
+export interface BuiltUnit {
+  id: string;
+  job: PassedJob;
+  /** The commit of this branch that holds its work. */
+  commit?: string;
+  /** The place that each piece of evidence cites, at that commit. */
+  places: Map<string, Place>;
+}
+
+/** What the body of a pull request tells. */
+export interface Facts extends Omit<PlanHistory, 'passed'> {
+  plans: Plan[];
+  built: BuiltUnit[];
+  /** The units that the default branch already has. */
+  merged: string[];
+  /** The commits whose messages would close an issue. */
+  closing: string[];
+  web: string | null;
+}
+
+export async function gatherFacts(source: Source): Promise<Facts> {
+  const { repo, journals, base } = source;
+  const [{ root }] = journals;
+  const histories = journals.map((tree) =>
+    planHistory(tree.entries, ({ path }) => source.plans.includes(relativePath(tree.root, path))),
+  );
+  const [own] = histories as [PlanHistory];
+  const ahead = repo && base ? await commitsBetween(repo, base, 'HEAD') : null;
+  const dirty = new Set(await uncommitted({ tree: { repo }, state: foldState(journals[0].entries) }));
+  const latest = new Map<string, { job: PassedJob; commit?: string }>();
+  for (const job of histories.flatMap(({ passed }) => passed).sort((a, b) => a.ts.localeCompare(b.ts))) {
+    const commit = repo ? await commitOf(repo, job, dirty) : undefined;
+    // Another tree's work counts once it has reached this branch.
+    if (own.passed.includes(job) || (repo && (await isMergedIn(repo, job))))
+      for (const id of job.past.units.keys()) latest.set(id, { job, commit });
+  }
+  const built: BuiltUnit[] = [];
+  const merged: string[] = [];
+  for (const [id, { job, commit }] of latest) {
+    if (commit && ahead && !ahead.some((one) => one.id === commit)) merged.push(id);
+    else
+      built.push({
+        id,
+        job,
+        commit,
+        places: repo && commit ? await placesOf(repo, source.app, job, id, commit) : new Map(),
+      });
+  }
+  return {
+    plans: source.plans.flatMap((path) => readablePlan(sourceFor(join(root, path), root)) ?? []),
+    built,
+    merged,
+    closing: (ahead ?? []).filter(({ subject, body }) => closesIssue(`${subject}\n${body}`)).map(({ id }) => id),
+    parked: own.parked,
+    unfinished: own.unfinished,
+    runs: histories.reduce((sum, { runs }) => sum + runs, 0),
+    calls: histories.flatMap(({ calls }) => calls),
+    flaky: histories.flatMap(({ flaky }) => flaky),
+    web: source.web ?? null,
+  };
+}
+
+export function changedBy({ results }: PassedJob): string[] {
+  return results.find(({ gate }) => gate === 'verify')?.changed ?? [];
+}
+
+/** The commit that was made for a job. If a person committed or rebased the work, the last commit that changed its files. */
+async function commitOf(repo: Repo, job: PassedJob, dirty: Set<string>): Promise<string | undefined> {
+  if (job.commit && (await isOnBranch(repo, job.commit))) return job.commit;
+  const paths = changedBy(job);
+  if (paths.length === 0 || (!job.commit && paths.some((path) => dirty.has(path)))) return undefined;
+  return lastCommitOf(repo, paths);
+}
+
+/** `finish` commits a worktree's work as it is, so that leaves no commit in the journal. */
+async function isMergedIn(repo: Repo, job: PassedJob): Promise<boolean> {
+  if (job.commit) return isOnBranch(repo, job.commit);
+  const tree = job.past.tree;
+  const [path] = changedBy(job);
+  if (!path) return false;
+  const [judged, now] = await readTexts(repo, [`${tree}:${path}`, `HEAD:${path}`]);
+  return judged !== null && judged === now;
+}
+
+async function placesOf(
+  repo: Repo,
+  app: string,
+  job: PassedJob,
+  unit: string,
+  commit: string,
+): Promise<Map<string, Place>> {
+  const places = new Map<string, Place>();
+  for (const { verdicts, tree } of job.results) {
+    const cited = verdicts
+      .filter((verdict) => verdict.unit === unit && verdict.subject === 'criterion')
+      .flatMap(({ evidence }) =>
+        citationsIn(evidence).flatMap(({ path, line }) =>
+          [resolve(repo.root, app, path), resolve(repo.root, path)]
+            .filter((file) => isInside(repo.root, file) && !/\p{Cc}/u.test(file))
+            .map((file) => ({ evidence, line, path: relativePath(repo.root, file) })),
+        ),
+      );
+    if (cited.length === 0) continue;
+    const textsIn = (where: string): Promise<(string | null)[]> =>
+      readTexts(
+        repo,
+        cited.map(({ path }) => `${where}:${path}`),
+      );
+    const [committed, judged, [isKept]] = await Promise.all([textsIn(commit), textsIn(tree), treeIds(repo, [tree])]);
+    for (const [at, { evidence, path, line }] of cited.entries()) {
+      if (committed[at] === null || places.has(evidence)) continue;
+      // A pruned run's snapshot is gone, and then only the job's own commit is taken to be what was judged.
+      const isAsJudged = isKept ? judged[at] === committed[at] : commit === job.commit;
+      places.set(evidence, { path, line: isAsJudged ? line : undefined });
+    }
+  }
+  return places;
+}

@@ -1,0 +1,128 @@
+import { writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { fakeClaude } from '../support/fake-claude.ts';
+import { addOrigin, realGh } from '../support/real-gh.ts';
+import { planPath, Rig } from '../support/rig.ts';
+
+async function hosted(options) {
+  const rig = new Rig(options);
+  return { rig, github: await realGh(rig), origin: addOrigin(rig) };
+}
+
+test('--pr opens a draft for parked work, and a rerun updates it and makes it ready', async () => {
+  const { rig, github, origin } = await hosted({
+    config: 'check: "true"\n',
+    phases: {
+      4: [
+        {
+          id: '4.1',
+          title: 'Stars, fixes #12 for @ann',
+          criteria: ['A clip can be starred'],
+          tasks: ['Add the star', { text: 'Buy the icon', status: 'MANUAL' }],
+        },
+        { id: '4.2', title: 'Starred list', depends: 'Sprint 4.1' },
+      ],
+    },
+  });
+  const main = origin.git('rev-parse', 'main');
+  const token = rig.env.GH_TOKEN;
+  rig.env.GH_TOKEN = 'expired';
+  const refused = await rig.run('4', '--pr');
+  expect(refused).toExit(2);
+  expect(refused.stderr).toContain('gh auth login');
+  rig.env.GH_TOKEN = token;
+  rig.write({ 'mine.txt': 'mine' });
+  expect(await rig.run('4', '--pr')).toExit(2);
+  expect(rig.git('branch', '--format=%(refname:short)')).toBe('main');
+  expect(rig.journal().filter(({ type }) => type === 'call.started')).toEqual([]);
+  rig.git('clean', '-fq', 'mine.txt');
+
+  rig.agent.on({ role: 'review', unit: '4.2' }, { verdicts: { '4.2 | 1': 'NOT_MET | README.md:1 wrong' } });
+  const first = await rig.run('4', '--pr', '--keep-going', '--max-attempts', '1');
+  expect(first).toExit(1);
+  expect(first.stdout).toContain('Opened the pull request');
+  const [pull] = github.pulls;
+  const commit = origin.git('rev-parse', 'feature/phase-4-work');
+  expect(pull).toMatchObject({ draft: true, headRefName: 'feature/phase-4-work', baseRefName: 'main' });
+  expect(pull.body).toContain('**4.2** is parked (criteria not met)');
+  expect(pull.body).toContain('**4.1** Buy the icon');
+  expect(pull.body).toContain(`/blob/${commit}/src/4.1/task-1.txt#L1)`);
+  expect(pull.body + origin.git('log', '--format=%B', commit)).not.toMatch(/#12|@ann/);
+  if (process.env.SAVE) writeFileSync('/tmp/pr-body-draft.md', pull.body + first.output);
+
+  rig.git('switch', '-q', 'main');
+  expect((await rig.run('4', '--pr')).stderr).toContain('git switch feature/phase-4-work');
+  rig.git('switch', '-q', 'feature/phase-4-work');
+  pull.body = `Please look at the icon.\n\n${pull.body}`;
+  fakeClaude(rig, 0.5);
+  rig.agent.on({ role: 'review', unit: '4.2' }, {});
+  const second = await rig.cli('4', '--pr', '--retry-parked', '--agent', 'claude', '--json');
+  if (process.env.SAVE) writeFileSync('/tmp/pr-body.md', pull.body);
+  expect(JSON.parse(second.stdout).pullRequest).toEqual({ status: 'updated', url: pull.url, draft: false });
+  expect(github.pulls).toMatchObject([{ draft: false }]);
+  expect(pull.body).toMatch(
+    /^Please look at the icon[\s\S]*### 4\.1[\s\S]*### 4\.2[\s\S]*Cost of 2 runs\n[\s\S]*\| total \| 6 \|/,
+  );
+  expect(pull.body).toContain((await rig.cli('report', '--markdown')).stdout);
+  expect(origin.git('rev-parse', 'main')).toBe(main);
+});
+
+test("pr commits the work that passed, and none of the user's", async () => {
+  const { rig, github, origin } = await hosted({ phases: { 4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }] } });
+  expect(await rig.cli('pr')).toExit(2);
+  rig.write({ 'before.txt': 'mine\n' });
+  rig.edit(planPath(4), 'What phase 4 is for.', 'My private remark.');
+  expect(await rig.run('4')).toExit(0);
+  rig.write({ 'staged.txt': 'mine\n', 'src/4.1/task-1.txt': 'my later edit\n' });
+  rig.git('add', 'staged.txt');
+
+  const opened = await rig.cli('pr', '4');
+  expect(opened).toExit(0);
+  const branch = 'feature/phase-4-work';
+  expect(origin.git('log', '--format=%s', `main..${branch}`)).toBe('Sprint 4.2: Part 4.2\nSprint 4.1: Part 4.1');
+  expect(origin.git('diff', '--name-only', 'main', branch).split('\n')).toEqual([
+    planPath(4),
+    'src/4.1/task-1.txt',
+    'src/4.2/task-1.txt',
+  ]);
+  const pushed = origin.git('diff', 'main', branch);
+  expect(pushed.match(/^\+\| *x /gm)).toHaveLength(2);
+  expect(pushed).not.toMatch(/private|later edit/);
+  expect(rig.git('status', '--short', '--', '.', ':!docs/phases/.runs').split('\n')).toEqual([
+    ` M ${planPath(4)}`,
+    ' M src/4.1/task-1.txt',
+    'A  staged.txt',
+    '?? before.txt',
+  ]);
+  expect(github.pulls[0].body).toContain(`/commit/${origin.git('rev-parse', `${branch}~`)})`);
+  expect(github.pulls[0].draft).toBeFalsy();
+
+  const tip = origin.git('rev-parse', branch);
+  rig.write({ 'key.txt': `ghp_${'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'}\n` });
+  rig.git('add', 'key.txt');
+  rig.git('commit', '-q', '-m', 'Key', 'key.txt');
+  const leaking = await rig.cli('pr');
+  expect(leaking).toExit(1);
+  expect(leaking.output).toContain('adds a credential at key.txt:1');
+  expect(origin.git('rev-parse', branch)).toBe(tip);
+});
+
+test("pr finds a worktree's run", async () => {
+  const { rig, github, origin } = await hosted({ phases: { 4: ['4.1'] } });
+  expect(await rig.run('4', '--worktree', '--yes')).toExit(0);
+  expect(await rig.cli('pr', '4')).toExit(0);
+  expect(origin.git('show', `${github.pulls[0].headRefName}:src/4.1/task-1.txt`)).toContain('work of 4.1');
+  expect(github.pulls[0].body).toContain('task-1.txt#L1)');
+  expect(rig.git('branch', '--show-current')).toBe('main');
+});
+
+test('work --pr opens a draft for work that no reviewer judged', async () => {
+  const { rig, github, origin } = await hosted({
+    files: { 'tasks.md': '# Tasks\n\n- [ ] Add stars, closes #7\n- [ ] Add hearts\n' },
+  });
+  expect(await rig.run('work', '1', '--pr', '--no-review', '--check', 'true')).toExit(0);
+  expect(github.pulls).toMatchObject([{ draft: true, headRefName: 'feature/tasks' }]);
+  if (process.env.SAVE) writeFileSync('/tmp/pr-body-work.md', github.pulls[0].body);
+  expect(github.pulls[0].body).toMatch(/no reviewer judged it[\s\S]*Commit: \[[\s\S]*not built yet: Add hearts/);
+  expect(origin.git('log', '--format=%B', 'feature/tasks')).not.toContain('#7');
+});
