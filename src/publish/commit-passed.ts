@@ -14,7 +14,7 @@ import { commitMessages } from '../project/commit-messages.ts';
 import { type PassedJob, planHistory } from '../state/plan-history.ts';
 import { UserError } from '../system/errors.ts';
 import { relativePath } from '../system/files.ts';
-import { changedBy } from './facts.ts';
+import { changedBy, commitOf } from './facts.ts';
 
 /** Commits that no branch holds yet. */
 export interface Pending {
@@ -41,12 +41,16 @@ export async function preparePassed(run: Run, entries: Entry[], plans: string[])
     // A commit that a rebase has replaced holds the work already.
     if (past.commits) continue;
     const units = [...past.units.keys()].join(', ');
-    if ((await treeIds(repo, [past.base.tree, past.tree])).includes(null))
-      refuse(`The snapshots of ${units} have been pruned, so its changes cannot be told from yours`, paths);
+    const isKept = !(await treeIds(repo, [past.base.tree, past.tree])).includes(null);
     const onto = await treeOf(repo, pending.to);
-    const work = await mergeTrees(repo, past.base.tree, onto, await tree.overlay(past.base.tree, past.tree, paths));
-    if (work.conflicts.length > 0)
+    const work =
+      isKept && (await mergeTrees(repo, past.base.tree, onto, await tree.overlay(past.base.tree, past.tree, paths)));
+    if (!work || work.conflicts.length > 0) {
+      // The user has committed it, and changed the files again since.
+      if (await commitOf(repo, job)) continue;
+      if (!work) refuse(`The snapshots of ${units} have been pruned, so its changes cannot be told from yours`, paths);
       refuse(`The changes of ${units} cannot be parted from other changes to the same lines`, work.conflicts);
+    }
     if (work.tree === onto) continue;
     pending.to = await commit(run, job, await withTicks(run, job, work.tree), pending.to);
     pending.jobs[past.id] = pending.to;

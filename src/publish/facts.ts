@@ -1,15 +1,14 @@
 import { join, resolve } from 'node:path';
-import { uncommitted } from '../engine/index.ts';
 import { citationsIn } from '../gates/review/citations.ts';
-import { commitsBetween, isOnBranch, lastCommitOf } from '../git/history/log.ts';
+import { commitsBetween, commitsTouching, isOnBranch, subjectOfCommit } from '../git/history/log.ts';
 import type { Repo } from '../git/repo.ts';
 import { readTexts, treeIds } from '../git/snapshots/objects.ts';
 import type { Entry } from '../model/events.ts';
+import type { PlanRef } from '../model/plan-reports.ts';
 import type { Plan } from '../model/unit.ts';
 import { sourceFor } from '../plans/formats.ts';
 import { readablePlan } from '../plans/source.ts';
 import { type PassedJob, type PlanHistory, planHistory } from '../state/plan-history.ts';
-import { foldState } from '../state/state.ts';
 import { isInside, relativePath } from '../system/files.ts';
 import { closesIssue } from '../system/github-text.ts';
 
@@ -47,8 +46,8 @@ export interface BuiltUnit {
 }
 
 /** What the body of a pull request tells. */
-export interface Facts extends Omit<PlanHistory, 'passed'> {
-  plans: Plan[];
+export interface Facts extends Omit<PlanHistory, 'passed' | 'phases'> {
+  plans: (Plan & PlanRef)[];
   built: BuiltUnit[];
   /** The units that the default branch already has. */
   merged: string[];
@@ -65,10 +64,16 @@ export async function gatherFacts(source: Source): Promise<Facts> {
   );
   const [own] = histories as [PlanHistory];
   const ahead = repo && base ? await commitsBetween(repo, base, 'HEAD') : null;
-  const dirty = new Set(await uncommitted({ tree: { repo }, state: foldState(journals[0].entries) }));
+  const plans = source.plans.flatMap((path) => {
+    const plan = readablePlan(sourceFor(join(root, path), root));
+    return plan ? { ...plan, phase: own.phases.get(plan.path) } : [];
+  });
+  const untouched = plans
+    .flatMap(({ units }) => units)
+    .filter(({ tasks }) => tasks.length > 0 && tasks.every(({ status }) => status === 'open'));
   const latest = new Map<string, { job: PassedJob; commit?: string }>();
   for (const job of histories.flatMap(({ passed }) => passed).sort((a, b) => a.ts.localeCompare(b.ts))) {
-    const commit = repo ? await commitOf(repo, job, dirty) : undefined;
+    const commit = repo ? await commitOf(repo, job) : undefined;
     // Another tree's work counts once it has reached this branch.
     if (own.passed.includes(job) || (repo && (await isMergedIn(repo, job))))
       for (const id of job.past.units.keys()) latest.set(id, { job, commit });
@@ -76,6 +81,8 @@ export async function gatherFacts(source: Source): Promise<Facts> {
   const built: BuiltUnit[] = [];
   const merged: string[] = [];
   for (const [id, { job, commit }] of latest) {
+    // The plan is the truth: this work was done on another branch, or has been reopened.
+    if (untouched.some((unit) => unit.id === id)) continue;
     if (commit && ahead && !ahead.some((one) => one.id === commit)) merged.push(id);
     else
       built.push({
@@ -86,7 +93,7 @@ export async function gatherFacts(source: Source): Promise<Facts> {
       });
   }
   return {
-    plans: source.plans.flatMap((path) => readablePlan(sourceFor(join(root, path), root)) ?? []),
+    plans,
     built,
     merged,
     closing: (ahead ?? []).filter(({ subject, body }) => closesIssue(`${subject}\n${body}`)).map(({ id }) => id),
@@ -103,12 +110,13 @@ export function changedBy({ results }: PassedJob): string[] {
   return results.find(({ gate }) => gate === 'verify')?.changed ?? [];
 }
 
-/** The commit that was made for a job. If a person committed or rebased the work, the last commit that changed its files. */
-async function commitOf(repo: Repo, job: PassedJob, dirty: Set<string>): Promise<string | undefined> {
+/** The commit that was made for a job. If a person committed, rebased or squashed the work, the one that now holds it. */
+export async function commitOf(repo: Repo, job: PassedJob): Promise<string | undefined> {
   if (job.commit && (await isOnBranch(repo, job.commit))) return job.commit;
   const paths = changedBy(job);
-  if (paths.length === 0 || (!job.commit && paths.some((path) => dirty.has(path)))) return undefined;
-  return lastCommitOf(repo, paths);
+  const later = paths.length > 0 ? await commitsTouching(repo, paths, job.ts) : [];
+  const subject = job.commit && (await subjectOfCommit(repo, job.commit));
+  return (later.find((commit) => commit.subject === subject) ?? later[0])?.id;
 }
 
 /** `finish` commits a worktree's work as it is, so that leaves no commit in the journal. */

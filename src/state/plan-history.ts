@@ -33,16 +33,27 @@ export interface PlanHistory {
   runs: number;
   calls: CallSummary[];
   flaky: CheckResult[];
+  /** The number of each plan that is a phase, by its path. */
+  phases: Map<string, number | undefined>;
 }
 
 export function planHistory(entries: Entry[], isWanted: (plan: PlanRef) => boolean): PlanHistory {
-  const history: PlanHistory = { passed: [], parked: new Map(), unfinished: [], runs: 0, calls: [], flaky: [] };
+  const history: PlanHistory = {
+    passed: [],
+    parked: new Map(),
+    unfinished: [],
+    runs: 0,
+    calls: [],
+    flaky: [],
+    phases: new Map(),
+  };
   const state = foldState([]);
   const approved = new Set<string | undefined>();
   const addRun = (): void => {
     const plans = state.summary.plans.filter(({ plan }) => isWanted(plan));
     history.calls.push(...plans.flatMap(({ calls }) => calls));
     history.flaky.push(...plans.flatMap(({ flaky }) => flaky));
+    for (const { plan } of plans) history.phases.set(plan.path, plan.phase);
     if (plans.some(({ calls }) => calls.length > 0)) history.runs++;
   };
   for (const entry of entries) {

@@ -44,7 +44,8 @@ test('--pr opens a draft for parked work, and a rerun updates it and makes it re
   const [pull] = github.pulls;
   const commit = origin.git('rev-parse', 'feature/phase-4-work');
   expect(pull).toMatchObject({ draft: true, headRefName: 'feature/phase-4-work', baseRefName: 'main' });
-  expect(pull.body).toContain('**4.2** is parked (criteria not met)');
+  expect(pull.body).toContain('**4.2** is parked (criteria not met: ');
+  expect(pull.title).toBe('Phase 4 — Work');
   expect(pull.body).toContain('**4.1** Buy the icon');
   expect(pull.body).toContain(`/blob/${commit}/src/4.1/task-1.txt#L1)`);
   expect(pull.body + origin.git('log', '--format=%B', commit)).not.toMatch(/#12|@ann/);
@@ -96,6 +97,10 @@ test("pr commits the work that passed, and none of the user's", async () => {
   ]);
   expect(github.pulls[0].body).toContain(`/commit/${origin.git('rev-parse', `${branch}~`)})`);
   expect(github.pulls[0].draft).toBeFalsy();
+
+  rig.git('commit', '-q', '--amend', '--only', '--date=2001-01-01T00:00:00', '--no-edit');
+  expect((await rig.cli('report', '--markdown')).stdout).toContain(`/commit/${rig.git('rev-parse', 'HEAD')})`);
+  rig.git('reset', '-q', '--soft', `origin/${branch}`);
 
   const tip = origin.git('rev-parse', branch);
   rig.write({ 'key.txt': `ghp_${'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'}\n` });

@@ -1,6 +1,4 @@
-import remarkGfm from 'remark-gfm';
-import remarkParse from 'remark-parse';
-import { unified } from 'unified';
+import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { withDescription } from '../../src/publish/plan.ts';
 import { isDraft, planBody } from '../../src/views/pull-request/body.ts';
@@ -36,8 +34,6 @@ function facts(words: string, units = 1, verdict = 'MET') {
   };
 }
 
-const nodes = (node) => [node, ...(node.children ?? []).flatMap(nodes)];
-
 test.each([
   'ask @ann and @acme/team',
   'Fixes #12, closes acme/clips#3, `resolves GH-4`',
@@ -47,23 +43,26 @@ test.each([
   'a | b\n\n# heading\n```',
 ])('%j stays text', (words) => {
   const body = planBody(facts(words), 65_536);
-  const all = nodes(unified().use(remarkParse).use(remarkGfm).parse(body));
-  expect(all.filter(({ type }) => ['html', 'image', 'code', 'definition'].includes(type))).toEqual([]);
-  expect(new Set(all.flatMap(({ url }) => url ?? []))).toEqual(
+  const markdown = new MarkdownIt({ html: true, linkify: true });
+  // GitHub links a bare domain only after `www.`.
+  markdown.linkify.set({ fuzzyLink: false });
+  const all = markdown.parse(body, {}).flatMap((token) => token.children ?? token);
+  expect(all.filter(({ type }) => /html|image|fence/.test(type))).toEqual([]);
+  expect(new Set(all.flatMap((token) => token.attrGet('href') ?? []))).toEqual(
     new Set([
       `https://host.test/a/b/commit/${'a'.repeat(40)}`,
       `https://host.test/a/b/blob/${'a'.repeat(40)}/docs/a%20%281%29.md?plain=1#L3`,
     ]),
   );
-  expect(all.flatMap(({ value }) => value ?? []).join('\n')).not.toMatch(/@\w|#\d|GH-\d|issues\/\d/);
+  expect(all.map(({ content }) => content).join('')).not.toMatch(/www\.|@\w|#\d|GH-\d|issues\/\d/);
 });
 
 test.each([
   [1, ['The implementer says', 'stars a clip'], ['Shortened']],
-  [38, ['#L3) word'], ['The implementer says']],
-  [60, ['#L3) |'], ['#L3) word']],
+  [36, ['#L3) word'], ['The implementer says']],
+  [45, ['#L3) |'], ['#L3) word']],
   [150, ['### 4.149:'], ['✓ met']],
-  [1000, ['### 4.0:', 'more, which the commits name'], ['### 4.999:']],
+  [400, ['### 4.0:', 'more, which the commits name'], ['### 4.399:']],
 ])('%i units fit the limit, and keep what matters most', (units, kept, dropped) => {
   const body = withDescription('Mine.', (limit) => planBody(facts('word '.repeat(30), units), limit));
   expect(body.length).toBeLessThanOrEqual(65_536);

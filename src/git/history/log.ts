@@ -41,7 +41,7 @@ export async function isOnBranch(repo: Repo, commit: string): Promise<boolean> {
   return (await directGit(repo.root, ['merge-base', commit, 'HEAD'], { allow: [1, 128] })) === commit;
 }
 
-async function log(repo: Repo, args: string[]): Promise<Commit[]> {
+async function log(repo: Repo, args: string[], pathspecs: string[] = []): Promise<Commit[]> {
   const fixed = [
     'log',
     '-z',
@@ -51,14 +51,19 @@ async function log(repo: Repo, args: string[]): Promise<Commit[]> {
     '--encoding=UTF-8',
     '--format=%H%n%P%n%s%n%b',
   ];
-  return (await gitList(repo.root, [...fixed, ...args, '--'])).map((entry) => {
+  return (await gitList(repo.root, [...fixed, ...args, '--', ...pathspecs])).map((entry) => {
     const [id = '', parents = '', subject = '', ...body] = entry.split('\n');
     return { id, parents: parents.split(' ').filter(Boolean), subject, body: body.join('\n') };
   });
 }
 
-/** The newest commit of HEAD that changed one of these paths. A few of them are enough to tell. */
-export async function lastCommitOf(repo: Repo, paths: string[]): Promise<string | undefined> {
+/** The commits of HEAD since a time that changed one of these paths, oldest first. A few of the paths are enough to tell. */
+export function commitsTouching(repo: Repo, paths: string[], since: string): Promise<Commit[]> {
   const pathspecs = paths.slice(0, 100).map((path) => `:(literal)${path}`);
-  return (await directGit(repo.root, ['rev-list', '-1', 'HEAD', '--', ...pathspecs])) || undefined;
+  return log(repo, [`--max-age=${Math.floor(Date.parse(since) / 1000)}`, 'HEAD'], pathspecs);
+}
+
+/** Null for a commit that no longer exists. */
+export async function subjectOfCommit(repo: Repo, commit: string): Promise<string | null> {
+  return (await log(repo, ['--ignore-missing', '--no-walk', commit]))[0]?.subject ?? null;
 }

@@ -1,13 +1,13 @@
 import { onlyDidNotLoad, proofItems } from '../../model/proof.ts';
 import { reasonForPerson, undecided, type Verdict } from '../../model/records.ts';
 import { isToDo, type Unit } from '../../model/unit.ts';
-import type { BuiltUnit, Facts } from '../../publish/facts.ts';
+import { type BuiltUnit, changedBy, type Facts } from '../../publish/facts.ts';
 import { inert, withoutReferences } from '../../system/github-text.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, duration } from '../format.ts';
 import { bullets, code, grid, link, page, part, text } from '../markdown.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
-import { GATE_NAMES } from '../wording/names.ts';
+import { GATE_NAMES, planName } from '../wording/names.ts';
 import { parkReason } from '../wording/parked.ts';
 import { proofsIn, proofText } from '../wording/proof.ts';
 import { flakyLines } from '../wording/tests.ts';
@@ -15,7 +15,7 @@ import { costText } from '../wording/usage.ts';
 
 /** How much is told. */
 interface Detail {
-  /** The implementers' notes, and the names of the tests in a proof. */
+  /** Goals, the implementers' notes, the names of the tests in a proof, and the cost by unit. */
   notes: boolean;
   /** The most characters of a reviewer's words. */
   evidence: number;
@@ -38,7 +38,7 @@ const SHORTER: Partial<Detail>[] = [
 ];
 
 export function pullRequestTitle({ plans }: Facts): string {
-  return plans.map(({ title }) => title).join('; ') || 'Work of phase-run';
+  return plans.map(planName).join('; ') || 'Work of phase-run';
 }
 
 export function isDraft(facts: Facts): boolean {
@@ -80,7 +80,7 @@ function render(facts: Facts, detail: Detail): string {
       ...built.slice(0, detail.units).map((unit) => unitSection(facts, unit, detail)),
       built.length > detail.units ? `… and ${built.length - detail.units} more, which the commits name.` : '',
     ),
-    part('## Not in this pull request', items(elsewhere(facts))),
+    part('## The rest of the plan', items(elsewhere(facts))),
     cost(facts, detail),
   );
 }
@@ -92,7 +92,7 @@ function overview(facts: Facts): string {
   return [
     `phase-run built ${count(facts.built.length, noun)}.`,
     criteria.length > 0 && `Criteria met: ${met} of ${criteria.length}.`,
-    `Cost: ${costText(tally(facts.calls).costUsd)}.`,
+    `Cost: ${spent(tally(facts.calls))}.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -104,7 +104,8 @@ function obstacles(facts: Facts): string[] {
   const parked = [...facts.parked].filter(([id]) => units.some((unit) => unit.id === id && unit.tasks.some(isToDo)));
   return [
     ...parked.map(([id, work]) => {
-      const why = [parkReason(work), reasonForPerson(work.cause)].filter(Boolean).join(': ');
+      const failure = work.cause.kind === 'gate' ? work.cause.failures[0]?.message : '';
+      const why = [parkReason(work), reasonForPerson(work.cause) || failure].filter(Boolean).join(': ');
       return `${label(id)} is parked (${said(why)})${work.branch && `, on the local branch ${name(work.branch)}`}`;
     }),
     ...facts.unfinished.map((id) => `${label(id)} was begun, and has not passed its gates`),
@@ -116,6 +117,7 @@ function obstacles(facts: Facts): string[] {
         ...undecided(job.results)
           .filter((verdict) => verdict.unit === id && !job.approved)
           .map((verdict) => `${label(id)} is unverified: ${said(verdict.text)} — ${said(verdict.evidence)}`),
+        ...(unit.commit || changedBy(job).length === 0 ? [] : [`${label(id)} is not committed`]),
         ...(isJudged ? [] : [`${label(id)} is unverified: no reviewer judged it`]),
         ...job.skippedGates.map((gate) => `${label(id)} is unverified: a gate was skipped (${GATE_NAMES[gate]})`),
       ];
@@ -162,6 +164,8 @@ function elsewhere(facts: Facts): string[] {
     ...facts.parked.keys(),
     ...facts.unfinished,
   ]);
+  const phases = facts.plans.filter(({ format }) => format === 'phase').flatMap(({ units }) => units);
+  const ticked = phases.filter(({ id, tasks }) => !known.has(id) && tasks.some(({ status }) => status === 'done'));
   const open = unitsOf(facts).filter(
     ({ id, tasks }) => !known.has(id) && tasks.some(({ status }) => status === 'open'),
   );
@@ -170,13 +174,15 @@ function elsewhere(facts: Facts): string[] {
       tasksMarked(facts, status).map(({ id, task }) => `${label(id)} ${status}: ${task}`),
     ),
     ...open.map(({ id, title }) => `${label(id)} not built yet: ${said(title)}`),
+    ...ticked.map(({ id, title }) => `${label(id)} is ticked, but no run here verified it: ${said(title)}`),
     ...(facts.merged.length > 0 ? [`Already on the default branch: ${said(facts.merged.join(', '))}`] : []),
   ];
 }
 
 function unitSection(facts: Facts, unit: BuiltUnit, detail: Detail): string {
   const { id, job, commit } = unit;
-  const title = job.past.titles?.get(id) ?? unitsOf(facts).find((one) => one.id === id)?.title ?? '';
+  const planned = unitsOf(facts).find((one) => one.id === id);
+  const title = job.past.titles?.get(id) ?? planned?.title ?? '';
   const verify = job.results.find(({ gate }) => gate === 'verify');
   const checks = (verify?.checks ?? []).map(
     ({ command, ok, known }) =>
@@ -187,6 +193,7 @@ function unitSection(facts: Facts, unit: BuiltUnit, detail: Detail): string {
   const criteria = criteriaOf(facts, unit).filter(({ verdict }) => detail.criteria || verdict !== 'MET');
   return [
     `### ${said(`${id}: ${title}`)}`,
+    detail.notes && planned?.goal !== title && said(planned?.goal ?? ''),
     bullets([
       commit ? `Commit: ${commitLink(facts, commit)}` : 'Not committed',
       `Checks: ${checks.slice(0, detail.items).join(', ') || 'none ran'}`,
@@ -240,13 +247,17 @@ function cost({ calls, runs }: Facts, detail: Detail): string {
   const table = (by: string, rows: [string, Tally][]): string =>
     grid(
       [by, 'Calls', 'Time', 'Cost'],
-      rows.map(([one, used]) => [said(one, 100), String(used.calls), duration(used.ms), costText(used.costUsd)]),
+      rows.map(([one, used]) => [said(one, 100), String(used.calls), duration(used.ms), spent(used)]),
     );
   return part(
     `## Cost of ${count(runs, 'run')}`,
     table('Role', [...tallyByRole(calls), ['total', tally(calls)]]),
     detail.notes ? table('Unit', tallyByUnit(calls)) : '',
   );
+}
+
+function spent({ costUsd }: Tally): string {
+  return costText(costUsd).replace(/^cost /, '');
 }
 
 function tasksMarked(facts: Facts, status: Unit['tasks'][number]['status']): { id: string; task: string }[] {
