@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { addOrigin, realGh } from '../support/real-gh.ts';
@@ -49,7 +48,6 @@ test('--pr opens a draft for parked work, and a rerun updates it and makes it re
   expect(pull.body).toContain('**4.1** Buy the icon');
   expect(pull.body).toContain(`/blob/${commit}/src/4.1/task-1.txt#L1)`);
   expect(pull.body + origin.git('log', '--format=%B', commit)).not.toMatch(/#12|@ann/);
-  if (process.env.SAVE) writeFileSync('/tmp/pr-body-draft.md', pull.body + first.output);
 
   rig.git('switch', '-q', 'main');
   expect((await rig.run('4', '--pr')).stderr).toContain('git switch feature/phase-4-work');
@@ -58,7 +56,6 @@ test('--pr opens a draft for parked work, and a rerun updates it and makes it re
   fakeClaude(rig, 0.5);
   rig.agent.on({ role: 'review', unit: '4.2' }, {});
   const second = await rig.cli('4', '--pr', '--retry-parked', '--agent', 'claude', '--json');
-  if (process.env.SAVE) writeFileSync('/tmp/pr-body.md', pull.body);
   expect(JSON.parse(second.stdout).pullRequest).toEqual({ status: 'updated', url: pull.url, draft: false });
   expect(github.pulls).toMatchObject([{ draft: false }]);
   expect(pull.body).toMatch(
@@ -121,13 +118,13 @@ test("pr finds a worktree's run", async () => {
   expect(rig.git('branch', '--show-current')).toBe('main');
 });
 
-test('work --pr opens a draft for work that no reviewer judged', async () => {
+test('work --worktree --pr opens a draft for work that no reviewer judged', async () => {
   const { rig, github, origin } = await hosted({
     files: { 'tasks.md': '# Tasks\n\n- [ ] Add stars, closes #7\n- [ ] Add hearts\n' },
   });
-  expect(await rig.run('work', '1', '--pr', '--no-review', '--check', 'true')).toExit(0);
-  expect(github.pulls).toMatchObject([{ draft: true, headRefName: 'feature/tasks' }]);
-  if (process.env.SAVE) writeFileSync('/tmp/pr-body-work.md', github.pulls[0].body);
+  expect(await rig.run('work', '1', '--worktree', '--pr', '--no-review', '--check', 'true')).toExit(0);
+  expect(github.pulls).toMatchObject([{ draft: true, baseRefName: 'main' }]);
+  expect(rig.git('branch', '--show-current')).toBe('main');
   expect(github.pulls[0].body).toMatch(/no reviewer judged it[\s\S]*Commit: \[[\s\S]*not built yet: Add hearts/);
-  expect(origin.git('log', '--format=%B', 'feature/tasks')).not.toContain('#7');
+  expect(origin.git('log', '--format=%B', github.pulls[0].headRefName)).not.toContain('#7');
 });

@@ -28,8 +28,8 @@ import type { PhaseFlags } from '../flags.ts';
 import { switches } from '../flags.ts';
 import type { Location } from '../location.ts';
 import { storedState } from '../location.ts';
-import { agentOf, requireAgents } from '../role-agents.ts';
 import { withPullRequest } from '../pull-request.ts';
+import { agentOf, requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
