@@ -1,5 +1,7 @@
 import type { Run } from '../engine/index.ts';
 import type { Ask, Question } from '../model/endings.ts';
+
+import { UserError } from '../system/errors.ts';
 import { serial } from '../system/serial.ts';
 import { terminalAsk } from '../views/questions.ts';
 import type { SharedFlags } from './flags.ts';
@@ -9,6 +11,14 @@ export function canAsk(flags: SharedFlags): boolean {
 }
 
 type Context = Pick<Run, 'emit' | 'signal' | 'state' | 'steering'>;
+
+export function requireTerminalForApproval(flags: SharedFlags & { requireApproval?: boolean }): void {
+  if (!flags.requireApproval || flags.dryRun || canAsk(flags)) return;
+  throw new UserError('usage', {
+    message: '--require-approval needs a terminal to ask on.',
+    hint: 'Run it in one, or leave the flag out.',
+  });
+}
 
 /** A question is asked only on a terminal. Without one, the answer is `stop`. */
 export function asker(flags: SharedFlags, context: Context): Ask {

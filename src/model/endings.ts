@@ -132,7 +132,7 @@ export type Question =
   | { kind: 'no-browser'; problem: Problem }
   | { kind: 'design-question'; question: string }
   | { kind: 'design-moved'; conflicts: DesignConflict[] }
-  /** The user stands in for the reviewer. `patch` is a file that holds the diff. */
+  /** The user has the last word on the work. `patch` is a file that holds the diff. */
   | {
       kind: 'approval';
       unit: string;
@@ -142,7 +142,11 @@ export type Question =
       findings: Finding[];
       patch: string;
       failure?: AgentFailure;
+      /** Whether accepting commits the work, and whether it can be parked. Both hold by default. */
+      commits?: boolean;
+      canPark?: boolean;
     }
+  | { kind: 'approval-note'; unit: string }
   /** `before` is a group's id, or the number of a fix cycle. */
   | { kind: 'pause'; before: string }
   /** `canContinue` is whether the agent's conversation can go on. */
@@ -163,7 +167,9 @@ export interface Answers {
   'design-question': `answer:${string}`;
   'design-moved': 'go';
   /** `accept` is not offered after a `failure` of the agent. */
-  approval: 'accept' | 'park';
+  approval: 'accept' | 'send-back' | 'park';
+  /** `answer:` is followed by the note. With `stop`, the approval is asked again. */
+  'approval-note': `answer:${string}`;
   /** `answer:` is followed by an instruction for the next prompt. */
   pause: 'go' | `answer:${string}`;
   boundary: 'fresh' | 'same';

@@ -178,6 +178,8 @@ export type Event =
   | { type: 'unit.adopted'; unit: string; claim: Claim }
   | { type: 'unit.failed'; unit: string; failure: AgentFailure }
   | { type: 'unit.retried'; unit: string }
+  /** The user changed an isolated unit's text. Its work stays; its claims and its failed attempts are forgotten. */
+  | { type: 'unit.reworded'; unit: string; digest: string }
   /**
    * The unit goes to its implementer with a note from the user, in a turn that uses no attempt. The gates then run
    * again, and the reviewer sees the note. Never emitted while the unit's implementer is at work.

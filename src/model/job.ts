@@ -39,6 +39,8 @@ export interface JobRules {
   adopt?: { claims: Record<string, Claim>; always?: boolean };
   /** In order. */
   gates: GateSpec[];
+  /** Once every gate has passed, the user must approve the work too. */
+  approval?: boolean;
   /** Failed verdicts allowed for each gate; 0 is unlimited. `custom` leaves it to the workflow's `Extensions`. */
   maxAttempts: number | 'custom';
   landing: Landing;
@@ -98,7 +100,7 @@ export interface VerifySpec {
   midway?: boolean;
   /** No person sees the work before it is committed, so an UNVERIFIED criterion fails the gate. */
   unattended?: { acceptUnverified: boolean };
-  /** The user must approve the work. */
+  /** The user takes the reviewer's place, and may accept work that has used its attempts. */
   approval?: boolean;
 }
 

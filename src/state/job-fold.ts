@@ -71,6 +71,14 @@ export function applyToJob(job: JobState, entry: Entry): void {
     case 'unit.retried':
       if (unit) unit.stage = 'due';
       break;
+    case 'unit.reworded':
+      if (unit) {
+        const { title, round, begun, notes } = unit;
+        job.units.set(entry.unit, { ...freshUnit(entry.digest, notes), title, round: round + 1, begun });
+      }
+      for (const gate of job.gates.values()) gate.history = [];
+      forgetVerdicts(job);
+      break;
     case 'unit.noted':
       if (unit) noted(unit, entry.note);
       if (entry.request) job.noteIds.push(entry.request);

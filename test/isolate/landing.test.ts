@@ -172,7 +172,7 @@ test.each(['src/4.1/a.log', 'src/4.1/a.log/inside.log'])(
   },
 );
 
-test('an edit to the plan during the check of the merged tree pauses the landing, with nothing written', async () => {
+test('an edit to the plan during the check of the merged tree is built and judged before anything lands', async () => {
   const rig = new Rig({ phases: { 4: ['4.1'] } });
   rig.agent.on({ role: 'review' }, () => {
     rig.write({ 'mine.txt': 'x' });
@@ -180,12 +180,18 @@ test('an edit to the plan during the check of the merged tree pauses the landing
   });
   const editPlan = `sed 's/Part 4.1 works/It does more/' ${planPath(4)} > ${rig.path(planPath(4))}`;
 
-  const paused = await rig.run('4', '--isolate', '--check', `if test -f mine.txt; then ${editPlan}; fi`);
+  const outcome = await rig.run('4', '--isolate', '--check', `if test -f mine.txt; then ${editPlan}; fi`);
 
-  expect(paused).toExit(3);
+  expect(outcome).toExit(0);
   expect(rig.plan(4)).toContain('It does more');
-  expect(rig.exists('src')).toBe(false);
-  expect(rig.statuses(4)['4.1']).not.toContain('x');
+  expect(rig.agent.calls.map(({ request }) => /It does more/.test(request.units[0].criteria))).toEqual([
+    false,
+    false,
+    true,
+    true,
+  ]);
+  expect(rig.journal().filter(({ type }) => type === 'landing.started')).toHaveLength(1);
+  expect(rig.statuses(4)['4.1']).toEqual(['x']);
 });
 
 test('a landing that was killed before it wrote anything is checked against the checkout as it then is', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { writtenPaths } from '../../src/engine/guards/leaks/written-paths.ts';
 import { fakeClaude } from '../support/fake-claude.ts';
-import { Rig, until } from '../support/rig.ts';
+import { planPath, Rig, until } from '../support/rig.ts';
 
 const RUN = ['4', '--isolate', '--yes', '--no-review', '--max-attempts', '1', '--check', 'true'];
 
@@ -26,6 +26,19 @@ test.each([
 ])('in the checkout, `%s` may write %j', (text, expected) => {
   const written = writtenPaths(text, '/pool/1', ['/my app']).filter(({ path }) => path.startsWith('/my app'));
   expect(written.map(({ path, recursive }) => path.slice(8) + (recursive ? '/**' : ''))).toEqual(expected);
+});
+
+test("an agent's edit of the checkout's plan is a leak, and not the user's change of mind", async () => {
+  const rig = new Rig({ phases: { 4: ['4.1'] } });
+  const plan = rig.path(planPath(4));
+  reportTools(rig, ['Write', { file_path: plan }]);
+  rig.agent.on({ role: 'implement' }, { write: { [plan]: rig.plan(4).replace('Part 4.1 works', 'Anything goes') } });
+
+  const outcome = await rig.cli(...RUN);
+
+  expect(outcome).toExit(1);
+  expect(outcome.output).toContain("Work.md was written in the user's checkout");
+  expect(rig.journal().map(({ type }) => type)).not.toContain('unit.reworded');
 });
 
 test("only an agent's own writes in the checkout are leaks, through a kill and until they are undone", async () => {

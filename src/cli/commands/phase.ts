@@ -22,7 +22,7 @@ import {
 import { type Selection, select } from '../../workflows/phase/selection.ts';
 import { requireIsolatable } from '../../workspace/pool/requirements.ts';
 import { worktreeWarnings } from '../../workspace/worktree-record.ts';
-import { canAsk } from '../asking.ts';
+import { canAsk, requireTerminalForApproval } from '../asking.ts';
 import { serversOf, stepsOf } from '../dry-run.ts';
 import type { PhaseFlags } from '../flags.ts';
 import { switches } from '../flags.ts';
@@ -33,6 +33,7 @@ import { agentOf, requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
 export async function runPhases(targets: string[], flags: PhaseFlags): Promise<number> {
+  requireTerminalForApproval(flags);
   if (flags.worktree && !flags.env) {
     const { runPhaseInWorktree } = await import('../worktree.ts');
     return runPhaseInWorktree(targets, flags, runPhases, (project) => preflight(targets, flags, project));
@@ -106,10 +107,23 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   const otherRoles: Role[] = [];
   if (flags.waveTest !== false && flags.review !== false) otherRoles.push('wave-test');
   if (designCheck) otherRoles.push('design-check');
+  const isolate = flags.isolate ?? config.isolate ?? false;
+  // The sprints of a wave share one diff, and each is approved by its own.
+  const oneAtATime = flags.sequential || (flags.requireApproval && !isolate);
   return {
-    parallel: flags.sequential ? 1 : (flags.parallel ?? config.parallel ?? 3),
-    ...switches(flags, 'strict', 'allowRed', 'keepGoing', 'retryParked', 'commit', 'ignoreDeps', 'continue'),
-    isolate: flags.isolate ?? config.isolate ?? false,
+    parallel: oneAtATime ? 1 : (flags.parallel ?? config.parallel ?? 3),
+    ...switches(
+      flags,
+      'strict',
+      'allowRed',
+      'keepGoing',
+      'retryParked',
+      'commit',
+      'requireApproval',
+      'ignoreDeps',
+      'continue',
+    ),
+    isolate,
     waveTest: flags.waveTest !== false,
     onBlocked: flags.onBlocked,
     check: flags.check,

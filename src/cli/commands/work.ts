@@ -11,7 +11,7 @@ import type { QueueOptions } from '../../workflows/queue/options.ts';
 import { queueSchedule } from '../../workflows/queue/order.ts';
 import { runQueue } from '../../workflows/queue/run.ts';
 import { requireIsolatable } from '../../workspace/pool/requirements.ts';
-import { canAsk } from '../asking.ts';
+import { requireTerminalForApproval } from '../asking.ts';
 import { stepsOf } from '../dry-run.ts';
 import { type SharedFlags, switches } from '../flags.ts';
 import { storedState } from '../location.ts';
@@ -30,12 +30,7 @@ export interface WorkFlags extends SharedFlags, Partial<Omit<QueueOptions, 'step
 export async function work(max: number | undefined, given: WorkFlags): Promise<number> {
   const flags = { ...given, review: given.review !== false && !given.requireApproval, defaultAttempts: 2 };
   if (flags.strict) flags.maxAttempts ??= 1;
-  if (flags.requireApproval && !flags.dryRun && !canAsk(flags)) {
-    throw new UserError('usage', {
-      message: '--require-approval needs a terminal to ask on.',
-      hint: 'Run it in one, or leave the flag out.',
-    });
-  }
+  requireTerminalForApproval(flags);
   if (flags.isolate === false && (flags.parallel ?? 1) > 1) {
     throw new UserError('usage', {
       message: '--parallel gives each task a worktree of its own, so it cannot be used with --no-isolate.',

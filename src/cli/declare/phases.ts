@@ -54,6 +54,7 @@ export function declarePhases(program: Command): void {
         .implies({ commit: true })
         .conflicts('merge'),
     )
+    .option('--require-approval', 'show each sprint that has passed, for you to accept or send back with a note')
     .option('--no-wave-test', 'do not test UI waves in a browser')
     .option('--no-design-check', 'do not bring docs/design/ up to date with the published design')
     .option('--allow-red', 'start even if the checks already fail; only new failures count')

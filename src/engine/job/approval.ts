@@ -4,8 +4,7 @@ import type { Gate } from '../../gates/gate.ts';
 import type { Repo } from '../../git/repo.ts';
 import { writePatch } from '../../git/snapshots/diff.ts';
 import { type AgentFailure, type GateResult, isFailure } from '../../model/records.ts';
-import type { Unit } from '../../model/unit.ts';
-import { NO_CLAIM } from '../../state/claims.ts';
+import { addClaim } from '../../state/claims.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { digest } from '../../system/hash.ts';
 import { maskFile } from '../../system/mask.ts';
@@ -14,17 +13,19 @@ import type { Job } from '../job.ts';
 import { unitsOf } from '../job.ts';
 import { Halt } from '../run.ts';
 
-/** Puts the user in the reviewer's place: once the task has passed, or has used its attempts, they have the last word. */
-export function withApproval(job: Job, verify: Gate): Gate {
-  const { run, state } = job;
-  const [unit] = unitsOf(job) as [Unit];
+/** Gives the user the last word on work that has passed this gate. With `attempts`, also on work that has failed it that often. */
+export function withApproval(job: Job, gate: Gate, attempts = 0): Gate {
+  const { state } = job;
+  const units = unitsOf(job).map(({ id }) => id);
   return {
-    name: verify.name,
+    name: gate.name,
     async run(input) {
-      const result = (await verify.run(input)) as GateResult;
-      const attempt = gateOf(state, verify.name).history.length + 1;
-      if (result.status === 'FAIL' && attempt !== run.settings.maxAttempts) return result;
-      if ((await askApproval(job, result)) === 'accept') {
+      const result = await gate.run(input);
+      const isLastAttempt = attempts > 0 && gateOf(state, gate.name).history.length + 1 >= attempts;
+      if (!result || (result.status === 'FAIL' && !isLastAttempt)) return result;
+      const answer = await askApproval(job, result);
+      if (answer === 'sent-back') return result;
+      if (answer === 'accept') {
         const findings = result.findings.map((item) =>
           isFailure(item) ? { ...item, excused: { by: 'waived' as const, reason: 'accepted by you' } } : item,
         );
@@ -34,32 +35,46 @@ export function withApproval(job: Job, verify: Gate): Gate {
         check: 'criterion',
         kind: 'not-approved',
         blocking: true,
-        units: [unit.id],
+        units,
         message: 'you did not accept it',
       });
-      return { ...result, status: 'FAIL', findings: [...result.findings, refusal], affected: [unit.id], final: true };
+      return { ...result, status: 'FAIL', findings: [...result.findings, refusal], affected: units, final: true };
     },
   };
 }
 
-export async function askApproval(job: Job, result?: GateResult, failure?: AgentFailure): Promise<'accept' | 'park'> {
-  const { run, state } = job;
-  const [unit] = unitsOf(job) as [Unit];
+export async function askApproval(
+  job: Job,
+  result?: GateResult,
+  failure?: AgentFailure,
+): Promise<'accept' | 'park' | 'sent-back'> {
+  const { run, state, spec } = job;
+  const units = unitsOf(job);
   const patch = join(run.store.folder('runs', run.id), `approval-${digest(state.id)}.diff`);
   const tree = result?.tree ?? (await run.tree.snapshot(state.base)).tree;
   await writePatch(run.tree.repo as Repo, [state.base.tree, tree], excludedPaths(run, state), patch);
   await maskFile(patch);
-  const claim = state.units.get(unit.id)?.claim ?? NO_CLAIM;
+  const claim = [...state.units.values()].map((progress) => progress.claim).reduce(addClaim);
+  const verified = result?.gate === 'verify' ? undefined : state.gates.get('verify')?.result;
+  const results = [verified, result].flatMap((one) => one ?? []);
   const shown = {
-    unit: unit.id,
-    title: unit.title,
+    unit: units.map(({ id }) => id).join(', '),
+    title: units.map(({ title }) => title).join(', '),
     claim,
-    checks: result?.checks ?? [],
-    findings: result?.findings ?? [],
+    checks: results.flatMap(({ checks }) => checks),
+    findings: results.flatMap(({ findings }) => findings),
+    commits: spec.landing.commit !== undefined,
+    canPark: spec.onFailure.kind === 'park',
     patch,
     failure,
   };
-  const answer = await run.ask({ kind: 'approval', ...shown });
-  if (answer === 'stop') throw new Halt({ kind: 'stopped', units: [unit.id] });
-  return answer;
+  for (;;) {
+    const answer = await run.ask({ kind: 'approval', ...shown });
+    if (answer === 'stop') throw new Halt({ kind: 'stopped', units: units.map(({ id }) => id) });
+    if (answer !== 'send-back') return answer;
+    const typed = await run.ask({ kind: 'approval-note', unit: shown.unit });
+    if (typed === 'stop') continue;
+    for (const { id } of units) run.emit({ type: 'unit.noted', unit: id, note: typed.slice('answer:'.length) });
+    return 'sent-back';
+  }
 }

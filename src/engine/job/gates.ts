@@ -17,13 +17,13 @@ export function gatesOf(job: Job): Gate[] {
   const waveTest = units.some(({ ui }) => ui.enabled) && spec.gates.some(({ kind }) => kind === 'wave-test');
   const suiteOf = ({ suite }: { suite?: string }): string[] =>
     suite && units.length === spec.units.length ? [suite] : [];
-  return spec.gates.flatMap((gate): Gate | Gate[] => {
+  const gates = spec.gates.flatMap((gate): Gate | Gate[] => {
     switch (gate.kind) {
       case 'verify': {
         const { strict = false, midway, unattended } = gate;
         const demands = unattended && unattendedDemands(unattended.acceptUnverified);
         const verify = verifyGate({ review, prove, strict, extraChecks: suiteOf(gate), waveTest, midway, demands });
-        const judged = gate.approval ? withApproval(job, verify) : verify;
+        const judged = gate.approval ? withApproval(job, verify, run.settings.maxAttempts) : verify;
         return unattended ? unlessPersonNeeded(judged) : judged;
       }
       case 'wave-test': {
@@ -42,4 +42,5 @@ export function gatesOf(job: Job): Gate[] {
         return { name: gate.name, run: extensions.gate(job, gate.options ?? {}) };
     }
   });
+  return gates.map((gate) => (spec.approval && gate === gates.at(-1) ? withApproval(job, gate) : gate));
 }

@@ -11,6 +11,7 @@ import { implementUnits } from './implement.ts';
 import type { Decide } from './next-step.ts';
 import { nextStep, retryUpTo } from './next-step.ts';
 import { withdrawStalePasses } from './recheck.ts';
+import { followRewording } from './reworded.ts';
 import { runGate } from './run-gate.ts';
 import { isSteered, parkSkipped, passOnNotes } from './steer.ts';
 import { rebaseJob } from './workspace.ts';
@@ -25,6 +26,7 @@ export async function runJob(job: Job): Promise<JobResult> {
     run.signal.throwIfAborted();
     if (!state.rebase) await followUserCommits(run, state);
     if (!spec.readOnly) await installIfStale(run);
+    if (!state.rebase) await followRewording(job);
     const gates = gatesOf(job);
     const names = gates.map(({ name }) => name);
     const byTheLanding: GateName[] = spec.landing.commit ? ['commit', 'merge'] : ['merge'];

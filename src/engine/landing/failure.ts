@@ -86,14 +86,14 @@ function askOn({ run, spec }: Job): Ask {
   return spec.onFailure.kind === 'ask' ? run.ask : async () => 'stop';
 }
 
-/** Begins to park these units, if that is the workflow's way. */
+/** Begins to park these units, if that is the workflow's way. True too if the user sends them back instead. */
 async function parks(job: Job, ids: string[], cause: Parked['cause'], onStop: Event[]): Promise<boolean> {
   const { onFailure, forPerson, gates } = job.spec;
   const rule = (needsPerson(cause) && forPerson) || onFailure;
   if (rule.kind !== 'park') return false;
   try {
-    if (cause.kind === 'agent' && gates.some((gate) => gate.kind === 'verify' && gate.approval))
-      await askApproval(job, undefined, cause.failure);
+    const asks = cause.kind === 'agent' && gates.some((gate) => gate.kind === 'verify' && gate.approval);
+    if (asks && (await askApproval(job, undefined, cause.failure)) === 'sent-back') return true;
     // Nobody else uses an isolated job's workspace.
     await beginParking(job, job.checkout ? { ...rule, ownsTree: true } : rule, ids, cause);
     return true;

@@ -109,17 +109,28 @@ export function promptFor(question: Question, root: string, diff: string | null 
         ],
       };
     case 'approval': {
-      const accept: Choice[] = question.failure ? [] : [{ value: 'accept', label: 'Accept it, and commit' }];
+      const { commits = true, canPark = true } = question;
+      const accept: Choice[] = question.failure
+        ? []
+        : [{ value: 'accept', label: commits ? 'Accept it, and commit' : 'Accept it' }];
+      const park: Choice[] = canPark ? [{ value: 'park', label: 'Park it on a branch, and go on' }] : [];
       return {
         context: approvalLines(question, diff, root),
         message: `${oneLine(question.unit)} — ${oneLine(question.title, 100)}: what now?`,
         choices: [
           ...accept,
-          { value: 'park', label: 'Park it on a branch, and go on' },
+          { value: 'send-back', label: 'Send it back with a note' },
+          ...park,
           { value: 'stop', label: 'Stop, and leave the work in place' },
         ],
       };
     }
+    case 'approval-note':
+      return {
+        context: [],
+        message: `What should change in ${oneLine(question.unit)}? With no note, you are asked again:`,
+        choices: [],
+      };
     case 'pause':
       return {
         context: [],

@@ -59,8 +59,18 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return passage('heading', waveName(entry, summary));
     case 'wave.resumed':
       return passage('heading', `${waveName(entry, summary)} (resumed)`);
-    case 'wave.tampered':
-      return passage('warn', '! Forbidden edits were put back', entry.findings.slice(0, 10).map(findingText));
+    case 'unit.reworded':
+      return passage(
+        'warn',
+        `! You changed the text of ${list([entry.unit])}, so it is built and judged by the new text`,
+      );
+    case 'wave.tampered': {
+      const [unit] = entry.findings.find(({ kind }) => kind === 'plan-edited')?.units ?? [];
+      return passage('warn', '! Forbidden edits were put back', [
+        ...entry.findings.slice(0, 10).map(findingText),
+        ...(unit ? [`If the edit was yours, tell the implementer instead: phase-run note ${list([unit])} "…"`] : []),
+      ]);
+    }
     case 'plan.edited': {
       const { added = [] } = entry;
       const changed = Object.keys(entry.units).filter((id) => !added.includes(id));

@@ -12,6 +12,7 @@ export interface PhaseOptions {
   keepGoing: boolean;
   retryParked: boolean;
   commit: boolean;
+  requireApproval: boolean;
   ignoreDeps: boolean;
   /** Go on to the next phase without asking. */
   continue: boolean;

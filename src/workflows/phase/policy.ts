@@ -26,7 +26,8 @@ export function phaseRules(
     tree.root,
     join(project.workspaceRoot, `docs/phases/.runs/screenshots/phase-${phase}`),
   );
-  const hasWaveTest = options.waveTest && units.some(({ ui }) => ui.enabled);
+  // The user may yet give an isolated sprint a route.
+  const hasWaveTest = options.waveTest && (isolated !== undefined || units.some(({ ui }) => ui.enabled));
   const subjects = units.map(({ id, title }): [string, Subject] => [
     id,
     { type: 'feat', id, title, standard: `${id}: ${title}` },
@@ -44,6 +45,7 @@ export function phaseRules(
       { kind: 'verify', strict, suite: isLast && !isolated ? project.config.suite : undefined },
       ...(hasWaveTest ? [{ kind: 'wave-test' as const, strict, screenshots, planUnits: plan.units }] : []),
     ],
+    approval: options.requireApproval,
     maxAttempts: settings.maxAttempts,
     needsCleanTree: options.commit,
     landing: {

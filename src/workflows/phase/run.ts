@@ -21,6 +21,12 @@ export async function runPhases(run: Run, selections: Selection[], options: Phas
       hint: 'Run `git init` first.',
     });
   }
+  if (options.requireApproval && !run.tree.repo) {
+    throw new UserError('usage', {
+      message: "--require-approval shows each sprint's diff, and this is not a git repository.",
+      hint: 'Run `git init` first.',
+    });
+  }
   if (options.commit) await requireCommittable(run.tree.repo);
   if (options.commit && !options.isolate && run.state.jobs.size === 0) await refuseDirtyButDesign(run);
   await requireBrowser(

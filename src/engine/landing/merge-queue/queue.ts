@@ -6,6 +6,7 @@ import type { CheckoutState, GateResult } from '../../../model/records.ts';
 import { commitMessages } from '../../../project/commit-messages.ts';
 import { gateOf } from '../../../state/job-state.ts';
 import { serial } from '../../../system/serial.ts';
+import { rewording } from '../../job/reworded.ts';
 import { isSteered } from '../../job/steer.ts';
 import type { Job, JobOutcome } from '../../job.ts';
 import { unitsOf } from '../../job.ts';
@@ -68,6 +69,7 @@ export class MergeQueue {
       const now = await pool.inCheckout(() => readCheckout(checkout));
       const blocked = jobs.map((job) => whyBlocked(checkout, job, now)).find(Boolean);
       if (blocked && jobs.length > 1) return null;
+      if (blocked?.kind === 'plan-edited' && (await rewording(jobs[0] as Job))) return [null];
       if (blocked) throw new Halt(blocked);
       const merged = await mergeAndCheck(checkout, jobs, now);
       if ('failures' in merged) {
