@@ -1,6 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { featureFiles } from '../support/feature.ts';
 import { Rig, until } from '../support/rig.ts';
+import { STEPS } from '../support/step-plan.ts';
 import { backlog, ticked } from '../workflows/queue/backlog.ts';
 
 const implement = (unit) => ({ role: 'implement' as const, unit });
@@ -158,6 +160,43 @@ test('a skip and a stop each end a wait for a usage limit', async () => {
 
   expect(await run.ended()).toExit(3);
   expect(parkedBranches(rig)).toEqual(['phase-run/parked/4.1']);
+});
+
+test('a step plan takes a note and a stop, and refuses a skip', async () => {
+  const rig = new Rig({ files: { 'plan.md': STEPS } });
+  const held = rig.agent.hold({ role: 'implement' }, { write: { 'table.sql': 'table\n' } });
+  const run = rig.start('steps', 'plan.md', '--continue');
+  const [unit] = (await held.reached()).units;
+  expect((await rig.cli('skip', unit)).output).toContain('strictly in order');
+  await send(rig, 'note', unit, 'use hearts');
+  await send(rig, 'stop');
+  held.release();
+
+  expect(await run.ended()).toExit(3);
+  expect(rig.agent.trace()).toEqual([`implement ${unit}`, `implement ${unit}`, `review ${unit}`]);
+  expect(rig.agent.calls[1].prompt).toContain('use hearts');
+  expect(rig.read('plan.md').match(/\[x\]/g)).toHaveLength(1);
+});
+
+test("a feature's group takes a note until it is being committed", async () => {
+  const rig = new Rig({ files: featureFiles() });
+  rig.program('hook', `touch ${rig.dir}/committing; until [ -e ${rig.dir}/go ]; do sleep 0.05; done`);
+  symlinkSync(rig.path('../bin/hook'), rig.path('.git/hooks/pre-commit'));
+  const held = rig.agent.hold(implement('F03.1'), { write: { 'storage.txt': 'storage\n' } });
+  const run = rig.start('feature', 'F03', '--no-pr');
+  await held.reached();
+  await send(rig, 'note', 'F03.1', 'use hearts');
+  await send(rig, 'stop');
+  held.release();
+  await until(
+    () => rig.exists('../committing'),
+    () => 'the commit',
+  );
+  expect((await rig.cli('note', 'F03.1', 'too late')).output).toContain('is being ticked');
+  rig.write({ '../go': '' });
+
+  expect(await run.ended()).toExit(3);
+  expect(rig.agent.calls.map(({ prompt }) => prompt.includes('use hearts'))).toEqual([false, true]);
 });
 
 test('a request that cannot be met is refused, and changes nothing', async () => {
