@@ -262,7 +262,8 @@ function recordPassed(state: State, job: JobState, run: string): void {
   };
   for (const [id, unit] of job.units) {
     plan.claims.set(id, job.redo ? addClaim(plan.claims.get(id) ?? NO_CLAIM, unit.claim) : unit.claim);
-    plan.passed.set(id, passed);
+    // The merge that `finish` has resolved is no unit of the plan.
+    if (job.workflow !== 'finish') plan.passed.set(id, passed);
     plan.parked.delete(id);
     for (const work of state.parkedWork.values()) if (work.plan === job.plan.path) work.left.delete(id);
   }

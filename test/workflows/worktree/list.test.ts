@@ -70,6 +70,23 @@ test('a list that the user edits meanwhile is merged or refused, and a later nig
   expect(rig.git('show', `queue/plans-next:${list}`)).toContain('- [x] T-4 Four');
 });
 
+test('finish asks which of two worktrees is meant, and an agent resolves a conflict in the work of a list', async () => {
+  const rig = backlog(['T-001'], { files: { 'other.md': '- [x] T-009 Add a page\n' } });
+  expect(await rig.run('work', '--worktree', '--no-review')).toExit(0);
+  expect(await rig.run('work', '--worktree', '--tasks', 'other.md')).toExit(0);
+  const asked = await rig.cli('finish');
+  expect(asked).toExit(2);
+  expect(asked.output).toMatch(/finish other\s+phase-run finish tasks/);
+
+  rig.write({ [workPath('T-001')]: 'mine\n' });
+  rig.commit('Write the same file');
+  const answer = 'FIX RESULT:\nSTATUS: fixed\nNOTES: kept both';
+  rig.agent.on({ role: 'resolve-conflict' }, { write: { [workPath('T-001')]: 'both\n' }, answer });
+  expect(await rig.run('finish', 'tasks', '--resolve', '--cleanup')).toExit(0);
+  expect(rig.read(workPath('T-001'))).toBe('both\n');
+  expect((await rig.cli('status')).output).toContain('tasks.md (1/1 task)');
+});
+
 test.each([
   [
     'a task added between two ticks',
