@@ -41,6 +41,8 @@ export interface BuiltUnit {
   job: PassedJob;
   /** The commit of this branch that holds its work. */
   commit?: string;
+  /** The jobs that this one amends, oldest first. */
+  amended: Pick<BuiltUnit, 'job' | 'commit'>[];
   /** The place that each piece of evidence cites, at that commit. */
   places: Map<string, Place>;
 }
@@ -71,16 +73,19 @@ export async function gatherFacts(source: Source): Promise<Facts> {
   const untouched = plans
     .flatMap(({ units }) => units)
     .filter(({ tasks }) => tasks.length > 0 && tasks.every(({ status }) => status === 'open'));
-  const latest = new Map<string, { job: PassedJob; commit?: string }>();
+  const latest = new Map<string, Pick<BuiltUnit, 'job' | 'commit' | 'amended'>>();
   for (const job of histories.flatMap(({ passed }) => passed).sort((a, b) => a.ts.localeCompare(b.ts))) {
     const commit = repo ? await commitOf(repo, job) : undefined;
     // Another tree's work counts once it has reached this branch.
-    if (own.passed.includes(job) || (repo && (await isMergedIn(repo, job))))
-      for (const id of job.past.units.keys()) latest.set(id, { job, commit });
+    if (!own.passed.includes(job) && !(repo && (await isMergedIn(repo, job)))) continue;
+    for (const id of job.past.units.keys()) {
+      const before = job.past.redo === undefined ? undefined : latest.get(id);
+      latest.set(id, { job, commit, amended: before ? [...before.amended, before] : [] });
+    }
   }
   const built: BuiltUnit[] = [];
   const merged: string[] = [];
-  for (const [id, { job, commit }] of latest) {
+  for (const [id, { job, commit, amended }] of latest) {
     // The plan is the truth: this work was done on another branch, or has been reopened.
     if (untouched.some((unit) => unit.id === id)) continue;
     if (commit && ahead && !ahead.some((one) => one.id === commit)) merged.push(id);
@@ -89,6 +94,7 @@ export async function gatherFacts(source: Source): Promise<Facts> {
         id,
         job,
         commit,
+        amended,
         places: repo && commit ? await placesOf(repo, source.app, job, id, commit) : new Map(),
       });
   }

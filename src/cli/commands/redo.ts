@@ -18,6 +18,8 @@ import { runQueue } from '../../workflows/queue/run.ts';
 import { amendedUnit, withRedo } from '../../workflows/redo.ts';
 import type { PhaseFlags } from '../flags.ts';
 import { locateForReading, storedState } from '../location.ts';
+import { withPullRequest } from '../pull-request.ts';
+import type { Ending } from '../../model/endings.ts';
 import { session } from '../session.ts';
 import { optionsFrom as phaseOptions } from './phase.ts';
 import { optionsFrom as queueOptions, type WorkFlags } from './work.ts';
@@ -58,7 +60,8 @@ function redoSprint(target: string, note: string, flags: PhaseFlags, stored: Sta
       recoverPlan(run, selection.source);
       const source = withRedo(run, selection.source, amend(run.state, selection));
       const options = phaseOptions({ ...flags, designCheck: false, ignoreDeps: true }, run.project);
-      return runPhases(run, [{ ...selection, source }], options);
+      const build = (): Promise<Ending> => runPhases(run, [{ ...selection, source }], options);
+      return flags.pr ? withPullRequest(run, [selection.source.path], build) : build();
     },
   });
 }
@@ -86,7 +89,8 @@ function redoTask(wanted: string, note: string, flags: WorkFlags, stored: State,
         const source = sourceIn(run.project);
         recoverPlan(run, source);
         const amended = withRedo(run, source, amend(run.state, run.project, source));
-        return runQueue(run, amended, queueOptions(undefined, flags, run.project));
+        const build = (): Promise<Ending> => runQueue(run, amended, queueOptions(undefined, flags, run.project));
+        return flags.pr ? withPullRequest(run, [source.path], build) : build();
       },
     },
   );

@@ -138,8 +138,11 @@ function forPerson(facts: Facts): string[] {
   ];
 }
 
-function excused({ id, job }: BuiltUnit): string[] {
-  return job.results
+function excused({ id, job, amended }: BuiltUnit): string[] {
+  const jobs = [...amended.map((earlier) => earlier.job), job];
+  const waived = jobs.flatMap((one) => one.waived);
+  return jobs
+    .flatMap(({ results }) => results)
     .flatMap(({ findings }) => findings)
     .filter(({ units }) => units.includes(id))
     .flatMap(
@@ -147,7 +150,7 @@ function excused({ id, job }: BuiltUnit): string[] {
         id: finding,
         file,
         message,
-        excused = job.waived.includes(finding) ? { by: 'waived', reason: '' } : undefined,
+        excused = waived.includes(finding) ? { by: 'waived', reason: '' } : undefined,
       }) => {
         if (!excused) return [];
         const how =
@@ -196,6 +199,7 @@ function unitSection(facts: Facts, unit: BuiltUnit, detail: Detail): string {
     detail.notes && planned?.goal !== title && said(planned?.goal ?? ''),
     bullets([
       commit ? `Commit: ${commitLink(facts, commit)}` : 'Not committed',
+      ...unit.amended.map((earlier) => earlier.commit && `It amends ${commitLink(facts, earlier.commit)}`),
       `Checks: ${checks.slice(0, detail.items).join(', ') || 'none ran'}`,
       job.approved && 'Accepted by a person',
       ...proofsIn(verify, id).map((proof) => {
