@@ -63,12 +63,10 @@ test('--pr opens a draft for parked work, and a rerun updates it and makes it re
   );
   expect(pull.body).toContain((await rig.cli('report', '--markdown')).stdout);
 
-  rig.agent.on({ role: 'implement' }, { write: { 'src/4.1/task-1.txt': 'hearts\n' } });
   expect(await rig.run('redo', '4.1', '--note', 'use hearts', '--pr', '--isolate')).toExit(0);
   const amendment = origin.git('rev-parse', pull.headRefName);
   expect(pull.body).toContain(`/commit/${amendment})\n- It amends [\`${commit.slice(0, 7)}\`]`);
-  expect(pull.body).toContain(`/blob/${amendment}/src/4.1/task-1.txt#L1)`);
-  require('node:fs').writeFileSync('/tmp/pr-body.md', pull.body); // SAVE
+  expect(pull.body).toContain(`/blob/${amendment}/src/4.1/task-3.txt#L1)`);
   expect(origin.git('rev-parse', 'main')).toBe(main);
 });
 
@@ -106,7 +104,6 @@ test("pr commits the work that passed, and none of the user's", async () => {
   expect((await rig.cli('report', '--markdown')).stdout).toContain(`/commit/${rig.git('rev-parse', 'HEAD')})`);
   rig.git('reset', '-q', '--soft', `origin/${branch}`);
 
-  console.log(opened.output, (await rig.cli('status')).output, (await rig.cli('log')).output); // SAVE
   const tip = origin.git('rev-parse', branch);
   rig.write({ 'key.txt': `ghp_${'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'}\n` });
   rig.git('add', 'key.txt');

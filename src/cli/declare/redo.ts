@@ -1,10 +1,10 @@
 import type { Command, Option } from 'commander';
 import { lazyAction } from './action.ts';
 
-const SHOWN = /^(commit|(no-)?isolate|tasks|max-attempts|check|no-review|agent|model|json)$/;
+const SHOWN = /^(commit|pr|(no-)?isolate|tasks|max-attempts|check|no-review|agent|model|json)$/;
 /** These choose other work than the one unit, or another place for it. */
 const LEFT_OUT =
-  /^(note|from|to|phase|continue|dry-run|on-blocked|worktree|merge|resolve|cleanup|pr|parallel|sequential|require-approval)$/;
+  /^(note|from|to|phase|continue|dry-run|on-blocked|worktree|merge|resolve|cleanup|parallel|sequential|require-approval)$/;
 
 /** `redo` takes the flags of the two commands whose work it amends, so it is declared after them. */
 export function declareRedo(program: Command): void {
