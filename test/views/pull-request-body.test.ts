@@ -16,7 +16,13 @@ function facts(words: string, units = 1, verdict = 'MET') {
     };
     const claims = new Map([[id, { notes: words, decisions: [], followUps: at > 0 ? [] : [words] }]]);
     const job = { past: { titles: new Map([[id, words]]) }, results: [result], skippedGates: [], waived: [], claims };
-    return { id, job, amended: [], commit: 'a'.repeat(40), places: new Map([[words, { path: 'docs/a (1).md', line: 3 }]]) };
+    return {
+      id,
+      job,
+      amended: [],
+      commit: 'a'.repeat(40),
+      places: new Map([[words, { path: 'docs/a (1).md', line: 3 }]]),
+    };
   });
   const plans = [{ format: 'phase', title: words, units: [] }];
   const flaky = [{ command: 'npm test', flaky: ['shaky test'] }];

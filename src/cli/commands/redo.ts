@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { recoverPlan } from '../../engine/index.ts';
 import { sameUnit } from '../../gates/review/verdicts.ts';
+import type { Ending } from '../../model/endings.ts';
 import { blankUnit, type Task, type Unit } from '../../model/unit.ts';
 import { findPhases } from '../../plans/phase/find.ts';
 import { archivedText } from '../../plans/tasks/archive.ts';
@@ -19,7 +20,6 @@ import { amendedUnit, withRedo } from '../../workflows/redo.ts';
 import type { PhaseFlags } from '../flags.ts';
 import { locateForReading, storedState } from '../location.ts';
 import { withPullRequest } from '../pull-request.ts';
-import type { Ending } from '../../model/endings.ts';
 import { session } from '../session.ts';
 import { optionsFrom as phaseOptions } from './phase.ts';
 import { optionsFrom as queueOptions, type WorkFlags } from './work.ts';
