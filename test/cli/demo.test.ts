@@ -8,6 +8,7 @@ test('the demo builds its plan with a script: isolated sprints, a retry, a caugh
   const rig = new Rig({ git: 'none' });
   rig.program('claude', `touch ${rig.path('called')}; exit 1`);
   rig.write({ [join(rig.env.HOME, '.gitconfig')]: '' });
+  rig.write({ [join(rig.env.HOME, '.config/phase-run/config.yaml')]: 'never: read' });
   const outcome = await rig.cli('demo', 'my shop');
   expect(outcome).toExit(0);
 
