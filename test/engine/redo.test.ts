@@ -28,7 +28,9 @@ test('a sprint of a committed wave is redone across a kill, shown with its phase
   expect((await rig.run('4')).output).toContain('Go on with it: phase-run redo 4.2');
   rig.agent.reset();
   rig.agent.on({ role: 'implement' }, writes({ 'src/4.2/a.txt': 'hearts\n' }));
-  expect(await rig.run('redo', '4.2', '--commit')).toExit(0);
+  const redone = await rig.run('redo', '4.2', '--commit');
+  expect(redone).toExit(0);
+  expect(redone.output).toContain('3/3 sprints built; tasks: 3 done');
   expect(rig.agent.find({ role: 'implement' }).at(-1).prompt).toMatch(
     /use hearts, not stars[\s\S]*4\.2 repeats itself/,
   );
@@ -160,6 +162,7 @@ test.each([
   ['a line beside a later change', 'a b', 'A b', 'A B', 'a B'],
   ['a line that was changed again', 'a b', 'A b', 'Z B', undefined],
   ['a line that is there twice', 'a b', 'A b', 'A A', undefined],
+  ['a line that was changed again, and whose twin is left', 'A a', 'A A', 'A Z', undefined],
   ['a block with another after it', 'h', 'h a b', 'h a b c', 'h c'],
   ['a removed line whose neighbours went too', 'h a b c d', 'h a c d', 'h d', 'h b d'],
   ['a removed line with no sure place', 'h a b', 'h a', 'new h a', undefined],

@@ -5,9 +5,11 @@
 export function revertLines(before: string, after: string, now: string): string | undefined {
   const [old, changed, lines] = [before, after, now].map(linesOf) as [string[], string[], string[]];
   const replace = (block: string[], by: string[]): boolean => {
-    const places = [...lines.keys()].filter((at) => block.every((line, n) => lines[at + n] === line));
-    if (places.length === 1) lines.splice(places[0] as number, block.length, ...by);
-    return places.length === 1;
+    const places = placesOf(block, lines);
+    // If it stood twice when it was written, the one that is left may be the other.
+    const isSure = places.length === 1 && placesOf(block, changed).length === 1;
+    if (isSure) lines.splice(places[0] as number, block.length, ...by);
+    return isSure;
   };
   if (old.length === changed.length) {
     const isReverted = old.every((line, at) => line === changed[at] || replace([changed[at] as string], [line]));
@@ -25,6 +27,10 @@ export function revertLines(before: string, after: string, now: string): string 
   const isAnchored =
     at === start || lines.slice(at).every((line) => !old.slice(0, start).includes(line) || !line.trim());
   return isAnchored ? lines.toSpliced(at, 0, ...removed).join('') : undefined;
+}
+
+function placesOf(block: string[], lines: string[]): number[] {
+  return [...lines.keys()].filter((at) => block.every((line, n) => lines[at + n] === line));
 }
 
 function linesOf(text: string): string[] {

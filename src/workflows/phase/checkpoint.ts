@@ -18,7 +18,10 @@ export function checkpoint(run: Run, selection: Selection): Checkpoint['next'] {
   const claims = Object.fromEntries(memory.claims);
   const built = plan.units.filter((unit) => !isOpen(unit)).flatMap((unit) => memory.passed.get(unit.id) ?? []);
   const earlier = unique(built).filter((wave) => wave.run !== run.id);
-  const units = plan.units.map((unit) => unitJson(unit));
+  // A redo's note stands as the unit's last task, but is none of the plan's.
+  const units = plan.units.map((unit) =>
+    unitJson(unit.redo && !isOpen(unit) ? { ...unit, tasks: unit.tasks.slice(0, -1) } : unit),
+  );
   run.emit({
     type: 'plan.checkpoint',
     checkpoint: { plan: phaseRef(selection, plan), units, leftOut: plan.leftOut, claims, earlier, next },
