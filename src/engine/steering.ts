@@ -63,6 +63,8 @@ export class Steering {
 
   close(): void {
     clearInterval(this.timer);
+    const { inbox } = this.parts;
+    for (const item of inbox.list()) if (this.isAnswered(item.id)) inbox.remove(item);
   }
 
   /** Takes in what has come. Call it just before a step that a request must not miss. */
@@ -78,15 +80,28 @@ export class Steering {
       if (this.isUnreported(id)) emit({ type: 'notice', notice: { kind: 'request-unreadable', file } });
       return;
     }
-    if (request.kind === 'note' ? !this.builds(request) : request.to.store !== store.dir) return;
+    const { received } = state.steering;
+    if (request.kind === 'note') {
+      // A note stays in the inbox until its unit has passed with it, as another worktree may be the one to build that.
+      if (!received.has(id) && this.builds(request)) emit({ type: 'request.received', id, request });
+      else if (this.isAnswered(id)) inbox.remove(item);
+      return;
+    }
+    if (request.to.store !== store.dir) return;
     // What is left of an earlier run, or was journalled just before a kill, is only removed.
-    const isNew = !state.steering.received.has(id) && (request.kind === 'note' || request.to.run === run);
+    const isNew = !received.has(id) && request.to.run === run;
     if (isNew) emit({ type: 'request.received', id, request });
     inbox.remove(item);
-    if (!isNew || request.kind === 'note') return;
+    if (!isNew) return;
     if (request.kind === 'skip') this.skipOf(this.pathOf(request), request.unit).abort(new UnitSkipped());
     else if (request.now) interrupt();
     else this.stop.abort(new Halt({ kind: 'stop-requested' }));
+  }
+
+  /** Whether the request is in the journal, and is no note that still waits for its unit to pass. */
+  private isAnswered(id: string): boolean {
+    const { received, notes } = this.parts.state.steering;
+    return received.has(id) && !notes.some((note) => note.id === id);
   }
 
   /** Whether this run has the unit ahead of it, or under way. */

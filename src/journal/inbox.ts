@@ -29,7 +29,7 @@ export interface InboxItem {
 }
 
 /**
- * The requests that wait for a run to journal them, one file each. All worktrees of a repository share one inbox, so a
+ * The requests that wait for a run to act on them, one file each. All worktrees of a repository share one inbox, so a
  * note finds its unit wherever that is built.
  */
 export class Inbox {

@@ -12,10 +12,12 @@ const parkedBranches = (rig) => rig.git('branch', '--format=%(refname:short)', '
 
 /** Sends a request, and waits until the run has taken it. */
 async function send(rig, ...args) {
+  const hasArrived = ({ request }) => request.kind === args[0] && (request.kind !== 'note' || request.text === args[2]);
+  const before = requests(rig).filter(hasArrived).length;
   const sent = await rig.cli(...args);
   expect(sent).toExit(0);
   await until(
-    () => readdirSync(rig.path('.git/phase-run/requests')).length === 0,
+    () => requests(rig).filter(hasArrived).length > before,
     () => `the run to take ${args.join(' ')}`,
   );
   return sent.output;
@@ -114,15 +116,23 @@ test.each([['--no-isolate'], ['--isolate']])('%s: work-phase goes on without a s
   expect(ticked(rig)).toEqual(['T-1', 'T-2', 'T-3']);
 });
 
-test('a run in a worktree gets an earlier note, and stop --now interrupts it', async () => {
+test('a run in a worktree gets a note that an interrupted run had received, and stop --now finds both', async () => {
   const rig = new Rig({ phases: { 4: ['4.1'] } });
-  expect(await rig.cli('note', '4.1', 'use hearts')).toExit(0);
-  const run = await rig.heldAt(implement('4.1'), '4', '--worktree', '--yes');
-
+  rig.write({ '.git/phase-run/requests/1-damaged.json': '{"vers' });
+  const first = await rig.heldAt(implement('4.1'), '4', '--isolate');
+  expect((await rig.run('4')).output).toContain('pause it with `phase-run stop`');
+  await send(rig, 'note', '4.1', 'use hearts');
   await send(rig, 'stop', '--now');
+  const interrupted = await first.ended();
+  expect(interrupted).toExit(130);
+  expect(interrupted.output).toMatch(/Remove \S+1-damaged\.json/);
+  expect(await rig.cli('abandon')).toExit(0);
+
+  const run = await rig.heldAt(implement('4.1'), '4', '--worktree', '--yes');
+  expect(await rig.cli('stop', '--now')).toExit(0);
 
   expect(await run.ended()).toExit(130);
-  expect(rig.agent.calls[0].prompt).toContain('use hearts');
+  expect(rig.agent.calls[1].prompt).toContain('use hearts');
 });
 
 test('a skip and a stop each withdraw a question', async () => {

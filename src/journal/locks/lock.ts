@@ -111,7 +111,7 @@ function claim(draft: string, lock: string, alternative?: string): number | unde
 function heldBy({ pid, command }: LockHolder, alternative?: string): UserError {
   return new UserError('lock', {
     message: `Another run is working in this tree: \`${oneLine(String(command))}\` (pid ${pid}).`,
-    hint: `\`phase-run status\` shows what it is doing. Wait for it, or stop it with \`kill ${pid}\`.${alternative ? `\n${alternative}` : ''}`,
+    hint: `\`phase-run status\` shows what it is doing. Wait for it, pause it with \`phase-run stop\` in its tree, or interrupt it with \`kill ${pid}\`.${alternative ? `\n${alternative}` : ''}`,
   });
 }
 
