@@ -9,7 +9,8 @@ import { overlayTree } from '../git/snapshots/diff.ts';
 import { mergeTrees } from '../git/snapshots/merge-trees.ts';
 import { fileSizes, storeFile, treeIds, writeBlob } from '../git/snapshots/objects.ts';
 import type { Entry } from '../model/events.ts';
-import { formatOf } from '../plans/formats.ts';
+import { formatOf, sourceFor } from '../plans/formats.ts';
+import { readablePlan } from '../plans/source.ts';
 import { commitMessages } from '../project/commit-messages.ts';
 import { type PassedJob, planHistory } from '../state/plan-history.ts';
 import { UserError } from '../system/errors.ts';
@@ -34,12 +35,13 @@ export async function preparePassed(run: Run, entries: Entry[], plans: string[])
   const from = (await currentHead(run)) as string;
   const dirty = await uncommitted(run);
   const pending: Pending = { from, to: from, jobs: {} };
-  for (const job of planHistory(entries, ({ path }) => plans.includes(relativePath(tree.root, path))).passed) {
+  const { passed } = planHistory(entries, ({ path }) => plans.includes(relativePath(tree.root, path)));
+  for (const [at, job] of passed.entries()) {
     const { past } = job;
     const paths = changedBy(job).filter((path) => dirty.includes(path));
     if (paths.length === 0 || (job.commit && (await isOnBranch(repo, job.commit)))) continue;
     // A commit that a rebase has replaced holds the work already.
-    if (past.commits) continue;
+    if (past.commits || (await isDiscarded(run, job, passed.slice(at + 1)))) continue;
     const units = [...past.units.keys()].join(', ');
     const isKept = !(await treeIds(repo, [past.base.tree, past.tree])).includes(null);
     const onto = await treeOf(repo, pending.to);
@@ -56,6 +58,20 @@ export async function preparePassed(run: Run, entries: Entry[], plans: string[])
     pending.jobs[past.id] = pending.to;
   }
   return pending.to === from ? null : pending;
+}
+
+/** Whether the user threw a job's work away: its units are open again, or a later job began without any of it. */
+async function isDiscarded(run: Run, job: PassedJob, later: PassedJob[]): Promise<boolean> {
+  const { plan, units, base } = job.past;
+  const planned = readablePlan(sourceFor(plan.path, run.tree.root))?.units.filter(({ id }) => units.has(id)) ?? [];
+  const tasks = planned.flatMap((unit) => unit.tasks);
+  if (tasks.length > 0 && tasks.every(({ status }) => status === 'open')) return true;
+  for (const { past } of later.filter((other) => [...other.past.units.keys()].some((id) => units.has(id)))) {
+    if ((await treeIds(run.tree.repo as Repo, [base.tree, past.base.tree])).includes(null)) continue;
+    const changes = await run.tree.changes(base.tree, past.base.tree);
+    if (!changes.some(({ path }) => changedBy(job).includes(path))) return true;
+  }
+  return false;
 }
 
 /** Moves the current branch to the commits. No working file changes. */

@@ -1,3 +1,5 @@
+import { inert, withoutReferences } from '../system/github-text.ts';
+import { mask } from '../system/mask.ts';
 import { oneLine, plain } from '../system/text.ts';
 import { shellLine } from './format.ts';
 
@@ -29,6 +31,14 @@ export function text(value: string, prose: (part: string) => string = (part) => 
   return (result + escaped(line.slice(from)))
     .replace(/^(?:[>[]|#+(?= |$)|[-+*](?= |$)|[-*_](?=[-*_ ]+$)|~~~)/, '\\$&')
     .replace(/^(\d+)([.)](?: |$))/, '$1\\$2');
+}
+
+/**
+ * Words of an agent or a plan, for GitHub: they mention nobody, link to nothing and close nothing. References are stopped
+ * in code too, since a squash merge copies the body into a commit message. Secrets are masked before escaping alters them.
+ */
+export function inertText(value: string, max = Infinity): string {
+  return text(withoutReferences(oneLine(mask(value), max)), inert);
 }
 
 export function code(value: string): string {

@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { addOrigin, realGh } from '../support/real-gh.ts';
 import { planPath, Rig } from '../support/rig.ts';
+import { quote } from '../support/scratch.ts';
 
 async function hosted(options) {
   const rig = new Rig(options);
@@ -61,7 +64,9 @@ test('--pr opens a draft for parked work, and a rerun updates it and makes it re
   expect(pull.body).toMatch(
     /^Please look at the icon[\s\S]*### 4\.1[\s\S]*### 4\.2[\s\S]*Cost of 2 runs\n[\s\S]*\| total \| 6 \|/,
   );
-  expect(pull.body).toContain((await rig.cli('report', '--markdown')).stdout);
+  const [body, ofRun] = (await rig.cli('report', '--markdown')).stdout.split('\n# Run: ');
+  expect(pull.body).toContain(body);
+  expect(ofRun).toContain('phase-run status');
 
   expect(await rig.run('redo', '4.1', '--note', 'use hearts', '--pr', '--isolate')).toExit(0);
   const amendment = origin.git('rev-parse', pull.headRefName);
@@ -112,6 +117,49 @@ test("pr commits the work that passed, and none of the user's", async () => {
   expect(leaking).toExit(1);
   expect(leaking.output).toContain('adds a credential at key.txt:1');
   expect(origin.git('rev-parse', branch)).toBe(tip);
+});
+
+test('pr needs a remote and gh, leaves out discarded work, survives a kill, and goes back to a draft', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1', '4.2'] } });
+  expect(await rig.run('4.1')).toExit(0);
+  const refusal = async () => {
+    const result = await rig.cli('pr');
+    expect(result).toExit(2);
+    return result.stderr;
+  };
+  expect(await refusal()).toContain('no remote');
+  const origin = addOrigin(rig);
+  expect(await refusal()).toContain('gh is not installed');
+  const github = await realGh(rig);
+
+  rig.git('checkout', '.');
+  rig.write({ 'src/4.1/task-1.txt': 'mine\n' });
+  rig.write({ '.git/phase-run/user-config.yaml': 'as a killed run found it' });
+  expect(await refusal()).toContain('--yes');
+  expect(await rig.cli('pr', '--yes')).toExit(1);
+  expect(origin.branches()).toEqual(['main']);
+  rig.git('clean', '-fdq', 'src');
+  rig.agent.on({ role: 'implement', unit: '4.1' }, { write: { 'src/4.1/task-1.txt': 'second try\n' } });
+  expect(await rig.run('4.1')).toExit(0);
+
+  // The hook kills phase-run once the branch has moved, before the index has followed.
+  const hook = `[ "$1" = committed ] && git log -1 --format=%s | grep -q '^Sprint' || exit 0
+rm "$0"
+kill -9 $(cat ${quote(join(rig.dir, 'pid'))})`;
+  writeFileSync(rig.path('.git/hooks/reference-transaction'), `#!/bin/sh\n${hook}\n`, { mode: 0o755 });
+  const killed = rig.spawn(['phase-run', 'pr']);
+  writeFileSync(join(rig.dir, 'pid'), String(killed.pid));
+  await killed.ended();
+  expect(rig.journal().at(-1).type).toBe('pr.committing');
+  expect(await rig.cli('pr')).toExit(0);
+  const branch = 'feature/phase-4-work';
+  expect(origin.git('log', '--format=%s', `main..${branch}`)).toBe('Sprint 4.1: Part 4.1');
+  expect(origin.git('show', `${branch}:src/4.1/task-1.txt`)).toBe('second try');
+  expect(rig.git('status', '--short', '--', '.', ':!docs/phases/.runs')).toBe('');
+  expect(github.pulls[0].draft).toBeFalsy();
+
+  expect(await rig.run('4', '--pr', '--no-review')).toExit(0);
+  expect(github.pulls).toMatchObject([{ draft: true }]);
 });
 
 test("pr finds a worktree's run", async () => {

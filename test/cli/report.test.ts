@@ -1,9 +1,5 @@
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readRecords, workingRuns } from '../../src/commands/status/runs.ts';
-import { storeFor } from '../../src/journal/store/store.ts';
-import { reportMarkdown } from '../../src/views/report/markdown.ts';
-import { buildReport } from '../../src/views/report/report.ts';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { planPath, Rig } from '../support/rig.ts';
 
@@ -101,11 +97,8 @@ test('--html prints for "-", and replaces only a page or an empty file', async (
 test('a command in the markdown is code, as it was typed', async () => {
   const rig = new Rig({ phases: { 1: ['1.1', '1.2'] } });
   expect(await rig.run('1.1', '--no-review', '--note', 'a.  b')).toExit(0);
-  const runs = workingRuns(
-    readRecords({ repo: null, store: storeFor(rig.path('.git'), rig.root), treeRoot: rig.root }),
-  );
-  const stdout = reportMarkdown(buildReport(runs[0], runs));
-  expect(stdout).toMatch(/^# Run: `phase-run 1\.1 .*--note 'a\. {2}b'/);
+  const { stdout } = await rig.cli('report', '--markdown');
+  expect(stdout).toMatch(/^# Run: `phase-run 1\.1 .*--note 'a\. {2}b'/m);
   expect(stdout).toMatch(/^- To run the rest of the phase: `phase-run 1 .*--note 'a\. {2}b'.*`$/m);
 });
 

@@ -222,15 +222,18 @@ describe("the pull request's body", () => {
   });
 
   test.each([
-    ['Files < 2 GB (max_size) & a@b.co use `<video>` [beta], as in #3', null],
-    ['ask @team, not `@types/node`', 'ask @&#8203;team, not `@types/node`'],
-    ['Fixes #1, closes: a/b#2', 'Fixes issue #1, closes: issue a/b#2'],
+    [
+      'Files < 2 GB (max_size) & a@b.co use `<video>` [beta], as in #3',
+      'Files < 2 GB (max_size) & a@\u200bb.co use `<video>` [beta], as in #\u200b3',
+    ],
+    ['ask @team, not `@types/node`', 'ask @\u200bteam, not `@types/node`'],
+    ['Fixes #1, closes: a/b#2', 'Fixes #\u200b1, closes: a/b#\u200b2'],
     ['src/__tests__/a_b.ts, __init__.py, `__x__`', 'src/\\_\\_tests\\_\\_/a_b.ts, \\_\\_init\\_\\_.py, `__x__`'],
     ['src/**/*.ts, 2 * 3, ~/a~', 'src/\\*\\*/\\*.ts, 2 * 3, \\~/a\\~'],
-    ['see https://x.test/~a/__b__/c', null],
+    ['see https://x.test/~a/__b__/c', 'see https:\u200b//x.test/~a/__b__/c'],
     ['<img src=x>', '&lt;img src=x>'],
   ])('shows %j as text', (summary, expected) => {
-    expect(body({ summary })).toContain(`\n${expected ?? summary}\n`);
+    expect(body({ summary })).toContain(`\n${expected}\n`);
   });
 });
 

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { withDescription } from '../../src/publish/plan.ts';
 import { isDraft, planBody } from '../../src/views/pull-request/body.ts';
 
@@ -83,6 +83,14 @@ test.each([
   ])
     expect(body).toContain(part);
   for (const part of dropped) expect(body).not.toContain(part);
+});
+
+test('a secret of the environment is masked, even one that escaping would alter', () => {
+  vi.stubEnv('CLIPS_TOKEN', 'hunter2*@hunter3');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const body = planBody(facts('log in with hunter2*@hunter3'), 65_536);
+  expect(body).toContain('log in with [masked]');
+  expect(body).not.toContain('hunter');
 });
 
 test('an unverified criterion makes a draft', () => {

@@ -5,7 +5,6 @@ import { findRemote, knownDefault } from '../../git/remotes/remote.ts';
 import { openRepo } from '../../git/repo.ts';
 import type { PlanRef } from '../../model/plan-reports.ts';
 import { gatherFacts } from '../../publish/facts.ts';
-import { MAX_BODY } from '../../publish/plan.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
@@ -50,6 +49,7 @@ export async function bodyFor(
   run: RecordedRun,
   location: Location,
   trees: RecordedRun['tree'][],
+  limit: number,
 ): Promise<string | null> {
   const own = plansOf(run);
   if (own.length === 0) return null;
@@ -65,7 +65,7 @@ export async function bodyFor(
     plans: unique([...plansOn(entries, branch), ...own.map(({ path }) => relativePath(root, path))]),
     ...(repo && remote && { base: await knownDefault(repo, remote, branch), web: (await hostedAt(repo, remote)).web }),
   });
-  return planBody(facts, MAX_BODY);
+  return planBody(facts, limit);
 }
 
 function plansOf({ started, entries }: RecordedRun): PlanRef[] {

@@ -1,7 +1,9 @@
 import { isBuilding, type RecordedRun, readRecords, resumeCommand, workingRuns } from '../../commands/status/runs.ts';
+import { MAX_BODY } from '../../publish/plan.ts';
 import { UserError } from '../../system/errors.ts';
 import { mask } from '../../system/mask.ts';
 import { oneLine } from '../../system/text.ts';
+import { inertText } from '../../views/markdown.ts';
 import { reportMarkdown } from '../../views/report/markdown.ts';
 import { buildReport, reportJson, reportPassages, treeName } from '../../views/report/report.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
@@ -24,9 +26,13 @@ export async function report(flags: { markdown?: boolean; html?: string; json?: 
   const over = runs.findLast(({ state, entries }) => state !== 'live' && isBuilding(entries));
   const run = over ?? runs.at(-1) ?? refuse('No run has done any work here yet');
   if (flags.html !== undefined) await writePage(flags.html, run);
-  else if (flags.markdown)
-    process.stdout.write((await bodyFor(run, location, trees)) ?? reportMarkdown(buildReport(run, runs)));
-  else createScreen(process.stdout).block(reportPassages(buildReport(run, runs)));
+  else if (flags.markdown) {
+    const built = buildReport(run, runs);
+    // The body does not tell how the run ended, or what to do next. The two may be pasted into a pull request together.
+    const ofRun = `\n${reportMarkdown(built, inertText)}`;
+    const body = await bodyFor(run, location, trees, MAX_BODY - ofRun.length);
+    process.stdout.write(body ? body + ofRun : reportMarkdown(built));
+  } else createScreen(process.stdout).block(reportPassages(buildReport(run, runs)));
   return 0;
 }
 

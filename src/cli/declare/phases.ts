@@ -101,6 +101,7 @@ export function declarePhases(program: Command): void {
     .command('pr')
     .description('push finished work, and open or update its pull request')
     .argument('[phase]', 'a phase (default: the phase or task list that was last worked on)', wholeNumber(0))
+    .option('--yes', 'accept a change that was made to your own config during a run')
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/pr.ts')).pr));
 

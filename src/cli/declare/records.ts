@@ -33,7 +33,7 @@ export function declareRecords(program: Command): void {
     .command('report')
     .description("the last run's report, with time, tokens and cost")
     .addOption(
-      new Option('--markdown', "print markdown: for a phase or a task list, its pull request's body").conflicts([
+      new Option('--markdown', "print markdown: for a phase or a task list, its pull request's body first").conflicts([
         'html',
         'json',
       ]),

@@ -2,10 +2,11 @@ import { onlyDidNotLoad, proofItems } from '../../model/proof.ts';
 import { reasonForPerson, undecided, type Verdict } from '../../model/records.ts';
 import { isToDo, type Unit } from '../../model/unit.ts';
 import { type BuiltUnit, changedBy, type Facts } from '../../publish/facts.ts';
-import { inert, withoutReferences } from '../../system/github-text.ts';
+import { withoutReferences } from '../../system/github-text.ts';
+import { mask } from '../../system/mask.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, duration } from '../format.ts';
-import { bullets, code, grid, link, page, part, text } from '../markdown.ts';
+import { bullets, code, grid, inertText, link, page, part } from '../markdown.ts';
 import { type Tally, tally, tallyByRole, tallyByUnit } from '../usage.ts';
 import { GATE_NAMES, planName } from '../wording/names.ts';
 import { parkReason } from '../wording/parked.ts';
@@ -38,7 +39,7 @@ const SHORTER: Partial<Detail>[] = [
 ];
 
 export function pullRequestTitle({ plans }: Facts): string {
-  return plans.map(planName).join('; ') || 'Work of phase-run';
+  return mask(plans.map(planName).join('; ')) || 'Work of phase-run';
 }
 
 export function isDraft(facts: Facts): boolean {
@@ -287,12 +288,11 @@ function label(id: string): string {
   return `**${said(id, 100)}**`;
 }
 
-/** Words of an agent or a plan. References are stopped in code too, since a squash merge copies the body into a commit message. */
 function said(words: string, max = 400): string {
-  return text(withoutReferences(oneLine(words, max)), inert);
+  return inertText(words, max);
 }
 
 /** The name of a test, a file or a command. */
 function name(value: string): string {
-  return code(withoutReferences(oneLine(value, 300)));
+  return code(withoutReferences(oneLine(mask(value), 300)));
 }
