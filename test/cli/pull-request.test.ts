@@ -181,3 +181,12 @@ test('work --worktree --pr opens a draft for work that no reviewer judged', asyn
   expect(github.pulls[0].body).toMatch(/no reviewer judged it[\s\S]*Commit: \[[\s\S]*not built yet: Add hearts/);
   expect(origin.git('log', '--format=%B', github.pulls[0].headRefName)).not.toContain('#7');
 });
+
+test('--pr gives each sprint a wave, and so a commit, unless --parallel is given', async () => {
+  const rig = new Rig({ phases: { 4: ['4.1', '4.2'] } });
+  const waves = async (...flags) =>
+    JSON.parse((await rig.run('4', '--pr', '--dry-run', '--json', ...flags)).stdout).waves;
+
+  expect(await waves()).toEqual([['4.1'], ['4.2']]);
+  expect(await waves('--parallel', '2')).toEqual([['4.1', '4.2']]);
+});

@@ -108,8 +108,9 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   if (flags.waveTest !== false && flags.review !== false) otherRoles.push('wave-test');
   if (designCheck) otherRoles.push('design-check');
   const isolate = flags.isolate ?? config.isolate ?? false;
-  // The sprints of a wave share one diff, and each is approved by its own.
-  const oneAtATime = flags.sequential || (flags.requireApproval && !isolate);
+  // The sprints of a wave share one diff, and these two need a diff for each sprint.
+  const needsOwnDiff = flags.requireApproval || (flags.pr && flags.parallel === undefined);
+  const oneAtATime = flags.sequential || (needsOwnDiff && !isolate);
   return {
     parallel: oneAtATime ? 1 : (flags.parallel ?? config.parallel ?? 3),
     ...switches(
