@@ -9,6 +9,10 @@ export interface BuiltInAgent {
   name: string;
   /** One sentence, for `doctor` and for a run that pauses. */
   howToLogIn: string;
+  /** The oldest version that takes every flag which its adapter passes, such as `1.2.3`. */
+  leastVersion: string;
+  /** The shell command that installs the newest version. */
+  upgrade: string;
   /** Matches the lower-case paths of a project's files that set its permissions, hooks or MCP servers. */
   settings: RegExp;
   reads: ToolFiles;

@@ -27,6 +27,8 @@ const mcpList = z.array(
 export const codex: BuiltInAgent = {
   name: 'codex',
   howToLogIn: 'Run `codex login`, or set CODEX_API_KEY.',
+  leastVersion: '0.122.0',
+  upgrade: 'npm install -g @openai/codex@latest',
   settings: /(^|\/)\.codex\/(config\.toml$|hooks\.json$|rules\/)/,
   reads: { skills: ['.agents/skills', '.codex/skills'] },
   create: codexAdapter,

@@ -33,6 +33,8 @@ const authSettings = z.object({ security: z.object({ auth: z.object({ selectedTy
 export const gemini: BuiltInAgent = {
   name: 'gemini',
   howToLogIn: 'Run `gemini` once and sign in, or set GEMINI_API_KEY.',
+  leastVersion: '0.39.1',
+  upgrade: 'npm install -g @google/gemini-cli@latest',
   settings: /(^|\/)\.gemini\/(settings\.json$|policies\/)/,
   reads: { skills: ['.agents/skills', '.gemini/skills'], conventions: ['GEMINI.md'] },
   create: geminiAdapter,

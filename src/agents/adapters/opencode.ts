@@ -15,6 +15,8 @@ const TOOL_TIMEOUT_MS = 90_000;
 export const opencode: BuiltInAgent = {
   name: 'opencode',
   howToLogIn: "Run `opencode auth login`, or set a provider's API key.",
+  leastVersion: '1.18.0',
+  upgrade: 'opencode upgrade',
   settings: /(^|\/)(opencode\.jsonc?$|\.opencode\/(agent|plugin|tool)s?\/)/,
   reads: { skills: ['.agents/skills', '.opencode/skills', '.config/opencode/skills'] },
   create: opencodeAdapter,
