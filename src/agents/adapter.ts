@@ -58,7 +58,7 @@ export interface ToolServer {
 
 export interface CallHooks {
   signal: AbortSignal;
-  /** A message of the agent's, or one line that describes a tool call. */
+  /** A whole message of the agent's, which may hold the call's result block, or one line that describes a tool call. */
   onActivity(kind: 'text' | 'tool', text: string): void;
   /** What a tool call is about, uncut. */
   onTool?(text: string): void;

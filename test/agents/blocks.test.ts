@@ -67,7 +67,9 @@ DECISIONS:\n- cents, not\n  floats\n- notes: kept short\nFOLLOW_UPS:\n- tidy __i
     'SPRINT RESULT:\nCOMPLETED: 1\nBLOCKED: maybe',
     'SPRINT RESULT:\nCOMPLETED: 1\n\nSPRINT RESULT:\nCOMPLETED: <numbers>',
   ])('is not read from %j', (text) => {
-    expect(parseSprintResult(text, ASSIGNED)).toEqual({ ok: false, problem: expect.stringMatching(/\w/) });
+    const { missing, ...parsed } = parseSprintResult(text, ASSIGNED);
+    expect(parsed).toEqual({ ok: false, problem: expect.stringMatching(/\w/) });
+    expect(missing).toBe(/^SPRINT RESULT:\n/.test(text) ? undefined : true);
   });
 
   test('keeps to the assigned tasks, and gives each one status', () => {

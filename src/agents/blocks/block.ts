@@ -4,7 +4,10 @@ import { oneLine, plain } from '../../system/text.ts';
 import { BULLET, FENCE, matchKey } from './decoration.ts';
 import type { BlockShape, Fields, Found } from './fields.ts';
 
-export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: string };
+export type Parsed<T> = ({ ok: true; value: T } | { ok: false; problem: string }) & {
+  /** The message has no block at all, valid or not. */
+  missing?: true;
+};
 
 const QUOTE = /^ {0,3}> ?/;
 const KEY_LINE = /^[\s#>]*(?:[-*+•]\s+)?([*_`[]{0,3})([a-z](?:[a-z_ -]{0,30}[a-z])?)([*_`\]]{0,3}) ?(?::(.*)|$)/i;
@@ -25,7 +28,7 @@ export function parseBlock<T>(message: string, shape: BlockShape, schema: z.ZodT
   const text = lastTextBlock(lines, shape);
   const json = lastJsonBlock(lines, shape);
   const found = json && (!text || json.line >= text.line) ? json : text;
-  if (!found) return { ok: false, problem: `the message has no ${shape.title} block` };
+  if (!found) return { ok: false, missing: true, problem: `the message has no ${shape.title} block` };
 
   const [required] = shape.keys;
   if (!(required in found.fields)) return { ok: false, problem: `the ${shape.title} block has no ${required} field` };

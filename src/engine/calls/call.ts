@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { AgentCall, CallHooks, CallOutcome, McpServer } from '../../agents/adapter.ts';
+import { trackLastBlock } from '../../agents/last-block.ts';
 import { withReadableCopies } from '../../agents/readable-copies.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
 import { countsAsCall } from '../../model/records.ts';
@@ -33,6 +34,8 @@ export interface Call extends Pick<AgentCall, PassedToAgent> {
   attempt?: number;
   /** Its result is a file, so an empty answer is not a failure. */
   mayBeSilent?: boolean;
+  /** Whether a message has the result block that the prompt asks for, valid or not. */
+  hasBlock?(message: string): boolean;
 }
 
 /** The outcome of the finished call with this key, from this run or an earlier one. */
@@ -76,8 +79,10 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   };
   let { active } = call;
   const report = activityReporter(run, id, call);
+  const lastBlock = trackLastBlock(call.hasBlock ?? (() => false));
   const onActivity: CallHooks['onActivity'] = (kind, text) => {
     active ||= kind === 'tool';
+    if (kind === 'text') lastBlock.read(text);
     report(kind, text);
   };
   const agentCall: AgentCall = {
@@ -114,7 +119,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
   };
   const hooks = { signal: run.signal, onActivity, onWrite, onTool: guards.onTool };
   const given = await withReadableCopies(agentCall, recordsInCheckout(run), (ready) => adapter.call(ready, hooks));
-  const outcome = call.mayBeSilent ? acceptSilence(given) : given;
+  const outcome = lastBlock.applyTo(call.mayBeSilent ? acceptSilence(given) : given);
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
   run.emit({
     type: 'call.finished',

@@ -42,6 +42,7 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
   const { role, batch } = wanted;
   const units = wanted.units.map((unit) => unit.id);
   const failures: FailureKind[] = [];
+  const hasBlock = (message: string): boolean => !wanted.parse(message).missing;
   let turn: Turn = { followUp: wanted.followUp };
   let continued = wanted.followUp !== undefined;
   for (;;) {
@@ -55,7 +56,12 @@ export async function request<T>(run: Run, wanted: Request<T>): Promise<Reply<T>
         units,
         batch,
         named: wanted.named,
-        compose: async (agent) => ({ ...(await compose(run, agent, wanted, key, turn)), ...wanted.extras, attempt }),
+        compose: async (agent) => ({
+          ...(await compose(run, agent, wanted, key, turn)),
+          ...wanted.extras,
+          attempt,
+          hasBlock,
+        }),
       }));
     const { agent, conversation } = outcome;
     const parsed = outcome.ok ? wanted.parse(outcome.text) : undefined;

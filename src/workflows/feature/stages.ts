@@ -71,7 +71,7 @@ async function keepEnvironment({ run, setting }: FeatureContext): Promise<void> 
     // A second call would start a second environment, so an answer with no block is passed on as it is.
     parse(text) {
       const parsed = parseEnvResult(text);
-      return parsed.ok ? parsed : { ok: true, value: none(text.trim().slice(-1000)) };
+      return parsed.ok ? parsed : { ok: true, value: none(text.trim().slice(-1000)), missing: parsed.missing };
     },
   }).then(
     (reply) => (reply.ok ? reply.value : none(reply.failure.detail)),
