@@ -8,6 +8,10 @@ const NOW = 1_000_000;
 test.each([
   [{ kind: 'usage-limit', resetAt: NOW + 7_200_000 }, 0, { kind: 'rest', until: NOW + 7_200_000 }],
   [{ kind: 'usage-limit', resetAt: NOW - 1 }, 1, { kind: 'rest', until: NOW + 10_000 }],
+  [{ kind: 'usage-limit', resetAt: NOW + 1500 }, 0, { kind: 'rest', until: NOW + 1500 }],
+  [{ kind: 'usage-limit', resetAt: NOW + 1500 }, 1, { kind: 'rest', until: NOW + 10_000 }],
+  [{ kind: 'usage-limit', resetAt: NOW + 1500 }, 40, { kind: 'rest', until: NOW + 1_800_000 }],
+  [{ kind: 'usage-limit', resetAt: NOW + 7_200_000 }, 40, { kind: 'rest', until: NOW + 7_200_000 }],
   [{ kind: 'usage-limit' }, 0, { kind: 'rest', until: NOW + 2000 }],
   [{ kind: 'usage-limit' }, 40, { kind: 'rest', until: NOW + 1_800_000 }],
   [{ kind: 'overload' }, 0, { kind: 'back-off', until: NOW + 1500 }],

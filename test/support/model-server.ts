@@ -22,6 +22,8 @@ export interface Step {
   hang?: boolean;
   /** Break the connection in mid-stream. */
   cut?: boolean;
+  /** Why a Gemini reply ended. */
+  finishReason?: string;
 }
 
 export interface Route {
@@ -69,6 +71,7 @@ export async function startModelServer({
       call: toolCall(step, cli, repo, tools),
       json,
       cut: step.cut,
+      finishReason: step.finishReason,
       send(event, named = true) {
         if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' });
         response.write(

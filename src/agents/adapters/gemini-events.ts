@@ -17,6 +17,7 @@ const eventSchema = z.object({
   tool_name: text,
   parameters: fields,
   message: text,
+  severity: text,
   status: text,
   error: z.object({ type: text, message: text }).catch({}),
   stats: z
@@ -36,6 +37,7 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
   let id: string | undefined;
   let said = '';
   let final: GeminiEvent | undefined;
+  let lastError: string | undefined;
   let cutShort: AgentFailure | undefined;
 
   function endMessage(): void {
@@ -56,9 +58,11 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
       } else if (event.type === 'error' && /^Loop detected|^Maximum session turns/i.test(event.message ?? '')) {
         // The result that follows says `success`.
         cutShort = { kind: 'crash', detail: tail(event.message ?? '') };
-      } else if (event.type === 'result') {
+      } else if (event.type === 'error' && event.severity === 'error') lastError = event.message;
+      else if (event.type === 'result') {
         endMessage();
-        final = event;
+        // After a reply that it cannot use, such as a malformed tool call, only the event before the result says why.
+        final = { ...event, error: { message: event.error.message ?? lastError } };
         control.finished();
       }
     },

@@ -13,6 +13,7 @@ import { withReadableCopies } from '../readable-copies.ts';
 import { type Access, deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { geminiReader } from './gemini-events.ts';
 import { geminiHome, isTrusted, withToolSettings } from './gemini-home.ts';
+import { withLiteralPrompt } from './gemini-prompt.ts';
 import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 
@@ -72,11 +73,9 @@ export function geminiAdapter(options: AgentOptions): Adapter {
             // --skip-trust alone loads none of the project's settings, and the user's trust is in the checkout's path.
             ...(call.checkoutDir && isTrusted(call.checkoutDir) ? { GEMINI_CLI_TRUST_WORKSPACE: 'true' } : {}),
           },
-          // A prompt that opens with a slash would be run as a command.
-          input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
         };
         return withToolSettings(givenTools(call), (env) =>
-          streamCall(call, hooks, { ...launch, env: { ...launch.env, ...env } }, geminiReader(call, hooks)),
+          withLiteralPrompt(call, (input) => streamCall(call, hooks, { ...launch, input, env: { ...launch.env, ...env } }, geminiReader(call, hooks))),
         );
       }),
     async mcpServers(cwd, signal, added) {

@@ -21,7 +21,7 @@ export type Outage = { kind: 'rest' | 'back-off'; until: number } | { kind: 'pau
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
-/** Successive waits for a usage limit whose reset time is unknown or already past. */
+/** The least waits for usage limits in a row. Only the first may be cut short by a stated reset time. */
 const LIMIT_WAITS = [2 * SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 30 * MINUTE];
 const MAX_BACKOFFS = 5;
 
@@ -99,7 +99,8 @@ async function wait(run: Run, { batch }: CallRequest, failed: FailedAgent, until
 export function decideOutage(failure: AgentFailure, earlier: number, now: number, jitter: number): Outage {
   if (failure.kind === 'usage-limit') {
     const { resetAt = 0 } = failure;
-    return { kind: 'rest', until: resetAt > now ? resetAt : now + (LIMIT_WAITS[earlier] ?? 30 * MINUTE) };
+    if (resetAt > now && earlier === 0) return { kind: 'rest', until: resetAt };
+    return { kind: 'rest', until: Math.max(resetAt, now + (LIMIT_WAITS[earlier] ?? 30 * MINUTE)) };
   }
   if (failure.kind !== 'overload' || earlier >= MAX_BACKOFFS) return { kind: 'pause' };
   return { kind: 'back-off', until: now + Math.round(SECOND * 2 ** earlier * (1 + jitter)) };

@@ -111,7 +111,7 @@ function chatCompletions({ id, body, text, call, cut, send }) {
   send('[DONE]', false);
 }
 
-function generateContent({ url, text, call, cut, send, json }) {
+function generateContent({ url, text, call, cut, send, json, finishReason }) {
   const last = (rest) => ({
     candidates: [
       {
@@ -123,7 +123,7 @@ function generateContent({ url, text, call, cut, send, json }) {
             ...(call ? [{ functionCall: { name: call.name, args: call.args } }] : []),
           ],
         },
-        finishReason: 'STOP',
+        finishReason: finishReason ?? 'STOP',
       },
     ],
     usageMetadata: {
