@@ -1,6 +1,7 @@
 #!/bin/sh
 # A stand-in for `claude` that does a unit's work at once, or after $BENCH_DELAY seconds. phase-run and its peer both get it.
 [ "$1" = mcp ] && exit 0
+[ "$1" = --version ] && echo 9.0.0 && exit
 prompt=$(cat)
 # BENCH_TIMES holds words such as "1.2=9": the seconds that a unit's implementer takes. The peer's prompt names the part.
 for pair in $BENCH_TIMES; do

@@ -93,6 +93,8 @@ export interface Adapter {
   mcpServers(cwd: string, signal: AbortSignal, env?: Env): Promise<McpServer[]>;
   /** Its version and login, for `doctor`. Spends no tokens. */
   checkUp?(cwd: string): Promise<CheckUp>;
+  /** Throws if its program is too old. Null when the program did not say. The registry adds it to each built-in agent. */
+  requireVersion?(cwd: string, env?: Env): Promise<string | null>;
 }
 
 /** One entry under `agents` in the config. */

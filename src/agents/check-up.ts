@@ -1,5 +1,5 @@
 import { runProcess } from '../system/process/run.ts';
-import type { ProcessResult } from '../system/process/spec.ts';
+import type { Env, ProcessResult } from '../system/process/spec.ts';
 import { plain } from '../system/text.ts';
 
 const TIMEOUT_MS = 15_000;
@@ -28,11 +28,22 @@ export async function checkUp(
   readLogin: (probe: Probe) => Login | Promise<Login>,
 ): Promise<CheckUp> {
   const probe: Probe = (args, env) => runProcess({ command: [...program, ...args], cwd, env, timeoutMs: TIMEOUT_MS });
-  const [{ exitCode, stdout }, login] = await Promise.all([probe(['--version']), readLogin(probe)]);
-  const version = exitCode === 0 ? /\d+\.\d+[\w.+-]*/.exec(plain(stdout))?.[0] : undefined;
+  const [version, login] = await Promise.all([askVersion(program, cwd), readLogin(probe)]);
   const hidden = program.length > 1 && login.state === 'no';
   return {
-    version: version ?? null,
+    version,
     login: hidden ? { state: 'unknown', detail: 'none was found, but its wrapper may bring one' } : login,
   };
+}
+
+/** Null when the program did not say. A build from source calls itself 0.0.0, which says nothing either. */
+export async function askVersion(program: string[], cwd: string, env?: Env): Promise<string | null> {
+  const { exitCode, stdout } = await runProcess({
+    command: [...program, '--version'],
+    cwd,
+    env,
+    timeoutMs: TIMEOUT_MS,
+  });
+  const version = exitCode === 0 ? /\d+\.\d+[\w.+-]*/.exec(plain(stdout))?.[0] : undefined;
+  return version && !version.startsWith('0.0.0') ? version : null;
 }

@@ -7,6 +7,7 @@ import { codex } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
 import { gemini } from './adapters/gemini.ts';
 import { opencode } from './adapters/opencode.ts';
+import { requireVersion } from './version.ts';
 
 export type { AgentOptions };
 
@@ -32,7 +33,12 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
     return commandAdapter(name, options.command, options);
   }
   const agent = builtIn(name);
-  if (agent) return agent.create(options);
+  if (agent) {
+    return {
+      ...agent.create(options),
+      requireVersion: (cwd, env) => requireVersion(agent, options.wrap ?? [], cwd, env),
+    };
+  }
   throw new UserError('agent', {
     message: `Unknown agent "${name}". Built in: ${BUILT_IN_AGENTS.join(', ')}.`,
     hint: `Use one of those, or set agents.${name}.command in phase-run.yaml.`,
@@ -56,6 +62,6 @@ export function howToLogIn(name: string): string {
   return builtIn(name)?.howToLogIn ?? 'Log the agent in, or set its API key.';
 }
 
-function builtIn(name: string): BuiltInAgent | undefined {
+export function builtIn(name: string): BuiltInAgent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }

@@ -3,6 +3,7 @@ import { type Agent, checkAgents, type Run } from '../engine/index.ts';
 import { JUDGES, ROLES, type Role, type RoleAgents } from '../model/records.ts';
 import type { Implementer } from '../model/unit.ts';
 import type { Config } from '../project/config.ts';
+import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { type SharedFlags, settingsFrom } from './flags.ts';
 
@@ -59,11 +60,20 @@ export function agentsFrom(flags: SharedFlags, config: Config): Run['agentsFor']
   };
 }
 
-/** Throws unless the agents of these roles are installed, and report the usage that the budgets need. */
-export function requireAgents(flags: SharedFlags, config: Config, steps: { role: Role }[]): void {
-  const run = { agentsFor: agentsFrom(flags, config), settings: settingsFrom(flags, config) };
+/** Throws unless the agents of these roles are installed, are new enough, and report the usage that the budgets need. */
+export async function requireAgents(
+  flags: SharedFlags,
+  { config, appRoot }: Pick<Project, 'config' | 'appRoot'>,
+  steps: { role: Role }[],
+): Promise<void> {
+  const run = {
+    agentsFor: agentsFrom(flags, config),
+    settings: settingsFrom(flags, config),
+    project: { appRoot },
+    env: flags.env ?? {},
+  };
   const roles = steps.map(({ role }) => role);
-  checkAgents(run, roles);
+  await checkAgents(run, roles);
 }
 
 function adapterFor(name: string | null, flags: SharedFlags, config: Config): Agent['adapter'] {

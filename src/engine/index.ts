@@ -1,6 +1,6 @@
 // The engine's API. Nothing outside this folder imports any other file in it.
 
-export { checkAgents, prepareAgents } from './calls/budget.ts';
+export { checkAgents, prepareAgents } from './calls/agents.ts';
 export { knownServers } from './calls/call.ts';
 export { type Request, request } from './calls/request.ts';
 export { requireGreen, runBaseline } from './checks/baseline.ts';

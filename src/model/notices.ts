@@ -44,6 +44,7 @@ export type Notice =
   | { kind: 'handed-over'; role: Role; units: string[]; from: string; to: string }
   /** A token budget cannot count this agent's calls. */
   | { kind: 'tokens-unknown'; agent: string }
+  | { kind: 'version-unknown'; agent: string }
   | { kind: 'verdicts-asked-again'; problems: string[] }
   | { kind: 'review-void'; paths: string[] };
 

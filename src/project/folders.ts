@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { orElse } from '../system/errors.ts';
 
 /** The folder and each one above it, nearest first. */
@@ -45,4 +45,10 @@ export function realOrSame(path: string): string {
 
 function stat(path: string): Stats | undefined {
   return orElse(() => statSync(path, { throwIfNoEntry: false }), undefined);
+}
+
+/** phase-run's folder in the user's cache. */
+export function cacheFolder(): string {
+  const configured = process.env.XDG_CACHE_HOME ?? '';
+  return join(realOrSame(isAbsolute(configured) ? configured : join(homedir(), '.cache')), 'phase-run');
 }

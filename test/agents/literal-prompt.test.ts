@@ -10,12 +10,7 @@ import { writeFiles } from '../support/scratch.ts';
 import { callAgent, tempDir } from './calls.ts';
 
 /** `cli` is the program that is run. `agent` and `options` are its entry in the config, where that differs. */
-const AGENTS = [
-  { cli: 'claude' },
-  { cli: 'codex' },
-  { cli: 'gemini' },
-  { cli: 'opencode' },
-];
+const AGENTS = [{ cli: 'claude' }, { cli: 'codex' }, { cli: 'gemini' }, { cli: 'opencode' }];
 
 const CONTENT = 'The content of a file that nobody asked for.';
 const PROMPT = [
@@ -45,23 +40,27 @@ async function setUp({ cli, agent = cli, options = {} }) {
   return { model, repo, adapter: createAdapter(agent, options) };
 }
 
-test.each(AGENTS)('%j gives the model a new prompt and a follow-up as they are', async (row) => {
-  const { model, repo, adapter } = await setUp(row);
-  const before = readdirSync(repo);
-  const followUp = `${PROMPT}\nOnce more, @param.`;
-  model.script({ text: 'Seen.' });
+test.each(AGENTS)(
+  '%j gives the model a new prompt and a follow-up as they are',
+  async (row) => {
+    const { model, repo, adapter } = await setUp(row);
+    const before = readdirSync(repo);
+    const followUp = `${PROMPT}\nOnce more, @param.`;
+    model.script({ text: 'Seen.' });
 
-  const first = await callAgent(adapter, repo, { prompt: PROMPT });
-  const second = await callAgent(adapter, repo, { prompt: followUp, conversation: first.conversation });
+    const first = await callAgent(adapter, repo, { prompt: PROMPT });
+    const second = await callAgent(adapter, repo, { prompt: followUp, conversation: first.conversation });
 
-  expect([first, second]).toMatchObject([{ text: 'Seen.' }, { text: 'Seen.' }]);
-  const [opening, continued] = model.requests.filter(({ tools }) => tools.length > 0).map(({ text }) => text);
-  expect(opening).toContain(PROMPT);
-  expect(continued).toContain(followUp);
-  expect(continued.split(PROMPT)).toHaveLength(3);
-  expect(JSON.stringify(model.requests)).not.toContain(CONTENT);
-  expect(readdirSync(repo)).toEqual(before);
-}, 180_000);
+    expect([first, second]).toMatchObject([{ text: 'Seen.' }, { text: 'Seen.' }]);
+    const [opening, continued] = model.requests.filter(({ tools }) => tools.length > 0).map(({ text }) => text);
+    expect(opening).toContain(PROMPT);
+    expect(continued).toContain(followUp);
+    expect(continued.split(PROMPT)).toHaveLength(3);
+    expect(JSON.stringify(model.requests)).not.toContain(CONTENT);
+    expect(readdirSync(repo)).toEqual(before);
+  },
+  180_000,
+);
 
 test('a Gemini reviewer gets its prompt as it is, and a malformed tool call is named as the cause', async () => {
   const { model, repo, adapter } = await setUp({ cli: 'gemini' });

@@ -18,5 +18,5 @@ else say({ type: 'result', subtype: 'success', is_error: true, api_error_status:
 process.exitCode = status;
 `,
   });
-  rig.program('claude', `exec node ${rig.dir}/claude.cjs "$@"`);
+  rig.program('claude', `[ "$1" = --version ] && echo 9.0.0 && exit\nexec node ${rig.dir}/claude.cjs "$@"`);
 }

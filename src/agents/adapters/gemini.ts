@@ -75,7 +75,9 @@ export function geminiAdapter(options: AgentOptions): Adapter {
           },
         };
         return withToolSettings(givenTools(call), (env) =>
-          withLiteralPrompt(call, (input) => streamCall(call, hooks, { ...launch, input, env: { ...launch.env, ...env } }, geminiReader(call, hooks))),
+          withLiteralPrompt(call, (input) =>
+            streamCall(call, hooks, { ...launch, input, env: { ...launch.env, ...env } }, geminiReader(call, hooks)),
+          ),
         );
       }),
     async mcpServers(cwd, signal, added) {

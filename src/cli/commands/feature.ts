@@ -36,7 +36,7 @@ export async function feature(words: string[], flags: FeatureFlags): Promise<num
       checkFolderLock(order.folder);
       const isProgress = (path: string, root: string): boolean => !!progress && path === relativePath(root, progress);
       await requireCleanTree(repo, (path, root) => isRecord(path) || isProgress(path, root));
-      requireAgents(flags, project.config, order.steps);
+      await requireAgents(flags, project, order.steps);
     },
     schedules: (location) => dryRun(orderFrom(name, flags, location.project), location),
     view: (run, warn) => featureRecords(run.state.summary, run.tree.root, warn),

@@ -70,8 +70,10 @@ export async function finish(name: string | undefined, flags: FinishFlags): Prom
   if (!/^[a-z0-9-]+$/.test(String(id))) throw noWorktree(id, ids);
   const record = readWorktreeRecord(commonDir, id);
   if (!record && !readMemo(commonDir, id).removed) throw noWorktree(id, ids);
-  if (record && flags.resolve)
-    requireAgents(flags, await loadConfig(workspaceIn(record.mainRoot, record)), [{ role: 'resolve-conflict' }]);
+  if (record && flags.resolve) {
+    const appRoot = workspaceIn(record.mainRoot, record);
+    await requireAgents(flags, { appRoot, config: await loadConfig(appRoot) }, [{ role: 'resolve-conflict' }]);
+  }
   const result = record ? await finishUnderLock(record, flags) : nothingLeft(id, flags);
   if (flags.json) process.stdout.write(`${mask(JSON.stringify(result))}\n`);
   return result.exitCode;

@@ -28,7 +28,7 @@ export async function draftPhase(words: string[], flags: SharedFlags & { from?: 
   }
   return session(flags, {
     workflow: 'draft',
-    preflight: ({ config }) => requireAgents(flags, config, [{ role: 'plan' }]),
+    preflight: (project) => requireAgents(flags, project, [{ role: 'plan' }]),
     work: (run) =>
       runDraft(run, {
         goal,

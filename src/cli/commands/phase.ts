@@ -64,7 +64,7 @@ async function preflight(targets: string[], flags: PhaseFlags, project: Project)
   if (options.isolate) await requireIsolatable(project, ...planned.map(({ plan }) => plan.path));
   if (!planned.some(({ waves }) => waves.length > 0)) return;
   const steps = planned.flatMap((schedule) => schedule.steps);
-  requireAgents(flags, project.config, steps);
+  await requireAgents(flags, project, steps);
   const problem = missingBrowser(project, planned, options, flags.env);
   if (problem && !canAsk(flags)) throw new UserError('config', problem);
 }

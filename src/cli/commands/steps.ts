@@ -26,7 +26,7 @@ export async function steps(file: string, flags: StepsFlags): Promise<number> {
     async preflight(project, repo) {
       const schedule = scheduleIn(project);
       if (flags.commit) await requireCleanTree(repo, (path, root) => resolve(root, path) === schedule.plan.path);
-      if (schedule.waves.length > 0) requireAgents(flags, project.config, schedule.steps);
+      if (schedule.waves.length > 0) await requireAgents(flags, project, schedule.steps);
     },
     schedules: async ({ project }) => [scheduleIn(project)],
     work: (run) => runSteps(run, sourceIn(run.project), optionsFrom(flags, run.project), completionReport),

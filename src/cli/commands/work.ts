@@ -78,7 +78,7 @@ async function preflight(
   const { waves } = queueSchedule(project, plan, () => false, options);
   if (options.isolate) await requireIsolatable(project, plan.path);
   await (options.isolate || flags.worktree ? requireCommittable(repo) : requireCleanTree(repo));
-  if (waves.length > 0) requireAgents(flags, project.config, options.steps);
+  if (waves.length > 0) await requireAgents(flags, project, options.steps);
 }
 
 function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, open?: string): TaskSource {

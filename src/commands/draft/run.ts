@@ -27,7 +27,7 @@ export interface DraftOptions {
 /** Has the planner draft the next phase file, and mend what `check` finds in it. */
 export async function runDraft(run: Run, options: DraftOptions): Promise<Ending> {
   refuseIfOpen(run);
-  prepareAgents(run, ['plan']);
+  await prepareAgents(run, ['plan']);
   const { project, store } = run;
   const memo = readMemo(store);
   const draft = openDraft(project, options.goal, memo);

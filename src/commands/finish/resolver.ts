@@ -71,7 +71,7 @@ async function resolve(
   const { phase, title, startedFrom: ref } = finish.record;
   const source = planSourceOf(finish.record);
   recoverPlan(run, source);
-  prepareAgents(run, ['resolve-conflict']);
+  await prepareAgents(run, ['resolve-conflict']);
   const plan = { ...source.read(), phase };
   const commands = (): string[] => unique([...installCommands(finish, run, left), ...currentChecks(run)]);
   const text = `Resolve the conflicts with ${ref}`;

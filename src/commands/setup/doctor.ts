@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Adapter } from '../../agents/adapter.ts';
 import { loadSkills } from '../../agents/prompts/skills.ts';
-import { BUILT_IN_AGENTS, createAdapter, howToLogIn, isInstalled } from '../../agents/registry.ts';
+import { BUILT_IN_AGENTS, builtIn, createAdapter, howToLogIn, isInstalled } from '../../agents/registry.ts';
+import { howToUpgrade, isOlder } from '../../agents/version.ts';
 import { ROLES, type Role } from '../../model/records.ts';
 import { type Plan, unitState } from '../../model/unit.ts';
 import { CONFIG_FILE, type Config, loadLayers } from '../../project/config.ts';
@@ -151,6 +152,9 @@ async function examineAgent({ config, appRoot }: Project, name: string, roles: R
 
   const { version, login } = await adapter.checkUp(appRoot);
   const detail = `${version ?? 'version unknown'}, ${LOGIN_WORDS[login.state]} (${login.detail})`;
+  const agent = builtIn(name);
+  if (version && agent && isOlder(version, agent.leastVersion))
+    return diagnose('fail', `${detail}; phase-run needs ${agent.leastVersion} or later`, howToUpgrade(agent));
   if (login.state === 'no') return diagnose(roles.length > 0 ? 'fail' : 'warn', detail, howToLogIn(name));
   if (!version) return diagnose('warn', detail, `See whether \`${name} --version\` works, and reinstall it if not.`);
   return login.state === 'yes'

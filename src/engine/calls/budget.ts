@@ -1,8 +1,6 @@
 import type { BudgetStop } from '../../model/endings.ts';
-import type { Budget, Role } from '../../model/records.ts';
-import type { Unit } from '../../model/unit.ts';
-import { UserError } from '../../system/errors.ts';
-import { type Agent, Halt, type Run } from '../run.ts';
+import type { Budget } from '../../model/records.ts';
+import { Halt, type Run } from '../run.ts';
 
 /** Less than this buys no useful call. */
 const MIN_FREE_USD = 0.01;
@@ -51,28 +49,4 @@ export async function withinBudget<T>(run: Run, calls: number, call: (maxCostUsd
     costShares.set(made, share);
     return made;
   }
-}
-
-/** Throws unless every agent that these roles may call exists and reports what the cost budget needs. */
-export function checkAgents(run: Pick<Run, 'agentsFor' | 'settings'>, roles: Role[], units: Unit[] = []): void {
-  const silent = agentsOf(run, roles, units).find(({ adapter }) => !adapter.reportsCost);
-  if (!silent || run.settings.budget.costUsd === undefined) return;
-  throw new UserError('usage', {
-    message: `A cost budget cannot be kept, because the agent "${silent.adapter.name}" reports no cost.`,
-    hint: `Use ${silent.adapter.reportsTokens === false ? '--max-time (--max-tokens cannot count it either)' : '--max-tokens or --max-time'} instead of --max-cost (or budget.cost in phase-run.yaml).`,
-  });
-}
-
-function agentsOf(run: Pick<Run, 'agentsFor'>, roles: Role[], units: Unit[]): Agent[] {
-  const named = units.flatMap(({ implementer }) => (implementer ? run.agentsFor('implement', implementer) : []));
-  return [...roles.flatMap((role) => run.agentsFor(role)), ...named];
-}
-
-/** `checkAgents`, plus a warning for each agent that reports no tokens when there is a token budget. */
-export function prepareAgents(run: Run, roles: Role[], units: Unit[] = []): void {
-  checkAgents(run, roles, units);
-  if (run.settings.budget.tokens === undefined) return;
-  const silent = agentsOf(run, roles, units).filter(({ adapter }) => adapter.reportsTokens === false);
-  for (const agent of new Set(silent.map(({ adapter }) => adapter.name)))
-    run.emit({ type: 'notice', notice: { kind: 'tokens-unknown', agent } });
 }

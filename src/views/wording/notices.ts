@@ -128,6 +128,10 @@ export function noticePassage(notice: Notice, root: string): Message {
       return warning(
         `${oneLine(notice.from)} is at its usage limit, so ${oneLine(notice.to)} takes over as the ${ROLE_NAMES[notice.role]} of ${list(notice.units)}.`,
       );
+    case 'version-unknown':
+      return warning(`The version of the agent "${oneLine(notice.agent)}" could not be read.`, [
+        'If it fails on a flag, upgrade it.',
+      ]);
     case 'tokens-unknown':
       return warning(
         `The agent "${oneLine(notice.agent)}" reports no tokens, so the token budget cannot count its calls.`,

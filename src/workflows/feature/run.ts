@@ -67,7 +67,7 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
       documentsOf(root, feature).filter((path) => dirty.includes(path)),
       isOpen,
     );
-  prepareAgents(
+  await prepareAgents(
     run,
     order.steps.map(({ role }) => role),
   );

@@ -180,7 +180,7 @@ export class PhaseWorkflow implements Workflow {
     this.waves = schedule.waves;
     const hasWork = schedule.waves.length > 0;
     if (hasWork)
-      prepareAgents(
+      await prepareAgents(
         run,
         schedule.steps.map(({ role }) => role),
         openUnits(selection, plan),

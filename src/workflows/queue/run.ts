@@ -38,7 +38,7 @@ export async function runQueue(run: Run, source: TaskSource, options: QueueOptio
   const schedule = queueSchedule(run.project, plan, progress.isParked, options);
   if (resumed.length > 0) schedule.resumed = resumed;
   if (schedule.waves.length > 0)
-    prepareAgents(
+    await prepareAgents(
       run,
       options.steps.map(({ role }) => role),
     );

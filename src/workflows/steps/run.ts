@@ -38,7 +38,7 @@ export async function runSteps(run: Run, source: StepSource, options: StepsOptio
   if (options.commit) await requireCommittable(run.tree.repo);
   if (options.commit && run.state.jobs.size === 0) await refuseDirtyButPlan(run, source.path);
   if (schedule.waves.length > 0)
-    prepareAgents(
+    await prepareAgents(
       run,
       options.steps.map(({ role }) => role),
     );

@@ -47,8 +47,8 @@ export async function verifyAlone(run: Run, selection: Selection, options: Verif
   const untested = units.filter((unit) => unit.ui.enabled).map(({ id }) => id);
   if (options.sync && untested.length > 0)
     run.emit({ type: 'notice', notice: { kind: 'no-wave-test', units: untested } });
-  if (run.settings.review) prepareAgents(run, ['review']);
-  if (options.fix) prepareAgents(run, ['implement']);
+  if (run.settings.review) await prepareAgents(run, ['review']);
+  if (options.fix) await prepareAgents(run, ['implement']);
 
   const left = recorded ? await takeOver(run, plan, units, options) : null;
   const spec = jobSpec(run, selection.source, { ...plan, phase: selection.phase }, left?.units ?? units, {

@@ -1,14 +1,12 @@
-import { homedir } from 'node:os';
-import { basename, isAbsolute, join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Repo } from '../../git/repo.ts';
-import { realOrSame } from '../../project/folders.ts';
+import { cacheFolder } from '../../project/folders.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { digest } from '../../system/hash.ts';
 
 /** The folder that holds the pools of all the user's checkouts. */
 export function poolsFolder(): string {
-  const configured = process.env.XDG_CACHE_HOME ?? '';
-  return join(realOrSame(isAbsolute(configured) ? configured : join(homedir(), '.cache')), 'phase-run', 'workspaces');
+  return join(cacheFolder(), 'workspaces');
 }
 
 /** Where a checkout's workspaces are: outside the repository, so that no import can resolve into it. */
