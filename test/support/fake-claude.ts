@@ -6,7 +6,7 @@ export function fakeClaude(rig, costUsd: number) {
   rig.write({
     '../claude.cjs': `
 const args = process.argv.slice(2);
-if (args[0] === 'mcp') process.exit(0);
+if (args[0] === 'mcp' || args[0] === 'auth') process.exit(0);
 require('fs').appendFileSync(${JSON.stringify(`${rig.dir}/claude-args`)}, args.join(' ') + '\\n');
 const say = (event) => console.log(JSON.stringify({ session_id: 's-' + process.pid, ...event }));
 say({ type: 'system', subtype: 'init' });

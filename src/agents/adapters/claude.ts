@@ -18,7 +18,7 @@ const SANDBOX = JSON.stringify({
 export const claude: BuiltInAgent = {
   name: 'claude',
   howToLogIn: 'Run `claude auth login`, or set ANTHROPIC_API_KEY.',
-  leastVersion: '2.1.0',
+  leastVersion: '2.1.169',
   upgrade: 'claude update',
   settings: /(^|\/)(\.claude\/settings[^/]*|\.mcp)\.json$/,
   reads: { skills: ['.claude/skills'], conventions: ['CLAUDE.md', '.claude/CLAUDE.md'], rules: ['.claude/rules'] },

@@ -15,7 +15,7 @@ const TOOL_TIMEOUT_MS = 90_000;
 export const opencode: BuiltInAgent = {
   name: 'opencode',
   howToLogIn: "Run `opencode auth login`, or set a provider's API key.",
-  leastVersion: '1.18.0',
+  leastVersion: '1.18.3',
   upgrade: 'opencode upgrade',
   settings: /(^|\/)(opencode\.jsonc?$|\.opencode\/(agent|plugin|tool)s?\/)/,
   reads: { skills: ['.agents/skills', '.opencode/skills', '.config/opencode/skills'] },
