@@ -63,7 +63,12 @@ export function claudeAdapter(options: AgentOptions): Adapter {
           ...(call.conversation ? ['--resume', call.conversation.id] : []),
         ],
         // A background task keeps the process alive after its result. Safe mode turns off hooks and plugins, which can write.
-        env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1', ...(readOnly ? { CLAUDE_CODE_SAFE_MODE: '1' } : {}) },
+        env: {
+          CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+          ...(readOnly ? { CLAUDE_CODE_SAFE_MODE: '1' } : {}),
+          // An `@path` in a diff would send that file to the model.
+          CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+        },
         // A prompt that opens with a slash would be run as a command, and never reach the model.
         input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
       };
