@@ -101,6 +101,8 @@ export interface Adapter {
 export interface AgentOptions {
   /** A shell line that stands in for a built-in agent. */
   command?: string;
+  /** A shell line that starts an Agent Client Protocol agent. */
+  acp?: string;
   /** More arguments for every call. */
   args?: string[];
   /** A program, with its arguments, that runs the agent's command line. */

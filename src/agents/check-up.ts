@@ -15,6 +15,8 @@ export interface CheckUp {
   /** Null when the program did not say. */
   version: string | null;
   login: Login;
+  /** Why no call could work. */
+  problem?: string;
 }
 
 /** Runs the agent's program with these arguments. */

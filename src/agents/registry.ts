@@ -2,6 +2,7 @@ import { UserError } from '../system/errors.ts';
 import type { Env } from '../system/process/spec.ts';
 import { findProgram } from '../system/programs.ts';
 import type { Adapter, AgentOptions, BuiltInAgent } from './adapter.ts';
+import { acpAdapter } from './adapters/acp/adapter.ts';
 import { claude } from './adapters/claude.ts';
 import { codex } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
@@ -17,8 +18,15 @@ export const AGENTS: BuiltInAgent[] = [claude, codex, gemini, opencode];
 export const BUILT_IN_AGENTS: string[] = AGENTS.map(({ name }) => name);
 
 export function createAdapter(name: string, options: AgentOptions): Adapter {
-  if (options.command !== undefined) {
-    if (!options.command.trim()) {
+  if (options.command !== undefined && options.acp !== undefined) {
+    throw new UserError('agent', {
+      message: `Agent "${name}" has both \`command\` and \`acp\`.`,
+      hint: 'Keep `acp` if the program speaks the Agent Client Protocol, and `command` if it reads a prompt.',
+    });
+  }
+  const line = options.command ?? options.acp;
+  if (line !== undefined) {
+    if (!line.trim()) {
       throw new UserError('agent', {
         message: `The command of agent "${name}" is empty.`,
         hint: 'Give it a shell line to run.',
@@ -26,11 +34,11 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
     }
     if (options.sandbox) {
       throw new UserError('agent', {
-        message: `Agent "${name}" is a plain command, which has no sandbox to turn on.`,
+        message: `Agent "${name}" is ${options.acp ? 'an ACP agent' : 'a plain command'}, which has no sandbox to turn on.`,
         hint: 'Remove `sandbox`, and confine the command with `wrap` instead.',
       });
     }
-    return commandAdapter(name, options.command, options);
+    return (options.acp ? acpAdapter : commandAdapter)(name, line, options);
   }
   const agent = builtIn(name);
   if (agent) {
@@ -47,11 +55,12 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
 
 /** A shell line cannot be checked without running it, and a wrapper such as a container may supply the agent itself. */
 export function isInstalled(name: string, options: AgentOptions, env?: Env): boolean {
-  if (options.command === undefined && !builtIn(name)) return false;
+  const line = options.command ?? options.acp;
+  if (line === undefined && !builtIn(name)) return false;
   const wrapper = options.wrap?.[0];
   // A relative path is resolved in the folder of each call.
   if (wrapper !== undefined) return /^[^/\\].*[/\\]/.test(wrapper) || findProgram(wrapper, env) !== null;
-  return options.command !== undefined || findProgram(name, env) !== null;
+  return line !== undefined || findProgram(name, env) !== null;
 }
 
 export function defaultAgent(env?: Env): string | null {

@@ -5,7 +5,10 @@ import type { Config } from './schema.ts';
 
 /** The built-in agents, and those that the config gives a command. */
 export function knownAgents({ agents = {} }: Config, builtIn: string[]): string[] {
-  return [...builtIn, ...Object.keys(agents).filter((name) => agents[name]?.command !== undefined)];
+  return [
+    ...builtIn,
+    ...Object.keys(agents).filter((name) => (agents[name]?.command ?? agents[name]?.acp) !== undefined),
+  ];
 }
 
 export function unknownAgent(name: string, known: string[]): Problem {

@@ -25,6 +25,7 @@ const role = z
 
 const agent = z.strictObject({
   command: option(text, 'A shell command that reads the prompt on stdin and prints its final message.'),
+  acp: option(text, 'A shell command that starts an Agent Client Protocol agent, such as qwen --acp.'),
   args: option(z.array(z.string()), "Extra arguments for the agent's CLI."),
   wrap: option(z.array(z.string()), "A prefix for the agent's command line, such as bwrap or docker run."),
   sandbox: option(z.boolean(), "Turns on the CLI's own sandbox."),

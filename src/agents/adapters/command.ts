@@ -1,16 +1,14 @@
 import type { AgentFailure } from '../../model/records.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
-import { shellQuote } from '../../system/text.ts';
 import type { Adapter, AgentOptions } from '../adapter.ts';
-import { callSpec, processFailure, tail } from './process.ts';
+import { callSpec, processFailure, shellCommand, tail } from './process.ts';
 
 /** EX_TEMPFAIL in sysexits.h. */
 const AT_LIMIT = 75;
 
 /** Any shell line as an agent: the prompt on stdin, the final message on stdout. */
-export function commandAdapter(name: string, command: string, { args = [], wrap = [] }: AgentOptions): Adapter {
-  const line = [command.trim(), ...args.map(shellQuote)].join(' ');
+export function commandAdapter(name: string, line: string, options: AgentOptions): Adapter {
   return {
     name,
     continues: false,
@@ -20,7 +18,7 @@ export function commandAdapter(name: string, command: string, { args = [], wrap 
     async call(call, hooks) {
       const result = await runProcess({
         ...callSpec(call, hooks),
-        command: wrap.length > 0 ? [...wrap, 'sh', '-c', line] : line,
+        command: shellCommand(line, options),
         env: { PHASE_RUN_MODEL: call.model, ...call.env },
         onLine(text) {
           if (text.trim()) hooks.onActivity('text', text);

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { AgentFailure } from '../../model/records.ts';
 import { runProcess } from '../../system/process/run.ts';
 import type { ProcessResult, ProcessSpec } from '../../system/process/spec.ts';
-import { plain } from '../../system/text.ts';
-import type { AgentCall, CallHooks } from '../adapter.ts';
+import { plain, shellQuote } from '../../system/text.ts';
+import type { AgentCall, AgentOptions, CallHooks } from '../adapter.ts';
 
 const DETAIL_LENGTH = 2000;
 
@@ -22,6 +22,12 @@ export function callSpec(call: AgentCall, hooks: CallHooks): Omit<ProcessSpec, '
     signal: hooks.signal,
     outlived: call.outlived,
   };
+}
+
+/** The command for an agent that the config gives as a shell line. */
+export function shellCommand(line: string, { args = [], wrap = [] }: AgentOptions): ProcessSpec['command'] {
+  const whole = [line.trim(), ...args.map(shellQuote)].join(' ');
+  return wrap.length > 0 ? [...wrap, 'sh', '-c', whole] : whole;
 }
 
 /** The failure of a process that gave no reason of its own. */

@@ -136,7 +136,7 @@ async function examineAgent({ config, appRoot }: Project, name: string, roles: R
     return diagnose('fail', error.message.replace(/\.$/, ''), error.problems[0]?.hint);
   }
   const missing = isInstalled(name, options)
-    ? !options.wrap?.length && missingProgram(options.command ?? '', appRoot)
+    ? !options.wrap?.length && missingProgram(options.command ?? options.acp ?? '', appRoot)
     : (options.wrap?.[0] ?? name);
   if (missing)
     return diagnose(
@@ -150,7 +150,8 @@ async function examineAgent({ config, appRoot }: Project, name: string, roles: R
   }
   if (!adapter.checkUp) return diagnose('ok', 'a command of your own, which was not run');
 
-  const { version, login } = await adapter.checkUp(appRoot);
+  const { version, login, problem } = await adapter.checkUp(appRoot);
+  if (problem) return diagnose('fail', problem, `Check agents.${name} in ${CONFIG_FILE} against the agent's manual.`);
   const detail = `${version ?? 'version unknown'}, ${LOGIN_WORDS[login.state]} (${login.detail})`;
   const agent = builtIn(name);
   if (version && agent && isOlder(version, agent.leastVersion))

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
 import { errorMessage } from '../errors.ts';
 import { secretValues } from '../mask.ts';
@@ -11,6 +11,7 @@ import { type Tracker, trackCall } from './track.ts';
 
 /** From SIGTERM to SIGKILL. An agent may need two seconds to save its conversation. */
 const GRACE_MS = 3000;
+const BEFORE_STOP_MS = 1000;
 const LEFTOVER_GRACE_MS = 1000;
 /** How long a pipe that is still open is read, once its process has gone. */
 const DRAIN_MS = 100;
@@ -34,6 +35,7 @@ export interface Exit {
 
 export interface Child {
   pid: number;
+  stdin: Writable | null;
   stdout: Readable;
   stderr: Readable;
   /** Settles when the process itself is gone. execa's own promise also waits for whoever holds its pipes. */
@@ -104,8 +106,15 @@ async function supervise(child: Child, tracker: Tracker, spec: ProcessSpec, file
   const stderr = read('stderr', 64 * 1024, spec.onStderrLine);
   const closed = Promise.all([stdout.closed, stderr.closed]);
   void child.exited.then(() => watcher.end('exit'));
+  if (child.stdin) spec.onStart?.(child.stdin, watcher.control);
 
   const end = await watcher.first;
+  // A process that cannot be asked is ended all the same.
+  if (end !== 'exit' && spec.beforeStop)
+    await within(
+      BEFORE_STOP_MS,
+      spec.beforeStop().catch(() => {}),
+    );
   // A helper such as tee may still be passing on the last of the output.
   if (end === 'exit') await within(DRAIN_MS, closed);
   const spared = spec.outlived && (end === 'exit' || end === 'lingered');
@@ -155,7 +164,7 @@ function spawnChild(spec: ProcessSpec, marker: string): Child | { reason: Promis
       shell,
       cwd: spec.cwd,
       env: { ...spec.env, PWD: spec.cwd, [marker]: '1' },
-      stdin: spec.input ? 'pipe' : 'ignore',
+      stdin: spec.input || spec.onStart ? 'pipe' : 'ignore',
       detached: process.platform !== 'win32',
       buffer: false,
       reject: false,
@@ -165,11 +174,12 @@ function spawnChild(spec: ProcessSpec, marker: string): Child | { reason: Promis
       return { reason: subprocess.then((failure) => failure.originalMessage || 'It did not start.', errorMessage) };
     }
     // A child need not read its input.
-    stdin?.on('error', () => {}).end(spec.input);
+    stdin?.on('error', () => {});
+    if (!spec.onStart) stdin?.end(spec.input);
     const exited = new Promise<Exit>((resolve) => {
       subprocess.once('exit', (exitCode, signal) => resolve({ exitCode, signal }));
     });
-    return { pid, stdout, stderr, exited, kill: () => subprocess.kill('SIGKILL') };
+    return { pid, stdin, stdout, stderr, exited, kill: () => subprocess.kill('SIGKILL') };
   } catch (error) {
     return { reason: Promise.resolve(errorMessage(error)) };
   }

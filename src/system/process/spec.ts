@@ -1,3 +1,5 @@
+import type { Writable } from 'node:stream';
+
 /** Variables that are added to this process's environment for a command. */
 export type Env = Record<string, string>;
 
@@ -9,6 +11,10 @@ export interface ProcessSpec {
   env?: Record<string, string | undefined>;
   /** Written to stdin. With or without it, stdin is then closed. */
   input?: string;
+  /** Takes the place of `input`, for a process that is talked to. Stdin stays open until the caller ends it. */
+  onStart?(stdin: Writable, control: ProcessControl): void;
+  /** Asks the process to stop, before it is ended by a signal. It is given a second. */
+  beforeStop?(): Promise<void>;
   /** Output streams to these files. They may be the same file. */
   stdoutFile?: string;
   stderrFile?: string;
