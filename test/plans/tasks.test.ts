@@ -76,6 +76,7 @@ describe('reading a list', () => {
       },
       'a',
     ],
+    ['a task whose title is a status', { 'tasks.md': '- [x] Done\n- [ ] T-8 Pending\n- [x] T-9 Done' }, 'T-8 T-9!'],
     ['parents', { 'tasks.md': '- [x] A\n  - [ ] a\n- [ ] B\n  - [x] b' }, 'a! b'],
     [
       'inline dependencies',

@@ -25,7 +25,7 @@ export function itemEntries(
     let end = index + 1;
     while ((blocks[end]?.depth ?? 0) > block.depth) end++;
     const entry = entryOf(block, box, blocks.slice(index + 1, end), list, document);
-    const counts = box ? !isLegend(entry.title) : entry.link || (plain === 'all' && isDistinct(entry.id));
+    const counts = box ? !isLegend(entry) : entry.link || (plain === 'all' && isDistinct(entry.id));
     if (!counts || !(entry.title || entry.id)) continue;
     entries.push(entry);
     index = end - 1;
@@ -87,6 +87,8 @@ function entryOf(block: Placed, box: Box | null, inner: Placed[], list: ListFile
   });
 }
 
-function isLegend(title: string): boolean {
+/** A line such as `- [x] Done`, which explains a mark. One with an id is a task, whatever its title. */
+function isLegend({ id, title }: Entry): boolean {
+  if (id) return false;
   return /^[=:–—-]? ?(?:not started|to ?do|pending|in progress|done|completed?|blocked)$|^= /i.test(title);
 }

@@ -6,6 +6,7 @@ import { readFeature } from '../../plans/feature/read.ts';
 import { commitByHand } from '../../publish/by-hand.ts';
 import { findUpstream, publish, publishByHand, pushAgain, type Upstream } from '../../publish/publish.ts';
 import { countFixes, isUnchangedSince } from '../../state/feature-history.ts';
+import { inert } from '../../system/github-text.ts';
 import { documentsOf, type FeatureContext } from './context.ts';
 import { evaluateAndFix } from './loop.ts';
 import { bringUpToDate } from './merge.ts';
@@ -92,5 +93,5 @@ async function openPullRequest(context: FeatureContext, upstream: Upstream): Pro
 }
 
 function titleOf({ setting: { feature } }: FeatureContext): string {
-  return `feat(${feature.id}): ${feature.title}`;
+  return `feat(${feature.id}): ${inert(feature.title)}`;
 }

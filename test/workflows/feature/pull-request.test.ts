@@ -174,7 +174,7 @@ describe('the printed commands finish the job', () => {
   });
 
   test('with no gh', async () => {
-    const rig = project({ title: TITLE });
+    const rig = project({ title: `${TITLE}, fixes #3 for @team` });
     const origin = addOrigin(rig);
     const { script } = await leftByHand(rig, 'no-gh');
     expectAllPushed(rig, origin);
@@ -182,7 +182,10 @@ describe('the printed commands finish the job', () => {
     const github = await realGh(rig);
     expect(await rig.sh(script)).toExit(0);
     expect(github.pulls).toMatchObject([
-      { title: `feat(F03): ${TITLE}`, body: expect.stringContaining('An empty file is refused') },
+      {
+        title: `feat(F03): ${TITLE}, fixes #\u200b3 for @\u200bteam`,
+        body: expect.stringContaining('An empty file is refused'),
+      },
     ]);
     expect(rig.exists('pwned')).toBe(false);
   });
