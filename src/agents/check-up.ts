@@ -46,6 +46,6 @@ export async function askVersion(program: string[], cwd: string, env?: Env): Pro
     env,
     timeoutMs: TIMEOUT_MS,
   });
-  const version = exitCode === 0 ? /\d+\.\d+[\w.+-]*/.exec(plain(stdout))?.[0] : undefined;
+  const version = exitCode === 0 ? /\d+\.\d+(?:[\w.+-]*\w)?/.exec(plain(stdout))?.[0] : undefined;
   return version && !version.startsWith('0.0.0') ? version : null;
 }

@@ -6,14 +6,15 @@ import { acpAdapter } from './adapters/acp/adapter.ts';
 import { claude } from './adapters/claude.ts';
 import { codex } from './adapters/codex.ts';
 import { commandAdapter } from './adapters/command.ts';
+import { copilot } from './adapters/copilot.ts';
 import { gemini } from './adapters/gemini.ts';
 import { opencode } from './adapters/opencode.ts';
 import { requireVersion } from './version.ts';
 
 export type { AgentOptions };
 
-/** In the order in which a default is looked for. */
-export const AGENTS: BuiltInAgent[] = [claude, codex, gemini, opencode];
+/** In the order in which a default is looked for. A new agent goes last, so that nobody's default changes. */
+export const AGENTS: BuiltInAgent[] = [claude, codex, gemini, opencode, copilot];
 
 export const BUILT_IN_AGENTS: string[] = AGENTS.map(({ name }) => name);
 

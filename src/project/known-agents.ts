@@ -1,14 +1,14 @@
 import type { Problem } from '../model/problem.ts';
 import { nearest } from '../system/suggest.ts';
-import { oneLine } from '../system/text.ts';
+import { oneLine, unique } from '../system/text.ts';
 import type { Config } from './schema.ts';
 
 /** The built-in agents, and those that the config gives a command. */
 export function knownAgents({ agents = {} }: Config, builtIn: string[]): string[] {
-  return [
+  return unique([
     ...builtIn,
     ...Object.keys(agents).filter((name) => (agents[name]?.command ?? agents[name]?.acp) !== undefined),
-  ];
+  ]);
 }
 
 export function unknownAgent(name: string, known: string[]): Problem {

@@ -10,7 +10,7 @@ export interface ToolFiles {
   rules?: string[];
 }
 
-/** The files that no built-in agent owns: the common ones, and those of Cursor, Copilot, Windsurf and Cline. */
+/** The files that no built-in agent owns: the common ones, those in `.github`, and those of Cursor, Windsurf and Cline. */
 const OTHER_TOOLS: ToolFiles = {
   skills: ['.cursor/skills', '.github/skills'],
   conventions: [

@@ -10,7 +10,7 @@ import { writeFiles } from '../support/scratch.ts';
 import { callAgent, tempDir } from './calls.ts';
 
 /** `cli` is the program that is run. `agent` and `options` are its entry in the config, where that differs. */
-const AGENTS = [{ cli: 'claude' }, { cli: 'codex' }, { cli: 'gemini' }, { cli: 'opencode' }];
+const AGENTS = [{ cli: 'claude' }, { cli: 'codex' }, { cli: 'gemini' }, { cli: 'opencode' }, { cli: 'copilot' }];
 
 const CONTENT = 'The content of a file that nobody asked for.';
 const PROMPT = [

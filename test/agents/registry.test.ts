@@ -13,6 +13,9 @@ test.each([
   'opencode.jsonc',
   '.opencode/opencode.json',
   '.opencode/plugins/notify.js',
+  '.github/hooks/format.json',
+  '.github/mcp.json',
+  '.github/copilot/settings.local.json',
 ])("%s is an agent's settings, which nobody changes in passing", (path) => {
   expect(sensitivity(path)).toBe('auth or security config');
 });

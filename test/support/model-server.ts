@@ -37,7 +37,7 @@ export async function startModelServer({
   cli,
   repo,
 }: {
-  cli: 'claude' | 'codex' | 'gemini' | 'opencode';
+  cli: 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot';
   repo: string;
 }) {
   let routes = [];

@@ -19,7 +19,7 @@ import { startModelServer } from './model-server.ts';
 import type { Rig } from './rig.ts';
 import { writeFiles } from './scratch.ts';
 
-export type Cli = 'claude' | 'codex' | 'gemini' | 'opencode';
+export type Cli = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot';
 
 const PINNED = fileURLToPath(new URL('../agent-clis', import.meta.url));
 const CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
@@ -152,4 +152,13 @@ const SETTINGS = {
       npm_config_offline: 'true',
     };
   },
+  copilot: ({ url }) => ({
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_MODEL: 'm1',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_PROVIDER_API_KEY: 'dummy-key',
+    // It unpacks itself on first use, which takes seconds in every new home.
+    COPILOT_PKG_CACHE_HOME: join(CACHE, 'copilot'),
+  }),
 };

@@ -96,3 +96,14 @@ export function addUsage(a: Usage | null, b: Usage | null): Usage | null {
     costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
   };
 }
+
+/** What a call added to its conversation's totals. Totals that have shrunk were started again. */
+export function usageSince(before: Usage | undefined, totals: Usage): Usage {
+  if (!before || totals.outputTokens < before.outputTokens || totals.inputTokens < before.inputTokens) return totals;
+  return {
+    inputTokens: totals.inputTokens - before.inputTokens,
+    cachedTokens: Math.max(0, totals.cachedTokens - before.cachedTokens),
+    outputTokens: totals.outputTokens - before.outputTokens,
+    costUsd: null,
+  };
+}

@@ -4,6 +4,7 @@ import { UNIT_MS } from '../../system/duration.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
+import { usageSince } from './claude-usage.ts';
 import { count, text } from './fields.ts';
 import { tail } from './process.ts';
 import type { StreamReader } from './stream.ts';
@@ -116,21 +117,10 @@ export function codexReader(call: AgentCall, hooks: CallHooks): StreamReader {
       return {
         text: answer,
         failure,
-        usage: totals ? since(before, totals) : null,
+        usage: totals ? usageSince(before, totals) : null,
         ...(id ? { conversation: { id, ...(known ? { totals: known } : {}) } } : {}),
       };
     },
-  };
-}
-
-/** Usage runs over the whole thread, failed calls included. Totals that have shrunk were started again. */
-function since(before: Usage | undefined, totals: Usage): Usage {
-  if (!before || totals.outputTokens < before.outputTokens || totals.inputTokens < before.inputTokens) return totals;
-  return {
-    inputTokens: totals.inputTokens - before.inputTokens,
-    cachedTokens: Math.max(0, totals.cachedTokens - before.cachedTokens),
-    outputTokens: totals.outputTokens - before.outputTokens,
-    costUsd: null,
   };
 }
 

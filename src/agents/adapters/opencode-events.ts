@@ -4,13 +4,11 @@ import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 import { addUsage } from './claude-usage.ts';
-import { cost, count, fields, text } from './fields.ts';
+import { cost, count, fields, lenient, text } from './fields.ts';
 import { tail } from './process.ts';
 import { providerFailure } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
-const lenient = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  z.preprocess((value) => fields.parse(value), z.object(shape));
 const eventSchema = z.object({
   type: text,
   sessionID: text,

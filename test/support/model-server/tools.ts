@@ -15,12 +15,13 @@ export function toolCall(step, cli, repo, tools) {
   const file = step.write && resolve(repo, step.write);
   const content = step.content ?? 'hello\n';
   if (cli === 'codex') return codexCall(step, content, tools);
-  const [write, pathKey, shell] = {
+  const [write, pathKey, shell, contentKey = 'content'] = {
     claude: ['Write', 'file_path', 'Bash'],
     gemini: ['write_file', 'file_path', 'run_shell_command'],
     opencode: ['write', 'filePath', 'bash'],
+    copilot: ['create', 'path', 'bash', 'file_text'],
   }[cli];
-  if (file) return { name: write, args: { [pathKey]: file, content } };
+  if (file) return { name: write, args: { [pathKey]: file, [contentKey]: content } };
   return { name: shell, args: { command: step.shell, description: 'scripted', ...step.args } };
 }
 
