@@ -82,7 +82,8 @@ test("in a workspace, has the project's servers, mends a failed check in the sam
 });
 
 test('an evaluator has a shell and the given tool but no edit tools, and a server left running does not hold it up', async () => {
-  const { model, call } = await setUp();
+  const { model, home, call } = await setUp();
+  put(join(home, '.copilot/mcp-config.json'), { mcpServers: { browser: { command: 'own', args: [], tools: ['*'] } } });
   const tools = [{ name: 'browser', command: process.execPath, args: [put(join(tempDir(), 's.cjs'), MCP_SERVER)] }];
   model.script({ tool: 'browser-count', args: {} }, { shell: 'sleep 500', args: { mode: 'async' } }, { text: 'Seen.' });
 

@@ -8,7 +8,7 @@ import type { AgentCall, CallHooks } from '../adapter.ts';
 import { addUsage, usageSince } from './claude-usage.ts';
 import { count, fields, lenient, text } from './fields.ts';
 import { tail } from './process.ts';
-import { providerFailure } from './provider-errors.ts';
+import { providerFailure, statedReset } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
 const eventSchema = z.object({
@@ -68,9 +68,12 @@ export function copilotReader(
         answer = data.toolRequests.length === 0 ? said.join('\n') : undefined;
       } else if (type === 'tool.execution_start') announce(data, call.cwd, hooks);
       else if (type === 'tool.execution_complete') for (const { path } of data.fileEdits) hooks.onWrite?.(path);
-      else if (type === 'model.call_failure') failure = classify(data);
-      else if (type === 'assistant.turn_retry' && failure && failure.kind !== 'overflow') {
-        if (failure.kind === 'usage-limit' || failure.kind === 'billing' || ++tries >= TRIES) control.stop();
+      else if (type === 'model.call_failure') {
+        failure = classify(data);
+        // It recovers from an overflow by compacting.
+        if (failure.kind === 'overflow') return;
+        const willLast = data.statusCode === 429 && failure.kind !== 'overload';
+        if (willLast || ++tries >= TRIES) control.stop();
       } else if (type === 'session.error') {
         answer = undefined;
         // Its own summary can leave out what the provider's reply told.
@@ -101,7 +104,9 @@ function classify({ message, errorMessage = '', errorType, errorCode, statusCode
   const body = fields.parse(parseJson(errorMessage));
   const failure = providerFailure(message ?? text.parse(body.message) ?? errorMessage, statusCode, errorMessage);
   const codes = [errorType, errorCode, body.code].join(' ');
-  return { ...failure, kind: BY_CODE.find(([code]) => code.test(codes))?.[1] ?? failure.kind };
+  const kind = BY_CODE.find(([code]) => code.test(codes))?.[1] ?? failure.kind;
+  const resetAt = kind === 'usage-limit' ? statedReset(`${failure.detail}\n${errorMessage}`) : undefined;
+  return { kind, detail: failure.detail, ...(resetAt ? { resetAt } : {}) };
 }
 
 /** What stops it before the prompt is read is only on stderr. */

@@ -31,7 +31,7 @@ export function providerFailure(message: string, status = 0, evidence = ''): Age
   return { kind, detail: tail(message), ...(resetAt ? { resetAt } : {}) };
 }
 
-function statedReset(text: string): number | undefined {
+export function statedReset(text: string): number | undefined {
   const epoch = /"resets_at":\s*(\d+)/.exec(text)?.[1];
   if (epoch) return Number(epoch) * 1000;
   const delay = /retryDelayMs: (\d+)/.exec(text)?.[1];
