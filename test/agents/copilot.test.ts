@@ -167,9 +167,9 @@ test('its version, login and MCP servers are found without a call to a model', a
 
 test('a command named copilot stays that command, and an older agent stays the default', async () => {
   const rig = new Rig();
-  rig.program('copilot', 'echo "GitHub Copilot CLI 1.0.79."');
+  rig.program('copilot', 'echo "GitHub Copilot CLI 1.0.80."');
   expect(defaultAgent(rig.env)).toBe('copilot');
-  await expect(createAdapter('copilot', {}).requireVersion(rig.root, rig.env)).rejects.toThrow(/1\.0\.79, .*1\.0\.80/);
+  await expect(createAdapter('copilot', {}).requireVersion(rig.root, rig.env)).rejects.toThrow(/1\.0\.80, .*1\.0\.81/);
 
   const own = createAdapter('copilot', { command: 'echo mine' });
   expect(own.requireVersion).toBeUndefined();

@@ -26,7 +26,7 @@ const LOGIN_VARIABLES = ['COPILOT_PROVIDER_BASE_URL', 'COPILOT_GITHUB_TOKEN', 'G
 export const copilot: BuiltInAgent = {
   name: 'copilot',
   howToLogIn: 'Run `copilot login`, or set COPILOT_GITHUB_TOKEN.',
-  leastVersion: '1.0.80',
+  leastVersion: '1.0.81',
   upgrade: 'npm install -g @github/copilot@latest',
   settings: /(^|\/)\.github\/(mcp\.json$|copilot\/settings(\.local)?\.json$|(hooks|extensions)\/)/,
   reads: { skills: ['.agents/skills', '.copilot/skills'] },
