@@ -1,4 +1,4 @@
-import type { AgentFailure, Conversation, Role, Usage } from '../model/records.ts';
+import type { AgentFailure, Conversation, Refusal, Role, Usage } from '../model/records.ts';
 import type { ToolFiles } from '../project/tools.ts';
 import type { Env } from '../system/process/spec.ts';
 import type { CheckUp } from './check-up.ts';
@@ -64,6 +64,8 @@ export interface CallHooks {
   onTool?(text: string): void;
   /** A file that one of its tool calls writes: absolute, or relative to the call's folder. */
   onWrite?(path: string): void;
+  /** A tool call that was not permitted. An adapter calls it through `reportRefusal`. */
+  onRefusal?(refusal: Refusal): void;
 }
 
 interface Spent {
@@ -109,4 +111,6 @@ export interface AgentOptions {
   wrap?: string[];
   /** Turn on the CLI's own sandbox, or do not start. */
   sandbox?: boolean;
+  /** Files and folders that Claude Code protects, and that its edit tools may write all the same. */
+  allow_writes?: string[];
 }

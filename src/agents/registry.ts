@@ -26,6 +26,12 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
     });
   }
   const line = options.command ?? options.acp;
+  if (options.allow_writes?.length && (name !== 'claude' || line !== undefined)) {
+    throw new UserError('agent', {
+      message: `Agent "${name}" has \`allow_writes\`, which only \`claude\` takes.`,
+      hint: "Remove it, and use the agent's own settings.",
+    });
+  }
   if (line !== undefined) {
     if (!line.trim()) {
       throw new UserError('agent', {

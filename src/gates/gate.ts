@@ -4,7 +4,17 @@ import type { Skills } from '../agents/prompts/skills.ts';
 import type { Snapshot, WorkTree } from '../git/snapshots/work-tree.ts';
 import type { Emit } from '../model/events.ts';
 import type { ProofTree } from '../model/proof.ts';
-import type { AgentFailure, Base, CheckResult, Claim, Finding, GateName, GateResult, Role } from '../model/records.ts';
+import type {
+  AgentFailure,
+  Base,
+  CheckResult,
+  Claim,
+  Finding,
+  GateName,
+  GateResult,
+  Refusal,
+  Role,
+} from '../model/records.ts';
 import type { Task, Unit } from '../model/unit.ts';
 import type { Project } from '../project/project.ts';
 import type { CheckContext } from './checks/run.ts';
@@ -17,6 +27,9 @@ export interface Work {
   notes?: string[];
   /** Paths of the tree that its agent was seen to write. */
   wrote: string[];
+  /** What its implementer was refused in this attempt, and in the one before. */
+  refused?: Refusal[];
+  refusedBefore?: Refusal[];
   /** When its agent ran, in epoch milliseconds. */
   spans: [from: number, to: number][];
 }

@@ -21,6 +21,7 @@ import type {
   Guarded,
   Parked,
   Rebase,
+  Refusal,
   Role,
   RoleAgents,
   Usage,
@@ -212,6 +213,7 @@ export type Event =
       failure?: AgentFailure;
       /** Paths of the tree that the agent's tool calls wrote. */
       wrote?: string[];
+      refused?: Refusal[];
       /** It got as far as using a tool, so its conversation holds the prompt and some work. */
       active?: boolean;
     }

@@ -1,6 +1,6 @@
 import type { InstallNotice } from './dependencies.ts';
 import type { Problem } from './problem.ts';
-import type { AgentFailure, Role } from './records.ts';
+import type { AgentFailure, Refusal, Role } from './records.ts';
 import type { WorkspaceNotice } from './workspaces.ts';
 
 /** Something a person should know that changes nothing about what happens next. */
@@ -37,6 +37,7 @@ export type Notice =
   | { kind: 'baseline-undone'; paths: string[]; ref?: string }
   | { kind: 'marks-restored'; marks: { unit: string; n: number }[] }
   | { kind: 'unassigned-tasks'; unit: string; numbers: number[] }
+  | { kind: 'tools-refused'; role: Role; units: string[]; refused: Refusal[] }
   | { kind: 'agent-committed'; head: string }
   /** The commit that HEAD was before a call is no longer on the branch. */
   | { kind: 'history-rewritten'; was: string }

@@ -90,6 +90,15 @@ export interface Claim {
   followUps: string[];
 }
 
+/** A tool call that an agent was not permitted to make. */
+export interface Refusal {
+  tool: string;
+  /** The file, shell line or URL. */
+  target: string;
+  /** What the user can do about it, in whole sentences. */
+  remedy: string;
+}
+
 export type VerdictValue = 'MET' | 'NOT_MET' | 'UNVERIFIED';
 export type VerdictTag = 'wave-test' | 'manual' | 'blocked';
 

@@ -29,6 +29,7 @@ const agent = z.strictObject({
   args: option(z.array(z.string()), "Extra arguments for the agent's CLI."),
   wrap: option(z.array(z.string()), "A prefix for the agent's command line, such as bwrap or docker run."),
   sandbox: option(z.boolean(), "Turns on the CLI's own sandbox."),
+  allow_writes: option(z.array(text), 'For Claude Code: protected files and folders that it may edit, such as .husky.'),
 });
 
 export const configSchema = z.strictObject({

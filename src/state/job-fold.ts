@@ -110,6 +110,8 @@ export function applyToJob(job: JobState, entry: Entry): void {
       if (entry.result.status === 'FAIL') gate.failed = entry.result.findings.filter(isFailure);
       if (entry.result.status === 'FAIL') gate.history.push(failureLines(entry.result.findings)[0] ?? '');
       if (['verify', 'evaluate'].includes(entry.result.gate)) job.tampered = [];
+      for (const each of entry.result.gate === 'verify' ? job.units.values() : [])
+        Object.assign(each, { refusedBefore: each.refused, refused: undefined });
       job.shared ||= entry.result.findings.some(({ kind }) => kind === 'shared-file');
       job.serial ||= entry.result.serial === true;
       break;
@@ -250,6 +252,7 @@ function callFinished(job: JobState, event: EventOf<'call.finished'> & { ts: str
   record.outcome = event;
   const unit = record.role === 'implement' ? job.units.get(record.units[0] ?? '') : undefined;
   unit?.wrote.push(...(event.wrote ?? []));
+  if (unit && event.refused) unit.refused = [...(unit.refused ?? []), ...event.refused];
   unit?.spans.push([Date.parse(record.ts), Date.parse(event.ts)]);
   if (!countsAsCall(event.failure)) return;
   for (const id of record.units) {

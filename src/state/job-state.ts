@@ -4,7 +4,17 @@ import type { Cycle } from '../model/feature.ts';
 import type { LandingIntent, Placement } from '../model/isolation.ts';
 import type { Thread } from '../model/job.ts';
 import type { PlanRef } from '../model/plan-reports.ts';
-import type { AgentFailure, Base, Claim, Finding, GateName, GateResult, Guarded, Rebase } from '../model/records.ts';
+import type {
+  AgentFailure,
+  Base,
+  Claim,
+  Finding,
+  GateName,
+  GateResult,
+  Guarded,
+  Rebase,
+  Refusal,
+} from '../model/records.ts';
 import type { BaseTests } from '../model/tests.ts';
 import type { Plan, Unit } from '../model/unit.ts';
 import { unitState } from '../model/unit.ts';
@@ -30,6 +40,9 @@ export interface UnitProgress {
   newNotes: string[];
   failure?: AgentFailure;
   wrote: string[];
+  /** What its implementer was refused since the last verify, and in the attempt before that. */
+  refused?: Refusal[];
+  refusedBefore?: Refusal[];
   spans: [from: number, to: number][];
   thread?: Thread;
 }

@@ -19,6 +19,7 @@ export function put(path, content) {
 export async function callAgent(adapter, cwd, { abortOn, ...call } = {}) {
   const dir = tempDir();
   const activity = [];
+  const refused = [];
   const controller = new AbortController();
   const outcome = await adapter.call(
     {
@@ -35,11 +36,12 @@ export async function callAgent(adapter, cwd, { abortOn, ...call } = {}) {
     },
     {
       signal: controller.signal,
+      onRefusal: (refusal) => refused.push(refusal),
       onActivity(kind, text) {
         activity.push(`${kind}: ${text}`);
         if (abortOn && text.includes(abortOn)) controller.abort();
       },
     },
   );
-  return { ...outcome, activity, dir };
+  return { ...outcome, activity, refused, dir };
 }

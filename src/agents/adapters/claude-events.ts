@@ -3,10 +3,12 @@ import type { AgentFailure, FailureKind, Usage } from '../../model/records.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
+import { claudeRefusals } from './claude-permissions.ts';
 import { addUsage, type Spending, spending, spendingFields } from './claude-usage.ts';
 import { fields, text } from './fields.ts';
 import { tail } from './process.ts';
 import { BY_STATUS } from './provider-errors.ts';
+import { reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const number = z.number().optional().catch(undefined);
@@ -64,6 +66,7 @@ export function claudeReader(call: AgentCall, hooks: CallHooks): StreamReader {
         failure = { kind: 'login', detail: `${event.error} (HTTP ${event.error_status ?? 401})` };
         control.stop();
       } else if (event.type === 'result') {
+        for (const refusal of claudeRefusals(call, raw.permission_denials)) reportRefusal(call, hooks, refusal);
         const next = spending(event, spent.totals);
         spent = { usage: addUsage(spent.usage, next.usage), totals: next.totals };
         // A second result only answers a background task that has ended.

@@ -6,19 +6,19 @@ import type { Adapter, AgentCall, AgentOptions, BuiltInAgent, McpServer } from '
 import { checkUp, type Login, NO_ANSWER, type Probe } from '../check-up.ts';
 import { deniedGitCommands, givenTools, ROLE_ACCESS } from './access.ts';
 import { claudeReader } from './claude-events.ts';
+import { approvalHooks, UNATTENDED_DENIED } from './claude-permissions.ts';
 import { listMcp } from './process.ts';
 import { type Launch, streamCall } from './stream.ts';
 
 const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
+const WEB_TOOLS = ['WebFetch', 'WebSearch'];
 // Without failIfUnavailable, a machine that lacks the sandbox's programs only gets a warning.
-const SANDBOX = JSON.stringify({
-  sandbox: { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false },
-});
+const SANDBOX = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
 
 export const claude: BuiltInAgent = {
   name: 'claude',
   howToLogIn: 'Run `claude auth login`, or set ANTHROPIC_API_KEY.',
-  leastVersion: '2.1.169',
+  leastVersion: '2.1.248',
   upgrade: 'claude update',
   settings: /(^|\/)(\.claude\/settings[^/]*|\.mcp)\.json$/,
   reads: { skills: ['.claude/skills'], conventions: ['CLAUDE.md', '.claude/CLAUDE.md'], rules: ['.claude/rules'] },
@@ -54,9 +54,8 @@ export function claudeAdapter(options: AgentOptions): Adapter {
           '-p',
           // The last of a repeated flag wins, so the user's arguments cannot widen a role by accident.
           ...(options.args ?? []),
-          ...['--output-format', 'stream-json', '--verbose'],
-          ...(readOnly ? readerFlags() : workerFlags(call, servers)),
-          ...(options.sandbox && !readOnly ? ['--settings', SANDBOX] : []),
+          ...['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
+          ...(readOnly ? readerFlags() : [...workerFlags(call, servers, options), ...settingsFlags(call, options)]),
           ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => ['--add-dir', dir]),
           ...(call.model ? ['--model', call.model] : []),
           ...(call.maxCostUsd === undefined ? [] : ['--max-budget-usd', budget(call.maxCostUsd)]),
@@ -66,15 +65,28 @@ export function claudeAdapter(options: AgentOptions): Adapter {
         env: {
           CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
           ...(readOnly ? { CLAUDE_CODE_SAFE_MODE: '1' } : {}),
-          // An `@path` in a diff would send that file to the model.
-          CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
         },
-        // A prompt that opens with a slash would be run as a command, and never reach the model.
-        input: /^\s*\//.test(call.prompt) ? `---\n${call.prompt}` : call.prompt,
+        input: verbatimMessage(call.prompt),
       };
       return streamCall(call, hooks, launch, claudeReader(call, hooks));
     },
   };
+}
+
+/**
+ * In a plain prompt, an `@path` attaches that file and a leading slash runs a command. CLAUDE_CODE_DISABLE_ATTACHMENTS
+ * would stop the first, but also the list of skills, nested CLAUDE.md files and rules for paths.
+ */
+function verbatimMessage(prompt: string): string {
+  return `${JSON.stringify({ type: 'user', message: { role: 'user', content: prompt }, client_composed: true })}\n`;
+}
+
+function settingsFlags({ cwd }: AgentCall, { sandbox, allow_writes = [] }: AgentOptions): string[] {
+  const settings = {
+    ...(sandbox ? { sandbox: SANDBOX } : {}),
+    ...(allow_writes.length > 0 ? { hooks: approvalHooks(cwd, allow_writes) } : {}),
+  };
+  return Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : [];
 }
 
 /** The flag takes only a positive amount. */
@@ -94,7 +106,7 @@ function readerFlags(): string[] {
   ];
 }
 
-function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
+function workerFlags(call: AgentCall, servers: McpServer[], { sandbox }: AgentOptions): string[] {
   const writes = ROLE_ACCESS[call.role] === 'write';
   const tools = givenTools(call);
   const mcpServers = Object.fromEntries(tools.map(({ name, command, args }) => [name, { command, args }]));
@@ -110,8 +122,9 @@ function workerFlags(call: AgentCall, servers: McpServer[]): string[] {
   return [
     ...['--permission-mode', writes ? 'acceptEdits' : 'dontAsk'],
     ...(tools.length > 0 ? ['--mcp-config', JSON.stringify({ mcpServers })] : []),
-    ...['--allowedTools', 'Bash', 'Skill', ...mcp],
-    ...['--disallowedTools', ...git, ...(writes ? readOnlyRules(call) : EDIT_TOOLS)],
+    // Outside the sandbox, the shell has the network anyway.
+    ...['--allowedTools', 'Bash', 'Skill', ...(sandbox ? [] : WEB_TOOLS), ...mcp],
+    ...['--disallowedTools', ...UNATTENDED_DENIED, ...git, ...(writes ? readOnlyRules(call) : EDIT_TOOLS)],
   ];
 }
 

@@ -7,6 +7,7 @@ import type { AgentCall, CallHooks } from '../adapter.ts';
 import { usageSince } from './claude-usage.ts';
 import { count, text } from './fields.ts';
 import { tail } from './process.ts';
+import { reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const itemSchema = z.object({
@@ -35,6 +36,13 @@ type Item = z.infer<typeof itemSchema>;
 
 /** These notices never end, and would keep the idle timer from firing. */
 const NETWORK_WAITS = 2;
+
+const REFUSED_PATCH = {
+  tool: 'apply_patch',
+  target: 'outside the writable folders',
+  remedy:
+    'Codex also keeps .agents and .codex read-only. To open a folder, put `--add-dir DIR` in `agents.codex.args`.',
+};
 
 const MINUTE_MS = 60_000;
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
@@ -107,6 +115,10 @@ export function codexReader(call: AgentCall, hooks: CallHooks): StreamReader {
         };
         control.finished();
       }
+    },
+    readStderr(line) {
+      // No event tells of it, and this line does not name the file.
+      if (/ERROR codex_core::tools\S* error=patch rejected/.test(line)) reportRefusal(call, hooks, REFUSED_PATCH);
     },
     report({ stderr }) {
       if (call.conversation && !id && /no rollout found|(thread|session) not found/i.test(stderr)) {

@@ -18,6 +18,12 @@ const UNCONFINED_OFF = [
   ...['hooks', 'plugins', 'apps', 'computer_use', 'browser_use'].map((name) => `features.${name}=false`),
   'notify=[]',
 ];
+/** What waits for a person or a later turn. */
+const UNATTENDED_OFF = [
+  'tools.experimental_request_user_input.enabled=false',
+  'features.sleep_tool=false',
+  'features.goals=false',
+];
 const UNSANDBOXING = ['--dangerously-bypass-approvals-and-sandbox', '--yolo', '--approve-for-me'];
 
 const mcpList = z.array(
@@ -76,7 +82,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
         ...userArgs(args, call, confined),
         '--json',
         '--skip-git-repo-check',
-        ...config(['approval_policy="never"']),
+        ...config(['approval_policy="never"', ...UNATTENDED_OFF]),
         // A command that one of the user's rules allows is run outside the sandbox.
         ...(confined ? ['--ignore-rules'] : []),
         ...(readOnly ? readerFlags(servers ?? []) : workerFlags([...call.writeDirs, ...gitDirs], servers ?? [])),

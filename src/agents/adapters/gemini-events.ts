@@ -4,9 +4,11 @@ import { isInside, relativePath } from '../../system/files.ts';
 import type { ProcessResult } from '../../system/process/spec.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
+import { isWritable } from './access.ts';
 import { count, fields, text } from './fields.ts';
 import { tail } from './process.ts';
 import { providerFailure } from './provider-errors.ts';
+import { OUTSIDE_PROJECT, reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const eventSchema = z.object({
@@ -15,6 +17,7 @@ const eventSchema = z.object({
   role: text,
   content: text,
   tool_name: text,
+  tool_id: text,
   parameters: fields,
   message: text,
   severity: text,
@@ -39,6 +42,7 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
   let final: GeminiEvent | undefined;
   let lastError: string | undefined;
   let cutShort: AgentFailure | undefined;
+  const running = new Map<string | undefined, GeminiEvent>();
 
   function endMessage(): void {
     if (said.trim()) hooks.onActivity('text', said);
@@ -54,7 +58,15 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
       } else if (event.type === 'tool_use' || event.type === 'tool_result') {
         endMessage();
         said = '';
-        if (event.type === 'tool_use') announce(event, call.cwd, hooks);
+        if (event.type === 'tool_use') {
+          running.set(event.tool_id, event);
+          announce(event, call.cwd, hooks);
+        } else {
+          const use = running.get(event.tool_id);
+          running.delete(event.tool_id);
+          const remedy = use && remedyFor(call, subjectOf(use), event.error);
+          if (remedy) reportRefusal(call, hooks, { tool: use.tool_name ?? '', target: subjectOf(use), remedy });
+        }
       } else if (event.type === 'error' && /^Loop detected|^Maximum session turns/i.test(event.message ?? '')) {
         // The result that follows says `success`.
         cutShort = { kind: 'crash', detail: tail(event.message ?? '') };
@@ -110,10 +122,23 @@ function usage(final: GeminiEvent | undefined): Usage | null {
   };
 }
 
-function announce({ tool_name: tool = '', parameters }: GeminiEvent, cwd: string, hooks: CallHooks): void {
-  const { file_path, command, pattern, dir_path, query } = parameters;
+/** Undefined unless the tool's error is a refusal. */
+function remedyFor(call: AgentCall, target: string, { type, message }: GeminiEvent['error']): string | undefined {
+  if (type === 'policy_violation') return "Remove the rule that denies it from Gemini CLI's policies.";
+  if (!message?.startsWith('Path not in workspace')) return undefined;
+  if (!isWritable(call, target)) return OUTSIDE_PROJECT;
+  return "Gemini CLI's file tools never open this file. Make the change yourself, or have the task ask for a shell command.";
+}
+
+function subjectOf({ parameters: { file_path, command, pattern, dir_path, query } }: GeminiEvent): string {
+  return [file_path, command, pattern, dir_path, query].find((value) => typeof value === 'string') ?? '';
+}
+
+function announce(event: GeminiEvent, cwd: string, hooks: CallHooks): void {
+  const { tool_name: tool = '' } = event;
+  const { file_path } = event.parameters;
   if (typeof file_path === 'string' && (tool === 'write_file' || tool === 'replace')) hooks.onWrite?.(file_path);
-  const subject = [file_path, command, pattern, dir_path, query].find((value) => typeof value === 'string') ?? '';
+  const subject = subjectOf(event);
   const shown = subject.startsWith(cwd) && isInside(cwd, subject) ? relativePath(cwd, subject) : subject;
   hooks.onTool?.(`${tool} ${shown}`);
   hooks.onActivity('tool', oneLine(`${tool} ${shown}`, 1000));

@@ -3,10 +3,12 @@ import type { AgentFailure, Usage } from '../../model/records.ts';
 import { isInside, relativePath } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
+import { isWritable } from './access.ts';
 import { addUsage } from './claude-usage.ts';
 import { cost, count, fields, lenient, text } from './fields.ts';
 import { tail } from './process.ts';
 import { providerFailure } from './provider-errors.ts';
+import { OUTSIDE_PROJECT, reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const eventSchema = z.object({
@@ -16,7 +18,7 @@ const eventSchema = z.object({
     text,
     synthetic: z.boolean().catch(false),
     tool: text,
-    state: lenient({ status: text, input: fields }),
+    state: lenient({ status: text, input: fields, error: text }),
     reason: text,
     cost,
     tokens: lenient({ input: count, output: count, reasoning: count, cache: lenient({ read: count, write: count }) }),
@@ -64,7 +66,7 @@ export function opencodeReader(call: AgentCall, hooks: CallHooks): StreamReader 
       } else if (type === 'text' && part.text && !compacting) {
         said.push(part.text);
         hooks.onActivity('text', part.text);
-      } else if (type === 'tool_use') announce(part, call.cwd, hooks);
+      } else if (type === 'tool_use') announce(part, call, hooks);
       else if (type === 'step_finish') {
         usage = addUsage(usage, stepUsage(part));
         tries = 0;
@@ -138,7 +140,8 @@ function stepUsage({ tokens, cost }: OpencodeEvent['part']): Usage {
   };
 }
 
-function announce({ tool = '', state }: OpencodeEvent['part'], cwd: string, hooks: CallHooks): void {
+function announce({ tool = '', state }: OpencodeEvent['part'], call: AgentCall, hooks: CallHooks): void {
+  const { cwd } = call;
   const { filePath, patchText, command, pattern, url } = state.input;
   const patched = [...String(patchText ?? '').matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map(([, to]) => to);
   for (const path of /write|edit/.test(tool) ? [filePath] : patched) {
@@ -146,6 +149,11 @@ function announce({ tool = '', state }: OpencodeEvent['part'], cwd: string, hook
   }
   const subject = [filePath, patched[0], command, pattern, url].find((value) => typeof value === 'string') ?? '';
   const shown = subject.startsWith(cwd) && isInside(cwd, subject) ? relativePath(cwd, subject) : subject;
+  if (state.error?.startsWith('The user has specified a rule which prevents')) {
+    const isOutside = subject === filePath && !isWritable(call, subject);
+    const remedy = isOutside ? OUTSIDE_PROJECT : "Allow it under `permission` in OpenCode's config.";
+    reportRefusal(call, hooks, { tool, target: subject, remedy });
+  }
   hooks.onTool?.(`${tool} ${shown}`);
   hooks.onActivity('tool', oneLine(`${tool} ${shown}`, 1000));
 }

@@ -89,6 +89,8 @@ function permissions(call: AgentCall): Record<string, unknown> {
     // What a subagent spends is in no event, and it would not have these rules.
     task: 'deny',
     doom_loop: 'deny',
+    // These need a person.
+    ...each(['question', 'plan_enter', 'plan_exit'], 'deny'),
   };
 }
 

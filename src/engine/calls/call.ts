@@ -4,7 +4,7 @@ import type { AgentCall, CallHooks, CallOutcome, McpServer } from '../../agents/
 import { trackLastBlock } from '../../agents/last-block.ts';
 import { withReadableCopies } from '../../agents/readable-copies.ts';
 import { OUR_REFLOG } from '../../git/history/head.ts';
-import { countsAsCall } from '../../model/records.ts';
+import { countsAsCall, type Refusal } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { designFolder } from '../../project/design.ts';
 import { taskProgress } from '../../state/task-progress.ts';
@@ -15,6 +15,7 @@ import { beginCallGuards } from '../guards/guards.ts';
 import { type Agent, jobOf, type Run } from '../run.ts';
 
 const MAX_NOTED_WRITES = 1000;
+const MAX_NOTED_REFUSALS = 10;
 /** Activity beyond this rate is not shown. The transcript has all of it. */
 const ACTIVITY_PER_SECOND = 500;
 
@@ -77,6 +78,12 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     guards.onWrite(path);
     if (wrote.size < MAX_NOTED_WRITES) wrote.add(relativePath(run.tree.root, resolve(project.appRoot, path)));
   };
+  const refused: Refusal[] = [];
+  const onRefusal = (refusal: Refusal): void => {
+    const target = clipped(refusal.target, 1000);
+    if (refused.length < MAX_NOTED_REFUSALS && !refused.some((noted) => noted.target === target))
+      refused.push({ ...refusal, target });
+  };
   let { active } = call;
   const report = activityReporter(run, id, call);
   const lastBlock = trackLastBlock(call.hasBlock ?? (() => false));
@@ -117,7 +124,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     tools: call.tools,
     outlived: call.outlived,
   };
-  const hooks = { signal: run.signal, onActivity, onWrite, onTool: guards.onTool };
+  const hooks = { signal: run.signal, onActivity, onWrite, onRefusal, onTool: guards.onTool };
   const given = await withReadableCopies(agentCall, recordsInCheckout(run), (ready) => adapter.call(ready, hooks));
   const outcome = lastBlock.applyTo(call.mayBeSilent ? acceptSilence(given) : given);
   if (outcome.ok) writeFileSync(join(dir, 'result.md'), mask(outcome.text));
@@ -129,8 +136,10 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
     conversation: outcome.conversation,
     failure: outcome.ok ? undefined : outcome.failure,
     wrote: wrote.size > 0 ? [...wrote] : undefined,
+    refused: refused.length > 0 ? refused : undefined,
     active: active || undefined,
   });
+  if (refused.length > 0) run.emit({ type: 'notice', notice: { kind: 'tools-refused', role, units, refused } });
   await guards.end();
   return outcome;
 }

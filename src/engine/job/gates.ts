@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { acceptanceGate } from '../../gates/acceptance.ts';
 import { waveTestGate } from '../../gates/browser/gate.ts';
 import type { Gate } from '../../gates/gate.ts';
+import { finalIfRefused } from '../../gates/refusals.ts';
 import { unattendedDemands, unlessPersonNeeded } from '../../gates/unattended.ts';
 import { verifyGate } from '../../gates/verify.ts';
 import type { Job } from '../job.ts';
@@ -22,7 +23,9 @@ export function gatesOf(job: Job): Gate[] {
       case 'verify': {
         const { strict = false, midway, unattended } = gate;
         const demands = unattended && unattendedDemands(unattended.acceptUnverified);
-        const verify = verifyGate({ review, prove, strict, extraChecks: suiteOf(gate), waveTest, midway, demands });
+        const verify = finalIfRefused(
+          verifyGate({ review, prove, strict, extraChecks: suiteOf(gate), waveTest, midway, demands }),
+        );
         const judged = gate.approval ? withApproval(job, verify, run.settings.maxAttempts) : verify;
         return unattended ? unlessPersonNeeded(judged) : judged;
       }

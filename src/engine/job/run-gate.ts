@@ -39,8 +39,8 @@ export function gateInput(job: Job, gate: Pick<Gate, 'name'>, fromGuards: Findin
     isIsolated: Boolean(run.checkoutRoot),
     skills: run.skills,
     work: unitsOf(job).map((unit) => {
-      const { claim, notes, wrote, spans } = state.units.get(unit.id) as UnitProgress;
-      return { unit, claim, notes, wrote, spans };
+      const { claim, notes, wrote, spans, refused, refusedBefore } = state.units.get(unit.id) as UnitProgress;
+      return { unit, claim, notes, wrote, spans, refused, refusedBefore };
     }),
     plan: job.spec.plan,
     excluded: excludedPaths(run, state),

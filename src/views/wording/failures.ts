@@ -64,13 +64,15 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
       ];
     case 'attempts-used': {
       const checks = lastJobWith(summary, ending.units)?.gates[ending.gate]?.checks ?? [];
-      const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and its attempts are used up.`;
+      const wasRefused = ending.failures.some(({ kind }) => kind === 'refused');
+      const why = wasRefused ? 'another attempt would be refused too' : 'its attempts are used up';
+      const head = `✗ ${GATE_NAMES[ending.gate]} failed for ${list(ending.units)}, and ${why}.`;
       const left = summary.isolated ? `${unticked}.` : `${unticked}, and its work is left in place.`;
       const tree = summary.isolated ? 'each workspace' : 'the tree';
       return [
         passage('bad', head, [...escalationLines(ending, checks, root), left]),
         ...goOn(summary, `To resume (it verifies ${tree} as it stands, your own fixes included, then tries again):`, [
-          ...(summary.feature ? [] : ATTEMPT_CHOICES),
+          ...(summary.feature || wasRefused ? [] : ATTEMPT_CHOICES),
           abandonChoice(summary),
         ]),
       ];

@@ -107,6 +107,11 @@ export function noticePassage(notice: Notice, root: string): Message {
       return warning(
         `The implementer of ${oneLine(notice.unit)} reported tasks it was not given; ignored: ${list(notice.numbers)}`,
       );
+    case 'tools-refused':
+      return warning(
+        `The ${ROLE_NAMES[notice.role]}${notice.units.length > 0 ? ` of ${list(notice.units)}` : ''} was refused:`,
+        notice.refused.map(({ tool, target, remedy }) => oneLine(`${tool} ${oneLine(target, 200)}. ${remedy}`, 600)),
+      );
     case 'history-rewritten':
       return passage(
         'bad',

@@ -8,8 +8,10 @@ import type {
 import type { ProcessSpec } from '../../../system/process/spec.ts';
 import { oneLine } from '../../../system/text.ts';
 import type { AgentCall, CallHooks, CallOutcome } from '../../adapter.ts';
+import { isWritable } from '../access.ts';
 import { fields } from '../fields.ts';
 import { callSpec } from '../process.ts';
+import { OUTSIDE_PROJECT, reportRefusal } from '../refusals.ts';
 import { newClient, withAgent } from './connection.ts';
 import { unanswered } from './failures.ts';
 import { whyRefused } from './permissions.ts';
@@ -41,6 +43,8 @@ export async function callAgent(
     if (reason) {
       refusal = `"${oneLine(tool.command ?? tool.title, 200)}" was refused: ${reason}.`;
       hooks.onActivity('tool', refusal);
+      for (const target of tool.paths.filter((path) => !isWritable(call, path)))
+        reportRefusal(call, hooks, { tool: tool.kind, target, remedy: OUTSIDE_PROJECT });
     }
     // An answer for always may be saved in the user's settings.
     const option = options.find(({ kind }) => kind === (reason ? 'reject_once' : 'allow_once'));

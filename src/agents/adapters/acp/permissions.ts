@@ -1,7 +1,5 @@
-import { resolve } from 'node:path';
-import { isInside } from '../../../system/files.ts';
 import type { AgentCall } from '../../adapter.ts';
-import { deniedGitCommands, ROLE_ACCESS } from '../access.ts';
+import { deniedGitCommandIn, isWritable, ROLE_ACCESS } from '../access.ts';
 
 /** What is known of one of the agent's tool calls. */
 export interface Tool {
@@ -15,8 +13,6 @@ export interface Tool {
 
 const READING = ['read', 'search', 'think'];
 const EDITING = ['edit', 'delete', 'move'];
-/** Git's own options, which come before its command. Some take a value. */
-const GIT_OPTIONS = String.raw`(?:\s+(?:(?:-[Cc]|--git-dir|--work-tree)\s+(?:"[^"]*"|'[^']*'|[^\s"'])+|-(?![Cc]\s)\S+))*`;
 
 export function edits({ kind }: Tool): boolean {
   return EDITING.includes(kind);
@@ -30,14 +26,10 @@ export function whyRefused(call: AgentCall, tool: Tool): string | undefined {
   if (tool.kind === 'switch_mode') return 'the mode may not be changed';
   if (edits(tool)) {
     if (access !== 'write') return 'this role may not edit files';
-    const writable = (path: string) =>
-      [call.cwd, ...call.writeDirs].some((dir) => isInside(dir, resolve(call.cwd, path)));
-    return tool.paths.every(writable) ? undefined : 'the file is outside the project';
+    return tool.paths.every((path) => isWritable(call, path)) ? undefined : 'the file is outside the project';
   }
   // Gemini CLI gives the shell line only as the title.
   const line = tool.command ?? (tool.kind === 'execute' ? tool.title : '');
-  const denied = new RegExp(String.raw`\bgit${GIT_OPTIONS}\s+(${deniedGitCommands(call).join('|')})(?![\w-])`).exec(
-    line,
-  );
-  return denied ? `git ${denied[1]} is left to phase-run` : undefined;
+  const denied = deniedGitCommandIn(call, line);
+  return denied && `git ${denied} is left to phase-run`;
 }
