@@ -3,6 +3,7 @@ import type { Env, ProcessResult } from '../system/process/spec.ts';
 import { plain } from '../system/text.ts';
 
 const TIMEOUT_MS = 15_000;
+const VERSION = /\d+\.\d+(?:[\w.+-]*\w)?/;
 
 /** `yes` means that a login or key is there. Only a paid call would show that it is accepted. */
 export interface Login {
@@ -38,7 +39,7 @@ export async function checkUp(
   };
 }
 
-/** Null when the program did not say. A build from source calls itself 0.0.0, which says nothing either. */
+/** Null when the program did not say. */
 export async function askVersion(program: string[], cwd: string, env?: Env): Promise<string | null> {
   const { exitCode, stdout } = await runProcess({
     command: [...program, '--version'],
@@ -46,6 +47,19 @@ export async function askVersion(program: string[], cwd: string, env?: Env): Pro
     env,
     timeoutMs: TIMEOUT_MS,
   });
-  const version = exitCode === 0 ? /\d+\.\d+(?:[\w.+-]*\w)?/.exec(plain(stdout))?.[0] : undefined;
+  return exitCode === 0 ? readVersion(stdout, program.at(-1) ?? '') : null;
+}
+
+/**
+ * A wrapper or a version manager may print numbers of its own, so the line must open with the version or name the
+ * program. A build from source calls itself 0.0.0, which says nothing.
+ */
+export function readVersion(output: string, name: string): string | null {
+  const lines = plain(output)
+    .split('\n')
+    .filter((line) => VERSION.test(line));
+  const own =
+    lines.find((line) => /^\s*v?\d+\.\d/.test(line)) ?? lines.find((line) => line.toLowerCase().includes(name));
+  const version = VERSION.exec(own ?? '')?.[0];
   return version && !version.startsWith('0.0.0') ? version : null;
 }

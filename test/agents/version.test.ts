@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readVersion } from '../../src/agents/check-up.ts';
 import { isOlder } from '../../src/agents/version.ts';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { Rig } from '../support/rig.ts';
@@ -12,6 +13,17 @@ test.each([
   ['0.122.0-alpha.3', '0.122.0', false],
 ])('%s is older than %s: %s', (version, least, older) => {
   expect(isOlder(version, least)).toBe(older);
+});
+
+test.each([
+  ['claude', '2.1.169 (Claude Code)\n', '2.1.169'],
+  ['codex', 'Dev shell 0.3 is ready\ncodex-cli 0.130.0\n', '0.130.0'],
+  ['opencode', 'mise 2026.1.2 installs opencode\n1.17.0\nUpdate to 1.19.5\n', '1.17.0'],
+  ['gemini', 'Dev shell 0.3 is ready\nnightly\n', null],
+  ['copilot', 'GitHub Copilot CLI 1.0.102.\n', '1.0.102'],
+  ['codex', 'codex-cli 0.0.0\n', null],
+])('the version of %s in %j is %s', (name, output, version) => {
+  expect(readVersion(output, name)).toBe(version);
 });
 
 /** A Codex that logs its arguments, and does nothing but print this. */
