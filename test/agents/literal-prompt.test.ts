@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { withLiteralPrompt } from '../../src/agents/adapters/gemini-prompt.ts';
 import { createAdapter } from '../../src/agents/registry.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { agentEnv, installAgentClis } from '../support/real-agents.ts';
@@ -61,6 +62,13 @@ test.each(AGENTS)(
   },
   180_000,
 );
+
+test("a project with no room for Gemini's command says what to do", async () => {
+  const repo = tempDir();
+  writeFiles(repo, { '.gemini': 'A file' });
+  const error = await withLiteralPrompt({ cwd: repo, prompt: PROMPT }, async () => {}).catch((thrown) => thrown);
+  expect(error.problems[0].hint).toContain('.gemini/commands');
+});
 
 test('a Gemini reviewer gets its prompt as it is, and a malformed tool call is named as the cause', async () => {
   const { model, repo, adapter } = await setUp({ cli: 'gemini' });
