@@ -11,7 +11,11 @@ beforeAll(installAgentClis);
 
 test.each([
   { cli: 'gemini', model: 'gemini-2.5-pro', acp: 'gemini --acp --skip-trust' },
-  { cli: 'opencode', model: 'mock/m1', acp: `OPENCODE_PERMISSION='{"edit":"ask","bash":"ask"}' opencode acp` },
+  {
+    cli: 'opencode',
+    model: 'mock/m1',
+    acp: `OPENCODE_PERMISSION='{"edit":"ask","bash":"ask","task":"deny"}' opencode acp`,
+  },
 ])(
   '$cli over ACP mends a failed check in the same conversation, gets its prompts unchanged, and can neither commit nor write as a reviewer',
   async ({ cli, model, acp }) => {
@@ -51,6 +55,8 @@ test.each([
     const finished = events('call.finished');
     expect(finished.map(({ failure }) => failure)).toEqual([undefined, undefined, undefined]);
     expect(finished.map(({ wrote }) => wrote)).toEqual([['src/1.1/total.cjs'], undefined, undefined]);
+    // An OpenCode subagent would wait for ever for a permission.
+    expect(server.requests.flatMap(({ tools }) => tools)).not.toContain('task');
     const asked = (step) => server.requests.find((request) => request.step === step).text;
     expect(asked(implementer[3])).toMatch(/NOTES: first try.*the total is wrong/s);
     const prompts = events('call.started').map(({ dir }) => rig.read(`${dir}/prompt.md`));
