@@ -95,7 +95,7 @@ export interface Adapter {
   mcpServers(cwd: string, signal: AbortSignal, env?: Env): Promise<McpServer[]>;
   /** Its version and login, for `doctor`. Spends no tokens. */
   checkUp?(cwd: string): Promise<CheckUp>;
-  /** Throws if its program is too old. Null when the program did not say. The registry adds it to each built-in agent. */
+  /** Throws if its program is too old, or fails the ACP handshake. Null when the program did not say its version. */
   requireVersion?(cwd: string, env?: Env): Promise<string | null>;
 }
 

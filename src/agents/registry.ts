@@ -56,7 +56,7 @@ export function createAdapter(name: string, options: AgentOptions): Adapter {
   }
   throw new UserError('agent', {
     message: `Unknown agent "${name}". Built in: ${BUILT_IN_AGENTS.join(', ')}.`,
-    hint: `Use one of those, or set agents.${name}.command in phase-run.yaml.`,
+    hint: `Use one of those, or give agents.${name} a \`command\` or an \`acp\` line in phase-run.yaml.`,
   });
 }
 

@@ -15,6 +15,6 @@ export function unknownAgent(name: string, known: string[]): Problem {
   const meant = nearest(name, known);
   const hint = meant
     ? `Did you mean "${meant}"?`
-    : `Use one of ${known.join(', ')}, or set agents.${oneLine(name, 60)}.command.`;
+    : `Use one of ${known.join(', ')}, or give agents.${oneLine(name, 60)} a \`command\` or an \`acp\` line.`;
   return { message: `Unknown agent "${oneLine(name, 60)}".`, hint };
 }

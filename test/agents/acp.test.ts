@@ -106,15 +106,21 @@ test.each([
   expect(agent.pids().map(isRunning)).toEqual([false, false]);
 });
 
-test('doctor checks the handshake, and no process outlives a killed run', async () => {
+test('doctor and the start of a run check the handshake, and no process outlives a killed run', async () => {
   const good = fake({ turns: [[{ hang: true }]] });
   const later = fake({ replies: { initialize: { result: { protocolVersion: 2 } } } });
-  const agents = { good: { acp: good.acp }, later: { acp: later.acp }, absent: { acp: 'no-such-agent --acp' } };
-  const rig = new Rig({ phases: { 1: ['1.1'] }, config: JSON.stringify({ agent: 'good', agents }) });
+  const agents = { gemini: { acp: good.acp }, later: { acp: later.acp }, absent: { acp: 'no-such-agent --acp' } };
+  const rig = new Rig({ phases: { 1: ['1.1'] }, config: JSON.stringify({ agent: 'gemini', agents }) });
   const output = (await rig.cli('doctor')).output.replace(/\s+/g, ' ');
-  expect(output).toContain('fake 1.2 over ACP');
+  // The least version of the built-in agent of that name does not apply.
+  expect(output).toContain('gemini fake 1.2 over ACP, login unknown (ACP does not say); plays every role');
   expect(output).toContain('it speaks version 2 of ACP');
   expect(output).toContain('the program no-such-agent was not found');
+  const before = rig.everything();
+  const refused = await rig.cli('1', '--gate-agent', 'absent');
+  expect(refused).toExit(2);
+  expect(refused.stderr).toMatch(/"absent" cannot be used.*no-such-agent.*agents\.absent\.acp/s);
+  expect(rig.everything()).toEqual(before);
   expect(good.sent('session/new')).toEqual([]);
 
   const running = rig.spawn(['phase-run', '1']);
@@ -171,4 +177,14 @@ test('a file counts as written once its edit has completed', () => {
     updates.read({ sessionUpdate: 'tool_call_update', toolCallId: path, status });
   }
   expect(written).toEqual(['a']);
+});
+
+test('a shell call is shown by its command, and as soon as it asks for permission', () => {
+  const shown = [];
+  const updates = new Updates({ onActivity: (_, line) => shown.push(line) });
+  updates.tool({ toolCallId: 'a', kind: 'execute', title: 'bash', status: 'pending', locations: [{ path: '/repo' }] });
+  updates.tool({ toolCallId: 'a', status: 'in_progress', rawInput: { command: 'npm test' } });
+  updates.tool({ toolCallId: 'b', kind: 'execute', title: 'sleep 600', status: 'pending' }, { asks: true });
+  updates.tool({ toolCallId: 'c', kind: 'other', title: 'browser_open', status: 'in_progress' });
+  expect(shown).toEqual(['execute npm test', 'execute sleep 600', 'browser_open']);
 });

@@ -130,7 +130,7 @@ test('an agent that is neither built in nor given a command is refused, with its
   const error = await loadConfig(folderWith({ [CONFIG_FILE]: config }), ['claude', 'codex']).catch((thrown) => thrown);
   expect(error.problems.map(({ line, hint }) => `${line} ${hint}`)).toEqual([
     '1 Did you mean "claude"?',
-    '2 Use one of claude, codex, mine, or set agents.other.command.',
+    '2 Use one of claude, codex, mine, or give agents.other a `command` or an `acp` line.',
     '4 Did you mean "codex"?',
   ]);
 });

@@ -153,7 +153,7 @@ async function examineAgent({ config, appRoot }: Project, name: string, roles: R
   const { version, login, problem } = await adapter.checkUp(appRoot);
   if (problem) return diagnose('fail', problem, `Check agents.${name} in ${CONFIG_FILE} against the agent's manual.`);
   const detail = `${version ?? 'version unknown'}, ${LOGIN_WORDS[login.state]} (${login.detail})`;
-  const agent = builtIn(name);
+  const agent = options.acp === undefined && builtIn(name);
   if (version && agent && isOlder(version, agent.leastVersion))
     return diagnose('fail', `${detail}; phase-run needs ${agent.leastVersion} or later`, howToUpgrade(agent));
   if (login.state === 'no') return diagnose(roles.length > 0 ? 'fail' : 'warn', detail, howToLogIn(name));

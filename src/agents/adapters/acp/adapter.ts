@@ -11,6 +11,7 @@ export function acpAdapter(name: string, line: string, options: AgentOptions): A
     reportsTokens: false,
     call: async (call, hooks) => (await import('./call.ts')).callAgent(command, call, hooks),
     checkUp: async (cwd) => (await import('./connection.ts')).checkConnection(command, cwd),
+    requireVersion: async (cwd, env) => (await import('./connection.ts')).requireConnection(name, command, cwd, env),
     mcpServers: async () => [],
   };
 }

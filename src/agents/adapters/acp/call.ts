@@ -38,7 +38,7 @@ export async function callAgent(
   let cancelled = false;
 
   function decide({ toolCall, options }: RequestPermissionRequest): RequestPermissionResponse {
-    const tool = updates.tool(toolCall);
+    const tool = updates.tool(toolCall, { asks: true });
     const reason = whyRefused(call, tool);
     if (reason) {
       refusal = `"${oneLine(tool.command ?? tool.title, 200)}" was refused: ${reason}.`;

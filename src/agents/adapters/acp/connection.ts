@@ -6,15 +6,19 @@ import {
   PROTOCOL_VERSION,
 } from '@agentclientprotocol/sdk';
 import type { AgentFailure } from '../../../model/records.ts';
+import { UserError } from '../../../system/errors.ts';
 import { isRecord, parseJson } from '../../../system/json.ts';
 import { runProcess } from '../../../system/process/run.ts';
-import type { ProcessResult, ProcessSpec } from '../../../system/process/spec.ts';
+import type { Env, ProcessResult, ProcessSpec } from '../../../system/process/spec.ts';
 import { oneLine } from '../../../system/text.ts';
 import type { CheckUp } from '../../check-up.ts';
 import { processFailure } from '../process.ts';
 import { AcpFailure, failureOf } from './failures.ts';
 
-const CHECK_TIMEOUT_MS = 30_000;
+const CHECK_TIMEOUT_MS = 60_000;
+
+/** A run checks its agents more than once, and an agent can take seconds to start. */
+const checked = new Map<string, Promise<CheckUp>>();
 
 /** It has a value or a failure, never both. */
 type Ending<T> = { value: T; failure?: undefined } | { value?: undefined; failure: AgentFailure };
@@ -77,8 +81,9 @@ export async function initialize(agent: ClientContext) {
 }
 
 /** Opens no conversation, so it leaves nothing in the agent's history. */
-export async function checkConnection(command: ProcessSpec['command'], cwd: string): Promise<CheckUp> {
-  const { value, failure } = await withAgent({ command, cwd, timeoutMs: CHECK_TIMEOUT_MS }, newClient(), initialize);
+export async function checkConnection(command: ProcessSpec['command'], cwd: string, env?: Env): Promise<CheckUp> {
+  const spec = { command, cwd, env, timeoutMs: CHECK_TIMEOUT_MS };
+  const { value, failure } = await withAgent(spec, newClient(), initialize);
   const login = { state: 'unknown', detail: 'ACP does not say' } as const;
   if (failure) {
     const cause = failure.kind === 'timeout' || failure.kind === 'no-result' ? 'no answer' : failure.detail;
@@ -86,4 +91,22 @@ export async function checkConnection(command: ProcessSpec['command'], cwd: stri
   }
   const { name = 'an agent', version = '' } = value.agentInfo ?? {};
   return { version: oneLine(`${name} ${version} over ACP`, 100), login };
+}
+
+/** Throws unless the agent answers the handshake, so that no other agent is paid first. Gives its version. */
+export async function requireConnection(
+  name: string,
+  command: ProcessSpec['command'],
+  cwd: string,
+  env?: Env,
+): Promise<string | null> {
+  const key = JSON.stringify(command);
+  const answer = checked.get(key) ?? checkConnection(command, cwd, env);
+  checked.set(key, answer);
+  const { version, problem } = await answer;
+  if (!problem) return version;
+  throw new UserError('agent', {
+    message: `The agent "${name}" cannot be used: ${problem}.`,
+    hint: `See that it is installed, and check agents.${name}.acp against its manual.`,
+  });
 }

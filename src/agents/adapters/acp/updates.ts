@@ -37,7 +37,7 @@ export class Updates {
   }
 
   /** Adds to what is known of a tool call. Each update holds only the fields that changed. */
-  tool(update: unknown): Tool {
+  tool(update: unknown, { asks = false } = {}): Tool {
     const { toolCallId, kind, title, status, rawInput, locations, content } = toolSchema.parse(update);
     const tool = this.#tools.get(toolCallId) ?? this.#begin(toolCallId);
     // OpenCode asks to read outside the project as `other`, having named the tool before.
@@ -47,11 +47,12 @@ export class Updates {
     const named = [...locations, ...content].flatMap(({ path }) => path ?? []);
     tool.paths = [...new Set([...tool.paths, ...named])];
 
+    // A shell call's path is only the folder that it runs in.
+    const subject = tool.command ?? (tool.kind === 'execute' ? undefined : tool.paths[0]);
     // A pending call may not have its input yet.
-    const described = status !== 'pending' || tool.command !== undefined || tool.paths.length > 0;
-    if (described && !this.#announced.has(tool)) {
+    if ((asks || status !== 'pending' || subject) && !this.#announced.has(tool)) {
       this.#announced.add(tool);
-      const line = `${tool.kind} ${tool.command ?? tool.paths[0] ?? tool.title}`;
+      const line = `${tool.kind === 'other' ? '' : tool.kind} ${subject ?? tool.title}`.trim();
       this.#hooks.onTool?.(line);
       this.#hooks.onActivity('tool', oneLine(line, 1000));
     }
