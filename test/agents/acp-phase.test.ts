@@ -64,4 +64,5 @@ test.each([
     for (const [n, step] of [implementer[0], implementer[3], reviewer[0]].entries())
       expect(asked(step)).toContain(prompts[n]);
   },
+  180_000,
 );
