@@ -53,6 +53,8 @@ export type FailureKind =
   | 'overflow'
   | 'lost-conversation'
   | 'budget'
+  /** The model, or its provider's filter, would not answer. */
+  | 'refusal'
   | 'crash'
   | 'timeout'
   | 'idle'

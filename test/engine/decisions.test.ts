@@ -10,6 +10,8 @@ test.each([
   [['no-result', 'no-result', 'no-result'], 'give-up'],
   [['crash'], 'fresh'],
   [['idle'], 'fresh'],
+  [['refusal'], 'fresh'],
+  [['refusal', 'refusal'], 'give-up'],
   [['timeout', 'crash'], 'give-up'],
   [['crash', 'no-result'], 'give-up'],
   [['overflow'], 'fresh'],

@@ -22,7 +22,7 @@ export interface Step {
   hang?: boolean;
   /** Break the connection in mid-stream. */
   cut?: boolean;
-  /** Why a Gemini reply ended. */
+  /** Why the reply ended, in its API's own word, such as `max_tokens` or `content_filter`. */
   finishReason?: string;
 }
 

@@ -7,8 +7,8 @@ import { claudeRefusals } from './claude-permissions.ts';
 import { addUsage, type Spending, spending, spendingFields } from './claude-usage.ts';
 import { fields, text } from './fields.ts';
 import { tail } from './process.ts';
-import { BY_STATUS } from './provider-errors.ts';
 import { reportRefusal } from './refusals.ts';
+import { BY_STATUS, providerFailure, statedCause } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
 const number = z.number().optional().catch(undefined);
@@ -21,11 +21,13 @@ const eventSchema = z.object({
   message: z.object({ content: z.array(content) }).catch({ content: [] }),
   error: text,
   attempt: number,
+  max_retries: number,
   error_status: number,
   rate_limit_info: z.object({ status: text, resetsAt: number }).optional().catch(undefined),
   is_error: z.boolean().catch(false),
   result: text,
   errors: z.array(z.string()).catch([]),
+  stop_reason: text,
   terminal_reason: text,
   api_error_status: number,
   ...spendingFields,
@@ -35,6 +37,7 @@ type ClaudeEvent = z.infer<typeof eventSchema>;
 const BY_ERROR = new Map<string | undefined, FailureKind>([
   ['authentication_failed', 'login'],
   ['oauth_org_not_allowed', 'login'],
+  ['cloud_credential_error', 'login'],
   ['billing_error', 'billing'],
   ['model_not_found', 'model'],
   ['rate_limit', 'overload'],
@@ -62,8 +65,12 @@ export function claudeReader(call: AgentCall, hooks: CallHooks): StreamReader {
         if (!event.parent_tool_use_id) apiError = event.error;
         if (!event.error) announce(event, call.cwd, hooks);
       } else if (event.subtype === 'api_retry' && BY_ERROR.get(event.error) === 'login') {
-        if ((event.attempt ?? 0) < LOGIN_TRIES) return;
-        failure = { kind: 'login', detail: `${event.error} (HTTP ${event.error_status ?? 401})` };
+        // After its last retry, the CLI says what is wrong in its own words.
+        if ((event.attempt ?? 0) < LOGIN_TRIES || event.attempt === event.max_retries) return;
+        failure = {
+          kind: 'login',
+          detail: `${event.error}${event.error_status ? ` (HTTP ${event.error_status})` : ''}`,
+        };
         control.stop();
       } else if (event.type === 'result') {
         for (const refusal of claudeRefusals(call, raw.permission_denials)) reportRefusal(call, hooks, refusal);
@@ -102,6 +109,7 @@ function classify(
   if (result.subtype === 'error_max_budget_usd') return { kind: 'budget', detail };
   if (result.errors.some((error) => error.startsWith('No conversation found')))
     return { kind: 'lost-conversation', detail };
+  if (result.stop_reason === 'refusal') return { kind: 'refusal', detail };
   if (reason === 'prompt_too_long' || reason === 'blocking_limit' || /^Prompt is too long/.test(detail)) {
     return { kind: 'overflow', detail };
   }
@@ -111,6 +119,7 @@ function classify(
     return { kind: 'usage-limit', detail, ...(limit.resetsAt ? { resetAt: limit.resetsAt * 1000 } : {}) };
   }
   if (limited && /^You.(?:ve hit your|re out of)|limit reached/.test(detail)) return { kind: 'usage-limit', detail };
+  if (statedCause(detail)) return providerFailure(detail);
   // With no status, the request never got an answer.
   const unreachable = status === 0 && (reason === 'api_error' || detail.startsWith('API Error'));
   const kind = BY_ERROR.get(apiError) ?? BY_STATUS[status] ?? (status >= 500 || unreachable ? 'overload' : 'crash');

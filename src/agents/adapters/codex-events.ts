@@ -8,6 +8,7 @@ import { usageSince } from './claude-usage.ts';
 import { count, text } from './fields.ts';
 import { tail } from './process.ts';
 import { reportRefusal } from './refusals.ts';
+import { statedCause } from './provider-errors.ts';
 import type { StreamReader } from './stream.ts';
 
 const itemSchema = z.object({
@@ -157,7 +158,7 @@ function describe(item: Item, cwd: string): string | undefined {
 
 /** Codex gives no error code: `message` is the text of its own `turn.failed` event, never the model's prose. */
 export function classifyCodexError(message: string, now: number): AgentFailure {
-  const kind = KINDS.find(([, pattern]) => pattern.test(message))?.[0] ?? 'crash';
+  const kind = statedCause(message) ?? KINDS.find(([, pattern]) => pattern.test(message))?.[0] ?? 'crash';
   const resetAt = kind === 'usage-limit' ? resetTime(message.toLowerCase(), now) : undefined;
   return { kind, detail: tail(message), ...(resetAt === undefined ? {} : { resetAt }) };
 }

@@ -73,6 +73,7 @@ export function opencodeReader(call: AgentCall, hooks: CallHooks): StreamReader 
         if (compacting) return;
         overflows = 0;
         reported = undefined;
+        if (part.reason === 'length') reported = { kind: 'no-result', detail: 'the reply reached the output limit' };
         if (part.reason !== 'stop') return;
         answer = said.join('\n');
         // A compaction also ends in `stop`, so this is final only if nothing follows.

@@ -2,7 +2,18 @@ import type { AgentFailure, FailureKind } from '../../model/records.ts';
 import { UNIT_MS } from '../../system/duration.ts';
 import { tail } from './process.ts';
 
+/** Causes that arrive under a status or an error code which says something else, whichever CLI passes them on. */
+const CAUSES: [RegExp, FailureKind][] = [
+  [/content.?filter|content.(?:management.)?policy|violat\w+ our usage polic|response was blocked due to/i, 'refusal'],
+  [/safeguards flagged|flagged for possible/i, 'refusal'],
+  [/(?:tokens|requests) per day/i, 'usage-limit'],
+  [/cloud_credential_error|(?:could not|failed to) load [\w ]{0,20}credentials|requires AWS credentials/i, 'login'],
+  [/security token included in the request is (?:expired|invalid)/i, 'login'],
+  // The reply reached the output limit. The conversation is sound, and a result block before the cut counts.
+  [/reason: max_output_tokens|output token maximum|truncated because it exceeded the token limit/i, 'no-result'],
+];
 const BY_WORDING: [RegExp, FailureKind][] = [
+  ...CAUSES,
   [/insufficient[_ ](?:quota|balance|credits)|credit balance|billing (?:account|is not)/i, 'billing'],
   [/usage.?limit|TerminalQuotaError|exhausted your (?:daily|capacity)|quota will reset/i, 'usage-limit'],
   [/context.(?:length|window)|prompt is too long|input token count.*exceeds/i, 'overflow'],
@@ -19,6 +30,11 @@ export const BY_STATUS: Record<number, FailureKind> = {
   429: 'overload',
 };
 const UNREACHABLE = /fetch failed|ECONN|ENOTFOUND|ETIMEDOUT|EAI_AGAIN|(?:cannot|unable to) connect|terminated/i;
+
+/** For an adapter with error codes of its own: the cause that overrules them, if the error's text states one. */
+export function statedCause(message: string): FailureKind | undefined {
+  return CAUSES.find(([wording]) => wording.test(message))?.[1];
+}
 
 /** A model provider's error, as a CLI passes it on. `evidence` is more of the same error, never the model's prose. */
 export function providerFailure(message: string, status = 0, evidence = ''): AgentFailure {

@@ -1,18 +1,19 @@
 // One reply in the wire format of each API. Each reports 1000 fresh and 200 cached input tokens, and 50 of output.
 
 export const APIS = [
-  { path: /\/messages/, vendor: 'anthropic', answer: messages },
+  // Bedrock's `invoke` streams in another format, so only its errors can be scripted.
+  { path: /\/messages|\/invoke/, vendor: 'anthropic', answer: messages },
   { path: /\/responses/, vendor: 'openai', answer: responses, streamsOverflow: true },
   { path: /chat\/completions/, vendor: 'openai', answer: chatCompletions },
   { path: /generateContent/i, vendor: 'gemini', answer: generateContent },
 ];
 
-function messages({ id, body, text, call, cut, send, json }) {
+function messages({ id, body, text, call, cut, send, json, finishReason }) {
   const blocks = [];
   if (text) blocks.push({ type: 'text', text });
   if (call) blocks.push({ type: 'tool_use', id: `toolu_${id}`, name: call.name, input: call.args });
   const usage = { input_tokens: 1000, cache_read_input_tokens: 200, cache_creation_input_tokens: 0, output_tokens: 50 };
-  const stop_reason = call ? 'tool_use' : 'end_turn';
+  const stop_reason = finishReason ?? (call ? 'tool_use' : 'end_turn');
   const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: body.model, stop_sequence: null };
   if (!body.stream) return json(200, { ...message, content: blocks, stop_reason, usage });
   send({
@@ -37,7 +38,7 @@ function messages({ id, body, text, call, cut, send, json }) {
   send({ type: 'message_stop' });
 }
 
-function responses({ id, body, text, call, cut, send }) {
+function responses({ id, body, text, call, cut, send, finishReason }) {
   const status = 'completed';
   const output = [];
   if (text) {
@@ -72,10 +73,11 @@ function responses({ id, body, text, call, cut, send }) {
     output_tokens_details: { reasoning_tokens: 0 },
     total_tokens: 1250,
   };
-  send({ type: 'response.completed', response: { id: `resp_${id}`, status, output, usage } });
+  const end = finishReason ? { status: 'incomplete', incomplete_details: { reason: finishReason } } : { status };
+  send({ type: `response.${end.status}`, response: { id: `resp_${id}`, ...end, output, usage } });
 }
 
-function chatCompletions({ id, body, text, call, cut, send }) {
+function chatCompletions({ id, body, text, call, cut, send, finishReason }) {
   const chunk = (delta, finish_reason = null, usage = undefined) =>
     send(
       {
@@ -102,7 +104,7 @@ function chatCompletions({ id, body, text, call, cut, send }) {
       ],
     });
   }
-  chunk({}, call ? 'tool_calls' : 'stop', {
+  chunk({}, finishReason ?? (call ? 'tool_calls' : 'stop'), {
     prompt_tokens: 1200,
     prompt_tokens_details: { cached_tokens: 200 },
     completion_tokens: 50,

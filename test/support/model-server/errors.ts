@@ -3,6 +3,8 @@ const soon = () => Math.floor(Date.now() / 1000) + 7200;
 const anthropic = (type, message) => ({ type: 'error', error: { type, message }, request_id: 'req_scripted' });
 const openai = (type, code, message, more) => ({ error: { type, code, message, param: null, ...more } });
 const gemini = (code, status, message, details) => ({ error: { code, status, message, details } });
+/** Bedrock's wording. */
+const DAILY_TOKENS = 'Too many tokens per day, please wait before trying again.';
 
 export const ERRORS = {
   anthropic: {
@@ -24,6 +26,7 @@ export const ERRORS = {
         'anthropic-ratelimit-unified-5h-reset': String(soon()),
       },
     ],
+    daily: () => [429, { message: DAILY_TOKENS }],
     quota: () => [
       400,
       anthropic(
@@ -58,6 +61,7 @@ export const ERRORS = {
         resets_at: soon() + 3 * 86400,
       }),
     ],
+    daily: () => [429, openai('rate_limit_error', null, DAILY_TOKENS)],
     longwait: () => [429, openai('tokens', 'rate_limit_exceeded', 'Rate limit reached'), { 'retry-after': '7200' }],
     quota: () => [
       429,
@@ -110,6 +114,16 @@ export const ERRORS = {
           '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
           violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel' }],
         },
+      ]),
+    ],
+    daily: () => [
+      429,
+      gemini(429, 'RESOURCE_EXHAUSTED', 'You exceeded your current quota. Please retry in 1.5s.', [
+        {
+          '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
+          violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel' }],
+        },
+        { '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: '1.5s' },
       ]),
     ],
     500: () => [500, gemini(500, 'INTERNAL', 'Internal error encountered.')],

@@ -1,5 +1,5 @@
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
-import type { AgentFailure } from '../../../model/records.ts';
+import type { AgentFailure, FailureKind } from '../../../model/records.ts';
 import { errorMessage } from '../../../system/errors.ts';
 import { tail } from '../process.ts';
 import { providerFailure } from '../provider-errors.ts';
@@ -7,6 +7,11 @@ import { providerFailure } from '../provider-errors.ts';
 const AUTH_REQUIRED = -32000;
 /** An HTTP status that opens the text, or is named as one. */
 const STATUS = /(?:^|(?:status|statusCode|code|details|HTTP|error)\W{1,4})([45]\d\d)\b/i;
+const BY_STOP_REASON: Partial<Record<StopReason, FailureKind>> = {
+  refusal: 'refusal',
+  max_tokens: 'no-result',
+  max_turn_requests: 'no-result',
+};
 
 /** A failure whose kind is already known. */
 export class AcpFailure extends Error {
@@ -31,6 +36,5 @@ export function failureOf(error: unknown): AgentFailure {
 /** The failure of a turn that left no answer. */
 export function unanswered(reason: StopReason): AgentFailure {
   if (reason === 'end_turn') return { kind: 'no-result', detail: 'no final message' };
-  const kind = reason === 'max_tokens' || reason === 'max_turn_requests' ? 'no-result' : 'crash';
-  return { kind, detail: `the agent stopped with "${reason}"` };
+  return { kind: BY_STOP_REASON[reason] ?? 'crash', detail: `the agent stopped with "${reason}"` };
 }
