@@ -54,7 +54,7 @@ export type FailureKind =
   | 'lost-conversation'
   | 'budget'
   /** The model, or its provider's filter, would not answer. */
-  | 'refusal'
+  | 'model-refusal'
   | 'crash'
   | 'timeout'
   | 'idle'

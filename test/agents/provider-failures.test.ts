@@ -27,6 +27,7 @@ const bedrock = (url) => ({
 test.each([
   [{ cli: 'claude' }, 'refusal', 'safeguards flagged'],
   [{ cli: 'codex' }, 'content_filter', 'content_filter'],
+  [{ cli: 'copilot' }, 'content_filter', ''],
   [{ cli: 'gemini' }, 'SAFETY', 'safety settings'],
   [{ cli: 'opencode' }, 'content_filter', 'content filter'],
   [{ cli: 'opencode', acp: 'opencode acp' }, 'content_filter', 'stopped with "refusal"'],
@@ -41,9 +42,11 @@ test.each([
   const outcome = await running.ended();
 
   expect(outcome).toExit(1);
-  expect(failures()).toMatchObject([{ kind: 'refusal' }, { kind: 'refusal' }]);
-  const [first, second] = events('call.finished').map(({ conversation }) => conversation.id);
-  expect(second).not.toBe(first);
+  expect(failures()).toMatchObject([{ kind: 'model-refusal' }, { kind: 'model-refusal' }]);
+  // A continued conversation would hold its prompt twice, or a follow-up.
+  const prompts = events('call.started').map(({ dir }) => rig.read(`${dir}/prompt.md`));
+  expect(prompts[1]).toContain('# Your unit: 1.1');
+  expect(model.requests.findLast(({ tools }) => tools.length > 0).text.split('# Your unit: 1.1')).toHaveLength(2);
   expect(outcome.output.replace(/\s+/g, ' ')).toMatch(
     new RegExp(`✗ The implementer .* got a refusal from its model.*${cause}.*Reword the task`),
   );
@@ -61,7 +64,7 @@ test('missing Bedrock credentials are a login failure, in the words of Claude Co
   ]);
 });
 
-test.each(['claude', 'opencode'])('"Too many tokens per day" is a usage limit for %s', async (cli) => {
+test.each(['claude', 'opencode', 'copilot'])('"Too many tokens per day" is a usage limit for %s', async (cli) => {
   const { rig, model, failures } = await setUp({ cli });
   if (cli === 'claude')
     Object.assign(rig.env, bedrock(model.url), { CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1', CLAUDE_CODE_MAX_RETRIES: '0' });

@@ -7,8 +7,8 @@ import { claudeRefusals } from './claude-permissions.ts';
 import { addUsage, type Spending, spending, spendingFields } from './claude-usage.ts';
 import { fields, text } from './fields.ts';
 import { tail } from './process.ts';
-import { reportRefusal } from './refusals.ts';
 import { BY_STATUS, providerFailure, statedCause } from './provider-errors.ts';
+import { reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const number = z.number().optional().catch(undefined);
@@ -109,7 +109,7 @@ function classify(
   if (result.subtype === 'error_max_budget_usd') return { kind: 'budget', detail };
   if (result.errors.some((error) => error.startsWith('No conversation found')))
     return { kind: 'lost-conversation', detail };
-  if (result.stop_reason === 'refusal') return { kind: 'refusal', detail };
+  if (result.stop_reason === 'refusal') return { kind: 'model-refusal', detail };
   if (reason === 'prompt_too_long' || reason === 'blocking_limit' || /^Prompt is too long/.test(detail)) {
     return { kind: 'overflow', detail };
   }

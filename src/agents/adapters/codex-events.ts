@@ -7,8 +7,8 @@ import type { AgentCall, CallHooks } from '../adapter.ts';
 import { usageSince } from './claude-usage.ts';
 import { count, text } from './fields.ts';
 import { tail } from './process.ts';
-import { reportRefusal } from './refusals.ts';
 import { statedCause } from './provider-errors.ts';
+import { reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const itemSchema = z.object({

@@ -39,6 +39,8 @@ const MAX_MESSAGE_LENGTH = 1024 * 1024;
 export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
   let id: string | undefined;
   let said = '';
+  /** The CLI cannot resume a conversation in which the model has not yet replied. */
+  let resumable = call.conversation !== undefined;
   let final: GeminiEvent | undefined;
   let lastError: string | undefined;
   let cutShort: AgentFailure | undefined;
@@ -52,6 +54,7 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
     read(raw, control) {
       if (final) return;
       const event = eventSchema.parse(raw);
+      resumable ||= event.role === 'assistant' || event.type === 'tool_use' || event.status === 'success';
       if (event.type === 'init') id = event.session_id;
       else if (event.type === 'message' && event.role === 'assistant') {
         said = (said + (event.content ?? '')).slice(-MAX_MESSAGE_LENGTH);
@@ -67,6 +70,10 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
           const remedy = use && remedyFor(call, subjectOf(use), event.error);
           if (remedy) reportRefusal(call, hooks, { tool: use.tool_name ?? '', target: subjectOf(use), remedy });
         }
+      } else if (event.type === 'error' && /^Agent execution blocked/.test(event.message ?? '')) {
+        // A hook makes it go on. What follows is a new message, not the rest of the block's last line.
+        endMessage();
+        said = '';
       } else if (event.type === 'error' && /^Loop detected|^Maximum session turns/i.test(event.message ?? '')) {
         // The result that follows says `success`.
         cutShort = { kind: 'crash', detail: tail(event.message ?? '') };
@@ -90,7 +97,7 @@ export function geminiReader(call: AgentCall, hooks: CallHooks): StreamReader {
         text: final && !failure ? said : undefined,
         failure,
         usage: usage(final),
-        ...(id ? { conversation: { id } } : {}),
+        ...(id && resumable ? { conversation: { id } } : {}),
       };
     },
   };

@@ -4,8 +4,11 @@ import { tail } from './process.ts';
 
 /** Causes that arrive under a status or an error code which says something else, whichever CLI passes them on. */
 const CAUSES: [RegExp, FailureKind][] = [
-  [/content.?filter|content.(?:management.)?policy|violat\w+ our usage polic|response was blocked due to/i, 'refusal'],
-  [/safeguards flagged|flagged for possible/i, 'refusal'],
+  [
+    /content.?filter|content.(?:management.)?policy|violat\w+ our usage polic|response was blocked due to/i,
+    'model-refusal',
+  ],
+  [/safeguards flagged|flagged for possible/i, 'model-refusal'],
   [/(?:tokens|requests) per day/i, 'usage-limit'],
   [/cloud_credential_error|(?:could not|failed to) load [\w ]{0,20}credentials|requires AWS credentials/i, 'login'],
   [/security token included in the request is (?:expired|invalid)/i, 'login'],

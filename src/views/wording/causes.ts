@@ -23,7 +23,7 @@ export const FAILURE_WORDS: Record<FailureKind, string> = {
   overflow: 'ran out of context',
   'lost-conversation': 'lost its conversation',
   budget: 'reached the budget',
-  refusal: 'got a refusal from its model',
+  'model-refusal': 'got a refusal from its model',
   crash: 'crashed',
   timeout: 'timed out',
   idle: 'went silent for too long',
@@ -128,7 +128,7 @@ function agentFix({ role, agent, failure: { kind, resetAt } }: FailedAgent, cast
       return 'Allow a longer silence with --idle-timeout.';
     case 'overflow':
       return 'Split the work, or use a model with a larger context.';
-    case 'refusal':
+    case 'model-refusal':
       return `Reword the task, or use another model, or another agent with ${otherAgent(role, casting)}.`;
     case 'no-result':
       return 'Its final message must end in the result block that its prompt describes.';

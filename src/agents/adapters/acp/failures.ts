@@ -8,7 +8,7 @@ const AUTH_REQUIRED = -32000;
 /** An HTTP status that opens the text, or is named as one. */
 const STATUS = /(?:^|(?:status|statusCode|code|details|HTTP|error)\W{1,4})([45]\d\d)\b/i;
 const BY_STOP_REASON: Partial<Record<StopReason, FailureKind>> = {
-  refusal: 'refusal',
+  refusal: 'model-refusal',
   max_tokens: 'no-result',
   max_turn_requests: 'no-result',
 };
