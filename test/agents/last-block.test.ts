@@ -81,6 +81,16 @@ test.each(
       ],
       seen: [HOOKED, 'A side reply.'],
     },
+    {
+      cli: 'copilot',
+      after: 'a tool call and the output limit',
+      steps: [
+        { text: FIRST, shell: `mkdir -p src/1.1 && echo 5 > ${FILE}` },
+        { text: BYE, finishReason: 'length' },
+        { text: BYE },
+      ],
+      seen: [FIRST],
+    },
     ...[undefined, 'opencode acp'].map((acp) => ({
       cli: 'opencode',
       acp,

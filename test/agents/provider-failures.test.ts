@@ -27,7 +27,7 @@ const bedrock = (url) => ({
 test.each([
   [{ cli: 'claude' }, 'refusal', 'safeguards flagged'],
   [{ cli: 'codex' }, 'content_filter', 'content_filter'],
-  [{ cli: 'copilot' }, 'content_filter', ''],
+  [{ cli: 'copilot' }, 'content_filter', 'content filtering'],
   [{ cli: 'gemini' }, 'SAFETY', 'safety settings'],
   [{ cli: 'opencode' }, 'content_filter', 'content filter'],
   [{ cli: 'opencode', acp: 'opencode acp' }, 'content_filter', 'stopped with "refusal"'],

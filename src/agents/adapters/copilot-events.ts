@@ -32,6 +32,8 @@ const modelSchema = lenient({ usage: lenient({ inputTokens: count, cacheReadToke
 
 /** Left alone, the CLI makes six tries, also at a limit that lasts for hours. */
 const TRIES = 3;
+/** The CLI's own sentence, which it sends as the model's message. No event tells of the refusal. */
+const FILTERED = 'The model returned no content because the response was blocked by content filtering.';
 
 /** GitHub's own `errorCode` and `errorType`, which say more than the status does. The first match counts. */
 const BY_CODE: [RegExp, FailureKind][] = [
@@ -59,7 +61,9 @@ export function copilotReader(
       const { type, data } = eventSchema.parse(raw);
       if (type === 'user.message') started = true;
       else if (type === 'assistant.turn_start') [said, answer] = [[], undefined];
-      else if (type === 'assistant.message') {
+      else if (type === 'assistant.message' && data.content === FILTERED) {
+        [answer, failure] = [undefined, { kind: 'model-refusal', detail: FILTERED }];
+      } else if (type === 'assistant.message') {
         [failure, tries] = [undefined, 0];
         if (data.content) {
           said.push(data.content);
