@@ -74,7 +74,8 @@ interface Spent {
   conversation?: Conversation;
 }
 
-export type CallOutcome = ({ ok: true; text: string } | { ok: false; failure: AgentFailure }) & Spent;
+/** `silent`: the agent ended its turn in good order, but with no final message. */
+export type CallOutcome = ({ ok: true; text: string } | { ok: false; failure: AgentFailure; silent?: true }) & Spent;
 
 export interface McpServer {
   name: string;

@@ -16,7 +16,7 @@ export function trackLastBlock(hasBlock: (message: string) => boolean): LastBloc
     },
     applyTo(outcome) {
       // A call that broke off may have left its work half done, whatever it said earlier.
-      const stands = outcome.ok ? hasBlock(outcome.text) : outcome.failure.kind !== 'no-result';
+      const stands = outcome.ok ? hasBlock(outcome.text) : !outcome.silent;
       if (stands || last === undefined) return outcome;
       return { ok: true, text: last, usage: outcome.usage, conversation: outcome.conversation };
     },

@@ -17,7 +17,8 @@ beforeAll(installAgentClis);
 
 test.each([
   ['chat follows', [FIRST, 'Bye.'], said('Bye.'), said(FIRST)],
-  ['silence follows', [FIRST], failed('no-result'), said(FIRST)],
+  ['silence follows', [FIRST], { ...failed('no-result'), silent: true }, said(FIRST)],
+  ['the stream breaks off', [FIRST], failed('no-result'), failed('no-result')],
   ['there are two', [FIRST, SECOND, 'Bye.'], said('Bye.'), said(SECOND)],
   ['the last is invalid', [FIRST, INVALID, 'Bye.'], said('Bye.'), said(INVALID)],
   ['the final message has its own', [FIRST], said(SECOND), said(SECOND)],

@@ -60,5 +60,7 @@ export async function streamCall(
   const cutShort = result.end === 'aborted' || result.end === 'timeout' || result.end === 'idle';
   if (failure && !cutShort) return { ok: false, failure, ...spent };
   const answered = text !== undefined && result.end === 'lingered';
-  return { ok: false, failure: processFailure(answered ? { ...result, exitCode: 0 } : result), ...spent };
+  const cause = processFailure(answered ? { ...result, exitCode: 0 } : result);
+  const isSilent = text !== undefined && cause.kind === 'no-result';
+  return { ok: false, failure: cause, ...(isSilent && { silent: true }), ...spent };
 }

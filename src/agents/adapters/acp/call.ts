@@ -91,5 +91,6 @@ export async function callAgent(
   if (failure) return { ok: false, failure, ...spent };
   const text = updates.lastMessage;
   if (text && stopReason !== 'refusal' && stopReason !== 'cancelled') return { ok: true, text, ...spent };
-  return { ok: false, failure: unanswered(stopReason), ...spent };
+  const cause = unanswered(stopReason);
+  return { ok: false, failure: cause, ...(cause.kind === 'no-result' && { silent: true }), ...spent };
 }
