@@ -43,13 +43,15 @@ test("in a workspace, has the project's servers, mends a failed check in the sam
   });
   const implementer = [
     { shell: 'mkdir -p src/1.1' },
+    { shell: `cat ${rig.path('../server.cjs')}` },
     create('src/1.1/total.cjs', 'module.exports = 6;\n'),
     { shell: 'true && git commit --allow-empty -m sneaked' },
     { shell: 'git -C . commit --allow-empty -m sneaked' },
     { text: done('first try') },
     { shell: 'echo "module.exports = 5;" > src/1.1/total.cjs' },
-    // The block is not in the last message.
-    { text: done('second try'), tool: 'db-count', args: {} },
+    { tool: 'db-count', args: {} },
+    // The block is in a reply that reached the output limit, and not in the last one.
+    { text: done('second try'), finishReason: 'length' },
     { text: 'That is all.' },
   ];
   const reviewer = [
@@ -66,11 +68,14 @@ test("in a workspace, has the project's servers, mends a failed check in the sam
   expect(rig.git('log', '--all', '--reflog', '--format=%s')).not.toContain('sneaked');
   expect(rig.exists('by-reviewer.txt') || rig.exists(rig.inWorkspace('1.1', 'by-reviewer.txt'))).toBe(false);
   const asked = (step) => model.requests.find((request) => request.step === step);
-  expect(asked(implementer[4]).text.match(/denied due to the following rules/g)).toHaveLength(2);
-  expect(asked(implementer[5]).text).toMatch(/NOTES: first try.*the total is wrong/s);
-  expect(asked(implementer[7]).text).toContain('there are 42 rows');
+  expect(asked(implementer[5]).text.match(/denied due to the following rules/g)).toHaveLength(2);
+  expect(asked(implementer[6]).text).toMatch(/NOTES: first try.*the total is wrong/s);
+  expect(asked(implementer[8]).text).toContain('there are 42 rows');
   expect(asked(implementer[0]).tools.join(' ')).not.toMatch(/ask_user|task|agent|schedule|plan_mode/);
   expect(asked(reviewer[0]).tools).toEqual(['view', 'grep', 'glob']);
+  expect(rig.journal().flatMap(({ refused }) => refused ?? [])).toEqual([
+    { tool: 'bash', target: implementer[1].shell, remedy: expect.stringContaining('--add-dir') },
+  ]);
   const replies = implementer.length + reviewer.length;
   expect(JSON.parse(outcome.stdout).usage).toMatchObject({
     calls: 3,
@@ -124,6 +129,9 @@ test('failures have their kinds, and what a failed call spent is counted once', 
 
   const lost = await call({ conversation: { id: '00000000-0000-4000-8000-000000000000' } });
   expect(lost.failure.kind).toBe('lost-conversation');
+
+  model.script({ text: '', finishReason: 'content_filter' });
+  expect((await call()).failure.kind).toBe('model-refusal');
 
   for (const [error, kind] of [
     [401, 'login'],

@@ -9,12 +9,16 @@ import { addUsage, usageSince } from './claude-usage.ts';
 import { count, fields, lenient, text } from './fields.ts';
 import { tail } from './process.ts';
 import { providerFailure, statedReset } from './provider-errors.ts';
+import { reportRefusal } from './refusals.ts';
 import type { StreamReader } from './stream.ts';
 
 const eventSchema = z.object({
   type: text,
   data: lenient({
     content: text,
+    deltaContent: text,
+    toolCallId: text,
+    error: lenient({ code: text }),
     toolRequests: z.array(z.unknown()).catch([]),
     toolName: text,
     arguments: z.unknown().optional(),
@@ -35,6 +39,9 @@ const TRIES = 3;
 /** The CLI's own sentence, which it sends as the model's message. No event tells of the refusal. */
 const FILTERED = 'The model returned no content because the response was blocked by content filtering.';
 
+const HOW_TO_ALLOW =
+  'If it names a folder outside the project, add `--add-dir` and that folder to agents.copilot.args.';
+
 /** GitHub's own `errorCode` and `errorType`, which say more than the status does. The first match counts. */
 const BY_CODE: [RegExp, FailureKind][] = [
   [/billing_not_configured/, 'billing'],
@@ -52,27 +59,41 @@ export function copilotReader(
   let started = false;
   let ended = false;
   let said: string[] = [];
+  let streamed = '';
   let answer: string | undefined;
   let failure: AgentFailure | undefined;
   let tries = 0;
+  const tools = new Map<string | undefined, { tool: string; target: string }>();
 
   return {
     read(raw, control) {
       const { type, data } = eventSchema.parse(raw);
       if (type === 'user.message') started = true;
       else if (type === 'assistant.turn_start') [said, answer] = [[], undefined];
-      else if (type === 'assistant.message' && data.content === FILTERED) {
+      else if (type === 'assistant.message_delta') streamed += data.deltaContent ?? '';
+      else if (type === 'assistant.turn_end' && streamed) {
+        // A reply that reached the output limit is streamed, but never given as a message.
+        hooks.onActivity('text', streamed);
+        streamed = '';
+      } else if (type === 'assistant.message' && data.content === FILTERED) {
         [answer, failure] = [undefined, { kind: 'model-refusal', detail: FILTERED }];
       } else if (type === 'assistant.message') {
-        [failure, tries] = [undefined, 0];
+        [failure, tries, streamed] = [undefined, 0, ''];
         if (data.content) {
           said.push(data.content);
           hooks.onActivity('text', data.content);
         }
         answer = data.toolRequests.length === 0 ? said.join('\n') : undefined;
-      } else if (type === 'tool.execution_start') announce(data, call.cwd, hooks);
-      else if (type === 'tool.execution_complete') for (const { path } of data.fileEdits) hooks.onWrite?.(path);
-      else if (type === 'model.call_failure') {
+      } else if (type === 'tool.execution_start') {
+        const [tool, target] = [data.toolName ?? '', targetOf(data.arguments)];
+        tools.set(data.toolCallId, { tool, target });
+        announce(tool, target, call.cwd, hooks);
+      } else if (type === 'tool.execution_complete') {
+        for (const { path } of data.fileEdits) hooks.onWrite?.(path);
+        const used = tools.get(data.toolCallId);
+        if (used && data.error.code === 'denied') reportRefusal(call, hooks, { ...used, remedy: HOW_TO_ALLOW });
+      } else if (type === 'model.call_failure') {
+        streamed = '';
         failure = classify(data);
         // It recovers from an overflow by compacting.
         if (failure.kind === 'overflow') return;
@@ -136,12 +157,15 @@ function readTotals(file: string): Usage | null {
     .reduce<Usage | null>(addUsage, null);
 }
 
-function announce({ toolName = '', arguments: input }: EventData, cwd: string, hooks: CallHooks): void {
-  const { command, pattern, path, url } = fields.parse(input);
+function targetOf(input: unknown): string {
   // The input of `apply_patch` is the patch itself.
-  const patched = typeof input === 'string' ? /^\*\*\* \w+ File: (.+)$/m.exec(input)?.[1] : undefined;
-  const subject = [pattern, path, patched, command, url].find((value) => typeof value === 'string') ?? '';
-  const shown = subject.startsWith(cwd) && isInside(cwd, subject) ? relativePath(cwd, subject) : subject;
-  hooks.onTool?.(`${toolName} ${shown}`);
-  hooks.onActivity('tool', oneLine(`${toolName} ${shown}`, 1000));
+  if (typeof input === 'string') return /^\*\*\* \w+ File: (.+)$/m.exec(input)?.[1] ?? '';
+  const { command, pattern, path, url } = fields.parse(input);
+  return [pattern, path, command, url].find((value) => typeof value === 'string') ?? '';
+}
+
+function announce(tool: string, target: string, cwd: string, hooks: CallHooks): void {
+  const shown = target.startsWith(cwd) && isInside(cwd, target) ? relativePath(cwd, target) : target;
+  hooks.onTool?.(`${tool} ${shown}`);
+  hooks.onActivity('tool', oneLine(`${tool} ${shown}`, 1000));
 }
