@@ -1,10 +1,10 @@
-import type { Finding, Refusal } from '../model/records.ts';
+import type { Finding, GateResult, Refusal } from '../model/records.ts';
 import { unitModules } from '../model/unit.ts';
 import { oneLine } from '../system/text.ts';
 import { finding } from './findings.ts';
 import type { Gate, Work } from './gate.ts';
 
-/** A failure gets no further attempt if the implementer was refused something that it needs: it would be refused again. */
+/** A failure that comes from a refused tool call gets no further attempt: the call would be refused again. */
 export function finalIfRefused(verify: Gate): Gate {
   return {
     name: verify.name,
@@ -13,7 +13,11 @@ export function finalIfRefused(verify: Gate): Gate {
       if (result?.status !== 'FAIL') return result;
       const refused = input.work
         .filter(({ unit }) => result.affected.includes(unit.id))
-        .flatMap((work) => neededRefusals(work, result.changed).map((refusal) => refusalFinding(work, refusal)));
+        .flatMap((work) =>
+          neededRefusals(work, result.changed)
+            .filter((refusal) => explainsFailure(refusal, result))
+            .map((refusal) => refusalFinding(work, refusal)),
+        );
       return refused.length > 0 ? { ...result, final: true, findings: [...refused, ...result.findings] } : result;
     },
   };
@@ -24,7 +28,7 @@ export function neededRefusals(
   { unit, refused = [], refusedBefore = [] }: Pick<Work, 'unit' | 'refused' | 'refusedBefore'>,
   changed: string[],
 ): Refusal[] {
-  const inTasks = unit.tasks.flatMap(({ text }) => words(text)).filter((word) => /[./]/.test(word));
+  const inTasks = unit.tasks.flatMap(({ text }) => words(text)).filter(isPathOrUrl);
   const unchanged = [...unitModules(unit).flatMap(words), ...inTasks].filter(
     (named) => !changed.some((path) => hasPart(path, named)),
   );
@@ -33,6 +37,22 @@ export function neededRefusals(
       words(target).some((word) => unchanged.some((named) => hasPart(word, named))) ||
       refusedBefore.some((earlier) => earlier.target === target),
   );
+}
+
+/** Nothing was built, or a blocking finding names what was refused. Any other failure may be mended by a retry. */
+export function explainsFailure(
+  { target }: Refusal,
+  { changed, findings }: Pick<GateResult, 'changed' | 'findings'>,
+): boolean {
+  if (changed.length === 0) return true;
+  const failures = JSON.stringify(findings.filter(({ blocking }) => blocking));
+  return words(target).some(
+    (word) => isPathOrUrl(word) && !changed.some((path) => hasPart(path, word)) && failures.includes(word),
+  );
+}
+
+function isPathOrUrl(word: string): boolean {
+  return /[./]/.test(word);
 }
 
 /** Without the quotes and punctuation around them. */

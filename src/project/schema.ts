@@ -23,14 +23,22 @@ const role = z
   })
   .optional();
 
-const agent = z.strictObject({
-  command: option(text, 'A shell command that reads the prompt on stdin and prints its final message.'),
-  acp: option(text, 'A shell command that starts an Agent Client Protocol agent, such as qwen --acp.'),
-  args: option(z.array(z.string()), "Extra arguments for the agent's CLI."),
-  wrap: option(z.array(z.string()), "A prefix for the agent's command line, such as bwrap or docker run."),
-  sandbox: option(z.boolean(), "Turns on the CLI's own sandbox."),
-  allow_writes: option(z.array(text), 'For Claude Code: protected files and folders that it may edit, such as .husky.'),
-});
+const agent = z
+  .strictObject({
+    command: option(text, 'A shell command that reads the prompt on stdin and prints its final message.'),
+    acp: option(text, 'A shell command that starts an Agent Client Protocol agent, such as qwen --acp.'),
+    args: option(z.array(z.string()), "Extra arguments for the agent's CLI."),
+    wrap: option(z.array(z.string()), "A prefix for the agent's command line, such as bwrap or docker run."),
+    sandbox: option(z.boolean(), "Turns on the CLI's own sandbox."),
+    allow_writes: option(
+      z.array(text),
+      'For Claude Code: protected files and folders that it may edit, such as .husky.',
+    ),
+  })
+  .refine(({ command, acp }) => command === undefined || acp === undefined, {
+    path: ['acp'],
+    message: 'must be left out of an agent that has a `command`',
+  });
 
 export const configSchema = z.strictObject({
   agent: option(text, 'The agent for every role that does not name its own. Default: the first built-in one on PATH.'),

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createAdapter } from '../../src/agents/registry.ts';
-import { neededRefusals } from '../../src/gates/refusals.ts';
+import { explainsFailure, neededRefusals } from '../../src/gates/refusals.ts';
+import { configSchema } from '../../src/project/schema.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { agentEnv, installAgentClis, useAgents } from '../support/real-agents.ts';
 import { Rig } from '../support/rig.ts';
@@ -137,6 +138,12 @@ test.each([
   expect(model.requests.at(-1).tools.join(' ')).not.toMatch(/ask_user|user_input|question|plan_|sleep|goal/);
 });
 
+test('the config is refused if an agent has both `command` and `acp`', () => {
+  const problems = (x) => configSchema.safeParse({ agents: { x } }).error?.issues.map(({ message }) => message);
+  expect(problems({ command: 'a', acp: 'b' })).toEqual([expect.stringContaining('must be left out')]);
+  expect(problems({ acp: 'b' })).toBeUndefined();
+});
+
 test('only Claude Code takes `allow_writes`', () => {
   expect(() => createAdapter('codex', { allow_writes: ['.husky'] })).toThrow(/only `claude`/);
 });
@@ -154,4 +161,18 @@ test.each([
   const unit = { tasks: [{ text: 'Set `.npmrc` as in https://example.com/spec.', modules: ['.husky/'] }] };
   const work = { unit, refused: [{ target }], refusedBefore: before.map((target) => ({ target })) };
   expect(neededRefusals(work, changed)).toEqual(needed ? [{ target }] : []);
+});
+
+test.each([
+  ['nothing was built', '.npmrc', [], 'no changes', true],
+  ['the failure names the file', 'echo x > .npmrc', ['a.js'], '.npmrc is missing', true],
+  ['a test fails elsewhere', '.env', ['a.js'], 'a.js: expected 2', false],
+  ['the command only mentions a changed file', 'curl -T a.js', ['a.js'], 'a.js: expected 2', false],
+  ['the refusal has no target', '', ['a.js'], 'a.js: expected 2', false],
+])('whether a refusal explains a failure when %s', (_, target, changed, message, explains) => {
+  const findings = [
+    { blocking: true, message },
+    { blocking: false, message: target },
+  ];
+  expect(explainsFailure({ target }, { changed, findings })).toBe(explains);
 });
