@@ -35,9 +35,10 @@ const agent = z
       'For Claude Code: protected files and folders that it may edit, such as .husky.',
     ),
   })
-  .refine(({ command, acp }) => command === undefined || acp === undefined, {
-    path: ['acp'],
-    message: 'must be left out of an agent that has a `command`',
+  .superRefine(({ command, acp }, context) => {
+    const message = 'must be left out of an agent that has a `command`';
+    if (command !== undefined && acp !== undefined)
+      context.addIssue({ code: 'custom', path: ['acp'], input: acp, message });
   });
 
 export const configSchema = z.strictObject({
