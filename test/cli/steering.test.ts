@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { featureFiles } from '../support/feature.ts';
-import { Rig, until } from '../support/rig.ts';
+import { isRunning, Rig, until } from '../support/rig.ts';
 import { STEPS } from '../support/step-plan.ts';
 import { backlog, ticked } from '../workflows/queue/backlog.ts';
 
@@ -50,7 +50,7 @@ test.each([['--no-isolate'], ['--isolate']])('%s: a run is given notes, a skip a
   expect(rig.git('status', '--porcelain')).toBe('');
   expect(rig.exists('src/4.2')).toBe(false);
   expect(rig.git('diff', '--name-only', 'HEAD...phase-run/parked/4.2')).toMatch(/^src\/4\.2\/[^\n]+$/);
-  expect(() => process.kill(pid, 0)).toThrow();
+  expect(isRunning(pid)).toBe(false);
   expect(requests(rig).map(({ request }) => request.kind)).toEqual(['note', 'skip', 'note', 'stop']);
   expect((await rig.cli('note', '4.1', 'again')).output).toContain('4.1 has nothing left to build');
 

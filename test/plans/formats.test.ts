@@ -34,6 +34,6 @@ test('a PRD with no tasks is a plan only when there is no other', () => {
 
 test('every phase with two files is an error', () => {
   const files = ['1-A', '1-B', '2-A', '2-B'].map((name) => [`docs/phases/Phase-${name}.md`, sprint(`${name[0]}.1`)]);
-  const { errors } = readPlans(rootsOf(workspace(Object.fromEntries(files))));
+  const { errors } = readPlans({ ...rootsOf(workspace(Object.fromEntries(files))), config: {} });
   expect(errors.map(({ message }) => message.split(':')[0])).toEqual(['Phase 1 has 2 files', 'Phase 2 has 2 files']);
 });

@@ -157,9 +157,15 @@ test('the run log has no line for the commit gate', () => {
 });
 
 test.each([
-  ['a short diff', {}, '+a\r✓ Forged\n', '  │ +a ✓ Forged', ['accept', 'park', 'stop']],
-  ['a long diff', {}, '+a\n'.repeat(230), '30 more lines\n  The whole diff: a.patch', ['accept', 'park', 'stop']],
-  ['a failed agent', { failure: crash }, '', 'segfault', ['park', 'stop']],
+  ['a short diff', {}, '+a\r✓ Forged\n', '  │ +a ✓ Forged', ['accept', 'send-back', 'park', 'stop']],
+  [
+    'a long diff',
+    {},
+    '+a\n'.repeat(230),
+    '30 more lines\n  The whole diff: a.patch',
+    ['accept', 'send-back', 'park', 'stop'],
+  ],
+  ['a failed agent', { failure: crash }, '', 'segfault', ['send-back', 'park', 'stop']],
 ])('an approval with %s', (_, more, diff, part, answers) => {
   const question = {
     ...{ kind: 'approval', unit: 'T-015', title: 'Mail', patch: `${the.ROOT}/a.patch` },

@@ -58,9 +58,9 @@ export async function streamCall(
     return { ok: true, text, ...spent };
   // A CLI that is told to stop may report that as an error of its own.
   const cutShort = result.end === 'aborted' || result.end === 'timeout' || result.end === 'idle';
-  if (failure && !cutShort) return { ok: false, failure, ...spent };
+  const reported = cutShort ? undefined : failure;
   const answered = text !== undefined && result.end === 'lingered';
-  const cause = processFailure(answered ? { ...result, exitCode: 0 } : result);
-  const isSilent = text !== undefined && cause.kind === 'no-result';
+  const cause = reported ?? processFailure(answered ? { ...result, exitCode: 0 } : result);
+  const isSilent = cause.kind === 'no-result' && (reported !== undefined || text !== undefined);
   return { ok: false, failure: cause, ...(isSilent && { silent: true }), ...spent };
 }
