@@ -39,6 +39,9 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+// A worker bundles this file for Temporal's sandbox when it starts.
+const workflows = await transform(readFileSync(join(root, 'src/remote/workflows.ts'), 'utf8'), { loader: 'ts' });
+writeFileSync(join(outdir, 'temporal-workflows.js'), workflows.code);
 // The tests and benchmarks build into folders that the project's package.json does not cover.
 writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }\n');
 

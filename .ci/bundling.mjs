@@ -7,8 +7,8 @@ export const bundling = {
   // Each lazy import becomes its own chunk, so a command loads only the libraries that it uses.
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
-  // It finds its own files at run time, and is the package's one dependency.
-  external: ['playwright-core'],
+  // Playwright finds its own files at run time, and is the package's one dependency. Temporal is optional.
+  external: ['playwright-core', '@temporalio/*'],
   // Its default entry is UMD, whose imports a bundler cannot follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // The CommonJS libraries in the bundle call require(), which an ES module lacks.

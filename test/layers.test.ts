@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 /** From the top down. A folder may import only from those after it, so folders can form no cycle. */
 const LAYERS = [
-  ...['cli', 'views', 'commands', 'workflows', 'publish', 'engine', 'gates', 'workspace', 'agents'],
+  ...['cli', 'views', 'commands', 'workflows', 'publish', 'engine', 'remote', 'gates', 'workspace', 'agents'],
   ...['state', 'journal', 'plans', 'git', 'project', 'system', 'model'],
 ];
 const IMPORT = /(?:\bfrom|\bimport|\bimport\s*\(|\brequire\s*\()\s*['"]([^'"\s]+)['"]/g;

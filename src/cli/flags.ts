@@ -29,6 +29,11 @@ export interface SharedFlags {
   yes?: boolean;
   json?: boolean;
   verbose?: boolean;
+  /** The server's address. False is `--no-temporal`. */
+  temporal?: string | false;
+  repo?: string;
+  namespace?: string;
+  taskQueue?: string;
   /** The folder to run in; the default is the current one. */
   cwd?: string;
   /** Set once the run's worktree is ready and `cwd` is in it: that worktree's environment. */
@@ -93,6 +98,28 @@ export function withVerifyFlags(command: Command): Command {
       .option('--prove', 'run new and changed tests on the source as it was, where one should fail')
       .option('--no-prove', 'do not, whatever the config says'),
   );
+}
+
+/** The flags that a run and its workers must agree on. `effect` says what --temporal does for this command. */
+export function withTemporalFlags(command: Command, effect: string): Command {
+  return command
+    .option('--temporal <address>', effect, hostAndPort)
+    .option('--repo <url>', 'the git remote that trees travel through, uncommitted work included')
+    .option('--namespace <name>', 'the Temporal namespace (default: TEMPORAL_NAMESPACE, else default)')
+    .option('--task-queue <name>', 'the Temporal task queue (default: phase-run)');
+}
+
+/** For a command whose units can be built on workers. */
+export function withWorkerFlags(command: Command): Command {
+  return withTemporalFlags(command, "build on this Temporal server's workers; implies --isolate").option(
+    '--no-temporal',
+    'build on this machine, whatever the config says',
+  );
+}
+
+function hostAndPort(text: string): string {
+  if (/^[^\s/]+:\d+$/.test(text)) return text;
+  throw new InvalidArgumentError('Give the host and the port, such as localhost:7233.');
 }
 
 /** The shared flags for a command that calls an agent and runs no gate. */

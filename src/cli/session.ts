@@ -39,6 +39,7 @@ import { printSchedules } from './dry-run.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import { type SharedFlags, settingsFrom } from './flags.ts';
 import { hasRecords, type Location, locate, projectOptions } from './location.ts';
+import { onAnyWorkers } from './remote.ts';
 import { agentOverrides, agentsFrom } from './role-agents.ts';
 import { trapSignals } from './signals.ts';
 import { watchingUserConfig } from './user-config-watch.ts';
@@ -57,6 +58,8 @@ export interface Session extends CommandViews {
   phases?: boolean;
   /** It neither calls an agent nor judges work. */
   callsNoAgent?: boolean;
+  /** Its isolated jobs go to workers, if the flags or the config name a Temporal server. */
+  usesWorkers?: boolean;
   /** The caller holds the tree's lock already. */
   isLocked?: boolean;
   /** What `--dry-run` prints. */
@@ -92,10 +95,14 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     if (lock?.tookOverFrom) run.emit({ type: 'notice', notice: { kind: 'lock-taken-over', pid: lock.tookOverFrom } });
     if (!location.repo) run.emit({ type: 'notice', notice: { kind: 'outside-git' } });
     await recoverGuards(run);
-    return await reportKilledChecks(run)
-      .then(() => (wanted.handlesLandings ? undefined : recoverLandings(run)))
-      .then(() => (wanted.callsNoAgent ? wanted.work(run) : watchingUserConfig(run, () => wanted.work(run))))
-      .then(close, (error: unknown) => close(endingOf(error), error));
+    const work = async (): Promise<Ending> => {
+      await reportKilledChecks(run);
+      if (!wanted.handlesLandings) await recoverLandings(run);
+      return wanted.callsNoAgent ? wanted.work(run) : watchingUserConfig(run, () => wanted.work(run));
+    };
+    return await (wanted.usesWorkers ? onAnyWorkers(run, flags, work) : work()).then(close, (error: unknown) =>
+      close(endingOf(error), error),
+    );
   } finally {
     signals.release();
     lock?.release();

@@ -1,5 +1,6 @@
 import type { Ending } from '../model/endings.ts';
 import type { JobSpec } from '../model/job.ts';
+import { releaseRef } from './executors/remote-job.ts';
 import { closeJob, suspendJob } from './job/close.ts';
 import { runJob } from './job/run-job.ts';
 import { prepareJob, startJob } from './job/start.ts';
@@ -111,7 +112,7 @@ async function carryOut(
     if (error instanceof Halt) noteStop(job, error.ending);
     throw error;
   } finally {
-    if (job.checkout) await releaseWorkspace(run, job.run, job.state);
+    if (job.checkout) await Promise.all([releaseWorkspace(run, job.run, job.state), releaseRef(job)]);
   }
 }
 

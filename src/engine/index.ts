@@ -15,6 +15,9 @@ export { installIfStale, noteStaleDependencies } from './checks/dependencies.ts'
 export { currentChecks } from './checks/project-checks.ts';
 export { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from './checks/saved-work.ts';
 export { coordinate, type EndedJob, type JobSequence, oneAtATime, type Workflow } from './coordinator.ts';
+export { withWorkers } from './executors/remote-run.ts';
+export type { WorkerHost } from './executors/worker/host.ts';
+export { runTask } from './executors/worker/task.ts';
 export { recoverGuards, watchEdits } from './guards/guards.ts';
 export { recoverPlan, recoverSettings } from './guards/plan/guard.ts';
 export { guardAlso } from './guards/plan/guarded-files.ts';

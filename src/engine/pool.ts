@@ -1,10 +1,11 @@
-import type { Repo } from '../git/repo.ts';
+import { type Repo, treeOf } from '../git/repo.ts';
 import type { Base, CheckoutState } from '../model/records.ts';
 import type { JobState } from '../state/job-state.ts';
 import { isolatedJobs } from '../state/state.ts';
 import { Pool } from '../workspace/pool/pool.ts';
 import { submoduleEdits } from '../workspace/submodules.ts';
 import type { Contents, Workspace, WorkspacePool } from '../workspace/workspace.ts';
+import { withheldPaths } from './executors/withheld.ts';
 import type { Run } from './run.ts';
 
 /** The pool of the checkout that `run` works in. */
@@ -14,10 +15,14 @@ export function poolOf(run: Run): WorkspacePool {
   return run.cache.pool;
 }
 
-/** The checkout as it is now. Call it within `inCheckout`, so that no landing is half written. */
-export async function readCheckout({ tree, state }: Run): Promise<CheckoutState & Pick<Base, 'operation'>> {
+/** The checkout as it is now, less what must not go to the run's workers. Call it within `inCheckout`, so that no landing is half written. */
+export async function readCheckout(run: Run): Promise<CheckoutState & Pick<Base, 'operation'>> {
+  const { tree, state, workers } = run;
   const { start, head, branch, operation } = (await tree.openBase()).base;
-  return { tree: start, head, branch, operation, landings: state.landings.length };
+  const withheld = workers ? await withheldPaths(run, { tree: start, head }) : [];
+  const files =
+    withheld.length > 0 ? await tree.overlay(start, await treeOf(tree.repo as Repo, head), withheld) : start;
+  return { tree: files, head, branch, operation, landings: state.landings.length };
 }
 
 /** Takes a workspace that holds these files. Says once of each edit in a submodule that it is not among them. */
@@ -30,14 +35,10 @@ export async function acquireWorkspace(checkout: Run, contents: Contents): Promi
   return poolOf(checkout).acquire(contents);
 }
 
-/** Runs a task in an idle workspace that holds these files, or else the checkout as it is now. */
-export async function inSpareWorkspace<T>(
-  run: Run,
-  contents: Contents | null,
-  task: (there: Run) => Promise<T>,
-): Promise<T> {
+/** Runs a task in an idle workspace that holds these files. */
+export async function inSpareWorkspace<T>(run: Run, contents: Contents, task: (there: Run) => Promise<T>): Promise<T> {
   const pool = poolOf(run);
-  const workspace = await acquireWorkspace(run, contents ?? (await pool.inCheckout(() => readCheckout(run))));
+  const workspace = await acquireWorkspace(run, contents);
   try {
     return await task({ ...run, ...workspace });
   } finally {

@@ -6,12 +6,13 @@ import type { Emit } from '../model/events.ts';
 import type { JobId } from '../model/job.ts';
 import type { Budget, Role } from '../model/records.ts';
 import type { Implementer } from '../model/unit.ts';
+import type { Workers } from '../remote/workers.ts';
 import type { JobState } from '../state/job-state.ts';
 import type { State } from '../state/state.ts';
 import type { Clock } from '../system/clock.ts';
 import { digest } from '../system/hash.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { Steering } from './steering.ts';
+import type { JobSteering } from './steering.ts';
 
 export { Halt } from './halt.ts';
 
@@ -59,7 +60,11 @@ export interface Host {
   otherStops: unknown[];
   emit: Emit;
   ask: Ask;
-  steering: Steering;
+  steering: JobSteering;
+  /** Set under --temporal. Isolated jobs and the checks of other trees then run there. */
+  workers?: Workers;
+  /** Set on a worker. It reports what is done, and takes in the user's notes. */
+  betweenSteps?(): Promise<void>;
   /** The role's agent, then its fallbacks. `named` is what a unit asks for. */
   agentsFor(role: Role, named?: Implementer): [Agent, ...Agent[]];
 }

@@ -24,6 +24,8 @@ interface Parts {
   interrupt(): void;
 }
 
+export type JobSteering = Pick<Steering, 'stopping' | 'skipping' | 'skippedIn' | 'receive'>;
+
 /** Moves the user's requests from the inbox into the journal, and signals to whatever they break off. */
 export class Steering {
   private readonly parts: Parts;

@@ -1,8 +1,11 @@
 import { extname } from 'node:path';
+import { type Repo, treeOf } from '../git/repo.ts';
+import { listChanges } from '../git/snapshots/diff.ts';
 import type { Finding } from '../model/records.ts';
+import { changedTexts } from './changed-texts.ts';
 import { finding } from './findings.ts';
 import type { FileChange } from './integrity/flag.ts';
-import type { Ownership } from './ownership.ts';
+import { Ownership } from './ownership.ts';
 
 interface Hit {
   rule: string;
@@ -35,6 +38,21 @@ export async function secretFindings(files: FileChange[], ownership: Ownership):
     }
   }
   return [...findings.values()];
+}
+
+/** The credentials that a commit adds. A merge adds only what none of its parents had. */
+export async function credentialsAddedBy(repo: Repo, commit: string, parents: string[]): Promise<Finding[]> {
+  const nobody = new Ownership([], repo.root, repo.root);
+  const sides = parents.length > 0 ? parents : [await treeOf(repo, null)];
+  const changes = await Promise.all(sides.map((side) => listChanges(repo, side, commit)));
+  const paths = changes.map((side) => new Set(side.map(({ path }) => path)));
+  let found: Finding[] | undefined;
+  for (const side of changes) {
+    const own = side.filter(({ path }) => paths.every((other) => other.has(path)));
+    const here = await secretFindings(await changedTexts(repo, own), nobody);
+    found = here.filter(({ file, line }) => found?.some((one) => one.file === file && one.line === line) ?? true);
+  }
+  return found ?? [];
 }
 
 /**

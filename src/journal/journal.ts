@@ -30,7 +30,7 @@ export interface Journal {
 
 /** Ids, paths and digests are never masked, since a resume needs their exact values. */
 const EXACT = new Set(
-  'type kind run ts placement rebase batch wave job call key id unit units affected base guarded tree start path root treeRoot cwd dir log file files screenshots branch commit head from to changed wrote hidden nested ignoreRules leftovers buildFiles ref paths conversation commands journal uncommitted withUncommitted'.split(
+  'type kind run ts worker placement rebase batch wave job call key id unit units affected base guarded tree start path root treeRoot cwd dir log file files screenshots branch commit head from to changed wrote hidden nested ignoreRules leftovers buildFiles ref paths conversation commands journal uncommitted withUncommitted'.split(
     ' ',
   ),
 );

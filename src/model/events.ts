@@ -26,6 +26,7 @@ import type {
   RoleAgents,
   Usage,
 } from './records.ts';
+import type { RemoteEvent } from './remote.ts';
 import type { SteeringRequest } from './steering.ts';
 import type { Mark } from './unit.ts';
 
@@ -252,7 +253,8 @@ export type Event =
   | { type: 'sync.failed'; units: string[]; problems: Problem[] }
   | FeatureEvent
   | PullRequestEvent
-  | IsolationEvent;
+  | IsolationEvent
+  | RemoteEvent;
 
 /** How a run was started. `argv` begins with the program's name, and its relative paths start at `cwd`. */
 export type Invocation = Pick<EventOf<'run.started'>, 'argv' | 'cwd'>;
@@ -260,7 +262,12 @@ export type Invocation = Pick<EventOf<'run.started'>, 'argv' | 'cwd'>;
 export type EventOf<T extends Event['type']> = Extract<Event, { type: T }>;
 
 /** An event, and the job that it belongs to. Only an event of the run as a whole names none. */
-export type JobEvent = Event & { job?: JobId };
+export type JobEvent = Event & {
+  job?: JobId;
+  /** Set if it happened on a worker: the worker's name, and when. */
+  worker?: string;
+  ts?: string;
+};
 
 /** An event as stored: with the format's version, its time and its run. */
 export type Entry = JobEvent & { v: number; ts: string; run: string };

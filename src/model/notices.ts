@@ -1,6 +1,7 @@
 import type { InstallNotice } from './dependencies.ts';
 import type { Problem } from './problem.ts';
 import type { AgentFailure, Refusal, Role } from './records.ts';
+import type { RemoteNotice } from './remote.ts';
 import type { WorkspaceNotice } from './workspaces.ts';
 
 /** Something a person should know that changes nothing about what happens next. */
@@ -8,6 +9,7 @@ export type Notice =
   | Warning
   | InstallNotice
   | WorkspaceNotice
+  | RemoteNotice
   | { kind: 'lock-taken-over'; pid: number }
   | { kind: 'outside-git' }
   /** The base is HEAD, because the unit was begun elsewhere or no snapshot could be made. */

@@ -66,6 +66,22 @@ export const configSchema = z.strictObject({
     z.boolean(),
     'Build each sprint or task in a worktree of its own, and land it through a merge queue. Default: false.',
   ),
+  temporal: option(
+    z.strictObject({
+      address: option(
+        text,
+        "The Temporal server, as HOST:PORT. With it, isolated units are built by that server's workers.",
+      ),
+      repo: option(text, 'The git remote that trees travel through. Uncommitted work is pushed there.'),
+      namespace: option(text, 'The Temporal namespace. Default: TEMPORAL_NAMESPACE, else default.'),
+      task_queue: option(text, 'The task queue that the workers poll. Default: phase-run.'),
+      heartbeat_timeout: option(
+        duration,
+        'How long a worker may be silent before another takes its job. Default: 30s.',
+      ),
+    }),
+    'Workers on other machines.',
+  ),
   prove: option(
     z.boolean(),
     'Run new and changed tests on the source as it was, and flag the work if none fails there. Default: false.',

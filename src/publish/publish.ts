@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import { commitContext, type Run } from '../engine/index.ts';
-import { changedTexts } from '../gates/changed-texts.ts';
-import { Ownership } from '../gates/ownership.ts';
-import { secretFindings } from '../gates/secrets.ts';
+import { credentialsAddedBy } from '../gates/secrets.ts';
 import type { CommitContext } from '../git/commits/commit.ts';
 import { freeBranchName, listBranches } from '../git/history/branches.ts';
 import { createPullRequest, findIssues, findPullRequest, type Hosted, hasGh, hostedAt } from '../git/remotes/github.ts';
@@ -15,10 +13,8 @@ import {
   USUAL_DEFAULTS,
   unpushedCommits,
 } from '../git/remotes/remote.ts';
-import { type Repo, treeOf } from '../git/repo.ts';
-import { listChanges } from '../git/snapshots/diff.ts';
+import type { Repo } from '../git/repo.ts';
 import type { PullRequest } from '../model/feature.ts';
-import type { Finding } from '../model/records.ts';
 import { writeAtomic } from '../system/files.ts';
 import { mask } from '../system/mask.ts';
 import { oneLine } from '../system/text.ts';
@@ -161,7 +157,7 @@ export async function credentialInHistory(
   let from: string | undefined;
   for (const { id, parents } of await unpushedCommits(repo, remote, branch)) {
     run.signal.throwIfAborted();
-    for (const found of await addedBy(repo, id, parents)) {
+    for (const found of await credentialsAddedBy(repo, id, parents)) {
       if (run.settings.waived.includes(found.id)) continue;
       from ??= parents[0]?.slice(0, 12) ?? '--root';
       places.push(`Commit ${id.slice(0, 7)} adds a credential at ${found.file}:${found.line} (${found.id}).`);
@@ -174,19 +170,4 @@ export async function credentialInHistory(
     detail: [...places.slice(0, 5), ...more, advice].join('\n'),
     rewrite: ['git', 'rebase', '--interactive', '--rebase-merges', from],
   };
-}
-
-/** A merge adds only what none of its parents had. */
-async function addedBy(repo: Repo, commit: string, parents: string[]): Promise<Finding[]> {
-  const nobody = new Ownership([], repo.root, repo.root);
-  const sides = parents.length > 0 ? parents : [await treeOf(repo, null)];
-  const changes = await Promise.all(sides.map((side) => listChanges(repo, side, commit)));
-  const paths = changes.map((side) => new Set(side.map(({ path }) => path)));
-  let found: Finding[] | undefined;
-  for (const side of changes) {
-    const own = side.filter(({ path }) => paths.every((other) => other.has(path)));
-    const here = await secretFindings(await changedTexts(repo, own), nobody);
-    found = here.filter(({ file, line }) => found?.some((one) => one.file === file && one.line === line) ?? true);
-  }
-  return found ?? [];
 }

@@ -4,7 +4,21 @@ import { gateOf, type JobState } from './job-state.ts';
 
 /** Brings an isolated job's workspace and landing up to date with one of its entries. */
 export function applyToIsolated(job: JobState, entry: Entry): void {
+  if (job.remote && entry.worker) {
+    job.remote.entries++;
+    job.worker = entry.worker;
+  }
   switch (entry.type) {
+    case 'remote.sent':
+      job.remote = { target: entry.target, ref: entry.ref, commit: entry.commit, tree: entry.tree, entries: 0 };
+      break;
+    case 'remote.received':
+      if (job.remote) job.remote.tree = entry.tree;
+      job.tree = entry.tree;
+      break;
+    case 'remote.returned':
+      job.remote = undefined;
+      break;
     case 'wave.resumed':
       // A landing that was complete enough to finish has been finished before any job resumes.
       Object.assign(job, { placement: entry.placement, landing: undefined, stop: undefined });

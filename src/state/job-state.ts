@@ -15,6 +15,7 @@ import type {
   Rebase,
   Refusal,
 } from '../model/records.ts';
+import type { RemoteRequest, RemoteTarget } from '../model/remote.ts';
 import type { BaseTests } from '../model/tests.ts';
 import type { Plan, Unit } from '../model/unit.ts';
 import { unitState } from '../model/unit.ts';
@@ -122,6 +123,10 @@ export interface JobState {
   crowded?: string;
   /** Set for an isolated job. */
   placement?: Placement;
+  /** Set while the workers have it: the request, what its workspace here holds, and how many entries have come back. */
+  remote?: RemoteRequest & { target: RemoteTarget; tree: string; entries: number };
+  /** The worker that last ran its attempt loop. */
+  worker?: string;
   /** Why it stopped, for an isolated job that stopped in good order. */
   stop?: Ending;
   /** Its workspace has yet to move onto a later checkout. */

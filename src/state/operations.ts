@@ -31,7 +31,7 @@ type Detail =
   | { kind: 'retry'; unit: string; gate: GateName; attempt: number };
 
 /** Something that a run did or waited for. Times are epoch milliseconds, and `to` is null until it ends. */
-export type Operation = Detail & { job?: JobId; from: number; to: number | null; failed?: boolean };
+export type Operation = Detail & { job?: JobId; worker?: string; from: number; to: number | null; failed?: boolean };
 
 export interface Operations {
   /** Every operation, in the order in which they began. */
@@ -67,7 +67,7 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
   };
   const begin = (key: string, detail: Detail): void => {
     end(key);
-    const operation: Operation = { job, from: at, to: null, ...detail };
+    const operation: Operation = { job, ...(entry.worker && { worker: entry.worker }), from: at, to: null, ...detail };
     timeline.push(operation);
     running.set(key, operation);
   };
@@ -148,6 +148,11 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
       break;
     case 'question.answered':
       end(inJob('question'));
+      break;
+    case 'remote.assigned':
+    case 'remote.returned':
+      // What the last worker had begun will never end.
+      for (const [key, one] of running) if (job && one.job === job && one.worker) end(key, { failed: true });
       break;
     case 'run.ended':
       for (const key of running.keys()) end(key);

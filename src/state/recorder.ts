@@ -20,8 +20,8 @@ export function recorder(parts: {
 }): Emit {
   return (event) => {
     if (!event.job && needsJob(event.type)) throw new Error(`The event ${event.type} names no job.`);
-    const ts = new Date(parts.clock.now()).toISOString();
-    const entry: Entry = { v: JOURNAL_VERSION, ts, run: parts.run, ...redact(event) };
+    const { ts = new Date(parts.clock.now()).toISOString(), ...rest } = redact(event);
+    const entry: Entry = { v: JOURNAL_VERSION, ts, run: parts.run, ...rest };
     try {
       if (entry.type !== 'call.activity') parts.journal.append(entry);
     } catch (error) {

@@ -32,6 +32,8 @@ export interface JobSummary {
   outcome: 'open' | 'passed' | 'abandoned' | 'parked';
   /** The rest is set for an isolated job only. */
   workspace?: string;
+  /** The worker that has it, or had it last. */
+  worker?: string;
   /** Its files have been written into the checkout, or are about to be. */
   isLanding?: boolean;
   /** The commits that its landing put on the user's branch. */
@@ -165,6 +167,7 @@ export function unverifiedOf(plan: PlanSummary): Verdict[] {
 
 export function applyToSummary(summary: RunSummary, entry: Entry): void {
   const job = summary.jobs.get(entry.job ?? '');
+  if (job && entry.worker && !summary.running.has(`${entry.job} merge`)) job.worker = entry.worker;
   applyToOperations(summary, entry);
   summary.feature = foldFeature(summary.feature, entry);
   switch (entry.type) {

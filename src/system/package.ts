@@ -13,3 +13,9 @@ export function packagePath(...parts: string[]): string {
   }
   return join(root, ...parts);
 }
+
+/** A file that the build writes beside the CLI. This code is bundled either there or into a chunk one folder down. */
+export function bundledFile(name: string): string | undefined {
+  const beside = [`./${name}`, `../${name}`].map((path) => fileURLToPath(new URL(path, import.meta.url)));
+  return [...beside, packagePath('dist', name)].find((path) => existsSync(path));
+}

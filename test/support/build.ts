@@ -46,7 +46,7 @@ async function precompile(entry: string, folder: string) {
 const importByRequire: Plugin = {
   name: 'import-by-require',
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\w/ }, ({ kind, path }) =>
+    onResolve({ filter: /^[\w@]/ }, ({ kind, path }) =>
       kind === 'dynamic-import' ? { path, namespace: 'lazy' } : { external: true },
     );
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ contents: `module.exports = require('${path}');` }));

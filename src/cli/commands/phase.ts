@@ -29,6 +29,7 @@ import { switches } from '../flags.ts';
 import type { Location } from '../location.ts';
 import { storedState } from '../location.ts';
 import { withPullRequest } from '../pull-request.ts';
+import { remoteOptions } from '../remote.ts';
 import { agentOf, requireAgents } from '../role-agents.ts';
 import { session } from '../session.ts';
 
@@ -40,6 +41,7 @@ export async function runPhases(targets: string[], flags: PhaseFlags): Promise<n
   }
   return session(flags, {
     workflow: 'phase',
+    usesWorkers: true,
     preflight: (project) => preflight(targets, flags, project),
     schedules: (location) => dryRun(targets, flags, location),
     async work(run) {
@@ -62,7 +64,7 @@ async function preflight(targets: string[], flags: PhaseFlags, project: Project)
   refuseUnfinished(schedules, options);
   const planned = schedules.map(({ schedule }) => schedule);
   if (options.isolate) await requireIsolatable(project, ...planned.map(({ plan }) => plan.path));
-  if (!planned.some(({ waves }) => waves.length > 0)) return;
+  if (!planned.some(({ waves }) => waves.length > 0) || remoteOptions(flags, project.config)) return;
   const steps = planned.flatMap((schedule) => schedule.steps);
   await requireAgents(flags, project, steps);
   const problem = missingBrowser(project, planned, options, flags.env);
@@ -107,7 +109,7 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   const otherRoles: Role[] = [];
   if (flags.waveTest !== false && flags.review !== false) otherRoles.push('wave-test');
   if (designCheck) otherRoles.push('design-check');
-  const isolate = flags.isolate ?? config.isolate ?? false;
+  const isolate = remoteOptions(flags, config) !== undefined || (flags.isolate ?? config.isolate ?? false);
   // The sprints of a wave share one diff, and these two need a diff for each sprint.
   const needsOwnDiff = flags.requireApproval || (flags.pr && flags.parallel === undefined);
   const oneAtATime = flags.sequential || (needsOwnDiff && !isolate);

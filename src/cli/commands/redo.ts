@@ -54,6 +54,7 @@ function redoSprint(target: string, note: string, flags: PhaseFlags, stored: Sta
     amendedUnit(state, selection.source.path, selectedUnits(selection, selection.source.read())[0] as Unit, note);
   return session(flags, {
     workflow: 'phase',
+    usesWorkers: true,
     preflight: (project) => void amend(stored, selectionIn(project)),
     work(run) {
       const selection = selectionIn(run.project);
@@ -84,6 +85,7 @@ function redoTask(wanted: string, note: string, flags: WorkFlags, stored: State,
     { ...flags, defaultAttempts: 2 },
     {
       workflow: 'queue',
+      usesWorkers: true,
       preflight: (project) => void amend(stored, project, sourceIn(project)),
       work(run) {
         const source = sourceIn(run.project);

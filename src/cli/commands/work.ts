@@ -16,6 +16,7 @@ import { stepsOf } from '../dry-run.ts';
 import { type SharedFlags, switches } from '../flags.ts';
 import { storedState } from '../location.ts';
 import { withPullRequest } from '../pull-request.ts';
+import { remoteOptions } from '../remote.ts';
 import { requireAgents } from '../role-agents.ts';
 import { requireCleanTree, session } from '../session.ts';
 
@@ -47,6 +48,7 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
   }
   return session(flags, {
     workflow: 'queue',
+    usesWorkers: true,
     preflight: (project, repo) => preflight(max, flags, project, repo),
     async schedules(location) {
       const { project, repo } = location;
@@ -78,7 +80,7 @@ async function preflight(
   const { waves } = queueSchedule(project, plan, () => false, options);
   if (options.isolate) await requireIsolatable(project, plan.path);
   await (options.isolate || flags.worktree ? requireCommittable(repo) : requireCleanTree(repo));
-  if (waves.length > 0) await requireAgents(flags, project, options.steps);
+  if (waves.length > 0 && !remoteOptions(flags, project.config)) await requireAgents(flags, project, options.steps);
 }
 
 function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, open?: string): TaskSource {
@@ -94,7 +96,10 @@ export function optionsFrom(max: number | undefined, flags: WorkFlags, project: 
   return {
     max,
     parallel,
-    isolate: parallel > 1 || (flags.isolate ?? project.config.isolate ?? false),
+    isolate:
+      parallel > 1 ||
+      remoteOptions(flags, project.config) !== undefined ||
+      (flags.isolate ?? project.config.isolate ?? false),
     ...switches(flags, 'strict', 'requireApproval', 'acceptUnverified', 'retryParked', 'allowRed'),
     maxConsecutiveFailures: flags.maxConsecutiveFailures ?? 2,
     check: flags.check,

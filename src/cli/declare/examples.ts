@@ -20,6 +20,9 @@ export const EXAMPLES: Record<string, [line: string, effect: string][]> = {
     ['work-phase --keep-going', 'work through tasks.md overnight'],
     ['work-phase 3 --require-approval', 'do three tasks, and judge each yourself'],
   ],
+  'phase-run worker': [
+    ['phase-run worker --temporal HOST:7233 --repo GIT_URL --slots 4', 'build up to four units at once'],
+  ],
   'phase-run feature': [
     ['phase-run feature F03', 'from its contract to a pull request'],
     ['phase-run feature video upload --only-phases 1 --no-pr', 'build only its first group'],

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../../system/errors.ts';
 import { nearest } from '../../system/suggest.ts';
 import { shellJoin } from '../../system/text.ts';
-import { givenFlags, wholeNumber, withVerifyFlags } from '../flags.ts';
+import { givenFlags, wholeNumber, withVerifyFlags, withWorkerFlags } from '../flags.ts';
 import { lazyAction } from './action.ts';
 
 const AGENT_FLAGS = [
@@ -65,7 +65,7 @@ export function declarePhases(program: Command): void {
     const [word = 'run'] = program.args;
     if (command === run && word !== 'run') refuseCommandWord(program, word);
   });
-  withVerifyFlags(run).action(async (targets: string[], flags) => {
+  withVerifyFlags(withWorkerFlags(run)).action(async (targets: string[], flags) => {
     if (targets.length === 0) {
       refuseBareFlags(run);
       process.exitCode = await (await import('../commands/status.ts')).status(flags);

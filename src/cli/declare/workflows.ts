@@ -1,5 +1,13 @@
 import { type Command, Option } from 'commander';
-import { numberList, retries, wholeNumber, withSharedFlags, withVerifyFlags } from '../flags.ts';
+import {
+  numberList,
+  retries,
+  wholeNumber,
+  withSharedFlags,
+  withTemporalFlags,
+  withVerifyFlags,
+  withWorkerFlags,
+} from '../flags.ts';
 import { lazyAction } from './action.ts';
 
 /** The commands that build task lists, features and step plans. */
@@ -28,7 +36,17 @@ export function declareWorkflows(program: Command): void {
     .option('--pr', 'work on a branch, push it, and open or update a pull request')
     .option('--tasks <file>', 'the task list (default: tasks.md, or the one list that is found)')
     .option('--phase <name>', 'keep to this phase of the list (default: the one marked active)');
-  withVerifyFlags(work).action(lazyAction(async () => (await import('../commands/work.ts')).work));
+  withVerifyFlags(withWorkerFlags(work)).action(lazyAction(async () => (await import('../commands/work.ts')).work));
+
+  const worker = program
+    .command('worker')
+    .summary('build units on this machine for runs with --temporal')
+    .description(
+      'Builds the units of runs with --temporal, with the agents and logins of this machine. It runs the commands of anyone who can reach its task queue and push to its repository.',
+    );
+  withTemporalFlags(worker, 'the Temporal server, as HOST:PORT')
+    .option('--slots <n>', 'the most new units that it builds at once (default: 2)', wholeNumber(1))
+    .action(lazyAction(async () => (await import('../commands/worker.ts')).worker));
 
   const feature = program
     .command('feature')

@@ -33,6 +33,8 @@ function adaptersOf(run: Pick<Run, 'agentsFor'>, roles: Role[], units: Unit[]): 
 
 /** `checkAgents`, plus a warning for each agent whose version is unknown, or whose tokens a budget cannot count. */
 export async function prepareAgents(run: Run, roles: Role[], units: Unit[] = []): Promise<void> {
+  // Each worker checks its own.
+  if (run.workers) return;
   for (const agent of await checkAgents(run, roles, units))
     run.emit({ type: 'notice', notice: { kind: 'version-unknown', agent } });
   if (run.settings.budget.tokens === undefined) return;

@@ -1,15 +1,16 @@
 import { join } from 'node:path';
-import { runChecks } from '../../gates/checks/run.ts';
-import { leftoversOf, rewriteWatch } from '../../gates/work.ts';
+import { leftoversOf } from '../../gates/work.ts';
 import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Snapshot } from '../../git/snapshots/work-tree.ts';
+import type { Notice } from '../../model/notices.ts';
 import type { Base, CheckResult } from '../../model/records.ts';
 import { missingFrom } from '../../workspace/pool/files.ts';
-import { inSpareWorkspace } from '../pool.ts';
+import { checkTree } from '../executors/check-tree.ts';
+import { poolOf, readCheckout } from '../pool.ts';
 import { Halt, type Run, scratchOf } from '../run.ts';
 import { installIfStale } from './dependencies.ts';
-import { checkContext, currentChecks } from './project-checks.ts';
+import { currentChecks } from './project-checks.ts';
 import {
   changedFiles,
   committedSince,
@@ -19,6 +20,7 @@ import {
   savingSubmodules,
   uncommittedAt,
 } from './saved-work.ts';
+import { runRequired, type TreeCheck } from './tree-check.ts';
 
 /** Checks that already fail would use up every attempt, so the user must agree to start. */
 export async function requireGreen(run: Run, allowRed: boolean, isolated = false): Promise<void> {
@@ -35,34 +37,31 @@ export async function runBaseline(run: Run, isolated = false): Promise<CheckResu
   if (!isolated) await installIfStale(run);
   const commands = currentChecks(run);
   if (commands.length === 0) return [];
-  return isolated
-    ? inSpareWorkspace(run, null, (there) => inWorkspace(there, run, commands))
-    : inCheckout(run, commands);
+  const check = { commands, folder: `baseline-${run.state.jobsStarted}`, isBaseline: true };
+  return isolated ? inWorkspace(run, check) : inCheckout(run, check);
 }
 
-async function inWorkspace(run: Run, checkout: Run, commands: string[]): Promise<CheckResult[]> {
-  const { base } = await run.tree.openBase();
-  run.emit({ type: 'baseline.started', commands });
-  const checks = await runRequired(run, base, commands);
-  const leftovers = await leftoversSince(run, base, await run.tree.snapshot(base));
-  run.emit({ type: 'baseline.finished', checks, leftovers, tree: base.tree });
-  if (checks.some((check) => !check.ok)) {
-    const { root } = run.tree;
-    const missing = await missingFrom(checkout.tree.repo as Repo, root);
-    run.emit({ type: 'notice', notice: { kind: 'workspace-red', root, missing } });
-  }
-  return checks.filter((check) => !check.ok);
+async function inWorkspace(run: Run, check: TreeCheck): Promise<CheckResult[]> {
+  const contents = await poolOf(run).inCheckout(() => readCheckout(run));
+  const { checks, before, after, root, worker } = await checkTree(run, contents, check);
+  run.emit({ type: 'baseline.finished', checks, leftovers: await leftoversBetween(run, before, after), tree: before });
+  const failed = checks.filter(({ ok }) => !ok);
+  if (failed.length === 0) return [];
+  const notice: Notice = worker
+    ? { kind: 'remote-red', worker }
+    : { kind: 'workspace-red', root, missing: await missingFrom(run.tree.repo as Repo, root) };
+  run.emit({ type: 'notice', notice });
+  return failed;
 }
 
-async function inCheckout(run: Run, commands: string[]): Promise<CheckResult[]> {
+async function inCheckout(run: Run, check: TreeCheck): Promise<CheckResult[]> {
   const { repo } = run.tree;
   const { base, snapshot } = await run.tree.openBase();
   if (repo) await saveBeforeChecks(run, repo, snapshot, await uncommittedAt(run, repo, base.head, base.start));
-  run.emit({ type: 'baseline.started', commands });
   let leftovers: string[] = [];
-  const checks = await savingSubmodules(run, () => runRequired(run, base, commands)).finally(async () => {
+  const checks = await savingSubmodules(run, () => runRequired(run, base, check)).finally(async () => {
     const after = await run.tree.snapshot(base);
-    leftovers = await leftoversSince(run, base, after);
+    leftovers = await leftoversBetween(run, base.tree, after.tree);
     if (repo) await putBack(run, repo, base, after);
   });
   run.emit({ type: 'baseline.finished', checks, leftovers, tree: base.tree });
@@ -71,15 +70,8 @@ async function inCheckout(run: Run, commands: string[]): Promise<CheckResult[]> 
   return checks.filter((check) => !check.ok);
 }
 
-function runRequired(run: Run, base: Base, commands: string[]): Promise<CheckResult[]> {
-  const required = commands.map((command) => ({ command, optional: false }));
-  const context = checkContext(run, `baseline-${run.state.jobsStarted}`);
-  const isRewrittenSince = rewriteWatch(run.tree, base, base.start, run.state.leftovers);
-  return runChecks(required, { ...context, baseTests: undefined, isRewrittenSince });
-}
-
-async function leftoversSince({ tree }: Run, base: Base, after: Snapshot): Promise<string[]> {
-  return leftoversOf(await tree.changes(base.tree, after.tree), [], new Set());
+async function leftoversBetween({ tree }: Run, before: string, after: string): Promise<string[]> {
+  return leftoversOf(await tree.changes(before, after), [], new Set());
 }
 
 /** Undoes what the baseline checks changed. The changed files are saved first, as the user may have edited them meanwhile. */

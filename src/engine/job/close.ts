@@ -7,8 +7,8 @@ import { recordWork, snapshotOf } from './worked.ts';
 /** Journals a last snapshot, so that whatever changes after it is known to be the user's. */
 export async function suspendJob(job: Job): Promise<void> {
   const { run, state } = job;
-  // In the middle of a rebase, the work is pinned and the workspace holds nothing to keep.
-  if (!jobOf(run) || state.rebase || state.landing) return;
+  // In the middle of a rebase, the work is pinned and the workspace holds nothing to keep. A worker's job goes on.
+  if (!jobOf(run) || state.rebase || state.landing || state.remote) return;
   if (!state.sync && !state.parking) await restoreGuarded(job, [...state.units.keys()]);
   const { tree, hidden, nested } = await snapshotOf(job);
   await run.tree.pin({ [`${state.id}/last`]: tree });

@@ -7,6 +7,7 @@ import type { WorkTree } from '../../git/snapshots/work-tree.ts';
 import type { Placement } from '../../model/isolation.ts';
 import { type JobState, workBeforeRebase } from '../../state/job-state.ts';
 import { relativePath } from '../../system/files.ts';
+import { recallInCheckout } from '../executors/remote-job.ts';
 import type { Run } from '../run.ts';
 
 /** What an open isolated job has changed so far. */
@@ -38,6 +39,7 @@ export async function closeKeepingWork(
   why: 'skipped' | 'closed',
 ): Promise<void> {
   const repo = checkout.tree.repo as Repo;
+  await recallInCheckout(checkout, job);
   const { tree, paths } = await readIsolatedWork(checkout.tree, job, checkout.store.folder('scratch', checkout.id));
   if (paths.length > 0) {
     const base = await commitTree(repo, job.base.start, null, 'What this builds on\n');

@@ -15,8 +15,8 @@ import type { Job } from '../job.ts';
 import { inSpareWorkspace } from '../pool.ts';
 import type { Run } from '../run.ts';
 import { forJob } from '../run.ts';
+import { writeChanges } from '../write-changes.ts';
 import { withBothHarnessNotes } from './harness-notes.ts';
-import { writeChanges } from './workspace.ts';
 
 /** The checkout that the job began from, with the job's changes as of this snapshot and nothing else of its workspace. */
 export async function workOnCheckout(job: Job, snapshot: string, base = job.state.base): Promise<string> {

@@ -20,7 +20,8 @@ const MAX_REWORDINGS = 5;
 export async function rewording(job: Job): Promise<{ source: PlanSource; plan: Plan; unit: Unit } | null> {
   const { run, state, checkout } = job;
   const [old] = unitsOf(job);
-  if (!checkout || !old || state.parking) return null;
+  // A worker's clone does not have the user's plan.
+  if (!checkout || !old || state.parking || run.betweenSteps) return null;
   const source = openSource(job.spec.plan, checkout.tree.root);
   const plan = readablePlan(source);
   const unit = plan?.units.find(({ id }) => id === old.id);

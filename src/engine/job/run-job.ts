@@ -3,6 +3,7 @@ import { GateAgentFailed } from '../../gates/gate.ts';
 import type { GateName, GateResult } from '../../model/records.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { installIfStale } from '../checks/dependencies.ts';
+import { runOnWorker } from '../executors/remote-job.ts';
 import type { Failure, Job, JobResult } from '../job.ts';
 import { UnitSkipped } from '../steering.ts';
 import { followUserCommits } from '../user-work/commits.ts';
@@ -18,11 +19,15 @@ import { rebaseJob } from './workspace.ts';
 
 /**
  * The attempt loop: implement, then the gates, until they pass or the job cannot go on. Each turn asks the journal's
- * fold what comes next, so a resumed job and an unbroken one take the same path.
+ * fold what comes next, so a resumed job and an unbroken one take the same path. With workers, one of them runs this
+ * same loop from the first step that needs an agent or a check, and the loop here goes on from what it has journalled.
  */
 export async function runJob(job: Job): Promise<JobResult> {
   const { run, state, spec } = job;
   for (;;) {
+    const broken = state.remote && (await runOnWorker(job));
+    if (broken) return { kind: 'failed', failure: broken };
+    await run.betweenSteps?.();
     run.signal.throwIfAborted();
     if (!state.rebase) await followUserCommits(run, state);
     if (!spec.readOnly) await installIfStale(run);
@@ -39,6 +44,11 @@ export async function runJob(job: Job): Promise<JobResult> {
       continue;
     }
     if ((step.kind === 'gate' || step.kind === 'verified') && (await withdrawStalePasses(job))) continue;
+    if (run.workers && job.checkout && (step.kind === 'implement' || step.kind === 'gate')) {
+      const failure = await runOnWorker(job);
+      if (failure) return { kind: 'failed', failure };
+      continue;
+    }
     switch (step.kind) {
       case 'implement':
         await implementUnits(job, step.units);

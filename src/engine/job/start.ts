@@ -13,11 +13,13 @@ import { checkBudget } from '../calls/budget.ts';
 import { refuseDirty, uncommitted } from '../checks/clean-tree.ts';
 import { installIfStale } from '../checks/dependencies.ts';
 import { currentChecks } from '../checks/project-checks.ts';
+import { canFollow, recallJob } from '../executors/remote-job.ts';
 import { excludedPaths } from '../guarded-paths.ts';
 import { checkHead } from '../guards/git-state.ts';
 import { restoreGuarded } from '../guards/plan/guard.ts';
 import { recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Extensions, Job } from '../job.ts';
+import { poolOf } from '../pool.ts';
 import type { Run } from '../run.ts';
 import { forJob, jobOf } from '../run.ts';
 import { pinBase, withUserEdits } from '../user-work/edits.ts';
@@ -50,8 +52,10 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
   const job = (): Job => ({ spec, state: jobOf(run) as JobState, run, source, extensions, checkout: placed && host });
 
   if (open && !placed?.isNew) {
+    if (open.remote && !canFollow(run, open, opening.units)) await recallJob(run);
+    if (open.worker && !run.workers) await poolOf(host).install(run);
     // In the checkout, this had to come before the plan and the config were read.
-    if (placed && wasKilled(open) && !open.rebase) await restoreGuarded(job(), [...open.units.keys()]);
+    if (placed && wasKilled(open) && !open.rebase && !open.remote) await restoreGuarded(job(), [...open.units.keys()]);
     const found = (await tree.snapshot(open.base)).tree;
     if (tree.repo) await checkHead(run, open.base, await readHead(tree.repo));
     const base = open.rebase ? open.base : await withUserEdits(run, open);
@@ -64,6 +68,7 @@ export async function startJob(host: Run, spec: JobSpec, index: number, extensio
   await pinBase(run, open ? `${id}/${base.start}` : id, base);
   if (open) {
     await restoreLostWork(run, open);
+    await recallJob(run);
     const rebase = await rebaseOnResume(job(), base);
     run.emit({ type: 'wave.resumed', ...opening, base, guarded: guarded(), rebase });
   } else run.emit({ type: 'wave.opened', ...opening, ...about, workflow: spec.workflow, base, guarded: guarded() });

@@ -1,6 +1,5 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { restoreFiles } from '../../git/files/restore.ts';
 import type { Repo } from '../../git/repo.ts';
 import { pin } from '../../git/snapshots/objects.ts';
 import type { Placement } from '../../model/isolation.ts';
@@ -15,8 +14,8 @@ import { planFiles, recordGuarded } from '../guards/plan/guarded-files.ts';
 import type { Job } from '../job.ts';
 import { acquireWorkspace, poolOf, readCheckout } from '../pool.ts';
 import type { Run } from '../run.ts';
-import { scratchOf } from '../run.ts';
 import { pinBase } from '../user-work/edits.ts';
+import { writeChanges } from '../write-changes.ts';
 
 export interface Placed {
   workspace: Workspace;
@@ -45,7 +44,7 @@ export async function placeJob(host: Run, spec: JobSpec, open?: JobState): Promi
 
 /** For a job whose workspace was deleted: writes its last snapshot into the new one. */
 export async function restoreLostWork(run: Run, job: JobState): Promise<void> {
-  await writeChanges(run, job.base.start, job.tree);
+  await writeChanges(run, job.base.start, job.remote?.tree ?? job.tree);
 }
 
 /** Moves a job that was sent back, or resumed, onto the later checkout. Safe to repeat. */
@@ -60,15 +59,8 @@ export async function rebaseJob({ run, state, spec, source, checkout }: Job): Pr
   const guarded = recordGuarded(run, source, spec.records);
   await writeChanges(run, onto.tree, tree);
   // A manifest may hold conflict markers. The implementer then installs once it has resolved them.
-  await pool.install(run);
+  if (!run.workers) await pool.install(run);
   run.emit({ type: 'wave.moved', base, guarded });
-}
-
-/** Makes the working files follow what changed between two trees. */
-export async function writeChanges(run: Run, from: string, to: string): Promise<void> {
-  const files = new Map((await run.tree.changes(from, to)).map(({ path, after }) => [path, after]));
-  const index = join(scratchOf(run), 'write');
-  await restoreFiles(run.tree.repo as Repo, index, files, { keptIn: from, emit: run.emit });
 }
 
 /** A plan that git ignores is in no snapshot, and the implementer must be able to read it. */

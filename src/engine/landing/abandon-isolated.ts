@@ -11,10 +11,11 @@ import { commitMessages } from '../../project/commit-messages.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { isolatedJobs } from '../../state/state.ts';
 import { UserError } from '../../system/errors.ts';
+import { recallInCheckout } from '../executors/remote-job.ts';
 import { type IsolatedWork, readIsolatedWork } from '../job/isolated-work.ts';
-import { writeChanges } from '../job/workspace.ts';
 import { readCheckout } from '../pool.ts';
 import { forJob, Halt, type Run } from '../run.ts';
+import { writeChanges } from '../write-changes.ts';
 import { cancelLandings, withoutLandings } from './merge-queue/cancel.ts';
 import { withoutUncommitted } from './park-isolated.ts';
 import { unsavedInTheWay } from './undo-prepare.ts';
@@ -89,9 +90,11 @@ async function changeCheckout(checkout: Run, before: string, after: string, all:
 }
 
 /** Halts if a workspace holds something that cannot be saved, since the next job there would remove it. */
-async function readOpenWork({ state, tree, store, id }: Run): Promise<OpenWork[]> {
+async function readOpenWork(run: Run): Promise<OpenWork[]> {
+  const { state, tree, store, id } = run;
   const all: OpenWork[] = [];
   for (const job of isolatedJobs(state)) {
+    await recallInCheckout(run, job);
     const work = await readIsolatedWork(tree, job, store.folder('scratch', id));
     const units = [...job.units.keys()];
     const why = work.nested.length > 0 ? 'nested-repository' : 'unreadable';

@@ -1,11 +1,18 @@
 import type { Ask, Escalation, FailedAgent } from '../../model/endings.ts';
 import type { Event } from '../../model/events.ts';
-import { type AgentFailure, type GateResult, isFailure, needsPerson, type Parked } from '../../model/records.ts';
+import {
+  type AgentFailure,
+  type GateResult,
+  isFailure,
+  needsPerson,
+  type Parked,
+  type Role,
+} from '../../model/records.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { askApproval } from '../job/approval.ts';
 import { sendBack } from '../job/run-job.ts';
 import { skipUnit } from '../job/skip-unit.ts';
-import { type Failure, type Job, type JobFailure, unitsOf, workerRole } from '../job.ts';
+import { type Failure, type Job, type JobFailure, workerRole } from '../job.ts';
 import { Halt } from '../run.ts';
 import { beginParking } from './park.ts';
 
@@ -48,8 +55,7 @@ async function workerFailed(job: Job, unit: string): Promise<JobFailure | null> 
   const { run, state } = job;
   const failure = state.units.get(unit)?.failure as AgentFailure;
   const role = workerRole(job);
-  const [{ adapter }] = run.agentsFor(role, unitsOf(job).find(({ id }) => id === unit)?.implementer);
-  const failed: FailedAgent = { role, units: [unit], agent: adapter.name, failure };
+  const failed: FailedAgent = { role, units: [unit], agent: lastAgent(job, role, unit), failure };
   if (await parks(job, [unit], { kind: 'agent', role, failure }, [{ type: 'unit.retried', unit }])) return null;
   const answer = await askOn(job)({ kind: 'agent-failed', ...failed });
   if (answer !== 'stop') {
@@ -74,12 +80,18 @@ async function judgeFailed(
   const failed: FailedAgent = {
     role,
     units: [...state.units.keys()],
-    agent: run.agentsFor(role)[0].adapter.name,
+    agent: lastAgent(job, role),
     failure,
   };
   return (await askOn(job)({ kind: 'agent-failed', ...failed })) === 'retry'
     ? null
     : { kind: 'agent-failed', ...failed };
+}
+
+/** The agent that made the role's last call. It may be a fallback, or be installed only on a worker. */
+function lastAgent({ state }: Job, role: Role, unit?: string): string {
+  const calls = [...state.calls.values()].filter((call) => call.role === role && (!unit || call.units.includes(unit)));
+  return calls.sort((a, b) => a.ts.localeCompare(b.ts)).at(-1)?.agent ?? 'the agent';
 }
 
 function askOn({ run, spec }: Job): Ask {

@@ -1,9 +1,11 @@
+import { hasCommitHooks } from '../../git/commits/refusal.ts';
 import { gateOf } from '../../state/job-state.ts';
 import { closeJob, suspendJob } from '../job/close.ts';
 import { closeKeepingWork } from '../job/isolated-work.ts';
 import { runGate } from '../job/run-gate.ts';
 import { isSteered } from '../job/steer.ts';
 import type { Job, JobOutcome, Settlement } from '../job.ts';
+import { poolOf } from '../pool.ts';
 import type { Run } from '../run.ts';
 import { commitJob } from './commit.ts';
 import type { MergeQueue } from './merge-queue/queue.ts';
@@ -19,6 +21,8 @@ export async function land(job: Job, queue: MergeQueue, settle: () => Promise<Se
   if (isSteered(job)) return null;
   const made = gateOf(state, 'commit');
   if (commit && !state.sync && state.units.size > 0 && !made.skipped && !made.result) {
+    // The user's hooks run here, and may need the dependencies that only the worker has installed.
+    if (job.checkout?.workers && (await hasCommitHooks(job.run.tree.root))) await poolOf(job.checkout).install(job.run);
     await runGate(job, { name: 'commit', run: (input) => commitJob(job, commit, input) });
     if (gateOf(state, 'commit').result?.status === 'FAIL') return null;
   }

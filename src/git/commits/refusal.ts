@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { CommitRefusal } from '../../model/commits.ts';
 import { orElse } from '../../system/errors.ts';
 import type { Repo } from '../repo.ts';
@@ -35,6 +35,11 @@ export async function explainRefusal(repo: Repo, trace: string, said: string): P
   if (!(await hasIdentity(repo))) return { cause: 'identity', said };
   const signs = await gitLine(repo.root, ['config', '--type=bool', 'commit.gpgSign'], { allow: [1, 128] });
   return { cause: signs === 'true' && failed.some(({ hook_name }) => !hook_name) ? 'signer' : 'git', said };
+}
+
+export async function hasCommitHooks(root: string): Promise<boolean> {
+  const folder = resolve(root, await gitLine(root, ['rev-parse', '--git-path', 'hooks']));
+  return Object.keys(HOOK_CAUSES).some((name) => existsSync(join(folder, name)));
 }
 
 export function lockedIndex(repo: Repo): CommitRefusal | null {

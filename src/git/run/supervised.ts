@@ -24,7 +24,7 @@ const NO_PROMPTS = {
 
 /** Runs a command that reaches the network or runs hooks, and so may hang. Its value is its stdout. `ifSilent` is the message for a failure that prints nothing. */
 export async function supervised(
-  repo: Repo,
+  repo: Pick<Repo, 'root'>,
   command: string[],
   context: { env: Env; timeoutMs: number; signal: AbortSignal },
   ifSilent?: string,

@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { orElse } from '../errors.ts';
-import { packagePath } from '../package.ts';
+import { bundledFile } from '../package.ts';
 import { isAlive, type Owner, thisProcess } from './owner.ts';
 import type { ProcessTree } from './process-tree.ts';
 import { bootId } from './table.ts';
@@ -108,7 +107,7 @@ function tellWatchdog(trees: ProcessTree[]): void {
 }
 
 function startWatchdog(): Socket | null {
-  const program = findWatchdog();
+  const program = bundledFile('watchdog.js');
   if (!program || process.platform === 'win32') return null;
   const child = spawn('/bin/sh', ['-c', SCRIPT, 'phase-run-watchdog', process.execPath, program], {
     cwd: '/',
@@ -122,10 +121,4 @@ function startWatchdog(): Socket | null {
   child.on('error', startAgainLater).on('exit', startAgainLater).unref();
   const input = child.stdin as Socket | undefined;
   return input?.on('error', () => {}).unref() ?? null;
-}
-
-/** This code is bundled either beside the watchdog or into a chunk one folder down. */
-function findWatchdog(): string | undefined {
-  const bundled = ['./watchdog.js', '../watchdog.js'].map((path) => fileURLToPath(new URL(path, import.meta.url)));
-  return [...bundled, packagePath('dist', 'watchdog.js')].find((path) => existsSync(path));
 }

@@ -28,6 +28,8 @@ export function isolatedStep(entry: Entry, job: JobSummary, { maxAttempts }: Run
       const failures = count(findings.filter(isFailure).length, 'failure');
       return passage('bad', `✗ Merge — ${units} (${attemptText(used, maxAttempts)}): ${failures}`);
     }
+    case 'remote.assigned':
+      return passage('quiet', `• ${units} is on the worker ${oneLine(entry.worker ?? '')}`);
     case 'landing.resumed':
       return passage('plain', `• Finishing the landing of ${units}, which an earlier run began`);
     case 'landing.cancelled':

@@ -6,6 +6,7 @@ import { FAILURE_WORDS } from './causes.ts';
 import { installPassage } from './install.ts';
 import { ROLE_NAMES } from './names.ts';
 import { type Message, passage } from './passage.ts';
+import { remotePassage } from './remote.ts';
 import { isWarning, warningProblem } from './warnings.ts';
 import { workspacePassage } from './workspaces.ts';
 
@@ -25,6 +26,11 @@ export function noticePassage(notice: Notice, root: string): Message {
     );
   }
   switch (notice.kind) {
+    case 'remote-sending':
+    case 'remote-queued':
+    case 'remote-unreachable':
+    case 'remote-red':
+      return remotePassage(notice);
     case 'lock-taken-over':
       return note(`An earlier run (pid ${notice.pid}) ended without releasing its lock; this run took it over.`);
     case 'outside-git':

@@ -180,6 +180,10 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
     case 'wave.restarted':
     case 'wave.moved':
     case 'wave.stopped':
+    case 'remote.sent':
+    case 'remote.assigned':
+    case 'remote.received':
+    case 'remote.returned':
     case 'landing.resumed':
     case 'landing.started':
     case 'landing.written':

@@ -185,10 +185,10 @@ export class PhaseWorkflow implements Workflow {
         schedule.steps.map(({ role }) => role),
         openUnits(selection, plan),
       );
-    await requireBrowser(run, [schedule], options);
+    if (!run.workers) await requireBrowser(run, [schedule], options);
     if (hasWork) schedule.warnings.push(...worktreeWarnings(run.tree.repo, selection.phase));
     run.emit({ type: 'plan.scheduled', schedule });
-    if (hasWork && run.state.jobsStarted === 0) await warnOfServers(run);
+    if (hasWork && run.state.jobsStarted === 0 && !run.workers) await warnOfServers(run);
     return unready;
   }
 

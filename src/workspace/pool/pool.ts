@@ -12,7 +12,7 @@ import { freePort } from '../../system/ports.ts';
 import { serial } from '../../system/serial.ts';
 import { SharedStore } from '../shared-store.ts';
 import type { Contents, Workspace, WorkspacePool } from '../workspace.ts';
-import type { PoolContext } from './context.ts';
+import { newPoolUse, type PoolContext, type PoolUse } from './context.ts';
 import { InstallFailed, installDependencies, reusableInstall } from './dependencies.ts';
 import { workspaceEnv } from './environment.ts';
 import { type Filling, prepareFilling, writeFiles } from './files.ts';
@@ -25,9 +25,8 @@ const ADD_WAIT_MS = 10 * 60_000;
 /** One checkout's pool. The run's lock on that checkout keeps other processes out of it. */
 export class Pool implements WorkspacePool {
   readonly inCheckout = serial();
-  private readonly adding = serial();
-  /** The workspaces in use, each with its PORT once it has one. */
-  private readonly busy = new Map<string, number | null>();
+  private readonly adding: PoolUse['adding'];
+  private readonly busy: PoolUse['busy'];
   private readonly checkout: Workspace;
   private readonly context: PoolContext;
   private readonly reserved: () => string[];
@@ -37,11 +36,12 @@ export class Pool implements WorkspacePool {
     this.checkout = checkout;
     this.context = context;
     this.reserved = reserved;
+    ({ adding: this.adding, busy: this.busy } = context.use ?? newPoolUse());
   }
 
-  async acquire(contents: Contents): Promise<Workspace> {
+  async acquire(contents: Contents, preferred?: string): Promise<Workspace> {
     const { repo } = this.context;
-    const root = this.takeIdle();
+    const root = this.takeIdle(preferred);
     try {
       const index = this.scratchIndex(root);
       await this.saveWork(root, { next: contents.tree });
@@ -89,15 +89,15 @@ export class Pool implements WorkspacePool {
       emit({ type: 'notice', notice: { kind: 'workspace-saved', ...saved } });
   }
 
-  private takeIdle(): string {
+  private takeIdle(preferred?: string): string {
     const folder = poolFolder(this.context.repo);
     const hint = 'Set XDG_CACHE_HOME to a folder that you can write to.';
     onDisk(folder, { verb: 'make the folder for workspaces', hint }, () =>
       mkdirSync(folder, { recursive: true, mode: 0o700 }),
     );
     const reserved = this.reserved();
-    for (let n = 1; ; n++) {
-      const root = join(realpathSync(folder), String(n));
+    for (let n = preferred ? 0 : 1; ; n++) {
+      const root = preferred && n === 0 ? preferred : join(realpathSync(folder), String(n));
       if (this.busy.has(root) || reserved.includes(root)) continue;
       this.busy.set(root, null);
       return root;
@@ -121,7 +121,7 @@ export class Pool implements WorkspacePool {
     const { tree } = workspace;
     await writeFiles(workspace, filling, await reusableInstall(tree.root), this.context);
     tree.restart?.();
-    const failure = await this.installIn(workspace, true);
+    const failure = this.context.workers ? null : await this.installIn(workspace, true);
     if (failure) throw new InstallFailed(failure);
     updateRecord(tree.root, { status: 'in-use', commit: filling.commit, privateFiles: filling.privateFiles });
   }

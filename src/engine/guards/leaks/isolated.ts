@@ -28,7 +28,8 @@ const CLOCK_SLACK_MS = 20;
 export const isolatedLeakGuard: Guard = {
   async begin(run) {
     const job = jobOf(run);
-    if (!job?.placement) return undefined;
+    // A worker has no checkout of the user's.
+    if (!job?.placement || run.betweenSteps) return undefined;
     await settleAfterKill(run, job);
     run.guards.checkouts = await checkoutsOf(run, job);
     return undefined;

@@ -1,5 +1,4 @@
 import { checkFindings } from '../../../gates/checks/failures.ts';
-import { runChecks } from '../../../gates/checks/run.ts';
 import { finding } from '../../../gates/findings.ts';
 import { Ownership } from '../../../gates/ownership.ts';
 import { withMarkers } from '../../../git/commits/open-merge.ts';
@@ -13,12 +12,11 @@ import { isManifest } from '../../../plans/modules.ts';
 import type { JobState } from '../../../state/job-state.ts';
 import { InstallFailed } from '../../../workspace/pool/dependencies.ts';
 import type { Contents } from '../../../workspace/workspace.ts';
-import { checkContext } from '../../checks/project-checks.ts';
+import { checkTree } from '../../executors/check-tree.ts';
 import { excludedPaths } from '../../guarded-paths.ts';
 import { changedFiles, mergeWork, workOnCheckout } from '../../job/merge-work.ts';
 import { gateInput } from '../../job/run-gate.ts';
 import type { Job } from '../../job.ts';
-import { inSpareWorkspace } from '../../pool.ts';
 import type { Run } from '../../run.ts';
 import { forJob } from '../../run.ts';
 import { conflictFinding, handOverConflicts } from './conflicts.ts';
@@ -117,18 +115,14 @@ interface Checked {
   rewritten: string[];
 }
 
-function checkMerged(checkout: Run, job: Job, merged: Contents, commands: string[]): Promise<Checked> {
-  return inSpareWorkspace(forJob(checkout, job.state.id), merged, async (there) => {
-    const { base } = await there.tree.openBase();
-    const wanted = commands.map((command) => ({ command, optional: false }));
-    const checks = await runChecks(wanted, checkContext(there, `merge-${merged.tree.slice(0, 8)}`));
-    const { tree } = await there.tree.snapshot(base);
-    const excluded = [...excludedPaths(job.run, job.state), ...checkout.state.leftovers];
-    const rewritten = (await there.tree.changes(base.start, tree))
-      .filter(({ path, before }) => before && !excluded.includes(path))
-      .map(({ path }) => path);
-    return { checks, tree, rewritten };
-  });
+async function checkMerged(checkout: Run, job: Job, merged: Contents, commands: string[]): Promise<Checked> {
+  const folder = `merge-${merged.tree.slice(0, 8)}`;
+  const { checks, before, after } = await checkTree(forJob(checkout, job.state.id), merged, { commands, folder });
+  const excluded = [...excludedPaths(job.run, job.state), ...checkout.state.leftovers];
+  const rewritten = (await checkout.tree.changes(before, after))
+    .filter((change) => change.before && !excluded.includes(change.path))
+    .map(({ path }) => path);
+  return { checks, tree: after, rewritten };
 }
 
 /** As in a verify, what the checks rewrote in the job's files joins its work. The user's lines are never rewritten. */

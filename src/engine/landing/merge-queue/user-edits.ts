@@ -1,4 +1,3 @@
-import { runChecks } from '../../../gates/checks/run.ts';
 import type { Repo } from '../../../git/repo.ts';
 import { mergeTrees } from '../../../git/snapshots/merge-trees.ts';
 import { readObjects } from '../../../git/snapshots/objects.ts';
@@ -6,11 +5,10 @@ import type { Placement } from '../../../model/isolation.ts';
 import type { CheckoutState } from '../../../model/records.ts';
 import { unique } from '../../../system/text.ts';
 import { InstallFailed } from '../../../workspace/pool/dependencies.ts';
-import { checkContext } from '../../checks/project-checks.ts';
+import { checkTree } from '../../executors/check-tree.ts';
 import { excludedPaths } from '../../guarded-paths.ts';
 import { changedFiles } from '../../job/merge-work.ts';
 import type { Job } from '../../job.ts';
-import { inSpareWorkspace } from '../../pool.ts';
 import type { Run } from '../../run.ts';
 import { forJob, Halt } from '../../run.ts';
 
@@ -21,10 +19,8 @@ import { forJob, Halt } from '../../run.ts';
 export async function pauseIfUserBroke(checkout: Run, job: Job, now: CheckoutState, commands: string[]): Promise<void> {
   const failing = async (tree: string, some: string[]): Promise<string[]> => {
     if (some.length === 0) return [];
-    const wanted = some.map((command) => ({ command, optional: false }));
-    const checks = await inSpareWorkspace(forJob(checkout, job.state.id), { tree, head: now.head }, (there) =>
-      runChecks(wanted, checkContext(there, `checkout-${tree.slice(0, 8)}`)),
-    );
+    const check = { commands: some, folder: `checkout-${tree.slice(0, 8)}` };
+    const { checks } = await checkTree(forJob(checkout, job.state.id), { tree, head: now.head }, check);
     return checks.flatMap(({ ok, command }) => (ok ? [] : command));
   };
   const pauseFor = (detail: string | undefined): void => {

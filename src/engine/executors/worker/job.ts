@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { Repo } from '../../../git/repo.ts';
+import { GitTree } from '../../../git/snapshots/git-tree.ts';
+import type { GateSpec, JobSpec } from '../../../model/job.ts';
+import type { Role } from '../../../model/records.ts';
+import { openSource } from '../../../plans/formats.ts';
+import type { JobState } from '../../../state/job-state.ts';
+import { isInside, writeAtomic } from '../../../system/files.ts';
+import { prepareAgents } from '../../calls/agents.ts';
+import { restoreGuarded } from '../../guards/plan/guard.ts';
+import { runJob } from '../../job/run-job.ts';
+import type { Job } from '../../job.ts';
+import { poolOf } from '../../pool.ts';
+import { jobOf, type Run, scratchOf } from '../../run.ts';
+import { writeChanges } from '../../write-changes.ts';
+import type { TaskOutcome } from '../messages.ts';
+import { workspaceFiles } from '../workspace-files.ts';
+import type { Reporter } from './reporter.ts';
+
+interface Setting {
+  /** The run in the worker's clone. */
+  checkout: Run;
+  spec: JobSpec;
+  /** What the workspace holds, and the job's work so far. */
+  files: { from: string; to: string };
+  worker: string;
+  reporter: Reporter;
+  /** Called once the workspace holds the job's files. */
+  prepare(): Promise<void>;
+}
+
+/** Puts a job's work into this workspace, and runs the attempt loop on it. */
+export async function runJobHere(run: Run, setting: Setting): Promise<TaskOutcome> {
+  const { checkout, files, reporter } = setting;
+  const state = jobOf(run) as JobState;
+  const spec = { ...setting.spec, gates: setting.spec.gates.map((gate) => withScreenshotsInStore(gate, run)) };
+  run.tree.sources = spec.sources;
+  state.remote = undefined;
+  if (state.worker !== setting.worker) forgetConversations(state);
+  // What the fill and the install wrote is older than the job's work.
+  state.base = { ...state.base, takenAt: (await run.tree.openBase()).base.takenAt };
+  if (files.from !== files.to) {
+    await writeChanges(run, files.from, files.to);
+    // A manifest may hold conflict markers. The implementer then installs once it has resolved them.
+    await poolOf(checkout).install(run);
+  }
+  writeIgnoredPlan(run, state);
+  run.tree.restart?.();
+
+  // Reports are made while the job goes on, so they have an index of their own.
+  const tree = new GitTree(run.tree.repo as Repo, scratchOf(run, 'reports'));
+  Object.assign(tree, { exposed: run.tree.exposed, included: run.tree.included, sources: spec.sources });
+  reporter.snapshot = () => workspaceFiles({ ...run, tree }, state.base);
+
+  const job: Job = { spec, state, run, source: openSource(spec.plan, run.tree.root), extensions: {}, checkout };
+  if (state.implementing) await restoreGuarded(job, [...state.units.keys()]);
+  await setting.prepare();
+  const roles: Role[] = run.settings.review ? ['implement', 'review'] : ['implement'];
+  await prepareAgents(run, roles, spec.units);
+  const result = await runJob(job);
+  return { kind: 'job', failure: result.kind === 'failed' ? result.failure : undefined };
+}
+
+/** A conversation is stored on the machine that had it. */
+function forgetConversations({ units, calls }: JobState): void {
+  for (const unit of units.values()) unit.thread = undefined;
+  for (const { outcome } of calls.values()) if (outcome) outcome.conversation = undefined;
+}
+
+/** A plan or a config that git ignores is in no tree. Its guarded copy has travelled with the request. */
+function writeIgnoredPlan({ store, tree }: Run, { guarded }: JobState): void {
+  for (const [path, copy] of Object.entries(guarded)) {
+    if (!copy || existsSync(path) || !isInside(tree.root, path)) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    writeAtomic(path, store.load(copy));
+  }
+}
+
+/** Only the store goes back to the user. */
+function withScreenshotsInStore(gate: GateSpec, { store, id, checkoutRoot = '' }: Run): GateSpec {
+  if (gate.kind !== 'wave-test') return gate;
+  return { ...gate, screenshots: relative(checkoutRoot, join(store.dir, 'runs', id, 'screenshots')) };
+}

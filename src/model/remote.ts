@@ -1,0 +1,33 @@
+// What a run under --temporal stores.
+
+/** Where a run's jobs go. */
+export interface RemoteTarget {
+  address: string;
+  /** The git remote that trees travel through. */
+  repo: string;
+  namespace: string;
+  taskQueue: string;
+}
+
+/** A request to the workers. It is a commit under `ref` in the remote, and a Temporal workflow. */
+export interface RemoteRequest {
+  ref: string;
+  commit: string;
+}
+
+export type RemoteEvent =
+  /** The job has been sent to the workers. `tree` is what its workspace held. `target.repo` has no password. */
+  | ({ type: 'remote.sent'; target: RemoteTarget; tree: string } & RemoteRequest)
+  /** The worker that the entry names has begun a request, or taken it over. */
+  | { type: 'remote.assigned' }
+  /** The job's workspace now holds the work that its worker has reported. */
+  | { type: 'remote.received'; tree: string }
+  /** No worker has the job any longer. */
+  | { type: 'remote.returned' };
+
+export type RemoteNotice =
+  /** `commits` are not yet in the remote. `withheld` are the env files and hidden edits that stay here. */
+  | { kind: 'remote-sending'; repo: string; commits: number; uncommitted: string[]; withheld: string[] }
+  | { kind: 'remote-queued'; taskQueue: string }
+  | { kind: 'remote-unreachable'; what: string; detail: string }
+  | { kind: 'remote-red'; worker: string };
