@@ -22,7 +22,7 @@ const bin = join(scratch, 'bin');
 mkdirSync(bin);
 symlinkSync(process.execPath, join(bin, 'node'));
 cpSync(fileURLToPath(new URL('agent.sh', import.meta.url)), join(bin, 'claude'));
-for (const name of ['git', 'sh', 'cat', 'sleep', 'ps', 'which'])
+for (const name of ['git', 'sh', 'cat', 'sleep', 'ps', 'which', 'basename', 'sed', 'uname'])
   symlinkSync(execFileSync('which', [name], { encoding: 'utf8' }).trim(), join(bin, name));
 write(scratch, {
   '.gitconfig': '[user]\nname = Bench\nemail = bench@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n',

@@ -1,5 +1,5 @@
 // `npm run bench`: what phase-run adds to its agents' time, beside ralphy-cli, which verifies nothing.
-// `npm run bench -- parallel large` measures only those rows.
+// `npm run bench -- parallel large` measures only those rows. The rows in `ON_REQUEST` run only when they are named.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, CHAINS, peerTasks, randomGraph, simulate, timesOf } from './isolate.mjs';
 import { journalOf, peerFiles, phaseFiles, repository, time, write } from './projects.mjs';
+import { buildOn } from './workers.mjs';
 
 const PEER = 'ralphy-cli@4.7.2';
 /** With the start of its own process, a call of the agent takes about 15 ms. */
@@ -100,9 +101,44 @@ const ROWS = {
       [`Model calls for 20 sprints in ${waves} waves`, `${made}`, '', '', `S + W = ${20 + waves}`, made === 20 + waves],
     ];
   },
+  async workers() {
+    const phase = { units: 24, seconds: 20 };
+    const four = await buildOn(us, { ...phase, workers: 4 });
+    const one = await buildOn(us, { ...phase, workers: 1 });
+    const speedup = one.ms / four.ms;
+    const shown = ({ ms, load }) => `${Math.round(ms)} ms, load ${load.toFixed(1)}`;
+    return [
+      [
+        '24 units of 20 s on 4 workers, against 1',
+        shown(four),
+        shown(one),
+        `${speedup.toFixed(2)} times as fast`,
+        'at least 3',
+        speedup >= 3,
+      ],
+    ];
+  },
+  async 'worker-overhead'() {
+    const phase = { units: 12, seconds: 0, parallel: 1 };
+    const both = [await buildOn(us, { ...phase, workers: 1 }), await buildOn(us, { ...phase, workers: 0 })];
+    const perUnit = (name, measure) => [
+      name,
+      ...both.map((run) => `${Math.round(measure(run) / phase.units)} ms, load ${run.load.toFixed(1)}`),
+      '',
+      '',
+      undefined,
+    ];
+    return [
+      perUnit('Wall time per unit on a worker, against `--isolate`', ({ ms }) => ms),
+      ...['coordinator', 'workers', 'server'].map((part) => perUnit(`CPU per unit: ${part}`, ({ cpu }) => cpu[part])),
+    ];
+  },
 };
+/** These take minutes, and need a Temporal server. */
+const ON_REQUEST = ['workers', 'worker-overhead'];
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS);
+const wanted =
+  process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS).filter((name) => !ON_REQUEST.includes(name));
 if (wanted.some((name) => !(name in ROWS))) throw new Error(`The rows are: ${Object.keys(ROWS).join(', ')}`);
 execFileSync(process.execPath, [join(root, '.ci', 'build.mjs')], { stdio: 'inherit' });
 if (!existsSync(peer[1]))
@@ -111,7 +147,8 @@ if (!existsSync(peer[1]))
 console.log(`${cpus().length} cores (${cpus()[0]?.model}), Node ${process.versions.node}, ${PEER}\n`);
 console.log('| Row | phase-run | Against | Ratio | Target | Holds |\n|---|---|---|---|---|---|');
 for (const name of wanted)
-  for (const row of ROWS[name]()) console.log(`| ${[...row.slice(0, -1), row.at(-1) ? 'yes' : 'NO'].join(' | ')} |`);
+  for (const row of await ROWS[name]())
+    console.log(`| ${[...row.slice(0, -1), { true: 'yes', false: 'NO' }[row.at(-1)]].join(' | ')} |`);
 
 /** Builds a phase with every gate on, and shows that it was built. */
 function phase(count, chained, env = QUICK) {

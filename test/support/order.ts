@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** It installs the real agent CLIs in a hook, which takes minutes on a fresh checkout. */
-const INSTALLER = /agents\/claude\.test\.ts$/;
+/** In a hook, one installs the real agent CLIs and the other the temporal CLI. That takes minutes on a fresh checkout. */
+const INSTALLER = /(agents\/claude|remote\/phase)\.test\.ts$/;
 const SLOW = /\/(package|browser\/wave|cheating|streams|[\w-]*-property)\.test\.ts$/;
 
 /** Starts the long files first, so that no core is idle at the end. vitest's own timings do not outlive `npm ci`. */
@@ -17,7 +17,7 @@ function rank(path: string) {
   if (INSTALLER.test(path)) return 0;
   const source = readFileSync(path, 'utf8');
   // Any sooner, and each of these would start an installation of its own.
-  if (source.includes('/real-agents.ts')) return 3;
+  if (/\/support\/(real-agents|temporal)\.ts'/.test(source)) return 3;
   if (SLOW.test(path) || source.includes('KillTrials')) return 1;
   return /\bRig\b|\brig\./.test(source) ? 2 : 4;
 }

@@ -3,62 +3,16 @@
 //   const cluster = await Cluster.start(rig, 2);
 //   expect(await rig.run('4', ...cluster.flags)).toExit(0);
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { temporalCli } from '../../.ci/temporal-cli.mjs';
 import { freePort } from '../../src/system/ports.ts';
-import { findProgram } from '../../src/system/programs.ts';
 import { CliProcess } from './cli-process.ts';
 import type { Rig } from './rig.ts';
 
-const INSTALLED = fileURLToPath(new URL('../../node_modules/.cache/temporal-cli', import.meta.url));
-
-/** The `temporal` CLI. If it is missing, it is installed from conda-forge, or else downloaded by Temporal's SDK. */
-export async function temporalCli() {
-  const found = findProgram('temporal');
-  if (found) return found;
-  const program = join(INSTALLED, 'bin', 'temporal');
-  if (existsSync(program)) return program;
-  mkdirSync(join(INSTALLED, '..'), { recursive: true });
-  const draft = mkdtempSync(`${INSTALLED}-`);
-  try {
-    await (findProgram('micromamba') ? fromCondaForge(join(draft, 'cli')) : fromTemporal(join(draft, 'cli')));
-    renameSync(join(draft, 'cli'), INSTALLED);
-  } catch (cause) {
-    if (!existsSync(program))
-      throw new Error('These tests need the temporal CLI on PATH: https://docs.temporal.io/cli#install', { cause });
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-  return program;
-}
-
-function fromCondaForge(prefix: string) {
-  return execa('micromamba', [
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    'temporalio-cli',
-  ]);
-}
-
-async function fromTemporal(prefix: string) {
-  const downloadDir = join(prefix, 'bin');
-  mkdirSync(downloadDir, { recursive: true });
-  const { TestWorkflowEnvironment } = await import('@temporalio/testing');
-  const environment = await TestWorkflowEnvironment.createLocal({
-    server: { executable: { type: 'cached-download', downloadDir } },
-  });
-  await environment.teardown();
-  renameSync(join(downloadDir, readdirSync(downloadDir)[0]), join(downloadDir, 'temporal'));
-}
+export { temporalCli };
 
 export interface TestWorker {
   process: CliProcess;
