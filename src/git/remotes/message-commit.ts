@@ -1,5 +1,6 @@
 // A commit that carries a message to another machine, with the files and the trees that the message names.
 
+import { serial } from '../../system/serial.ts';
 import { FALLBACK_IDENTITY } from '../history/branches.ts';
 import type { Repo } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
@@ -48,9 +49,16 @@ export function readMessageText(repo: Repo, commit: string): Promise<string> {
   return directGit(repo.root, ['cat-file', 'blob', `${commit}:message.json`]);
 }
 
-/** Writes the commit's files into the folder. */
-export async function writeMessageFiles(repo: Repo, folder: Folder, commit: string): Promise<void> {
-  await inFolder(repo, folder, ['read-tree', '--reset', '-u', '--no-recurse-submodules', `${commit}:files`]);
+/** The messages of several jobs can carry the same file. */
+const inTurn = serial();
+
+/** Writes the commit's files into the folder. One that is there already is not touched, since it may be in use. */
+export function writeMessageFiles(repo: Repo, folder: Folder, commit: string): Promise<void> {
+  return inTurn(async () => {
+    await inFolder(repo, folder, ['read-tree', '--reset', '--no-recurse-submodules', `${commit}:files`]);
+    await inFolder(repo, folder, ['update-index', '-q', '--refresh']);
+    await inFolder(repo, folder, ['checkout-index', '--all', '--force', '--index']);
+  });
 }
 
 function inFolder(repo: Repo, { root, index }: Folder, args: string[], input?: string): Promise<string> {
