@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSkills } from '../agents/prompts/skills.ts';
 import {
+  cleanUpRemote,
   forgetCommittedLeftovers,
   noteStaleDependencies,
   prune,
@@ -100,9 +101,11 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
       if (!wanted.handlesLandings) await recoverLandings(run);
       return wanted.callsNoAgent ? wanted.work(run) : watchingUserConfig(run, () => wanted.work(run));
     };
-    return await (wanted.usesWorkers ? onAnyWorkers(run, flags, work) : work()).then(close, (error: unknown) =>
-      close(endingOf(error), error),
-    );
+    const worked = wanted.usesWorkers ? onAnyWorkers(run, flags, work) : work();
+    // A run with workers cleans up by itself. Any other does so after one that was killed.
+    return await worked
+      .finally(() => run.workers || cleanUpRemote(run))
+      .then(close, (error: unknown) => close(endingOf(error), error));
   } finally {
     signals.release();
     lock?.release();

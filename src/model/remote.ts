@@ -16,6 +16,9 @@ export interface RemoteRequest {
 }
 
 export type RemoteEvent =
+  /** From here until `remote.closed`, the target may hold refs and tasks of this checkout. */
+  | { type: 'remote.opened'; target: RemoteTarget }
+  | { type: 'remote.closed' }
   /** The job has been sent to the workers. `tree` is what its workspace held. `target.repo` has no password. */
   | ({ type: 'remote.sent'; target: RemoteTarget; tree: string } & RemoteRequest)
   /** The worker that the entry names has begun a request, or taken it over. */

@@ -3,6 +3,7 @@ import type { Ending } from '../model/endings.ts';
 import type { Entry, EventOf, WorkflowName } from '../model/events.ts';
 import type { PassedWave } from '../model/plan-reports.ts';
 import type { CheckoutState, CheckResult, Claim, Parked } from '../model/records.ts';
+import type { RemoteTarget } from '../model/remote.ts';
 import type { BaseTests } from '../model/tests.ts';
 import { nextBaseTests } from './base-tests.ts';
 import { addClaim, NO_CLAIM } from './claims.ts';
@@ -65,6 +66,8 @@ export interface State extends RunState {
   steering: SteeringState;
   /** The plan of the feature that the latest run works on. */
   feature?: string;
+  /** Where a run may have left refs and tasks. */
+  remoteTarget?: RemoteTarget;
 }
 
 export interface PlanState {
@@ -232,6 +235,12 @@ export function applyEntry(state: State, entry: Entry): void {
       break;
     case 'park.finished':
       if (job) recordParked(state, job, entry.parked);
+      break;
+    case 'remote.opened':
+      state.remoteTarget = entry.target;
+      break;
+    case 'remote.closed':
+      state.remoteTarget = undefined;
       break;
     case 'agent.limited':
       state.limits.set(entry.agent, entry);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { writeMessageFiles } from '../../git/remotes/message-commit.ts';
-import { fetchSharedRef, type SharedRemote } from '../../git/remotes/shared-refs.ts';
+import { fetchedRefs, fetchSharedRef, type SharedRemote } from '../../git/remotes/shared-refs.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Event } from '../../model/events.ts';
 import type { RemoteRequest } from '../../model/remote.ts';
@@ -11,7 +11,7 @@ import { writeChanges } from '../write-changes.ts';
 import { readMessage, type TaskReport } from './messages.ts';
 
 /** Landing, parking and the run as a whole are the coordinator's alone. */
-const NOT_FROM_A_WORKER = /^(run|landing|park|sync|undo|request|pr)\.|^wave\.(opened|closed|undone)$/;
+const NOT_FROM_A_WORKER = /^(run|landing|park|sync|undo|request|pr)\.|^(wave|remote)\.(opened|closed|undone)$/;
 
 /** Brings a worker's reports on one request into the store, the job's workspace and the journal. */
 export class Receiver {
@@ -33,10 +33,16 @@ export class Receiver {
   /** Takes in the latest report. `announced` saves the fetch if that one is known. Safe to repeat after a kill. */
   async receive(announced?: string): Promise<void> {
     if (announced === this.commit) return;
+    const { ref } = this.request;
+    // A killed run may have written the files of the report that it fetched last, and journalled nothing of it.
+    if (!this.report) await this.takeIn((await fetchedRefs(this.run.tree.repo as Repo, ref)).get(ref));
+    await this.takeIn(await fetchSharedRef(this.remote, ref));
+  }
+
+  private async takeIn(commit?: string | null): Promise<void> {
+    if (!commit || commit === this.commit) return;
     const { run, request } = this;
     const repo = run.tree.repo as Repo;
-    const commit = await fetchSharedRef(this.remote, request.ref);
-    if (!commit || commit === this.commit) return;
     const report = await readMessage<TaskReport>(repo, commit);
     if (report.request !== request.commit) return;
     refuseIfUnreadable(report);

@@ -4,7 +4,6 @@ import { deleteRefs, listRefs } from '../../git/remotes/shared-refs.ts';
 import type { Repo } from '../../git/repo.ts';
 import type { Placement } from '../../model/isolation.ts';
 import type { Budget } from '../../model/records.ts';
-import { loadClient } from '../../remote/packages.ts';
 import { refFor, type Workers } from '../../remote/workers.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { UserError } from '../../system/errors.ts';
@@ -14,6 +13,7 @@ import { poolOf } from '../pool.ts';
 import { forJob, jobOf, type Run } from '../run.ts';
 import { Receiver } from './incoming.ts';
 import { clearedCommit, sendRequest } from './outgoing.ts';
+import { stopTasks, urlOf } from './remote-cleanup.ts';
 import { awaitTask, errorOf } from './remote-task.ts';
 import { withheldPaths } from './withheld.ts';
 import { workspaceFiles } from './workspace-files.ts';
@@ -85,12 +85,8 @@ export async function recallJob(run: Run): Promise<void> {
   const sent = jobOf(run)?.remote;
   if (!sent) return;
   const { target } = sent;
-  // With no server, the worker stops at its next report, which finds the ref gone.
-  await loadClient()
-    .then(({ TaskClient }) => TaskClient.connect(target, target.taskQueue))
-    .then((client) => client.stop(sent).finally(() => client.close()))
-    .catch(() => {});
-  const remote = { repo: run.tree.repo as Repo, url: target.repo };
+  await stopTasks(target, [sent]);
+  const remote = { repo: run.tree.repo as Repo, url: urlOf(run, target) };
   await new Receiver(run, remote, sent).receive();
   await deleteRefs(remote, [...(await listRefs(remote, sent.ref)).keys()]);
   run.emit({ type: 'remote.returned' });

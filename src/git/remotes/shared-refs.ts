@@ -40,6 +40,12 @@ export async function deleteRefs(remote: SharedRemote, refs: string[]): Promise<
   await forgetRefs(remote.repo, refs);
 }
 
+/** The commit of each fetched copy that matches. */
+export async function fetchedRefs({ root }: Repo, pattern: string): Promise<Map<string, string>> {
+  const listed = await directGit(root, ['for-each-ref', '--format=%(refname) %(objectname)', pattern]);
+  return new Map([...listed.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref, commit]) => [ref as string, commit as string]));
+}
+
 export async function forgetRefs({ root }: Pick<Repo, 'root'>, refs: string[]): Promise<void> {
   await directGit(root, ['update-ref', '--stdin'], { input: refs.map((ref) => `delete ${ref}\n`).join('') });
 }

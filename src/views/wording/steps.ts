@@ -180,6 +180,8 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
     case 'wave.restarted':
     case 'wave.moved':
     case 'wave.stopped':
+    case 'remote.opened':
+    case 'remote.closed':
     case 'remote.sent':
     case 'remote.assigned':
     case 'remote.received':
