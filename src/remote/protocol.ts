@@ -35,6 +35,8 @@ export interface Instructions {
   /** By the id of a question. */
   answers: Record<string, string>;
   stop: boolean;
+  /** Set once the run's budget is used up, which may be before the task's allowance is. */
+  isOverBudget?: true;
 }
 
 export interface Activities {

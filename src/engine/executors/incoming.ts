@@ -9,6 +9,7 @@ import { UserError } from '../../system/errors.ts';
 import { jobOf, type Run } from '../run.ts';
 import { writeChanges } from '../write-changes.ts';
 import { readMessage, type TaskReport } from './messages.ts';
+import { withScreenshotsInCheckout } from './screenshots.ts';
 
 /** Landing, parking and the run as a whole are the coordinator's alone. */
 const NOT_FROM_A_WORKER = /^(run|landing|park|sync|undo|request|pr)\.|^(wave|remote)\.(opened|closed|undone)$/;
@@ -58,7 +59,7 @@ export class Receiver {
     for (const { v: _, run: __, ts, ...event } of report.entries.slice(sent?.entries ?? this.report?.entries.length)) {
       // The worker's clock may differ, and its entry may be from before this run.
       const at = Math.min(now, Math.max(Date.parse(ts), run.state.startedAt));
-      run.emit({ ...(event as Event), ts: new Date(at).toISOString() });
+      run.emit({ ...withScreenshotsInCheckout(event as Event, run), ts: new Date(at).toISOString() });
     }
     if (hasChanged) run.emit({ type: 'remote.received', tree: report.tree });
     this.report = report;

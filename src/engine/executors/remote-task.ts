@@ -4,6 +4,7 @@ import type { Progress } from '../../remote/protocol.ts';
 import { taskFor, type Workers } from '../../remote/workers.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { InstallFailed } from '../../workspace/pool/dependencies.ts';
+import { budgetStop } from '../calls/budget.ts';
 import { Halt, jobOf, type Run } from '../run.ts';
 import { Receiver } from './incoming.ts';
 import type { TaskOutcome } from './messages.ts';
@@ -63,6 +64,7 @@ export async function awaitTask(run: Run, request: RemoteRequest, cancel: AbortS
       notes: job?.remote ? state.steering.notes.filter(({ unit }) => units.includes(unit)) : [],
       answers,
       stop: steering.stopping.aborted,
+      isOverBudget: budgetStop(run) ? true : undefined,
     }),
     onProgress,
     onQueued: () => emit({ type: 'notice', notice: { kind: 'remote-queued', taskQueue: workers.target.taskQueue } }),

@@ -16,8 +16,8 @@ export interface WorkerHost {
   /** Each task has a store in here, for as long as it runs. */
   folder: string;
   poolUse: PoolUse;
-  /** The usage limits of this machine's logins. */
-  limits: State['limits'];
+  /** By run: the usage limits that this machine's logins have met. A new run tries them again, as it does locally. */
+  limits: Map<string, State['limits']>;
   /** By ref: the workspace that a job last had. It is kept for the job while the ref exists. */
   workspaces: Map<string, { root: string; isReserved: boolean }>;
   /** By ref: the task that is running, and how to stop it. */

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname } from 'node:path';
 import type { Repo } from '../../../git/repo.ts';
 import { GitTree } from '../../../git/snapshots/git-tree.ts';
-import type { GateSpec, JobSpec } from '../../../model/job.ts';
+import type { JobSpec } from '../../../model/job.ts';
 import type { Role } from '../../../model/records.ts';
 import { openSource } from '../../../plans/formats.ts';
 import type { JobState } from '../../../state/job-state.ts';
@@ -15,6 +15,7 @@ import { poolOf } from '../../pool.ts';
 import { jobOf, type Run, scratchOf } from '../../run.ts';
 import { writeChanges } from '../../write-changes.ts';
 import type { TaskOutcome } from '../messages.ts';
+import { withScreenshotsInStore } from '../screenshots.ts';
 import { workspaceFiles } from '../workspace-files.ts';
 import type { Reporter } from './reporter.ts';
 
@@ -75,10 +76,4 @@ function writeIgnoredPlan({ store, tree }: Run, { guarded }: JobState): void {
     mkdirSync(dirname(path), { recursive: true });
     writeAtomic(path, store.load(copy));
   }
-}
-
-/** Only the store goes back to the user. */
-function withScreenshotsInStore(gate: GateSpec, { store, id, checkoutRoot = '' }: Run): GateSpec {
-  if (gate.kind !== 'wave-test') return gate;
-  return { ...gate, screenshots: relative(checkoutRoot, join(store.dir, 'runs', id, 'screenshots')) };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Ask } from '../../../model/endings.ts';
+import type { Budget } from '../../../model/records.ts';
 import type { TaskContext } from '../../../remote/task-context.ts';
 import { runningOf } from '../../../state/operations.ts';
 import type { State } from '../../../state/state.ts';
@@ -10,15 +11,17 @@ import type { Reporter } from './reporter.ts';
 
 const POLL_MS = 1000;
 
-/** The user, as a task on a worker hears from them: their notes, their stop and their answers. */
+/** The user, as a task on a worker hears from them: their notes, stop, answers and budget. */
 export class RemoteUser implements JobSteering {
   private readonly stop = new AbortController();
   private readonly context: TaskContext;
   private readonly state: State;
+  private readonly allowance: Budget;
   private readonly timer: NodeJS.Timeout;
   private answers: Record<string, string> = {};
 
-  constructor(context: TaskContext, state: State) {
+  constructor(context: TaskContext, state: State, allowance: Budget) {
+    this.allowance = allowance;
     this.context = context;
     this.state = state;
     // A stop ends a wait, and no step comes between.
@@ -40,6 +43,8 @@ export class RemoteUser implements JobSteering {
     if (!given) return;
     this.state.steering.notes = given.notes;
     this.answers = given.answers;
+    // With no allowance left, the job goes back to the run before its next call.
+    if (given.isOverBudget) this.allowance.tokens = 0;
     if (given.stop) this.stop.abort(new Halt({ kind: 'stop-requested' }));
   }
 

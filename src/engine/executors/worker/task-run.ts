@@ -71,7 +71,7 @@ export class TaskRun {
     // Each request has a folder of its own in the run's, since every worker counts its calls from 1.
     const id = `${request.run}/${task.commit.slice(0, 8)}`;
     const state = foldState([]);
-    this.user = new RemoteUser(context, state);
+    this.user = new RemoteUser(context, state, request.settings.budget);
     const listeners = [activityRecorder(), this.reporter.listen];
     const emit = recorder({ run: id, clock, journal: { append: () => {} }, state, listeners });
     const project = withFolders(request.project, [[folders.checkout, host.repo.root]]);
@@ -113,7 +113,8 @@ export class TaskRun {
     Object.assign(checkout.state, shared);
     for (const entry of entries) applyEntry(checkout.state, entry);
     // Another worker's usage limit is not that of the logins here.
-    checkout.state.limits = host.limits;
+    checkout.state.limits = host.limits.get(request.run) ?? new Map();
+    host.limits.set(request.run, checkout.state.limits);
     const { exposed, included } = checkout.state;
     for (const { tree } of [checkout, workspace]) Object.assign(tree, { exposed, included, pin: async () => {} });
 
