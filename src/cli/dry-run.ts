@@ -2,10 +2,12 @@ import { loadSkills, skillPath } from '../agents/prompts/skills.ts';
 import type { WorkflowName } from '../model/events.ts';
 import type { Schedule } from '../model/plan-reports.ts';
 import type { Role } from '../model/records.ts';
+import type { PlannedSending } from '../model/remote.ts';
 import type { Project } from '../project/project.ts';
 import { UserError } from '../system/errors.ts';
 import { mask } from '../system/mask.ts';
 import { scheduleJson, scheduleText } from '../views/schedule.ts';
+import { plannedSendingText } from '../views/wording/remote.ts';
 import type { SharedFlags } from './flags.ts';
 import { agentOf, agentsFrom } from './role-agents.ts';
 
@@ -14,10 +16,14 @@ export function printSchedules(
   { workspaceRoot }: Project,
   flags: SharedFlags,
   workflow?: WorkflowName,
+  remote?: PlannedSending,
 ): number {
   const text = flags.json
-    ? JSON.stringify(scheduleJson(schedules))
-    : schedules.map((schedule) => scheduleText(schedule, workspaceRoot, workflow).trimEnd()).join('\n\n');
+    ? JSON.stringify({ ...scheduleJson(schedules), remote })
+    : [
+        ...schedules.map((schedule) => scheduleText(schedule, workspaceRoot, workflow).trimEnd()),
+        ...(remote ? [plannedSendingText(remote)] : []),
+      ].join('\n\n');
   process.stdout.write(`${mask(text)}\n`);
   return 0;
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { withoutRepoPassword } from '../git/remotes/url.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
 import { EXAMPLES } from './declare/examples.ts';
 import { declarePhases } from './declare/phases.ts';
@@ -17,7 +18,7 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .description('Gets a markdown plan built by your coding agents, and verifies the result in code.')
     .usage('<phase or sprint…> [flags]\n       phase-run <command> [flags]')
     .version(manifest.version)
-    .hook('preAction', (_, command) => void command.setOptionValue('argv', typed))
+    .hook('preAction', (_, command) => void command.setOptionValue('argv', withoutRepoPassword(typed)))
     .enablePositionalOptions()
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} });

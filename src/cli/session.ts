@@ -40,7 +40,7 @@ import { printSchedules } from './dry-run.ts';
 import { endingOf, exitCodeOf } from './endings.ts';
 import { type SharedFlags, settingsFrom } from './flags.ts';
 import { hasRecords, type Location, locate, projectOptions } from './location.ts';
-import { onAnyWorkers } from './remote.ts';
+import { onAnyWorkers, plannedSending } from './remote.ts';
 import { agentOverrides, agentsFrom } from './role-agents.ts';
 import { trapSignals } from './signals.ts';
 import { watchingUserConfig } from './user-config-watch.ts';
@@ -73,7 +73,8 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
   const location = await locate(projectOptions(flags, hasPhases(wanted)));
   if (flags.dryRun && wanted.schedules) {
     if (location.configError) throw location.configError;
-    return printSchedules(await wanted.schedules(location), location.project, flags, wanted.workflow);
+    const remote = wanted.usesWorkers ? await plannedSending(flags, location) : undefined;
+    return printSchedules(await wanted.schedules(location), location.project, flags, wanted.workflow, remote);
   }
   const { store } = location;
   if (!hasRecords(location)) await wanted.preflight(location.project, location.repo);

@@ -16,7 +16,7 @@ export { currentChecks } from './checks/project-checks.ts';
 export { type CheckHost, releaseSaved, reportKilledChecks, savingUserWork } from './checks/saved-work.ts';
 export { coordinate, type EndedJob, type JobSequence, oneAtATime, type Workflow } from './coordinator.ts';
 export { cleanUpRemote } from './executors/remote-cleanup.ts';
-export { withWorkers } from './executors/remote-run.ts';
+export { withWorkers, wouldSend } from './executors/remote-run.ts';
 export type { WorkerHost } from './executors/worker/host.ts';
 export { runTask } from './executors/worker/task.ts';
 export { recoverGuards, watchEdits } from './guards/guards.ts';

@@ -28,9 +28,21 @@ export type RemoteEvent =
   /** No worker has the job any longer. */
   | { type: 'remote.returned' };
 
+/** `commits` are not yet in the remote. `withheld` are the env files and hidden edits that stay here. */
+export interface Sending {
+  repo: string;
+  commits: number;
+  uncommitted: string[];
+  withheld: string[];
+}
+
+/** What `--dry-run` says. Without `namespace`, Temporal's own settings name it. */
+export type PlannedSending = Sending & { address: string; namespace?: string; taskQueue: string };
+
 export type RemoteNotice =
-  /** `commits` are not yet in the remote. `withheld` are the env files and hidden edits that stay here. */
-  | { kind: 'remote-sending'; repo: string; commits: number; uncommitted: string[]; withheld: string[] }
+  | ({ kind: 'remote-sending' } & Sending)
+  /** An earlier run sent the job, and this worker was the last to report on it. */
+  | { kind: 'remote-following'; worker: string }
   | { kind: 'remote-queued'; taskQueue: string }
   | { kind: 'remote-unreachable'; what: string; detail: string }
   | { kind: 'remote-red'; worker: string };

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { listRefs, publishedCommits, type SharedRemote } from '../git/remotes/shared-refs.ts';
+import { FIRST_CONTACT_MS, listRefs, publishedCommits, type SharedRemote } from '../git/remotes/shared-refs.ts';
 import { repositoryName, withoutPassword } from '../git/remotes/url.ts';
 import type { Repo } from '../git/repo.ts';
 import type { RemoteRequest, RemoteTarget } from '../model/remote.ts';
@@ -18,6 +18,9 @@ export interface RemoteOptions extends Omit<RemoteTarget, 'namespace'> {
   namespace?: string;
   heartbeatTimeoutMs: number;
 }
+
+/** What the flags and the config name, which may be too little for a run. */
+export type NamedRemote = Partial<RemoteOptions> & Pick<RemoteOptions, 'taskQueue' | 'heartbeatTimeoutMs'>;
 
 /** The flags that choose agents. A worker looks the agents up on its own machine. */
 export type AgentChoice = Partial<Record<'agent' | 'model' | 'agentCommand' | 'gateAgent' | 'gateModel', string>>;
@@ -39,12 +42,17 @@ export async function connectWorkers(repo: Repo, options: RemoteOptions, agents:
   const client = await (await loadClient()).TaskClient.connect(options, taskQueue);
   try {
     const remote = { repo, url: options.repo };
-    const cleared = await publishedCommits(repo, options.repo, await listRefs(remote));
+    const cleared = await publishedCommits(
+      repo,
+      options.repo,
+      await listRefs({ ...remote, timeoutMs: FIRST_CONTACT_MS }),
+    );
     const target = { address, repo: withoutPassword(options.repo), namespace: client.namespace, taskQueue };
     return { target, options, agents, client, remote, cleared };
   } catch (error) {
     await client.close();
-    throw error;
+    // Nothing has begun, so a remote that cannot be read is a fault of the settings.
+    throw error instanceof UserError ? new UserError('config', error.problems) : error;
   }
 }
 

@@ -151,8 +151,12 @@ export function applyToOperations(operations: Operations, entry: Entry): void {
       break;
     case 'remote.assigned':
     case 'remote.returned':
-      // What the last worker had begun will never end.
-      for (const [key, one] of running) if (job && one.job === job && one.worker) end(key, { failed: true });
+      // What the last worker had begun will never end. A call that a resumed run announced again names no worker.
+      for (const [key, one] of running) {
+        if (one.job !== job) continue;
+        if (one.kind === 'call' && job) end(key, { failed: true, ms: Math.max(0, at - one.from), action: undefined });
+        else if (one.worker) end(key, { failed: true });
+      }
       break;
     case 'run.ended':
       for (const key of running.keys()) end(key);

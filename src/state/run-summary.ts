@@ -15,7 +15,7 @@ import {
 } from '../model/records.ts';
 import type { LeftOut, Mark } from '../model/unit.ts';
 import { type FeatureSummary, foldFeature } from './feature-summary.ts';
-import { applyToOperations, type CallSummary, type Operations } from './operations.ts';
+import { applyToOperations, type CallSummary, type Operation, type Operations } from './operations.ts';
 import type { CommandLine } from './resume-command.ts';
 
 /** What one run did with a job. */
@@ -34,6 +34,11 @@ export interface JobSummary {
   workspace?: string;
   /** The worker that has it, or had it last. */
   worker?: string;
+  /** `worker` has begun the job's latest request, and has not returned it. */
+  isWithWorker?: boolean;
+  /** Set if the latest `remote.assigned` changed `worker`. `lostBy` had not finished. */
+  handOver?: { lostBy?: string };
+  takeovers?: { from: string; to: string }[];
   /** Its files have been written into the checkout, or are about to be. */
   isLanding?: boolean;
   /** The commits that its landing put on the user's branch. */
@@ -134,6 +139,12 @@ export function openInWorkspaces({ jobs }: RunSummary): JobSummary[] {
   );
 }
 
+/** Undefined for what runs on this machine. */
+export function workerOf({ jobs }: RunSummary, operation: Operation): string | undefined {
+  const job = jobs.get(operation.job ?? '');
+  return operation.worker ?? (job?.isWithWorker ? job.worker : undefined);
+}
+
 /** The plan with the jobs that passed in earlier runs, before this run's. */
 export function withEarlierJobs(plan: PlanSummary): PlanSummary {
   const earlier = (plan.checkpoint?.earlier ?? []).map(
@@ -167,7 +178,7 @@ export function unverifiedOf(plan: PlanSummary): Verdict[] {
 
 export function applyToSummary(summary: RunSummary, entry: Entry): void {
   const job = summary.jobs.get(entry.job ?? '');
-  if (job && entry.worker && !summary.running.has(`${entry.job} merge`)) job.worker = entry.worker;
+  if (job) applyToWorker(job, entry, summary.running.has(`${entry.job} merge`));
   applyToOperations(summary, entry);
   summary.feature = foldFeature(summary.feature, entry);
   switch (entry.type) {
@@ -280,6 +291,19 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
       job?.skippedGates.push(entry.gate);
       return;
   }
+}
+
+/** The check of a merged tree may run on any worker, which does not have the job for that. */
+function applyToWorker(job: JobSummary, entry: Entry, isMerging: boolean): void {
+  if (entry.type === 'remote.returned') job.isWithWorker = false;
+  if (entry.type === 'notice' && entry.notice.kind === 'remote-following')
+    Object.assign(job, { worker: entry.notice.worker, isWithWorker: true });
+  if (entry.type !== 'remote.assigned') return;
+  job.handOver = undefined;
+  if (isMerging || !entry.worker) return;
+  if (entry.worker !== job.worker) job.handOver = { lostBy: job.isWithWorker ? job.worker : undefined };
+  if (job.handOver?.lostBy) job.takeovers = [...(job.takeovers ?? []), { from: job.handOver.lostBy, to: entry.worker }];
+  Object.assign(job, { worker: entry.worker, isWithWorker: true });
 }
 
 function addJob(

@@ -54,10 +54,18 @@ export function findingJson(finding: Finding): object {
 function isolatedJson({ jobs, otherEndings }: RunSummary): object {
   const all = [...jobs.values()].filter(({ workspace }) => workspace);
   return {
-    landed: all.filter(({ outcome }) => outcome === 'passed').map(({ units, commits = null }) => ({ units, commits })),
+    landed: all
+      .filter(({ outcome }) => outcome === 'passed')
+      .map(({ units, commits = null, worker, takeovers }) => ({ units, commits, worker, takeovers })),
     open: all
       .filter(({ outcome }) => outcome === 'open')
-      .map(({ units, workspace, stop = null }) => ({ units, workspace, ending: stop })),
+      .map(({ units, workspace, stop = null, worker, takeovers }) => ({
+        units,
+        workspace,
+        ending: stop,
+        worker,
+        takeovers,
+      })),
     otherEndings,
   };
 }

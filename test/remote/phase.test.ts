@@ -37,7 +37,8 @@ test('a phase with a retry and a conflict ends as it does on one machine', async
   for (const unit of ['4.1', '4.2']) {
     const calls = rig.agent.find({ unit });
     expect(new Set(calls.map(({ cwd }) => cwd)).size).toBe(1);
-    expect(outcome.output).toContain(`${unit} is on the worker ${cluster.workerOf(calls[0]).name}`);
+    const line = `${unit} is on the worker ${cluster.workerOf(calls[0]).name}`;
+    expect(outcome.output.match(new RegExp(`${unit} is on the worker .*`, 'g'))).toEqual([line]);
   }
   const checks = rig.journal().filter(({ type }) => type === 'check.finished');
   expect(checks.length).toBeGreaterThan(5);

@@ -64,7 +64,7 @@ async function preflight(targets: string[], flags: PhaseFlags, project: Project)
   refuseUnfinished(schedules, options);
   const planned = schedules.map(({ schedule }) => schedule);
   if (options.isolate) await requireIsolatable(project, ...planned.map(({ plan }) => plan.path));
-  if (!planned.some(({ waves }) => waves.length > 0) || remoteOptions(flags, project.config)) return;
+  if (!planned.some(({ waves }) => waves.length > 0) || options.onWorkers) return;
   const steps = planned.flatMap((schedule) => schedule.steps);
   await requireAgents(flags, project, steps);
   const problem = missingBrowser(project, planned, options, flags.env);
@@ -95,7 +95,7 @@ async function dryRun(targets: string[], flags: PhaseFlags, location: Location):
   const isResumed = open?.plan.path === first?.plan.path && first?.waves[0]?.some((id) => open?.units.has(id));
   if (open && !isResumed) first?.warnings.push(openJobProblem(open));
   first?.warnings.push(...unnumberedFiles(project.workspaceRoot));
-  const mcpServers = await serversOf(flags, project);
+  const mcpServers = options.onWorkers ? undefined : await serversOf(flags, project);
   for (const schedule of schedules) {
     const problem = missingBrowser(project, [schedule], options);
     Object.assign(schedule, { mcpServers, warnings: [...schedule.warnings, ...(problem ? [problem] : [])] });
@@ -109,7 +109,8 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
   const otherRoles: Role[] = [];
   if (flags.waveTest !== false && flags.review !== false) otherRoles.push('wave-test');
   if (designCheck) otherRoles.push('design-check');
-  const isolate = remoteOptions(flags, config) !== undefined || (flags.isolate ?? config.isolate ?? false);
+  const onWorkers = remoteOptions(flags, config) !== undefined;
+  const isolate = onWorkers || (flags.isolate ?? config.isolate ?? false);
   // The sprints of a wave share one diff, and these two need a diff for each sprint.
   const needsOwnDiff = flags.requireApproval || (flags.pr && flags.parallel === undefined);
   const oneAtATime = flags.sequential || (needsOwnDiff && !isolate);
@@ -127,6 +128,7 @@ export function optionsFrom(flags: PhaseFlags, project: Project): PhaseOptions {
       'continue',
     ),
     isolate,
+    onWorkers,
     waveTest: flags.waveTest !== false,
     onBlocked: flags.onBlocked,
     check: flags.check,

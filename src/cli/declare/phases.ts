@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { withoutRepoPassword } from '../../git/remotes/url.ts';
 import { UserError } from '../../system/errors.ts';
 import { nearest } from '../../system/suggest.ts';
 import { shellJoin } from '../../system/text.ts';
@@ -78,7 +79,7 @@ export function declarePhases(program: Command): void {
         message: `--${forWorktree} is for a run in a worktree.`,
         hint: 'Add --worktree, or leave it out.',
       });
-    const flagArgs = givenFlags(run, ['from', 'to']);
+    const flagArgs = withoutRepoPassword(givenFlags(run, ['from', 'to']));
     process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, {
       ...flags,
       flagArgs,

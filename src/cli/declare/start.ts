@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { withAgentFlags } from '../flags.ts';
+import { withAgentFlags, withTemporalFlags } from '../flags.ts';
 import { lazyAction } from './action.ts';
 
 /** The commands that set a project up, and write or check its plans. */
@@ -24,11 +24,13 @@ export function declareStart(program: Command): void {
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/init.ts')).init));
 
-  program
+  const doctor = program
     .command('doctor')
     .summary('check git, the agents, the checks, the browser and the plans')
     .description('Checks what a run needs, and says how to mend each fault. It spends no tokens.')
-    .option('--json', 'print one JSON object')
+    .option('--json', 'print one JSON object');
+  withTemporalFlags(doctor, 'check this Temporal server and its workers too')
+    .option('--no-temporal', 'check for a run on this machine, whatever the config says')
     .action(lazyAction(async () => (await import('../commands/doctor.ts')).doctor));
 
   const draft = program

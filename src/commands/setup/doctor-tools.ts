@@ -15,7 +15,7 @@ import { findProgram } from '../../system/programs.ts';
 import { missingPrograms } from '../../workflows/phase/programs.ts';
 import { poolsFolder } from '../../workspace/pool/location.ts';
 import { requireIsolatable } from '../../workspace/pool/requirements.ts';
-import type { Diagnosis } from './diagnosis.ts';
+import { type Diagnosis, faultOf } from './diagnosis.ts';
 
 const GH_TIMEOUT_MS = 5000;
 
@@ -48,21 +48,20 @@ export async function examineGit({ repoRoot, appRoot }: Project, open: Plan[]): 
   }
 }
 
-/** Only for a project whose config turns isolation on. */
-export async function examineIsolation(project: Project, open: Plan[]): Promise<Diagnosis[]> {
+/** Only for a project whose config turns isolation on, or that has workers. */
+export async function examineIsolation(project: Project, open: Plan[], onWorkers: boolean): Promise<Diagnosis[]> {
   const name = 'isolate';
-  if (!project.config.isolate || !findProgram('git')) return [];
+  if (!(project.config.isolate || onWorkers) || !findProgram('git')) return [];
   try {
     await requireIsolatable(project, ...open.map(({ path }) => path));
     return [{ name, status: 'ok', detail: `units are built in workspaces under ${poolsFolder()}` }];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const [{ message, hint } = { message: error.message }] = error.problems;
-    return [{ name, status: 'fail', detail: message.replace(/\.$/, ''), fix: hint }];
+    return [faultOf(name, error)];
   }
 }
 
-export function examineChecks(project: Project): Diagnosis {
+export function examineChecks(project: Project, onWorkers: boolean): Diagnosis {
   const name = 'check';
   const checks = projectChecks(project);
   if (checks.length === 0) {
@@ -78,7 +77,7 @@ export function examineChecks(project: Project): Diagnosis {
       : []),
   ];
   const detail = all.map(({ command, why }) => `${command} (${why})`).join('; ');
-  const missing = all.map(({ command }) => missingProgram(command, project.appRoot)).find(Boolean);
+  const missing = !onWorkers && all.map(({ command }) => missingProgram(command, project.appRoot)).find(Boolean);
   const rewriting = rewritingSteps(
     project,
     all.map(({ command }) => command),
@@ -99,8 +98,9 @@ export function missingProgram(line: string, cwd: string): string | undefined {
   return missingPrograms([line]).length > 0 ? first : undefined;
 }
 
-export function examineBrowser({ config }: Project, open: Plan[]): Diagnosis {
+export function examineBrowser({ config }: Project, open: Plan[], onWorkers: boolean): Diagnosis {
   const name = 'browser';
+  if (onWorkers) return { name, status: 'note', detail: 'each worker uses its own' };
   const path = findBrowser(config.ui?.browser);
   if (path) return { name, status: 'ok', detail: path };
   const cause = config.ui?.browser

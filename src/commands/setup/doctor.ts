@@ -4,16 +4,19 @@ import type { Adapter } from '../../agents/adapter.ts';
 import { loadSkills } from '../../agents/prompts/skills.ts';
 import { BUILT_IN_AGENTS, builtIn, createAdapter, howToLogIn, isInstalled } from '../../agents/registry.ts';
 import { howToUpgrade, isOlder } from '../../agents/version.ts';
+import { withoutPassword } from '../../git/remotes/url.ts';
 import { ROLES, type Role } from '../../model/records.ts';
 import { type Plan, unitState } from '../../model/unit.ts';
 import { CONFIG_FILE, type Config, loadLayers } from '../../project/config.ts';
 import { valuesInForce } from '../../project/config-merge.ts';
 import type { Project } from '../../project/project.ts';
+import type { NamedRemote } from '../../remote/workers.ts';
 import { UserError } from '../../system/errors.ts';
 import { relativePath } from '../../system/files.ts';
 import { unique } from '../../system/text.ts';
 import { openProject, ROOTS_ONLY } from '../../workspace/open-project.ts';
 import type { Diagnosis } from './diagnosis.ts';
+import { examineRemote } from './doctor-remote.ts';
 import {
   examineBrowser,
   examineChecks,
@@ -30,25 +33,33 @@ export type AgentOfRole = (role: Role, config: Config) => string | null;
 const LOGIN_WORDS = { yes: 'logged in', no: 'not logged in', unknown: 'login unknown' };
 
 /** Looks at all that a run needs. It calls no model, runs no check and writes nothing. */
-export async function examine(cwd: string, agentOf: AgentOfRole): Promise<Diagnosis[]> {
+export async function examine(
+  cwd: string,
+  agentOf: AgentOfRole,
+  remoteOf: (config: Config) => NamedRemote,
+): Promise<Diagnosis[]> {
   const { project, config } = await examineConfig(cwd);
+  const named = remoteOf(project.config);
+  const onWorkers = named.address !== undefined;
   const { plans, diagnosis } = examinePlans(project);
   const open = plans
     .map((plan) => ({ ...plan, units: plan.units.filter((unit) => unitState(unit) === 'open') }))
     .filter(({ units }) => units.length > 0);
-  const [git, isolation, agents, gh] = await Promise.all([
+  const [git, isolation, agents, gh, remote] = await Promise.all([
     examineGit(project, open),
-    examineIsolation(project, open),
-    examineAgents(project, agentOf),
+    examineIsolation(project, open, onWorkers),
+    examineAgents(project, agentOf, onWorkers),
     examineGh(project, plans),
+    examineRemote(project, named),
   ]);
   return [
     ...git,
     ...isolation,
     config,
+    ...remote,
     ...agents,
-    examineChecks(project),
-    examineBrowser(project, open),
+    examineChecks(project, onWorkers),
+    examineBrowser(project, open, onWorkers),
     ...gh,
     diagnosis,
   ];
@@ -60,7 +71,9 @@ async function examineConfig(cwd: string): Promise<{ project: Project; config: D
     const project = await openProject({ cwd, phases: true });
     const { workspaceRoot, appRoot } = project;
     loadSkills(workspaceRoot);
-    const values = valuesInForce(await loadLayers(workspaceRoot));
+    const values = valuesInForce(await loadLayers(workspaceRoot)).map((one) =>
+      one.key === 'temporal.repo' ? { ...one, value: withoutPassword(String(one.value)) } : one,
+    );
     const file = existsSync(join(workspaceRoot, CONFIG_FILE))
       ? `${CONFIG_FILE} is valid`
       : `no ${CONFIG_FILE}, so the defaults hold${values.length > 0 ? ' beneath your own config' : ''}`;
@@ -95,8 +108,8 @@ function examinePlans(project: Project): { plans: Plan[]; diagnosis: Diagnosis }
   return diagnose('warn', detail, { problems: warnings, fix: '`phase-run check` lists every warning.' });
 }
 
-/** Every agent that is installed or that the config names. A problem counts as a failure only for an agent that a run would use. */
-async function examineAgents(project: Project, agentOf: AgentOfRole): Promise<Diagnosis[]> {
+/** Every agent that is installed or that the config names. A problem counts as a failure only for an agent that a run would use here. */
+async function examineAgents(project: Project, agentOf: AgentOfRole, onWorkers: boolean): Promise<Diagnosis[]> {
   const { config } = project;
   const rolesOf = (name: string | null): Role[] => ROLES.filter((role) => agentOf(role, config) === name);
   const names = unique([
@@ -105,7 +118,9 @@ async function examineAgents(project: Project, agentOf: AgentOfRole): Promise<Di
     ...Object.keys(config.agents ?? {}),
     ...BUILT_IN_AGENTS.filter((name) => isInstalled(name, {})),
   ]);
-  const found = await Promise.all(names.map((name) => examineAgent(project, name, rolesOf(name))));
+  const found = await Promise.all(names.map((name) => examineAgent(project, name, rolesOf(name), onWorkers)));
+  if (onWorkers)
+    return [{ name: 'agent', status: 'note', detail: 'each worker uses its own agents and logins' }, ...found];
   if (rolesOf(null).length === 0) return found;
   const none: Diagnosis = {
     name: 'agent',
@@ -116,10 +131,15 @@ async function examineAgents(project: Project, agentOf: AgentOfRole): Promise<Di
   return [none, ...found];
 }
 
-async function examineAgent({ config, appRoot }: Project, name: string, roles: Role[]): Promise<Diagnosis> {
+async function examineAgent(
+  { config, appRoot }: Project,
+  name: string,
+  roles: Role[],
+  onWorkers: boolean,
+): Promise<Diagnosis> {
   const options = config.agents?.[name] ?? {};
   const isFallback = config.fallback?.includes(name) === true;
-  const needed = roles.length > 0 || isFallback;
+  const needed = !onWorkers && (roles.length > 0 || isFallback);
   const played = roles.length === ROLES.length ? 'every role' : roles.join(', ');
   const use = played ? `plays ${played}` : isFallback ? 'a fallback' : 'not in use';
   const diagnose = (status: Diagnosis['status'], detail: string, fix?: string): Diagnosis => ({

@@ -72,6 +72,9 @@ export async function readMessage<T extends TaskRequest | TaskReport>(repo: Repo
   return parse(await readMessageText(repo, commit));
 }
 
+/** Not within a longer path or a glob. In JSON, a line end or a colour code before a path ends in a letter. */
+const PATH_START = String.raw`(?<=[^\w.*)\]}-]|\\[nrt]|\[[\d;]*m)`;
+
 /** A copy of the value in which each path that leads into one of these folders leads into its counterpart. */
 export function withFolders<T>(value: T, pairs: [from: string, to: string][]): T {
   const written = (path: string): string => stringify(path).slice(2, -2);
@@ -79,7 +82,7 @@ export function withFolders<T>(value: T, pairs: [from: string, to: string][]): T
   const longestFirst = [...counterparts.keys()].sort((a, b) => b.length - a.length);
   const folders = longestFirst.map((folder) => folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
   const text = stringify(value).replace(
-    new RegExp(`(?:${folders})(?![\\w-])`, 'g'),
+    new RegExp(`${PATH_START}(?:${folders})(?!\\.?[\\w-])`, 'g'),
     (folder) => counterparts.get(folder) as string,
   );
   return parse(text);

@@ -27,9 +27,12 @@ type SentJob = NonNullable<JobState['remote']>;
 export async function runOnWorker(job: Job): Promise<Failure | null> {
   const { run, state } = job;
   if (state.remote) {
+    if (state.worker && state.remote.entries > 0)
+      run.emit({ type: 'notice', notice: { kind: 'remote-following', worker: state.worker } });
     // The views of this run have not seen the call begin.
     const running = [...state.calls.values()].findLast(({ outcome }) => !outcome);
-    if (running && state.remote.entries > 0) run.emit({ ...running, ts: undefined, worker: undefined });
+    const inThisRun = { run: run.id, ts: undefined, worker: undefined };
+    if (running && state.remote.entries > 0) run.emit({ ...running, ...inThisRun });
     return follow(job, false);
   }
   return withinBudget(run, 1, async (costUsd) => {

@@ -1,9 +1,12 @@
-import { commitsBeyond } from '../../git/remotes/shared-refs.ts';
+import { dirtyPaths } from '../../git/files/queries.ts';
+import { commitsBeyond, publishedCommits } from '../../git/remotes/shared-refs.ts';
+import { withoutPassword } from '../../git/remotes/url.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
+import type { PlannedSending } from '../../model/remote.ts';
 import { type AgentChoice, connectWorkers, noWorker, type RemoteOptions } from '../../remote/workers.ts';
 import type { Run } from '../run.ts';
 import { cleanUpRemote } from './remote-cleanup.ts';
-import { withheldPaths } from './withheld.ts';
+import { isEnvFile, withheldPaths } from './withheld.ts';
 
 /** Runs a workflow with its isolated jobs and their checks on workers. */
 export async function withWorkers<T>(
@@ -37,4 +40,15 @@ async function announceSending(run: Run, url: string, published: string[]): Prom
   const commits = head ? (await commitsBeyond(repo, head, published)).length : 0;
   const uncommitted = changed.filter((path) => !withheld.includes(path));
   run.emit({ type: 'notice', notice: { kind: 'remote-sending', repo: url, commits, uncommitted, withheld } });
+}
+
+/** What a run would send. It contacts nothing, so the remote counts as it was when it was last fetched from. */
+export async function wouldSend(
+  repo: Repo,
+  { address, namespace, taskQueue, repo: url }: RemoteOptions,
+): Promise<PlannedSending> {
+  const changed = await dirtyPaths(repo);
+  const commits = (await commitsBeyond(repo, 'HEAD', await publishedCommits(repo, url, new Map()))).length;
+  const [uncommitted, withheld] = [changed.filter((path) => !isEnvFile(path)), changed.filter(isEnvFile)];
+  return { address, namespace, taskQueue, repo: withoutPassword(url), commits, uncommitted, withheld };
 }

@@ -9,6 +9,8 @@ import { listRemotes, remoteUrls } from './remote.ts';
 import { repositoryName, withoutPassword } from './url.ts';
 
 const TIMEOUT_MS = 10 * 60_000;
+/** For finding out whether the remote answers at all. */
+export const FIRST_CONTACT_MS = 20_000;
 const FETCH_TRIES = 3;
 
 export interface SharedRemote {
@@ -16,6 +18,7 @@ export interface SharedRemote {
   repo: Pick<Repo, 'root'>;
   url: string;
   signal?: AbortSignal;
+  timeoutMs?: number;
 }
 
 /** The commit of each ref that matches, or of every ref. */
@@ -27,6 +30,11 @@ export async function listRefs(remote: SharedRemote, ...patterns: string[]): Pro
 /** Moves a ref to this commit. With `from`, only if it is still there. */
 export async function pushRef(remote: SharedRemote, ref: string, commit: string, from?: string): Promise<void> {
   await push(remote, from ? `--force-with-lease=${ref}:${from}` : '--force', [`${commit}:${ref}`]);
+}
+
+/** Throws unless the remote lets this user push. It changes nothing, so the remote's hooks are not asked. */
+export async function checkPush(remote: SharedRemote, ref: string): Promise<void> {
+  await push(remote, '--dry-run', [`:${ref}`]);
 }
 
 /** Deletes refs in the remote, and the copies that were fetched. */
@@ -95,13 +103,17 @@ export async function commitsBeyond(
 }
 
 /** The user's pre-push hook is for their branches, and may run the whole suite. */
-async function push(remote: SharedRemote, force: string, refspecs: string[]): Promise<void> {
-  const flags = ['-q', '--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no', force];
+async function push(remote: SharedRemote, mode: string, refspecs: string[]): Promise<void> {
+  const flags = ['-q', '--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no', mode];
   await overNetwork(remote, 'push to', ['push', ...flags, '--', remote.url, ...refspecs]);
 }
 
-async function overNetwork({ repo, url, signal }: SharedRemote, verb: string, args: string[]): Promise<string> {
-  const context = { env: {}, timeoutMs: TIMEOUT_MS, signal: signal ?? new AbortController().signal };
+async function overNetwork(
+  { repo, url, signal, timeoutMs = TIMEOUT_MS }: SharedRemote,
+  verb: string,
+  args: string[],
+): Promise<string> {
+  const context = { env: {}, timeoutMs, signal: signal ?? new AbortController().signal };
   const answer = await supervised(repo, [...GIT, ...args], context);
   if ('value' in answer) return answer.value;
   context.signal.throwIfAborted();

@@ -18,5 +18,12 @@ export function absoluteUrl(url: string): string {
 
 /** An HTTP address may carry a token in place of the user's name too. */
 export function withoutPassword(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+  return url.replace(/^(https?:\/\/)[^/]*@/i, '$1').replace(/^([a-z+]+:\/\/[^/:]*):[^/]*@/i, '$1@');
+}
+
+/** A command's arguments as they may be stored and shown. */
+export function withoutRepoPassword(args: string[]): string[] {
+  return args.map((arg, at) =>
+    args[at - 1] === '--repo' ? withoutPassword(arg) : arg.replace(/(?<=^--repo=).*/, withoutPassword),
+  );
 }

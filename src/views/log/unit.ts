@@ -61,7 +61,7 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
       assigned.map(({ n, text }) => `${n}. ${oneLine(text, 300)}`),
     );
   };
-  const begin = (started: EventOf<'call.started'>): void => {
+  const begin = (started: EventOf<'call.started'> & Pick<Entry, 'worker'>): void => {
     const { role, agent, model, attempt, units } = started;
     const folder = callFolder(run, started.call);
     const others = units.filter((id) => id !== unit);
@@ -69,6 +69,7 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
       oneLine(agent, 60),
       model && oneLine(model, 60),
       `attempt ${attempt}`,
+      started.worker && `worker ${oneLine(started.worker)}`,
       others.length && `with ${list(others)}`,
     ];
     const prompt = existsSync(folder)
@@ -111,6 +112,11 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
       applyEntry(state, entry);
       now = entry.ts;
       if (entry.type === 'unit.started' && entry.unit === unit) tasks = entry.tasks;
+      if (call && isInJob && (entry.type === 'remote.assigned' || entry.type === 'remote.returned')) {
+        showActivity('');
+        screen.step(passage('warn', '  It never answered: its worker stopped.'), now);
+        call = undefined;
+      }
       if (entry.type === 'call.started' && entry.units.includes(unit)) begin(entry);
       else if (entry.type === 'call.finished' && entry.call === call?.started.call) finish(entry);
       else if (entry.type === 'gate.finished' && entry.units.includes(unit) && entry.result.gate !== 'evaluate')
@@ -138,7 +144,9 @@ function isAbout(entry: Entry, unit: string, isInJob: boolean): boolean {
   if (entry.type === 'park.finished') return Object.hasOwn(entry.parked.units, unit);
   if (entry.type === 'task.completed') return entry.task.unit === unit;
   if (entry.type === 'unit.skipped') return entry.unit === unit;
-  return isInJob && ['feature.cycle', 'wave.tampered', 'gate.skipped', 'gate.waived'].includes(entry.type);
+  return (
+    isInJob && ['remote.assigned', 'feature.cycle', 'wave.tampered', 'gate.skipped', 'gate.waived'].includes(entry.type)
+  );
 }
 
 function verdictPassage({ result, attempt }: EventOf<'gate.finished'>, unit: string): Message {

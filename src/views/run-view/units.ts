@@ -14,6 +14,7 @@ import { GATE_NAMES, ROLE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
 import { passage } from '../wording/passage.ts';
 import { proofRunText } from '../wording/proof.ts';
+import { assignedPassage } from '../wording/remote.ts';
 import { installName } from '../wording/workspaces.ts';
 import type { RunView, Span, UnitStage, UnitView } from './types.ts';
 
@@ -110,6 +111,14 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
         unit.unproven = true;
       }
       break;
+    case 'remote.assigned': {
+      const summary = runView.summary.jobs.get(entry.job ?? '');
+      const line = summary && assignedPassage(summary);
+      if (line)
+        for (const unit of members(runView, entry))
+          unit.history.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+      break;
+    }
     case 'sync.finished':
       for (const mark of entry.marks) {
         const task = runView.units.get(mark.unit)?.tasks.find(({ n }) => n === mark.n);

@@ -1,7 +1,7 @@
 import type { RecordedRun } from '../../commands/status/runs.ts';
 import type { Role } from '../../model/records.ts';
 import { openQuestion, runningOf } from '../../state/operations.ts';
-import { openInWorkspaces } from '../../state/run-summary.ts';
+import { openInWorkspaces, workerOf } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { shellLine } from '../format.ts';
 import { summaryOf, treeName } from '../report/report.ts';
@@ -20,10 +20,10 @@ export interface LiveRun {
   /** What the calls that have come back reported. */
   costUsd: number | null;
   maxCostUsd: number | null;
-  agents: { role: Role; agent: string; units: string[]; attempt: number; ms: number }[];
+  agents: { role: Role; agent: string; units: string[]; attempt: number; ms: number; worker?: string }[];
   check: string | null;
   /** Under --isolate: where each open job is, and the units that wait to land. */
-  workspaces: { units: string[]; path: string }[];
+  workspaces: { units: string[]; path: string; worker?: string }[];
   mergeQueue: string[];
   /** The workspaces whose dependencies are being installed. */
   installing: string[];
@@ -53,15 +53,20 @@ export function liveRun(run: RecordedRun, now: number): LiveRun {
     ms: now - Date.parse(started.ts),
     costUsd: calls.length > 0 ? tally(calls).costUsd.reported : null,
     maxCostUsd: started.budget?.costUsd ?? null,
-    agents: runningOf(summary, 'call').map(({ role, agent, units, attempt, from }) => ({
-      role,
-      agent,
-      units,
-      attempt,
-      ms: now - from,
+    agents: runningOf(summary, 'call').map((call) => ({
+      role: call.role,
+      agent: call.agent,
+      units: call.units,
+      attempt: call.attempt,
+      ms: now - call.from,
+      worker: workerOf(summary, call),
     })),
     check: check ? oneLine(check.command) : null,
-    workspaces: openInWorkspaces(summary).map(({ units, workspace = '' }) => ({ units, path: workspace })),
+    workspaces: openInWorkspaces(summary).map(({ units, workspace = '', worker, isWithWorker }) => ({
+      units,
+      path: workspace,
+      worker: isWithWorker ? worker : undefined,
+    })),
     installing: runningOf(summary, 'install').map(({ root }) => root),
     mergeQueue: runningOf(summary, 'merge').flatMap(({ units }) => units),
     waits,

@@ -46,6 +46,8 @@ export interface Status {
     units: string[];
     where: string | null;
     workspace: string | null;
+    /** Set while the workers have the job. `worker` is the last that reported on it, if one has. */
+    remote?: { address: string; worker: string | null };
     cause: string;
     since: string;
     resume: string;
@@ -74,6 +76,10 @@ export function statusOf(project: ProjectStatus, root: string, config: Problem[]
     units: [...wave.units.keys()],
     where: run.tree.here ? null : treeName(run.tree),
     workspace: wave.placement?.root ?? null,
+    remote: wave.remote && {
+      address: wave.remote.target.address,
+      worker: (wave.remote.entries > 0 && wave.worker) || null,
+    },
     cause: causeOf(run, wave.stop).text,
     since: lastEventTime(run),
     resume: plain(commandText(resumeCommand(run))),

@@ -32,11 +32,26 @@ const WORKTREE_WORDS = {
 export function statusPassages(status: Status, root: string, width: number): Message[] {
   const wrap: Wrap = (text, depth = 0) => indent(wrapped(text, width - 2 - 2 * depth), '  '.repeat(depth));
   const { plans, runs, worktrees, open, parked } = status;
-  const stopped = ({ plan, units, where, workspace, cause, since, resume }: Status['open'][number]): string[] => [
+  const stopped = ({
+    plan,
+    units,
+    where,
+    workspace,
+    remote,
+    cause,
+    since,
+    resume,
+  }: Status['open'][number]): string[] => [
     ...wrap(`${list(units)}, since ${when(since)}${where ? `, in ${where}` : ''}`),
     ...[cause, ...(status.waiting.find((one) => isStop(one) && one.plan === plan)?.detail ?? [])].flatMap((line) =>
       wrap(line, 1),
     ),
+    ...(remote
+      ? wrap(
+          `${remote.worker ? `The worker ${oneLine(remote.worker)} has it` : 'It was sent to the workers'}, through ${oneLine(remote.address)}. Resuming picks up the result.`,
+          1,
+        )
+      : []),
     ...(workspace ? [`  Workspace: ${oneLine(workspace, 4096)}`] : []),
     `  Resume: ${resume}`,
   ];
@@ -61,7 +76,12 @@ export function statusPassages(status: Status, root: string, width: number): Mes
     ),
     ...section('heading', 'Worktrees', trees),
     ...section('warn', 'Stopped, with work in the tree', open.filter(({ workspace }) => !workspace).flatMap(stopped)),
-    ...section('warn', 'Stopped, with work in a workspace', open.filter(({ workspace }) => workspace).flatMap(stopped)),
+    ...section(
+      'warn',
+      'Stopped, with work in a workspace',
+      open.filter(({ workspace, remote }) => workspace && !remote).flatMap(stopped),
+    ),
+    ...section('warn', 'Still with a worker', open.filter(({ remote }) => remote).flatMap(stopped)),
     ...section('warn', 'Parked', setAside),
     ...section('warn', 'Waiting for you', waitingLines(waiting, wrap)),
     ...leftOutPassages(
@@ -118,8 +138,13 @@ function runLines(run: LiveRun, wrap: Wrap): string[] {
   const cost = `${costUsd === null ? 'no cost reported' : money(costUsd)}${maxCostUsd ? ` of ${money(maxCostUsd)}` : ''}`;
   const lines = [
     [`pid ${pid}`, duration(ms), cost, ...(where ? [`in ${where}`] : [])].join(', '),
-    ...agents.map(({ role, agent, units, attempt, ms }) => {
-      const facts = [oneLine(agent, 60), ...(attempt > 1 ? [`attempt ${attempt}`] : []), duration(ms)];
+    ...agents.map(({ role, agent, units, attempt, ms, worker }) => {
+      const facts = [
+        oneLine(agent, 60),
+        ...(attempt > 1 ? [`attempt ${attempt}`] : []),
+        duration(ms),
+        ...(worker ? [`worker ${oneLine(worker)}`] : []),
+      ];
       return `… ${ROLE_NAMES[role]}${units.length > 0 ? ` on ${list(units)}` : ''} (${facts.join(', ')})`;
     }),
     ...(check ? [`… checking: ${check}`] : []),
@@ -128,7 +153,11 @@ function runLines(run: LiveRun, wrap: Wrap): string[] {
     ...waits.map(({ until, cause }) => `… waiting until ${when(until)}: ${cause}`),
     ...(question ? [`? It asks, in its terminal: ${question}`] : []),
   ];
-  const places = run.workspaces.map(({ units, path }) => `  Workspace of ${list(units)}: ${oneLine(path, 4096)}`);
+  const places = run.workspaces.map(({ units, path, worker }) =>
+    worker
+      ? `  ${list(units)} is on the worker ${oneLine(worker)}`
+      : `  Workspace of ${list(units)}: ${oneLine(path, 4096)}`,
+  );
   return [command, ...lines.flatMap((line) => wrap(line, 1)), ...places];
 }
 

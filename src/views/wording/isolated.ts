@@ -6,6 +6,7 @@ import { oneLine, shellQuote } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { attemptText, commitRange } from './names.ts';
 import { type Message, passage } from './passage.ts';
+import { assignedPassage } from './remote.ts';
 
 // What is said differently of jobs that run side by side, each in a workspace.
 
@@ -29,7 +30,7 @@ export function isolatedStep(entry: Entry, job: JobSummary, { maxAttempts }: Run
       return passage('bad', `✗ Merge — ${units} (${attemptText(used, maxAttempts)}): ${failures}`);
     }
     case 'remote.assigned':
-      return passage('quiet', `• ${units} is on the worker ${oneLine(entry.worker ?? '')}`);
+      return assignedPassage(job);
     case 'landing.resumed':
       return passage('plain', `• Finishing the landing of ${units}, which an earlier run began`);
     case 'landing.cancelled':

@@ -1,6 +1,6 @@
 import type { Operation } from '../../state/operations.ts';
 import { runningOf } from '../../state/operations.ts';
-import type { RunSummary } from '../../state/run-summary.ts';
+import { type RunSummary, workerOf } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { compact, duration, list, money, ticking } from '../format.ts';
 import { tally } from '../usage.ts';
@@ -50,6 +50,12 @@ export function liveSpending({ calls, startedAt, budget }: RunSummary, time: num
 }
 
 export function liveRow(operation: Operation, summary: RunSummary, time: number): LiveRow | null {
+  const row = plainRow(operation, summary, time);
+  const worker = workerOf(summary, operation);
+  return row && worker ? { ...row, time: `${row.time} on ${oneLine(worker, 32)}` } : row;
+}
+
+function plainRow(operation: Operation, summary: RunSummary, time: number): LiveRow | null {
   const { plans } = summary;
   const since = ticking(time - operation.from);
   if (operation.kind === 'check' && operation.proof)

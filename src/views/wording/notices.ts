@@ -27,6 +27,7 @@ export function noticePassage(notice: Notice, root: string): Message {
   }
   switch (notice.kind) {
     case 'remote-sending':
+    case 'remote-following':
     case 'remote-queued':
     case 'remote-unreachable':
     case 'remote-red':

@@ -6,6 +6,8 @@ export interface PhaseOptions {
   parallel: number;
   /** Each sprint runs in a workspace of its own. */
   isolate: boolean;
+  /** Agents, checks and the browser run on workers, so this machine need not have them. */
+  onWorkers?: boolean;
   strict: boolean;
   allowRed: boolean;
   waveTest: boolean;

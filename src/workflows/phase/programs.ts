@@ -37,7 +37,7 @@ export function missingBrowser(
     units.filter(({ id, ui }) => ui && waves.flat().includes(id)).map(({ id }) => id),
   );
   const configured = config.ui?.browser;
-  if (!options.waveTest || ids.length === 0 || findBrowser(configured, env)) return null;
+  if (!options.waveTest || options.onWorkers || ids.length === 0 || findBrowser(configured, env)) return null;
   const cause = configured ? `ui.browser (${configured}) cannot be run` : 'no Chrome or Chromium was found';
   return {
     message: `The wave test of ${ids.join(', ')} needs a browser, and ${cause}.`,

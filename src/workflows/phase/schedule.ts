@@ -66,7 +66,12 @@ export function schedulePhases(
       steps,
       routing,
       leftOut: plan.leftOut,
-      warnings: [...lintPlan(plan, project), ...unfinished, ...warnings, ...missingPrograms(commands, env)],
+      warnings: [
+        ...lintPlan(plan, project),
+        ...unfinished,
+        ...warnings,
+        ...(options.onWorkers ? [] : missingPrograms(commands, env)),
+      ],
     };
     const unready = open.filter((unit) => unfinished.some(({ line }) => line === unit.line)).map((unit) => unit.id);
     return { schedule, unfinished, unready };
