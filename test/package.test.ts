@@ -12,7 +12,7 @@ const NPM_ENV = Object.fromEntries(
   ),
 );
 
-test('the tarball holds only what users need, and runs the demo once installed', async () => {
+test('the tarball holds only what users need, runs the demo once installed, and needs no Temporal', async () => {
   const rig = copyOfCheckout();
   symlinkSync(resolve('node_modules'), rig.path('node_modules'));
   npm(rig.root, 'pack', '--pack-destination', rig.dir);
@@ -32,6 +32,7 @@ test('the tarball holds only what users need, and runs the demo once installed',
     expect.arrayContaining(rig.git('ls-files', 'skills', 'runner-hooks', 'fixtures/demo').split('\n')),
   );
   await expectDemoToRun(rig, join(rig.dir, tarball));
+  await expectTemporalToBeOptional(rig);
 }, 300_000);
 
 test('installed from a git URL, it builds itself and runs the demo', async () => {
@@ -86,6 +87,23 @@ async function expectDemoToRun(rig: Rig, source: string) {
   const queue = await rig.spawn([join(user, 'bin/work-phase'), '-C', 'shown', '--dry-run']).ended();
   expect(queue).toExit(0);
   expect(queue.stdout).toContain('Print the date');
+}
+
+/** After `expectDemoToRun`, whose run cannot have loaded Temporal if none of it is installed. */
+async function expectTemporalToBeOptional(rig: Rig) {
+  const modules = join(rig.cwd, 'lib/node_modules');
+  const run = (...args: string[]) => rig.spawn([join(rig.cwd, 'bin/phase-run'), '-C', 'shown', ...args]).ended();
+  const flags = ['--temporal', '127.0.0.1:1', '--repo', join(rig.dir, 'remote.git')];
+  const named = ({ stderr }) => /npm install -g (.*)/.exec(stderr)?.[1].match(/@temporalio\/\w+/g);
+  const { peerDependencies } = JSON.parse(rig.read(join(modules, 'phase-run/package.json')));
+  expect(readdirSync(modules)).toEqual(['phase-run']);
+
+  const [worker, coordinator] = [await run('worker', ...flags), await run('work', ...flags)];
+
+  expect(worker).toExit(2);
+  expect(named(worker).sort()).toEqual(Object.keys(peerDependencies));
+  expect(coordinator).toExit(2);
+  expect(named(coordinator)).toEqual(['@temporalio/client', '@temporalio/envconfig']);
 }
 
 function npm(cwd: string, ...args: string[]) {
