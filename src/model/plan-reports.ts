@@ -45,6 +45,8 @@ export interface Schedule {
   waves: string[][];
   /** Set under --isolate: how many units may run at once. */
   isolated?: { parallel: number };
+  /** Workers build the units, with the agents of their own machines. */
+  onWorkers?: true;
   /** The units whose isolated jobs an earlier run left open. They go on first. */
   resumed?: string[];
   waits: Record<string, Wait>;

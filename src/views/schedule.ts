@@ -140,7 +140,7 @@ function unitLines(id: string, units: Map<string, UnitJson>, schedule: Schedule,
     ...indent([
       ...waitLines(id, units, schedule),
       ...(own
-        ? [oneLine(`its implementer: ${own.agent ?? 'no agent found'}${own.model ? ` (${own.model})` : ''}`)]
+        ? [oneLine(`its implementer: ${own.agent ?? noAgent(schedule)}${own.model ? ` (${own.model})` : ''}`)]
         : []),
       ...(routing?.[id] ? routingLines(routing[id], root) : []),
       ...(unit?.checks ?? []).map((command) => `its own check: ${oneLine(command, 1000)}`),
@@ -208,10 +208,15 @@ function checkLines({ checks, suite, units, waves, isolated }: Schedule, wave: s
   return lines.length ? ['Checks', ...indent(lines)] : [];
 }
 
-function stepLines({ steps, mcpServers }: Schedule, root: string): string[] {
+function noAgent({ onWorkers }: Schedule): string {
+  return onWorkers ? "each worker's default" : 'no agent found';
+}
+
+function stepLines(schedule: Schedule, root: string): string[] {
+  const { steps, mcpServers } = schedule;
   const rows = steps.map(({ role, agent, model, skills }) => [
     role,
-    agent === null ? 'no agent found' : oneLine(agent) + (model ? ` (${oneLine(model)})` : ''),
+    agent === null ? noAgent(schedule) : oneLine(agent) + (model ? ` (${oneLine(model)})` : ''),
     skills.length ? `skills: ${list(skills.map((skill) => skillName(skill, root)))}` : '',
   ]);
   const servers = mcpServers ? [`MCP servers connected: ${list(mcpServers) || 'none'}`] : [];

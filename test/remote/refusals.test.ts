@@ -68,6 +68,15 @@ test('a run that lacks a server, a worker or a remote says what to do, and so do
   expect(rig.everything()).toEqual(before);
 }, 120_000);
 
+test('a coordinator with no agent of its own says that the workers choose', async () => {
+  const rig = new Rig({ ...PROJECT, files: { 'tasks.md': '- [ ] Print the date\n' } });
+
+  for (const command of ['4', 'work']) {
+    const dry = await rig.cli(command, '--dry-run', '--temporal', '127.0.0.1:1', '--repo', rig.root);
+    expect(dry.output).toMatch(/implement +each worker's default/);
+  }
+});
+
 test('a worker refuses what is not its own, and no credential leaves this machine', async () => {
   const rig = new Rig(PROJECT);
   const cluster = await Cluster.start(rig, 0);

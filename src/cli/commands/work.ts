@@ -93,13 +93,12 @@ function sourceIn({ workspaceRoot: root, config }: Project, flags: WorkFlags, op
 
 export function optionsFrom(max: number | undefined, flags: WorkFlags, project: Project): QueueOptions {
   const { parallel = 1 } = flags;
+  const onWorkers = remoteOptions(flags, project.config) !== undefined;
   return {
     max,
     parallel,
-    isolate:
-      parallel > 1 ||
-      remoteOptions(flags, project.config) !== undefined ||
-      (flags.isolate ?? project.config.isolate ?? false),
+    onWorkers,
+    isolate: parallel > 1 || onWorkers || (flags.isolate ?? project.config.isolate ?? false),
     ...switches(flags, 'strict', 'requireApproval', 'acceptUnverified', 'retryParked', 'allowRed'),
     maxConsecutiveFailures: flags.maxConsecutiveFailures ?? 2,
     check: flags.check,

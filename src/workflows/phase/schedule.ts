@@ -57,6 +57,7 @@ export function schedulePhases(
         options,
       ),
       ...(options.isolate && { isolated: { parallel: options.parallel } }),
+      ...(options.onWorkers && { onWorkers: true }),
       skipped: left.map((unit) => {
         const state = unitState(unit);
         return { unit: unit.id, reason: state === 'open' ? 'not-selected' : state };

@@ -5,6 +5,8 @@ export interface QueueOptions {
   max?: number;
   /** Each task runs in a workspace of its own. */
   isolate: boolean;
+  /** Workers build the tasks. */
+  onWorkers?: boolean;
   /** How many tasks may run at once. More than one needs `isolate`. */
   parallel: number;
   /** Stop at the first failure instead of parking. */

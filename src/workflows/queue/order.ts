@@ -73,6 +73,7 @@ export function queueSchedule(
     ),
     ...(options.parallel > 1 && describeGraph(taskGraph(plan, chosen, options), options.parallel)),
     ...(options.isolate && { isolated: { parallel: options.parallel } }),
+    ...(options.onWorkers && { onWorkers: true }),
     skipped: plan.units
       .filter((unit) => !chosen.includes(unit))
       .map((unit) => ({ unit: unit.id, reason: reason(unit) })),
