@@ -64,9 +64,10 @@ export interface LandingBlocked {
    * - `uncommitted`: the work builds on uncommitted changes to `paths`, so it cannot be committed alone
    * - `red`: the check `detail` now fails in the checkout even without the work
    * - `in-the-way`: a folder or an ignored file is at `paths`, where the work has a file
+   * - `withheld`: the work changes `paths`, where the user has edits that no worker was sent
    * - `conflict`: since the landing began, the user has changed the same lines of `paths`
    */
-  why: 'operation' | 'branch' | 'uncommitted' | 'red' | 'in-the-way' | 'conflict';
+  why: 'operation' | 'branch' | 'uncommitted' | 'red' | 'in-the-way' | 'withheld' | 'conflict';
   detail: string;
   paths: string[];
 }

@@ -16,12 +16,13 @@ const REQUEST_MS = 5000;
 /** How long a worker has to answer, if the server lists one and if it lists none. */
 const PING_MS = { listed: 15_000, unlisted: 3000 };
 const WORKFLOW_QUEUE = 1;
+const ACTIVITY_SCHEDULED = 1;
 
 export type TaskStatus =
   /** The server does not know it: it was never started, or the server has lost its data. */
   | { kind: 'unknown' }
-  /** `progress` is absent until a worker has it. */
-  | { kind: 'running'; progress?: Progress }
+  /** `progress` is the last that any worker has shown. `isQueued` is whether it waits for a worker now. */
+  | { kind: 'running'; progress?: Progress; isQueued: boolean }
   /** `failure` is why it did not complete. */
   | { kind: 'ended'; failure?: string };
 
@@ -73,8 +74,10 @@ export class TaskClient {
       if (status.name === 'COMPLETED') return { kind: 'ended' };
       if (status.name !== 'RUNNING')
         return { kind: 'ended', failure: await this.briefly(() => handle.result()).then(() => undefined, causeOf) };
-      const [details] = raw.pendingActivities?.[0]?.heartbeatDetails?.payloads ?? [];
-      return { kind: 'running', progress: details && defaultPayloadConverter.fromPayload<Progress>(details) };
+      const [activity] = raw.pendingActivities ?? [];
+      const [details] = activity?.heartbeatDetails?.payloads ?? [];
+      const progress = details && defaultPayloadConverter.fromPayload<Progress>(details);
+      return { kind: 'running', progress, isQueued: !activity || activity.state === ACTIVITY_SCHEDULED };
     } catch (error) {
       if (error instanceof WorkflowNotFoundError) return { kind: 'unknown' };
       throw new Error(causeOf(error));

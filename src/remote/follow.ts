@@ -1,6 +1,6 @@
-import { type Clock, systemClock } from '../system/clock.ts';
+import { systemClock as clock } from '../system/clock.ts';
 import { errorMessage } from '../system/errors.ts';
-import type { TaskClient } from './client.ts';
+import type { TaskClient, TaskStatus } from './client.ts';
 import type { Instructions, Progress, Task } from './protocol.ts';
 
 const POLL_MS = 1000;
@@ -16,6 +16,7 @@ export interface Follower {
   cancel: AbortSignal;
   instructions(): Instructions;
   onProgress(progress: Progress): Promise<void>;
+  /** Called once for each long wait for a worker: the first, or another after that one has died. */
   onQueued(): void;
   /** Called once for each time that the server stops answering. */
   onUnreachable(detail: string): void;
@@ -28,19 +29,18 @@ export type TaskEnd =
 
 /** Starts a task unless the server has it already, and watches it until it ends. It waits out a server that is down. */
 export async function followTask(client: TaskClient, task: Task, follower: Follower): Promise<TaskEnd> {
-  const clock: Clock = systemClock;
-  const began = clock.now();
   const done = new AbortController();
   const told = {
     queued: false,
     unreachable: false,
     instructions: JSON.stringify({ notes: [], answers: {}, stop: false }),
   };
+  let queuedSince = clock.now();
   let cancelledAt: number | undefined;
   let ended: Promise<void> | undefined;
 
   /** One look at the task, after passing on what the user has asked for. */
-  const look = async (): Promise<TaskEnd | Progress | undefined> => {
+  const look = async (): Promise<TaskStatus> => {
     if (follower.cancel.aborted) await client.cancel(task);
     const status = await client.status(task);
     if (status.kind === 'ended') return status;
@@ -54,7 +54,7 @@ export async function followTask(client: TaskClient, task: Task, follower: Follo
     told.instructions = JSON.stringify(instructions);
     ended ??= client.ended(task, done.signal);
     told.unreachable = false;
-    return status.kind === 'running' ? status.progress : undefined;
+    return status;
   };
 
   try {
@@ -64,10 +64,12 @@ export async function followTask(client: TaskClient, task: Task, follower: Follo
         if (!told.unreachable) follower.onUnreachable(errorMessage(error));
         told.unreachable = true;
       });
-      if (seen && 'kind' in seen) return seen;
-      if (seen) await follower.onProgress(seen);
-      else if (!told.queued && !told.unreachable && clock.now() - began > QUEUED_MS) follower.onQueued();
-      told.queued ||= seen !== undefined || clock.now() - began > QUEUED_MS;
+      if (seen?.kind === 'ended') return seen;
+      if (seen?.kind === 'running' && seen.progress) await follower.onProgress(seen.progress);
+      if (seen?.kind !== 'running' || !seen.isQueued) queuedSince = clock.now();
+      const isOverdue = clock.now() - queuedSince > QUEUED_MS;
+      if (isOverdue && !told.queued) follower.onQueued();
+      told.queued = isOverdue;
       if (cancelledAt && clock.now() - cancelledAt > CANCEL_MS) return { kind: 'unconfirmed' };
 
       const pause = clock.sleep(POLL_MS, cancelledAt ? done.signal : AbortSignal.any([follower.cancel, done.signal]));

@@ -13,7 +13,7 @@ export interface TaskContext {
   instructions(): Promise<Instructions | undefined>;
 }
 
-/** A task that no retry can make this worker take. */
+/** A task that this worker cannot carry out, however often it is retried. */
 export class TaskRefused extends Error {}
 
 export const VERSIONS = { version: PROTOCOL_VERSION, release: manifest.version };

@@ -15,6 +15,7 @@ export function applyToIsolated(job: JobState, entry: Entry): void {
     case 'remote.received':
       if (job.remote) job.remote.tree = entry.tree;
       job.tree = entry.tree;
+      job.reported = entry.tree;
       break;
     case 'remote.returned':
       job.remote = undefined;

@@ -125,6 +125,8 @@ export interface JobState {
   placement?: Placement;
   /** Set while the workers have it: the request, what its workspace here holds, and how many entries have come back. */
   remote?: RemoteRequest & { target: RemoteTarget; tree: string; entries: number };
+  /** The files of its workspace as a worker last reported them. */
+  reported?: string;
   /** The worker that last ran its attempt loop. */
   worker?: string;
   /** Why it stopped, for an isolated job that stopped in good order. */

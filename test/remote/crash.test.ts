@@ -86,8 +86,9 @@ test('another worker takes over from one that is killed or interrupted', async (
   await expectAsLocal(1, { '1.1': 'implement implement review', '1.2': 'implement review review' });
 
   const interrupted = await start(2, holdWithDraft('2.1'));
-  await cluster.startWorker(first.home);
   expect(await second.process.kill('SIGINT')).toExit(0);
+  await interrupted.run.waitFor(/Waiting for a free worker/);
+  await cluster.startWorker(first.home);
   expect(await interrupted.run.ended()).toExit(0);
   expect(cluster.workerOf(rig.agent.calls.at(-1)).name).toBe(first.name);
   await expectAsLocal(2, { '2.1': 'implement implement review' });

@@ -1,3 +1,5 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { Rig, until } from '../support/rig.ts';
 import { Cluster, temporalCli } from '../support/temporal.ts';
@@ -48,3 +50,46 @@ test('a phase with a retry and a conflict ends as it does on one machine', async
   expect(cluster.everythingSent()).not.toMatch(/ignored-value|untracked-value/);
   expect(cluster.refs()).toEqual([]);
 });
+
+test('a remote that refuses or is down costs no call, and edits that stay here are neither sent nor overwritten', async () => {
+  const files = { 'mine.txt': 'start\n', 'hidden.txt': 'start\n' };
+  const rig = new Rig({ phases: { 1: ['1.1'], 2: ['2.1', { id: '2.2', depends: 'Sprint 2.1' }] }, files });
+  const cluster = await Cluster.start(rig, 1);
+  const [worker] = cluster.workers;
+  rig.git('update-index', '--assume-unchanged', 'mine.txt', 'hidden.txt');
+  rig.write({ 'mine.txt': 'my own edit\n' });
+
+  const hook = join(cluster.bare, 'hooks', 'pre-receive');
+  writeFileSync(hook, `#!/bin/sh\ntest "$HOME" != ${worker.home}\n`, { mode: 0o755 });
+  expect((await rig.run('1', ...cluster.flags)).output).toContain(`The worker ${worker.name} cannot report its work`);
+  expect(rig.agent.calls).toEqual([]);
+  rmSync(hook);
+
+  const token = `ghp_${'aB3dE6gH9'.repeat(4)}`;
+  writeFileSync(rig.inWorkspace('1.1', 'key.txt'), `${token}\n`);
+  expect((await rig.run('1', ...cluster.flags)).output).toContain('key.txt:1, in the workspace of 1.1');
+  rmSync(rig.inWorkspace('1.1', 'key.txt'));
+
+  rig.agent.on({ role: 'implement', unit: '1.1' }, { write: { 'mine.txt': 'built\n' } });
+  const review = rig.agent.hold({ role: 'review', unit: '1.1' });
+  const running = rig.run('1', ...cluster.flags);
+  await review.reached();
+  renameSync(cluster.bare, `${cluster.bare}.away`);
+  const logged = worker.process.output.length;
+  review.release();
+  await until(() => worker.process.output.slice(logged).split('could not be pushed').length > 2);
+  renameSync(`${cluster.bare}.away`, cluster.bare);
+  expect((await running).output).toContain('mine.txt, where you have edits that no worker was sent');
+  expect(rig.read('mine.txt')).toBe('my own edit\n');
+  rig.write({ 'mine.txt': 'start\n' });
+  expect(await rig.run('1', ...cluster.flags)).toExit(0);
+  expect(rig.read('mine.txt')).toBe('built\n');
+  expect(rig.agent.trace()).toEqual(['implement 1.1', 'review 1.1']);
+
+  // What a unit has written to such a file is sent to the next.
+  rig.agent.on({ role: 'implement', unit: '2.1' }, { write: { 'hidden.txt': 'first\n' } });
+  rig.agent.on({ role: 'implement', unit: '2.2' }, { write: { 'hidden.txt': 'second\n' } });
+  expect(await rig.run('2', ...cluster.flags)).toExit(0);
+  expect(rig.read('hidden.txt')).toBe('second\n');
+  expect(cluster.everythingSent()).not.toMatch(new RegExp(`my own edit|${token}`));
+}, 120_000);

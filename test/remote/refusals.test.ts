@@ -121,9 +121,12 @@ test('a worker refuses what is not its own, and no credential leaves this machin
   rig.git('rm', '-q', 'key.txt');
   rig.commit('Remove the key');
   const [, finding] = /key\.txt:1, in commit \w+ \((.+?)\)/.exec(await refused(rig, cluster, ...flags));
+  rig.write({ 'ci.env': 'MODE=test\n' });
+  rig.commit('Add an env file');
+  const [, envFile] = /ci\.env, in commit \w+ \((.+?)\)/.exec(await refused(rig, cluster, ...flags));
   expect(cluster.everythingSent()).toBe(unsent);
 
-  rig.write({ 'phase-run.yaml': `${PROJECT.config}waive: ["${finding}"]\n` });
+  rig.write({ 'phase-run.yaml': `${PROJECT.config}waive: ["${finding}", "${envFile}"]\n` });
   const outcome = await rig.run('4', ...flags);
   expect(outcome).toExit(0);
   expect(cluster.everythingSent()).toContain(token('b'));

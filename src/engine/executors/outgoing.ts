@@ -1,6 +1,7 @@
 // What may leave the user's machine, and how it is sent.
 
 import { join } from 'node:path';
+import { finding } from '../../gates/findings.ts';
 import { Ownership } from '../../gates/ownership.ts';
 import { credentialsAddedBy, secretFindings } from '../../gates/secrets.ts';
 import { ignoredAmong } from '../../git/files/queries.ts';
@@ -22,6 +23,7 @@ import { unique } from '../../system/text.ts';
 import type { Contents } from '../../workspace/workspace.ts';
 import { jobOf, type Run } from '../run.ts';
 import { messageText, type SharedState, type TaskRequest } from './messages.ts';
+import { isEnvFile, madeByUser } from './withheld.ts';
 
 const MAX_PLACES = 5;
 
@@ -55,7 +57,7 @@ export async function sendRequest(checkout: Run, ref: string, outgoing: Outgoing
   };
   const text = messageText(request);
   const files = storeFiles(checkout, text, job);
-  const trees = await treesNamedBy(repo, [outgoing.tree, ...treesOf(shared, job)]);
+  const trees = await treesToSend(checkout, request, job);
   await refuseInSettings(checkout, request, job);
   const folder = { root: store.dir, index: join(store.folder('scratch', id), `request-${digest(text)}`) };
   const commit = await writeMessageCommit(repo, folder, { text, files, trees, parent: outgoing.head });
@@ -63,7 +65,7 @@ export async function sendRequest(checkout: Run, ref: string, outgoing: Outgoing
   return { ref, commit };
 }
 
-/** A commit of these files, once it is clear that neither they nor the commits below them add a credential. */
+/** A commit of these files, once it is clear that neither they nor the commits below them add a credential or an env file. */
 export async function clearedCommit(checkout: Run, { tree, head }: Contents): Promise<string> {
   const repo = checkout.tree.repo as Repo;
   const { cleared } = checkout.workers as Workers;
@@ -74,12 +76,29 @@ export async function clearedCommit(checkout: Run, { tree, head }: Contents): Pr
   for (const { id, parents } of await commitsBeyond(repo, tip, cleared)) {
     checkout.signal.throwIfAborted();
     const where = id === tip && !isCommitted ? 'uncommitted' : `in commit ${id.slice(0, 7)}`;
-    for (const found of unwaived(checkout, await credentialsAddedBy(repo, id, parents)))
-      places.push(`${found.file}:${found.line}, ${where} (${found.id})`);
+    const found = [...(await credentialsAddedBy(repo, id, parents)), ...(await envFilesIn(checkout, id, parents))];
+    places.push(...placesOf(checkout, found, where));
   }
   refuseCredentials(checkout, places);
   cleared.push(tip);
   return tip;
+}
+
+/** The env files that the user adds or changes in a commit. A merge changes only what differs from all of its parents. */
+async function envFilesIn(checkout: Run, commit: string, parents: string[]): Promise<Finding[]> {
+  const { tree } = checkout;
+  const sides = parents.length > 0 ? parents : [await treeOf(tree.repo as Repo, null)];
+  const [changes = [], ...others] = await Promise.all(sides.map((side) => tree.changes(side, commit)));
+  const written = changes.filter(
+    ({ path, after }) => after && isEnvFile(path) && others.every((side) => side.some((one) => one.path === path)),
+  );
+  return (await madeByUser(checkout, written)).map((file) =>
+    finding('', { check: 'secret', kind: 'env-file', blocking: true, units: [], file, message: 'An env file' }),
+  );
+}
+
+function placesOf(checkout: Run, findings: Finding[], where: string): string[] {
+  return unwaived(checkout, findings).map(({ file, line, id }) => `${file}${line ? `:${line}` : ''}, ${where} (${id})`);
 }
 
 /** The settings travel in the request, and so does a plan or a config that git ignores. */
@@ -117,7 +136,7 @@ function refuseCredentials({ workers }: Run, places: string[]): void {
   if (places.length === 0) return;
   const more = places.length > MAX_PLACES ? [`and ${places.length - MAX_PLACES} more`] : [];
   throw new UserError('tree', {
-    message: `This is not pushed to ${workers?.target.repo}, because it holds a credential: ${[...places.slice(0, MAX_PLACES), ...more].join('; ')}`,
+    message: `This is not pushed to ${workers?.target.repo}, because it holds a credential or an env file: ${[...places.slice(0, MAX_PLACES), ...more].join('; ')}`,
     hint: 'Move it to an ignored file, or take it out of the commit. If it is no secret, add its id to `waive` in the config.',
   });
 }
@@ -131,11 +150,28 @@ function storeFiles({ store }: Run, text: string, job?: JobState): string[] {
   return unique([...named, ...copies].filter(isFile)).map((path) => relativePath(store.dir, path));
 }
 
-/** Not every tree that the state names may travel: one of the checkout can hold an env file. */
-function treesOf({ baseTests }: SharedState, job?: JobState): (string | undefined)[] {
-  const tested = Object.values({ ...baseTests }).concat(Object.values(job?.baseTests ?? {}));
+/** The request's files, and the other trees that its state names. Throws if a job's work adds a credential. */
+async function treesToSend(checkout: Run, { tree, state }: TaskRequest, job?: JobState): Promise<string[]> {
+  const repo = checkout.tree.repo as Repo;
+  const own = job ? [job.base.tree, job.base.start, job.base.buildFiles] : [];
+  if (job) {
+    // What a worker has written is in the remote already, and the secrets gate judges it.
+    const published = await treesNamedBy(repo, [job.base.start, job.reported]);
+    const where = `in the workspace of ${[...job.units.keys()].join(', ')}`;
+    refuseCredentials(checkout, placesOf(checkout, await credentialsAddedBy(repo, tree, published), where));
+  }
+  // A tree that was tested by a run on this machine can hold an env file. A worker can do without it.
+  const tested = [...Object.values(state.baseTests), ...Object.values(job?.baseTests ?? {})];
   const verdicts = [...(job?.gates.values() ?? [])].flatMap(({ last }) => last ?? []);
-  return [job?.base.tree, job?.base.start, job?.base.buildFiles, ...[...tested, ...verdicts].map(({ tree }) => tree)];
+  const earlier: string[] = [];
+  for (const one of await treesNamedBy(
+    repo,
+    tested.map(({ tree }) => tree),
+  )) {
+    const found = [...(await credentialsAddedBy(repo, one, [tree])), ...(await envFilesIn(checkout, one, [tree]))];
+    if (unwaived(checkout, found).length === 0) earlier.push(one);
+  }
+  return treesNamedBy(repo, [tree, ...own, ...earlier, ...verdicts.map(({ tree }) => tree)]);
 }
 
 /** Those of these ids that are trees of the repository. */

@@ -1,6 +1,7 @@
 import { sensitivity } from '../../gates/scope/kinds.ts';
 import { privateFiles } from '../../git/files/private-files.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
+import type { Change } from '../../git/snapshots/work-tree.ts';
 import type { Contents } from '../../workspace/workspace.ts';
 import type { Run } from '../run.ts';
 
@@ -8,26 +9,34 @@ export function isEnvFile(path: string): boolean {
   return sensitivity(path) === 'an env file';
 }
 
+type Checkout = Pick<Run, 'tree' | 'state'>;
+
 /** The uncommitted changes that never go to a worker: those to env files, and the edits that the user hides from git. */
-export async function withheldPaths({ tree, state }: Pick<Run, 'tree' | 'state'>, files: Contents): Promise<string[]> {
-  const repo = tree.repo as Repo;
-  const changed = (await tree.changes(await treeOf(repo, files.head), files.tree)).map(({ path }) => path);
-  const hidden = changed.length > 0 ? await privateFiles(repo) : [];
-  const withheld = new Set(changed.filter((path) => isEnvFile(path) || hidden.includes(path)));
-  // A file that is as a job wrote it is part of the project.
+export async function withheldPaths(checkout: Checkout, files: Contents): Promise<string[]> {
+  const repo = checkout.tree.repo as Repo;
+  const changes = await checkout.tree.changes(await treeOf(repo, files.head), files.tree);
+  const hidden = changes.length > 0 ? await privateFiles(repo) : [];
+  return madeByUser(
+    checkout,
+    changes.filter(({ path }) => isEnvFile(path) || hidden.includes(path)),
+  );
+}
+
+/** The paths of the changes that landed jobs do not account for. What jobs alone have written is part of the project. */
+export async function madeByUser({ tree, state }: Checkout, changes: Change[]): Promise<string[]> {
+  if (changes.length === 0) return [];
   const landings = [
     ...state.landings.map(({ change }) => change),
     ...[...state.jobs.values()].map(({ landing }) => landing),
   ];
-  for (const landing of landings.reverse()) {
-    if (!landing || withheld.size === 0) continue;
-    const [written, since] = await Promise.all([
-      tree.changes(landing.before, landing.after),
-      tree.changes(landing.after, files.tree),
-      // The trees of an old landing may have been pruned.
-    ]).catch(() => [[], []]);
-    for (const { path, before } of written)
-      if (!before && !since.some((one) => one.path === path)) withheld.delete(path);
-  }
-  return [...withheld];
+  const written: Change[] = [];
+  // The trees of an old landing may have been pruned.
+  for (const one of landings) if (one) written.push(...(await tree.changes(one.before, one.after).catch(() => [])));
+  const isFromJobs = ({ path, before, after }: Change): boolean => {
+    const versions = [before?.id];
+    for (const step of written)
+      if (step.path === path && (!step.before || versions.includes(step.before.id))) versions.push(step.after?.id);
+    return versions.includes(after?.id, 1);
+  };
+  return changes.filter((change) => !isFromJobs(change)).map(({ path }) => path);
 }

@@ -157,6 +157,8 @@ function landingBlockedLine({ why, detail, paths }: LandingBlocked): string {
   if (why === 'red') return `\`${oneLine(detail)}\` now fails in the checkout, even without this work. Fix that first.`;
   if (why === 'in-the-way')
     return `A folder or an ignored file of yours is where it writes ${list(paths)}. Move that away.`;
+  if (why === 'withheld')
+    return `It changes ${list(paths)}, where you have edits that no worker was sent. Put those aside, or finish with --no-temporal --isolate.`;
   if (why === 'conflict')
     return `You changed the same lines of ${list(paths)} after its landing began. Stash or undo that change.`;
   if (why === 'branch') return `The work began on ${oneLine(detail)}, and the checkout has left it. Switch back.`;

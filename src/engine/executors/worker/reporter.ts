@@ -5,7 +5,8 @@ import { listRefs, pushRef } from '../../../git/remotes/shared-refs.ts';
 import type { Entry } from '../../../model/events.ts';
 import { isFile } from '../../../project/folders.ts';
 import { PROTOCOL_VERSION, type Progress, type Task } from '../../../remote/protocol.ts';
-import type { TaskContext } from '../../../remote/task-context.ts';
+import { type TaskContext, TaskRefused } from '../../../remote/task-context.ts';
+import { systemClock } from '../../../system/clock.ts';
 import { errorMessage } from '../../../system/errors.ts';
 import { serial } from '../../../system/serial.ts';
 import { oneLine } from '../../../system/text.ts';
@@ -15,6 +16,9 @@ import type { WorkerHost } from './host.ts';
 
 /** Entries come in bursts, and one report takes them all. */
 const QUIET_MS = 400;
+const RETRY_MS = 4000;
+/** How often a remote that answers may refuse a report that the task cannot do without. */
+const MAX_REFUSALS = 2;
 const LIVE_LINES = 20;
 /** The files of a call that are complete while it runs. */
 const BEFORE_THE_CALL = ['prompt.md', 'request.json'];
@@ -24,6 +28,8 @@ export interface Reporting {
   host: WorkerHost;
   task: Task;
   context: TaskContext;
+  /** Aborts when the task is cancelled or lost. */
+  signal: AbortSignal;
   store: Folder;
   /** The latest commit under the ref, and the report that it is, if it is not the request. */
   tip: string;
@@ -83,7 +89,7 @@ export class Reporter {
   async tryToReport(): Promise<void> {
     await this.inTurn(async () => (this.isClosed ? undefined : this.push())).catch((error: unknown) => {
       this.parts.host.log(`A report could not be pushed: ${oneLine(errorMessage(error), 500)}`);
-      this.timer ??= setTimeout(() => void this.tryToReport(), 10 * QUIET_MS);
+      this.timer ??= setTimeout(() => void this.tryToReport(), RETRY_MS);
     });
   }
 
@@ -91,7 +97,26 @@ export class Reporter {
   async finish(outcome?: TaskReport['outcome']): Promise<void> {
     this.isClosed = true;
     this.question = undefined;
-    await this.inTurn(() => this.push(outcome));
+    await this.report(outcome);
+  }
+
+  /**
+   * Waits for a remote that is down. One that refuses the push fails the task for good, because Temporal's retry would
+   * pay for its calls again.
+   */
+  async report(outcome?: TaskReport['outcome']): Promise<void> {
+    const { host, task, signal } = this.parts;
+    for (let refusals = 0; ; await systemClock.sleep(RETRY_MS, signal)) {
+      try {
+        return await this.inTurn(() => this.push(outcome));
+      } catch (error) {
+        if (signal.aborted) throw error;
+        host.log(`A report could not be pushed: ${oneLine(errorMessage(error), 500)}`);
+        if (await listRefs(host.remote, task.ref).catch(() => null)) refusals++;
+        if (refusals === MAX_REFUSALS)
+          throw new TaskRefused(`The worker ${host.name} cannot report its work. ${errorMessage(error)}`);
+      }
+    }
   }
 
   async close(): Promise<void> {

@@ -58,6 +58,7 @@ export class TaskRun {
     this.signal = haltOn(AbortSignal.any([context.signal, stop.signal]));
     this.reporter = new Reporter({
       ...{ host, task, context, tip },
+      signal: this.signal,
       store: folder,
       earlier: report ?? { entries: [], tree: request.tree },
       forTheRun: (value) =>
@@ -108,6 +109,8 @@ export class TaskRun {
     const { host, request, report } = this.parts;
     const { checkout } = this;
     checkout.emit({ type: 'remote.assigned' });
+    // No call is paid for until it is clear that its result can be reported.
+    if (request.work.kind === 'job') await this.reporter.report();
     const workspace = await this.takeWorkspace();
     const { state: shared, work, entries } = withFolders({ ...request, entries: report?.entries ?? [] }, this.folders);
     Object.assign(checkout.state, shared);

@@ -71,11 +71,10 @@ async function runAndReport(run: TaskRun, host: WorkerHost, context: TaskContext
   let isReported = false;
   host.log(`${run.label}: started`);
   try {
-    const outcome = await run
-      .carryOut()
-      .catch((error: unknown): TaskOutcome | undefined =>
-        run.signal.aborted ? undefined : { kind: 'halted', ending: onWorker(host.name, host.endingOf(error)) },
-      );
+    const outcome = await run.carryOut().catch((error: unknown): TaskOutcome | undefined => {
+      if (error instanceof TaskRefused) throw error;
+      return run.signal.aborted ? undefined : { kind: 'halted', ending: onWorker(host.name, host.endingOf(error)) };
+    });
     if (outcome || !(context.isLost() || run.isLost)) {
       await run.reporter.finish(outcome);
       isReported = true;

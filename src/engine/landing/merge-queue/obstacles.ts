@@ -8,6 +8,7 @@ import type { Base } from '../../../model/records.ts';
 import { openSource } from '../../../plans/formats.ts';
 import { readablePlan } from '../../../plans/source.ts';
 import type { JobState } from '../../../state/job-state.ts';
+import { withheldPaths } from '../../executors/withheld.ts';
 import { type Job, unitsOf } from '../../job.ts';
 import type { Run } from '../../run.ts';
 
@@ -34,14 +35,21 @@ export function whyBlocked(checkout: Run, job: Job, now: Pick<Base, 'branch' | '
   return isSame ? null : { kind: 'plan-edited', units };
 }
 
-/** What a merge cannot see, as no snapshot holds it: ignored files, and folders of them, where the tree `after` has files. */
+/** What a merge cannot see, as no snapshot holds it: ignored files, folders of them, and edits kept from workers, where the tree `after` has files. */
 export async function whatIsInTheWay(
-  { tree }: Run,
+  checkout: Run,
   jobs: JobState[],
   now: string,
   after: string,
 ): Promise<Ending | null> {
+  const { tree } = checkout;
   const changes = await tree.changes(now, after);
+  if (checkout.workers) {
+    const { start, head } = (await tree.openBase()).base;
+    const withheld = await withheldPaths(checkout, { tree: start, head });
+    const overwritten = withheld.filter((path) => changes.some((change) => change.path === path));
+    if (overwritten.length > 0) return blockedAt(jobs, 'withheld', overwritten);
+  }
   const files = new Map(changes.map(({ path, after }) => [path, after]));
   const captured = new Set(changes.flatMap(({ path, before }) => (before ? path : [])));
   const ignored = filesInTheWay(tree.root, files).filter((path) => !captured.has(path));
