@@ -86,10 +86,12 @@ test('a remote that refuses or is down costs no call, and edits that stay here a
   expect(rig.read('mine.txt')).toBe('built\n');
   expect(rig.agent.trace()).toEqual(['implement 1.1', 'review 1.1']);
 
-  // What a unit has written to such a file is sent to the next.
-  rig.agent.on({ role: 'implement', unit: '2.1' }, { write: { 'hidden.txt': 'first\n' } });
+  // What a unit has written to such a file is sent to the next. The worker's own ignore rules hide nothing.
+  rig.write({ [join(worker.home, '.config/git/ignore')]: 'notes.txt\n' });
+  rig.agent.on({ role: 'implement', unit: '2.1' }, { write: { 'hidden.txt': 'first\n', 'notes.txt': 'new\n' } });
   rig.agent.on({ role: 'implement', unit: '2.2' }, { write: { 'hidden.txt': 'second\n' } });
   expect(await rig.run('2', ...cluster.flags)).toExit(0);
   expect(rig.read('hidden.txt')).toBe('second\n');
+  expect(rig.read('notes.txt')).toBe('new\n');
   expect(cluster.everythingSent()).not.toMatch(new RegExp(`my own edit|${token}`));
 }, 120_000);

@@ -1,5 +1,6 @@
 // The refs through which a run and its workers pass commits. The remote is given by its URL.
 
+import { devNull } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../system/errors.ts';
 import type { Repo } from '../repo.ts';
@@ -74,9 +75,10 @@ export async function fetchSharedRef(remote: SharedRemote, ref: string): Promise
   }
 }
 
-/** Clones the remote into `folder`, with its submodules. */
+/** Clones the remote into `folder`, with its submodules. This user's global ignore rules would hide a job's files, so it has none. */
 export async function cloneRemote(remote: SharedRemote, folder: string): Promise<void> {
-  await overNetwork(remote, 'clone', ['clone', '-q', '--recurse-submodules', '--', remote.url, folder]);
+  const flags = ['-q', '--recurse-submodules', `--config=core.excludesFile=${devNull}`];
+  await overNetwork(remote, 'clone', ['clone', ...flags, '--', remote.url, folder]);
 }
 
 /** What the remote has: the commits of these refs of its, and those that it had when it was last fetched from. */
