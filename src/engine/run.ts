@@ -63,8 +63,8 @@ export interface Host {
   steering: JobSteering;
   /** Set under --temporal. Isolated jobs and the checks of other trees then run there. */
   workers?: Workers;
-  /** Set on a worker. It reports what is done, and takes in the user's notes. */
-  betweenSteps?(): Promise<void>;
+  /** Set on a worker: where it reports to the coordinator, and takes in the user's notes. */
+  onWorker?: { betweenSteps(): Promise<void>; beforeCall(): Promise<void> };
   /** The role's agent, then its fallbacks. `named` is what a unit asks for. */
   agentsFor(role: Role, named?: Implementer): [Agent, ...Agent[]];
 }

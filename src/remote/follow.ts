@@ -14,6 +14,8 @@ export interface Follower {
   summary: string;
   /** Aborts to cancel the task. */
   cancel: AbortSignal;
+  /** That of the worker that has the job now, in case the server loses the task. */
+  preferredQueue(): string | undefined;
   instructions(): Instructions;
   onProgress(progress: Progress): Promise<void>;
   /** Called once for each long wait for a worker: the first, or another after that one has died. */
@@ -46,7 +48,7 @@ export async function followTask(client: TaskClient, task: Task, follower: Follo
     if (status.kind === 'ended') return status;
     if (status.kind === 'unknown') {
       if (follower.cancel.aborted) return { kind: 'ended' };
-      await client.start(task, follower.summary);
+      await client.start({ ...task, preferredQueue: follower.preferredQueue() }, follower.summary);
       told.instructions = told.unreachable ? '' : told.instructions;
     }
     const instructions = follower.instructions();

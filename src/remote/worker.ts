@@ -1,12 +1,12 @@
 import { ApplicationFailure, CancelledFailure, Context } from '@temporalio/activity';
 import { DefaultLogger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
-import { bundledFile } from '../system/package.ts';
 import { connectionSettings, noServer, type Server } from './connection.ts';
 import { type Activities, type Instructions, type Progress, queueOf, type Task } from './protocol.ts';
 import { type TaskContext, TaskRefused } from './task-context.ts';
+import { workflowBundle } from './workflow-bundle.ts';
 
 const HEARTBEAT_MS = 1000;
-const QUERY_MS = 3000;
+const QUERY_MS = 2000;
 
 export interface Serving {
   taskQueue: string;
@@ -44,7 +44,7 @@ export async function connectWorker(server: Server): Promise<(serving: Serving) 
       Worker.create({
         ...common,
         taskQueue,
-        workflowsPath: bundledFile('temporal-workflows.js'),
+        workflowBundle: { codePath: await workflowBundle() },
         maxCachedWorkflows: 0,
       }),
       Worker.create({ ...common, taskQueue: queueOf(taskQueue, name) }),

@@ -8,7 +8,7 @@ import { digest } from '../system/hash.ts';
 import { shellJoin } from '../system/text.ts';
 import type { TaskClient } from './client.ts';
 import { loadClient } from './packages.ts';
-import { queueOf, REF_PREFIX, type Task } from './protocol.ts';
+import { REF_PREFIX, type Task } from './protocol.ts';
 import { VERSIONS } from './task-context.ts';
 
 export const DEFAULT_TASK_QUEUE = 'phase-run';
@@ -78,8 +78,7 @@ export function refFor(repo: Repo, id: string): string {
   return `${refFolder(repo)}/${digest(id).slice(0, 12)}`;
 }
 
-export function taskFor({ options }: Workers, { ref, commit }: RemoteRequest, worker?: string): Task {
-  const { repo, taskQueue, heartbeatTimeoutMs } = options;
-  const preferredQueue = worker && queueOf(taskQueue, worker);
-  return { ...VERSIONS, repository: repositoryName(repo), ref, commit, heartbeatTimeoutMs, preferredQueue };
+export function taskFor({ options }: Workers, { ref, commit }: RemoteRequest): Task {
+  const { repo, heartbeatTimeoutMs } = options;
+  return { ...VERSIONS, repository: repositoryName(repo), ref, commit, heartbeatTimeoutMs };
 }

@@ -202,6 +202,7 @@ test('a server that is killed loses no call, with its database or without', asyn
     await cluster.server.kill('SIGKILL');
     early.release();
     await run.waitFor(/The Temporal server at/);
+    await until(() => cluster.workers.some(({ process }) => process.output.includes(`Unit ${phase}.1: finished`)));
     await cluster.startServer(kept);
     await until(
       () => rig.statuses(phase)[`${phase}.1`][0] === 'x',

@@ -3,7 +3,7 @@
 //   const cluster = await Cluster.start(rig, 2);
 //   expect(await rig.run('4', ...cluster.flags)).toExit(0);
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
@@ -70,6 +70,10 @@ export class Cluster {
 
   async addWorker(...flags: string[]) {
     const home = mkdtempSync(join(this.#rig.dir, 'worker-'));
+    // Bundling the workflows takes seconds, so the workers of a test run share the result.
+    const bundles = join(process.env.TEST_BUILD as string, 'workflows');
+    for (const folder of [bundles, join(home, '.cache/phase-run')]) mkdirSync(folder, { recursive: true });
+    symlinkSync(bundles, join(home, '.cache/phase-run/workflows'));
     return this.startWorker(home, ...flags);
   }
 

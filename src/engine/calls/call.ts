@@ -70,6 +70,7 @@ export async function makeCall(run: Run, agent: Agent, call: Call): Promise<Call
 
   const { adapter, model } = agent;
   run.emit({ type: 'call.started', call: id, key, role, units, agent: adapter.name, model, attempt, dir });
+  await run.onWorker?.beforeCall();
   const started = run.clock.now();
   const wrote = new Set<string>();
   const modules = call.units.flatMap(({ tasks }) => tasks.flatMap((task) => task.modules));

@@ -1,6 +1,6 @@
 import type { RemoteRequest } from '../../model/remote.ts';
 import { followTask } from '../../remote/follow.ts';
-import type { Progress } from '../../remote/protocol.ts';
+import { type Progress, queueOf } from '../../remote/protocol.ts';
 import { taskFor, type Workers } from '../../remote/workers.ts';
 import { errorMessage, UserError } from '../../system/errors.ts';
 import { InstallFailed } from '../../workspace/pool/dependencies.ts';
@@ -57,9 +57,10 @@ export async function awaitTask(run: Run, request: RemoteRequest, cancel: AbortS
     emit({ type: 'notice', notice: { kind: 'remote-unreachable', what, detail } });
 
   const units = [...(job?.units.keys() ?? [])];
-  const end = await followTask(workers.client, taskFor(workers, request, job?.worker), {
+  const end = await followTask(workers.client, taskFor(workers, request), {
     summary: `${job?.remote ? 'Build' : 'Check'} ${units.join(', ') || 'the baseline'}`,
     cancel,
+    preferredQueue: () => job?.worker && queueOf(workers.target.taskQueue, job.worker),
     instructions: () => ({
       notes: job?.remote ? state.steering.notes.filter(({ unit }) => units.includes(unit)) : [],
       answers,

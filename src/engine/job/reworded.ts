@@ -21,7 +21,7 @@ export async function rewording(job: Job): Promise<{ source: PlanSource; plan: P
   const { run, state, checkout } = job;
   const [old] = unitsOf(job);
   // A worker's clone does not have the user's plan.
-  if (!checkout || !old || state.parking || run.betweenSteps) return null;
+  if (!checkout || !old || state.parking || run.onWorker) return null;
   const source = openSource(job.spec.plan, checkout.tree.root);
   const plan = readablePlan(source);
   const unit = plan?.units.find(({ id }) => id === old.id);

@@ -27,7 +27,7 @@ export async function runJob(job: Job): Promise<JobResult> {
   for (;;) {
     const broken = state.remote && (await runOnWorker(job));
     if (broken) return { kind: 'failed', failure: broken };
-    await run.betweenSteps?.();
+    await run.onWorker?.betweenSteps();
     run.signal.throwIfAborted();
     if (!state.rebase) await followUserCommits(run, state);
     if (!spec.readOnly) await installIfStale(run);

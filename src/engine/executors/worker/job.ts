@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Repo } from '../../../git/repo.ts';
 import { GitTree } from '../../../git/snapshots/git-tree.ts';
@@ -39,8 +39,8 @@ export async function runJobHere(run: Run, setting: Setting): Promise<TaskOutcom
   run.tree.sources = spec.sources;
   state.remote = undefined;
   if (state.worker !== setting.worker) forgetConversations(state);
-  // What the fill and the install wrote is older than the job's work.
-  state.base = { ...state.base, takenAt: (await run.tree.openBase()).base.takenAt };
+  // What the fill and the install wrote is older than the job's work. A new folder gives the file system's time.
+  state.base = { ...state.base, takenAt: statSync(scratchOf(run, 'reports')).ctimeMs };
   if (files.from !== files.to) {
     await writeChanges(run, files.from, files.to);
     // A manifest may hold conflict markers. The implementer then installs once it has resolved them.

@@ -15,13 +15,15 @@ import { treesNamedBy } from '../outgoing.ts';
 import type { WorkerHost } from './host.ts';
 
 /** Entries come in bursts, and one report takes them all. */
-const QUIET_MS = 400;
+const QUIET_MS = 2000;
 const RETRY_MS = 4000;
 /** How often a remote that answers may refuse a report that the task cannot do without. */
 const MAX_REFUSALS = 2;
 const LIVE_LINES = 20;
 /** The files of a call that are complete while it runs. */
 const BEFORE_THE_CALL = ['prompt.md', 'request.json'];
+/** No file of the work changes with these, so a report that adds only these needs no new snapshot. */
+const BEFORE_THE_WORK = /^(remote\.assigned|notice|install\.\w+|wave\.checks|(unit|call)\.started)$/;
 const OBJECT_ID = /\b(?:[0-9a-f]{40}|[0-9a-f]{64})\b/g;
 
 export interface Reporting {
@@ -80,6 +82,11 @@ export class Reporter {
     this.timer ??= setTimeout(() => void this.tryToReport(), QUIET_MS);
   };
 
+  /** No call is paid for until a report has shown that this worker may push. */
+  async reportOnce(): Promise<void> {
+    if (this.tip === this.parts.tip) await this.report();
+  }
+
   /** Reports now if a call has finished since the last report, so that no other worker would make it again. */
   async secureCalls(): Promise<void> {
     if (this.entries.slice(this.pushed).some(({ type }) => type === 'call.finished')) await this.tryToReport();
@@ -104,7 +111,7 @@ export class Reporter {
    * Waits for a remote that is down. One that refuses the push fails the task for good, because Temporal's retry would
    * pay for its calls again.
    */
-  async report(outcome?: TaskReport['outcome']): Promise<void> {
+  private async report(outcome?: TaskReport['outcome']): Promise<void> {
     const { host, task, signal } = this.parts;
     for (let refusals = 0; ; await systemClock.sleep(RETRY_MS, signal)) {
       try {
@@ -131,7 +138,8 @@ export class Reporter {
     // The files may be ahead of the entries, as they are after a kill, but never behind.
     const [entries, files] = [[...this.entries], this.storeFiles()];
     const rest = forTheRun({ question: this.question, outcome });
-    const tree = (await this.snapshot?.()) ?? this.tree;
+    const isUnchanged = !this.isClosed && entries.slice(this.pushed).every(({ type }) => BEFORE_THE_WORK.test(type));
+    const tree = isUnchanged ? this.tree : ((await this.snapshot?.()) ?? this.tree);
     const trees = await treesNamedBy(host.repo, [tree, ...(JSON.stringify([entries, outcome]).match(OBJECT_ID) ?? [])]);
     const report: TaskReport = { version: PROTOCOL_VERSION, request: task.commit, entries, tree, trees, ...rest };
     const text = messageText(report);

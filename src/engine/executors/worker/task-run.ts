@@ -87,7 +87,10 @@ export class TaskRun {
       ask: this.user.asker(this.reporter, this.signal),
       steering: this.user,
       agentsFor: host.agentsFrom(request.agents, project.config),
-      betweenSteps: async () => void (await Promise.all([this.reporter.secureCalls(), this.user.listen()])),
+      onWorker: {
+        betweenSteps: async () => void (await Promise.all([this.reporter.secureCalls(), this.user.listen()])),
+        beforeCall: () => this.reporter.reportOnce(),
+      },
       env: {},
       records: new Set(),
       guards: { reportedEnvFiles: new Set() },
@@ -109,8 +112,6 @@ export class TaskRun {
     const { host, request, report } = this.parts;
     const { checkout } = this;
     checkout.emit({ type: 'remote.assigned' });
-    // No call is paid for until it is clear that its result can be reported.
-    if (request.work.kind === 'job') await this.reporter.report();
     const workspace = await this.takeWorkspace();
     const { state: shared, work, entries } = withFolders({ ...request, entries: report?.entries ?? [] }, this.folders);
     Object.assign(checkout.state, shared);

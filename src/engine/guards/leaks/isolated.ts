@@ -29,7 +29,7 @@ export const isolatedLeakGuard: Guard = {
   async begin(run) {
     const job = jobOf(run);
     // A worker has no checkout of the user's.
-    if (!job?.placement || run.betweenSteps) return undefined;
+    if (!job?.placement || run.onWorker) return undefined;
     await settleAfterKill(run, job);
     run.guards.checkouts = await checkoutsOf(run, job);
     return undefined;
