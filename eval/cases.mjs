@@ -8,7 +8,7 @@ const FOLDER = fileURLToPath(new URL('cases', import.meta.url));
 export const SPRINT = '1.1';
 export const CHECK = 'node --test';
 
-/** Every case, by the name of its file. docs/eval.md describes the fields. */
+/** Every case, by the name of its file. docs/reference/eval.md describes the fields. */
 export function readCases() {
   return readdirSync(FOLDER)
     .filter((file) => file.endsWith('.yaml'))

@@ -1,4 +1,4 @@
-// `npm run eval -- --agent NAME`: how well an agent reviews. See docs/eval.md.
+// `npm run eval -- --agent NAME`: how well an agent reviews. See docs/reference/eval.md.
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -4,11 +4,14 @@ import { expect, test } from 'vitest';
 import { reference } from '../.ci/reference.mjs';
 import { allCommands, buildProgram } from '../src/cli/program.ts';
 
-const PAGES = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const PAGES = [
+  'README.md',
+  ...readdirSync('docs', { recursive: true }).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
 const read = (page) => readFileSync(page, 'utf8');
 
 test('the reference is what the code says; `npm run generate` brings it up to date', () => {
-  expect(read('docs/reference.md')).toBe(reference());
+  expect(read('docs/reference/commands.md')).toBe(reference());
 });
 
 test('the README lists every page', () => {
