@@ -1,47 +1,26 @@
 // The `temporal` CLI, for the tests and the benchmark of workers.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
-
-const INSTALLED = fileURLToPath(new URL('../node_modules/.cache/temporal-cli', import.meta.url));
+import { mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { cachedFolder, findProgram, install } from './install.mjs';
 
 /** The path of the CLI. If it is missing, it is installed from conda-forge, or else downloaded by Temporal's SDK. */
 export async function temporalCli() {
-  const program = join(INSTALLED, 'bin', 'temporal');
-  if (!onPath('temporal') && !existsSync(program)) await install(program);
-  return onPath('temporal') ?? program;
+  return findProgram('temporal') ?? join(await cachedFolder('temporal-cli', installInto), 'bin', 'temporal');
 }
 
-function onPath(name) {
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
-}
-
-async function install(program) {
-  mkdirSync(join(INSTALLED, '..'), { recursive: true });
-  const draft = mkdtempSync(`${INSTALLED}-`);
-  try {
-    await (onPath('micromamba') ? fromCondaForge : fromTemporal)(join(draft, 'cli'));
-    renameSync(join(draft, 'cli'), INSTALLED);
-  } catch (cause) {
-    if (!existsSync(program))
-      throw new Error('Could not install the temporal CLI. Put it on PATH: https://docs.temporal.io/cli#install', {
-        cause,
-      });
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+function installInto(prefix) {
+  return (findProgram('micromamba') ? fromCondaForge : fromTemporal)(prefix).catch(({ message }) => {
+    throw new Error(`${message}\nPut the temporal CLI on PATH: https://docs.temporal.io/cli#install`);
+  });
 }
 
 function fromCondaForge(prefix) {
   const channel = ['--override-channels', '-c', 'conda-forge'];
-  return execa('micromamba', ['create', '-y', '-q', '-p', prefix, ...channel, 'temporalio-cli']);
+  return install('the temporal CLI', 'micromamba', ['create', '-y', '-q', '-p', prefix, ...channel, 'temporalio-cli']);
 }
 
 async function fromTemporal(prefix) {
+  console.error("Installing the temporal CLI with Temporal's SDK");
   const downloadDir = join(prefix, 'bin');
   mkdirSync(downloadDir, { recursive: true });
   const { TestWorkflowEnvironment } = await import('@temporalio/testing');

@@ -1,19 +1,8 @@
 // The real agent CLIs, pinned in test/agent-clis and run with nothing of this machine's environment.
-import { createHash } from 'node:crypto';
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { installAgentClis } from '../../.ci/agent-clis.mjs';
 import { findProgram } from '../../src/system/programs.ts';
 import { startModelServer } from './model-server.ts';
 import type { Rig } from './rig.ts';
@@ -21,42 +10,12 @@ import { writeFiles } from './scratch.ts';
 
 export type Cli = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot';
 
-const PINNED = fileURLToPath(new URL('../agent-clis', import.meta.url));
-const CACHE = fileURLToPath(new URL('../../node_modules/.cache', import.meta.url));
+export { installAgentClis };
 
 /** What phase-run, the CLIs and the scripted commands need. No system folder is on the PATH: it may hold an agent. */
 const TOOLS = ['git', 'sh', 'bash', 'env', 'cat', 'ps', 'sleep', 'touch', 'mkdir', 'rm', 'grep', 'sed', 'uname']
   .map((name) => [name, findProgram(name)])
   .filter(([, path]) => path);
-
-/**
- * Installs the CLIs on first use, and gives the folder of their programs. Workers that race each install apart and
- * then rename, so there is no lock to go stale and nobody sees half an installation.
- */
-export async function installAgentClis() {
-  const lock = createHash('sha256')
-    .update(readFileSync(join(PINNED, 'package-lock.json')))
-    .digest('hex');
-  const folder = join(CACHE, `agent-clis-${lock.slice(0, 12)}`);
-  if (!existsSync(folder)) {
-    mkdirSync(CACHE, { recursive: true });
-    const draft = mkdtempSync(`${folder}-`);
-    try {
-      for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(PINNED, file), join(draft, file));
-      const npm = (...args) => execa('npm', [...args, '--prefix', draft], { cwd: draft, stdin: 'ignore' });
-      // The lockfile lacks some of OpenCode's platform packages, which `npm ci` refuses. `install` keeps the pins.
-      await npm('install', '--no-audit', '--no-fund', '--ignore-scripts');
-      // These two scripts put binaries in place. The others download or compile optional add-ons.
-      await npm('rebuild', '@anthropic-ai/claude-code', 'opencode-ai');
-      renameSync(draft, folder);
-    } catch (error) {
-      if (!existsSync(folder)) throw error;
-    } finally {
-      rmSync(draft, { recursive: true, force: true });
-    }
-  }
-  return join(folder, 'node_modules', '.bin');
-}
 
 /** A whole environment, made under `dir`, in which the given CLIs are the only agents, each with its model's URL. */
 export async function agentEnv(dir: string, urls: Partial<Record<Cli, string>>, home = join(dir, 'home')) {
