@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { EXAMPLES } from '../src/cli/declare/examples.ts';
+import { flagGroups } from '../src/cli/flag-groups.ts';
 import { withSharedFlags } from '../src/cli/flags.ts';
 import { allCommands, buildProgram, fullName } from '../src/cli/program.ts';
 import { configJsonSchema } from '../src/project/schema.ts';
@@ -15,7 +16,8 @@ export function reference() {
     'Every command takes `-C <dir>`, to run as if started in that folder, and `--help`.',
     ...commands.flatMap((command) => commandSection(command, shared)),
     '## Shared flags',
-    table('Flag', shared.map(optionRow)),
+    '`run`, `verify`, `work`, `feature` and `steps` all take these.',
+    ...groupTables(flagGroups(new Command(), shared)),
     '## Config keys',
     'These go in [`phase-run.yaml`](config.md). Flags beat them.',
     table('Key', keyRows(configJsonSchema(), [])),
@@ -31,14 +33,26 @@ function commandSection(command, shared) {
     const name = argument.name() + (argument.variadic ? '...' : '');
     return [argument.required ? `<${name}>` : `[${name}]`, argument.description];
   });
-  const rows = [...words, ...options.filter((option) => !(takesAll && isShared(option))).map(optionRow)];
+  const groups = flagGroups(command, options);
+  const rows = groups ? words : [...words, ...options.map(optionRow)];
   const examples = EXAMPLES[fullName(command)].map(([line, effect]) => `${line}   # ${effect}`);
   return [
     `## ${nameOf(command)}`,
-    sentence(command.description()) + (takesAll ? ' It takes the [shared flags](#shared-flags) too.' : ''),
-    ...(rows.length > 0 ? [table('Argument or flag', rows)] : []),
+    sentence(command.description()),
     ['```sh', ...examples, '```'].join('\n'),
+    ...(rows.length > 0 ? [table(groups ? 'Argument' : 'Argument or flag', rows)] : []),
+    ...groupTables(groups ?? [], (option) => takesAll && isShared(option)),
   ];
+}
+
+/** A table for each group of `--help`. Flags that are described under "Shared flags" are only named, in one row. */
+function groupTables(groups, isShared = () => false) {
+  return [...groups].map(([heading, options]) => {
+    const names = options.filter(isShared).map(({ long }) => long);
+    const rows = options.filter((option) => !isShared(option)).map(optionRow);
+    if (names.length > 0) rows.push([names.join('`, `'), 'see [Shared flags](#shared-flags)']);
+    return table(heading, rows);
+  });
 }
 
 function optionRow({ flags, description, argChoices }) {

@@ -69,24 +69,28 @@ export function switches<K extends string>(
 
 export function withSharedFlags(command: Command): Command {
   return command
-    .option('--agent <name>', 'the agent for every role that the config does not set')
-    .option('--model <model>', 'the model for every role that the config does not set')
-    .option('--agent-command <cmd>', 'any shell command as the agent for every role')
-    .option('--gate-agent <name>', 'the agent for the roles that judge')
-    .option('--gate-model <model>', 'the model for the roles that judge')
-    .option('--check <cmd>', "the project's check command", nonEmpty)
-    .option('--no-review', 'mechanical gates only')
-    .option('--note <text>', "added to the implementers' prompts; repeatable", collect)
+    .option('--agent <name>', 'the agent to use, except in roles for which the config names one')
+    .option('--model <model>', 'the model to use, except in roles for which the config names one')
+    .option('--agent-command <cmd>', 'use this shell command as the agent in every role; it gets the prompt on stdin')
+    .option('--gate-agent <name>', 'the agent that reviews, tests and evaluates the work')
+    .option('--gate-model <model>', 'the model that reviews, tests and evaluates the work')
+    .option('--check <cmd>', 'the command that must pass before work is accepted, such as `npm test`', nonEmpty)
+    .option('--no-review', 'run the checks, but have no agent review the work')
+    .option('--note <text>', "add an instruction to every implementer's prompt; repeatable", collect)
     .option('--skill <name>', 'an installed skill for the agents to use; repeatable', collect)
     .option('--dry-run', 'print what would run, and why; write nothing')
-    .option('--max-cost <usd>', 'pause once this invocation has cost this much', dollars)
-    .option('--max-tokens <n>', 'pause once it has used this many tokens', wholeNumber(1))
-    .option('--max-time <time>', 'pause once it has run this long', duration)
-    .option('--no-wait', 'pause on a usage limit instead of sleeping')
-    .option('--timeout <time>', 'the limit for one agent call (default: 45m)', duration)
-    .option('--idle-timeout <time>', 'the longest silence of a streaming agent (default: 15m)', duration)
-    .option('--check-timeout <time>', 'the limit for one check (default: 20m)', duration)
-    .option('--yes', 'accept warnings; never skips a gate, merges or deletes')
+    .option('--max-cost <usd>', 'pause once this run has cost this many US dollars', dollars)
+    .option('--max-tokens <n>', 'pause once this run has used this many tokens', wholeNumber(1))
+    .option('--max-time <time>', 'pause once this run has taken this long, such as 90m or 8h', duration)
+    .option('--no-wait', 'pause when an agent reaches its usage limit, instead of waiting for it to reset')
+    .option('--timeout <time>', 'the time limit for one agent call (default: 45m)', duration)
+    .option(
+      '--idle-timeout <time>',
+      'end the call of an agent that streams its output, if it is silent for this long (default: 15m)',
+      duration,
+    )
+    .option('--check-timeout <time>', 'the time limit for one check (default: 20m)', duration)
+    .option('--yes', 'go on past warnings without asking; this never skips a gate, merges or deletes')
     .option('--json', 'print one JSON object on stdout, and progress on stderr')
     .option('--verbose', 'stream what the agents do');
 }
@@ -95,8 +99,8 @@ export function withSharedFlags(command: Command): Command {
 export function withVerifyFlags(command: Command): Command {
   return withSharedFlags(
     command
-      .option('--prove', 'run new and changed tests on the source as it was, where one should fail')
-      .option('--no-prove', 'do not, whatever the config says'),
+      .option('--prove', 'check that a new or changed test fails on the old source, and so tests the change')
+      .option('--no-prove', 'turn --prove off, even if the config sets it'),
   );
 }
 
@@ -104,8 +108,11 @@ export function withVerifyFlags(command: Command): Command {
 export function withTemporalFlags(command: Command, effect: string): Command {
   return command
     .option('--temporal <address>', effect, hostAndPort)
-    .option('--repo <url>', 'the git remote that trees travel through, uncommitted work included')
-    .option('--namespace <name>', 'the Temporal namespace (default: TEMPORAL_NAMESPACE, else default)')
+    .option(
+      '--repo <url>',
+      'the git remote that carries files to and from the workers; uncommitted work is pushed to it',
+    )
+    .option('--namespace <name>', 'the Temporal namespace (default: $TEMPORAL_NAMESPACE, or else "default")')
     .option('--task-queue <name>', 'the Temporal task queue (default: phase-run)');
 }
 
@@ -127,7 +134,7 @@ export function withAgentFlags(command: Command): Command {
   const unused = /^(gate-|check|no-review|note|skill|dry-run)/;
   for (const option of withSharedFlags(new Command()).options)
     if (!unused.test(option.name())) command.addOption(option);
-  return command.option('--note <text>', "added to the agent's prompt; repeatable", collect);
+  return command.option('--note <text>', "add an instruction to the agent's prompt; repeatable", collect);
 }
 
 export function port(text: string): number {

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Help, type Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { withoutRepoPassword } from '../git/remotes/url.ts';
 import { errorMessage, UserError } from '../system/errors.ts';
@@ -9,6 +9,7 @@ import { declareRedo } from './declare/redo.ts';
 import { declareStart } from './declare/start.ts';
 import { declareSteering } from './declare/steering.ts';
 import { declareWorkflows } from './declare/workflows.ts';
+import { EVERYDAY, flagGroups } from './flag-groups.ts';
 
 /** Every command and flag. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function buildProgram(argv: string[], bin = 'phase-run'): Command {
@@ -20,7 +21,12 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     .version(manifest.version)
     .hook('preAction', (_, command) => void command.setOptionValue('argv', withoutRepoPassword(typed)))
     .enablePositionalOptions()
-    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureHelp({
+      subcommandTerm: (command) => command.name(),
+      visibleOptions: groupedOptions,
+      // Headings follow the order of the items as shown, and not as declared.
+      groupItems: (_, shown, headingOf) => new Help().groupItems(shown, shown, headingOf),
+    })
     .configureOutput({ outputError: () => {} });
   declarePhases(program);
   declareWorkflows(program);
@@ -38,10 +44,17 @@ export function buildProgram(argv: string[], bin = 'phase-run'): Command {
     });
   }
   const [run] = program.commands;
-  return program.addHelpText(
-    'after',
-    () => `\nFlags of a run:\n${run?.helpInformation().split('Options:\n')[1]?.trimEnd()}`,
-  );
+  return program.addHelpText('after', () => {
+    const help = run?.helpInformation() ?? '';
+    return `\nA run, such as \`phase-run 4\`, takes these flags.\n\n${help.slice(help.indexOf(EVERYDAY)).trimEnd()}`;
+  });
+}
+
+function groupedOptions(command: Command): Option[] {
+  const options = new Help().visibleOptions(command);
+  const groups = flagGroups(command, options);
+  if (!groups) return options;
+  return [...groups].flatMap(([heading, members]) => members.map((option) => option.helpGroup(`${heading}:`)));
 }
 
 export function allCommands(command: Command): Command[] {

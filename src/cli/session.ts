@@ -85,7 +85,7 @@ export async function session(flags: SharedFlags, wanted: Session): Promise<numb
     ? null
     : acquireLock(
         store.dir,
-        { command: commandOf(flags) },
+        { command: commandOf(flags), isRun: true },
         wanted.workflow === 'phase' && inMainCheckout ? 'To build another phase beside it, add --worktree.' : undefined,
       );
   const signals = trapSignals();

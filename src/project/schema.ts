@@ -47,20 +47,23 @@ export const configSchema = z.strictObject({
   fallback: option(z.array(text), 'Agents that take over while one is at its usage limit.'),
   roles: option(
     z.strictObject(Object.fromEntries(ROLES.map((name) => [name, role])) as Record<Role, typeof role>),
-    'The agent and model of single roles.',
+    'The agent and model for individual roles.',
   ),
   agents: option(z.record(z.string(), agent), 'Settings for the built-in agents, and agents of your own, by name.'),
   app_root: option(text, 'The folder where agents and checks run, relative to this file. Default: detected.'),
   check: option(text, "The project's check command. Default: detected."),
-  suite: option(text, "An extra check on a phase's last wave, and at the end of a step plan."),
+  suite: option(
+    text,
+    "An extra check command, such as a slow test suite. It runs on a phase's last wave, and at the end of a step plan.",
+  ),
   check_retries: option(
     z.int().min(0),
-    'How often a failed check is run again on the same tree before anyone is blamed; 0 is never. Default: 1.',
+    'How many times a failed check is run again on the same files, to tell a flaky test from a real failure; 0 is never. Default: 1.',
   ),
   junit: option(text, 'A glob of the JUnit XML files that the checks write, relative to the app root.'),
   max_attempts: option(
     z.int().min(0),
-    'Failed verdicts allowed for each gate of a wave; 0 is unlimited. Default: 3, or 2 for a task list.',
+    'How many times a wave may fail each gate; 0 is unlimited. Default: 3, or 2 for a task list.',
   ),
   isolate: option(
     z.boolean(),
@@ -72,8 +75,11 @@ export const configSchema = z.strictObject({
         text,
         "The Temporal server, as HOST:PORT. With it, isolated units are built by that server's workers.",
       ),
-      repo: option(text, 'The git remote that trees travel through. Uncommitted work is pushed there.'),
-      namespace: option(text, 'The Temporal namespace. Default: TEMPORAL_NAMESPACE, else default.'),
+      repo: option(
+        text,
+        'The git remote that carries files to and from the workers. Uncommitted work is pushed to it.',
+      ),
+      namespace: option(text, 'The Temporal namespace. Default: $TEMPORAL_NAMESPACE, or else "default".'),
       task_queue: option(text, 'The task queue that the workers poll. Default: phase-run.'),
       heartbeat_timeout: option(
         duration,
@@ -84,16 +90,16 @@ export const configSchema = z.strictObject({
   ),
   prove: option(
     z.boolean(),
-    'Run new and changed tests on the source as it was, and flag the work if none fails there. Default: false.',
+    'Run new and changed tests on the old source, and flag the work if none fails there. Default: false.',
   ),
   parallel: option(z.int().min(1), 'The most sprints that run at once. Default: 3.'),
   budget: option(
     z.strictObject({
-      cost: option(z.number().positive(), 'The most that one invocation may cost, in US dollars.'),
-      tokens: option(z.int().min(1), 'The most tokens that one invocation may use.'),
-      time: option(duration, 'The longest that one invocation may run, such as 8h or 1h30m.'),
+      cost: option(z.number().positive(), 'The most that one run may cost, in US dollars.'),
+      tokens: option(z.int().min(1), 'The most tokens that one run may use.'),
+      time: option(duration, 'The longest that one run may run, such as 8h or 1h30m.'),
     }),
-    'Limits for one invocation.',
+    'Limits for one run.',
   ),
   commit: option(
     z.strictObject({
@@ -104,16 +110,22 @@ export const configSchema = z.strictObject({
     }),
     'How commits are worded.',
   ),
-  trailer: option(text, 'A trailer for every commit. Default: a Co-Authored-By line in a convention file.'),
+  trailer: option(
+    text,
+    'A trailer for every commit. Default: a Co-Authored-By line found in a file such as CLAUDE.md or AGENTS.md.',
+  ),
   notify: option(text, 'A command to run when a run ends, pauses, asks or waits. It gets the event as JSON on stdin.'),
   scope: option(
     z.strictObject({
       allow: option(z.array(text), 'Paths or globs that any unit may change.'),
-      protect: option(z.array(text), 'Paths or globs where a change out of scope blocks.'),
+      protect: option(
+        z.array(text),
+        'Paths or globs that a unit may change only if they are in its scope. Elsewhere, a change out of scope is usually only a note.',
+      ),
     }),
     'What units may touch.',
   ),
-  waive: option(z.array(text), 'The ids of findings to excuse.'),
+  waive: option(z.array(text), 'The ids of findings to accept, so that they no longer block work.'),
   ui: option(
     z.strictObject({
       serve: option(text, 'The command that starts the app on $PORT. Default: the dev or start script.'),
@@ -124,14 +136,14 @@ export const configSchema = z.strictObject({
   ),
   install: option(
     text,
-    'The command that installs dependencies after parking, undo or finish changed a manifest. Default: by lockfile.',
+    'The command that installs dependencies after parking, undo or finish changed a manifest. Default: detected from the lockfile.',
   ),
   worktree: option(
     z.strictObject({
       dir: option(text, 'The folder that holds the worktrees. Default: .claude/worktrees.'),
       install: option(
         text,
-        'The command that installs dependencies in a new worktree. Default: `install`, else by lockfile.',
+        'The command that installs dependencies in a new worktree. Default: `install`, or else detected from the lockfile.',
       ),
       copy: option(z.array(text), 'Untracked files to copy into a new worktree.'),
     }),
@@ -139,7 +151,10 @@ export const configSchema = z.strictObject({
   ),
   queue: option(
     z.strictObject({
-      close: option(z.enum(['runner', 'agent']), 'Who commits and closes a finished task. Default: runner.'),
+      close: option(
+        z.enum(['runner', 'agent']),
+        'Who commits a finished task and marks it done: phase-run (runner) or the implementer (agent). Default: runner.',
+      ),
     }),
     'How a task list is worked through.',
   ),

@@ -25,7 +25,21 @@ test.each(Object.entries(EXAMPLES).slice(1))(
   },
 );
 
-test('--help shows them, and a mistyped command or flag gets a hint', async () => {
+test('a long list of flags is grouped, with the everyday ones first, and every flag has a chosen group', () => {
+  const grouped = [];
+  for (const command of allCommands(buildProgram([]))) {
+    const help = command.helpInformation();
+    const flagsIn = (text) => [...text.matchAll(/^ {2}(?:-\w, )?(-[\w-]+)/gm)].map(([, flag]) => flag);
+    for (const { long, short, hidden } of command.options) expect(flagsIn(help).includes(long ?? short)).toBe(!hidden);
+    if (help.includes('\nOptions:')) continue;
+    grouped.push(command.name());
+    expect(help.match(/^(\S.*):\n {2}-/m)[1]).toBe('Everyday flags');
+    expect(['--yes', '--json', '-C', '--help']).toEqual(expect.arrayContaining(flagsIn(help.split('Other flags:')[1])));
+  }
+  expect(grouped).toEqual(['run', 'verify', 'finish', 'work', 'feature', 'steps', 'redo', 'new']);
+});
+
+test('--help shows the examples, and a mistyped command or flag gets a hint', async () => {
   const rig = new Rig({ git: 'none' });
   expect((await rig.cli('log', '--help')).stdout).toMatch(/Examples:[\s\S]*phase-run log 4\.2 --prompt/);
   for (const [args, hint] of [

@@ -78,3 +78,17 @@ test('a wait for the lock ends with its release, a signal or the deadline', asyn
   await waitForLock(dir, me, { signal, onWait: () => first.release() });
   expect(readLock(dir).command).toBe('second');
 });
+
+test.each([
+  [{ command: 'phase-run 4', isRun: true }, true],
+  [{ command: 'phase-run clean' }, false],
+])('the hint offers `phase-run stop` only if a run holds the lock: %j', (holder, offersStop) => {
+  const dir = join(folderWith(), 'state');
+  acquireLock(dir, holder);
+  const hint = offersStop
+    ? /pause it with `phase-run stop`/
+    : /^Wait for it to end, or interrupt it with `kill \d+`\.$/;
+  expect(() => acquireLock(dir, { command: 'second' })).toThrow(
+    expect.objectContaining({ problems: [expect.objectContaining({ hint: expect.stringMatching(hint) })] }),
+  );
+});

@@ -30,10 +30,10 @@ export function declarePhases(program: Command): void {
     .argument('[targets...]', 'phases such as 4, or sprints such as 4.2')
     .option('--from <sprint>', 'start at this sprint')
     .option('--to <sprint>', 'stop after this sprint')
-    .option('--strict', 'fail on warnings, and on notes that a retry could mend')
+    .option('--strict', 'treat warnings, and minor findings that a retry could fix, as failures')
     .option(
       '--max-attempts <n>',
-      'failed verdicts allowed per gate and wave; 0 is unlimited (default: 3)',
+      'how many times a wave may fail each gate; 0 is unlimited (default: 3)',
       wholeNumber(0),
     )
     .option('--isolate', 'build each sprint in a worktree of its own, and land it through a merge queue')
@@ -41,13 +41,16 @@ export function declarePhases(program: Command): void {
     .option('--parallel <n>', 'the most sprints that run at once (default: 3)', wholeNumber(1))
     .addOption(new Option('--sequential', 'one sprint at a time').conflicts('parallel'))
     .addOption(
-      new Option('--on-blocked <choice>', 'what to do with a blocked task').choices(['stop', 'defer', 'cut', 'manual']),
+      new Option(
+        '--on-blocked <choice>',
+        'when a task is BLOCKED, stop, or mark it DEFERRED, CUT or MANUAL and go on',
+      ).choices(['stop', 'defer', 'cut', 'manual']),
     )
     .option('--worktree', 'build the phase in a git worktree of its own, so that another can run beside it')
     .option('--merge', 'with --worktree: merge the phase back once it has passed')
     .option('--resolve', 'with --worktree: have an agent resolve the conflicts of that merge')
     .option('--cleanup', 'with --worktree: remove the worktree and its branch once they are merged')
-    .option('--keep-going', 'park a sprint that fails, skip what is blocked, and go on')
+    .option('--keep-going', 'move the work of a failed sprint to a branch (park it), skip what is blocked, and go on')
     .option('--retry-parked', 'try parked sprints again')
     .option('--commit', 'commit each wave, or each isolated sprint, that passes')
     .addOption(
@@ -89,13 +92,16 @@ export function declarePhases(program: Command): void {
 
   const verify = program
     .command('verify')
-    .description('the verify gate alone, on work by anyone')
+    .description('check and review work that is already written, by you or by an agent')
     .argument('<sprints...>', 'sprints of one phase, such as 4.2')
-    .option('--base <ref>', "what to compare with (default: the open wave's base, else HEAD at low confidence)")
-    .option('--fix', 'let the implementer mend the failures, and verify again')
+    .option(
+      '--base <ref>',
+      'the commit to compare the work with (default: where the unfinished wave began, or else HEAD)',
+    )
+    .option('--fix', 'have an agent fix the failures, and verify again')
     .option('--sync', 'tick the sprints if they pass')
-    .option('--strict', 'only PASS counts')
-    .option('--max-attempts <n>', 'failed verdicts allowed with --fix (default: 3)', wholeNumber(0));
+    .option('--strict', 'fail on a PARTIAL result too')
+    .option('--max-attempts <n>', 'with --fix: how many times the work may fail (default: 3)', wholeNumber(0));
   withVerifyFlags(verify).action(lazyAction(async () => (await import('../commands/verify.ts')).verify));
 
   program
@@ -109,7 +115,10 @@ export function declarePhases(program: Command): void {
   const finish = program
     .command('finish')
     .description('commit the worktree of a phase or a task list, and merge it back')
-    .argument('[phase]', "a phase that was run with --worktree, or such a list's name (default: the only worktree)")
+    .argument(
+      '[phase]',
+      'the phase, or the name of the task list, that was run with --worktree (default: the only worktree)',
+    )
     .option('--resolve', 'have an agent resolve conflicts; the checks must then pass')
     .option('--cleanup', 'remove the worktree and its branch once they are merged');
   // `finish` accepts all of a run's flags, so that they can be repeated. Its help shows only those that it uses.

@@ -4,7 +4,7 @@ import { lazyAction } from './action.ts';
 
 /** The commands that show what runs did, or take it back. */
 export function declareRecords(program: Command): void {
-  program.commandsGroup('See and take back:');
+  program.commandsGroup('Inspect and undo:');
   program
     .command('status')
     .summary('where things stand (also: `phase-run` alone)')
@@ -33,10 +33,10 @@ export function declareRecords(program: Command): void {
     .command('report')
     .description("the last run's report, with time, tokens and cost")
     .addOption(
-      new Option('--markdown', "print markdown: for a phase or a task list, its pull request's body first").conflicts([
-        'html',
-        'json',
-      ]),
+      new Option(
+        '--markdown',
+        "print markdown; for a phase or a task list, it starts with the pull request's body",
+      ).conflicts(['html', 'json']),
     )
     .addOption(new Option('--html <file>', 'write it as one page, with a timeline and screenshots').conflicts('json'))
     .option('--json', 'print one JSON object')
@@ -51,8 +51,8 @@ export function declareRecords(program: Command): void {
 
   program
     .command('undo')
-    .description('take back the last wave or one unit, ticks included')
-    .argument('[unit]', 'a sprint such as 4.2, or a task (default: the last wave or landing)')
+    .description('undo the last wave or one unit, and untick its tasks')
+    .argument('[unit]', 'a sprint such as 4.2, or a task (default: the work that landed last)')
     .option('--json', 'print one JSON object')
     .action(lazyAction(async () => (await import('../commands/undo.ts')).undo));
 

@@ -10,8 +10,10 @@ const LEFT_OUT =
 export function declareRedo(program: Command): void {
   const redo = program
     .command('redo')
-    .summary('have a finished sprint or task amended')
-    .description('Has a finished sprint or task amended on top of what is there, through the same gates.')
+    .summary('have an agent change a finished sprint or task')
+    .description(
+      'Has an agent change a finished sprint or task. It builds on the existing work, and must pass the same gates.',
+    )
     .argument('<unit>', 'a sprint such as 4.2, or a task')
     .option('--note <text>', 'what should change; repeatable', (text, all: string[] = []) => [...all, text]);
   const builders = program.commands.filter((command) => ['run', 'work'].includes(command.name()));

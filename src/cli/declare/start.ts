@@ -7,7 +7,7 @@ export function declareStart(program: Command): void {
   program.commandsGroup('Get started:');
   program
     .command('demo')
-    .description('run a real phase on a small sample project, with no key')
+    .description('run a real phase on a small sample project, with no API key')
     .argument('[dir]', 'where to make the project; the default is a temporary folder')
     .option('--agent <name>', 'build it with a real agent instead of the script')
     .option('--model <model>', "that agent's model")
@@ -27,7 +27,7 @@ export function declareStart(program: Command): void {
   const doctor = program
     .command('doctor')
     .summary('check git, the agents, the checks, the browser and the plans')
-    .description('Checks what a run needs, and says how to mend each fault. It spends no tokens.')
+    .description('Checks what a run needs, and says how to fix each problem. It spends no tokens.')
     .option('--json', 'print one JSON object');
   withTemporalFlags(doctor, 'check this Temporal server and its workers too')
     .option('--no-temporal', 'check for a run on this machine, whatever the config says')
@@ -55,7 +55,7 @@ export function declareStart(program: Command): void {
     .description('draw a step plan or a phase file as one HTML page')
     .argument('<file>', 'the plan; or with --extract, the page')
     .option('-o, --output <file>', 'where to write it; - is stdout (default: beside the plan)')
-    .option('--extract', "print a page's markdown again")
+    .option('--extract', 'print the markdown that a page was made from')
     .action(lazyAction(async () => (await import('../commands/render.ts')).render));
 
   const skills = program

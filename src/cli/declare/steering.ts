@@ -10,14 +10,18 @@ export function declareSteering(program: Command): void {
   program
     .command('stop')
     .summary('pause once the work under way has landed')
-    .description('Has the live run start nothing new, finish and land the work under way, and pause with exit code 3.')
+    .description(
+      'Asks the live run to pause. It finishes and lands the work under way, starts nothing new, and exits with code 3.',
+    )
     .option('--now', 'interrupt it, as Ctrl-C does')
     .action(lazyAction(async () => (await import('../commands/steer.ts')).stop));
 
   program
     .command('note')
     .summary("tell a unit's implementer something")
-    .description("Reaches the unit's implementer and reviewer before it is ticked. It is kept if no run is live.")
+    .description(
+      "Sends a note to a unit's implementer and reviewer before the unit is ticked. If no run is live, the note waits for the next one.",
+    )
     .argument('<unit>', UNIT)
     .argument('<text...>', 'what to tell it')
     .option(...PLAN)
@@ -26,7 +30,9 @@ export function declareSteering(program: Command): void {
   program
     .command('skip')
     .summary('leave a unit out of the live run')
-    .description('Leaves the unit and its dependents out of the live run. Work that it has begun is parked.')
+    .description(
+      'Leaves the unit and its dependents out of the live run. Any work already done on it is parked on a branch.',
+    )
     .argument('<unit>', UNIT)
     .option(...PLAN)
     .action(lazyAction(async () => (await import('../commands/steer.ts')).skip));

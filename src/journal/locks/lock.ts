@@ -18,6 +18,8 @@ const POLL_MS = 100;
 export interface LockHolder extends Owner {
   version: number;
   command: string;
+  /** Set if the holder is a run, which `phase-run stop` can pause. `clean` and `finish` take the lock too. */
+  isRun?: boolean;
   /** When the lock was taken, in epoch milliseconds. */
   since: number;
 }
@@ -29,11 +31,11 @@ export interface Lock {
 }
 
 /** Takes the one lock of a state folder, or throws a UserError that names its live holder. */
-export function acquireLock(dir: string, holder: { command: string }, alternative?: string): Lock {
+export function acquireLock(dir: string, holder: Pick<LockHolder, 'command' | 'isRun'>, alternative?: string): Lock {
   const name = `${process.pid}-${randomBytes(6).toString('hex')}`;
   const draft = join(dir, `${LOCK}.${name}`);
   const lock = join(dir, LOCK);
-  const record: LockHolder = { version: 1, ...thisProcess(), command: holder.command, since: Date.now() };
+  const record: LockHolder = { version: 1, ...thisProcess(), ...holder, since: Date.now() };
   try {
     mkdirSync(draft, { recursive: true, mode: 0o700 });
     writeFileSync(join(draft, `${name}.json`), JSON.stringify(record), { mode: 0o600 });
@@ -108,10 +110,13 @@ function claim(draft: string, lock: string, alternative?: string): number | unde
   }
 }
 
-function heldBy({ pid, command }: LockHolder, alternative?: string): UserError {
+function heldBy({ pid, command, isRun }: LockHolder, alternative?: string): UserError {
+  const advice = isRun
+    ? '`phase-run status` shows what it is doing. Wait for it, pause it with `phase-run stop` in its tree,'
+    : 'Wait for it to end,';
   return new UserError('lock', {
     message: `Another run is working in this tree: \`${oneLine(String(command))}\` (pid ${pid}).`,
-    hint: `\`phase-run status\` shows what it is doing. Wait for it, pause it with \`phase-run stop\` in its tree, or interrupt it with \`kill ${pid}\`.${alternative ? `\n${alternative}` : ''}`,
+    hint: `${advice} or interrupt it with \`kill ${pid}\`.${alternative ? `\n${alternative}` : ''}`,
   });
 }
 
