@@ -41,6 +41,7 @@ test('with no folder it uses a temporary one, and --json keeps stdout to one obj
 test.each([
   [['.'], 'not empty'],
   [['README.md'], 'cannot use this folder'],
+  [['new', '--no-run', '--json'], 'takes no other flag'],
   [['new', '--model', 'sonnet'], '--model needs --agent'],
 ])('demo %j is refused and changes nothing', async (args, cause) => {
   const rig = new Rig();

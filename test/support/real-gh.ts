@@ -26,8 +26,7 @@ export async function realGh(rig: Rig) {
 export function addOrigin(rig: Rig) {
   const bare = join(rig.dir, 'acme', 'clips.git');
   rig.git('clone', '-q', '--bare', '--single-branch', '--branch', 'main', '.', bare);
-  rig.program('local-ssh', `cd ${quote(rig.dir)} && exec sh -c "$2"`);
-  Object.assign(rig.env, { GIT_SSH_COMMAND: 'local-ssh', GIT_SSH_VARIANT: 'simple' });
+  useLocalSsh(rig);
   rig.git('remote', 'add', 'origin', `git@${HOST}:acme/clips.git`);
   const git = (...args: string[]) => rig.git('-C', bare, ...args);
   return {
@@ -45,4 +44,15 @@ export function addOrigin(rig: Rig) {
       return git('rev-parse', 'main');
     },
   };
+}
+
+/** An empty bare repository, which git reaches at `git@HOST:name`. */
+export function addRemoteRepository(rig: Rig, name: string) {
+  rig.git('init', '-q', '--bare', join(rig.dir, name));
+  useLocalSsh(rig);
+}
+
+function useLocalSsh(rig: Rig) {
+  rig.program('local-ssh', `cd ${quote(rig.dir)} && exec sh -c "$2"`);
+  Object.assign(rig.env, { GIT_SSH_COMMAND: 'local-ssh', GIT_SSH_VARIANT: 'simple' });
 }

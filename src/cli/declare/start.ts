@@ -9,6 +9,7 @@ export function declareStart(program: Command): void {
     .command('demo')
     .description('run a real phase on a small sample project, with no API key')
     .argument('[dir]', 'where to make the project; the default is a temporary folder')
+    .option('--no-run', 'only make the project, to follow the tutorial in it')
     .option('--agent <name>', 'build it with a real agent instead of the script')
     .option('--model <model>', "that agent's model")
     .option('--verbose', 'stream what the agents do')

@@ -134,6 +134,15 @@ export function demoIntro(dir: string, agent: string | undefined): Message[] {
   ];
 }
 
+export function tutorialIntro(dir: string, agentCommand: string): Message[] {
+  return [
+    passage('heading', 'phase-run demo', [
+      `A small project with a plan is now in ${oneLine(dir, 4096)}`,
+      `Nothing is built yet. There, the command \`${agentCommand}\` is an agent that needs no key.`,
+    ]),
+  ];
+}
+
 export function demoOutro(dir: string, exitCode: number): Message[] {
   const look = passage('heading', 'See the code and the plan, which are left uncommitted:', [
     `cd ${shellQuote(dir)} && git status --short && git diff`,
