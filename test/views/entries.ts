@@ -65,6 +65,7 @@ export const started = (maxAttempts = 3) => ({
 export const wave = (type = 'wave.opened', index = 1) => ({
   ...{ type, wave: `w${index}`, index, plan: PLAN },
   units: { '4.1': 'a', '4.2': 'b' },
+  base: { tree: 't', start: 't' },
 });
 
 export const opening = () => [started(), { type: 'plan.scheduled', schedule: schedule() }, wave()];

@@ -1,39 +1,18 @@
 import { appendFileSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { QUIET_FLAGS } from '../../src/gates/browser/launch.ts';
+import { expect, test } from 'vitest';
 import { htmlReport } from '../../src/views/web/report.ts';
-import { browser, browserTest } from '../support/browser.ts';
+import { browserTest } from '../support/browser.ts';
 import { fakeClaude } from '../support/fake-claude.ts';
 import { Rig } from '../support/rig.ts';
+import { open } from './page.ts';
 
 const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
   'base64',
 );
 const LOG = 'docs/phases/.runs/phase-2.jsonl';
-
-let launched: Promise<Browser> | undefined;
-afterAll(async () => (await launched)?.close());
-
-/** A page that fails its test on a script error, a breach of its policy, or a request to anywhere else. */
-async function open(url, options = {}) {
-  launched ??= chromium.launch({ executablePath: browser, args: QUIET_FLAGS });
-  const page = await (await launched).newPage({ reducedMotion: 'reduce', ...options });
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  page.on('request', (sent) => sent.url().startsWith(url) || faults.push(sent.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(url);
-  const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
-  return { page, shows };
-}
 
 /** Sends the path as it is written, which `fetch` would tidy. */
 function ask(url, path, options = {}) {

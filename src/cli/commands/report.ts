@@ -43,7 +43,8 @@ function refuse(cause: string): never {
 
 async function writePage(name: string, run: RecordedRun): Promise<void> {
   const { htmlReport } = await import('../../views/web/report.ts');
-  const page = htmlReport(run.entries, { resume: resumeCommand(run), live: run.state === 'live' });
+  const earlier = run.tree.entries.slice(0, run.tree.entries.indexOf(run.started));
+  const page = htmlReport(run.entries, { earlier, resume: resumeCommand(run), live: run.state === 'live' });
   const file = writeOutput(Buffer.from(page), { name, flag: '--html', what: 'the report', refusal: unlessPage });
   if (!file) return;
   process.stdout.write(`${oneLine(file, 4096)}\n`);

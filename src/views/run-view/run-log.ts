@@ -86,7 +86,7 @@ function fold(runView: RunView, line: Line, since: number): void {
     return;
   }
   if (gate === 'implement' || gate === 'verify') {
-    unit.attempt = attempt;
+    unit.attempt = unit.attemptsInAll = attempt;
     runView.summary.maxAttempts = max;
   }
   if (gate === 'implement' && unit.stage === 'failed') {

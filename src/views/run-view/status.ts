@@ -6,7 +6,7 @@ import { count, list } from '../format.ts';
 import { verifyOutcome } from '../verify.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { endingPassages } from '../wording/endings.ts';
-import { attemptText, planName } from '../wording/names.ts';
+import { attemptText, plansName } from '../wording/names.ts';
 import { parkedDetail, parkedLine } from '../wording/parked.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
@@ -59,8 +59,7 @@ const PAUSES: Ending['kind'][] = [
 ];
 
 export function titleOf({ bare, summary }: RunView): string {
-  const plan = summary.plans.at(-1)?.plan;
-  return bare ?? ((plan && planName(plan)) || wordsOf(summary.workflow).untitled);
+  return bare ?? (plansName(summary.plans.map(({ plan }) => plan)) || wordsOf(summary.workflow).untitled);
 }
 
 /** A unit that was in progress shows as stopped once the run's process is gone. */

@@ -22,7 +22,7 @@ export type UnitStage =
   | 'skipped'
   | 'stopped';
 
-/** One event in a unit's history. A bare run log has only the `line` kind. */
+/** One event in a unit's history. `attempt` counts over all runs. A bare run log has only the `line` kind. */
 export type UnitEvent = { at: number; attempt: number } & (
   | { kind: 'claim'; claim: Claim }
   | { kind: 'gate'; result: GateResult }
@@ -33,7 +33,14 @@ export type UnitEvent = { at: number; attempt: number } & (
 export interface UnitView extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'criteria' | 'dependsOn'> {
   name: string;
   stage: UnitStage;
+  /** The path of its plan. */
+  plan?: string;
+  /** The attempt that counts against --max-attempts. A resume may start it at 1 again. */
   attempt: number;
+  /** The attempts that its job has begun in all runs, with those in which its agent crashed. */
+  attemptsInAll: number;
+  /** Its latest attempt failed, so any further work on it is a new one. */
+  hasFailed?: boolean;
   /** Units that go first, though it does not declare that it needs them. */
   follows: string[];
   /** What its agent says of each task so far. Never evidence. */
@@ -47,7 +54,7 @@ export interface UnitView extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cri
 }
 
 export interface Span {
-  kind: 'build' | 'judge' | 'check' | 'wait' | 'retry';
+  kind: 'build' | 'judge' | 'check' | 'merge' | 'wait' | 'retry';
   lane: string;
   label: string;
   from: number;
@@ -56,7 +63,9 @@ export interface Span {
   failed?: boolean;
   /** When a wait is due to end. */
   until?: number;
+  /** The unit in whose lane it is. */
   unit?: string;
+  worker?: string;
   call?: { role: Role; units: string[]; agent: string; dir: string; attempt: number };
 }
 
@@ -74,6 +83,7 @@ export interface RunView {
   planned: string[][];
   /** A bare run log's timeline. A journal's is in `summary`. */
   logSpans: Span[];
+  /** With those that earlier runs made in the jobs that this one resumed. */
   retries: number;
   /** Kept until a call begins or ends. */
   spending?: Spending;

@@ -1,22 +1,17 @@
 import type { Ending } from '../../model/endings.ts';
 import type { Entry } from '../../model/events.ts';
 import type { Schedule } from '../../model/plan-reports.ts';
-import type { GateResult } from '../../model/records.ts';
+import { type AgentFailure, countsAsCall, type GateResult, type Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
 import type { JobState } from '../../state/job-state.ts';
-import type { Operation } from '../../state/operations.ts';
 import { countedAttempt } from '../../state/operations.ts';
-import { capital, list } from '../format.ts';
-import { agentHeadline } from '../wording/causes.ts';
-import { mergeReturnText } from '../wording/isolated.ts';
+import { FAILURE_WORDS } from '../wording/causes.ts';
 import { GATE_NAMES, ROLE_NAMES, unitName } from '../wording/names.ts';
 import { parkedLine } from '../wording/parked.ts';
-import { passage } from '../wording/passage.ts';
-import { proofRunText } from '../wording/proof.ts';
+import { type Message, passage } from '../wording/passage.ts';
 import { assignedPassage } from '../wording/remote.ts';
-import { installName } from '../wording/workspaces.ts';
-import type { RunView, Span, UnitStage, UnitView } from './types.ts';
+import type { RunView, UnitStage, UnitView } from './types.ts';
 
 const SKIPPED: Record<Schedule['skipped'][number]['reason'], UnitStage> = {
   complete: 'earlier',
@@ -53,6 +48,7 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
     case 'unit.started': {
       const unit = unitOf(runView, entry.unit);
       unit.attempt = countedAttempt(runView.summary, entry);
+      goOn(runView, unit);
       unit.stage = entry.attempt > 1 || unit.stage === 'retrying' ? 'retrying' : 'building';
       break;
     }
@@ -64,8 +60,17 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       break;
     }
     case 'call.started':
-      for (const id of entry.units) runView.units.get(id)?.calls.push(...runView.summary.calls.slice(-1));
+      for (const unit of known(runView, entry.units)) {
+        unit.calls.push(...runView.summary.calls.slice(-1));
+        if (isBuilder(entry.role)) goOn(runView, unit);
+      }
       break;
+    case 'call.finished': {
+      const { failure } = entry;
+      const call = failure && runView.summary.calls.findLast(({ id }) => id === entry.call);
+      if (call) for (const unit of known(runView, call.units)) agentFailed(unit, at, call.role, failure);
+      break;
+    }
     case 'unit.implemented':
     case 'unit.adopted': {
       const unit = unitOf(runView, entry.unit);
@@ -74,13 +79,14 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       for (const n of entry.claim.completed) unit.progress.set(n, 'done');
       // A unit that only goes to its gates has nothing to claim.
       if (entry.type === 'unit.adopted' && entry.claim.completed.length === 0) break;
-      unit.history.push({ kind: 'claim', at, attempt: unit.attempt, claim: entry.claim });
+      unit.history.push({ kind: 'claim', at, attempt: unit.attemptsInAll, claim: entry.claim });
       break;
     }
     case 'unit.failed': {
       const unit = unitOf(runView, entry.unit);
       unit.stage = entry.failure.kind === 'interrupted' ? 'stopped' : 'failed';
-      unit.history.push({ kind: 'failure', at, attempt: unit.attempt, failure: entry.failure });
+      // Its last call has usually told of this failure.
+      if (unit.history.at(-1)?.kind !== 'failure') agentFailed(unit, at, 'implement', entry.failure);
       break;
     }
     case 'unit.skipped':
@@ -88,35 +94,37 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       break;
     case 'gate.started':
       set(runView, entry.units, entry.gate === 'merge' ? 'merging' : 'checking');
+      for (const unit of known(runView, entry.units)) goOn(runView, unit);
       break;
     case 'gate.finished':
       for (const id of entry.units) {
         const unit = unitOf(runView, id);
-        unit.stage = failedBy(entry.result, id) ? 'failed' : 'built';
-        unit.history.push({
-          kind: 'gate',
-          at,
-          attempt: entry.result.gate === 'merge' ? unit.attempt : entry.attempt,
-          result: entry.result,
-        });
+        unit.hasFailed = failedBy(entry.result, id);
+        unit.stage = unit.hasFailed ? 'failed' : 'built';
+        unit.history.push({ kind: 'gate', at, attempt: unit.attemptsInAll, result: entry.result });
       }
       break;
     case 'gate.retried':
-      set(runView, entry.units, 'retrying');
+      for (const id of entry.units) {
+        const unit = unitOf(runView, id);
+        unit.stage = 'retrying';
+        unit.hasFailed = false;
+        runView.retries++;
+        // The first return from the merge queue uses no attempt.
+        if (entry.gate !== 'merge' || entry.attempt > 2) unit.attemptsInAll++;
+      }
       break;
     case 'gate.skipped':
       for (const unit of members(runView, entry)) {
-        const line = passage('warn', `! ${GATE_NAMES[entry.gate]} was skipped, not passed`);
-        unit.history.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+        tell(unit, at, passage('warn', `! ${GATE_NAMES[entry.gate]} was skipped, not passed`));
         unit.unproven = true;
+        unit.hasFailed = false;
       }
       break;
     case 'remote.assigned': {
       const summary = runView.summary.jobs.get(entry.job ?? '');
       const line = summary && assignedPassage(summary);
-      if (line)
-        for (const unit of members(runView, entry))
-          unit.history.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+      if (line) for (const unit of members(runView, entry)) tell(unit, at, line);
       break;
     }
     case 'sync.finished':
@@ -131,9 +139,8 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
     case 'park.finished':
       for (const id of Object.keys(entry.parked.units)) {
         const unit = unitOf(runView, id);
-        const line = passage('warn', parkedLine(entry.parked));
         unit.stage = 'parked';
-        unit.history.push({ kind: 'line', at, attempt: unit.attempt, passage: line });
+        tell(unit, at, passage('warn', parkedLine(entry.parked)));
       }
       break;
     case 'plan.checkpoint':
@@ -157,26 +164,60 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
   }
 }
 
+/** Whether an agent in this role changes a unit's code. */
+export function isBuilder(role: Role): boolean {
+  return role === 'implement' || role === 'fix' || role === 'resolve-conflict';
+}
+
+/** Work that follows a failure is a retry, even where no gate sent the unit back: after a crash, or on a resume. */
+function goOn(runView: RunView, unit: UnitView): void {
+  if (!unit.hasFailed) return;
+  unit.hasFailed = false;
+  unit.attemptsInAll++;
+  runView.retries++;
+}
+
+function agentFailed(unit: UnitView, at: number, role: Role, failure: AgentFailure): void {
+  if (isBuilder(role)) {
+    unit.history.push({ kind: 'failure', at, attempt: unit.attemptsInAll, failure });
+    unit.hasFailed = countsAsCall(failure);
+  } else tell(unit, at, passage('warn', `! The ${ROLE_NAMES[role]} ${FAILURE_WORDS[failure.kind]}`, [failure.detail]));
+}
+
+/** Marks in a unit's history where one run gave way to the next. A unit's `calls` are those of one run. */
+export function markResume(unit: UnitView, at: number): void {
+  const call = unit.calls.at(-1);
+  unit.calls = [];
+  if (call?.ms === null) tell(unit, at, passage('warn', `! The run died before the ${ROLE_NAMES[call.role]} answered`));
+  if (unit.history.length > 0) tell(unit, at, passage('plain', '• A later run resumed it'));
+}
+
+function tell(unit: UnitView, at: number, line: Message): void {
+  unit.history.push({ kind: 'line', at, attempt: unit.attemptsInAll, passage: line });
+}
+
 /** A failed gate counts against the units that it names, or against all if it names none. */
 export function failedBy({ status, affected }: GateResult, unit: string): boolean {
   return status === 'FAIL' && (affected.length === 0 || affected.includes(unit));
 }
 
 export function unitOf(runView: RunView, id: string): UnitView {
-  const known = runView.units.get(id);
-  if (known) return known;
+  const found = runView.units.get(id);
+  if (found) return found;
   const { plans, feature } = runView.summary;
   const own = feature && { [feature.schedule.id]: 'Evaluation', [`${feature.schedule.id}.merge`]: 'Merge' }[id];
   const unit: UnitView = {
     id,
     name: typeof own === 'string' ? own : unitName(plans.at(-1)?.plan, id),
     title: '',
+    plan: plans.at(-1)?.plan.path,
     tasks: [],
     criteria: [],
     dependsOn: [],
     follows: [],
     stage: 'waiting',
     attempt: 1,
+    attemptsInAll: 1,
     progress: new Map(),
     history: [],
     calls: [],
@@ -190,6 +231,7 @@ function scheduled(runView: RunView, { plan, units, waves, waits, skipped, featu
     Object.assign(unitOf(runView, id), {
       // A step plan's phase is named by its title.
       title: plan.format === 'steps' ? '' : title,
+      plan: plan.path,
       criteria,
       // The evaluation needs every group, which the edge from the last one says.
       dependsOn: id === feature?.id ? dependsOn.slice(-1) : dependsOn,
@@ -197,8 +239,8 @@ function scheduled(runView: RunView, { plan, units, waves, waits, skipped, featu
     });
   for (const json of units) if (json.id !== `${feature?.id}.merge`) describe(json);
   for (const { unit, reason } of skipped) {
-    const known = runView.units.get(unit);
-    if (known && !known.job && known.stage !== 'done') known.stage = SKIPPED[reason];
+    const found = runView.units.get(unit);
+    if (found && !found.job && found.stage !== 'done') found.stage = SKIPPED[reason];
   }
   for (const [id, wait] of Object.entries(waits)) {
     const first = 'with' in wait ? [wait.with] : 'on' in wait ? [wait.on].flat() : [];
@@ -231,53 +273,10 @@ function members(runView: RunView, { job }: Entry): UnitView[] {
   return (runView.summary.jobs.get(job ?? '')?.units ?? []).map((id) => unitOf(runView, id));
 }
 
+function known({ units }: RunView, ids: string[]): UnitView[] {
+  return ids.flatMap((id) => units.get(id) ?? []);
+}
+
 function set(runView: RunView, ids: string[], stage: UnitStage): void {
   for (const id of ids) unitOf(runView, id).stage = stage;
-}
-
-/** An operation as the timeline shows it. */
-export function spanOf(runView: RunView, operation: Operation): Span {
-  const { from, to, failed } = operation;
-  const time = { from, to, failed };
-  switch (operation.kind) {
-    case 'call': {
-      const { role, units, agent, model, dir, attempt } = operation;
-      const unit = ['implement', 'fix', 'resolve-conflict'].includes(role) ? units[0] : undefined;
-      const label = capital(ROLE_NAMES[role]);
-      const call = { role, units, agent: model ? `${agent}, ${model}` : agent, dir, attempt };
-      return { kind: unit ? 'build' : 'judge', lane: unit ? laneOf(runView, unit) : label, label, unit, call, ...time };
-    }
-    case 'check': {
-      const { proof, command } = operation;
-      const label = proof ? proofRunText({ ...proof, command }) : checkLabel(runView, operation);
-      return { kind: 'check', lane: 'Checks', label, ...time };
-    }
-    case 'merge':
-      return { kind: 'wait', lane: 'Merge queue', label: `${list(operation.units)} in the merge queue`, ...time };
-    case 'install':
-      return { kind: 'wait', lane: 'Installs', label: installName(operation.root), ...time };
-    case 'browser':
-      return { kind: 'check', lane: 'Browser', label: 'Wave test', ...time };
-    case 'wait':
-      return { kind: 'wait', lane: 'Waiting', label: agentHeadline(operation), until: operation.until, ...time };
-    case 'question':
-      return { kind: 'wait', lane: 'Waiting', label: 'A question waits in the terminal', ...time };
-    case 'retry': {
-      const { unit, gate, attempt } = operation;
-      const label =
-        gate === 'merge'
-          ? `Merge: ${mergeReturnText(attempt, 0)}`
-          : `${GATE_NAMES[gate]} sent it back for attempt ${attempt}`;
-      return { kind: 'retry', lane: laneOf(runView, unit), unit, label, ...time };
-    }
-  }
-}
-
-function checkLabel({ summary }: RunView, { job, command, merged }: Operation & { kind: 'check' }): string {
-  const { workspace, units = [] } = summary.jobs.get(job ?? '') ?? {};
-  return workspace ? `${list(units)}${merged ? ', merged' : ''}: ${command}` : command;
-}
-
-function laneOf({ summary, units }: RunView, unit: string): string {
-  return unit === summary.feature?.schedule.id ? 'Fixer' : (units.get(unit)?.name ?? unit);
 }

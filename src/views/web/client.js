@@ -17,10 +17,40 @@ async function refresh() {
   tag = response.headers.get('etag');
   if (document.title !== fresh.title) document.title = fresh.title;
   morph(document.querySelector('link[rel=icon]'), fresh.querySelector('link[rel=icon]'));
-  morph(document.getElementById('app'), app);
+  const line = lineBeingRead();
+  const restorePlace = line && savePlace(line);
+  morph(document.getElementById('app'), app, line?.parentElement);
+  if (line?.isConnected) restorePlace();
 }
 
-function morph(old, fresh) {
+/** The log's top line in view, if the reader has scrolled the log or selected some of it. */
+function lineBeingRead() {
+  const log = document.querySelector('#feed .scroll');
+  if (!log) return undefined;
+  const selection = getSelection();
+  const isSelected = !selection.isCollapsed && log.contains(selection.anchorNode);
+  if (log.scrollTop === 0 && !isSelected) return undefined;
+  const { top } = log.getBoundingClientRect();
+  return [...log.querySelectorAll('li')].find((line) => line.getBoundingClientRect().bottom > top);
+}
+
+/** Gives a function that puts the line back where it is now, after new lines or other panels have moved it. */
+function savePlace(line) {
+  const log = line.closest('.scroll');
+  const topOf = (element) => element.getBoundingClientRect().top;
+  const [inWindow, inLog] = [topOf(line), topOf(line) - topOf(log)];
+  return () => {
+    log.scrollTop += topOf(line) - topOf(log) - inLog;
+    if (inWindow < 0 || inWindow > innerHeight) return;
+    const moved = topOf(line) - inWindow;
+    // A page that is at its top cannot scroll up, so a gap takes the place of what shrank. The next update clears it.
+    if (moved < 0) line.closest('#feed').style.marginTop = `${-moved}px`;
+    scrollBy(0, topOf(line) - inWindow);
+  };
+}
+
+/** `kept` is a list that loses none of its items. */
+function morph(old, fresh, kept) {
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     old.nodeValue = fresh.nodeValue;
@@ -35,13 +65,13 @@ function morph(old, fresh) {
   }
   const wanted = keyed(fresh);
   const present = keyed(old);
-  for (const [key, child] of present) if (!wanted.has(key)) child.remove();
+  for (const [key, child] of present) if (!wanted.has(key) && old !== kept) child.remove();
   let next = old.firstChild;
   for (const [key, child] of wanted) {
     const match = present.get(key);
     if (match === next) next = next.nextSibling;
     else old.insertBefore(match ?? child, next);
-    if (match) morph(match, child);
+    if (match) morph(match, child, kept);
   }
 }
 

@@ -1,9 +1,10 @@
+import { runningOf } from '../../state/operations.ts';
 import { capital, count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { usedBy } from '../run-view/run-view.ts';
 import { isBuilt, LOOKS, stageOf } from '../run-view/status.ts';
 import type { RunView, UnitView } from '../run-view/types.ts';
-import { attemptText } from '../wording/names.ts';
+import { attemptText, planName } from '../wording/names.ts';
 import { wordsFor, wordsOf } from '../wording/workflows.ts';
 import { leftOut, panel, prose, type Scene } from './scene.ts';
 
@@ -22,15 +23,58 @@ interface Spot {
 
 export interface Column {
   label: string;
+  /** The path of its units' plan. */
+  plan?: string;
   units: UnitView[];
 }
 
-/** The units by wave: in columns where they fit, or else as one list with its edges beside it. */
+/** The run's units, in one drawing for each of its plans. */
 export function graph(scene: Scene): Content {
   const { runView } = scene;
+  const { plans, workflow, isolated } = runView.summary;
   const columns = windowOf(columnsOf(runView), scene);
   if (columns.length === 0) return null;
-  const { order, unit: noun } = wordsOf(runView.summary.workflow);
+  const noun = wordsOf(workflow).unit;
+  const drawings = [...new Set(columns.map(({ plan }) => plan))].map((path) => {
+    const { picture, styles } = drawing(
+      columns.filter(({ plan }) => plan === path),
+      scene,
+    );
+    const plan = plans.length > 1 && plans.find(({ plan }) => plan.path === path)?.plan;
+    const units = [...runView.units.values()].filter((unit) => unit.plan === path);
+    const heading =
+      plan &&
+      html`<h3 class="plan">${planName(plan)} <span class="note">${units.filter(isBuilt).length} of ${count(units.length, noun)}</span></h3>`;
+    return { body: [heading, picture], styles };
+  });
+  const styles = drawings.flatMap((one) => one.styles);
+  const hidden = runView.units.size - columns.flatMap(({ units }) => units).length;
+  const key = [
+    isolated && html`<span>Isolated: each ${noun} has its own workspace</span>`,
+    styles.some((style) => !style.includes('order')) && html`<span class="of-edge"><i class="edge"></i>needs</span>`,
+    styles.some((style) => style.includes('order')) &&
+      html`<span class="of-edge"><i class="edge order"></i>runs after</span>`,
+  ];
+  return panel(
+    'graph',
+    capital(`${noun}s`),
+    [drawings.map(({ body }) => body), mergeQueue(scene), hidden > 0 && leftOut(count(hidden, noun), scene)],
+    html`<p class="key">${key}</p>`,
+  );
+}
+
+/** The verified units that have not landed yet, in the order in which they joined the queue. */
+function mergeQueue({ runView, live, unitLink }: Scene): Content {
+  if (!live || !runView.summary.isolated) return null;
+  const links = runningOf(runView.summary, 'merge')
+    .flatMap(({ units }) => units)
+    .map((id, n) => html`${n > 0 && ', '}<a href="${unitLink(id)}">${runView.units.get(id)?.name ?? id}</a>`);
+  return html`<p class="note" id="merge-queue">Merge queue: ${links.length > 0 ? links : 'empty'}</p>`;
+}
+
+/** The units by wave: in columns where they fit, or else as one list with its edges beside it. */
+function drawing(columns: Column[], scene: Scene): { picture: Html; styles: string[] } {
+  const { order } = wordsOf(scene.runView.summary.workflow);
   const headed = order === 'waves' || columns.some(({ units }) => units.length > 1);
   const spots = new Map<string, Spot>();
   let listHeight = 0;
@@ -62,17 +106,11 @@ export function graph(scene: Scene): Content {
     ({ label, units }) =>
       html`<li>${headed && html`<h3>${label}</h3>`}<ul>${units.map((unit) => card(unit, scene))}</ul></li>`,
   );
-  const hidden = runView.units.size - spots.size;
-  const key = html`<p class="key">${edges.some(({ style }) => !style.includes('order')) && html`<span><i class="edge"></i>needs</span>`}${edges.some(({ style }) => style.includes('order')) && html`<span><i class="edge order"></i>runs after</span>`}</p>`;
-  return panel(
-    'graph',
-    capital(`${noun}s`),
-    html`<div class="graph ${fits && `fits-${columns.length}`} ${edges.length > 0 && 'railed'}">
+  const picture = html`<div class="graph ${fits && `fits-${columns.length}`} ${edges.length > 0 && 'railed'}">
 ${fits && html`<svg class="across" aria-hidden="true" width="100%" height="${height}" viewBox="0 0 ${(columns.length - GRID.gutter) * 100} ${height}" preserveAspectRatio="none">${across}</svg>`}
 <svg class="down" aria-hidden="true" width="${GRID.rail}" height="${listHeight}">${down}</svg>
-<ol>${waves}</ol></div>${hidden > 0 && leftOut(count(hidden, noun), scene)}`,
-    key,
-  );
+<ol>${waves}</ol></div>`;
+  return { picture, styles: edges.map(({ style }) => style) };
 }
 
 /** Of a long plan, the part around the work. */
@@ -84,7 +122,7 @@ function windowOf(columns: Column[], { runView, whole, selected }: Scene): Colum
   const first = Math.max(0, Math.min(at - MAX_UNITS / 4, all.length - MAX_UNITS));
   const shown = new Set(all.slice(first, first + MAX_UNITS));
   return columns
-    .map(({ label, units }) => ({ label, units: units.filter((unit) => shown.has(unit)) }))
+    .map((column) => ({ ...column, units: column.units.filter((unit) => shown.has(unit)) }))
     .filter(({ units }) => units.length > 0);
 }
 
@@ -113,23 +151,31 @@ function card(unit: UnitView, scene: Scene): Html {
   const detail =
     (unit.unproven && 'gate skipped') ||
     (stage === 'building' && unit.tasks.length > 1 && `${claimed}/${unit.tasks.length} tasks`) ||
+    (unit.attemptsInAll > unit.attempt && `${unit.attemptsInAll} attempts`) ||
     (unit.attempt > 1 && attemptText(unit.attempt, scene.runView.summary.maxAttempts));
-  const needs = unit.dependsOn.length > 0 && html`<span class="unseen">Needs ${unit.dependsOn.join(', ')}</span>`;
+  const worker = scene.runView.summary.jobs.get(unit.job?.id ?? '')?.worker;
+  const needs = unit.dependsOn.length > 0 && html`<span class="needs">Needs ${unit.dependsOn.join(', ')}</span>`;
   return html`<li id="node-${encodeURIComponent(unit.id)}"><a class="node ${tone} is-${stage}" href="${scene.unitLink(unit.id)}" aria-current="${String(unit.id === scene.selected)}">
 <span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.title && unit.name}</span>
 <span class="title" title="${unit.title}">${prose(unit.title || unit.name)}</span>
-<span class="state"><b>${word}</b>${detail && ` · ${detail}`}</span><span class="cost">${cost ? money(cost) : null}</span>${needs}</a></li>`;
+<span class="state"><b>${word}</b>${detail && ` · ${detail}`}${worker && ` · on ${worker}`}</span><span class="cost">${cost ? money(cost) : null}</span>${needs}</a></li>`;
 }
 
-/** Every unit once: those done before the run, each wave as it opened, the waves to come, and the rest. */
+/** Every unit once, plan by plan. */
 export function columnsOf(runView: RunView): Column[] {
+  const plans = new Set([...runView.units.values()].map(({ plan }) => plan));
+  return [...plans].flatMap((plan) => columnsOfPlan(runView, plan));
+}
+
+/** The units done before the run, each wave as it opened, the waves to come, and the rest. */
+function columnsOfPlan(runView: RunView, plan: string | undefined): Column[] {
   const noun = wordsFor(runView.summary).column;
-  const left = new Map(runView.units);
+  const left = new Map([...runView.units].filter(([, unit]) => unit.plan === plan));
   const columns: Column[] = [];
   const add = (label: string, ids: string[]): boolean => {
     const units = ids.flatMap((id) => left.get(id) ?? []);
     for (const id of ids) left.delete(id);
-    return units.length > 0 && columns.push({ label, units }) > 0;
+    return units.length > 0 && columns.push({ label, plan, units }) > 0;
   };
   const inRun = new Set([...runView.opened.flatMap(({ units }) => units), ...runView.planned.flat()]);
   const before = [...left.values()].filter((unit) => !inRun.has(unit.id) && isBuilt(unit));

@@ -1,8 +1,8 @@
 import { oneLine } from '../../system/text.ts';
 import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { spanOf } from '../run-view/spans.ts';
 import type { Span } from '../run-view/types.ts';
-import { spanOf } from '../run-view/units.ts';
 import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
 
 const MAX_LINES = 60;
@@ -10,11 +10,11 @@ const MAX_LINES = 60;
 /** The agents, checks and waits that are under way. */
 export function atWork(scene: Scene): Content {
   if (!scene.live) return null;
-  const workers = [...scene.runView.summary.running].map(([key, one]) =>
-    worker(key, spanOf(scene.runView, one), scene),
+  const items = [...scene.runView.summary.running].map(([key, one]) =>
+    runningItem(key, spanOf(scene.runView, one), scene),
   );
   const body =
-    workers.length > 0 ? html`<ul class="workers">${workers}</ul>` : html`<p class="note">No agent is at work.</p>`;
+    items.length > 0 ? html`<ul class="running">${items}</ul>` : html`<p class="note">No agent is at work.</p>`;
   return panel('now', 'Right now', body);
 }
 
@@ -32,13 +32,13 @@ export function feed(scene: Scene, order: 'newest' | 'oldest'): Content {
   return panel(
     'feed',
     'Log',
-    html`<div class="scroll" tabindex="0" role="group" aria-label="Log lines"><ol class="feed">${items}</ol></div>${missing && leftOut(missing, scene)}`,
+    html`<div class="scroll" tabindex="0" role="group" aria-label="Log lines"><ol class="feed" id="log-${scene.runView.from}">${items}</ol></div>${missing && leftOut(missing, scene)}`,
   );
 }
 
-function worker(key: string, span: Span, scene: Scene): Html {
+function runningItem(key: string, span: Span, scene: Scene): Html {
   const { call, until } = span;
-  const unit = span.unit ? scene.runView.units.get(span.unit) : undefined;
+  const unit = span.kind === 'build' ? scene.runView.units.get(span.unit ?? '') : undefined;
   const n = unit && [...unit.progress].findLast(([, state]) => state === 'start')?.[0];
   const task = unit?.tasks.find((one) => one.n === n);
   const tone = span.kind === 'wait' || unit?.stage === 'retrying' ? 'warn' : 'busy';
@@ -50,11 +50,17 @@ function worker(key: string, span: Span, scene: Scene): Html {
         ? html`<code>${span.label}</code>`
         : span.label;
   const time = until ? `${duration(until - scene.now)} left` : ticking(scene.now - span.from);
+  const facts = [
+    unit && span.label,
+    call?.agent,
+    call && call.attempt > 1 && `attempt ${call.attempt}`,
+    span.worker && `on ${span.worker}`,
+  ].filter(Boolean);
   const actions = scene
     .activity(span)
     .map(({ kind, text }) => html`<li class="${kind === 'tool' && 'tool'}">${oneLine(text, 240)}</li>`);
   return html`<li class="${tone}" id="work-${encodeURIComponent(key)}"><p class="who"><i class="pulse"></i><b>${name}</b><span>${time}</span></p>
-${call && html`<p class="note">${unit && `${span.label} · `}${call.agent}${call.attempt > 1 && ` · attempt ${call.attempt}`}</p>`}
+${facts.length > 0 && html`<p class="note">${facts.join(' · ')}</p>`}
 ${task && html`<p class="task">Task ${task.n}: ${prose(oneLine(task.text, 200))}</p>`}
 ${actions.length > 0 && html`<ol class="actions">${actions}</ol>`}</li>`;
 }

@@ -19,9 +19,9 @@ import { unitPanel } from './unit.ts';
 /** One run as a page that needs no other file and runs no script. */
 export function htmlReport(
   entries: Entry[],
-  { resume, live = false }: { resume?: CommandLine; live?: boolean } = {},
+  { resume, live = false, earlier = [] }: { resume?: CommandLine; live?: boolean; earlier?: Entry[] } = {},
 ): string {
-  const { runView, add } = createRunView();
+  const { runView, add } = createRunView(() => earlier);
   add(entries);
   if (resume) runView.summary.command = resume;
   const { root, treeRoot } = runView.summary;

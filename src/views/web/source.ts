@@ -26,16 +26,18 @@ export class ViewedRun {
   live = false;
   damaged = 0;
   readonly #origin: Origin;
+  readonly #earlier: () => Entry[];
   #fold: ReturnType<typeof createRunView> | undefined;
   #folded = 0;
 
-  constructor(id: string, origin: Origin) {
+  constructor(id: string, origin: Origin, earlier: () => Entry[]) {
     this.id = id;
+    this.#earlier = earlier;
     this.#origin = origin;
   }
 
   runView(): RunView {
-    this.#fold ??= createRunView();
+    this.#fold ??= createRunView(this.#earlier);
     if (this.#folded < this.entries.length) {
       const [first] = this.entries;
       const fresh = this.entries.slice(this.#folded);
@@ -120,7 +122,8 @@ export class Source {
     let run = this.runs.at(-1);
     if (run?.id !== value.run) {
       if (run) run.live = false;
-      run = new ViewedRun(value.run, this.origin);
+      const { length } = this.runs;
+      run = new ViewedRun(value.run, this.origin, () => this.runs.slice(0, length).flatMap(({ entries }) => entries));
       this.runs.push(run);
     }
     run.entries.push(this.#upgrade(value));

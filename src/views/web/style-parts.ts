@@ -1,6 +1,6 @@
 /** The log, the agents, a unit's evidence and diff, the tables, and the live page's own parts. */
 export const PARTS = `
-.feed, .workers, .actions, .judged, .trees, .runs ol { margin: 0; padding: 0; list-style: none; }
+.feed, .running, .actions, .judged, .trees, .runs ol { margin: 0; padding: 0; list-style: none; }
 .split .scroll { max-height: 520px; overflow-y: auto; scrollbar-width: thin; }
 .feed li { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 8px; margin: 0; padding: 5px 0; font-size: .8rem; }
 .feed time { color: var(--muted); font-size: .72rem; line-height: 1.7; }
@@ -10,14 +10,14 @@ export const PARTS = `
 .signed.good > b { color: var(--good); } .signed.warn > b { color: var(--warn); } .signed.bad > b { color: var(--bad); }
 .signed.heading { font-weight: 650; }
 .signed.quiet { color: var(--muted); }
-.workers > li { margin: 0; }
-.workers > li + li { margin-top: 12px; padding-top: 12px; border-top: 1px solid var(--line); }
+.running > li { margin: 0; }
+.running > li + li { margin-top: 12px; padding-top: 12px; border-top: 1px solid var(--line); }
 .who { display: flex; align-items: baseline; gap: 8px; margin: 0; }
 .who a { color: inherit; text-decoration: none; }
 .who > span { margin-left: auto; color: var(--muted); font-size: .8rem; white-space: nowrap; }
 .pulse { flex: none; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
-.workers .note, .workers .task { margin: 0 0 0 17px; }
-.workers .task { margin-top: 4px; font-size: .82rem; }
+.running .note, .running .task { margin: 0 0 0 17px; }
+.running .task { margin-top: 4px; font-size: .82rem; }
 .actions { margin: 8px 0 0 17px; padding: 6px 10px; border-radius: 8px; background: var(--inset); color: var(--muted); font-size: .74rem; }
 .actions li { margin: 2px 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 .actions li:last-child { color: var(--text); white-space: normal; }
@@ -68,8 +68,8 @@ summary.summary::after { content: "▸"; }
 .trees li { margin: 0; }
 .trees a { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; padding: 10px 14px; border: 1px solid var(--line); border-radius: 12px; color: inherit; text-decoration: none; }
 .trees a:hover, .trees [aria-current="true"] { border-color: var(--muted); background: var(--card); }
-.trees .row { display: flex; align-items: baseline; justify-content: space-between; gap: 10px; white-space: nowrap; }
-.trees .row > :first-child { overflow: hidden; text-overflow: ellipsis; }
+.trees .row { display: flex; align-items: baseline; justify-content: space-between; gap: 10px; }
+.trees .row > :last-child { flex: none; }
 .runs { margin-left: auto; }
 .runs summary { padding: 4px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--card); color: var(--text); font-size: .8rem; white-space: nowrap; }
 .runs summary::after { content: " ▾"; }

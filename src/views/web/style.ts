@@ -23,8 +23,8 @@ const columns = [1, 2, 3, 4, 5].map(
 
 /** The frame, the hero, the graph and the timeline. */
 export const STYLE = `
-:root { --judge: #7d55c7; --check: #2b8a8f; --edge: #b4b1a8; }
-@media screen and (prefers-color-scheme: dark) { :root { --judge: #b79cf0; --check: #5fbfc4; --edge: #555c68; } }
+:root { --judge: #7d55c7; --check: #2b8a8f; --merge: #b8568f; --edge: #b4b1a8; }
+@media screen and (prefers-color-scheme: dark) { :root { --judge: #b79cf0; --check: #5fbfc4; --merge: #e595c3; --edge: #555c68; } }
 .idle { --tone: var(--muted); }
 body { font-size: .9rem; line-height: 1.5; overflow-wrap: anywhere; font-variant-numeric: tabular-nums; }
 .frame { max-width: 1440px; margin: 0 auto; padding: 0 clamp(12px, 2.4vw, 32px) 48px; }
@@ -49,7 +49,7 @@ body { font-size: .9rem; line-height: 1.5; overflow-wrap: anywhere; font-variant
 .key .bad { color: var(--bad); }
 .key .edge { width: 18px; height: 4px; border-top: 2px solid var(--edge); border-radius: 0; }
 .key .order { border-top-style: dashed; }
-.unseen, .skip:not(:focus) { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+.needs { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .badge { white-space: nowrap; font-size: .74rem; }
 .eyebrow { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 10px; margin: 0; color: var(--muted); font-size: .8rem; }
 
@@ -86,7 +86,10 @@ progress { height: 6px; width: 100%; }
 
 #graph { container-type: inline-size; }
 .graph { position: relative; margin-bottom: -${GRID.gap - 4}px; }
-.graph + .note { margin-top: 12px; }
+.graph ~ .note { margin-top: 12px; }
+.panel .plan { font-size: .9rem; }
+.panel header + .plan { margin-top: 0; }
+.plan .note { margin-left: 6px; font-weight: 400; white-space: nowrap; }
 .railed { padding-left: ${GRID.rail}px; }
 .graph svg { position: absolute; top: 0; left: 0; overflow: visible; }
 .across { display: none; }
@@ -121,9 +124,9 @@ progress { height: 6px; width: 100%; }
 ${columns.join('')}
 
 .build { --fill: var(--accent); } .judge { --fill: var(--judge); } .check { --fill: var(--check); }
-.wait { --fill: var(--edge); } .failed { --fill: var(--bad); }
+.merge { --fill: var(--merge); } .wait { --fill: var(--edge); } .failed { --fill: var(--bad); }
 .lane { display: grid; grid-template-columns: 112px minmax(0, 1fr); align-items: center; gap: 10px; margin: 3px 0; font-size: .78rem; }
-.lane > :first-child { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; color: var(--muted); text-decoration: none; }
+.lane > :first-child { line-height: 1.25; color: var(--muted); text-decoration: none; }
 .lane > a:first-child { color: var(--text); }
 .lane > svg { overflow: visible; background: linear-gradient(var(--line), var(--line)) center / 100% 1px no-repeat; }
 .lane rect { fill: var(--fill); stroke: var(--card); }
@@ -143,6 +146,16 @@ ${PARTS}
 @media (max-width: 560px) {
   .panel, .hero { padding: 14px; }
   .figures { display: grid; grid-template-columns: 1fr 1fr; width: 100%; }
+  /* Titles wrap, so the cards have no fixed height to draw edges by. Each card says what it needs instead. */
+  #graph .graph { padding-left: 0; }
+  #graph svg, .of-edge { display: none; }
+  #graph .graph > ol { display: block; }
+  #graph .graph .node {
+    grid-template: "sign name cost" "sign title title" "sign state state" "sign needs needs" / auto minmax(0, 1fr) auto;
+    height: auto; row-gap: 0; padding: 8px 12px;
+  }
+  .node > span { white-space: normal; }
+  .needs { grid-area: needs; position: static; width: auto; height: auto; clip-path: none; color: var(--muted); font-size: .76rem; }
   .lane { grid-template-columns: 72px minmax(0, 1fr); }
   .wide, .when time { display: none; }
   .judged > li { grid-template-columns: minmax(0, 1fr); gap: 3px; }

@@ -33,6 +33,14 @@ export function planName({ phase, title }: Pick<PlanRef, 'phase' | 'title'>): st
   return name ? `Phase ${phase} — ${name}` : `Phase ${phase}`;
 }
 
+/** The name of a run's one plan, or the numbers of its several phases. */
+export function plansName(plans: PlanRef[]): string {
+  const phases = plans.flatMap(({ phase }) => phase ?? []);
+  const last = plans.at(-1);
+  if (phases.length > 1) return `Phases ${phases.slice(0, -1).join(', ')} and ${phases.at(-1)}`;
+  return last ? planName(last) : '';
+}
+
 export function unitName(plan: PlanRef | undefined, id: string, title = ''): string {
   if (plan?.format === 'steps') return phaseName(id);
   const name = plan && plan.phase === undefined ? oneLine(id) : `Sprint ${oneLine(id)}`;
