@@ -19,7 +19,7 @@ export function reference() {
     '`run`, `verify`, `work`, `feature` and `steps` all take these.',
     ...groupTables(flagGroups(new Command(), shared)),
     '## Config keys',
-    'These go in [`phase-run.yaml`](config.md). Flags beat them.',
+    'These go in [`phase-run.yaml`](config.md). Flags override them.',
     table('Key', keyRows(configJsonSchema(), [])),
   ].join('\n\n')}\n`;
 }

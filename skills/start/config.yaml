@@ -1,4 +1,4 @@
-# Every key is optional, and flags beat this file. What is commented out is detected on each run.
+# Every key is optional, and flags override this file. What is commented out is detected on each run.
 # `phase-run doctor` shows what is in force.
 
 # agent: {{agent}}

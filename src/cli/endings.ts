@@ -78,7 +78,7 @@ export function asUserError(error: unknown): UserError | null {
   if (!full && !['EFBIG', 'EROFS', 'EACCES', 'EPERM'].includes(code)) return null;
   return new UserError('disk', {
     message: `${full ? 'The disk is full' : 'A file cannot be read or written'}: ${errorMessage(error)}`,
-    hint: `${full ? 'Free some space' : 'Mend that'}, then run the same command again. The plan is whole.`,
+    hint: `${full ? 'Free some space' : 'Fix that'}, then run the same command again. The plan is not damaged.`,
   });
 }
 

@@ -77,7 +77,7 @@ function changeFolder(dir: string): string {
   } catch (error) {
     throw new UserError('usage', {
       message: `Cannot run in ${dir}: ${errorMessage(error)}`,
-      hint: 'Give -C a folder that exists.',
+      hint: 'Pass -C the path of a folder that exists.',
     });
   }
 }

@@ -22,7 +22,7 @@ export async function withPullRequest(run: Run, plans: string[], work: () => Pro
   const pending = await preparePassed(run, entries, paths);
   if (pending && run.state.jobs.size > 0)
     throw new UserError('tree', {
-      message: 'Work that has passed is not committed yet, and unfinished work lies on top of it.',
+      message: 'Work that has passed is not committed yet, and unfinished work has been built on top of it.',
       hint: 'Finish that without --pr, or give it up with `phase-run abandon`. Then run `phase-run pr`.',
     });
   const goBack = await leaveDefaultBranch(run, target, entries, paths);

@@ -107,7 +107,7 @@ function refuseSeveral(targets: string[], flags: PhaseFlags): void {
   const phases = unique(targets.map((target) => Number.parseInt(target, 10)).filter(Number.isInteger));
   if (!flags.continue && phases.length < 2) return;
   throw new UserError('usage', {
-    message: `One worktree is one phase, so --worktree cannot take ${flags.continue ? '--continue' : 'several phases'}.`,
+    message: `A worktree holds only one phase, so --worktree cannot take ${flags.continue ? '--continue' : 'several phases'}.`,
     hint: 'Start each phase with a command of its own. They can run at the same time.',
   });
 }
@@ -116,6 +116,6 @@ async function confirm(flags: SharedFlags): Promise<void> {
   if (flags.yes || (canAsk(flags) && (await askToMake()))) return;
   throw new UserError('tree', {
     message: 'No worktree was made.',
-    hint: 'Mend what the warnings name, or add --yes to go on all the same.',
+    hint: 'Fix what the warnings name, or add --yes to go on all the same.',
   });
 }

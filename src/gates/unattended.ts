@@ -58,7 +58,7 @@ export function unlessPersonNeeded(verify: Gate): Gate {
 function needsOfPerson({ unit, claim }: Work): Finding[] {
   const need = (kind: string, n: number, reason = ''): Finding => {
     const detail = oneLine(reason, 1000) || 'no reason given';
-    const message = `the worker reported it ${kind.toUpperCase()}: ${detail}`;
+    const message = `the implementer reported it ${kind.toUpperCase()}: ${detail}`;
     return finding(`${unit.id} ${n}`, { check: 'criterion', kind, blocking: true, units: [unit.id], message, detail });
   };
   return [

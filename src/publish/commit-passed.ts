@@ -50,8 +50,9 @@ export async function preparePassed(run: Run, entries: Entry[], plans: string[])
     if (!work || work.conflicts.length > 0) {
       // The user has committed it, and changed the files again since.
       if (await commitOf(repo, job)) continue;
-      if (!work) refuse(`The snapshots of ${units} have been pruned, so its changes cannot be told from yours`, paths);
-      refuse(`The changes of ${units} cannot be parted from other changes to the same lines`, work.conflicts);
+      if (!work)
+        refuse(`The snapshots of ${units} have been pruned, so its changes cannot be separated from yours`, paths);
+      refuse(`The changes of ${units} cannot be separated from other changes to the same lines`, work.conflicts);
     }
     if (work.tree === onto) continue;
     pending.to = await commit(run, job, await withTicks(run, job, work.tree), pending.to);

@@ -165,7 +165,7 @@ export async function credentialInHistory(
   }
   if (!from) return null;
   const more = places.length > 5 ? [`There are ${places.length - 5} more.`] : [];
-  const advice = 'Take it out of the history first. If it is no secret, add its id to `waive` in the config.';
+  const advice = 'Take it out of the history first. If it is not a secret, add its id to `waive` in the config.';
   return {
     detail: [...places.slice(0, 5), ...more, advice].join('\n'),
     rewrite: ['git', 'rebase', '--interactive', '--rebase-merges', from],

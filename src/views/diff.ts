@@ -19,7 +19,7 @@ export function diffHeading(diff: {
 export function phaseDiffHeading(phase: number, units: string[], open: string[], isLater = false): string {
   const lines = [
     `Phase ${phase}: ${units.length > 0 ? list(units, 40) : 'no work has passed'}`,
-    ...(isLater ? ['shown apart, as it builds on changes that others made to the same lines'] : []),
+    ...(isLater ? ['shown separately, as it builds on changes that others made to the same lines'] : []),
     ...(open.length > 0 ? [`unfinished, and not shown: ${list(open, 40)}`] : []),
   ];
   return lines.map((line) => `# ${line}\n`).join('');

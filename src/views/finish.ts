@@ -13,7 +13,7 @@ export function outcomeText(record: WorktreeRecord, outcome: Outcome, again: str
   const label = labelOf(idOf(record));
   if (outcome.status !== 'MERGED') {
     const [headline, ...rest] = failureLines(record, outcome);
-    const whole = `Nothing was merged into ${startedFrom}. The ${record.list ? 'list' : 'phase'}'s work is whole in ${shown(record)}.`;
+    const whole = `Nothing was merged into ${startedFrom}. The ${record.list ? 'list' : 'phase'}'s work is safe in ${shown(record)}.`;
     return text(`${outcome.status}: ${headline}`, [...rest, `Then run: ${again}${cleanup ? ' --cleanup' : ''}`, whole]);
   }
   const headline = outcome.already
@@ -49,7 +49,7 @@ export function stepText(record: WorktreeRecord, step: Step): string {
     case 'merge-redone':
       return `Aborted the merge that an interrupted finish left open. Its files are saved in ${shown(record, step.saved)}`;
     case 'merge-taken-back':
-      return `Took the unfinished merge back. Its files are saved in ${step.saved}`;
+      return `Aborted the unfinished merge. Its files are saved in ${step.saved}`;
     case 'regenerating':
       return `Regenerating a lockfile that conflicts: ${oneLine(step.command)}`;
     case 'left-out':
@@ -99,22 +99,22 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
     case 'resolver':
       return [
         `the run that resolves the conflicts ${failure.paused ? 'paused' : 'stopped'}, and the merge is still open in the worktree.`,
-        'Clear what it names above. A finish without --resolve takes the merge back.',
+        'Fix the cause that is shown above. Or finish without --resolve, which aborts the merge.',
       ];
     case 'checks':
       return [
-        `${branch} fails ${count(failure.checks.length, 'check')}, as it would go into ${startedFrom}.`,
+        `${branch} fails ${count(failure.checks.length, 'check')} when combined with ${startedFrom}.`,
         ...failure.checks.flatMap(({ command, timedOut, excerpt, log }) => [
           `${oneLine(command)} ${timedOut ? 'timed out' : 'failed'}; all of its output is in ${shown(record, log)}`,
           ...quoted(excerpt),
         ]),
-        'Mend that in the worktree.',
+        'Fix that in the worktree.',
       ];
     case 'hook':
       return [
         `a git hook refused the commit on ${branch}${failure.said ? '' : ', and gave no reason'}.`,
         ...quoted(failure.said),
-        'Mend that in the worktree.',
+        'Fix that in the worktree.',
       ];
     case 'uncommitted':
       return [
@@ -133,7 +133,7 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
         'Conclude or abort it; `git status` there says how.',
       ];
     case 'git':
-      return [`git would not merge in ${place(failure.folder)}.`, ...quoted(failure.said), 'Mend that.'];
+      return [`git would not merge in ${place(failure.folder)}.`, ...quoted(failure.said), 'Fix that.'];
     case 'commit': {
       const { headline, lines } = refusalWords(failure.refusal, record.path);
       return [`${headline}.`, ...lines];
@@ -157,7 +157,7 @@ function failureLines(record: WorktreeRecord, failure: Failure): string[] {
         `Make it again where the work should go: git branch ${shellQuote(startedFrom)} COMMIT`,
       ];
     case 'moving':
-      return [`${startedFrom} kept getting new commits while the checks ran.`, 'Wait until it is quiet.'];
+      return [`${startedFrom} kept getting new commits while the checks ran.`, 'Wait until the commits stop.'];
   }
 }
 

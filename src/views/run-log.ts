@@ -55,7 +55,7 @@ export function runLogView(summary: RunSummary, workspaceRoot: string, warn: (pr
       warn({
         file,
         message: `The run log could not be written: ${errorMessage(error)}`,
-        hint: 'The run goes on, but phase viewers will miss these lines.',
+        hint: 'The run goes on, but tools that read this log will miss these lines.',
       });
     }
   };

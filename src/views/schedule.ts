@@ -179,13 +179,13 @@ function waitText(id: string, wait: Wait): string {
     case 'no-slot':
       return `waits: for a free slot, as at most ${wait.limit} may run at once (--parallel)`;
     case 'no-modules':
-      return `waits: ${subject(id, wait.unit)} has no Module cells, so it cannot be shown safe to share a wave`;
+      return `waits: ${subject(id, wait.unit)} has no Module cells, so it might change the same files as another sprint`;
     case 'overlap':
       return `waits: it overlaps with ${oneLine(wait.with)} in ${oneLine(wait.path)}`;
     case 'schema':
       return `waits: both it and ${oneLine(wait.with)} touch migrations or a schema`;
     case 'manifest':
-      return `waits: ${subject(id, wait.unit)} names ${oneLine(wait.path)}, and a manifest or lockfile is changed alone`;
+      return `waits: ${subject(id, wait.unit)} names ${oneLine(wait.path)}, and a sprint that changes a manifest or lockfile runs alone`;
     case 'parallel-limit':
       return `waits: a wave holds at most ${count(wait.limit, 'sprint')} (--parallel)`;
   }

@@ -27,7 +27,7 @@ test("a run's timeline, and a unit's calls with the verdicts between them", asyn
       'The reviewer \\(command, attempt 1, with 4.1\\)',
       '✗ Verify \\(attempt 1\\): FAIL',
       'The implementer \\(command, attempt 2\\)',
-      'Told to mend:\n.*README.md:1 is wrong',
+      'Told to fix:\n.*README.md:1 is wrong',
       '✓ Verify \\(attempt 2\\): PASS',
       'phase-run diff 4.2',
     ),

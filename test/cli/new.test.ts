@@ -48,7 +48,7 @@ test('errors and then warnings go back in the same conversation, about a file of
     usage: { calls: 3 },
   });
   const [, second, third] = rig.agent.calls.map(({ prompt }) => prompt);
-  expect(second).toMatch(/^# Mend the draft[\s\S]*error: line \d+: .*1\.9/);
+  expect(second).toMatch(/^# Fix the draft[\s\S]*error: line \d+: .*1\.9/);
   expect(third).toContain('no acceptance criteria');
   expect(readFileSync(`${rig.dir}/claude-args`, 'utf8').match(/--resume/g)).toHaveLength(2);
 });
@@ -114,7 +114,7 @@ test('other plans and the config are put back with a copy kept, and other change
 
   expect([rig.plan(1), rig.plan(2)]).toEqual(plans);
   expect(rig.exists('phase-run.yaml')).toBe(false);
-  expect(stdout).toContain('left so: README.md, src/a.js.');
+  expect(stdout).toContain('not put back: README.md, src/a.js.');
   await rig.sh(`${/cp .*Phase-1.*/.exec(stdout)[0]} && ${/git restore \S+ --/.exec(stdout)[0]} README.md`);
   expect([rig.plan(1), rig.read('README.md')]).toEqual(['Mine', '# A scratch project\n']);
 });
@@ -132,7 +132,7 @@ test.each(['SIGINT', 'SIGKILL'] as const)('it holds the lock, and after %s nothi
   rig.agent.on(PLAN, writing(CLEAN));
   const again = await rig.run('new', 'work');
   expect(again).toExit(0);
-  expect((signal === 'SIGINT' ? stopped : again).output).toContain('left so: stray.txt');
+  expect((signal === 'SIGINT' ? stopped : again).output).toContain('not put back: stray.txt');
   expect(rig.plan(1)).toBe(CLEAN);
 });
 

@@ -87,7 +87,7 @@ test('an uncommitted sprint keeps its ticks through a failed redo, and its undo 
   expect([rig.plan(4), rig.read('src/4.2/a.txt')]).toEqual([plan, 'hearts\n']);
 
   rig.write({ 'src/4.2/a.txt': 'mine\n' });
-  expect((await rig.cli('undo', '4.2')).output).toContain('Later edits collide with it in: src/4.2/a.txt');
+  expect((await rig.cli('undo', '4.2')).output).toContain('Later edits conflict with it in: src/4.2/a.txt');
   rig.write({ 'src/4.2/a.txt': 'hearts\n' });
   const fault = Object.entries(faultEnv({ afterType: 'undo.started' })).map((pair) => pair.join('='));
   expect((await rig.spawn(['env', ...fault, 'phase-run', 'undo', '4.2']).ended()).code).not.toBe(0);

@@ -57,5 +57,5 @@ test('a file that git cannot capture is named, and the work is judged against HE
   const run = await rig.run('4');
 
   expect(run).toExit(0);
-  expect(run.output).toMatch(/low confidence\.\n.*a\.big/);
+  expect(run.output).toMatch(/\(low confidence\)\.\n.*a\.big/);
 });

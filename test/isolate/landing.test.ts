@@ -166,7 +166,7 @@ test.each(['src/4.1/a.log', 'src/4.1/a.log/inside.log'])(
     const paused = await rig.run('4', '--isolate', '--check', 'true');
 
     expect(paused).toExit(3);
-    expect(paused.output).toContain('is where it writes src/4.1/a.log');
+    expect(paused.output).toContain('needs to write src/4.1/a.log, but a folder or an ignored file of yours');
     expect(rig.read(mine)).toBe('mine\n');
     expect(rig.statuses(4)['4.1']).not.toContain('x');
   },

@@ -69,7 +69,7 @@ test('nothing that was left in a workspace reaches the next unit, and what nothi
   rig.write({ 'lib/lib.txt': 'edited\n' });
   const first = await isolated(rig, '4.1', 'grep -q one lib/lib.txt');
   expect(first).toExit(0);
-  expect(first.output.split('inside a submodule reach no workspace: lib/lib.txt')).toHaveLength(2);
+  expect(first.output.split('inside a submodule are not copied to workspaces: lib/lib.txt')).toHaveLength(2);
 
   const [root] = workspaces(rig);
   const gitDir = rig.git('-C', root, 'rev-parse', '--absolute-git-dir');
@@ -87,7 +87,7 @@ test('nothing that was left in a workspace reaches the next unit, and what nothi
   const second = await isolated(rig, '4.2', isClean);
 
   expect(second).toExit(0);
-  expect(second.output).not.toContain('reach no workspace');
+  expect(second.output).not.toContain('are not copied to workspaces');
   expect(second.output).toContain('Work that was left in a workspace has been saved: notes.txt');
   expect(savedRefs(rig).map((ref) => rig.git('show', `${ref}:notes.txt`))).toEqual(['by hand']);
   expect(savedRefs(rig, '-C', 'lib').map((ref) => rig.git('-C', 'lib', 'show', `${ref}:extra.txt`))).toEqual(['extra']);

@@ -79,7 +79,7 @@ test('a remote that refuses or is down costs no call, and edits that stay here a
   review.release();
   await until(() => worker.process.output.slice(logged).split('could not be pushed').length > 2);
   renameSync(`${cluster.bare}.away`, cluster.bare);
-  expect((await running).output).toContain('mine.txt, where you have edits that no worker was sent');
+  expect((await running).output).toContain('mine.txt, where you have edits that were not sent to the workers');
   expect(rig.read('mine.txt')).toBe('my own edit\n');
   rig.write({ 'mine.txt': 'start\n' });
   expect(await rig.run('1', ...cluster.flags)).toExit(0);

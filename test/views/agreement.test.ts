@@ -63,7 +63,7 @@ test('a feature that is stopped says how far it is, names what failed, and is co
   rig.evaluations(evalResult('FAIL'), evalResult());
   expect(await rig.feature()).toExit(0);
   expect(await states(rig)).toEqual(['F03.1 complete', 'F03.2 complete', 'F03 complete']);
-  expect((await rig.cli('log', 'F03')).stdout).toMatch(new RegExp(`Told to mend:\\n.* ${FIRST} FAIL: saw the answer`));
+  expect((await rig.cli('log', 'F03')).stdout).toMatch(new RegExp(`Told to fix:\\n.* ${FIRST} FAIL: saw the answer`));
 });
 
 test('a task list names the task that it stopped in, and with only parked work left gives the command that tries it', async () => {

@@ -59,7 +59,7 @@ test.each([
   ':00 ✓ T-014 — a1b2c3d..e4f5a6b — 3 criteria verified\n',
   ':00 ⚠ T-015 — parked (tests failed) — recover: work-phase/T-015\n',
   'Accounts: 1 completed, 1 parked, 1 skipped, 1 not reached',
-  'Accepted, but not shown: criterion 4: Criterion 4',
+  'Accepted, but not verified: criterion 4: Criterion 4',
   'the task asks for it',
   'T-015: npm test failed',
   '\n      git merge --squash work-phase/T-015\n',

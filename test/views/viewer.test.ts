@@ -149,7 +149,7 @@ browserTest('a bare run log is found, or named, and followed as it grows', async
 
   const { page, shows } = await open((await rig.watch(LOG)).url);
   await shows('.node', /Sprint 2\.1.*Failed/s);
-  await shows('#damaged', 'Passed over 1 line');
+  await shows('#damaged', 'Skipped 1 line');
   const rest = logLine(20, '2.1', 'implement', 'pass', { attempt: 2 }) + logLine(30, '2.1', 'doc_sync', 'pass');
   appendFileSync(rig.path(LOG), rest);
   await shows('.node', /Done · attempt 2\/3/);

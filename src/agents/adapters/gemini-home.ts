@@ -66,7 +66,7 @@ export async function withToolSettings<T>(
 function readSettings(file: string): Record<string, unknown> {
   const settings = existsSync(file) ? parseJsonc(decodeText(readFileSync(file))) : {};
   if (isRecord(settings)) return settings;
-  throw new UserError('agent', { message: `${file} is not a JSON object.`, hint: 'Mend or remove it.' });
+  throw new UserError('agent', { message: `${file} is not a JSON object.`, hint: 'Fix or remove it.' });
 }
 
 function withTools(settings: Record<string, unknown>, tools: ToolServer[]): Record<string, unknown> {

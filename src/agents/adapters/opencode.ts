@@ -98,7 +98,7 @@ function permissions(call: AgentCall): Record<string, unknown> {
 function userConfig(): Record<string, unknown> {
   const config = parseJsonc(process.env.OPENCODE_CONFIG_CONTENT?.trim() || '{}');
   if (isRecord(config)) return config;
-  throw new UserError('agent', { message: 'OPENCODE_CONFIG_CONTENT is not a JSON object.', hint: 'Mend or unset it.' });
+  throw new UserError('agent', { message: 'OPENCODE_CONFIG_CONTENT is not a JSON object.', hint: 'Fix or unset it.' });
 }
 
 /** Lines such as `●  ✓ name connected`. */

@@ -3,7 +3,7 @@ import { isInside, relativePath } from '../../system/files.ts';
 import type { AgentCall, CallHooks } from '../adapter.ts';
 import { deniedGitCommandIn, ROLE_ACCESS } from './access.ts';
 
-export const OUTSIDE_PROJECT = 'Edit tools are held to the project, so make that change yourself.';
+export const OUTSIDE_PROJECT = 'Edit tools work only inside the project, so make that change yourself.';
 
 /** Passes on a refused tool call, unless it is one that phase-run denies on purpose: a reviewer's, or git's. */
 export function reportRefusal(call: AgentCall, hooks: CallHooks, refusal: Refusal): void {

@@ -53,5 +53,7 @@ function branchPrefix({ workflow }: JobState): string {
 }
 
 function nothingOpen(): never {
-  throw new UserError('usage', { message: 'No wave is open in this tree, so there is nothing to abandon.' });
+  throw new UserError('usage', {
+    message: 'There is no unfinished work in this tree, so there is nothing to abandon.',
+  });
 }

@@ -147,7 +147,7 @@ async function finishUnderLock(record: WorktreeRecord, flags: FinishFlags): Prom
       say(flags, outcomeText(record, outcome, finishCommand(record, flags), flags.cleanup === true));
       const merged = outcome.status === 'MERGED';
       if (merged && outcome.cleanup.removed && stoodInside)
-        say(flags, `  If your shell stood in the worktree, go back with: cd ${shellQuote(main.root)}\n`);
+        say(flags, `  If your shell was in the worktree, go back with: cd ${shellQuote(main.root)}\n`);
       const next = merged ? null : finishCommand(record, flags, flags.cleanup);
       const isPaused =
         outcome.status === 'BLOCKED' &&

@@ -42,7 +42,11 @@ export async function draftPhase(words: string[], flags: SharedFlags & { from?: 
 function readSource(name: string): Goal['source'] {
   const path = resolve(name);
   const refusal = (message: string): UserError =>
-    new UserError('usage', { file: path, message, hint: 'Give --from a text file that says what to build.' });
+    new UserError('usage', {
+      file: path,
+      message,
+      hint: 'Pass --from the path of a text file that says what to build.',
+    });
   let bytes: Buffer | null;
   try {
     bytes = statSync(path).size > MAX_SOURCE_BYTES ? null : readFileSync(path);

@@ -16,7 +16,7 @@ export async function watch(log: string | undefined, flags: { port?: number }): 
   // Nothing needs saving, and a browser's open connection must not hold it up.
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => process.exit(0));
   process.stdout.write(`${url}\n`);
-  process.stderr.write('Open that address in a browser on this machine. Ctrl-C stops the viewer, and no run.\n');
+  process.stderr.write('Open that address in a browser on this machine. Ctrl-C stops only the viewer; runs go on.\n');
   // Read the journal ahead of the first request. Any error is shown when a page is requested.
   setImmediate(() => site('', new URLSearchParams()).catch(() => {}));
   return new Promise(() => {});

@@ -83,7 +83,7 @@ export function examineChecks(project: Project, onWorkers: boolean): Diagnosis {
     all.map(({ command }) => command),
   );
   if (!missing && rewriting.length > 0) {
-    const fix = `A check that rewrites files changes your uncommitted work, and passes what it should report. Set a "check" in ${CONFIG_FILE} that only reads.`;
+    const fix = `A check that rewrites files changes your uncommitted work, and hides the problems that it should report. Set a "check" in ${CONFIG_FILE} that only reads.`;
     return { name, status: 'warn', detail: [detail, ...rewriting].join('; '), fix };
   }
   if (!missing) return { name, status: 'ok', detail: `${detail}; not run` };

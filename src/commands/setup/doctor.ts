@@ -76,7 +76,7 @@ async function examineConfig(cwd: string): Promise<{ project: Project; config: D
     );
     const file = existsSync(join(workspaceRoot, CONFIG_FILE))
       ? `${CONFIG_FILE} is valid`
-      : `no ${CONFIG_FILE}, so the defaults hold${values.length > 0 ? ' beneath your own config' : ''}`;
+      : `no ${CONFIG_FILE}, so the defaults hold${values.length > 0 ? ' wherever your own config sets nothing' : ''}`;
     const app = appRoot === workspaceRoot ? '' : `; the app is in ${relativePath(workspaceRoot, appRoot)}`;
     return { project, config: { name, status: 'ok', detail: file + app, values } };
   } catch (error) {
@@ -96,7 +96,7 @@ function examinePlans(project: Project): { plans: Plan[]; diagnosis: Diagnosis }
   if (errors.length > 0)
     return diagnose('fail', 'there are errors', {
       problems: errors,
-      fix: 'Mend them; `phase-run check` lists them all.',
+      fix: 'Fix them; `phase-run check` lists them all.',
     });
   if (plans.length === 0) {
     return diagnose('warn', 'none was found', {
@@ -166,7 +166,7 @@ async function examineAgent(
     );
   if (needed && config.budget?.cost !== undefined && !adapter.reportsCost) {
     const fix = `Use budget.tokens or budget.time in ${CONFIG_FILE}.`;
-    return diagnose('fail', 'it reports no cost, so budget.cost cannot be kept', fix);
+    return diagnose('fail', 'it reports no cost, so budget.cost cannot be enforced', fix);
   }
   if (!adapter.checkUp) return diagnose('ok', 'a command of your own, which was not run');
 

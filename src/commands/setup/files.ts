@@ -18,7 +18,7 @@ export function createFile(path: string, text: string): CreatedFile {
   } catch (cause) {
     if (!['ENOTDIR', 'EEXIST'].includes(errorCode(cause) ?? '')) throw cause;
     const hint = 'Move that file away, then run this again.';
-    const message = 'A file is in the place of one of its folders.';
+    const message = 'Part of this path is a file, where a folder is needed.';
     throw new UserError('usage', { file: path, message, hint }, { cause });
   }
 }

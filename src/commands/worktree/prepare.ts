@@ -148,7 +148,7 @@ async function install(project: Project, store: Store, { signal, tell }: SetupCo
   if (!failure) return;
   throw new UserError('install', {
     message: `The install failed (${failure.how}): ${failure.command}\n${failure.excerpt}`,
-    hint: `Its output is in ${failure.log}\nMend that or set worktree.install, then run the same command again.`,
+    hint: `Its output is in ${failure.log}\nFix that or set worktree.install, then run the same command again.`,
   });
 }
 

@@ -18,7 +18,7 @@ export async function checkAgents(
   const silent = adapters.find(({ reportsCost }) => !reportsCost);
   if (silent && run.settings.budget.costUsd !== undefined) {
     throw new UserError('usage', {
-      message: `A cost budget cannot be kept, because the agent "${silent.name}" reports no cost.`,
+      message: `A cost budget cannot be enforced, because the agent "${silent.name}" reports no cost.`,
       hint: `Use ${silent.reportsTokens === false ? '--max-time (--max-tokens cannot count it either)' : '--max-tokens or --max-time'} instead of --max-cost (or budget.cost in phase-run.yaml).`,
     });
   }

@@ -30,7 +30,7 @@ export async function runInSpareWorkspace(job: Job, wanted: SpareRun): Promise<C
   const dir = run.store.folder('runs', state.id.split('/')[0] ?? run.id, `prove-${key}`);
   const file = join(dir, 'result.json');
   const fits = ({ version }: StoredRun): boolean => version === VERSION;
-  const stored = readStored(file, fits, 'This result of a proof', 'Delete it, and run again.');
+  const stored = readStored(file, fits, 'This saved result of --prove', 'Delete it, and run again.');
   if (stored) return stored.result;
 
   const checkout = forJob(job.checkout ?? run, state.id);

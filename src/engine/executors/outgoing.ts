@@ -137,7 +137,7 @@ function refuseCredentials({ workers }: Run, places: string[]): void {
   const more = places.length > MAX_PLACES ? [`and ${places.length - MAX_PLACES} more`] : [];
   throw new UserError('tree', {
     message: `This is not pushed to ${workers?.target.repo}, because it holds a credential or an env file: ${[...places.slice(0, MAX_PLACES), ...more].join('; ')}`,
-    hint: 'Move it to an ignored file, or take it out of the commit. If it is no secret, add its id to `waive` in the config.',
+    hint: 'Move it to an ignored file, or take it out of the commit. If it is not a secret, add its id to `waive` in the config.',
   });
 }
 

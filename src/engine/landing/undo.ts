@@ -66,7 +66,7 @@ export async function undoJob(run: Run, job: PastJob, source: PlanSource, unit?:
 export function refuseIfUndoing({ undoing }: State): void {
   if (!undoing) return;
   throw new UserError('tree', {
-    message: 'An undo was cut short in this tree, so nothing else can run here.',
+    message: 'An undo was interrupted in this tree, so nothing else can run here.',
     hint: 'Finish it: phase-run undo',
   });
 }

@@ -31,7 +31,7 @@ export async function reviewWork(input: GateInput, evidence: Evidence): Promise<
     const verdict = given[at];
     if (!verdict) problems.push(`${subjectName(subject)}: no verdict`);
     else if (await miscited(verdict))
-      problems.push(`${subjectName(subject)}: no such place as in "${verdict.evidence}"`);
+      problems.push(`${subjectName(subject)}: the citation does not exist in "${verdict.evidence}"`);
   }
   if (problems.length > 0) {
     input.emit({ type: 'notice', notice: { kind: 'verdicts-asked-again', problems } });

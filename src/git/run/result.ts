@@ -25,6 +25,6 @@ function gitFailure(args: string[], cause: string): UserError {
     message: `git ${command} failed: ${cause}`,
     hint: full
       ? 'Free some disk space, then run the same command again.'
-      : 'Mend that, then run the same command again.',
+      : 'Fix that, then run the same command again.',
   });
 }

@@ -17,7 +17,7 @@ export function checkFolderLock(folder: string): number | undefined {
   throw new UserError('lock', {
     file,
     message: `Another run is working on this feature (pid ${pid}).`,
-    hint: `Wait for it to end. If process ${pid} is no such run, remove this file.`,
+    hint: `Wait for it to end. If process ${pid} is not a phase-run process, remove this file.`,
   });
 }
 

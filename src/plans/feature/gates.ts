@@ -30,7 +30,7 @@ export function readGates(section: Block[], file: string, found: Findings): Qual
     }
   }
   const banned = section.find((block) => !blocks.includes(block));
-  if (banned) warnings.set(banned.line, 'The text above says not to run this, so it is no quality gate.');
+  if (banned) warnings.set(banned.line, 'The text above says not to run this, so it is not treated as a quality gate.');
   const run = gates.flatMap(({ command }) => [command, ...command.split(' && ')]);
   for (const { kind, text, line } of blocks) {
     const named = kind === 'code' ? [fenced(text, false) ?? []].flat() : mentioned(text);

@@ -108,7 +108,7 @@ function readContract(contract: Outline, found: Findings): Contract {
   const blocksOf = (sections: Section[]) => apart(sections).flatMap((section) => blocksUnder(contract, section));
 
   if (items.length === 0) {
-    const hint = 'Head each item with its id, as in "### API-UPLOAD-01", over given, when and then.';
+    const hint = 'Head each item with its id, as in "### API-UPLOAD-01", and put its given, when and then below that.';
     found.errors.push({ file, line: 1, message: 'The contract has no items.', hint });
   }
   const lines = new Map<string, number>();

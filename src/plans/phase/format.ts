@@ -47,12 +47,13 @@ function lintUnit(plan: Plan, ids: Set<string>, unit: Unit, roots: PlanRoots): P
     warn(unit.line, `${name} has no acceptance criteria.`, 'List what must be true when it is done.');
   }
   if (unitModules(unit).length === 0) {
-    const hint = 'Name the files or folders it may touch; until then it has no scope to keep to, and shares no wave.';
+    const hint =
+      'Name the files or folders it may touch; until then its scope is unknown, and it runs alone in its wave.';
     warn(unit.line, `${name} has no Module cells.`, hint);
   }
   for (const id of unit.dependsOn.filter((other) => !ids.has(other) && hasNoPhaseFile(roots.workspaceRoot, other))) {
     const message = `${name} depends on ${dependencyName(id)}, whose phase file does not exist.`;
-    warn(unit.line, message, 'It is taken to be finished.');
+    warn(unit.line, message, 'That dependency is treated as finished.');
   }
   const folders = [roots.appRoot, roots.workspaceRoot, dirname(plan.path), roots.repoRoot ?? roots.appRoot];
   let manual: Task | undefined;

@@ -35,7 +35,11 @@ export function applyMarks(file: PhaseFile, marks: Mark[]): { bytes: Buffer; cha
   if (summary(readPhase(bytes, path)) !== summary(file)) {
     const hint = 'Check the pipes and backticks in the rows of its task table.';
     const units = [...new Set(marks.map((mark) => mark.unit))].join(', ');
-    throw new UserError('plan', { file: path, message: `The marks for Sprint ${units} would not read back.`, hint });
+    throw new UserError('plan', {
+      file: path,
+      message: `The marks for Sprint ${units} could not be read back from the edited plan, so nothing was written.`,
+      hint,
+    });
   }
   return { bytes, changed: changes.size };
 }

@@ -57,7 +57,7 @@ export function strayProblem({ line, n, section }: Stray): Problem {
   return {
     line,
     message: `Step ${n} stands under "${flowText(headingText(section.heading))}", outside the Steps section, and would not run.`,
-    hint: 'Move it into Steps, under a "### Phase: Name" heading. If it is no step, make it a bullet.',
+    hint: 'Move it into Steps, under a "### Phase: Name" heading. If it is not a step, make it a bullet.',
   };
 }
 

@@ -116,7 +116,7 @@ function edited(
   if (hasStatus && readsBack(after) && [...digestsOf(after)].join() === [...digestsOf(file)].join()) return bytes;
   throw new UserError('plan', {
     file: file.path,
-    message: 'What was to be written into the plan would not read back.',
+    message: 'The plan could not be read back correctly after the edit.',
     hint: 'Nothing was written. Look for a code fence or a comment that is never closed.',
   });
 }

@@ -65,7 +65,7 @@ export function identify(list: OpenList, archive: Archived[], warnings: Problem[
       warnings.push({ ...where, message: `${id} ${says}, ${outcome}.` });
     }
     if (given && id !== given)
-      warnings.push({ ...at, message: `The id ${given} is used twice, so this task goes by ${id}.` });
+      warnings.push({ ...at, message: `The id ${given} is used twice, so this task gets the id ${id}.` });
     if (isPending(own) && archived)
       warnings.push({ ...at, message: `${id} is in tasks/_done.md, so it counts as done.` });
     else if (isPending(own) && path && !detail)

@@ -37,7 +37,7 @@ const MAX_LENGTH = 200;
 export function featureEnding(ending: EndingOf<'feature' | 'groups-built' | 'paused'>, summary: RunSummary): Message[] {
   const { feature } = summary;
   const id = oneLine(feature?.schedule.id ?? 'The feature');
-  const undone = section('warn', 'Steps that the implementer left', feature ? undoneTasks(feature) : []);
+  const undone = section('warn', 'Steps that the implementer did not do', feature ? undoneTasks(feature) : []);
   if (ending.kind === 'paused') {
     const head = `! Paused before ${pausePoint(ending.before)}. The work so far is kept.`;
     return [passage('warn', head, factLines(summary)), ...timeAndCost(summary), ...goOn(summary, 'To go on:')];
@@ -106,10 +106,10 @@ function treePassages({ cause, uncommitted }: Conclusion): Message[] {
   const files = cause.files.length ? ['Files:', ...indent(cause.files.map((file) => oneLine(file, 500)))] : [];
   const state = cause.open
     ? [
-        "The feature's own commits are safe. Either finish the merge, or take it back:",
+        "The feature's own commits are safe. Either finish the merge, or abort it:",
         ...indent(
           table([
-            ['git commit', 'once you have mended the files and run `git add` on them'],
+            ['git commit', 'once you have fixed the files and run `git add` on them'],
             ['git merge --abort', 'to return to the commit that passed'],
           ]),
         ),
@@ -164,7 +164,7 @@ function nextStep({ outcome, cause, handOver }: Conclusion, summary: RunSummary)
       return [passage('heading', head, [...quoted(detail, 10), ...commands.map(plain)])];
     }
     case 'stuck':
-      return goOn(summary, 'Read the report, mend the code or the contract and commit that, then run:');
+      return goOn(summary, 'Read the report, fix the code or the contract and commit that, then run:');
     case 'exhausted':
       return goOn(summary, 'To evaluate and fix again:', [
         ['--max-retries N', 'allow more fix cycles, or `unlimited`'],
@@ -195,7 +195,7 @@ function reason(ending: Ending): string {
       return `the ${gate} gate used up its attempts on ${list(ending.units)}${first ? `: ${first}` : ''}`;
     }
     case 'git-moved':
-      return `git moved under the run (${ending.how}): ${ending.detail}`;
+      return `the repository changed during the run (${ending.how}): ${ending.detail}`;
     case 'error':
     case 'sync-failed':
       return ending.problems[0]?.message ?? 'an error stopped the run';

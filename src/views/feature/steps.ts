@@ -72,7 +72,7 @@ function stageName(unit: string, { schedule, groups, merge }: FeatureSummary): s
 
 function callStarted({ role, agent, model }: EventOf<'call.started'>, feature: FeatureSummary): Message | undefined {
   const who = agentName(agent, model);
-  if (role === 'fix') return passage('quiet', `… Fix — mending what was found (${who})`);
+  if (role === 'fix') return passage('quiet', `… Fix — working on what was found (${who})`);
   if (role === 'resolve-conflict') return passage('quiet', `… Merge — resolving the conflicts (${who})`);
   if (role !== 'evaluate') return undefined;
   if (feature.conclusion) return passage('quiet', `… Starting the environment, to leave it running (${who})`);

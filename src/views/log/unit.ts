@@ -54,7 +54,7 @@ export function unitView(run: RecordedRun, { unit, state, screen, prompts }: Uni
       ]);
     if (role === 'review' || role === 'wave-test')
       return under('Told to judge:', own?.criteria.map((text, at) => `${at + 1}. ${oneLine(text, 300)}`) ?? []);
-    if (failures.length > 0) return under('Told to mend:', failures.map(findingText));
+    if (failures.length > 0) return under('Told to fix:', failures.map(findingText));
     const assigned = own?.tasks.filter(({ n }) => tasks.includes(n)) ?? [];
     return under(
       'Told to do:',

@@ -150,7 +150,7 @@ export function unendedPassages(run: RecordedRun): Message[] {
     return [passage('heading', `… It is still running (pid ${pid}). To follow it:`, ['phase-run log --follow'])];
   return [
     passage('warn', `! Interrupted: its process (pid ${pid}) is gone.`, [
-      `It was last heard of at ${when(lastEventTime(run))}.`,
+      `Its last event was at ${when(lastEventTime(run))}.`,
       'The work so far is kept.',
     ]),
     passage('heading', 'To resume:', [plain(commandText(resumeCommand(run)))]),

@@ -32,7 +32,7 @@ export function usageTables(summary: RunSummary, until: string): UsageTables {
     notes: [
       'In, cached and out are tokens.',
       ...(costUsd.exact && inputTokens.exact ? [] : ['A ? stands for what an agent did not report.']),
-      ...(calls.some(({ ms }) => ms === null) ? ['A call that did not come back adds no time or cost.'] : []),
+      ...(calls.some(({ ms }) => ms === null) ? ['A call that never finished adds no time or cost.'] : []),
       ...(calls.some(({ units }) => units.length > 1) ? ['A call for several units is split evenly among them.'] : []),
     ],
   };

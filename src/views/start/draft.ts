@@ -30,7 +30,7 @@ export function draftEnding(drafted: Drafted, summary: RunSummary): Message[] {
         errors.flatMap((problem) => problemText(problem, 'error', root).split('\n')),
       ),
       ...account,
-      passage('heading', 'Mend it by hand, then run:', [
+      passage('heading', 'Fix it by hand, then run:', [
         `phase-run check ${shellQuote(shownPath(drafted.path, process.cwd()))}`,
       ]),
       ...goOn(summary, 'Or have the planner go on with it:'),

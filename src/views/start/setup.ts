@@ -110,7 +110,7 @@ export function doctorPassages(found: Diagnosis[], cwd: string): Message[] {
   ]);
   const faults = found.filter(({ status }) => status === 'fail').length;
   const verdict = faults
-    ? passage('bad', `✗ ${count(faults, 'fault')} would stop a run. Mend what is marked ✗, then run:`, [
+    ? passage('bad', `✗ ${count(faults, 'fault')} would stop a run. Fix what is marked ✗, then run:`, [
         'phase-run doctor',
       ])
     : passage('good', '✓ Nothing here would stop a run. Next:', [

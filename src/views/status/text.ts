@@ -203,7 +203,7 @@ function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status):
   const isHeld = (id: string): boolean => held.some(({ feature }) => feature?.id === id);
   const first = (held.find(({ feature }) => !feature?.waitsFor.some(isHeld)) ?? held[0])?.feature;
   if (first) return next(`finish ${list(first.waitsFor)}, which ${oneLine(first.id)} waits for.`);
-  if (waiting.some(({ kind }) => kind !== 'unverified')) return next('see to what waits for you, above.');
+  if (waiting.some(({ kind }) => kind !== 'unverified')) return next('deal with the items above that wait for you.');
   return passage('good', '✓ Every plan is built. To draft the next:', ['phase-run new "what to build"']);
 }
 

@@ -110,7 +110,7 @@ export function stepsEnding(
     passage('bad', '✗ Not completed. The status is in-progress, and the Completion Report says why.', gaps),
     ...goOn(
       without(summary, '--finalize'),
-      ending.unfinished.length > 0 ? 'To build the rest:' : 'Mend that, or add steps for it. Then run:',
+      ending.unfinished.length > 0 ? 'To build the rest:' : 'Fix that, or add steps for it. Then run:',
     ),
   ];
 }

@@ -132,7 +132,7 @@ function notices({ source, run, here }: View): Content {
         html`This is ${later.some((one) => one === source.latest) ? 'an earlier run' : 'not the last run that built anything'}. <a href="${href({ tree: here.tree })}">Follow the latest</a>`,
       ),
     damaged > 0 &&
-      notice('damaged', `Passed over ${count(damaged, 'line')} of ${source.origin.file} that could not be read.`),
+      notice('damaged', `Skipped ${count(damaged, 'line')} of ${source.origin.file} that could not be read.`),
     source.newer &&
       notice('newer', 'A newer phase-run wrote this journal, so some of it may be missing. Upgrade to see all.'),
   ];

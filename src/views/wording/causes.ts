@@ -28,7 +28,7 @@ export const FAILURE_WORDS: Record<FailureKind, string> = {
   timeout: 'timed out',
   idle: 'went silent for too long',
   'no-result': 'gave no valid result block',
-  void: 'judged a tree that changed meanwhile',
+  void: 'judged files that changed while it read them',
   interrupted: 'was interrupted',
 };
 

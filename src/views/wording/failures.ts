@@ -22,12 +22,12 @@ const ATTEMPT_CHOICES: Choice[] = [
 
 const ALLOW_RED: Choice = [
   '--allow-red',
-  'start anyway; tests that fail now are charged to nobody, and any other failure still counts',
+  'start anyway; tests that already fail do not count against the work, but any other failure does',
 ];
 
 const GIT_MOVES: Record<EndingOf<'git-moved'>['how'], [what: string, fix: string]> = {
   pushed: ['An agent pushed', 'Look at what reached the remote before you go on.'],
-  'switched-branch': ['The branch changed under the run', 'Switch back to the branch that the work began on.'],
+  'switched-branch': ['The branch changed during the run', 'Switch back to the branch that the work began on.'],
   'operation-open': ['A merge or rebase was left open', 'Finish or abort it; `git status` says how.'],
 };
 
@@ -142,7 +142,7 @@ function parkedPassages({ parked, breaker, blocked = [] }: EndingOf<'parked'>, s
   const { wave, layout } = wordsFor(summary);
   const ids = list(parked.flatMap(({ units }) => Object.keys(units)));
   const head = breaker
-    ? `✗ The breaker stopped the run: ${count(breaker, wave)} parked in a row. Parked: ${ids}.`
+    ? `✗ The run stopped after ${count(breaker, wave)} parked in a row. Parked: ${ids}.`
     : `✗ The run ended with work parked: ${ids}.`;
   return [
     // A task list's report has told of each already.

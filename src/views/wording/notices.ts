@@ -36,12 +36,13 @@ export function noticePassage(notice: Notice, root: string): Message {
       return note(`An earlier run (pid ${notice.pid}) ended without releasing its lock; this run took it over.`);
     case 'outside-git':
       return passage('bad', '! NOT A GIT REPOSITORY: the test integrity and scope checks are SKIPPED.', [
-        'Nothing that an agent changes or deletes can be seen or put back. Run `git init` first to have both.',
+        'Nothing that an agent changes or deletes can be seen or put back. Run `git init` first to make that possible.',
       ]);
     case 'low-confidence':
-      return warning(`${list(notice.units)} will be judged against HEAD, at low confidence.`, [
-        notice.cause ? oneLine(notice.cause, 500) : 'The work was begun elsewhere, so there is no earlier snapshot.',
-      ]);
+      return warning(
+        `${list(notice.units)} will be judged against HEAD, so the diff may hold other changes or miss committed ones (low confidence).`,
+        [notice.cause ? oneLine(notice.cause, 500) : 'The work was begun elsewhere, so there is no earlier snapshot.'],
+      );
     case 'installing':
     case 'install-needed':
       return installPassage(notice);
@@ -73,9 +74,11 @@ export function noticePassage(notice: Notice, root: string): Message {
         'If you stashed it, it is still in `git stash list`.',
       ]);
     case 'request-unreadable':
-      return passage('warn', '! A request is ignored: it is damaged, or comes from a newer phase-run.', [
-        `Remove ${oneLine(notice.file, 4096)}, and send it again.`,
-      ]);
+      return passage(
+        'warn',
+        '! A stop, note or skip request is ignored: it is damaged, or comes from a newer phase-run.',
+        [`Remove ${oneLine(notice.file, 4096)}, and send it again.`],
+      );
     case 'note-too-late':
       return passage('warn', `! Your note came too late: ${oneLine(notice.unit)} was being ticked.`, [
         `To have it acted on: phase-run redo ${shellQuote(oneLine(notice.unit))} --note ${shellQuote(oneLine(notice.text, 4096))}`,
@@ -89,7 +92,7 @@ export function noticePassage(notice: Notice, root: string): Message {
     }
     case 'check-leftovers':
       return note(`The checks left files behind: ${paths(notice.paths)}`, [
-        'No agent is charged with them. Consider adding them to .gitignore.',
+        'They do not count as changes by an agent. Consider adding them to .gitignore.',
       ]);
     case 'work-overwritten':
       return warning(`${OVERWRITTEN[notice.by]}: ${paths(notice.paths)}`, [
@@ -102,7 +105,7 @@ export function noticePassage(notice: Notice, root: string): Message {
     case 'baseline-undone':
       return note(
         `Files changed while the baseline's checks ran, and were put back as they were: ${paths(notice.paths)}`,
-        notice.ref ? [`To have the changed versions: ${restoreCommand(notice.ref, root)}`] : [],
+        notice.ref ? [`To get the changed versions: ${restoreCommand(notice.ref, root)}`] : [],
       );
     case 'marks-restored': {
       const marks = list(notice.marks.map(({ unit, n }) => `${unit} task ${n}`));
@@ -128,7 +131,7 @@ export function noticePassage(notice: Notice, root: string): Message {
     case 'agent-committed':
       return note(`An agent made a commit (HEAD is ${oneLine(notice.head).slice(0, 10)}). Its work is still verified.`);
     case 'call-repeated': {
-      const next = notice.how === 'block-only' ? 'asking for the block alone' : 'calling it afresh';
+      const next = notice.how === 'block-only' ? 'asking for just the result block' : 'calling it again from the start';
       const who = `The ${ROLE_NAMES[notice.role]} of ${list(notice.units)}`;
       return passage(
         'warn',
@@ -147,12 +150,12 @@ export function noticePassage(notice: Notice, root: string): Message {
     case 'tokens-unknown':
       return warning(
         `The agent "${oneLine(notice.agent)}" reports no tokens, so the token budget cannot count its calls.`,
-        ['--max-time does hold it.'],
+        ['Use --max-time to limit it.'],
       );
     case 'verdicts-asked-again':
       return passage(
         'warn',
-        "↻ Some of the reviewer's verdicts are missing or miscited; asking once more",
+        "↻ Some of the reviewer's verdicts are missing, or cite a place that does not exist; asking once more",
         notice.problems.slice(0, 8).map((problem) => oneLine(problem)),
       );
     case 'review-void':

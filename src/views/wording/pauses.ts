@@ -78,7 +78,7 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
       return [
         passage('warn', `! Paused. ${agentHeadline(ending)}. No attempt was used.`, [
           ...agentLines(ending, summary.casting),
-          ...(ending.beyondBudget ? ['Waiting for it would pass --max-time.'] : []),
+          ...(ending.beyondBudget ? ['Waiting for it would exceed --max-time.'] : []),
         ]),
         ...goOn(summary, 'To resume:'),
       ];
@@ -134,7 +134,11 @@ export function pausePassages(ending: Pause, summary: RunSummary): Message[] {
       ];
     case 'design-moved':
       return [
-        passage('warn', '! Paused: the design has moved since the plan was written.', conflictLines(ending.conflicts)),
+        passage(
+          'warn',
+          '! Paused: the design has changed since the plan was written.',
+          conflictLines(ending.conflicts),
+        ),
         ...goOn(summary, 'Update the plan, then run:', [['--yes', 'build as planned']]),
       ];
     case 'too-many-files':
@@ -156,9 +160,9 @@ function landingBlockedLine({ why, detail, paths }: LandingBlocked): string {
   if (why === 'operation') return `A ${oneLine(detail)} is under way in the checkout. Finish or abort it.`;
   if (why === 'red') return `\`${oneLine(detail)}\` now fails in the checkout, even without this work. Fix that first.`;
   if (why === 'in-the-way')
-    return `A folder or an ignored file of yours is where it writes ${list(paths)}. Move that away.`;
+    return `It needs to write ${list(paths)}, but a folder or an ignored file of yours is in the way. Move that elsewhere.`;
   if (why === 'withheld')
-    return `It changes ${list(paths)}, where you have edits that no worker was sent. Put those aside, or finish with --no-temporal --isolate.`;
+    return `It changes ${list(paths)}, where you have edits that were not sent to the workers. Put those aside, or finish with --no-temporal --isolate.`;
   if (why === 'conflict')
     return `You changed the same lines of ${list(paths)} after its landing began. Stash or undo that change.`;
   if (why === 'branch') return `The work began on ${oneLine(detail)}, and the checkout has left it. Switch back.`;

@@ -102,7 +102,7 @@ export function promptFor(question: Question, root: string, diff: string | null 
     case 'design-moved':
       return {
         context: conflictLines(question.conflicts),
-        message: 'The design has moved since the plan was written. What now?',
+        message: 'The design has changed since the plan was written. What now?',
         choices: [
           { value: 'stop', label: 'Stop, so that I can update the plan' },
           { value: 'go', label: 'Build as planned' },

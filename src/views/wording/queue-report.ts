@@ -61,7 +61,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
     ...section('heading', 'Not reached', left.length ? [list(left, 40)] : []),
     ...section(
       'heading',
-      'Follow-ups that the workers noted',
+      'Follow-ups that the implementers noted',
       unique(followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 1000)}`)),
     ),
     usagePassage(summary),
@@ -102,7 +102,7 @@ function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans 
     ...(reviewed ? [] : ['No model reviewed the criteria.']),
     ...proofsIn(wave?.gates.verify, unit).flatMap(proofLines),
     ...unshown.flatMap(({ subject, n, text, evidence }) => [
-      `Accepted, but not shown: ${subject} ${n}: ${oneLine(text, 500)}`,
+      `Accepted, but not verified: ${subject} ${n}: ${oneLine(text, 500)}`,
       ...(evidence ? [`  ${oneLine(evidence, 500)}`] : []),
     ]),
     ...(excused.length ? ['Excused:', ...indent(excused)] : []),

@@ -20,7 +20,7 @@ export function remotePassage(notice: RemoteNotice): Message {
       );
     case 'remote-red':
       return passage('warn', `! The checks failed on the worker ${oneLine(notice.worker)}`, [
-        "Ignored files, such as env files, do not travel. If the checks need some, put them in each worker's clone.",
+        "Ignored files, such as env files, are not sent to workers. If the checks need some, put them in each worker's clone.",
       ]);
   }
 }
@@ -67,7 +67,7 @@ export function workerReadyText(worker: { name: string; slots: number; target: R
     `  Server:     ${address}, namespace "${namespace}", task queue "${taskQueue}"`,
     `  Repository: ${repo}`,
     `  Clone:      ${worker.clone} (put the env files that the checks need there)`,
-    'It runs the commands of anyone who can reach that task queue and push to that repository.',
+    'Anyone who can reach that task queue and push to that repository can run commands on this machine.',
     '',
   ].join('\n');
 }

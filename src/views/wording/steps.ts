@@ -96,7 +96,7 @@ function commonStep(entry: Entry, summary: RunSummary, verbose: boolean): Messag
       return designPassage(entry.result);
     case 'design.accepted':
       if (entry.conflicts.length === 0) return null;
-      return passage('warn', '! Building as planned, though the design has moved.', conflictLines(entry.conflicts));
+      return passage('warn', '! Building as planned, though the design has changed.', conflictLines(entry.conflicts));
     case 'call.started':
       return callStarted(entry, summary);
     case 'call.activity': {

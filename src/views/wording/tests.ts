@@ -11,9 +11,12 @@ export function baselineLines(checks: CheckResult[]): string[] {
     .filter(({ ok }) => !ok)
     .flatMap(({ command, tests }) => {
       const name = oneLine(command, 100);
-      if (!tests?.failed.length) return [`${name} names no failed test, so it fails every attempt until it passes.`];
+      if (!tests?.failed.length)
+        return [
+          `${name} does not say which tests failed, so --allow-red cannot excuse them: every attempt fails until it passes.`,
+        ];
       const but = tests.incomplete
-        ? ` That may not be all: ${oneLine(tests.incomplete)}. So its exit code decides.`
+        ? ` More may be failing: ${oneLine(tests.incomplete)}. So only its exit code counts.`
         : '';
       return [`${name}: ${count(tests.failed.length, 'test')} failed.${but}`, ...testLines(tests.failed)];
     });

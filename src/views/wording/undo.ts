@@ -26,7 +26,7 @@ export function undoPassage(ending: EndingOf<'undone' | 'undo-refused'>): Messag
         amend,
       ]);
     return passage('bad', heading, [
-      ...(paths.length > 0 ? [`Later edits collide with it in: ${list(paths, 40)}`] : []),
+      ...(paths.length > 0 ? [`Later edits conflict with it in: ${list(paths, 40)}`] : []),
       ...(others.length > 0 ? [`${list(others)} worked there since. ${first}`] : []),
       ...quoted(undoDetail(ending) ?? ''),
       `${remedy(ending)} the work out by hand: \`phase-run diff ${shellQuote(ending.units[0] ?? '')}\` shows it.`,
@@ -51,5 +51,5 @@ export function undoDetail({ cause, detail }: EndingOf<'undo-refused'>): string 
 
 function remedy({ paths, cause }: EndingOf<'undo-refused'>): string {
   if (paths.length > 0) return 'Set those edits aside, or take';
-  return cause ? 'Take' : 'Mend that and run `phase-run undo` again, or take';
+  return cause ? 'Take' : 'Fix that and run `phase-run undo` again, or take';
 }

@@ -15,11 +15,11 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
   }),
   'config-differs': ({ file }) => ({
     file,
-    message: 'The config differs from the base, and this verify goes by the new one.',
+    message: 'The config differs from the base, and this verify uses the new one.',
   }),
   'plan-differs': ({ file, units }) => ({
     file,
-    message: `The text of ${units.join(', ')} differs from the base, and this verify goes by the new criteria and checks.`,
+    message: `The text of ${units.join(', ')} differs from the base, and this verify uses the new criteria and checks.`,
   }),
   'no-wave-test': ({ units }) => ({
     message: `${units.join(', ')} will be ticked without a test in the browser, which only a run does.`,
@@ -47,14 +47,14 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
   'draft-mending': ({ problem, more, round }) => ({
     ...problem,
     message: problem.message + (more > 0 ? ` (and ${more} more)` : ''),
-    hint: `The planner is asked to mend it (round ${round}).`,
+    hint: `The planner is asked to fix it (round ${round}).`,
   }),
   'stray-put-back': (warning) => putBack(warning, 'the planner'),
   'record-put-back': (warning) => putBack(warning, 'an agent'),
   'env-file-changed': ({ file, deleted, copy }) => ({
     file,
     message: `This file was ${deleted ? 'deleted' : 'changed'} while an agent worked. It is in no diff, so no gate has seen that.`,
-    hint: copy ? `To have it as it was: cp ${shellQuote(copy)} ${shellQuote(file)}` : 'None of its lines are gone.',
+    hint: copy ? `To restore it: cp ${shellQuote(copy)} ${shellQuote(file)}` : 'None of its lines are gone.',
   }),
   'files-saved': ({ root, paths, ref }) => ({
     message: `Saved before being overwritten or removed: ${list(paths)}`,
@@ -69,7 +69,7 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
     message: `The work changed after it had passed, so the gates run again: ${list(paths)}`,
   }),
   'merge-taken-back': ({ ref, saved }) => ({
-    message: `The last run was killed while it merged ${ref}. That half of a merge was taken back.`,
+    message: `The last run was killed while it merged ${ref}. That unfinished merge was aborted.`,
     hint: `What was staged is kept as ${saved}.`,
   }),
   'strays-left': ({ by, names, count, snapshot }) => {
@@ -79,7 +79,7 @@ const WARNINGS: { [K in Warning['kind']]: (warning: Extract<Warning, { kind: K }
       ? `\nTo put one back: git restore --source=${snapshot.slice(0, 12)} -- FILE (or delete it, if it is new)`
       : '';
     return {
-      message: `Changed ${when}, and left so: ${names.join(', ')}${more}.`,
+      message: `Changed ${when}, and not put back: ${names.join(', ')}${more}.`,
       hint: `Look at them before you build.${undo}`,
     };
   },
@@ -98,7 +98,7 @@ function putBack({ file, copy }: { file: string; copy?: string }, who: string): 
     file,
     message: `This file was ${copy ? 'changed' : 'deleted'} while ${who} worked, and has been put back.`,
     hint: copy
-      ? `To have the change after all: cp ${shellQuote(copy)} ${shellQuote(file)}`
+      ? `To apply the change after all: cp ${shellQuote(copy)} ${shellQuote(file)}`
       : 'Delete it again if that was you.',
   };
 }

@@ -22,9 +22,11 @@ export function workspacePassage(notice: WorkspaceNotice): Message {
     case 'workspace-submodule-failed':
       return passage('warn', `! A submodule could not be checked out: ${path(notice.folder)}`, quoted(notice.said));
     case 'workspace-lacks-edits':
-      return passage('warn', `! Uncommitted edits inside a submodule reach no workspace: ${list(notice.paths)}`, [
-        'Agents and checks do not see them. If they should, commit them in the submodule, or use --no-isolate.',
-      ]);
+      return passage(
+        'warn',
+        `! Uncommitted edits inside a submodule are not copied to workspaces: ${list(notice.paths)}`,
+        ['Agents and checks do not see them. If they should, commit them in the submodule, or use --no-isolate.'],
+      );
     case 'workspace-red':
       return passage('warn', `! The checks failed in a workspace, ${path(notice.root)}`, missingLines(notice.missing));
   }

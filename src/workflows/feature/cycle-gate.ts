@@ -89,7 +89,7 @@ function fixSubject({ setting }: FeatureContext, cycle: number, items: string[])
 }
 
 function unmetItems(input: GateInput, { items, abort }: Evaluation): Finding[] {
-  if (abort !== null) return [failure(input, 'items', `the environment did not hold: ${abort}`)];
+  if (abort !== null) return [failure(input, 'items', `the environment did not start, or died: ${abort}`)];
   const unmet = items.filter(({ status }) => status === 'FAIL' || status === 'BLOCKED');
   const [first] = unmet;
   if (!first) return [];

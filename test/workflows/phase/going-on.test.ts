@@ -58,7 +58,7 @@ test('two parked waves in a row trip the breaker; a blocked sprint only holds up
   broken.agent.on({}, { exit: 1 });
   const tripped = await broken.run(...GO, '--sequential');
   expect(tripped).toExit(1);
-  expect(tripped.output).toContain('breaker');
+  expect(tripped.output).toMatch(/The run stopped after \d+ waves parked in a row/);
   expect(branches(broken)).toBe('phase-run/parked/4.1\nphase-run/parked/4.2');
 
   const rig = new Rig({ phases: { 4: ['4.1', { id: '4.2', depends: 'Sprint 4.1' }, '4.3'] } });

@@ -126,6 +126,6 @@ function editFinding(file: string, units: string[] | null): Finding {
     flag: 'suspect',
     units,
     file,
-    message: `${file} is an installed dependency and was changed by no install, so no other machine will have the change; undo it, or ${mend}`,
+    message: `${file} is an installed dependency and was edited directly, so no other machine will have the change; undo it, or ${mend}`,
   });
 }

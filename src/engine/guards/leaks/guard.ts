@@ -161,6 +161,6 @@ function leak(file: string, units: string[], isCommitted = false): Finding {
 }
 
 function note(file: string, units: string[]): Finding {
-  const message = `${file} changed in the main checkout meanwhile, but no tool call of an agent led there`;
+  const message = `${file} changed in the main checkout meanwhile, but no agent's tool call points to it`;
   return finding('', { check: 'leak', kind: 'main-changed', blocking: false, units, file, message });
 }
