@@ -23,7 +23,7 @@ export function approvalLines(
   });
   return [
     ...(failure ? [`The agent ${FAILURE_WORDS[failure.kind]}`, ...indent(quoted(failure.detail))] : []),
-    ...part("The worker's report", claimLines(claim), 'It reported nothing.'),
+    ...part("The implementer's report", claimLines(claim), 'It reported nothing.'),
     ...part('Checks', [...passed, ...failedCheckLines(checks, root)], 'None ran.'),
     ...part('Findings', found, 'None.'),
     ...part('Diff', diffLines(diff, shownPath(patch, root)), 'Nothing changed.'),
