@@ -154,6 +154,7 @@ ${PARTS}
     grid-template: "sign name cost" "sign title title" "sign state state" "sign needs needs" / auto minmax(0, 1fr) auto;
     height: auto; row-gap: 0; padding: 8px 12px;
   }
+  #graph .sign { width: 24px; height: 24px; font-size: 13px; }
   .node > span { white-space: normal; }
   .needs { grid-area: needs; position: static; width: auto; height: auto; clip-path: none; color: var(--muted); font-size: .76rem; }
   .lane { grid-template-columns: 72px minmax(0, 1fr); }
