@@ -40,7 +40,7 @@ export interface SharedFlags {
   env?: Env;
   /** The command that resumes the run, beginning with the program's name. */
   argv?: string[];
-  /** Its flags, without --from and --to. */
+  /** Its flags that carry over to another phase. */
   flagArgs?: string[];
   /** The workflow's own number of attempts, where neither a flag nor the config gives one. */
   defaultAttempts?: number;

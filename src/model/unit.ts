@@ -149,6 +149,8 @@ export interface UnitJson {
   tasks: Pick<Task, 'n' | 'text' | 'status' | 'modules'>[];
   criteria: string[];
   checks: string[];
+  /** It is built, and `redo` is amending it. Its last task is the amendment. */
+  redo?: true;
 }
 
 export function unitJson(unit: Unit, tasks: Task[] = unit.tasks): UnitJson {
@@ -161,6 +163,7 @@ export function unitJson(unit: Unit, tasks: Task[] = unit.tasks): UnitJson {
     tasks: tasks.map(({ n, text, status, modules }) => ({ n, text, status, modules })),
     criteria: unit.criteria,
     checks: unit.checks.map((check) => check.command),
+    ...(unit.redo && { redo: true }),
   };
 }
 

@@ -62,6 +62,7 @@ export interface PlanSummary {
 /** What one run has done so far. Every view selects from it. */
 export interface RunSummary extends Operations {
   run: string | null;
+  pid?: number;
   workflow: WorkflowName;
   /** What resumes the run. */
   command: CommandLine | null;
@@ -167,12 +168,12 @@ export function leftOutIn({ plans, report }: RunSummary): LeftOut[] {
 }
 
 /** The findings of each job's latest verdicts. Those that a retry fixed are left out. */
-export function findingsOf(plan: PlanSummary): Finding[] {
+export function findingsOf(plan: Pick<PlanSummary, 'jobs'>): Finding[] {
   return plan.jobs.flatMap((job) => Object.values(job.gates).flatMap((result) => result.findings));
 }
 
 /** The verdicts that are still UNVERIFIED. */
-export function unverifiedOf(plan: PlanSummary): Verdict[] {
+export function unverifiedOf(plan: Pick<PlanSummary, 'jobs'>): Verdict[] {
   return plan.jobs.flatMap(({ gates, outcome }) => (outcome === 'parked' ? [] : undecided(Object.values(gates))));
 }
 
@@ -187,6 +188,7 @@ export function applyToSummary(summary: RunSummary, entry: Entry): void {
       Object.assign(summary, emptySummary(), { report: undefined, feature: undefined, pullRequest: undefined });
       Object.assign(summary, { run, workflow, command: { argv }, flags, casting, root, treeRoot, maxAttempts, budget });
       summary.startedAt = entry.ts;
+      summary.pid = entry.pid;
       return;
     }
     case 'run.ended':

@@ -92,7 +92,9 @@ test('a task list shows what was done, parked and left', async () => {
   const runView = told(rig.journal());
   expect(stages(runView)).toEqual(['T001: done', 'T002: parked', 'T003: skipped']);
   expect(runStatusOf(runView, false).word).toBe('Parked');
-  expect(words(rig.journal())).toMatch(/What next\s+⚠ T002 — parked.*work-phase\/T002/);
+  expect(words(rig.journal())).toMatch(
+    /What next\s+[^⚠]*phase-run work .*--retry-parked.*⚠ T002 — parked.*work-phase\/T002/,
+  );
   const { job: wave } = runView.units.get('T002');
   expect(rig.git('diff', '--name-only', wave.base.tree, wave.tree)).toContain('broken.txt');
 });

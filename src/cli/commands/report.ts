@@ -5,10 +5,13 @@ import { mask } from '../../system/mask.ts';
 import { oneLine } from '../../system/text.ts';
 import { inertText } from '../../views/markdown.ts';
 import { reportMarkdown } from '../../views/report/markdown.ts';
-import { buildReport, reportJson, reportPassages, treeName } from '../../views/report/report.ts';
+import { buildReport, reportJson, reportPassages, runsAfter } from '../../views/report/report.ts';
+import type { Present } from '../../views/status/present.ts';
+import { treeName } from '../../views/status/recorded.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
 import { locateForReading } from '../location.ts';
 import { unlessPage, writeOutput } from '../output.ts';
+import { readPresent } from '../present.ts';
 import { bodyFor } from './pr.ts';
 
 /** Reports on the last run that did any work. */
@@ -25,14 +28,15 @@ export async function report(flags: { markdown?: boolean; html?: string; json?: 
   }
   const over = runs.findLast(({ state, entries }) => state !== 'live' && isBuilding(entries));
   const run = over ?? runs.at(-1) ?? refuse('No run has done any work here yet');
-  if (flags.html !== undefined) await writePage(flags.html, run);
+  const present = await readPresent(location);
+  if (flags.html !== undefined) await writePage(flags.html, run, present);
   else if (flags.markdown) {
-    const built = buildReport(run, runs);
+    const built = buildReport(run, runs, present);
     // The body does not tell how the run ended, or what to do next. The two may be pasted into a pull request together.
     const ofRun = `\n${reportMarkdown(built, inertText)}`;
     const body = await bodyFor(run, location, trees, MAX_BODY - ofRun.length);
     process.stdout.write(body ? body + ofRun : reportMarkdown(built));
-  } else createScreen(process.stdout).block(reportPassages(buildReport(run, runs)));
+  } else createScreen(process.stdout).block(reportPassages(buildReport(run, runs, present)));
   return 0;
 }
 
@@ -41,10 +45,15 @@ function refuse(cause: string): never {
   throw new UserError('usage', { message: `${cause}, so there is no report.`, hint });
 }
 
-async function writePage(name: string, run: RecordedRun): Promise<void> {
+async function writePage(name: string, run: RecordedRun, present: Present): Promise<void> {
   const { htmlReport } = await import('../../views/web/report.ts');
-  const earlier = run.tree.entries.slice(0, run.tree.entries.indexOf(run.started));
-  const page = htmlReport(run.entries, { earlier, resume: resumeCommand(run), live: run.state === 'live' });
+  const page = htmlReport(run.entries, {
+    resume: resumeCommand(run),
+    live: run.state === 'live',
+    earlier: run.tree.entries.slice(0, run.tree.entries.indexOf(run.started)),
+    later: runsAfter(run),
+    present,
+  });
   const file = writeOutput(Buffer.from(page), { name, flag: '--html', what: 'the report', refusal: unlessPage });
   if (!file) return;
   process.stdout.write(`${oneLine(file, 4096)}\n`);

@@ -1,22 +1,18 @@
-import { gatherStatus } from '../../commands/status/status.ts';
 import { mask } from '../../system/mask.ts';
-import { statusOf } from '../../views/status/model.ts';
+import { nextStepOf } from '../../views/status/next.ts';
 import { statusPassages } from '../../views/status/text.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
 import { locateForReading } from '../location.ts';
+import { readPresent } from '../present.ts';
 
 /** Shows where things stand. It takes no lock, so it works beside a run. */
 export async function status(flags: { json?: boolean }): Promise<number> {
   const location = await locateForReading();
   const root = location.project.workspaceRoot;
-  const found = statusOf(
-    await gatherStatus(location),
-    root,
-    location.configError?.problems.slice(0, 1) ?? [],
-    Date.now(),
-  );
+  const { status: found } = await readPresent(location);
   const out = process.stdout;
-  if (flags.json) out.write(`${mask(JSON.stringify(found))}\n`);
+  const next = found.status === 'empty' ? null : nextStepOf(found).command;
+  if (flags.json) out.write(`${mask(JSON.stringify({ ...found, next }))}\n`);
   else createScreen(out).block(statusPassages(found, root, out.columns || Infinity));
   return 0;
 }

@@ -7,6 +7,7 @@ import { type Origin, Source } from '../../views/web/source.ts';
 import { mainCheckout, recordedTrees } from '../../workspace/recorded-trees.ts';
 import type { Location } from '../location.ts';
 import { locateForReading } from '../location.ts';
+import { readPresent } from '../present.ts';
 
 /** Serves the viewer until a signal ends it. It takes no lock, so it works beside a run. */
 export async function watch(log: string | undefined, flags: { port?: number }): Promise<number> {
@@ -31,6 +32,7 @@ function ofProject(location: Location): SiteOptions {
       const found = journals(location, mainRoot);
       return found.length > 0 ? found : runLogs(join(project.workspaceRoot, 'docs', 'phases', '.runs'));
     },
+    present: () => readPresent(location),
     patch: repo
       ? async ({ root }, unit) => (await import('../../views/web/patches.ts')).patchOf(unit, root, { repo, project })
       : undefined,

@@ -82,7 +82,7 @@ export function declarePhases(program: Command): void {
         message: `--${forWorktree} is for a run in a worktree.`,
         hint: 'Add --worktree, or leave it out.',
       });
-    const flagArgs = withoutRepoPassword(givenFlags(run, ['from', 'to']));
+    const flagArgs = withoutRepoPassword(givenFlags(run, ['from', 'to', 'retryParked']));
     process.exitCode = await (await import('../commands/phase.ts')).runPhases(targets, {
       ...flags,
       flagArgs,

@@ -1,4 +1,6 @@
 import type { Command, Option } from 'commander';
+import { withoutRepoPassword } from '../../git/remotes/url.ts';
+import { givenFlags } from '../flags.ts';
 import { lazyAction } from './action.ts';
 
 const SHOWN = /^(commit|pr|(no-)?isolate|tasks|max-attempts|check|no-review|agent|model|json)$/;
@@ -22,5 +24,11 @@ export function declareRedo(program: Command): void {
     const copy: Option = Object.create(option);
     redo.addOption(copy.hideHelp(!SHOWN.test(option.name())));
   }
+  // The hint to the next phase repeats the flags that a phase run takes too.
+  const ofRun = builders.find((command) => command.name() === 'run')?.options.map(({ long }) => long) ?? [];
+  const notRepeated = redo.options.filter(({ long }) => !ofRun.includes(long)).map((option) => option.attributeName());
+  redo.hook('preAction', () => {
+    redo.setOptionValue('flagArgs', withoutRepoPassword(givenFlags(redo, [...notRepeated, 'note', 'retryParked'])));
+  });
   redo.action(lazyAction(async () => (await import('../commands/redo.ts')).redo));
 }

@@ -5,7 +5,7 @@ import type { WorkflowName } from '../../model/events.ts';
 import type { RedTest } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
 import { type Claim, needsPerson, reasonForPerson, undecided, type Verdict } from '../../model/records.ts';
-import { isAllManual, type LeftOut, type Plan, type Task, unitState } from '../../model/unit.ts';
+import { isAllManual, type LeftOut, type Plan, type Task, type Unit, unitState } from '../../model/unit.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
 import { topRoot } from '../../plans/format.ts';
@@ -35,6 +35,8 @@ export interface PlanProgress {
   /** Its MANUAL and BLOCKED tasks. */
   tasks: (Pick<Task, 'n' | 'text' | 'status'> & { unit: string; reason: string })[];
   unverified: Verdict[];
+  /** Its units as the file has them now. */
+  units: Pick<Unit, 'id' | 'tasks'>[];
   /** Its open boxes that no run builds. */
   leftOut?: LeftOut[];
   /** The tests of its test-first tasks that should pass by now. */
@@ -79,6 +81,7 @@ export async function planProgress(path: string, context: PlanContext): Promise<
       total: plan.units.length,
       next: !hasAgentWork && left.length > 0 ? null : format.command(plan, project),
       left,
+      units: plan.units,
       leftOut: plan.leftOut?.filter((box) => box.open),
       tasks: [
         ...setAside,
@@ -101,7 +104,7 @@ export async function planProgress(path: string, context: PlanContext): Promise<
     return whole.state === 'done' ? { ...whole, next: null } : whole;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const nothing = { done: 0, total: 0, left: [], tasks: [], unverified: [] };
+    const nothing = { done: 0, total: 0, left: [], tasks: [], unverified: [], units: [] };
     const next = `phase-run check ${typedPath(path)}`;
     return { workflow: null, path, title: '', state: 'unreadable', ...nothing, next, problem: error.problems[0] };
   }

@@ -11,7 +11,7 @@ import type { RunSummary } from '../../state/run-summary.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, indent, list, quoted, shownPath, table } from '../format.ts';
 import { agentHeadline } from '../wording/causes.ts';
-import { goOn, without } from '../wording/go-on.ts';
+import { goOn, offer, without } from '../wording/go-on.ts';
 import { GATE_NAMES } from '../wording/names.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
@@ -146,7 +146,7 @@ function nextStep({ outcome, cause, handOver }: Conclusion, summary: RunSummary)
   switch (outcome) {
     case 'success': {
       if (feature?.pullRequest?.status === 'not-asked') {
-        return goOn(without(summary, '--no-pr'), 'To evaluate it again and open a pull request:');
+        return offer(without(summary, '--no-pr'), 'To evaluate it again and open a pull request:');
       }
       const opened = feature?.pullRequest && 'url' in feature.pullRequest ? feature.pullRequest.url : '';
       return section(

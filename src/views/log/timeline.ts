@@ -4,9 +4,9 @@ import { applyToSummary, emptySummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { clock, shownPath } from '../format.ts';
 import { runHeading, unendedPassages } from '../report/report.ts';
+import { outcomeOf } from '../status/outcome.ts';
 import { createScreen, type Screen } from '../terminal/screen.ts';
 import { unitToLookAt } from '../unit-states.ts';
-import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
@@ -47,7 +47,7 @@ export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts:
       const unit = unitToLookAt(summary);
       const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : []), 'phase-run report'];
       screen.block([
-        ...(ending ? endingPassages(ending, { ...summary, command: resumeCommand(run) }) : unendedPassages(run)),
+        ...(ending ? outcomeOf({ ...summary, command: resumeCommand(run) }).passages : unendedPassages(run)),
         ...(run.state === 'live' ? [] : [passage('heading', "To see a unit's calls, and the report:", more)]),
       ]);
     },

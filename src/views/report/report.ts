@@ -1,23 +1,16 @@
-import {
-  isBuilding,
-  lastEventTime,
-  type RecordedRun,
-  type Records,
-  resumeCommand,
-  takenBack,
-} from '../../commands/status/runs.ts';
-import type { Entry } from '../../model/events.ts';
-import { commandText } from '../../state/resume-command.ts';
-import { applyToSummary, emptySummary, type PlanSummary, type RunSummary } from '../../state/run-summary.ts';
-import { oneLine, plain, shellQuote } from '../../system/text.ts';
+import { lastEventTime, type RecordedRun } from '../../commands/status/runs.ts';
+import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
+import { oneLine, shellQuote } from '../../system/text.ts';
 import { featureProgressPassages } from '../feature/ending.ts';
-import { list, moment, shellLine } from '../format.ts';
+import { list, shellLine } from '../format.ts';
 import { runJson } from '../json.ts';
+import { type Outcome, outcomeOf, sinceNote } from '../status/outcome.ts';
+import { type Present, takenBackIn, upToDate } from '../status/present.ts';
+import { summaryOf, treeName, when } from '../status/recorded.ts';
 import { stepProgressPassages } from '../steps/wording.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { verifyText } from '../verify.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
-import { endingPassages } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { parkedLines } from '../wording/parked.ts';
 import { type Message, passage, section } from '../wording/passage.ts';
@@ -35,20 +28,20 @@ export interface Report {
 
 const WAVE_WORDS = { passed: 'passed', open: 'not finished', abandoned: 'given up', parked: 'parked' };
 
-// What `status`, `log` and `report` all say of a recorded run.
-
 /** `all` are the runs that `run` was chosen from. */
-export function buildReport(run: RecordedRun, all: RecordedRun[]): Report {
-  const summary = summaryOf(run);
+export function buildReport(run: RecordedRun, all: RecordedRun[], present?: Present): Report {
+  const isLive = run.state === 'live';
+  const { summary, since } = upToDate(summaryOf(run), runsAfter(run), isLive ? undefined : present);
+  const outcome = isLive ? undefined : outcomeOf(summary, since);
   const ofPlans = summary.plans.flatMap((plan) => planPassages(plan, summary));
-  const passages = [...ofPlans, ...closingPassages(run, summary)];
+  const passages = [...ofPlans, ...closingPassages(run, summary, outcome)];
   // The tables take the place of the shorter account that a run prints itself.
   const last = passages.findLastIndex(({ isUsage }) => isUsage);
   const at = last < 0 ? ofPlans.length : last;
   const unit = unitToLookAt(summary);
   const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : ['phase-run log']), 'phase-run status'];
   return {
-    heading: runHeading(run, choiceNotes(run, all)),
+    heading: runHeading(run, [...choiceNotes(run, all), `State: ${outcome?.word ?? 'Running'}`]),
     before: passages.slice(0, at).filter(({ isUsage }) => !isUsage),
     usage: usageTables(summary, lastEventTime(run)),
     after: [
@@ -91,37 +84,23 @@ function planPassages(plan: PlanSummary, summary: RunSummary): Message[] {
   return [passage('heading', planName(plan.plan) || 'Tasks', waves)];
 }
 
-function closingPassages(run: RecordedRun, summary: RunSummary): Message[] {
+function closingPassages(run: RecordedRun, summary: RunSummary, outcome: Outcome | undefined): Message[] {
   const { ending, report, parked, workflow, root } = summary;
   if (!ending)
     return [
       ...section('warn', 'Parked', parkedLines(parked, wordsOf(workflow).layout === 'list', root)),
-      ...unendedPassages(run),
+      ...(outcome?.passages ?? unendedPassages(run)),
     ];
   const [verdict, ...lines] = verifyText(summary).trimEnd().split('\n');
   return [
     ...(verdict ? [passage('heading', verdict, lines)] : []),
     ...(report ? queueReportPassages(report, summary) : []),
-    ...(!report || ending.kind === 'error' ? endingPassages(ending, summary) : []),
+    ...(outcome?.passages ?? []),
   ];
 }
 
-export function summaryOf(run: RecordedRun): RunSummary {
-  const summary = emptySummary();
-  for (const entry of run.entries) applyToSummary(summary, entry);
-  return { ...summary, command: resumeCommand(run) };
-}
-
-/** A time of day, with its date unless that is today's. */
-export function when(ts: string): string {
-  return moment(Date.parse(ts), new Date().toISOString());
-}
-
-export function treeName({ name, root, store }: Records): string {
-  if (root === null) return `the worktree ${oneLine(name)}, since removed`;
-  return /[\\/]worktrees[\\/][^\\/]+[\\/]phase-run$/.test(store.dir)
-    ? `the worktree ${oneLine(name)}`
-    : 'the main checkout';
+export function runsAfter(run: RecordedRun): RecordedRun[] {
+  return run.tree.runs.slice(run.tree.runs.indexOf(run) + 1);
 }
 
 export function runHeading(run: RecordedRun, notes: string[] = []): Message {
@@ -129,30 +108,14 @@ export function runHeading(run: RecordedRun, notes: string[] = []): Message {
   return passage('heading', `Run: ${shellLine(started.command, 1000)}`, [
     `Started ${when(started.ts)}${tree.here ? '' : `, in ${treeName(tree)}`}`,
     ...notes,
-    ...sinceNotes(tree.runs.slice(tree.runs.indexOf(run) + 1)),
+    ...(run.state === 'killed' ? [`Its last event was at ${when(lastEventTime(run))}`] : []),
+    ...takenBackIn(runsAfter(run)).map(sinceNote),
   ]);
-}
-
-/** What was given up or taken back right after a run, before any other built anything. */
-export function sinceNotes(later: { entries: Entry[] }[]): string[] {
-  const next = later.findIndex(({ entries }) => isBuilding(entries));
-  return later.slice(0, next < 0 ? undefined : next).flatMap(({ entries }) => {
-    const ending = takenBack(entries);
-    if (!ending) return [];
-    return `Since this run, the work on ${list(ending.units)} was ${ending.kind === 'undone' ? 'taken back' : 'given up'}.`;
-  });
 }
 
 /** The ending of a run that has none. */
 export function unendedPassages(run: RecordedRun): Message[] {
-  const { pid } = run.started;
-  if (run.state === 'live')
-    return [passage('heading', `… It is still running (pid ${pid}). To follow it:`, ['phase-run log --follow'])];
-  return [
-    passage('warn', `! Interrupted: its process (pid ${pid}) is gone.`, [
-      `Its last event was at ${when(lastEventTime(run))}.`,
-      'The work so far is kept.',
-    ]),
-    passage('heading', 'To resume:', [plain(commandText(resumeCommand(run)))]),
-  ];
+  if (run.state !== 'live') return outcomeOf(summaryOf(run)).passages;
+  const head = `… It is still running (pid ${run.started.pid}). To follow it:`;
+  return [passage('heading', head, ['phase-run log --follow'])];
 }

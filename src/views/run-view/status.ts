@@ -1,34 +1,40 @@
-import type { Ending } from '../../model/endings.ts';
+import type { Entry } from '../../model/events.ts';
+import { unitState } from '../../model/unit.ts';
 import { openQuestion, runningOf } from '../../state/operations.ts';
-import { commandText } from '../../state/resume-command.ts';
-import { oneLine, plain } from '../../system/text.ts';
+import { oneLine } from '../../system/text.ts';
 import { count, list } from '../format.ts';
-import { verifyOutcome } from '../verify.ts';
+import {
+  DONE,
+  FAILED,
+  FOR_YOU,
+  type Look,
+  look,
+  outcomeOf,
+  PARKED,
+  TAKEN_BACK,
+  withoutNext,
+} from '../status/outcome.ts';
+import { type Present, upToDate } from '../status/present.ts';
 import { agentHeadline } from '../wording/causes.ts';
-import { endingPassages } from '../wording/endings.ts';
+import { reviewPassages } from '../wording/checkpoint.ts';
 import { attemptText, plansName } from '../wording/names.ts';
 import { parkedDetail, parkedLine } from '../wording/parked.ts';
-import { type Message, passage, section } from '../wording/passage.ts';
+import { type Message, type NextStep, passage, section } from '../wording/passage.ts';
 import { promptFor } from '../wording/questions.ts';
 import { forYouSection } from '../wording/queue-report.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import type { RunView, UnitStage, UnitView } from './types.ts';
 
-/** A class of the theme, a sign and a word, so that no state is told by colour alone. */
-export interface Look {
-  tone: 'idle' | 'busy' | 'good' | 'warn' | 'bad';
-  sign: string;
-  word: string;
-}
+export type { Look };
 
 export interface RunStatus extends Look {
   /** What is happening, in one sentence. */
   says: string;
-  /** What a person should know or do now. */
-  next: Message[];
+  /** What a person should do now. */
+  next?: NextStep | null;
+  /** What else they should know. */
+  details: Message[];
 }
-
-const look = (tone: Look['tone'], sign: string, word: string): Look => ({ tone, sign, word });
 
 export const LOOKS: Record<UnitStage, Look> = {
   waiting: look('idle', '○', 'To do'),
@@ -37,29 +43,40 @@ export const LOOKS: Record<UnitStage, Look> = {
   checking: look('busy', '◎', 'Verifying'),
   merging: look('busy', '◑', 'In the merge queue'),
   retrying: look('warn', '↻', 'Retrying'),
-  done: look('good', '✓', 'Done'),
+  done: DONE,
   earlier: look('good', '✓', 'Done earlier'),
-  manual: look('warn', '◆', 'Yours to finish'),
+  manual: FOR_YOU,
   blocked: look('warn', '!', 'Blocked'),
-  failed: look('bad', '✗', 'Failed'),
-  parked: look('warn', '⚑', 'Parked'),
+  failed: FAILED,
+  parked: PARKED,
   skipped: look('idle', '–', 'Skipped'),
   stopped: look('idle', '■', 'Stopped'),
+  ...TAKEN_BACK,
 };
 
 const UNDER_WAY: UnitStage[] = ['building', 'built', 'checking', 'merging', 'retrying'];
-const PAUSES: Ending['kind'][] = [
-  'checkpoint',
-  'paused',
-  'groups-built',
-  'max-reached',
-  'agent-paused',
-  'commit-refused',
-  'budget',
-];
 
 export function titleOf({ bare, summary }: RunView): string {
   return bare ?? (plansName(summary.plans.map(({ plan }) => plan)) || wordsOf(summary.workflow).untitled);
+}
+
+/** A copy of the view of a run that is over, with what has become of its work. `later` are its tree's later runs. */
+export function viewUpToDate(runView: RunView, later: { entries: Entry[] }[], present?: Present): RunView {
+  const { summary, since } = upToDate(runView.summary, later, present);
+  const inPlans = [
+    ...summary.plans.flatMap(({ checkpoint }) => checkpoint?.units ?? []),
+    ...(summary.report?.units ?? []),
+  ];
+  const tasksNow = new Map(inPlans.map(({ id, tasks }) => [id, tasks]));
+  const current = (unit: UnitView): UnitView => {
+    const tasks = tasksNow.get(unit.id) ?? unit.tasks;
+    const ending = since.takenBack?.findLast(({ units }) => units.includes(unit.id));
+    if (ending?.kind === 'undone' && ending.redo) return { ...unit, stage: 'earlier' };
+    if (ending) return { ...unit, tasks, stage: ending.kind, progress: new Map() };
+    const isTicked = tasks.length > 0 && unitState({ tasks }) === 'complete';
+    return isTicked && ['manual', 'parked'].includes(unit.stage) ? { ...unit, tasks, stage: 'done' } : unit;
+  };
+  return { ...runView, summary, since, units: new Map([...runView.units].map(([id, unit]) => [id, current(unit)])) };
 }
 
 /** A unit that was in progress shows as stopped once the run's process is gone. */
@@ -84,13 +101,9 @@ export function runStatusOf(runView: RunView, live: boolean): RunStatus {
   const question = openQuestion(summary);
   if (runView.bare) {
     const last = runView.lines.at(-1)?.passage.head ?? 'Nothing is logged yet.';
-    return { ...look('idle', '≡', 'Run log'), says: `Last logged: ${last}`, next: [] };
+    return { ...look('idle', '≡', 'Run log'), says: `Last logged: ${last}`, details: [] };
   }
-  if (summary.ending) return ended(runView, summary.ending);
-  if (!live) {
-    const next = summary.command ? [passage('heading', 'To resume:', [plain(commandText(summary.command))])] : [];
-    return { ...look('warn', '■', 'Interrupted'), says: 'Its process is gone, and it recorded no ending.', next };
-  }
+  if (summary.ending || !live) return ended(runView);
   if (question) {
     const { message, context, choices } = promptFor(question, summary.root);
     const answers = section(
@@ -99,31 +112,28 @@ export function runStatusOf(runView: RunView, live: boolean): RunStatus {
       choices.map(({ label }) => `• ${label}`),
     );
     const says = 'A question waits for your answer in the terminal.';
-    return { ...look('warn', '?', 'Needs you'), says, next: [passage('warn', message, context), ...answers] };
+    return { ...look('warn', '?', 'Needs you'), says, details: [passage('warn', message, context), ...answers] };
   }
   const waits = runningOf(summary, 'wait');
   if (waits[0] && waits.length === summary.running.size)
     return {
       ...look('warn', '◔', 'Waiting'),
       says: `${agentHeadline(waits[0])}. The run goes on by itself.`,
-      next: [],
+      details: [],
     };
-  return { ...look('busy', '●', 'Running'), says: doing(runView), next: [] };
+  return { ...look('busy', '●', 'Running'), says: doing(runView), details: [] };
 }
 
-function ended({ summary }: RunView, ending: Ending): RunStatus {
-  // The page has a table of its own for these.
-  const [first, ...rest] = passagesOf(ending, summary).filter(({ isUsage }) => !isUsage);
-  const says = (first?.head ?? '').replace(/^[✓✗!•■] /, '');
-  const next = [...(first?.body.length ? [passage('plain', '', first.body)] : []), ...leftToDo(summary), ...rest];
-  if (PAUSES.includes(ending.kind)) return { ...look('warn', '■', 'Paused'), says, next };
-  if (ending.kind === 'feature' && ending.outcome === 'manual-pending') return { ...LOOKS.manual, says, next };
-  if (ending.kind === 'parked' && !ending.breaker) return { ...LOOKS.parked, says, next };
-  if (ending.kind === 'abandoned' || ending.kind === 'undone')
-    return { ...look('idle', '↩', ending.kind === 'undone' ? 'Undone' : 'Given up'), says, next };
-  if (summary.exitCode === 0)
-    return { ...look('good', '✓', 'Done'), says: says === 'Done.' ? 'The run reached its end.' : says, next };
-  return { ...(first?.tone === 'bad' ? look('bad', '✗', 'Failed') : look('warn', '■', 'Stopped')), says, next };
+function ended({ summary, since }: RunView): RunStatus {
+  const outcome = outcomeOf(summary, since);
+  const { tone, sign, word, says, next } = outcome;
+  // The page has a table of its own for time and cost.
+  const [first, ...rest] = withoutNext(outcome).filter(({ isUsage }) => !isUsage);
+  const isTakenBack = sign === TAKEN_BACK.undone.sign;
+  const cause = first?.body.length ? [passage('plain', '', first.body)] : [];
+  const left = isTakenBack ? [] : [...leftToDo(summary), ...reviewPassages(summary)];
+  const sentence = says === 'Done.' ? 'The run reached its end.' : says;
+  return { tone, sign, word, says: sentence, next, details: [...cause, ...left, ...rest] };
 }
 
 /** A task list's ending leaves these to its report. */
@@ -135,16 +145,6 @@ function leftToDo({ report, root }: RunView['summary']): Message[] {
     ...report.parked.map(({ parked }) => passage('warn', parkedLine(parked), parkedDetail(parked, true, root))),
     ...section('heading', 'Follow-ups', followUps),
   ];
-}
-
-function passagesOf(ending: Ending, summary: RunView['summary']): Message[] {
-  if (ending.kind === 'verified') return [passage(ending.passed ? 'good' : 'bad', `Verify: ${verifyOutcome(summary)}`)];
-  try {
-    return [...endingPassages(ending, summary)];
-  } catch {
-    // An ending that another version wrote must not break the list of runs.
-    return [passage('warn', `It ended with exit code ${summary.exitCode}.`)];
-  }
 }
 
 function doing({ units, summary }: RunView): string {

@@ -3,6 +3,7 @@ import type { UnitJson } from '../../model/unit.ts';
 import type { JobState } from '../../state/job-state.ts';
 import type { CallSummary } from '../../state/operations.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
+import type { Since } from '../status/outcome.ts';
 import type { Tally } from '../usage.ts';
 import type { Message } from '../wording/passage.ts';
 
@@ -20,6 +21,8 @@ export type UnitStage =
   | 'failed'
   | 'parked'
   | 'skipped'
+  | 'undone'
+  | 'abandoned'
   | 'stopped';
 
 /** One event in a unit's history. `attempt` counts over all runs. A bare run log has only the `line` kind. */
@@ -92,6 +95,8 @@ export interface RunView {
   lines: { n: number; at: number; passage: Message }[];
   /** Earlier lines than these were dropped. */
   isLogCut?: boolean;
+  /** What has happened since the run, if that was looked up. */
+  since?: Since;
 }
 
 export interface Spending {

@@ -8,8 +8,8 @@ import { runJson } from '../json.ts';
 import { problemLine, problemText } from '../problems.ts';
 import { scheduleJson, schedulePassage } from '../schedule.ts';
 import { agentHeadline, agentLines } from '../wording/causes.ts';
-import { goOn } from '../wording/go-on.ts';
-import { type Message, passage, section } from '../wording/passage.ts';
+import { offer } from '../wording/go-on.ts';
+import { type Message, passage, section, stepMessage } from '../wording/passage.ts';
 import { timeAndCost } from '../wording/usage.ts';
 
 export function draftEnding(drafted: Drafted, summary: RunSummary): Message[] {
@@ -30,10 +30,11 @@ export function draftEnding(drafted: Drafted, summary: RunSummary): Message[] {
         errors.flatMap((problem) => problemText(problem, 'error', root).split('\n')),
       ),
       ...account,
-      passage('heading', 'Fix it by hand, then run:', [
-        `phase-run check ${shellQuote(shownPath(drafted.path, process.cwd()))}`,
-      ]),
-      ...goOn(summary, 'Or have the planner go on with it:'),
+      stepMessage({
+        lead: 'Fix it by hand, then run:',
+        command: `phase-run check ${shellQuote(shownPath(drafted.path, process.cwd()))}`,
+      }),
+      ...offer(summary, 'Or have the planner go on with it:'),
     ];
   }
   const warnings = warningsOf(drafted);
@@ -46,7 +47,7 @@ export function draftEnding(drafted: Drafted, summary: RunSummary): Message[] {
     ),
     schedulePassage(schedule, root),
     ...account,
-    passage('heading', 'Read it and edit it as you like. To build it:', [build]),
+    stepMessage({ lead: 'Read it and edit it as you like. To build it:', command: build }),
   ];
 }
 

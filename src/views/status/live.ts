@@ -4,10 +4,10 @@ import { openQuestion, runningOf } from '../../state/operations.ts';
 import { openInWorkspaces, workerOf } from '../../state/run-summary.ts';
 import { oneLine } from '../../system/text.ts';
 import { shellLine } from '../format.ts';
-import { summaryOf, treeName } from '../report/report.ts';
 import { tally } from '../usage.ts';
 import { agentHeadline } from '../wording/causes.ts';
 import { promptFor } from '../wording/questions.ts';
+import { summaryOf, treeName } from './recorded.ts';
 
 export interface LiveRun {
   id: string;

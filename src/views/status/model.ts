@@ -1,19 +1,21 @@
 import type { PlanProgress } from '../../commands/status/plans.ts';
 import { endOf, lastEventTime, type RecordedRun, resumeCommand } from '../../commands/status/runs.ts';
 import type { ProjectStatus } from '../../commands/status/status.ts';
+import type { SurveyedPlan } from '../../commands/status/survey.ts';
 import type { Ending } from '../../model/endings.ts';
 import { lastEvaluation } from '../../model/feature.ts';
 import type { Problem } from '../../model/problem.ts';
-import { type CommandLine, commandText, hasFlag, withoutFlag } from '../../state/resume-command.ts';
+import { commandText, hasFlag, withoutFlag } from '../../state/resume-command.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { featureName } from '../feature/words.ts';
 import { list, shownPath } from '../format.ts';
-import { summaryOf, treeName } from '../report/report.ts';
-import { endingPassages } from '../wording/endings.ts';
+import { phaseCommand } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { parkReason, recoverCommand } from '../wording/parked.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { type LiveRun, liveRun } from './live.ts';
+import { type Outcome, outcomeOf } from './outcome.ts';
+import { summaryOf, treeName } from './recorded.ts';
 
 export interface Waiting {
   kind:
@@ -35,10 +37,12 @@ export interface Waiting {
   commands?: string[];
 }
 
+type ShownPlan = Omit<PlanProgress, 'tasks' | 'unverified' | 'units'>;
+
 /** What `status --json` prints, and what its text is drawn from. */
 export interface Status {
   status: 'empty' | 'running' | 'waiting' | 'open' | 'done';
-  plans: (Omit<PlanProgress, 'tasks' | 'unverified'> & { name: string; ignoresDeps?: boolean })[];
+  plans: (ShownPlan & { name: string; ignoresDeps?: boolean; retriesParked?: boolean })[];
   runs: LiveRun[];
   worktrees: ProjectStatus['worktrees'];
   open: {
@@ -60,14 +64,14 @@ export interface Status {
 /** `root` is the folder that names are relative to. */
 export function statusOf(project: ProjectStatus, root: string, config: Problem[], now: number): Status {
   const plans = project.plans.map((whole) => {
-    const { tasks, unverified, run, resume, ...plan } = whole;
-    const again = run && stopOf(whole).length > 0 ? resumeCommand(run) : (goOnAsBefore(whole) ?? resume);
-    const next = again ? plain(commandText(again)) : plan.next;
+    const { tasks, unverified, units, run, resume, ...plan } = whole;
+    const next = nextCommand(whole, project);
     return {
       ...plan,
       name: nameOf(plan, root),
       next,
-      ...(again && hasFlag(again.argv, '--ignore-deps') && { ignoresDeps: true }),
+      ...(run && next !== null && hasFlag(run.started.argv, '--ignore-deps') && { ignoresDeps: true }),
+      ...(next !== null && hasFailedWork(whole, project) && { retriesParked: true }),
     };
   });
   const runs = project.live.map((run) => liveRun(run, now));
@@ -106,7 +110,7 @@ export function statusOf(project: ProjectStatus, root: string, config: Problem[]
   return { status, plans, runs, worktrees: project.worktrees, open, parked, waiting, unnumbered: project.unnumbered };
 }
 
-function nameOf(plan: Omit<PlanProgress, 'tasks' | 'unverified'>, root: string): string {
+function nameOf(plan: ShownPlan, root: string): string {
   if (plan.feature) return featureName({ id: plan.feature.id, title: plan.title });
   const path = shownPath(plan.path, root);
   return isList(plan) ? path : planName(plan) || path;
@@ -173,42 +177,65 @@ function featureWaiting({ feature, run, path, state, next }: ProjectStatus['plan
   return [{ kind: 'manual-pending', ...about, text, detail, next: commands.join(' && ') || null, commands }];
 }
 
-/** Why the plan's last run stopped short, while that still matters. */
-function stopOf({ run, state, path }: ProjectStatus['plans'][number]): Waiting[] {
-  const end = run && endOf(run);
-  if (!run || !end || state !== 'open' || ![1, 3].includes(end.exitCode) || end.ending.kind === 'parked') return [];
-  const isLastPlan = summaryOf(run).plans.at(-1)?.plan.path === path;
-  const isGivenUp = run.tree.runs
-    .slice(run.tree.runs.indexOf(run))
-    .some((later) => endOf(later)?.ending.kind === 'abandoned');
-  if (!isLastPlan || isGivenUp) return [];
-  const kind = end.exitCode === 3 ? 'paused' : 'failed';
-  return [{ kind, plan: path, unit: null, ...causeOf(run), next: plain(commandText(resumeCommand(run))) }];
+/** The outcome of the plan's last run, while that run still says how to go on. */
+function lastOutcome({ run, state, path }: SurveyedPlan): Outcome | undefined {
+  if (!run || state !== 'open') return undefined;
+  const summary = summaryOf(run);
+  const later = run.tree.runs.slice(run.tree.runs.indexOf(run));
+  const isGivenUp = later.some((one) => endOf(one)?.ending.kind === 'abandoned');
+  return summary.plans.at(-1)?.plan.path === path && !isGivenUp ? outcomeOf(summary) : undefined;
 }
 
-/** The command of a run that stopped in good order with work left, so that its agent and its other flags carry over. */
-function goOnAsBefore({ run, state, phase }: ProjectStatus['plans'][number]): CommandLine | undefined {
-  if (!run || state !== 'open') return undefined;
-  const ended = (...kinds: string[]): boolean => kinds.includes(endOf(run)?.ending.kind ?? '');
-  const again = (command: CommandLine): CommandLine => withoutFlag(command, '--retry-parked');
-  if (phase !== undefined) {
-    const { flagArgs = [] } = run.started;
-    const argv = ['phase-run', String(phase), ...flagArgs];
-    return flagArgs.length > 0 && run.tree.here && ended('done', 'parked') ? again({ argv }) : undefined;
+/** Why the plan's last run stopped short, while that still matters. */
+function stopOf(plan: SurveyedPlan): Waiting[] {
+  const { run, path } = plan;
+  const end = run && endOf(run);
+  const outcome = end && [1, 3].includes(end.exitCode) && end.ending.kind !== 'parked' && lastOutcome(plan);
+  if (!run || !outcome) return [];
+  const next = outcome.next?.command ?? plain(commandText(resumeCommand(run)));
+  return [{ kind: end.exitCode === 3 ? 'paused' : 'failed', plan: path, unit: null, ...causeOf(run), next }];
+}
+
+/** The command that goes on with a plan: the one that its last run ended with, while that holds. */
+function nextCommand(plan: SurveyedPlan, project: ProjectStatus): string | null {
+  const { run, resume, state, path } = plan;
+  if (state !== 'open') return plan.next;
+  if (resume) return plain(commandText(resume));
+  const kind = run && endOf(run)?.ending.kind;
+  // A run that finished its work names another plan, or none. Parked work may since have been dropped.
+  const isPast =
+    kind === 'done' ||
+    kind === 'nothing-open' ||
+    (kind === 'parked' && !project.parked.some((one) => one.plan === path));
+  const named = stopOf(plan)[0]?.next ?? (isPast ? null : lastOutcome(plan)?.next?.command);
+  if (named) return named;
+  const fresh = withLastFlags(plan, project) ?? plan.next;
+  return fresh && hasFailedWork(plan, project) ? `${fresh} --retry-parked` : fresh;
+}
+
+/** A fresh start of the plan with the flags of its last run. A phase that has had none takes those of the phase before. */
+function withLastFlags({ run, phase }: SurveyedPlan, { plans }: ProjectStatus): string | undefined {
+  if (phase === undefined) {
+    const wasParked = run && endOf(run)?.ending.kind === 'parked';
+    return wasParked ? plain(commandText(withoutFlag(resumeCommand(run), '--retry-parked'))) : undefined;
   }
-  if (!ended('parked', 'checkpoint', 'max-reached', 'groups-built')) return undefined;
-  return again(withoutFlag(resumeCommand(run), '--only-phases', true));
+  const leadsHere = ({ entries }: RecordedRun): boolean =>
+    entries.findLast((entry) => entry.type === 'plan.checkpoint')?.checkpoint.next?.phase === phase;
+  const last = run ?? plans.flatMap((other) => other.run ?? []).find(leadsHere);
+  const fits = last && (last.tree.here || hasFlag(last.started.argv, '--worktree'));
+  return fits && last.started.flags ? phaseCommand(phase, last.started) : undefined;
+}
+
+/** Whether some of its work was parked for a failure, which a plain run would skip. */
+function hasFailedWork({ path }: SurveyedPlan, { parked }: ProjectStatus): boolean {
+  const byChoice = ['by you', 'blocked', 'needs a person'];
+  return parked.some((work) => work.plan === path && !byChoice.includes(parkReason(work.parked)));
 }
 
 /** Why the run ended, or why one of its jobs came to its own `stop`. */
 function causeOf(run: RecordedRun, stop?: Ending): { text: string; detail: string[] } {
   const summary = summaryOf(run);
-  const ending = stop ?? summary.ending;
-  const [first] = ending ? endingPassages(ending, summary) : [];
-  if (!first) return { text: `Interrupted: its process (pid ${run.started.pid}) is gone.`, detail: [] };
+  const { says, passages } = outcomeOf({ ...summary, ending: stop ?? summary.ending });
   const isForPerson = summary.exitCode === 3 && !['blocked', 'feature', 'paused'].includes(summary.ending?.kind ?? '');
-  return {
-    text: plain(first.head).replace(/^[!✗✓] /, ''),
-    detail: isForPerson ? first.body.slice(0, 8).map(plain) : [],
-  };
+  return { text: says, detail: isForPerson ? (passages[0]?.body.slice(0, 8).map(plain) ?? []) : [] };
 }

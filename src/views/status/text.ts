@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
 import { problemLine } from '../problems.ts';
-import { when } from '../report/report.ts';
 import { leftOutPassages } from '../wording/left-out.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
-import { type Message, passage, section } from '../wording/passage.ts';
+import { type Message, passage, section, stepMessage } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import type { LiveRun } from './live.ts';
 import type { Status, Waiting } from './model.ts';
+import { DRAFT_NEXT, isStop, nextStepOf } from './next.ts';
+import { when } from './recorded.ts';
 
 type Wrap = (text: string, depth?: number) => string[];
 
@@ -97,10 +98,6 @@ export function statusPassages(status: Status, root: string, width: number): Mes
   ];
 }
 
-function isStop({ kind }: Waiting): boolean {
-  return kind === 'paused' || kind === 'failed';
-}
-
 function planLines(plans: Status['plans'], wrap: Wrap): string[] {
   const finished = plans.filter(({ state }) => state === 'done');
   const collapse = finished.length > MOST_FINISHED;
@@ -176,35 +173,10 @@ function waitingLines(waiting: Waiting[], wrap: Wrap): string[] {
   return more > 0 ? [...lines, `… and ${more} more, which --json lists`] : lines;
 }
 
-function nextPassage({ plans, runs, worktrees, open, parked, waiting }: Status): Message {
-  const next = (command: string): Message => passage('heading', `Next: ${command}`);
-  const asking = runs.find(({ question }) => question);
-  if (asking) return next(`answer the question of the run with pid ${asking.pid}.`);
-  if (runs.length > 0) return next('phase-run log --follow');
-  const isParked = (plan: Status['plans'][number]): boolean =>
-    parked.some((work) => work.plan === plan.path && !['by you', 'blocked', 'needs a person'].includes(work.reason));
-  // Its command would abort.
-  const held = plans.filter(({ feature, next, ignoresDeps }) => feature?.waitsFor.length && next && !ignoresDeps);
-  const canRun = (path: string | null): boolean => !held.some((one) => one.path === path);
-  const runnable = plans.filter(({ path, next }) => next && canRun(path));
-  const toDo = runnable.filter(({ state }) => state === 'open');
-  // A later phase usually depends on a parked one.
-  const plan = toDo.find((one) => !isParked(one) || one.phase !== undefined) ?? toDo[0];
-  const command =
-    waiting.find(({ kind }) => kind === 'unreadable')?.next ??
-    open.find((wave) => canRun(wave.plan))?.resume ??
-    worktrees.find(({ state }) => state === 'ready')?.next ??
-    waiting.find((one) => isStop(one) && canRun(one.plan))?.next ??
-    (plan && `${plan.next}${isParked(plan) ? ' --retry-parked' : ''}`) ??
-    runnable[0]?.next;
-  if (command) return next(command);
-  if (waiting.some(({ kind }) => kind === 'manual')) return next('do the MANUAL tasks, and tick each in its plan.');
-  // The first link of a chain is the one to name.
-  const isHeld = (id: string): boolean => held.some(({ feature }) => feature?.id === id);
-  const first = (held.find(({ feature }) => !feature?.waitsFor.some(isHeld)) ?? held[0])?.feature;
-  if (first) return next(`finish ${list(first.waitsFor)}, which ${oneLine(first.id)} waits for.`);
-  if (waiting.some(({ kind }) => kind !== 'unverified')) return next('deal with the items above that wait for you.');
-  return passage('good', '✓ Every plan is built. To draft the next:', ['phase-run new "what to build"']);
+function nextPassage(status: Status): Message {
+  const step = nextStepOf(status);
+  if (step === DRAFT_NEXT) return { ...stepMessage(step), tone: 'good' };
+  return passage('heading', `Next: ${step.command ?? step.lead.replace(/^./, (first) => first.toLowerCase())}`);
 }
 
 function welcome(): Message {

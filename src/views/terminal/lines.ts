@@ -1,11 +1,12 @@
+import type { Ending } from '../../model/endings.ts';
 import type { Entry, Listener } from '../../model/events.ts';
 import { openQuestion } from '../../state/operations.ts';
 import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
 import { featureProgressPassages } from '../feature/ending.ts';
 import { scheduleText } from '../schedule.ts';
+import { outcomeOf } from '../status/outcome.ts';
 import { stepProgressPassages } from '../steps/wording.ts';
 import { checkpointPassages } from '../wording/checkpoint.ts';
-import { endingPassages, namesNoCommand } from '../wording/endings.ts';
 import { liveProgress, liveRow, liveSpending } from '../wording/live.ts';
 import { passage } from '../wording/passage.ts';
 import { queueReportPassages } from '../wording/queue-report.ts';
@@ -21,6 +22,9 @@ const BEGINNINGS = new Set<Entry['type']>([
   'check.repeated',
   'prove.started',
 ]);
+
+/** The endings that may leave nothing of their own plan to go on with. */
+const SETTLING = new Set<Ending['kind']>(['done', 'nothing-open', 'abandoned', 'undone', 'finalized']);
 
 const MAX_HELD = 5000;
 const FRAME_MS = 125;
@@ -73,9 +77,9 @@ export function terminalView(
       if (summary.report) screen.block(queueReportPassages(summary.report, summary));
       const progress = featureProgressPassages(summary);
       if (progress.length > 0) screen.block(progress);
-      if (entry.ending.kind === 'error') errors.block(endingPassages(entry.ending, summary));
-      else if (!summary.report) screen.block(endingPassages(entry.ending, summary));
-      if (namesNoCommand(entry.ending, summary))
+      const { passages, next } = outcomeOf(summary);
+      (entry.ending.kind === 'error' ? errors : screen).block(passages);
+      if (!next && entry.exitCode === 0 && SETTLING.has(entry.ending.kind))
         screen.block([passage('plain', 'To see what is next: phase-run status')]);
     } else {
       // What has only begun is in the live area, and gets its line when it is over.

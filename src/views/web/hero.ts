@@ -3,13 +3,15 @@ import { compact, count, duration, money, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spendingOf } from '../run-view/run-view.ts';
 import { LOOKS, progressOf, type RunStatus, stageOf, titleOf } from '../run-view/status.ts';
-import type { RunView } from '../run-view/types.ts';
-import type { Message } from '../wording/passage.ts';
+import type { RunView, UnitStage } from '../run-view/types.ts';
+import { manualTasks } from '../wording/checkpoint.ts';
+import { type Message, stepMessage } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
 import { badge, dayAndTime, prose, type Scene } from './scene.ts';
 
 const MAX_SEGMENTS = 40;
-const MAX_TASKS = 12;
+const MAX_ITEMS = 12;
+const FAILED_STAGES: UnitStage[] = ['failed', 'blocked', 'parked'];
 
 /** What is happening, what it cost, and what to do next. */
 export function hero(scene: Scene, runStatus: RunStatus): Html {
@@ -18,7 +20,7 @@ export function hero(scene: Scene, runStatus: RunStatus): Html {
   return html`<section class="hero ${runStatus.tone}" id="hero">
 <div class="lead"><p class="eyebrow">${badge(runStatus)}<span>${kind}${runView.from > 0 && dayAndTime(runView.from)}</span></p>
 <h1>${titleOf(runView)}</h1><p class="says">${prose(runStatus.says)}</p></div>
-<dl class="figures">${figures(scene)}</dl></section>${next(scene, runStatus)}`;
+<dl class="figures">${figures(scene)}</dl></section>${whatNext(scene, runStatus)}`;
 }
 
 /** A segment for each unit, or one bar when they are too many. */
@@ -79,22 +81,41 @@ function gauge(spent: number, budget: number | undefined): Html | false {
   return html`<progress class="gauge ${tone}" value="${spent}" max="${budget}" aria-label="Budget used"></progress>`;
 }
 
-function next(scene: Scene, runStatus: RunStatus): Content {
-  const yours = [...scene.runView.units.values()].flatMap((unit) =>
-    unit.stage === 'manual'
-      ? unit.tasks.filter(({ status }) => status === 'manual').map((task) => ({ unit, task }))
-      : [],
+/** The command first, then the units to look at, the cause, and what is left for a person. */
+function whatNext(scene: Scene, { tone, next, details }: RunStatus): Content {
+  const body = [
+    next && advice(stepMessage(next)),
+    !scene.live && failedUnits(scene),
+    details.map(advice),
+    !scene.live && tasksForYou(scene),
+  ].flat();
+  if (!body.some(Boolean)) return null;
+  const title = openQuestion(scene.runView.summary) && scene.live ? 'Answer in the terminal' : 'What next';
+  return html`<section class="panel next ${tone}" id="next"><header><h2>${title}</h2></header>
+${body}</section>`;
+}
+
+function failedUnits({ runView, unitLink }: Scene): Content {
+  const failed = [...runView.units.values()].filter(({ stage }) => FAILED_STAGES.includes(stage));
+  const items = failed.map(
+    ({ id, name, title, stage }) =>
+      html`<li><a href="${unitLink(id)}">${name}${title && ` — ${title}`}</a>: ${LOOKS[stage].word.toLowerCase()}</li>`,
   );
-  const tasks = scene.live ? [] : yours;
-  if (runStatus.next.length + tasks.length === 0) return null;
-  const items = tasks
-    .slice(0, MAX_TASKS)
-    .map(({ unit, task }) => html`<li><a href="${scene.unitLink(unit.id)}">${unit.name}</a>: ${prose(task.text)}</li>`);
-  return html`<section class="panel next ${runStatus.tone}" id="next"><header><h2>${openQuestion(scene.runView.summary) && scene.live ? 'Answer in the terminal' : 'What next'}</h2></header>
-${runStatus.next.map(advice)}${
-  items.length > 0 &&
-  html`<h3>${count(tasks.length, 'task')} that only you can do</h3><ul>${items}${tasks.length > MAX_TASKS && html`<li>and ${tasks.length - MAX_TASKS} more</li>`}</ul>`
-}</section>`;
+  return !runView.bare && items.length > 0 && html`<h3>To see what went wrong</h3>${shortList(items)}`;
+}
+
+function tasksForYou({ runView, unitLink }: Scene): Content {
+  const tasks = runView.summary.plans.flatMap(({ checkpoint }) => (checkpoint ? manualTasks(checkpoint) : []));
+  const items = tasks.map(({ unit, text, instructions }) => {
+    const said = instructions.map((one) => html`<p class="lines note">${prose(one)}</p>`);
+    return html`<li><a href="${unitLink(unit)}">${runView.units.get(unit)?.name ?? unit}</a>: ${prose(text)}${said}</li>`;
+  });
+  return items.length > 0 && html`<h3>${count(items.length, 'task')} that only you can do</h3>${shortList(items)}`;
+}
+
+function shortList(items: Html[]): Html {
+  const more = items.length - MAX_ITEMS;
+  return html`<ul>${items.slice(0, MAX_ITEMS)}${more > 0 && html`<li>and ${more} more</li>`}</ul>`;
 }
 
 function advice({ tone, head, body }: Message): Html {

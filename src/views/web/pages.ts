@@ -1,9 +1,9 @@
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { page } from '../html/page.ts';
-import { sinceNotes } from '../report/report.ts';
 import { spendingOf } from '../run-view/run-view.ts';
 import { LOOKS, type Look, progressOf, runStatusOf, titleOf } from '../run-view/status.ts';
+import type { Present } from '../status/present.ts';
 import { costs, spent } from './costs.ts';
 import { contract } from './feature.ts';
 import { graph } from './graph.ts';
@@ -29,6 +29,7 @@ interface View {
   scene: Scene;
   here: Where;
   diff: Content;
+  present?: Present;
 }
 
 const MAX_RUNS = 30;
@@ -89,11 +90,11 @@ function shell(name: string, title: string, { tone, sign }: Look, main: Content,
   });
 }
 
-function trees({ sources, source: shown }: View): Content {
+function trees({ sources, source: shown, present }: View): Content {
   if (sources.length < 2) return null;
   const cards = sources.map((source) => {
     const run = source.latest;
-    const runView = run?.runView() ?? source.log?.runView;
+    const runView = run ? source.viewOf(run, present) : source.log?.runView;
     if (!runView) return null;
     const { name } = source.origin;
     const live = run?.live ?? false;
@@ -106,12 +107,12 @@ function trees({ sources, source: shown }: View): Content {
   return html`<nav id="trees" aria-label="Working trees"><ul class="trees">${cards}</ul></nav>`;
 }
 
-function runs({ source, run: shown, here }: View): Content {
+function runs({ source, run: shown, here, scene }: View): Content {
   const all = source.runs;
   if (all.length < 2 || !shown) return null;
   const listed = (here.all ? all : all.slice(-MAX_RUNS)).toReversed();
   const items = listed.map((run) => {
-    const runView = run.outline();
+    const runView = run === shown ? scene.runView : run.outline();
     const address = href({ tree: here.tree, run: run === source.latest ? '' : run.id });
     return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(runStatusOf(runView, run.live))}<span>${titleOf(runView)}</span><span class="note">${dayAndTime(runView.from)}</span></a></li>`;
   });
@@ -122,10 +123,8 @@ function runs({ source, run: shown, here }: View): Content {
 function notices({ source, run, here }: View): Content {
   const notice = (id: string, text: Content): Html => html`<p class="notice" id="${id}">${text}</p>`;
   const later = run ? source.runs.slice(source.runs.indexOf(run) + 1) : [];
-  const since = run === source.latest ? sinceNotes(later) : [];
   const damaged = source.damaged + (run?.damaged ?? 0);
   return [
-    since.length > 0 && notice('since', since.join(' ')),
     run !== source.latest &&
       notice(
         'earlier',

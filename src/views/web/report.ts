@@ -3,8 +3,8 @@ import type { CommandLine } from '../../state/resume-command.ts';
 import { html } from '../html/html.ts';
 import { page } from '../html/page.ts';
 import { createRunView } from '../run-view/run-view.ts';
-import { runStatusOf, titleOf } from '../run-view/status.ts';
-import { passage } from '../wording/passage.ts';
+import { runStatusOf, titleOf, viewUpToDate } from '../run-view/status.ts';
+import type { Present } from '../status/present.ts';
 import { costs } from './costs.ts';
 import { contract } from './feature.ts';
 import { graph } from './graph.ts';
@@ -16,14 +16,23 @@ import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
 import { unitPanel } from './unit.ts';
 
+interface Options {
+  resume?: CommandLine;
+  live?: boolean;
+  /** The entries of its tree's earlier runs. */
+  earlier?: Entry[];
+  /** The later runs of its tree. */
+  later?: { entries: Entry[] }[];
+  present?: Present;
+}
+
 /** One run as a page that needs no other file and runs no script. */
-export function htmlReport(
-  entries: Entry[],
-  { resume, live = false, earlier = [] }: { resume?: CommandLine; live?: boolean; earlier?: Entry[] } = {},
-): string {
-  const { runView, add } = createRunView(() => earlier);
-  add(entries);
-  if (resume) runView.summary.command = resume;
+export function htmlReport(entries: Entry[], options: Options = {}): string {
+  const { resume, live = false, earlier = [], later = [], present } = options;
+  const fold = createRunView(() => earlier);
+  fold.add(entries);
+  if (resume) fold.runView.summary.command = resume;
+  const runView = live ? fold.runView : viewUpToDate(fold.runView, later, present);
   const { root, treeRoot } = runView.summary;
   const anchor = (id: string): string => `unit-${id.replace(/[^\w.]/g, (mark) => `-${mark.charCodeAt(0)}-`)}`;
   const scene: Scene = {
@@ -40,9 +49,7 @@ export function htmlReport(
   };
   const runStatus = runStatusOf(runView, live);
   if (live)
-    runStatus.next.push(
-      passage('heading', 'This page does not update. To follow the run:', ['phase-run log --follow']),
-    );
+    runStatus.next = { lead: 'This page does not update. To follow the run:', command: 'phase-run log --follow' };
   const units = [...runView.units.values()].map((unit) => unitPanel(unit, scene, anchor(unit.id)));
   return page({
     title: `${titleOf(runView)} · phase-run report`,

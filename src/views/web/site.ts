@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import type { RunView, UnitView } from '../run-view/types.ts';
+import type { Present } from '../status/present.ts';
 import { diffView, type Patch } from './diff.ts';
 import { emptyPage, href, missingPage, viewerPage, type Where } from './pages.ts';
 import { readActivity, readScreenshot } from './records.ts';
@@ -14,6 +15,8 @@ export interface SiteOptions {
   origins(): Origin[];
   /** Files that have been read already. */
   read?: Source[];
+  /** Where the project stands. Absent when a single file is viewed. */
+  present?(): Promise<Present>;
   /** Absent where there is no repository to ask. */
   patch?(origin: Origin, unit: UnitView): Promise<Patch>;
 }
@@ -40,6 +43,7 @@ export function createSite(options: SiteOptions): Site {
     for (const source of known.values()) source.refresh();
     return [...known.values()].filter(({ runs, log }) => log || runs.length > 0);
   };
+  const presentAt = cached(options.present);
 
   return async (path, query, knownTag) => {
     if (path !== '' && path !== 'screenshot') return NOT_FOUND;
@@ -47,7 +51,10 @@ export function createSite(options: SiteOptions): Site {
     const where: Where = Object.fromEntries(['tree', 'run', 'unit', 'all'].map((key) => [key, query.get(key) ?? '']));
     const source = where.tree ? sources.find(({ origin }) => origin.name === where.tree) : liveliest(sources);
     const run = where.run ? source?.runs.find(({ id }) => id === where.run) : source?.latest;
-    const runView = run?.runView() ?? source?.log?.runView;
+    const isOver = sources.some(({ latest }) => latest && !latest.live);
+    const versions = JSON.stringify(sources.map(({ origin, version }) => [origin.name, version]));
+    const present = path === '' && isOver ? await presentAt(versions, !knownTag) : undefined;
+    const runView = run ? source?.viewOf(run, present) : source?.log?.runView;
 
     if (path === 'screenshot') {
       const file = /^\d+$/.test(query.get('id') ?? '') && runView?.screenshots[Number(query.get('id'))];
@@ -56,7 +63,7 @@ export function createSite(options: SiteOptions): Site {
     }
     // A live page changes with the clock, and with its agents' activity.
     const ticking = sources.some(({ runs }) => runs.at(-1)?.live) && Date.now();
-    const state = JSON.stringify([ticking, sources.map(({ origin, version }) => [origin.name, version])]);
+    const state = JSON.stringify([ticking, versions, present?.status]);
     const tag = `"${createHash('sha256').update(state).digest('base64url')}"`;
     if (tag === knownTag) return { status: 304, tag };
     if (sources.length === 0) return { status: 200, type: HTML, tag, body: emptyPage(options.name) };
@@ -70,8 +77,24 @@ export function createSite(options: SiteOptions): Site {
       status: 200,
       type: HTML,
       tag,
-      body: viewerPage({ name: options.name, sources, source, run, scene, here, diff }),
+      body: viewerPage({ name: options.name, sources, source, run, scene, here, diff, present }),
     };
+  };
+}
+
+/**
+ * Reading every plan and journal can be slow, and an open page asks twice a second. So an answer is used again until a
+ * journal changes, a page is loaded anew, or twenty times as long as it took has passed.
+ */
+function cached(read: SiteOptions['present']): (versions: string, isLoad: boolean) => Promise<Present | undefined> {
+  let last: { versions: string; until: number; present?: Present } | undefined;
+  return async (versions, isLoad) => {
+    const from = Date.now();
+    if (isLoad || last?.versions !== versions || from > last.until) {
+      const present = await read?.();
+      last = { versions, present, until: from + 20 * (Date.now() - from) };
+    }
+    return last.present;
   };
 }
 

@@ -7,7 +7,9 @@ import { upgrader } from '../../journal/upgrade.ts';
 import { type Entry, JOURNAL_VERSION } from '../../model/events.ts';
 import { createRunLogView } from '../run-view/run-log.ts';
 import { createRunView } from '../run-view/run-view.ts';
+import { viewUpToDate } from '../run-view/status.ts';
 import type { RunView } from '../run-view/types.ts';
+import type { Present } from '../status/present.ts';
 
 /** A file to follow: a working tree's journal, or a bare run log. */
 export interface Origin {
@@ -86,6 +88,12 @@ export class Source {
   /** The run that the page follows: the last that is live or built anything, else the last of all. */
   get latest(): ViewedRun | undefined {
     return this.runs.findLast(({ live, entries }) => live || isBuilding(entries)) ?? this.runs.at(-1);
+  }
+
+  /** One of its runs as it stands now. */
+  viewOf(run: ViewedRun, present?: Present): RunView {
+    const runView = run.runView();
+    return run.live ? runView : viewUpToDate(runView, this.runs.slice(this.runs.indexOf(run) + 1), present);
   }
 
   refresh(): void {

@@ -1,7 +1,13 @@
 import type { Checkpoint } from '../../model/plan-reports.ts';
 import type { Finding } from '../../model/records.ts';
 import { isAllManual, type TaskStatus } from '../../model/unit.ts';
-import { findingsOf, type PlanSummary, unverifiedOf, withEarlierJobs } from '../../state/run-summary.ts';
+import {
+  findingsOf,
+  type PlanSummary,
+  type RunSummary,
+  unverifiedOf,
+  withEarlierJobs,
+} from '../../state/run-summary.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list, quoted, table } from '../format.ts';
 import { blockedLines, findingText } from './causes.ts';
@@ -10,6 +16,13 @@ import { type Message, passage, section } from './passage.ts';
 import { proofSection } from './proof.ts';
 import { flakySection } from './tests.ts';
 import { timeAndCost } from './usage.ts';
+
+export interface ManualTask {
+  unit: string;
+  n: number;
+  text: string;
+  instructions: string[];
+}
 
 const STATUS_WORDS: Record<TaskStatus, string> = {
   done: 'done',
@@ -36,7 +49,7 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   if (!checkpoint) return [];
   const { units } = checkpoint;
   const waiting = units.filter(isAllManual).length;
-  const finished = units.filter((unit) => unit.state !== 'open').length - waiting;
+  const finished = units.filter((unit) => unit.state !== 'open' || unit.redo).length - waiting;
   const yours = waiting > 0 ? `, ${waiting} waiting for you` : '';
   const counts = `${finished}/${count(units.length, 'sprint')} built${yours}; tasks: ${taskCounts(units)}`;
   const head = `${planName(checkpoint.plan)}: ${counts}`;
@@ -44,9 +57,12 @@ export function checkpointPassages(plan: PlanSummary, length: 'full' | 'short'):
   const forYou = section('warn', 'For you to do (MANUAL)', manual(checkpoint));
   if (length === 'short') {
     const ticked = plan.jobs.filter((wave) => wave.outcome === 'passed');
-    const left = units.filter(({ state }) => state === 'open').map(({ id }) => id);
+    const left = (label: string, isRedo: boolean): string[] => {
+      const ids = units.filter(({ state, redo = false }) => state === 'open' && redo === isRedo).map(({ id }) => id);
+      return ids.length > 0 ? [`${label}: ${list(ids, 40)}`] : [];
+    };
     return [
-      passage('heading', head, left.length > 0 ? [`Not built: ${list(left, 40)}`] : []),
+      passage('heading', head, [...left('Not built', false), ...left('Not amended', true)]),
       ...forYou,
       ...doubts({ ...plan, jobs: ticked }),
       ...usage,
@@ -85,38 +101,64 @@ function blocked({ units, claims }: Checkpoint): string[] {
   );
 }
 
-function manual({ units, claims }: Checkpoint): string[] {
+/** Each MANUAL task that is left, with what its implementer said a person must do. */
+export function manualTasks({ units, claims }: Checkpoint): ManualTask[] {
   return units.flatMap(({ id, tasks }) => {
     const claim = claims[id];
     const left = tasks.filter((task) => task.status === 'manual');
-    const lines = left.flatMap(({ n, text }) => [
-      `${oneLine(id)} task ${n}: ${oneLine(text, 1000)}`,
-      ...indent(quoted(claim?.reasons[n] ?? '')),
-    ]);
     // The notes say what is left only where it was the implementer who handed the task over.
-    const handedOver = left.some(({ n }) => claim?.manual.includes(n));
-    return [...lines, ...indent(quoted(handedOver ? (claim?.notes ?? '') : ''))];
+    const notes = left.some(({ n }) => claim?.manual.includes(n)) ? claim?.notes : '';
+    return left.map(({ n, text }, at) => {
+      const said = [claim?.reasons[n], at === left.length - 1 && notes];
+      return { unit: id, n, text, instructions: said.flatMap((one) => one || []) };
+    });
   });
 }
 
-function doubts(plan: PlanSummary): Message[] {
-  const findings = findingsOf(plan);
-  // That no check ran is told under Skipped.
-  const notes = findings.filter(({ excused, blocking, kind }) => !excused && !blocking && kind !== 'no-checks');
-  const line = (finding: Finding): string => `${list(finding.units)}: ${findingText(finding)}`;
+function manual(checkpoint: Checkpoint): string[] {
+  return manualTasks(checkpoint).flatMap(({ unit, n, text, instructions }) => [
+    `${oneLine(unit)} task ${n}: ${oneLine(text, 1000)}`,
+    ...instructions.flatMap((one) => indent(quoted(one))),
+  ]);
+}
+
+/** What passed its gates, yet a person should look at. A feature's ending lists its own. */
+export function reviewPassages({ plans, feature }: RunSummary): Message[] {
+  if (feature) return [];
+  const jobs = plans.flatMap((plan) => withEarlierJobs(plan).jobs).filter(({ outcome }) => outcome === 'passed');
+  return toReview({ jobs });
+}
+
+function toReview(plan: Pick<PlanSummary, 'jobs'>): Message[] {
   const unverified = unverifiedOf(plan).flatMap(({ unit, subject, n, text, evidence }) => [
     `${oneLine(unit)} ${subject} ${n}: ${oneLine(text, 500)}`,
     `  To decide it: ${oneLine(evidence, 500)}`,
   ]);
   return [
-    ...proofSection(plan.jobs),
     ...section('warn', 'UNVERIFIED', unverified),
-    ...section('warn', 'Changed outside a Module column', notes.filter(isOutOfScope).map(line)),
-    ...section('heading', 'Remarks', unique(notes.filter((note) => !isOutOfScope(note)).map(line))),
+    ...section('warn', 'Changed outside a Module column', notesOf(plan).filter(isOutOfScope).map(noteLine)),
+  ];
+}
+
+function doubts(plan: PlanSummary): Message[] {
+  const remarks = notesOf(plan).filter((note) => !isOutOfScope(note));
+  return [
+    ...proofSection(plan.jobs),
+    ...toReview(plan),
+    ...section('heading', 'Remarks', unique(remarks.map(noteLine))),
     ...flakySection(plan.flaky),
-    ...section('warn', 'Excused', findings.flatMap(excusedLines)),
+    ...section('warn', 'Excused', findingsOf(plan).flatMap(excusedLines)),
     ...section('warn', 'Skipped', skipped(plan)),
   ];
+}
+
+/** The findings that failed nothing. That no check ran is told under Skipped. */
+function notesOf(plan: Pick<PlanSummary, 'jobs'>): Finding[] {
+  return findingsOf(plan).filter(({ excused, blocking, kind }) => !excused && !blocking && kind !== 'no-checks');
+}
+
+function noteLine(finding: Finding): string {
+  return `${list(finding.units)}: ${findingText(finding)}`;
 }
 
 export function excusedLines(finding: Finding): string[] {

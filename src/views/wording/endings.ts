@@ -1,4 +1,5 @@
 import type { Ending, EndingOf } from '../../model/endings.ts';
+import { hasFlag } from '../../state/resume-command.ts';
 import { leftOutIn, type RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { featureEnding } from '../feature/ending.ts';
@@ -6,10 +7,11 @@ import { count, list } from '../format.ts';
 import { draftEnding } from '../start/draft.ts';
 import { stepsEnding } from '../steps/wording.ts';
 import { failurePassages } from './failures.ts';
+import { goOn } from './go-on.ts';
 import { withOpenUnits } from './isolated.ts';
 import { leftOutPassages } from './left-out.ts';
 import { parkedDetail, recoverCommand } from './parked.ts';
-import { type Message, passage } from './passage.ts';
+import { type Message, type NextStep, passage } from './passage.ts';
 import { pausePassages } from './pauses.ts';
 import { pullRequestPassages } from './pull-request.ts';
 import { undoPassage } from './undo.ts';
@@ -36,13 +38,12 @@ function causePassages(ending: Ending, summary: RunSummary): Message[] {
   switch (ending.kind) {
     case 'tests-red':
       return [
-        passage('bad', `✗ ${count(ending.tests.length, 'test')} written first did not pass by the end of the phase.`, [
-          'Make them pass, or add a task that does, and run again.',
-        ]),
+        passage('bad', `✗ ${count(ending.tests.length, 'test')} written first did not pass by the end of the phase.`),
+        ...goOn(summary, 'Make them pass, or add a task that does, and run again:'),
       ];
     case 'done':
       if (summary.report?.forYou?.length) return [ONLY_MANUAL_LEFT];
-      return [passage('good', '✓ Done.', nextCommand(summary))];
+      return [withNextPhase('✓ Done.', summary)];
     case 'nothing-open':
       if (summary.report?.forYou?.length) return [ONLY_MANUAL_LEFT];
       if (layout === 'phases')
@@ -51,7 +52,7 @@ function causePassages(ending: Ending, summary: RunSummary): Message[] {
             '--finalize judges its acceptance criteria again.',
           ]),
         ];
-      return [passage('good', '✓ Nothing to do: no task is open.', nextCommand(summary))];
+      return [withNextPhase('✓ Nothing to do: no task is open.', summary)];
     case 'abandoned':
       if (ending.isolated) return [abandonedIsolated(ending, summary)];
       return [
@@ -102,19 +103,24 @@ function abandonedIsolated({ units, isolated, queue = false }: EndingOf<'abandon
   ]);
 }
 
-/** Whether the ending leaves nothing of its own plan or command to go on with. */
-export function namesNoCommand(ending: Ending, summary: RunSummary): boolean {
-  if (ending.kind === 'done' || ending.kind === 'nothing-open') return nextCommand(summary).length === 0;
-  return ending.kind === 'abandoned' || ending.kind === 'undone' || (ending.kind === 'finalized' && ending.completed);
+/** The command that builds a phase with this run's flags. */
+export function phaseCommand(phase: number, { flags }: Pick<RunSummary, 'flags'>): string {
+  return `phase-run ${phase}${flags ? ` ${plain(flags)}` : ''}`;
 }
 
-function nextCommand({ plans, flags }: RunSummary): string[] {
-  const same = flags ? ` ${plain(flags)}` : '';
-  const checkpoint = plans.at(-1)?.checkpoint;
-  if (!checkpoint) return [];
+/** A good ending, with the phase that there is to build now. */
+function withNextPhase(head: string, summary: RunSummary): Message {
+  const step = nextPhase(summary);
+  return step ? { ...passage('good', head, [`${step.lead} ${step.command}`]), step } : passage('good', head);
+}
+
+function nextPhase(summary: RunSummary): NextStep | undefined {
+  const checkpoint = summary.plans.at(-1)?.checkpoint;
+  if (!checkpoint) return undefined;
   const { plan, units, next } = checkpoint;
-  if (plan.phase !== undefined && units.some((unit) => unit.state === 'open')) {
-    return [`To run the rest of the phase: phase-run ${plan.phase}${same}`];
-  }
-  return next ? [`To start the next phase: phase-run ${next.phase}${same}`] : [];
+  if (plan.phase !== undefined && units.some((unit) => unit.state === 'open'))
+    return { lead: 'To run the rest of the phase:', command: phaseCommand(plan.phase, summary) };
+  // The next phase cannot see a worktree's work before it is merged.
+  if (!next || hasFlag(summary.command?.argv ?? [], '--worktree')) return undefined;
+  return { lead: 'To start the next phase:', command: phaseCommand(next.phase, summary) };
 }

@@ -6,7 +6,7 @@ import { count, list, quoted } from '../format.ts';
 import { problemText } from '../problems.ts';
 import { draftFailure } from '../start/draft.ts';
 import { agentHeadline, agentLines, blockedLines, escalationLines, failedCheckLines, otherAgent } from './causes.ts';
-import { abandonChoice, type Choice, goOn } from './go-on.ts';
+import { abandonChoice, type Choice, goOn, offer } from './go-on.ts';
 import { GATE_NAMES } from './names.ts';
 import { parkedLines, parkFailedPassage, RETRY_PARKED } from './parked.ts';
 import { type Message, passage, section } from './passage.ts';
@@ -90,11 +90,15 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
       return [...parkedPassages(ending, summary), ...afterParking(ending, summary)];
     case 'park-failed':
       return [parkFailedPassage(ending), ...goOn(summary, 'Then run:', [abandonChoice(summary)])];
-    case 'skipped':
+    case 'skipped': {
+      const isRedo = summary.plans.some(({ schedule }) => schedule?.units.some(({ redo }) => redo));
+      const units = list(ending.units);
       return [
         passage(
           'bad',
-          `✗ You skipped ${list(ending.units)}, so the plan is not built.`,
+          isRedo
+            ? `✗ You skipped the redo of ${units}. Its earlier work stays.`
+            : `✗ You skipped ${units}, so the plan is not built.`,
           parkedLines(
             summary.parked.filter(({ branch, cause }) => branch && wasSkipped(cause)),
             summary.workflow === 'queue',
@@ -102,8 +106,9 @@ export function failurePassages(ending: Failure, summary: RunSummary): Message[]
             Boolean(summary.isolated),
           ),
         ),
-        ...goOn(summary, 'To resume:'),
+        ...(isRedo ? offer(summary, 'To try it again:') : goOn(summary, 'To resume:')),
       ];
+    }
     case 'sync-failed':
       return [
         passage(

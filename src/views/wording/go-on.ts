@@ -2,7 +2,7 @@ import { abandonCommand, commandText, withoutFlag } from '../../state/resume-com
 import type { RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { table } from '../format.ts';
-import { type Message, passage, section } from './passage.ts';
+import { type Message, section, stepMessage } from './passage.ts';
 import { wordsOf } from './workflows.ts';
 
 export type Choice = [how: string, effect: string];
@@ -11,8 +11,13 @@ export type Choice = [how: string, effect: string];
 export function goOn({ command }: Pick<RunSummary, 'command'>, lead: string, choices: Choice[] = []): Message[] {
   return [
     ...section('heading', 'Choices', table(choices)),
-    ...(command ? [passage('heading', lead, [plain(commandText(command))])] : []),
+    ...(command ? [stepMessage({ lead, command: plain(commandText(command)) })] : []),
   ];
+}
+
+/** A command that the user may want, though nothing waits for it. */
+export function offer({ command }: Pick<RunSummary, 'command'>, lead: string): Message[] {
+  return section('heading', lead, command ? [plain(commandText(command))] : []);
 }
 
 /** The run's command, less the flag that held it back. */

@@ -4,7 +4,6 @@ import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list } from '../format.ts';
 import { findingText } from './causes.ts';
 import { excusedLines } from './checkpoint.ts';
-import { endingPassages } from './endings.ts';
 import { commitRange, planName } from './names.ts';
 import { parkedDetail, parkedLine, RETRY_PARKED, recoverCommand } from './parked.ts';
 import { type Message, passage, section } from './passage.ts';
@@ -14,7 +13,7 @@ import { usagePassage } from './usage.ts';
 
 type Completed = QueueReport['completed'][number];
 
-/** The morning report. It ends in why the run stopped; of an error it gives only the first line. */
+/** The morning report. The run's ending follows it. An error goes to stderr, so its first line is given here too. */
 export function queueReportPassages(report: QueueReport, summary: RunSummary): Message[] {
   const { completed, parked, skipped, left, stopped = [], followUps, forYou = [], redTests = [], added = [] } = report;
   // The report does not know of a landing that an earlier run began and this one finished.
@@ -65,7 +64,7 @@ export function queueReportPassages(report: QueueReport, summary: RunSummary): M
       unique(followUps.map(({ unit, text }) => `${oneLine(unit)}: ${oneLine(text, 1000)}`)),
     ),
     usagePassage(summary),
-    ...whyItStopped(summary),
+    ...errorPassages(summary),
   ];
 }
 
@@ -110,9 +109,7 @@ function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans 
   ];
 }
 
-function whyItStopped(summary: RunSummary): Message[] {
-  const { ending } = summary;
-  if (!ending) return [];
-  if (ending.kind !== 'error') return endingPassages(ending, summary);
+function errorPassages({ ending }: RunSummary): Message[] {
+  if (ending?.kind !== 'error') return [];
   return [passage('bad', `✗ Stopped by an error: ${oneLine(ending.problems[0]?.message ?? '', 300)}`)];
 }
