@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const CACHE = join(ROOT, 'node_modules', '.cache');
+export const CACHE = join(ROOT, 'node_modules', '.cache');
 
 /** The path of a program, given its name on PATH or its absolute path. */
 export function findProgram(name) {

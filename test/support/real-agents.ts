@@ -3,10 +3,11 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { installAgentClis } from '../../.ci/agent-clis.mjs';
+import { CACHE } from '../../.ci/install.mjs';
 import { findProgram } from '../../src/system/programs.ts';
 import { startModelServer } from './model-server.ts';
 import type { Rig } from './rig.ts';
-import { writeFiles } from './scratch.ts';
+import { quote, writeFiles } from './scratch.ts';
 
 export type Cli = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot';
 
@@ -24,10 +25,23 @@ export async function agentEnv(dir: string, urls: Partial<Record<Cli, string>>, 
   for (const [name, path] of [['node', process.execPath], ...TOOLS]) symlinkSync(path, join(tools, name));
   const env = { HOME: home, PATH: `${bin}:${tools}`, SHELL: join(tools, 'bash'), TMPDIR: tmp };
   for (const [cli, url] of Object.entries(urls)) {
-    symlinkSync(join(await installAgentClis(), cli), join(bin, cli));
+    writeFiles(bin, { [cli]: launcher(cli, join(await installAgentClis(), cli)) });
     Object.assign(env, SETTINGS[cli]({ url, home, tmp }));
   }
   return env;
+}
+
+/** The script that starts a CLI. Some take seconds to say their version, so each is asked once in a test run. */
+function launcher(cli: string, program: string) {
+  // A call is over before optimised code has paid for itself. Gemini passes these flags on when it restarts itself.
+  const node = 'node --no-opt --min-semi-space-size=64 --max-semi-space-size=64';
+  const start = cli === 'gemini' ? `${node} ${quote(program)}` : quote(program);
+  const answer = quote(join(process.env.TEST_BUILD as string, `${cli}.version`));
+  return `#!/bin/sh
+[ "$*" = --version ] || exec ${start} "$@"
+[ -s ${answer} ] || ${start} --version >> ${answer} || exit
+exec cat ${answer}
+`;
 }
 
 export function claudeEnv(dir: string, url: string) {
@@ -102,13 +116,25 @@ const SETTINGS = {
         },
       },
     };
-    writeFiles(home, { '.config/opencode/opencode.json': JSON.stringify(config) });
+    // As after its first start: without these, each start loads npm and tries to install the plugin library.
+    const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
+    writeFiles(join(home, '.config/opencode'), {
+      'opencode.json': JSON.stringify(config),
+      'package-lock.json': JSON.stringify(lock),
+      'node_modules/.keep': '',
+      'no-models.json': '{}',
+    });
     return {
+      // In place of its catalogue of thousands of models, which it would work through at each start.
+      OPENCODE_MODELS_PATH: join(home, '.config/opencode/no-models.json'),
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
       OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
       npm_config_offline: 'true',
+      // OpenCode runs on Bun. As for Gemini, its last compiler tier and parallel garbage collection cost more than they save.
+      BUN_JSC_useFTLJIT: '0',
+      BUN_JSC_numberOfGCMarkers: '1',
     };
   },
   copilot: ({ url }) => ({
