@@ -40,6 +40,12 @@ export async function secretFindings(files: FileChange[], ownership: Ownership):
   return [...findings.values()];
 }
 
+/** Whether the text holds a credential, new or old. */
+export async function holdsCredential(path: string, text: string): Promise<boolean> {
+  const scan = await scanner();
+  return (await scan(path, text)).length > 0;
+}
+
 /** The credentials that a commit adds. A merge adds only what none of its parents had. */
 export async function credentialsAddedBy(repo: Repo, commit: string, parents: string[]): Promise<Finding[]> {
   const nobody = new Ownership([], repo.root, repo.root);

@@ -131,6 +131,21 @@ test("a phase file's sprints are the groups, and none of its other text is left 
   expect((await rig.cli('render', '--extract', 'out/page.html')).stdout).toBe(rig.read('Phase-4-Work.md'));
 });
 
+test('a number names a phase, whose commands are shown as written', async () => {
+  const commands = ['npx jest src/__tests__/a.js', "grep -c '<br>\\.' *a*.txt | wc -l", 'make __all__'];
+  const extra = `### Verification\n- cli: ${commands[0]}\n- **cli:** ${commands[1]} (optional)\n- cli:\n  - ${commands[2]}`;
+  const rig = new Rig({ phases: { 3: [{ id: '3.1', extra }] }, files: { 'src/a.js': '' } });
+  rig.cwd = rig.path('src');
+
+  expect(await rig.cli('render', '3')).toExit(0);
+
+  const page = rig.read('docs/phases/Phase-3-Work.html');
+  for (const command of commands) expect(page).toContain(`<code>${command.replace('<br>', '&lt;br&gt;')}</code>`);
+  const missing = await rig.cli('render', '4');
+  expect(missing).toExit(2);
+  expect(missing.stderr).toMatch(/no file for phase 4.*Phases found: 3/s);
+});
+
 const AWKWARD = `\ufeff${PLAN}\n\`</script></template>\` é \u001b[31m\n\n<!-- open`.replaceAll('\n', '\r\n');
 
 test.each([
@@ -236,6 +251,10 @@ test.each([
     '| a |\n|---|\n| `b|c` |',
     '<div class="table"><table><thead><tr><th>a</th></tr></thead><tbody><tr><td><code>b|c</code></td></tr></tbody></table></div>',
   ],
+  ['~~a~~ b<br>c<BR/>d<!-- e --> `<br><!-- f -->`', '<p><s>a</s> b<br>c<br>d <code>&lt;br&gt;&lt;!-- f --&gt;</code></p>'],
+  ['<!-- a\n\nb -->\n\n<!-- c --> **d** <i>', '<p><strong>d</strong> <span class="raw">&lt;i&gt;</span></p>'],
+  ['a <br onclick=b> <!-- c', '<p>a <span class="raw">&lt;br onclick=b&gt;</span> &lt;!-- c</p>'],
+  ['a/__b__/c.js __init__.py d/*/e/*.ts __f__ **g/**.', '<p>a/__b__/c.js __init__.py d/*/e/*.ts <strong>f</strong> <strong>g/</strong>.</p>'],
   ['# a\n## b', '<h3>a</h3><h4>b</h4>'],
 ])('the markdown %j is safe HTML', (text, expected) => {
   expect(markdown(text).markup.replaceAll('\n', '')).toBe(expected);

@@ -243,6 +243,6 @@ test('a file in which the gate found a secret is left out of the diff', async ()
 
   const page = await (await fetch(`${(await rig.watch()).url}?unit=4.1`)).text();
   expect(page).toContain('a secret was found there: src/4.1/key.js');
-  expect(page).toContain('<ins>+work of 4.1, task 1</ins>');
+  expect(page).toContain('<ins>work of 4.1, task 1</ins>');
   expect(page).not.toContain(key);
 });

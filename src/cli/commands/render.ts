@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { decode, readPlanBytes } from '../../plans/document.ts';
 import { isFeatureOwn, isFeaturePath } from '../../plans/feature/format.ts';
 import { sourceFor } from '../../plans/formats.ts';
-import { phaseNumberOf } from '../../plans/phase/find.ts';
+import { findPhaseFile, phaseNumberOf } from '../../plans/phase/find.ts';
 import { parsePhase } from '../../plans/phase/read.ts';
 import { readablePlan } from '../../plans/source.ts';
 import { isStepPlan, readStepFile } from '../../plans/steps/read.ts';
@@ -14,13 +14,14 @@ import { stepOutline } from '../../views/render/from-steps.ts';
 import type { Outline } from '../../views/render/outline.ts';
 import { extractPlan, isPlanPage } from '../../views/render/payload.ts';
 import { planPage } from '../../views/render/plan-page.ts';
+import { locateForReading } from '../location.ts';
 import { unlessPage, writeOutput } from '../output.ts';
 
 const MAX_PAGE_BYTES = 256 * 1024 * 1024;
 
 /** Writes a plan as a page, or with `extract` gives back the plan that a page carries. */
 export async function render(file: string, flags: { output?: string; extract?: boolean }): Promise<number> {
-  const path = resolve(file);
+  const path = flags.extract ? resolve(file) : await planPath(file);
   const content = flags.extract ? extractPlan(readPage(path), path) : pageOf(path);
   const name = flags.output ?? (flags.extract ? '-' : `${path.replace(/\.(?:md|markdown)$/i, '')}.html`);
   const refusal = (old: Buffer, target: string): string | undefined => {
@@ -35,6 +36,13 @@ export async function render(file: string, flags: { output?: string; extract?: b
   const written = writeOutput(content, { name, flag: '-o', what: 'the file', refusal });
   if (written) process.stdout.write(`${shownPath(written, process.cwd())}\n`);
   return 0;
+}
+
+/** A number names a phase, unless a file has that name. */
+async function planPath(name: string): Promise<string> {
+  if (!/^\d{1,9}$/.test(name) || statSync(name, { throwIfNoEntry: false })?.isFile()) return resolve(name);
+  const { project } = await locateForReading();
+  return findPhaseFile(project.workspaceRoot, Number(name));
 }
 
 function pageOf(path: string): Buffer {

@@ -9,7 +9,7 @@ import { buildReport, reportJson, reportPassages, runsAfter } from '../../views/
 import type { Present } from '../../views/status/present.ts';
 import { treeName } from '../../views/status/recorded.ts';
 import { createScreen } from '../../views/terminal/screen.ts';
-import { locateForReading } from '../location.ts';
+import { type Location, locateForReading } from '../location.ts';
 import { unlessPage, writeOutput } from '../output.ts';
 import { readPresent } from '../present.ts';
 import { bodyFor } from './pr.ts';
@@ -29,7 +29,7 @@ export async function report(flags: { markdown?: boolean; html?: string; json?: 
   const over = runs.findLast(({ state, entries }) => state !== 'live' && isBuilding(entries));
   const run = over ?? runs.at(-1) ?? refuse('No run has done any work here yet');
   const present = await readPresent(location);
-  if (flags.html !== undefined) await writePage(flags.html, run, present);
+  if (flags.html !== undefined) await writePage(flags.html, location, run, present);
   else if (flags.markdown) {
     const built = buildReport(run, runs, present);
     // The body does not tell how the run ended, or what to do next. The two may be pasted into a pull request together.
@@ -45,12 +45,15 @@ function refuse(cause: string): never {
   throw new UserError('usage', { message: `${cause}, so there is no report.`, hint });
 }
 
-async function writePage(name: string, run: RecordedRun, present: Present): Promise<void> {
+async function writePage(name: string, { repo, project }: Location, run: RecordedRun, present: Present): Promise<void> {
   const { htmlReport } = await import('../../views/web/report.ts');
+  const { patchesOf } = await import('../../views/web/patches.ts');
+  const earlier = run.tree.entries.slice(0, run.tree.entries.indexOf(run.started));
   const page = htmlReport(run.entries, {
     resume: resumeCommand(run),
     live: run.state === 'live',
-    earlier: run.tree.entries.slice(0, run.tree.entries.indexOf(run.started)),
+    earlier,
+    patches: repo ? await patchesOf(run.entries, earlier, run.tree.root, { repo, project }) : undefined,
     later: runsAfter(run),
     present,
   });

@@ -54,7 +54,7 @@ export function declareStart(program: Command): void {
   program
     .command('render')
     .description('draw a step plan or a phase file as one HTML page')
-    .argument('<file>', 'the plan; or with --extract, the page')
+    .argument('<file>', 'the plan, or the number of a phase; with --extract, the page')
     .option('-o, --output <file>', 'where to write it; - is stdout (default: beside the plan)')
     .option('--extract', 'print the markdown that a page was made from')
     .action(lazyAction(async () => (await import('../commands/render.ts')).render));

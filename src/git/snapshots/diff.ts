@@ -37,27 +37,31 @@ export async function writePatch(
   file: string,
   form: 'patch' | 'stat' = 'patch',
 ): Promise<void> {
+  const large = await largeChanges(repo, range, new Set(excluded));
+  const leftOut = [...excluded, ...large.map(({ path }) => path)];
+  await writeDiff(repo, range, leftOut, file, form === 'stat' ? ['--stat=160'] : ['-p', '-U3']);
+  for (const change of large) appendFileSync(file, largeChangeText(change, form));
+}
+
+/** Writes what `git diff-tree` prints with the flags of this `format`. */
+export async function writeDiff(
+  repo: Repo,
+  range: [string, string],
+  excluded: string[],
+  file: string,
+  format: string[],
+): Promise<void> {
   // Git runs in an empty folder with no index, so an agent's .gitattributes cannot hide a source file by marking it binary.
   const empty = `${file}.empty`;
   mkdirSync(empty, { recursive: true });
-  const flags = [
-    '-r',
-    ...(form === 'stat' ? ['--stat=160'] : ['-p', '-U3']),
-    '-M',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-color',
-    '--ignore-submodules=none',
-  ];
-  const large = await largeChanges(repo, range, new Set(excluded));
-  const paths = [...excluded, ...large.map(({ path }) => path)].map((path) => `:(exclude,literal,top)${path}`);
+  const flags = ['-r', ...format, '-M', '--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'];
+  const paths = excluded.map((path) => `:(exclude,literal,top)${path}`);
   await directGit(empty, ['diff-tree', ...flags, ...range, '--', ...paths], {
     index: join(empty, 'index'),
     env: { GIT_DIR: repo.gitDir, GIT_WORK_TREE: empty },
     outputFile: file,
   });
   rmSync(empty, { recursive: true });
-  for (const change of large) appendFileSync(file, largeChangeText(change, form));
 }
 
 interface LargeChange {
@@ -66,7 +70,7 @@ interface LargeChange {
   sizes: (number | null)[];
 }
 
-async function largeChanges(repo: Repo, range: [string, string], excluded: Set<string>): Promise<LargeChange[]> {
+export async function largeChanges(repo: Repo, range: [string, string], excluded: Set<string>): Promise<LargeChange[]> {
   const changes = (await listChanges(repo, ...range)).filter(({ path }) => !excluded.has(path));
   const ids = changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
   const sizeOf = new Map((await fileSizes(repo, ids)).map((size, at) => [ids[at], size]));

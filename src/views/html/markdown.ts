@@ -1,4 +1,5 @@
-import MarkdownIt, { type Token } from 'markdown-it';
+import MarkdownIt, { type StateInline, type Token } from 'markdown-it';
+import { withoutComments } from '../../plans/inline.ts';
 import { splitLines } from '../../plans/lines.ts';
 import { type Row, splitRow, startTable } from '../../plans/table.ts';
 import { plain } from '../../system/text.ts';
@@ -7,20 +8,33 @@ import { type Content, Html, html, link, safeTarget } from './html.ts';
 const MAX_MARKS = 2000;
 const CHECKBOX = /^\[([ xX])\]\s+/;
 
-const parser = new MarkdownIt('commonmark', { linkify: true, xhtmlOut: false }).enable('linkify');
+const LINE_BREAK = /^<br\s*\/?>/i;
+/** Marks that belong to a path: `src/__tests__`, `__init__.py`, and a glob's asterisks. */
+const PATH_MARKS = /(?<=\/)(?:_+[a-z\d]+_+(?!\w)|\*+(?=\/|\.\w))|_+[a-z\d]+_+(?=\/|\.\w)/iy;
+
+/** Which links are kept. The others become their labels. */
+type Links = 'all' | 'absolute' | 'none';
+
+const parser = new MarkdownIt('commonmark', { linkify: true, xhtmlOut: false }).enable(['linkify', 'strikethrough']);
 // It drops what is nested deeper than this, so the limit is above anything that passes `isTooTangled`.
 Object.assign(parser.options, { maxNesting: 500 });
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false }).add('mailto:', null);
 // `secureLinks` checks every address as it was written.
 Object.assign(parser, { validateLink: () => true, normalizeLink: String, normalizeLinkText: String });
-parser.core.ruler.push('secure_links', ({ tokens }) => secureLinks(tokens.flatMap(({ children }) => children ?? [])));
+parser.core.ruler.push('secure_links', ({ tokens, env }) =>
+  secureLinks(
+    tokens.flatMap(({ children }) => children ?? []),
+    env.links ?? 'all',
+  ),
+);
+parser.inline.ruler.before('emphasis', 'path_marks', pathMarks);
 
 const raw = ({ content }: Token): Html => html`<span class="raw">${content.trimEnd()}</span>`;
 const codeBlock = ({ content }: Token): Html => html`<pre><code>${content.replace(/\n$/, '')}</code></pre>\n`;
 const RENDERERS: Record<string, (token: Token) => Html> = {
   text: ({ content }) => html`${content}`,
-  html_inline: raw,
-  html_block: raw,
+  html_inline: inlineHtml,
+  html_block: blockHtml,
   fence: codeBlock,
   code_block: codeBlock,
   replaced: ({ meta }) => meta,
@@ -29,7 +43,7 @@ for (const [type, render] of Object.entries(RENDERERS)) {
   parser.renderer.rules[type] = (tokens, at) => render(tokens[at] as Token).markup;
 }
 
-/** Markdown as blocks that load and run nothing: raw HTML is text, an image is a link. Headings start at level `top`. */
+/** Markdown as blocks that load and run nothing: an image is a link, and HTML other than `<br>` and comments is text. Headings start at level `top`. */
 export function markdown(text: string, top = 3): Html {
   const source = plain(text);
   if (isTooTangled(source)) return html`<pre>${source}</pre>`;
@@ -49,9 +63,11 @@ export function markdown(text: string, top = 3): Html {
 }
 
 /** One line's worth of markdown, with no paragraph around it. What would start a block is text. */
-export function inlineMarkdown(text: string): Html {
+export function inlineMarkdown(text: string, links: Links = 'all'): Html {
   const source = plain(text).trim();
-  return isTooTangled(source) ? html`${source}` : new Html(parser.renderInline(source.replace(/\s*\n\s*/g, ' ')));
+  return isTooTangled(source)
+    ? html`${source}`
+    : new Html(parser.renderInline(source.replace(/\s*\n\s*/g, ' '), { links }));
 }
 
 /** A box that is ticked or empty. */
@@ -67,16 +83,39 @@ function isTooTangled(source: string): boolean {
     .some((part) => part.split(/[*_[\]]/).length > MAX_MARKS * 2);
 }
 
+function inlineHtml(token: Token): Html {
+  if (token.content.startsWith('<!--')) return html``;
+  return LINE_BREAK.test(token.content) ? html`<br>` : raw(token);
+}
+
+/** A comment or a `<br>` at the start of a line makes HTML of the text after it too. */
+function blockHtml(token: Token): Html {
+  const text = withoutComments(token.content).trim();
+  if (text === token.content.trim() && !LINE_BREAK.test(text)) return raw(token);
+  return html`${text && html`<p>${inlineMarkdown(text)}</p>\n`}`;
+}
+
+/** Takes the marks of a path as text, before they can be read as emphasis. */
+function pathMarks(state: StateInline, silent: boolean): boolean {
+  PATH_MARKS.lastIndex = state.pos;
+  const [marks] = PATH_MARKS.exec(state.src) ?? [];
+  if (!marks || state.pos + marks.length > state.posMax) return false;
+  if (!silent) state.pending += marks;
+  state.pos += marks.length;
+  return true;
+}
+
 function replace(token: Token, content: Content): void {
   Object.assign(token, { type: 'replaced', meta: html`${content}` });
 }
 
 /** A link with an unsafe target becomes its label, and an image becomes a link. */
-function secureLinks(tokens: Token[]): void {
+function secureLinks(tokens: Token[], links: Links): void {
+  const kept = (url: string): string => (links === 'all' || (links === 'absolute' && URL.canParse(url)) ? url : '');
   let open: Token | undefined;
   for (const token of tokens) {
     if (token.type === 'link_open') {
-      const href = safeTarget(token.attrGet('href') ?? '');
+      const href = safeTarget(kept(token.attrGet('href') ?? ''));
       token.attrs = Object.entries({ href: href ?? '', rel: 'noreferrer' });
       token.hidden = !href;
       open = token;
@@ -86,7 +125,7 @@ function secureLinks(tokens: Token[]): void {
     } else if (token.type === 'image') {
       const url = token.attrGet('src') ?? '';
       const alt = parser.renderer.renderInlineAsText(token.children ?? [], parser.options, {});
-      replace(token, link(open ? '' : url, `Image: ${alt || url}`));
+      replace(token, link(open ? '' : kept(url), `Image: ${alt || url}`));
     }
   }
 }

@@ -1,4 +1,4 @@
-import { isToDo, unitState } from '../../model/unit.ts';
+import { type Check, isToDo, unitState } from '../../model/unit.ts';
 import { bareText, isPlaceholder } from '../../plans/inline.ts';
 import { type Line, splitLines } from '../../plans/lines.ts';
 import { type Block, headingText } from '../../plans/markdown.ts';
@@ -7,6 +7,7 @@ import type { PhaseFile } from '../../plans/phase/read.ts';
 import { sectionKind } from '../../plans/phase/sections.ts';
 import type { Sprint } from '../../plans/phase/sprint.ts';
 import type { TaskRow } from '../../plans/phase/tasks.ts';
+import { code } from '../markdown.ts';
 import type { Card, Group, Outline, Section } from './outline.ts';
 
 /** Sprints are the groups and tasks the cards. All the other text is shown as it was written. */
@@ -94,10 +95,20 @@ function sprintGroup({ unit, rows, source, start, end }: Sprint, blocks: Block[]
   return {
     label,
     name: unit.title || label,
-    intro: left(lines.slice(0, firstTask)),
+    intro: withCommandsAsCode(left(lines.slice(0, firstTask)), unit.checks),
     cards,
-    rest: left(lines.slice(firstTask)),
+    rest: withCommandsAsCode(left(lines.slice(firstTask)), unit.checks),
   };
+}
+
+/** Read as markdown, a `cli:` command with no backticks would lose its asterisks, underscores and backslashes. */
+function withCommandsAsCode(text: string, checks: Check[]): string {
+  return checks.reduce((marked, { command }) => {
+    const words = command.split(/\s+/).map((word) => word.replace(/\W/g, '\\$&'));
+    const start = String.raw`(?<=\bcli\b[^:|\n]{0,16}[:|][*_]{0,2} {0,40}|^ {1,40}[-*+] )`;
+    const end = String.raw`(?=[ \t]*(?:$|\|[ \t]*$|<!--|[*_]{0,2}\(optional\)))`;
+    return marked.replace(new RegExp(start + words.join('\\s+') + end, 'gim'), () => code(command));
+  }, text);
 }
 
 /** The page draws its own lines between sections. */

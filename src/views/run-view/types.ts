@@ -1,5 +1,6 @@
 import type { AgentFailure, Claim, GateResult, Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
+import type { PastJob } from '../../state/history.ts';
 import type { JobState } from '../../state/job-state.ts';
 import type { CallSummary } from '../../state/operations.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
@@ -54,6 +55,8 @@ export interface UnitView extends Pick<UnitJson, 'id' | 'title' | 'tasks' | 'cri
   unproven?: boolean;
   /** Its latest job. */
   job?: JobState;
+  /** That job as it stood when this unit was parked. The rest of a wave goes on without the parked work. */
+  parkedJob?: PastJob;
 }
 
 export interface Span {

@@ -4,6 +4,7 @@ import type { Schedule } from '../../model/plan-reports.ts';
 import { type AgentFailure, countsAsCall, type GateResult, type Role } from '../../model/records.ts';
 import type { UnitJson } from '../../model/unit.ts';
 import { ACCEPTANCE } from '../../plans/steps/step-plan.ts';
+import { pastJob } from '../../state/history.ts';
 import type { JobState } from '../../state/job-state.ts';
 import { countedAttempt } from '../../state/operations.ts';
 import { FAILURE_WORDS } from '../wording/causes.ts';
@@ -30,7 +31,7 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
     case 'wave.opened':
     case 'wave.resumed':
       runView.opened.push({ index: entry.index, units: Object.keys(entry.units) });
-      for (const unit of members(runView, entry)) Object.assign(unit, { job, stage: 'waiting' });
+      for (const unit of members(runView, entry)) Object.assign(unit, { job, parkedJob: undefined, stage: 'waiting' });
       break;
     case 'landing.resumed':
       runView.opened.push({ index: 0, units: entry.units });
@@ -135,6 +136,10 @@ export function foldUnits(runView: RunView, entry: Entry, at: number, job?: JobS
       break;
     case 'sync.failed':
       set(runView, entry.units, 'failed');
+      break;
+    case 'park.started':
+      for (const id of Object.keys(entry.parked.units))
+        unitOf(runView, id).parkedJob = job && pastJob(job, 'parked', entry.tree);
       break;
     case 'park.finished':
       for (const id of Object.keys(entry.parked.units)) {

@@ -1,56 +1,92 @@
+import type { DiffLine } from '../../git/snapshots/file-diffs.ts';
+import { digest } from '../../system/hash.ts';
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { count, list } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import type { UnitView } from '../run-view/types.ts';
+import { citedNumber, isChanged, type Patch, type ShownFile } from './shown-files.ts';
 
-/** The start of a unit's patch, or why there is none. */
-export type Patch =
-  { text: string; cut: boolean; shared: { path: string; with: string[] }[]; withheld: string[] } | { problem: string };
-
-const MAX_LINES = 2000;
 const MAX_WIDTH = 1000;
 /** A longer file starts folded. */
-const OPEN_LINES = 150;
+const OPEN_LINES = 300;
+const OPAQUE = { binary: 'This is a binary file.', 'too-large': 'This file is too large to compare.' };
 
-export function diffView(patch: Patch, unit: UnitView): Content {
-  if ('problem' in patch) return html`<p class="note">${patch.problem}</p>`;
-  // Splitting first keeps a carriage return in a file from starting a line of the patch.
-  const all = patch.text.split('\n').slice(0, -1);
-  const files: string[][] = [];
-  for (const line of all.slice(0, MAX_LINES)) {
-    if (line.startsWith('diff --git ')) files.push([]);
-    files.at(-1)?.push(line);
-  }
-  const cut = patch.cut || all.length > MAX_LINES;
-  const notes = [
-    files.length + patch.withheld.length === 0 && 'No change is recorded. One shows here once a gate has looked at it.',
-    patch.withheld.length > 0 && `Not shown, since a secret was found there: ${list(patch.withheld)}.`,
-    ...patch.shared.slice(0, 10).map(({ path, with: others }) => `${oneLine(path)} is shared with ${list(others)}.`),
-  ];
+/** The id of a file's content in the panel `id`, or of a cited line. A browser unfolds the file to reach either. */
+export function anchorOf(id: string, { path }: ShownFile, line?: number): string {
+  return `${id}-${digest(path).slice(0, 10)}${line ? `-L${line}` : ''}`;
+}
+
+export function diffView(patch: Patch, unit: UnitView, id: string): Content {
+  if ('problem' in patch) return note(patch.problem);
+  const { files, withheld, shared } = patch;
+  const changed = files.filter(({ status }) => status !== 'unchanged');
+  const cited = files.filter(({ status }) => status === 'unchanged');
+  const sum = (side: 'added' | 'removed'): number => changed.reduce((total, file) => total + file[side], 0);
   return [
-    notes.map((note) => note && html`<p class="note">${note}</p>`),
-    files.map((lines) => file(lines, cut && lines === files.at(-1))),
-    cut &&
-      html`<p class="note">The diff is cut short here. <code>phase-run diff ${shellQuote(unit.id)}</code> prints all of it.</p>`,
+    changed.length > 0
+      ? note(html`${count(changed.length, 'file')} ${counts(sum('added'), sum('removed'))}`)
+      : withheld.length === 0 && note('No change is recorded. One shows here once a gate has looked at it.'),
+    withheld.length > 0 && note(`Not shown, since a secret was found there: ${list(withheld)}.`),
+    shared.slice(0, 10).map(({ path, with: others }) => note(`${oneLine(path)} is shared with ${list(others)}.`)),
+    changed.map((file) => fileView(file, unit, id)),
+    cited.length > 0 && html`<h4>Cited, but not changed by this unit</h4>`,
+    cited.map((file) => fileView(file, unit, id)),
   ];
 }
 
-function file(lines: string[], cut: boolean): Html {
-  const start = lines.findIndex((line) => line.startsWith('@@'));
-  const [header, body] = start < 0 ? [lines, lines.slice(1)] : [lines.slice(0, start), lines.slice(start)];
-  const name = /^.* "?b\/(.*?)"?$/s.exec(lines[0] ?? '')?.[1] ?? '';
-  const how = header.map((line) => /^(new|deleted) file|^rename (from .*)/.exec(line)).find(Boolean);
-  const [added, removed] = ['+', '-'].map((sign) => body.filter((line) => line.startsWith(sign)).length);
-  const counts = html`<span class="plus">+${added}</span> <span class="minus">−${removed}</span>`;
-  const rows = body.map((line) => {
-    const whole = plain(line).replace(/\n/g, '');
-    const text =
-      whole.length > MAX_WIDTH
-        ? `${whole.slice(0, MAX_WIDTH)}… ${count(whole.length - MAX_WIDTH, 'more character')}`
-        : whole;
-    if (line.startsWith('+')) return html`<ins>${text}</ins>`;
-    if (line.startsWith('-')) return html`<del>${text}</del>`;
-    return html`<span class="${line.startsWith('@@') && 'hunk'}">${text}</span>`;
-  });
-  return html`<details class="file" id="file-${encodeURIComponent(name)}" ${body.length <= OPEN_LINES && 'open'}><summary>${name} <span class="note">${how?.[1] ?? how?.[2]}</span> ${cut ? '(in part)' : counts}</summary><pre>${rows}</pre></details>`;
+function fileView(file: ShownFile, unit: UnitView, id: string): Html {
+  const { path, status, from, modes, opaque, lines, added, removed, generated } = file;
+  const facts = [
+    status === 'added' && 'new',
+    status === 'deleted' && 'deleted',
+    from && `renamed from ${shownName(from)}`,
+    modes && `mode ${modes[0]} → ${modes[1]}`,
+    opaque === 'binary' && 'binary',
+    generated && 'generated',
+  ];
+  const missing = added + removed - lines.filter(isChanged).length;
+  const rows = lines.map((line, n) => [gap(line.at - (lines[n - 1]?.at ?? -1) - 1), lineView(line, file, id)]);
+  const body = [
+    lines.length > 0 && html`<div class="code">${rows}${gap(file.total - (lines.at(-1)?.at ?? 0) - 1)}</div>`,
+    opaque ? note(OPAQUE[opaque]) : file.total === 0 && note('No line changed.'),
+    missing > 0 &&
+      note(
+        html`The diff is cut short, by ${count(missing, 'changed line')}. <code>phase-run diff ${shellQuote(unit.id)}</code> prints all of it.`,
+      ),
+  ];
+  const open = !generated && added + removed > 0 && lines.length > 0 && lines.length <= OPEN_LINES;
+  const anchor = anchorOf(id, file);
+  return html`<details class="diff" id="${anchor}-file" ${open && 'open'}><summary><span><span class="path">${shownName(path)}</span> <span class="note">${facts.filter(Boolean).join(' · ')}</span></span>${added + removed > 0 && counts(added, removed)}</summary><div id="${anchor}">${body}</div></details>`;
+}
+
+/** The style sheet draws the numbers and the sign, so that copying lines copies only code. */
+function lineView(line: DiffLine, file: ShownFile, id: string): Html {
+  const whole = plain(line.text).replace(/\n/g, '');
+  const more = whole.length - MAX_WIDTH;
+  const text = more > 0 ? `${whole.slice(0, MAX_WIDTH)}… ${count(more, 'more character')}` : whole;
+  const code = !line.before
+    ? html`<ins>${text}</ins>`
+    : !line.after
+      ? html`<del>${text}</del>`
+      : html`<span>${text}</span>`;
+  const number = citedNumber(file, line);
+  const anchor = number && file.cited.lines.includes(number) ? html` id="${anchorOf(id, file, number)}"` : null;
+  return html`<div${anchor} data-old="${line.before}" data-new="${line.after}">${code}</div>`;
+}
+
+function gap(lines: number): Content {
+  return lines > 0 && html`<p class="gap">⋯ ${count(lines, 'line')}</p>`;
+}
+
+function counts(added: number, removed: number): Html {
+  return html`<span class="counts"><span class="plus">+${added}</span> <span class="minus">−${removed}</span></span>`;
+}
+
+function note(text: Content): Html {
+  return html`<p class="note">${text}</p>`;
+}
+
+/** A control character in a name is spelt out, or two files could look like one. */
+function shownName(path: string): string {
+  return path.replace(/\p{Cc}/gu, (character) => JSON.stringify(character).slice(1, -1));
 }

@@ -3,7 +3,7 @@ import { clock, count, duration, list, ticking } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { spanOf } from '../run-view/spans.ts';
 import type { Span } from '../run-view/types.ts';
-import { iso, leftOut, panel, prose, type Scene, signed } from './scene.ts';
+import { iso, leftOut, panel, planText, prose, type Scene, signed } from './scene.ts';
 
 const MAX_LINES = 60;
 
@@ -61,6 +61,6 @@ function runningItem(key: string, span: Span, scene: Scene): Html {
     .map(({ kind, text }) => html`<li class="${kind === 'tool' && 'tool'}">${oneLine(text, 240)}</li>`);
   return html`<li class="${tone}" id="work-${encodeURIComponent(key)}"><p class="who"><i class="pulse"></i><b>${name}</b><span>${time}</span></p>
 ${facts.length > 0 && html`<p class="note">${facts.join(' · ')}</p>`}
-${task && html`<p class="task">Task ${task.n}: ${prose(oneLine(task.text, 200))}</p>`}
+${task && html`<p class="task">Task ${task.n}: ${planText(oneLine(task.text, 200))}</p>`}
 ${actions.length > 0 && html`<ol class="actions">${actions}</ol>`}</li>`;
 }

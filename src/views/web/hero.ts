@@ -7,7 +7,7 @@ import type { RunView, UnitStage } from '../run-view/types.ts';
 import { manualTasks } from '../wording/checkpoint.ts';
 import { type Message, stepMessage } from '../wording/passage.ts';
 import { wordsOf } from '../wording/workflows.ts';
-import { badge, dayAndTime, prose, type Scene } from './scene.ts';
+import { badge, dayAndTime, planLabel, planText, prose, type Scene } from './scene.ts';
 
 const MAX_SEGMENTS = 40;
 const MAX_ITEMS = 12;
@@ -19,7 +19,7 @@ export function hero(scene: Scene, runStatus: RunStatus): Html {
   const kind = !runView.bare && `${wordsOf(runView.summary.workflow).name} · `;
   return html`<section class="hero ${runStatus.tone}" id="hero">
 <div class="lead"><p class="eyebrow">${badge(runStatus)}<span>${kind}${runView.from > 0 && dayAndTime(runView.from)}</span></p>
-<h1>${titleOf(runView)}</h1><p class="says">${prose(runStatus.says)}</p></div>
+<h1>${planLabel(titleOf(runView))}</h1><p class="says">${prose(runStatus.says)}</p></div>
 <dl class="figures">${figures(scene)}</dl></section>${whatNext(scene, runStatus)}`;
 }
 
@@ -99,7 +99,7 @@ function failedUnits({ runView, unitLink }: Scene): Content {
   const failed = [...runView.units.values()].filter(({ stage }) => FAILED_STAGES.includes(stage));
   const items = failed.map(
     ({ id, name, title, stage }) =>
-      html`<li><a href="${unitLink(id)}">${name}${title && ` — ${title}`}</a>: ${LOOKS[stage].word.toLowerCase()}</li>`,
+      html`<li><a href="${unitLink(id)}">${name}${title && html` — ${planLabel(title)}`}</a>: ${LOOKS[stage].word.toLowerCase()}</li>`,
   );
   return !runView.bare && items.length > 0 && html`<h3>To see what went wrong</h3>${shortList(items)}`;
 }
@@ -107,8 +107,8 @@ function failedUnits({ runView, unitLink }: Scene): Content {
 function tasksForYou({ runView, unitLink }: Scene): Content {
   const tasks = runView.summary.plans.flatMap(({ checkpoint }) => (checkpoint ? manualTasks(checkpoint) : []));
   const items = tasks.map(({ unit, text, instructions }) => {
-    const said = instructions.map((one) => html`<p class="lines note">${prose(one)}</p>`);
-    return html`<li><a href="${unitLink(unit)}">${runView.units.get(unit)?.name ?? unit}</a>: ${prose(text)}${said}</li>`;
+    const said = instructions.map((one) => html`<p class="lines note">${planText(one)}</p>`);
+    return html`<li><a href="${unitLink(unit)}">${runView.units.get(unit)?.name ?? unit}</a>: ${planText(text)}${said}</li>`;
   });
   return items.length > 0 && html`<h3>${count(items.length, 'task')} that only you can do</h3>${shortList(items)}`;
 }

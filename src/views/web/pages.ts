@@ -9,7 +9,7 @@ import { contract } from './feature.ts';
 import { graph } from './graph.ts';
 import { atWork, feed } from './happening.ts';
 import { hero, progressBar } from './hero.ts';
-import { badge, dayAndTime, part, type Scene } from './scene.ts';
+import { badge, dayAndTime, type Scene } from './scene.ts';
 import type { Source, ViewedRun } from './source.ts';
 import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
@@ -28,7 +28,6 @@ interface View {
   run: ViewedRun | undefined;
   scene: Scene;
   here: Where;
-  diff: Content;
   present?: Present;
 }
 
@@ -52,9 +51,7 @@ export function viewerPage(view: View): string {
   const runStatus = runStatusOf(runView, scene.live);
   const unit = runView.units.get(here.unit ?? '');
   const back = html`<a href="${href({ ...here, unit: '' })}">Back to the run</a>`;
-  const detail = unit
-    ? unitPanel(unit, scene, 'unit', part('unit', 'Changes', view.diff), back)
-    : [contract(scene), timeline(scene), costs(scene)];
+  const detail = unit ? unitPanel(unit, scene, 'unit', back) : [contract(scene), timeline(scene), costs(scene)];
   const { done, total } = progressOf(runView);
   const title = `${runStatus.sign} ${runStatus.word}${total ? ` ${done}/${total}` : ''} · ${titleOf(runView)}`;
   const split = html`<div class="split" id="split" data-stay="${scene.live && here.tree}"><div class="stack">${graph(scene)}${detail}</div><div class="stack">${atWork(scene)}${feed(scene, 'newest')}</div></div>`;

@@ -24,11 +24,12 @@ interface Options {
   /** The later runs of its tree. */
   later?: { entries: Entry[] }[];
   present?: Present;
+  patches?: Scene['patches'];
 }
 
 /** One run as a page that needs no other file and runs no script. */
 export function htmlReport(entries: Entry[], options: Options = {}): string {
-  const { resume, live = false, earlier = [], later = [], present } = options;
+  const { resume, live = false, earlier = [], later = [], present, patches } = options;
   const fold = createRunView(() => earlier);
   fold.add(entries);
   if (resume) fold.runView.summary.command = resume;
@@ -40,6 +41,7 @@ export function htmlReport(entries: Entry[], options: Options = {}): string {
     live,
     now: runView.to,
     whole: true,
+    patches,
     unitLink: (id) => `#${anchor(id)}`,
     activity: () => [],
     screenshot(path) {

@@ -1,8 +1,10 @@
 import type { Activity } from '../../journal/logs/activity.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { inlineMarkdown } from '../html/markdown.ts';
 import type { Look } from '../run-view/status.ts';
 import type { RunView, Span } from '../run-view/types.ts';
 import type { Message } from '../wording/passage.ts';
+import type { Patch } from './shown-files.ts';
 
 /** A run's view, and what differs between the live page and the report. */
 export interface Scene {
@@ -21,6 +23,8 @@ export interface Scene {
   /** Null when the file is gone, or is not among the records. */
   screenshot(path: string): string | null;
   activity(span: Span): Activity[];
+  /** The changes of the units that the page shows in full, by id. Absent where there is no repository to ask. */
+  patches?: Map<string, Patch>;
 }
 
 export function badge({ tone, sign, word }: Look): Html {
@@ -36,9 +40,19 @@ export function part(id: string, title: string, body: Content): Content {
   return body && html`<div id="${id}-${title.toLowerCase()}"><h3>${title}</h3>${body}</div>`;
 }
 
-/** Text in which a pair of backticks marks code. */
-export function prose(text: string): Content {
-  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+/** Words of an agent or of phase-run, in which a pair of backticks marks code. `show` is given each stretch in turn. */
+export function prose(text: string, show: (part: string) => Content = (part) => part): Content {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${show(part)}</code>` : show(part)));
+}
+
+/** Markdown from a plan. These pages do not stand beside the plan's files, so a relative link is only its label. */
+export function planText(text: string): Html {
+  return inlineMarkdown(text, 'absolute');
+}
+
+/** The same with no links, to go inside one. */
+export function planLabel(text: string): Html {
+  return inlineMarkdown(text, 'none');
 }
 
 /** A line of the terminal's wording, with its leading sign set apart. */

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
 import type { RunView, UnitView } from '../run-view/types.ts';
 import type { Present } from '../status/present.ts';
-import { diffView, type Patch } from './diff.ts';
 import { emptyPage, href, missingPage, viewerPage, type Where } from './pages.ts';
 import { readActivity, readScreenshot } from './records.ts';
 import type { Scene } from './scene.ts';
+import type { Patch } from './shown-files.ts';
 import { type Origin, Source, type ViewedRun } from './source.ts';
 
 export interface SiteOptions {
@@ -70,14 +70,15 @@ export function createSite(options: SiteOptions): Site {
     if (!source || !runView) return { status: 404, type: HTML, tag, body: missingPage(options.name) };
 
     const unit = runView.units.get(where.unit ?? '');
-    const diff = unit?.job && options.patch && diffView(await options.patch(source.origin, unit), unit);
+    const patch = unit?.job && (await options.patch?.(source.origin, unit));
     const here = { ...where, tree: source.origin.name };
     const scene = sceneOf(runView, source, run, here);
+    if (patch) scene.patches = new Map([[unit.id, patch]]);
     return {
       status: 200,
       type: HTML,
       tag,
-      body: viewerPage({ name: options.name, sources, source, run, scene, here, diff, present }),
+      body: viewerPage({ name: options.name, sources, source, run, scene, here, present }),
     };
   };
 }

@@ -1,4 +1,4 @@
-/** The log, the agents, a unit's evidence and diff, the tables, and the live page's own parts. */
+/** The log, the agents, a unit's evidence, the tables, and the live page's own parts. */
 export const PARTS = `
 .feed, .running, .actions, .judged, .trees, .runs ol { margin: 0; padding: 0; list-style: none; }
 .split .scroll { max-height: 520px; overflow-y: auto; scrollbar-width: thin; }
@@ -46,14 +46,6 @@ summary.summary::after { content: "▸"; }
 .shots figure { margin: 0; }
 .shots img { display: block; max-width: 100%; max-height: 420px; object-fit: cover; object-position: top; border: 1px solid var(--line); border-radius: 8px; }
 .shots figcaption { margin-top: 4px; color: var(--muted); font-size: .76rem; }
-.file { margin-top: 8px; border: 1px solid var(--line); border-radius: 8px; overflow: hidden; }
-.file > summary { padding: 6px 12px; background: var(--inset); font: .8rem var(--mono); outline-offset: -2px; }
-.file .plus { color: var(--good); } .file .minus { color: var(--bad); }
-.panel .file pre { margin: 0; padding: 4px 0; border-radius: 0; background: none; font-size: .76rem; }
-.file pre > * { display: block; padding: 0 12px; text-decoration: none; }
-.file ins { background: color-mix(in srgb, var(--good) 14%, transparent); }
-.file del { background: color-mix(in srgb, var(--bad) 14%, transparent); }
-.file .hunk { color: var(--accent); }
 
 .costs { font-size: .82rem; overflow-wrap: normal; }
 .costs th, .costs td { padding: 5px 0 5px 10px; text-align: right; }

@@ -1,4 +1,5 @@
 import { GRID } from './graph.ts';
+import { DIFF_CSS } from './style-diff.ts';
 import { PARTS } from './style-parts.ts';
 
 /** Waves stand side by side once each has this many pixels. */
@@ -136,7 +137,7 @@ ${columns.join('')}
 .ticks { display: flex; justify-content: space-between; color: var(--muted); font-size: .72rem; }
 @media (prefers-reduced-motion: no-preference) { .pulse, .going { animation: pulse 2s steps(12) infinite; } }
 @keyframes pulse { 50% { opacity: .5; } }
-${PARTS}
+${PARTS}${DIFF_CSS}
 @media (max-width: 960px) {
   .split { display: flex; flex-direction: column; align-items: stretch; }
   .split > .stack { display: contents; }

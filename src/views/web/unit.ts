@@ -13,9 +13,22 @@ import { statusText } from '../wording/gate-status.ts';
 import { GATE_NAMES } from '../wording/names.ts';
 import { type Message, passage } from '../wording/passage.ts';
 import { proofsIn } from '../wording/proof.ts';
+import { type Linker, linker } from './citations.ts';
 import { spent } from './costs.ts';
-import { checkRow, cited, findingRow, judged, judgedList, output, proofRow, VERDICTS, verdictRow } from './evidence.ts';
-import { badge, iso, leftOut, part, prose, type Scene, signed } from './scene.ts';
+import { diffView } from './diff.ts';
+import {
+  checkRow,
+  cited,
+  findingRow,
+  judged,
+  judgedList,
+  output,
+  proofRow,
+  testRows,
+  VERDICTS,
+  verdictRow,
+} from './evidence.ts';
+import { badge, iso, leftOut, part, planText, prose, type Scene, signed } from './scene.ts';
 
 const MAX_CHAPTERS = 40;
 const TASKS: Record<TaskStatus | 'claimed' | 'working', Look> = {
@@ -30,8 +43,8 @@ const TASKS: Record<TaskStatus | 'claimed' | 'working', Look> = {
   deferred: { ...LOOKS.skipped, word: 'Deferred' },
 };
 
-/** All that is known of one unit. `more` goes at its end, and `aside` beside its name. */
-export function unitPanel(unit: UnitView, scene: Scene, id: string, more?: Content, aside?: Content): Html {
+/** All that is known of one unit. `aside` goes beside its name. */
+export function unitPanel(unit: UnitView, scene: Scene, id: string, aside?: Content): Html {
   const results = unit.history.flatMap((unitEvent) => (unitEvent.kind === 'gate' ? unitEvent.result : []));
   const used = usedBy(unit);
   const facts = [
@@ -43,14 +56,25 @@ export function unitPanel(unit: UnitView, scene: Scene, id: string, more?: Conte
   const earlier = !unit.job && scene.builtLink?.(unit.id);
   const first = scene.whole ? 0 : Math.max(0, unit.history.length - MAX_CHAPTERS);
   const isFixed = unit.id === scene.runView.summary.feature?.schedule.id;
+  const patch = scene.patches?.get(unit.id);
+  const link = linker(patch, id);
+  // An attempt that failed before its review leaves the work unjudged again.
+  const since = results.findLastIndex(({ gate }) => gate === 'verify');
+  const current = results.slice(Math.max(since, 0));
+  const proofs = proofsIn(results[since], unit.id).map(proofRow);
+  const tests = testRows(
+    current.flatMap(({ checks }) => checks),
+    results.flatMap(({ checks }) => checks),
+  );
   const history = unit.history
     .slice(first)
-    .map((one, index) => unitEvent(one, unit, `${id}-${first + index}`, isFixed));
-  return html`<section class="panel unit" id="${id}" tabindex="-1"><header><h2>${unit.name}${unit.title && html` — ${prose(unit.title)}`}</h2>${aside}</header>
+    .map((one, index) => unitEvent(one, unit, `${id}-${first + index}`, isFixed, link));
+  return html`<section class="panel unit" id="${id}" tabindex="-1"><header><h2>${unit.name}${unit.title && html` — ${planText(unit.title)}`}</h2>${aside}</header>
 <p class="eyebrow">${badge(LOOKS[stageOf(scene.runView, unit, scene.live)])}<span>${facts.filter(Boolean).join(' · ')}</span></p>
-${earlier && html`<p class="note" id="${id}-earlier">An earlier run worked on it. <a href="${earlier}">See its evidence and changes</a></p>`}${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(evaluated(unit, scene) ?? criteria(unit, results)))}
+${earlier && html`<p class="note" id="${id}-earlier">An earlier run worked on it. <a href="${earlier}">See its evidence and changes</a></p>`}${part(id, 'Tasks', judgedList(tasks(unit, scene)))}${part(id, 'Criteria', judgedList(evaluated(unit, scene) ?? criteria(unit, current, link)))}
+${part(id, 'Proof', judgedList(proofs))}${part(id, 'Tests', judgedList(tests))}
 ${part(id, 'Attempts', history.length > 0 && [first > 0 && leftOut(count(first, 'earlier step'), scene), history])}
-${part(id, 'Screenshots', screenshots(results, scene))}${more}</section>`;
+${part(id, 'Screenshots', screenshots(results, scene))}${part(id, 'Changes', patch && diffView(patch, unit, id))}</section>`;
 }
 
 function tasks(unit: UnitView, { live, runView }: Scene): Html[] {
@@ -73,10 +97,8 @@ function evaluated(unit: UnitView, { runView }: Scene): Html[] | undefined {
   );
 }
 
-/** The latest verdicts. An attempt that failed before its review leaves the work unjudged again. */
-function criteria(unit: UnitView, results: GateResult[]): Html[] {
-  const since = results.findLastIndex(({ gate }) => gate === 'verify');
-  const current = results.slice(Math.max(since, 0));
+/** The verdicts among the results of the latest attempt. */
+function criteria(unit: UnitView, current: GateResult[], link: Linker): Html[] {
   const latest = new Map<string, Verdict | null>(unit.criteria.map((text) => [text, null]));
   for (const verdict of current.flatMap(({ verdicts }) => verdicts))
     if (verdict.unit === unit.id && verdict.subject === 'criterion') latest.set(verdict.text, verdict);
@@ -87,12 +109,12 @@ function criteria(unit: UnitView, results: GateResult[]): Html[] {
     const decided = verdict.verdict === 'UNVERIFIED' && !open.includes(verdict);
     return decided
       ? judged({ ...VERDICTS.MET, word: 'Tested' }, text, cited('Left to the wave test, which passed.'))
-      : verdictRow(verdict);
+      : verdictRow(verdict, link);
   });
 }
 
-function unitEvent(one: UnitEvent, unit: UnitView, id: string, isFixed: boolean): Html {
-  const [line, body] = told(one, unit.id, isFixed);
+function unitEvent(one: UnitEvent, unit: UnitView, id: string, isFixed: boolean, link: Linker): Html {
+  const [line, body] = told(one, unit.id, isFixed, link);
   const head = html`${signed(line)}<span class="when">attempt ${one.attempt}<time> · ${clock(iso(one.at))}</time></span>`;
   if (!body) return html`<div class="history-item" id="${id}"><div class="summary">${head}</div></div>`;
   const open = line.tone === 'bad' && unit.stage !== 'done' && one === unit.history.at(-1);
@@ -100,7 +122,7 @@ function unitEvent(one: UnitEvent, unit: UnitView, id: string, isFixed: boolean)
 }
 
 /** `isFixed` is for a feature as a whole, which only fixers work on. */
-function told(one: UnitEvent, unit: string, isFixed: boolean): [Message, Content] {
+function told(one: UnitEvent, unit: string, isFixed: boolean, link: Linker): [Message, Content] {
   switch (one.kind) {
     case 'line':
       return [one.passage, output(one.passage.body.join('\n'))];
@@ -120,9 +142,10 @@ function told(one: UnitEvent, unit: string, isFixed: boolean): [Message, Content
       const verdicts = result.verdicts.filter((verdict) => verdict.unit === unit);
       const shown = findings.filter(({ check }) => check !== 'criterion' || verdicts.length === 0);
       const rows = [
-        ...shown.map(findingRow),
-        ...verdicts.map(verdictRow),
+        ...shown.map((finding) => findingRow(finding, link)),
+        ...verdicts.map((verdict) => verdictRow(verdict, link)),
         ...result.checks.map(checkRow),
+        ...testRows(result.checks),
         ...proofsIn(result, unit).map(proofRow),
       ];
       return [
