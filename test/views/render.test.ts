@@ -251,10 +251,16 @@ test.each([
     '| a |\n|---|\n| `b|c` |',
     '<div class="table"><table><thead><tr><th>a</th></tr></thead><tbody><tr><td><code>b|c</code></td></tr></tbody></table></div>',
   ],
-  ['~~a~~ b<br>c<BR/>d<!-- e --> `<br><!-- f -->`', '<p><s>a</s> b<br>c<br>d <code>&lt;br&gt;&lt;!-- f --&gt;</code></p>'],
+  [
+    '~~a~~ b<br>c<BR/>d<!-- e --> `<br><!-- f -->`',
+    '<p><s>a</s> b<br>c<br>d <code>&lt;br&gt;&lt;!-- f --&gt;</code></p>',
+  ],
   ['<!-- a\n\nb -->\n\n<!-- c --> **d** <i>', '<p><strong>d</strong> <span class="raw">&lt;i&gt;</span></p>'],
   ['a <br onclick=b> <!-- c', '<p>a <span class="raw">&lt;br onclick=b&gt;</span> &lt;!-- c</p>'],
-  ['a/__b__/c.js __init__.py d/*/e/*.ts __f__ **g/**.', '<p>a/__b__/c.js __init__.py d/*/e/*.ts <strong>f</strong> <strong>g/</strong>.</p>'],
+  [
+    'a/__b__/c.js __init__.py d/*/e/*.ts __f__ **g/**.',
+    '<p>a/__b__/c.js __init__.py d/*/e/*.ts <strong>f</strong> <strong>g/</strong>.</p>',
+  ],
   ['# a\n## b', '<h3>a</h3><h4>b</h4>'],
 ])('the markdown %j is safe HTML', (text, expected) => {
   expect(markdown(text).markup.replaceAll('\n', '')).toBe(expected);

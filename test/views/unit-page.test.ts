@@ -131,7 +131,7 @@ test('a parked task shows its diff, less a secret that no gate has seen', async 
   const rig = new Rig({ files: { 'TASKS.md': '- [ ] Add a cart\n' }, config: 'check: test -f README.md\n' });
   const write = { 'cart.js': 'a cart\n', 'key.js': `const key = '${key}';\n` };
   rig.agent.on({ role: 'implement' }, { work: false, write, exit: 1 });
-  expect(await rig.run('work', '--max-attempts', '1')).toExit(3);
+  expect(await rig.run('work', '--max-attempts', '1')).toExit(1);
 
   const page = (await rig.cli('report', '--html', '-')).stdout;
   expect(page).toMatch(inOrder('Parked', 'a secret was found there: key.js', '<ins>a cart</ins>'));
@@ -164,7 +164,9 @@ ${Object.entries(tests)
 
   for (const panel of await panels(rig, '1.1')) {
     const [now, attempts] = panel.replace(/<[^>]*>/g, ' ').split(' Attempts ');
-    expect(now).toMatch(inOrder('Proof', '1 test fails on the old source', 'grew', 'Known', 'was red', 'Flaky', 'moody'));
+    expect(now).toMatch(
+      inOrder('Proof', '1 test fails on the old source', 'grew', 'Known', 'was red', 'Flaky', 'moody'),
+    );
     expect(now).not.toContain('New failure');
     expect(attempts).toMatch(/New failure +1 test failed with this work +test\/old.test.js &gt; is small +!/);
   }

@@ -30,7 +30,7 @@ export function citedFiles(
     if (full === root || !isInside(root, full)) return;
     const path = relativePath(root, full);
     const { names, lines } = files.get(path) ?? { names: [], lines: [] };
-    files.set(path, { names: unique([...names, name]), lines: unique([...lines, line ?? 1]) });
+    files.set(path, { names: unique([...names, name]), lines: line ? unique([...lines, line]) : lines });
   };
   for (const one of unit.history) {
     if (one.kind !== 'gate') continue;

@@ -79,5 +79,8 @@ function limited(file: ShownFile, most: number): ShownFile {
   const nearChange = around(isChanged);
   const nearCitation = around((line) => file.cited.lines.includes(citedNumber(file, line) ?? -1));
   let left = most;
-  return { ...file, lines: file.lines.filter(({ at }) => (left > 0 && nearChange(at) && left--) || nearCitation(at)) };
+  const lines = file.lines.filter(({ at }) => (left > 0 && nearChange(at) && left--) || nearCitation(at));
+  // A file with no change and no cited line shows how it begins.
+  const isBare = lines.length === 0 && file.added + file.removed === 0;
+  return { ...file, lines: isBare ? file.lines.slice(0, 2 * CONTEXT + 1) : lines };
 }
