@@ -7,6 +7,7 @@ import { runStatusOf, stageOf } from '../../src/views/run-view/status.ts';
 import { diffView } from '../../src/views/web/diff.ts';
 import { columnsOf } from '../../src/views/web/graph.ts';
 import { htmlReport } from '../../src/views/web/report.ts';
+import { shownFile } from '../../src/views/web/shown-files.ts';
 import { Rig } from '../support/rig.ts';
 import { evalResult, FeatureRig } from '../workflows/feature/support.ts';
 import { BREAK, CHECK, listFiles, ONE_GO } from '../workflows/queue/backlog.ts';
@@ -161,6 +162,8 @@ test.each([
 });
 
 test("a diff that is cut short names its unit as one word of the shell's", () => {
-  const view = diffView({ text: '', cut: true, shared: [], withheld: [] }, { id: 'Search index' });
+  const lines = Array.from({ length: 2001 }, (_, at) => ({ after: at + 1, text: '' }));
+  const files = [shownFile({ path: 'a.js', status: 'added', lines })];
+  const view = diffView({ files, shared: [], withheld: [] }, { id: 'Search index' }, 'unit');
   expect(html`${view}`.markup.replaceAll('&#39;', "'")).toContain("phase-run diff 'Search index'");
 });

@@ -107,7 +107,7 @@ function failedUnits({ runView, unitLink }: Scene): Content {
 function tasksForYou({ runView, unitLink }: Scene): Content {
   const tasks = runView.summary.plans.flatMap(({ checkpoint }) => (checkpoint ? manualTasks(checkpoint) : []));
   const items = tasks.map(({ unit, text, instructions }) => {
-    const said = instructions.map((one) => html`<p class="lines note">${planText(one)}</p>`);
+    const said = instructions.map((one) => html`<p class="lines note">${prose(one)}</p>`);
     return html`<li><a href="${unitLink(unit)}">${runView.units.get(unit)?.name ?? unit}</a>: ${planText(text)}${said}</li>`;
   });
   return items.length > 0 && html`<h3>${count(items.length, 'task')} that only you can do</h3>${shortList(items)}`;

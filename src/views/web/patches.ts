@@ -52,7 +52,12 @@ export function patchOf(unit: UnitView, root: string | null, home: Home): Promis
 }
 
 /** The changes of every unit that a run worked on, by the unit's id. `earlier` are the entries of the runs before it. */
-export async function patchesOf(entries: Entry[], earlier: Entry[], root: string | null, home: Home): Promise<Map<string, Patch>> {
+export async function patchesOf(
+  entries: Entry[],
+  earlier: Entry[],
+  root: string | null,
+  home: Home,
+): Promise<Map<string, Patch>> {
   const { runView, add } = createRunView(() => earlier);
   add(entries);
   const patches = new Map<string, Patch>();
