@@ -138,6 +138,20 @@ test('a parked task shows its diff, less a secret that no gate has seen', async 
   expect(page).not.toContain(key);
 });
 
+test('a finding links to the line that it is about', async () => {
+  const suite = (name) => `const { test } = require('node:test');\n\n${name}('adds', () => {});\n`;
+  const rig = new Rig({
+    files: { 'TASKS.md': '- [ ] T-1 Add up\n', 'a.test.js': suite('test') },
+    config: 'check: "true"\n',
+  });
+  rig.agent.on({ role: 'implement' }, { work: false, write: { 'a.test.js': suite('test.skip') } });
+  expect(await rig.run('work', '--max-attempts', '1')).toExit(1);
+
+  const page = await (await fetch(`${(await rig.watch()).url}?unit=T-1`)).text();
+  const [, anchor] = /Finding<\/span><div>(?:(?!<\/li>).)*?class="citation" href="#([^"]+)"/.exec(page) ?? [];
+  expect(page).toContain(`<div id="${anchor}" data-old="" data-new="3"><ins>test.skip(`);
+});
+
 test('a unit shows its proof, and its new, known and flaky failures', async () => {
   const suite = (tests) =>
     `const { test } = require('node:test'), { ok } = require('node:assert'), fs = require('node:fs');

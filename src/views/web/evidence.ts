@@ -81,7 +81,7 @@ export function testRows(checks: CheckResult[], earlier: CheckResult[] = []): Ht
   };
   return [
     ...row({ tone: 'bad', sign: '✗', word: 'New failure' }, fresh, 'failed with this work'),
-    ...row({ tone: 'idle', sign: '!', word: 'Known' }, known, 'failed before this work too, or by design'),
+    ...row({ tone: 'idle', sign: '!', word: 'Known' }, known, 'failed as expected'),
     ...row({ tone: 'warn', sign: '?', word: 'Flaky' }, flaky, 'failed, then passed on the same files'),
   ];
 }
