@@ -42,7 +42,7 @@ type ShownPlan = Omit<PlanProgress, 'tasks' | 'unverified' | 'units'>;
 /** What `status --json` prints, and what its text is drawn from. */
 export interface Status {
   status: 'empty' | 'running' | 'waiting' | 'open' | 'done';
-  plans: (ShownPlan & { name: string; ignoresDeps?: boolean; retriesParked?: boolean })[];
+  plans: (ShownPlan & { name: string; ignoresDeps?: boolean; hasFailedWork?: boolean })[];
   runs: LiveRun[];
   worktrees: ProjectStatus['worktrees'];
   open: {
@@ -71,7 +71,7 @@ export function statusOf(project: ProjectStatus, root: string, config: Problem[]
       name: nameOf(plan, root),
       next,
       ...(run && next !== null && hasFlag(run.started.argv, '--ignore-deps') && { ignoresDeps: true }),
-      ...(next !== null && hasFailedWork(whole, project) && { retriesParked: true }),
+      ...(next !== null && hasFailedWork(whole, project) && { hasFailedWork: true }),
     };
   });
   const runs = project.live.map((run) => liveRun(run, now));

@@ -51,7 +51,7 @@ function commandStepOf({ plans, worktrees, open, waiting }: Status): NextStep | 
   const runnable = plans.filter(({ path, next }) => next && canRun(path));
   const toDo = runnable.filter(({ state }) => state === 'open');
   // A later phase usually depends on a parked one.
-  const plan = toDo.find((one) => !one.retriesParked || one.phase !== undefined) ?? toDo[0];
+  const plan = toDo.find((one) => !one.hasFailedWork || one.phase !== undefined) ?? toDo[0];
   const steps: [string, string | null | undefined][] = [
     ['To see what cannot be read:', waiting.find(({ kind }) => kind === 'unreadable')?.next],
     ['To resume:', open.find((job) => canRun(job.plan))?.resume],
