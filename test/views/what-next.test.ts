@@ -63,7 +63,8 @@ test('a failed run links to its unit, and after `abandon` it no longer says to r
   expect(await rig.cli('abandon')).toExit(0);
   const { page, text } = await agree('Given up', expect.stringMatching(/^phase-run 4 .*scripted-agent/));
   expect(wordsOf(page)).toMatch(/the work on 4\.1 was given up.*To get the work back/s);
-  for (const view of [wordsOf(panelOf(page)), text]) expect(view).not.toMatch(/To resume|phase-run abandon/);
+  for (const view of [wordsOf(panelOf(page)), text, (await rig.cli('log')).stdout])
+    expect(view).not.toMatch(/To resume|phase-run abandon/);
 });
 
 test('a run in a worktree is not merged until it is finished', async () => {

@@ -3,8 +3,9 @@ import type { Entry } from '../../model/events.ts';
 import { applyToSummary, emptySummary } from '../../state/run-summary.ts';
 import { oneLine, shellQuote } from '../../system/text.ts';
 import { clock, shownPath } from '../format.ts';
-import { runHeading, unendedPassages } from '../report/report.ts';
+import { runHeading, runsAfter, unendedPassages } from '../report/report.ts';
 import { outcomeOf } from '../status/outcome.ts';
+import { takenBackIn } from '../status/present.ts';
 import { createScreen, type Screen } from '../terminal/screen.ts';
 import { unitToLookAt } from '../unit-states.ts';
 import { planName } from '../wording/names.ts';
@@ -43,11 +44,13 @@ export function timelineView(run: RecordedRun, out: NodeJS.WriteStream, prompts:
       if (step) screen.step(step, entry.ts);
     },
     close() {
-      const { ending } = summary;
       const unit = unitToLookAt(summary);
       const more = [...(unit ? [`phase-run log ${shellQuote(oneLine(unit))}`] : []), 'phase-run report'];
+      const since = { takenBack: takenBackIn(runsAfter(run)) };
       screen.block([
-        ...(ending ? outcomeOf({ ...summary, command: resumeCommand(run) }).passages : unendedPassages(run)),
+        ...(run.state === 'live'
+          ? unendedPassages(run)
+          : outcomeOf({ ...summary, command: resumeCommand(run) }, since).passages),
         ...(run.state === 'live' ? [] : [passage('heading', "To see a unit's calls, and the report:", more)]),
       ]);
     },

@@ -130,7 +130,7 @@ function ended({ summary, since }: RunView): RunStatus {
   // The page has a table of its own for time and cost.
   const [first, ...rest] = withoutNext(outcome).filter(({ isUsage }) => !isUsage);
   const isTakenBack = sign === TAKEN_BACK.undone.sign;
-  const cause = first?.body.length ? [passage('plain', '', first.body)] : [];
+  const cause = first?.body.length ? [passage('heading', 'What happened', first.body)] : [];
   const left = isTakenBack ? [] : [...leftToDo(summary), ...reviewPassages(summary)];
   const sentence = says === 'Done.' ? 'The run reached its end.' : says;
   return { tone, sign, word, says: sentence, next, details: [...cause, ...left, ...rest] };

@@ -101,7 +101,7 @@ function failedUnits({ runView, unitLink }: Scene): Content {
     ({ id, name, title, stage }) =>
       html`<li><a href="${unitLink(id)}">${name}${title && html` — ${planLabel(title)}`}</a>: ${LOOKS[stage].word.toLowerCase()}</li>`,
   );
-  return !runView.bare && items.length > 0 && html`<h3>To see what went wrong</h3>${shortList(items)}`;
+  return !runView.bare && items.length > 0 && html`<h3>Where to look</h3>${shortList(items)}`;
 }
 
 function tasksForYou({ runView, unitLink }: Scene): Content {
@@ -118,7 +118,17 @@ function shortList(items: Html[]): Html {
   return html`<ul>${items.slice(0, MAX_ITEMS)}${more > 0 && html`<li>and ${more} more</li>`}</ul>`;
 }
 
+/** The terminal aligns these in two columns, which a narrow page cannot. */
+function choices(rows: string[]): Html {
+  const items = rows.map((row) => {
+    const [, how = row, effect] = /^(.*\S) {2,}(.*)$/s.exec(row) ?? [];
+    return html`<li><code>${how}</code>${effect && [': ', prose(effect)]}</li>`;
+  });
+  return html`<h3>Choices</h3><ul>${items}</ul>`;
+}
+
 function advice({ tone, head, body }: Message): Html {
+  if (head === 'Choices') return choices(body);
   const isCommand = body.every((line) => /^(?:phase-run|work-phase|cd|git|gh) /.test(line));
   const isAligned = body.some((line) => /^\s*│|\S {2,}\S/.test(line));
   const text = body.join('\n');

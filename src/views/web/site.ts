@@ -51,9 +51,9 @@ export function createSite(options: SiteOptions): Site {
     const where: Where = Object.fromEntries(['tree', 'run', 'unit', 'all'].map((key) => [key, query.get(key) ?? '']));
     const source = where.tree ? sources.find(({ origin }) => origin.name === where.tree) : liveliest(sources);
     const run = where.run ? source?.runs.find(({ id }) => id === where.run) : source?.latest;
-    const isOver = sources.some(({ latest }) => latest && !latest.live);
-    const versions = JSON.stringify(sources.map(({ origin, version }) => [origin.name, version]));
-    const present = path === '' && isOver ? await presentAt(versions, !knownTag) : undefined;
+    // What a live run adds to its journal changes nothing for the runs that are over.
+    const over = sources.filter(({ latest }) => latest && !latest.live);
+    const present = path === '' && over.length > 0 ? await presentAt(versionsOf(over), !knownTag) : undefined;
     const runView = run ? source?.viewOf(run, present) : source?.log?.runView;
 
     if (path === 'screenshot') {
@@ -63,7 +63,7 @@ export function createSite(options: SiteOptions): Site {
     }
     // A live page changes with the clock, and with its agents' activity.
     const ticking = sources.some(({ runs }) => runs.at(-1)?.live) && Date.now();
-    const state = JSON.stringify([ticking, versions, present?.status]);
+    const state = JSON.stringify([ticking, versionsOf(sources), present?.status]);
     const tag = `"${createHash('sha256').update(state).digest('base64url')}"`;
     if (tag === knownTag) return { status: 304, tag };
     if (sources.length === 0) return { status: 200, type: HTML, tag, body: emptyPage(options.name) };
@@ -81,6 +81,10 @@ export function createSite(options: SiteOptions): Site {
       body: viewerPage({ name: options.name, sources, source, run, scene, here, present }),
     };
   };
+}
+
+function versionsOf(sources: Source[]): string {
+  return JSON.stringify(sources.map(({ origin, version }) => [origin.name, version]));
 }
 
 /**
