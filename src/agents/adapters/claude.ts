@@ -55,7 +55,7 @@ export function claudeAdapter(options: AgentOptions): Adapter {
           // The last of a repeated flag wins, so the user's arguments cannot widen a role by accident.
           ...(options.args ?? []),
           ...['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
-          ...(readOnly ? readerFlags() : [...workerFlags(call, servers, options), ...settingsFlags(call, options)]),
+          ...(readOnly ? readerFlags() : [...writerFlags(call, servers, options), ...settingsFlags(call, options)]),
           ...unique([...call.writeDirs, ...call.readDirs]).flatMap((dir) => ['--add-dir', dir]),
           ...(call.model ? ['--model', call.model] : []),
           ...(call.maxCostUsd === undefined ? [] : ['--max-budget-usd', budget(call.maxCostUsd)]),
@@ -106,7 +106,7 @@ function readerFlags(): string[] {
   ];
 }
 
-function workerFlags(call: AgentCall, servers: McpServer[], { sandbox }: AgentOptions): string[] {
+function writerFlags(call: AgentCall, servers: McpServer[], { sandbox }: AgentOptions): string[] {
   const writes = ROLE_ACCESS[call.role] === 'write';
   const tools = givenTools(call);
   const mcpServers = Object.fromEntries(tools.map(({ name, command, args }) => [name, { command, args }]));

@@ -85,7 +85,7 @@ export function codexAdapter({ wrap = [], args = [], sandbox = false }: AgentOpt
         ...config(['approval_policy="never"', ...UNATTENDED_OFF]),
         // A command that one of the user's rules allows is run outside the sandbox.
         ...(confined ? ['--ignore-rules'] : []),
-        ...(readOnly ? readerFlags(servers ?? []) : workerFlags([...call.writeDirs, ...gitDirs], servers ?? [])),
+        ...(readOnly ? readerFlags(servers ?? []) : writerFlags([...call.writeDirs, ...gitDirs], servers ?? [])),
         ...givenTools(call).flatMap((tool) => toolFlags(tool, servers ?? [])),
         ...(call.model ? ['--model', call.model] : []),
         // A thread does not remember its flags, and they must come before `resume`.
@@ -103,7 +103,7 @@ function readerFlags(servers: McpServer[]): string[] {
 }
 
 /** The sandbox keeps the `.git` of each writable folder read-only, unless it is named too. Without the network, even `listen` is refused. */
-function workerFlags(writeDirs: string[], servers: McpServer[]): string[] {
+function writerFlags(writeDirs: string[], servers: McpServer[]): string[] {
   // A dotted key cannot be quoted.
   const usable = servers.filter(({ name, connected }) => connected && /^[\w-]+$/.test(name));
   return [
