@@ -17,9 +17,9 @@ export async function prune({ store, state, tree }: Run): Promise<void> {
 }
 
 /** Runs that built nothing, such as a `verify` or a refusal, do not push out those that did. */
-export function staleRuns(stored: string[], { workers, jobs }: Pick<State, 'workers' | 'jobs'>): string[] {
-  const idle = stored.filter((id) => !workers.has(id)).sort();
-  const worked = [...workers];
+export function staleRuns(stored: string[], { runsWithJobs, jobs }: Pick<State, 'runsWithJobs' | 'jobs'>): string[] {
+  const idle = stored.filter((id) => !runsWithJobs.has(id)).sort();
+  const worked = [...runsWithJobs];
   const [job] = jobs.values();
   const openSince = job ? worked.indexOf(job.id.split('/')[0] ?? '') : worked.length;
   const kept = new Set([

@@ -39,7 +39,7 @@ export interface State extends RunState {
   limits: Map<string, EventOf<'agent.limited'>>;
   pauses: number;
   /** The runs that worked on a job, oldest first. */
-  workers: Set<string>;
+  runsWithJobs: Set<string>;
   /** The jobs that are over, and the parts of jobs that were parked, oldest first. */
   past: PastJob[];
   /** The parked work by branch, with those of its units that no job has built since. */
@@ -85,7 +85,7 @@ export function foldState(entries: Entry[]): State {
   const state: State = {
     ...emptyRunState(),
     ...atStart(0),
-    workers: new Set(),
+    runsWithJobs: new Set(),
     past: [],
     parkedWork: new Map(),
     undoing: null,
@@ -152,7 +152,7 @@ export function applyEntry(state: State, entry: Entry): void {
   applyToRedTests(state.redTests, entry, job, newRuns);
   if (entry.type === 'wave.opened' || entry.type === 'wave.moved')
     Object.assign(job ?? state.jobs.get(entry.job ?? '') ?? {}, { baseTests: state.baseTests });
-  if (entry.type.startsWith('wave.')) state.workers.add(entry.run);
+  if (entry.type.startsWith('wave.')) state.runsWithJobs.add(entry.run);
   switch (entry.type) {
     case 'run.started':
       Object.assign(state, atStart(Date.parse(entry.ts)), { feature: undefined });

@@ -40,6 +40,6 @@ test('no run of an open wave is pruned, however many there were', () => {
   const ids = Array.from({ length: 30 }, (_, n) => `run-${10 + n}`);
 
   expect(
-    staleRuns(ids, { workers: new Set(ids), jobs: new Map([['run-12/wave-1', { id: 'run-12/wave-1' }]]) }),
+    staleRuns(ids, { runsWithJobs: new Set(ids), jobs: new Map([['run-12/wave-1', { id: 'run-12/wave-1' }]]) }),
   ).toEqual(['run-10', 'run-11']);
 });
