@@ -24,7 +24,7 @@ export interface Job {
 /** The parts of a job that a workflow supplies itself. A spec only names them. */
 export interface Extensions {
   gate?(job: Job, options: Record<string, boolean | string>): Gate['run'];
-  /** The next turn of the spec's `worker`. Each turn is a fresh conversation. */
+  /** The next turn of the spec's `role`. Each turn is a fresh conversation. */
   assign?(job: Job, failures: Finding[]): Promise<Assignment>;
   /** Whether a failed verdict gets another attempt. */
   retries?(job: JobState): boolean;
@@ -41,9 +41,9 @@ export interface Assignment {
 export type Failure =
   /** A gate has used up its attempts. */
   | { kind: 'gate'; result: GateResult }
-  /** A unit's agent could not be got to answer. */
-  | { kind: 'worker'; unit: string }
-  /** Nor could a gate's. */
+  /** A unit's implementer gave no usable answer. */
+  | { kind: 'implementer'; unit: string }
+  /** A gate's agent, such as the reviewer, gave no usable answer. */
   | { kind: 'judge'; gate: GateName; role: Role; failure: AgentFailure };
 
 /** How the attempt loop ends. `parking` is a park that an earlier run began. */
@@ -59,8 +59,9 @@ export function unitsOf(job: Job): Unit[] {
   return job.spec.units.filter((unit) => job.state.units.has(unit.id));
 }
 
-export function workerRole({ spec }: Job): Role {
-  return spec.worker ?? 'implement';
+/** The role that writes the job's code. */
+export function implementerRole({ spec }: Job): Role {
+  return spec.role ?? 'implement';
 }
 
 /** What becomes of a job that has ended. */

@@ -29,8 +29,8 @@ export interface JobRules {
   isolated?: { depth: number };
   /** For a new job. Without it, the tree as it stands is the base. */
   base?: Base;
-  /** Does the work in the implementer's place. The workflow's `Extensions` resolve it. */
-  worker?: Role;
+  /** The role that does the work in the implementer's place. The workflow's `Extensions` supply its prompts. */
+  role?: Role;
   /** From the user, for this job's implementers alone. */
   notes?: string[];
   /** A conversation for the implementer to continue, instead of a fresh one. */

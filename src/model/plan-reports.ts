@@ -114,7 +114,7 @@ export interface QueueReport {
   }[];
   /** `earlier` is set when an earlier run parked it, and this one skipped it. */
   parked: { unit: string; title: string; earlier: boolean; parked: Parked }[];
-  /** The tasks that need a person. `parked` is set if the worker changed anything. */
+  /** The tasks that need a person. `parked` is set if the implementer changed anything. */
   forYou?: { unit: string; title: string; status: 'blocked' | 'manual'; reason: string; parked?: Parked }[];
   redTests?: RedTest[];
   /** The tasks that were added to the list during the run. */

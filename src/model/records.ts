@@ -253,7 +253,7 @@ export function wasSkipped(cause?: Parked['cause']): boolean {
   return cause?.kind === 'user' && cause.skipped === true;
 }
 
-/** What the worker said that it needs of a person. */
+/** What the implementer said that it needs of a person. */
 export function reasonForPerson(cause: Parked['cause']): string {
   const failures = cause.kind === 'gate' ? cause.failures : [];
   const own = failures.filter(({ kind }) => kind === 'blocked' || kind === 'manual');

@@ -21,7 +21,7 @@ import type { CallRequest } from '../calls/fallback.ts';
 import { type Reply, type Request, request } from '../calls/request.ts';
 import { currentChecks } from '../checks/project-checks.ts';
 import { beginGuards } from '../guards/guards.ts';
-import { type Job, unitsOf, workerRole } from '../job.ts';
+import { implementerRole, type Job, unitsOf } from '../job.ts';
 import { UnitSkipped } from '../steering.ts';
 import { recordWork } from './worked.ts';
 
@@ -57,7 +57,7 @@ async function implement(job: Job, unit: Unit, batch: CallRequest['batch']): Pro
   const { run, state, spec } = job;
   const progress = state.units.get(unit.id) as UnitProgress;
   const tasks = tasksFor(unit);
-  const assignment = spec.worker && (await job.extensions.assign?.(job, progress.failures));
+  const assignment = spec.role && (await job.extensions.assign?.(job, progress.failures));
   const attempt = gateOf(state, 'verify').history.length + 1;
   const modules = unitModules(unit).map((path) => relativePath(run.tree.root, join(run.project.appRoot, path)));
   run.emit({
@@ -73,7 +73,7 @@ async function implement(job: Job, unit: Unit, batch: CallRequest['batch']): Pro
   const reply = assignment
     ? await request(run, {
         ...common,
-        role: workerRole(job),
+        role: implementerRole(job),
         prompt: () => assignment.prompt,
         extras: { details: assignment.details },
         parse: assignment.parse,

@@ -8,7 +8,7 @@ import type { JobOutcome } from '../job.ts';
 /** The rules of a job in which an agent resolves the open merge, once. Its commit gate runs the checks. */
 export function mergeRules(commit: CommitSpec): Omit<JobRules, 'workflow' | 'onFailure'> {
   return {
-    worker: 'resolve-conflict',
+    role: 'resolve-conflict',
     gates: [],
     maxAttempts: 1,
     landing: { record: 'none', commit },

@@ -27,7 +27,7 @@ export function nextStep(job: JobState, gates: GateName[], decide: Decide): Step
   const at = (stage: string): string[] => [...job.units].filter(([, unit]) => unit.stage === stage).map(([id]) => id);
   if (at('due').length > 0) return { kind: 'implement', units: at('due').slice(0, job.serial ? 1 : undefined) };
   const [failed] = at('failed');
-  if (failed !== undefined) return { kind: 'failed', failure: { kind: 'worker', unit: failed } };
+  if (failed !== undefined) return { kind: 'failed', failure: { kind: 'implementer', unit: failed } };
   for (const name of gates) {
     const gate = job.gates.get(name);
     // With nothing to verify there is nothing to test either.

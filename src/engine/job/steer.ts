@@ -33,7 +33,7 @@ function skippedUnits({ run, spec, state }: Job): string[] {
 }
 
 function newNotes({ run, spec, state }: Job): Note[] {
-  if (spec.worker || spec.adopt) return [];
+  if (spec.role || spec.adopt) return [];
   return run.state.steering.notes.filter(
     ({ id, plan, unit }) => plan === spec.plan.path && state.units.has(unit) && !state.noteIds.includes(id),
   );

@@ -64,7 +64,7 @@ async function exposedFiles(run: Run, input: GateInput): Promise<Finding[]> {
   ];
 }
 
-/** A resume opens the task again in the working files. The worker's closing of it is what it committed. */
+/** A resume opens the task again in the working files. The implementer's closing of it is what it committed. */
 async function asCommitted(input: GateInput): Promise<Finding[]> {
   const { tree } = input;
   const repo = tree.repo as Repo;

@@ -12,14 +12,14 @@ import { gateOf } from '../../state/job-state.ts';
 import { askApproval } from '../job/approval.ts';
 import { sendBack } from '../job/run-job.ts';
 import { skipUnit } from '../job/skip-unit.ts';
-import { type Failure, type Job, type JobFailure, workerRole } from '../job.ts';
+import { type Failure, implementerRole, type Job, type JobFailure } from '../job.ts';
 import { Halt } from '../run.ts';
 import { beginParking } from './park.ts';
 
 /** Parks, asks or stops, as the job's spec says. Returns why the job stops, or null if it goes on. */
 export function handleFailure(job: Job, failure: Failure): Promise<JobFailure | null> {
   if (failure.kind === 'gate') return attemptsUsed(job, failure.result);
-  return failure.kind === 'worker' ? workerFailed(job, failure.unit) : judgeFailed(job, failure);
+  return failure.kind === 'implementer' ? implementerFailed(job, failure.unit) : judgeFailed(job, failure);
 }
 
 async function attemptsUsed(job: Job, result: GateResult): Promise<JobFailure | null> {
@@ -51,10 +51,10 @@ async function attemptsUsed(job: Job, result: GateResult): Promise<JobFailure | 
   return null;
 }
 
-async function workerFailed(job: Job, unit: string): Promise<JobFailure | null> {
+async function implementerFailed(job: Job, unit: string): Promise<JobFailure | null> {
   const { run, state } = job;
   const failure = state.units.get(unit)?.failure as AgentFailure;
-  const role = workerRole(job);
+  const role = implementerRole(job);
   const failed: FailedAgent = { role, units: [unit], agent: lastAgent(job, role, unit), failure };
   if (await parks(job, [unit], { kind: 'agent', role, failure }, [{ type: 'unit.retried', unit }])) return null;
   const answer = await askOn(job)({ kind: 'agent-failed', ...failed });

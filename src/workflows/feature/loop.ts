@@ -33,7 +33,7 @@ export async function* evaluateAndFix(context: FeatureContext, afterMerge: boole
   const { run, options } = context;
   const { feature } = context.setting;
   const spec = await featureJob(context, feature.plan, wholeOf(feature), {
-    worker: 'fix',
+    role: 'fix',
     adopt: { claims: { [feature.id]: NO_CLAIM } },
     gates: [{ kind: 'custom', name: 'evaluate', options: { afterMerge } }],
     maxAttempts: 'custom',

@@ -114,7 +114,7 @@ async function work(
           (input) =>
             runCycle(context, job, input, afterMerge === true),
         assign: async (job, failures) =>
-          job.spec.worker === 'fix' ? assignFix(context, job, failures) : assignResolver(context),
+          job.spec.role === 'fix' ? assignFix(context, job, failures) : assignResolver(context),
         retries: ({ cycles }) => decide(cycles, options.maxRetries) === 'fix',
       },
     });
@@ -130,9 +130,9 @@ async function work(
 
 /** A failed group, and a fixer or evaluator that gave no answer, stay open for the next run. Any other failure is final. */
 function settle(job: Job, failure?: JobFailure): Settlement {
-  const { worker } = job.spec;
-  if (!failure) return !worker && whyBlocked(job) !== null ? 'abandon' : 'record';
-  return !worker || (worker === 'fix' && failure.kind === 'agent-failed') ? 'keep-open' : 'abandon';
+  const { role } = job.spec;
+  if (!failure) return !role && whyBlocked(job) !== null ? 'abandon' : 'record';
+  return !role || (role === 'fix' && failure.kind === 'agent-failed') ? 'keep-open' : 'abandon';
 }
 
 /** Closes an open job that cannot go on: its merge was ended by hand, its group has left the plan, or a group must be built first. */

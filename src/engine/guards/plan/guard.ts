@@ -54,7 +54,7 @@ export async function recoverSettings(
 export function recoverPlan(run: Run, source: PlanSource): void {
   const job = checkoutJob(run.state);
   if (job?.plan.path !== source.path || job.parking) return;
-  // A task that its worker closed is not done until it is verified, so it is opened again after any kind of stop.
+  // A task that its implementer closed is not done until it is verified, so it is opened again after any kind of stop.
   const isClosed = (): boolean =>
     !readablePlan(source)?.units.some((unit) => job.units.has(unit.id) && unitState(unit) === 'open');
   if (!wasKilled(job) && !(source.closedByAgent && isClosed())) return;
