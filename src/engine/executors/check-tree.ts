@@ -6,7 +6,8 @@ import type { Contents } from '../../workspace/workspace.ts';
 import { type CheckedTree, runTreeCheck, type TreeCheck } from '../checks/tree-check.ts';
 import { inSpareWorkspace } from '../pool.ts';
 import type { Run } from '../run.ts';
-import { clearedCommit, sendRequest } from './outgoing.ts';
+import { clearedCommit } from './credentials.ts';
+import { sendRequest } from './outgoing.ts';
 import { awaitTask, errorOf } from './remote-task.ts';
 
 /** Runs checks on these files, in a spare workspace here or, if the run has workers, on one of those. */
