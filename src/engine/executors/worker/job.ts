@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { loadSkills } from '../../../agents/prompts/skills.ts';
 import type { Repo } from '../../../git/repo.ts';
 import { GitTree } from '../../../git/snapshots/git-tree.ts';
 import type { JobSpec } from '../../../model/job.ts';
@@ -7,6 +8,7 @@ import type { Role } from '../../../model/records.ts';
 import { openSource } from '../../../plans/formats.ts';
 import type { JobState } from '../../../state/job-state.ts';
 import { isInside, writeAtomic } from '../../../system/files.ts';
+import { openProject, ROOTS_ONLY } from '../../../workspace/open-project.ts';
 import { prepareAgents } from '../../calls/agents.ts';
 import { restoreGuarded } from '../../guards/plan/guard.ts';
 import { runJob } from '../../job/run-job.ts';
@@ -27,8 +29,6 @@ interface Setting {
   files: { from: string; to: string };
   worker: string;
   reporter: Reporter;
-  /** Called once the workspace holds the job's files. */
-  prepare(): Promise<void>;
 }
 
 /** Puts a job's work into this workspace, and runs the attempt loop on it. */
@@ -56,11 +56,24 @@ export async function runJobHere(run: Run, setting: Setting): Promise<TaskOutcom
 
   const job: Job = { spec, state, run, source: openSource(spec.plan, run.tree.root), extensions: {}, checkout };
   if (state.implementing) await restoreGuarded(job, [...state.units.keys()]);
-  await setting.prepare();
+  await readProject(run);
   const roles: Role[] = run.settings.review ? ['implement', 'review'] : ['implement'];
   await prepareAgents(run, roles, spec.units);
   const result = await runJob(job);
   return { kind: 'job', failure: result.kind === 'failed' ? result.failure : undefined };
+}
+
+/** Takes the prompts from the job's files, and the installed skills from this machine. */
+async function readProject(run: Run): Promise<void> {
+  const { project } = run;
+  const own = await openProject({ cwd: project.workspaceRoot, phases: false, ...ROOTS_ONLY });
+  const skills = [...project.skills.filter(({ path }) => existsSync(path)), ...own.skills];
+  run.skills = loadSkills(project.workspaceRoot);
+  run.project = {
+    ...project,
+    conventionFiles: project.conventionFiles.filter((path) => existsSync(path)),
+    skills: [...new Map(skills.map((skill) => [skill.path, skill])).values()],
+  };
 }
 
 /** A conversation is stored on the machine that had it. */

@@ -1,37 +1,39 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadSkills } from '../../../agents/prompts/skills.ts';
 import type { Folder } from '../../../git/remotes/message-commit.ts';
-import { listRefs } from '../../../git/remotes/shared-refs.ts';
 import { treeOf } from '../../../git/repo.ts';
 import { GitTree } from '../../../git/snapshots/git-tree.ts';
 import { activityRecorder } from '../../../journal/logs/activity.ts';
 import type { Store } from '../../../journal/store/store.ts';
-import { REF_PREFIX, type Task } from '../../../remote/protocol.ts';
+import type { Entry } from '../../../model/events.ts';
+import type { Task } from '../../../remote/protocol.ts';
 import type { TaskContext } from '../../../remote/task-context.ts';
 import { recorder } from '../../../state/recorder.ts';
-import { applyEntry, foldState } from '../../../state/state.ts';
+import { applyEntry, foldState, type State } from '../../../state/state.ts';
 import { systemClock as clock } from '../../../system/clock.ts';
-import { openProject, ROOTS_ONLY } from '../../../workspace/open-project.ts';
 import { Pool } from '../../../workspace/pool/pool.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { runTreeCheck } from '../../checks/tree-check.ts';
 import { forJob, Halt, type Run } from '../../run.ts';
-import { type TaskOutcome, type TaskReport, type TaskRequest, withFolders } from '../messages.ts';
+import { type SharedState, type TaskOutcome, type TaskReport, type TaskRequest, withFolders } from '../messages.ts';
 import type { WorkerHost } from './host.ts';
 import { runJobHere } from './job.ts';
 import { RemoteUser } from './remote-user.ts';
 import { Reporter } from './reporter.ts';
+import { freeEndedJobs, reassign, reservedForOthers } from './reservations.ts';
 
 interface Parts {
   host: WorkerHost;
   task: Task;
   context: TaskContext;
+  /** Aborted when another worker, or a later request, takes the task's place. */
   stop: AbortController;
+  /** The task's own store on this worker. `folder` is the same one, as git reads and writes it. */
   store: Store;
   folder: Folder;
+  /** The commit under the task's ref: the request, or else the latest report. */
   tip: string;
   request: TaskRequest;
+  /** Set if a worker has begun the task before. */
   report?: TaskReport;
 }
 
@@ -41,11 +43,11 @@ export class TaskRun {
   readonly signal: AbortSignal;
   readonly label: string;
   private readonly parts: Parts;
-  /** In the worker's clone. */
+  /** The run in the worker's clone. */
   private readonly checkout: Run;
   private readonly user: RemoteUser;
   private readonly pool: Pool;
-  /** The run's folders, each with its counterpart here. */
+  /** The coordinator's folders, each with its counterpart on this worker. */
   private readonly folders: [string, string][];
   private workspace?: Workspace;
 
@@ -57,49 +59,22 @@ export class TaskRun {
     this.folders = [[folders.store, store.dir]];
     this.signal = haltOn(AbortSignal.any([context.signal, stop.signal]));
     this.reporter = new Reporter({
-      ...{ host, task, context, tip },
+      host,
+      task,
+      context,
+      tip,
       signal: this.signal,
       store: folder,
       earlier: report ?? { entries: [], tree: request.tree },
-      forTheRun: (value) =>
-        withFolders(
-          value,
-          this.folders.map(([there, here]) => [here, there]),
-        ),
+      forTheRun: (value) => this.withCoordinatorPaths(value),
       onLost: () => stop.abort(),
     });
-
-    // Each request has a folder of its own in the run's, since every worker counts its calls from 1.
-    const id = `${request.run}/${task.commit.slice(0, 8)}`;
     const state = foldState([]);
     this.user = new RemoteUser(context, state, request.settings.budget);
-    const listeners = [activityRecorder(), this.reporter.listen];
-    const emit = recorder({ run: id, clock, journal: { append: () => {} }, state, listeners });
-    const project = withFolders(request.project, [[folders.checkout, host.repo.root]]);
-    const run: Run = {
-      ...{ id, store, clock, state, emit, project },
-      tree: new GitTree(host.repo, join(store.dir, 'scratch', 'clone')),
-      settings: request.settings,
-      skills: new Map(),
-      signal: this.signal,
-      costShares: new Map(),
-      otherStops: [],
-      ask: this.user.asker(this.reporter, this.signal),
-      steering: this.user,
-      agentsFor: host.agentsFrom(request.agents, project.config),
-      onWorker: {
-        betweenSteps: async () => void (await Promise.all([this.reporter.secureCalls(), this.user.listen()])),
-        beforeCall: () => this.reporter.reportOnce(),
-      },
-      env: {},
-      records: new Set(),
-      guards: { reportedEnvFiles: new Set() },
-      cache: { mcpServers: new Map() },
-    };
+    const run = this.createRun(state);
     this.checkout = request.job ? forJob(run, request.job) : run;
-    const reserved = (): string[] =>
-      [...host.workspaces].flatMap(([ref, { root, isReserved }]) => (isReserved && ref !== task.ref ? root : []));
-    this.pool = new Pool(this.checkout, { ...this.checkout, repo: host.repo, use: host.poolUse }, reserved);
+    const poolHost = { ...this.checkout, repo: host.repo, use: host.poolUse };
+    this.pool = new Pool(this.checkout, poolHost, () => reservedForOthers(host, task.ref));
     this.checkout.cache.pool = this.pool;
   }
 
@@ -110,30 +85,21 @@ export class TaskRun {
 
   async carryOut(): Promise<TaskOutcome> {
     const { host, request, report } = this.parts;
-    const { checkout } = this;
+    const { checkout, reporter } = this;
     checkout.emit({ type: 'remote.assigned' });
     const workspace = await this.takeWorkspace();
-    const { state: shared, work, entries } = withFolders({ ...request, entries: report?.entries ?? [] }, this.folders);
-    Object.assign(checkout.state, shared);
-    for (const entry of entries) applyEntry(checkout.state, entry);
-    // Another worker's usage limit is not that of the logins here.
-    checkout.state.limits = host.limits.get(request.run) ?? new Map();
-    host.limits.set(request.run, checkout.state.limits);
+    // Only now are all the folders known.
+    const { state, work, entries } = withFolders({ ...request, entries: report?.entries ?? [] }, this.folders);
+    this.restoreState(state, entries);
     const { exposed, included } = checkout.state;
+    // The coordinator pins the trees that a report names.
     for (const { tree } of [checkout, workspace]) Object.assign(tree, { exposed, included, pin: async () => {} });
 
-    const there: Run = { ...checkout, ...workspace };
+    const run: Run = { ...checkout, ...workspace };
     if (work.kind === 'check')
-      return { kind: 'check', checked: { ...(await runTreeCheck(there, work.check)), worker: host.name } };
+      return { kind: 'check', checked: { ...(await runTreeCheck(run, work.check)), worker: host.name } };
     const files = { from: await treeOf(host.repo, request.head), to: report?.tree ?? request.tree };
-    return runJobHere(there, {
-      checkout,
-      spec: work.spec,
-      files,
-      worker: host.name,
-      reporter: this.reporter,
-      prepare: () => this.readProject(there),
-    });
+    return runJobHere(run, { checkout, spec: work.spec, files, worker: host.name, reporter });
   }
 
   async close(isReported: boolean): Promise<void> {
@@ -143,35 +109,68 @@ export class TaskRun {
     if (this.workspace) await this.pool.release(this.workspace, isReported);
   }
 
-  /** A job gets the workspace that it had, because an agent finds a conversation by its folder. */
+  /** Its events go to the reporter instead of a journal, and its questions to the user at the coordinator. */
+  private createRun(state: State): Run {
+    const { host, task, store, request } = this.parts;
+    const { reporter, user, signal } = this;
+    // Each request has a folder of its own in the run's, since every worker counts its calls from 1.
+    const id = `${request.run}/${task.commit.slice(0, 8)}`;
+    const listeners = [activityRecorder(), reporter.listen];
+    const project = withFolders(request.project, [[request.folders.checkout, host.repo.root]]);
+    return {
+      id,
+      store,
+      clock,
+      state,
+      project,
+      signal,
+      emit: recorder({ run: id, clock, journal: { append: () => {} }, state, listeners }),
+      tree: new GitTree(host.repo, join(store.dir, 'scratch', 'clone')),
+      settings: request.settings,
+      skills: new Map(),
+      costShares: new Map(),
+      otherStops: [],
+      ask: user.asker(reporter, signal),
+      steering: user,
+      agentsFor: host.agentsFrom(request.agents, project.config),
+      onWorker: {
+        betweenSteps: async () => void (await Promise.all([reporter.secureCalls(), user.listen()])),
+        beforeCall: () => reporter.reportOnce(),
+      },
+      env: {},
+      records: new Set(),
+      guards: { reportedEnvFiles: new Set() },
+      cache: { mcpServers: new Map() },
+    };
+  }
+
+  /** Starts from the state in the request, and folds in the entries that workers have reported since. */
+  private restoreState(shared: SharedState, entries: Entry[]): void {
+    const { host, request } = this.parts;
+    const { state } = this.checkout;
+    Object.assign(state, shared);
+    for (const entry of entries) applyEntry(state, entry);
+    // Another worker's usage limit is not that of the logins here.
+    state.limits = host.limits.get(request.run) ?? new Map();
+    host.limits.set(request.run, state.limits);
+  }
+
   private async takeWorkspace(): Promise<Workspace> {
     const { host, task, request } = this.parts;
-    const others = [...host.workspaces].filter(([ref, { isReserved }]) => isReserved && !host.running.has(ref));
-    const open = others.length > 0 ? await listRefs(host.remote, `${REF_PREFIX}/*`) : undefined;
-    for (const [ref, kept] of others) kept.isReserved = open?.has(ref) === true;
-
+    await freeEndedJobs(host);
     const contents = { head: request.head, tree: await treeOf(host.repo, request.head) };
     this.workspace = await this.pool.acquire(contents, host.workspaces.get(task.ref)?.root);
     const { root } = this.workspace.tree;
-    for (const [ref, kept] of host.workspaces) if (kept.root === root) host.workspaces.delete(ref);
-    if (request.folders.workspace) {
-      host.workspaces.set(task.ref, { root, isReserved: true });
-      this.folders.push([request.folders.workspace, root]);
-    }
+    // Only a job has a workspace at the coordinator. A check has none.
+    const atCoordinator = request.folders.workspace;
+    reassign(host, root, atCoordinator && task.ref);
+    if (atCoordinator) this.folders.push([atCoordinator, root]);
     return this.workspace;
   }
 
-  /** The prompts come from the project, and the installed skills from this machine. */
-  private async readProject(there: Run): Promise<void> {
-    const { project } = there;
-    const own = await openProject({ cwd: project.workspaceRoot, phases: false, ...ROOTS_ONLY });
-    const skills = [...project.skills.filter(({ path }) => existsSync(path)), ...own.skills];
-    there.skills = loadSkills(project.workspaceRoot);
-    there.project = {
-      ...project,
-      conventionFiles: project.conventionFiles.filter((path) => existsSync(path)),
-      skills: [...new Map(skills.map((skill) => [skill.path, skill])).values()],
-    };
+  private withCoordinatorPaths<T>(value: T): T {
+    const reversed = this.folders.map(([there, here]): [string, string] => [here, there]);
+    return withFolders(value, reversed);
   }
 }
 
