@@ -33,7 +33,7 @@ export const copilot: BuiltInAgent = {
   create: copilotAdapter,
 };
 
-export function copilotAdapter(options: AgentOptions): Adapter {
+function copilotAdapter(options: AgentOptions): Adapter {
   if (options.sandbox) {
     throw new UserError('agent', {
       message: "phase-run cannot turn on Copilot CLI's sandbox.",

@@ -133,7 +133,7 @@ export function retryPrompt(
   return compose(skills, 'implement', [opening, failureList(skills, retry.failures), noteList(skills, retry.notes)]);
 }
 
-export function noteList(skills: Skills, notes: string[] = []): string {
+function noteList(skills: Skills, notes: string[] = []): string {
   return notes.length > 0 ? render(skills, 'implement/noted.md', { notes: notes.map((note) => ({ note })) }) : '';
 }
 

@@ -53,7 +53,7 @@ export async function reviewWork(input: GateInput, evidence: Evidence): Promise<
   return { verdicts, review };
 }
 
-export function citationContext(input: GateInput, evidence: Evidence): CitationContext {
+function citationContext(input: GateInput, evidence: Evidence): CitationContext {
   const checksRan = evidence.checks.length > 0;
   return { tree: input.tree, appRoot: input.project.appRoot, baseTree: input.base().tree, checksRan };
 }

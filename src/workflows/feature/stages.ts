@@ -84,7 +84,7 @@ async function keepEnvironment({ run, setting }: FeatureContext): Promise<void> 
 }
 
 /** Cycle 0: a call and a commit for each group. Nothing is judged yet. Returns a conclusion only if the work could not even begin. */
-export async function* buildGroups(context: FeatureContext, groups: Unit[]): JobSequence<Conclusion | null> {
+async function* buildGroups(context: FeatureContext, groups: Unit[]): JobSequence<Conclusion | null> {
   const { run, setting } = context;
   const { feature } = setting;
   const plan = { ...feature.plan, context: groupContext(run.skills, setting) };
