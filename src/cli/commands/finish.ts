@@ -101,7 +101,7 @@ export async function afterWorktreeRun(record: WorktreeRecord, flags: FinishFlag
   const passed = exitCode === 0 && !flags.dryRun;
   const question = `Merge ${labelOf(idOf(record))} into ${record.startedFrom}?`;
   if (!passed || !(flags.merge || (canAsk(flags) && (await decide(question, 'Merge it now', 'Keep the worktree'))))) {
-    // A night that parked a task exits 1, and the rest of its work can be merged.
+    // A run of a task list that parked a task exits 1, and the rest of its work can be merged.
     if (passed || (record.list && exitCode === 1)) say(flags, `\n${await keptMessage(record, flags)}`);
     releaseJson();
     return exitCode;

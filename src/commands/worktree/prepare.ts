@@ -84,7 +84,7 @@ export async function prepareWorktree(
 }
 
 /**
- * A list's worktree serves night after night. Once all of its work is merged, it moves on to the branch that it started
+ * A list's worktree is used for one run after another. Once all of its work is merged, it moves on to the branch that it started
  * from, where tasks may have been added.
  */
 async function catchUp(main: Repo, record: WorktreeRecord, { command, tell }: SetupContext): Promise<WorktreeRecord> {

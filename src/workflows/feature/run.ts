@@ -51,15 +51,15 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   const isOpen = run.state.jobs.size > 0;
   const isMerging = (memory.merging || conflict !== null) && isMergeOpen(run);
   if (!isOpen && !isMerging) await requireCommittable(repo);
-  const outlook = featurePlan(
+  const planned = featurePlan(
     run.project,
     feature,
     order,
     await committedGroups(run.project, repo, run.state, feature),
   );
   // In the middle of a merge the progress file may hold conflict markers for now.
-  if (isMerging) outlook.progress = findProgress(feature.folder, order.progressPath);
-  const dirty = await noteRecords(run, feature.folder, outlook.progress);
+  if (isMerging) planned.progress = findProgress(feature.folder, order.progressPath);
+  const dirty = await noteRecords(run, feature.folder, planned.progress);
   if (!isOpen && !isMerging) refuseDirty(dirty.filter((path) => !memory.failedFix.includes(path)));
   // A verdict is on the documents that the pull request will carry.
   if (!isMerging)
@@ -73,7 +73,7 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
   );
 
   const branch = await currentBranch(run);
-  const { setting, schedule, warnings } = outlook;
+  const { setting, schedule, warnings } = planned;
   const { id, path: journal } = newRecord({ run, setting }, 'orchestration');
   const lockFile = join(feature.folder, FOLDER_LOCK);
   const lock = lockFolder(feature.folder, id);
@@ -89,7 +89,7 @@ export async function runFeature(run: Run, order: FeatureOrder, wording: Wording
     const records = (): string[] => settledRecords(run, journal);
     return await work(
       { run, branch, setting, options: order.options, wording, memory, records, cycles: memory.cycles },
-      outlook,
+      planned,
       isMerging,
     );
   } finally {
