@@ -14,7 +14,7 @@
 # The subject of each commit that phase-run makes. {type} gives feat, fix, docs or chore, as fits the commit.
 {{^conventional}}# {{/conventional}}commit: { subject: "feat({id}): {title}" }
 
-# Build each sprint or task in a git worktree of its own, so that you can keep working here. Needs git 2.38.
+# Build each sprint or task in a workspace of its own, so that you can keep working here. Needs git 2.38.
 {{^isolate}}# {{/isolate}}isolate: true
 
 # Run new and changed tests on the source as it was, to show that they test the change. Needs git.

@@ -14,7 +14,7 @@ const HEARTBEAT_TIMEOUT_MS = 30_000;
 export function remoteOptions(flags: SharedFlags & { isolate?: boolean }, config: Config): RemoteOptions | undefined {
   if (flags.temporal && flags.isolate === false)
     throw usage(
-      '--temporal gives each unit a worktree of its own, so it cannot be used with --no-isolate.',
+      '--temporal gives each unit a workspace of its own, so it cannot be used with --no-isolate.',
       'Leave out one of them.',
     );
   if (flags.isolate === false || flags.temporal === false) return undefined;

@@ -9,7 +9,7 @@ export function isSetting(job: JobState, path: string): boolean {
   return path === join(root, CONFIG_FILE) || isInside(join(root, '.phase-run'), path);
 }
 
-/** The workspace root of the run that opened the job. Another workflow's may be another folder. */
+/** The project root of the run that opened the job. Another workflow's may be another folder. */
 export function settingsRoot({ guarded }: JobState): string {
   return dirname(Object.keys(guarded).find((path) => basename(path) === CONFIG_FILE) ?? '');
 }

@@ -25,7 +25,7 @@ export function upgrader(): (entry: Entry) => Entry {
   };
 }
 
-/** Format 1 stored shell lines alone, and no folder but the workspace root. */
+/** Format 1 stored shell lines alone, and no folder but the project root. */
 function argumentsOf({ command, flags, root }: EventOf<'run.started'>): Invocation & { flagArgs?: string[] } {
   return { argv: split(command), cwd: root, ...(flags && { flagArgs: split(flags) }) };
 }

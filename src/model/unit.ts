@@ -56,7 +56,7 @@ export interface Unit {
   implementer?: Implementer;
   /** The absolute path of a file of its own, which `text` includes. */
   detailFile?: string;
-  /** Documents that it says to update, relative to the workspace root. They must be in its diff. */
+  /** Documents that it says to update, relative to the project root. They must be in its diff. */
   mustUpdate?: string[];
   /** In a task list: the heading of its phase. */
   phase?: string;

@@ -28,11 +28,11 @@ const NOT_AN_APP = ['docs', 'vendor', 'dist', 'build', 'target', 'venv'];
 
 export interface OpenOptions {
   cwd: string;
-  /** Whether to search for `docs/phases/`. Otherwise the workspace is the repository. */
+  /** Whether to search for `docs/phases/`. Otherwise the project root is the repository. */
   phases: boolean;
   /** For finding a project whose config cannot be read. */
   withoutConfig?: boolean;
-  /** Asks which folder is the app. The names are relative to the workspace root; null declines. */
+  /** Asks which folder is the app. The names are relative to the project root; null declines. */
   chooseAppRoot?: (candidates: string[]) => Promise<string | null>;
 }
 

@@ -67,7 +67,7 @@ export const configSchema = z.strictObject({
   ),
   isolate: option(
     z.boolean(),
-    'Build each sprint or task in a worktree of its own, and land it through a merge queue. Default: false.',
+    'Build each sprint or task in a workspace of its own, and land it through a merge queue. Default: false.',
   ),
   temporal: option(
     z.strictObject({

@@ -35,13 +35,18 @@ export function schedulePassage(
   brief = false,
 ): Message {
   const { plan, feature } = schedule;
-  const head = feature
-    ? `${featureName(feature)} (${shownPath(dirname(plan.path), root)})`
-    : `${planName(plan)} (${shownPath(plan.path, root)})`;
+  const head = feature ? `${featureName(feature)} (${shownPath(dirname(plan.path), root)})` : planHead(plan, root);
   const body = feature
     ? [...featureLines(schedule, feature, root, brief), ...stepLines(schedule, root)]
     : planLines(schedule, root, workflow);
   return passage('plain', head, [...body, ...leftOutLines(schedule.leftOut ?? [], root)]);
+}
+
+/** A plan with no title is named after its file, so its path says it all. */
+function planHead(plan: Schedule['plan'], root: string): string {
+  const name = planName(plan);
+  const path = shownPath(plan.path, root);
+  return name === '' || name === basename(plan.path) ? path : `${name} (${path})`;
 }
 
 /** The same for `--json`. Several plans read as one. */
@@ -92,7 +97,9 @@ function planLines(schedule: Schedule, root: string, workflow: WorkflowName): st
 function isolationLines({ isolated, resumed }: Schedule, unit: string): string[] {
   const pace = isolated?.parallel === 1 ? 'one at a time' : `up to ${isolated?.parallel} at a time`;
   return [
-    ...(isolated ? [`Each ${unit} runs in its own worktree, ${pace}, as soon as those it waits for have landed.`] : []),
+    ...(isolated
+      ? [`Each ${unit} runs in its own workspace, ${pace}, as soon as those it waits for have landed.`]
+      : []),
     ...(resumed ? [`Resumed first, from an earlier isolated run: ${list(resumed)}`] : []),
   ];
 }

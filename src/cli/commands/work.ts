@@ -34,7 +34,7 @@ export async function work(max: number | undefined, given: WorkFlags): Promise<n
   requireTerminalForApproval(flags);
   if (flags.isolate === false && (flags.parallel ?? 1) > 1) {
     throw new UserError('usage', {
-      message: '--parallel gives each task a worktree of its own, so it cannot be used with --no-isolate.',
+      message: '--parallel gives each task a workspace of its own, so it cannot be used with --no-isolate.',
       hint: 'Leave out one of them.',
     });
   }

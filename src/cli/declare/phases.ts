@@ -36,7 +36,7 @@ export function declarePhases(program: Command): void {
       'how many times a wave may fail each gate; 0 is unlimited (default: 3)',
       wholeNumber(0),
     )
-    .option('--isolate', 'build each sprint in a worktree of its own, and land it through a merge queue')
+    .option('--isolate', 'build each sprint in a workspace of its own, and land it through a merge queue')
     .option('--no-isolate', 'build in the checkout, in waves, whatever the config says')
     .option('--parallel <n>', 'the most sprints that run at once (default: 3)', wholeNumber(1))
     .addOption(new Option('--sequential', 'one sprint at a time').conflicts('parallel'))

@@ -27,7 +27,7 @@ export function declareWorkflows(program: Command): void {
     .option('--accept-unverified', 'commit a task even if the reviewer could not decide a criterion')
     .option('--retry-parked', 'try parked tasks again')
     .option('--allow-red', 'start even if the checks already fail; only new failures count')
-    .option('--isolate', 'build each task in a worktree of its own, and land it through a merge queue')
+    .option('--isolate', 'build each task in a workspace of its own, and land it through a merge queue')
     .option('--no-isolate', 'build in the checkout, whatever the config says')
     .option(
       '--parallel <n>',

@@ -39,7 +39,7 @@ export function stepProgressPassages(plan: PlanSummary): Message[] {
     jobs: plan.jobs.filter(({ units, outcome }) => outcome === 'passed' && !units.includes(ACCEPTANCE)),
   };
   const claims = built.jobs.flatMap(({ units }) => units.flatMap((id) => plan.checkpoint?.claims[id] ?? []));
-  const notes = findingsOf(built).map(
+  const remarks = findingsOf(built).map(
     (item) => findingText(item) + (item.excused ? ` (${item.excused.by}: ${oneLine(item.excused.reason)})` : ''),
   );
   const total = phases.flatMap(({ tasks }) => tasks).length;
@@ -60,7 +60,7 @@ export function stepProgressPassages(plan: PlanSummary): Message[] {
       unverifiedOf(built).map(({ text, evidence }) => `${oneLine(text, 160)} — ${oneLine(evidence)}`),
     ),
     ...proofSection(built.jobs),
-    ...section('warn', 'Notes', notes),
+    ...section('warn', 'Remarks', remarks),
     ...section(
       'plain',
       'Follow-ups',

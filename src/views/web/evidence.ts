@@ -46,7 +46,7 @@ export function findingRow(finding: Finding, link: Linker): Html {
   const { excused, check, detail } = finding;
   const look: Look = isFailure(finding)
     ? { tone: 'bad', sign: '✗', word: 'Finding' }
-    : { tone: excused ? 'idle' : 'warn', sign: '!', word: excused ? 'Excused' : 'Note' };
+    : { tone: excused ? 'idle' : 'warn', sign: '!', word: excused ? 'Excused' : 'Remark' };
   const why = [`${check} [${finding.id}]`, excused?.by, excused?.reason].filter(Boolean).join(' · ');
   // A failed command's output is shown with its check.
   return judged(look, html`${link(findingText(finding), finding)}`, [

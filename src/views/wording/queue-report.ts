@@ -105,7 +105,7 @@ function completedDetail({ unit, title, reviewed, unshown }: Completed, { plans 
       ...(evidence ? [`  ${oneLine(evidence, 500)}`] : []),
     ]),
     ...(excused.length ? ['Excused:', ...indent(excused)] : []),
-    ...unique(findings.filter((note) => !note.blocking && !note.excused).map((note) => `Note: ${findingText(note)}`)),
+    ...unique(findings.filter((note) => !note.blocking && !note.excused).map((note) => `Remark: ${findingText(note)}`)),
   ];
 }
 

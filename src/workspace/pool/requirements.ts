@@ -38,7 +38,7 @@ export async function requireIsolatable({ repoRoot }: Roots, ...plans: string[])
   }
 }
 
-/** Whether the plans in the project's workspace root could be built in workspaces. */
+/** Whether the plans in the project root could be built in workspaces. */
 export function canIsolate(project: Roots): Promise<boolean> {
   return requireIsolatable(project, project.workspaceRoot).then(
     () => true,

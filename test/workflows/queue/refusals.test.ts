@@ -59,17 +59,20 @@ test('a dry run and `check` need no agent and write nothing', async () => {
     { id: 'T-1', depends: 'T-2' },
     { id: 'T-2', detail: '## Acceptance Criteria\n\n- [ ] It adds\n' },
   ]);
-  rig.write({ '../cycle/tasks.md': CYCLE });
+  rig.write({ '../cycle/tasks.md': CYCLE, 'untitled.md': '- [ ] T-9 Add a part\n' });
   const before = rig.everything();
 
-  const [text, json, good, bad] = await Promise.all([
+  const [text, untitled, json, good, bad] = await Promise.all([
     rig.cli('work', '--dry-run'),
+    rig.cli('work', '--dry-run', '--tasks', 'untitled.md'),
     rig.cli('work', '--dry-run', '--json'),
     rig.cli('check', 'tasks.md'),
     rig.cli('check', '../cycle/tasks.md'),
   ]);
 
   for (const outcome of [text, json, good]) expect(outcome).toExit(0);
+  expect(text.stdout).toMatch(/^.+ \(tasks\.md\)$/m);
+  expect(untitled.stdout).toMatch(/^untitled\.md$/m);
   expect(text.stdout).toMatch(/T-2[\s\S]*T-1/);
   expect(text.stdout).toContain('test ! -e broken.txt');
   expect(JSON.parse(json.stdout)).toMatchObject({
