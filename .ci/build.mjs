@@ -1,9 +1,9 @@
 // Bundles the CLI. `node .ci/build.mjs [OUT_DIR]`; the default is dist/.
-import { execSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { installBuildPackages } from './build-packages.mjs';
 import { bundling } from './bundling.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -11,9 +11,7 @@ const outdir = resolve(root, process.argv[2] ?? 'dist');
 const bins = join(root, 'src/cli/bin');
 
 // Under `npm install -g <git URL>`, npm runs this without having installed the build's own tools.
-if (!existsSync(join(root, 'node_modules/esbuild'))) {
-  execSync('npm ci --global=false --prefix . --include=dev --ignore-scripts', { cwd: root, stdio: 'inherit' });
-}
+if (!existsSync(join(root, 'node_modules/esbuild'))) installBuildPackages();
 const { build, transform } = await import('esbuild');
 
 /** iconv-lite's tables for these are half a megabyte that every run would parse. phase-run reads none of them. */
