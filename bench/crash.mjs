@@ -1,6 +1,7 @@
 // Kills phase-run at random instants of a phase, and checks that the same command then ends as an unbroken run does.
 //   node bench/crash.mjs [KILLS=500] [--seed N]
 //   node bench/crash.mjs --git     kills before each git command instead
+//   node bench/crash.mjs --lines   kills after each journal line instead
 //   --isolate                      the phase is two isolated sprints and their landings
 import { copyFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -9,7 +10,12 @@ import { bundle } from './support.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: '1' }, git: { type: 'boolean' }, isolate: { type: 'boolean' } },
+  options: {
+    seed: { type: 'string', default: '1' },
+    git: { type: 'boolean' },
+    lines: { type: 'boolean' },
+    isolate: { type: 'boolean' },
+  },
 });
 const [count, seed] = [positionals[0] ?? 500, values.seed].map(Number);
 if (![count, seed].every((number) => Number.isInteger(number) && number > 0)) {
@@ -29,12 +35,13 @@ process.on('exit', () => trials.close());
 const { lines, gits, ms } = trials.unbroken;
 console.log(`Unbroken: ${lines} journal lines, ${gits} git commands, ${Math.round(ms)} ms. Seed ${seed}.`);
 const totals = { tried: 0, landed: 0, mismatches: 0, repeated: 0, survivors: 0 };
-const wanted = values.git ? gits : count;
+const points = values.git ? trials.everyGit() : values.lines ? trials.everyLine() : undefined;
+const wanted = points?.length ?? count;
 let state = seed;
 let span = ms;
 
 for (let done = 1; done <= wanted; done++) {
-  if (values.git) await attempt({ beforeGit: done });
+  if (points) await attempt(points[done - 1]);
   else await killAt(random());
   if (done % 25 === 0 || done === wanted) {
     const { tried, landed, mismatches, repeated, survivors } = totals;
@@ -43,7 +50,10 @@ for (let done = 1; done <= wanted; done++) {
     );
   }
 }
-process.exitCode = totals.mismatches + totals.repeated + totals.survivors > 0 || totals.landed < wanted ? 1 : 0;
+// Isolated jobs that wait together share one check, so a run may be a few lines shorter than the unbroken one.
+const mayMiss = values.lines && values.isolate ? 4 : 0;
+process.exitCode =
+  totals.mismatches + totals.repeated + totals.survivors > 0 || totals.landed < wanted - mayMiss ? 1 : 0;
 
 /** A run's length follows the machine's load, so the span grows until a kill comes too late, which is tried again. */
 async function killAt(share) {

@@ -27,9 +27,9 @@ test('unbroken, the phase has a parallel wave, a retry and a second wave', () =>
   expect(Math.min(lines, gits)).toBeGreaterThan(2 * calls.length);
 });
 
-test('a SIGKILL after any journal line changes nothing about the end', { timeout: 600_000 }, async ({ annotate }) => {
-  await expectNoHarm(trials.everyLine());
-  await annotate(`Killed at each of ${trials.unbroken.lines} journal lines.`);
+// `node bench/crash.mjs --lines` tries every line.
+test('a SIGKILL after any kind of journal line changes nothing about the end', { timeout: 600_000 }, async () => {
+  await expectNoHarm(trials.eachKindOfLine());
 });
 
 // `node bench/crash.mjs --git` tries them all.

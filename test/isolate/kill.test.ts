@@ -2,7 +2,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { KillTrials } from '../support/kill.ts';
 import { TWO_ISOLATED } from '../support/kill-phase.ts';
 
-test('a SIGKILL after any journal line of two jobs and their landings changes nothing about the end', {
+// `node bench/crash.mjs --lines --isolate` tries every line.
+test('a SIGKILL after any kind of journal line of two jobs and their landings changes nothing about the end', {
   timeout: 900_000,
 }, async () => {
   const trials = await KillTrials.prepare(TWO_ISOLATED);
@@ -15,7 +16,13 @@ test('a SIGKILL after any journal line of two jobs and their landings changes no
   ]);
   expect(trials.unbroken.end['git status']).toBe('## main\n');
 
-  const results = await trials.run(trials.everyLine());
+  // The second landing is no repeat of the first: it lands a merged tree.
+  const merged = trials.journal.findLastIndex(({ type }) => type === 'check.finished');
+  const kills = [
+    ...trials.eachKindOfLine().filter(({ afterLine }) => afterLine <= merged),
+    ...trials.everyLine().slice(merged),
+  ];
+  const results = await trials.run(kills);
 
   expect(
     results.filter(({ mismatches, repeated, survivors }) => mismatches.length + repeated.length + survivors.length > 0),

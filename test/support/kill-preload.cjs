@@ -6,6 +6,8 @@ const { basename } = require('node:path');
 
 const READING =
   /^(ls-files|ls-tree|diff-tree|for-each-ref|rev-parse|rev-list|check-ignore|cat-file|status|log|var|reflog|merge-base|--get|--get-all)$/;
+/** These add only objects that nothing points to yet, so to a rerun they are as good as reads. */
+const STORING = /^(write-tree|commit-tree|hash-object)$/;
 
 if (process.env.TEST_FAULT && basename(process.argv[1] ?? '') === 'phase-run.js') {
   const fault = JSON.parse(process.env.TEST_FAULT);
@@ -43,13 +45,31 @@ function install({ afterLine, afterType, beforeGit, fullAt, report }) {
     if (++counts.lines === afterLine || String(data).includes(`"type":"${afterType}"`)) die();
   };
 
-  const startsGit = (words) => {
+  // A file of the project that is replaced or removed between two git commands counts as a write by the first.
+  const changing =
+    (change) =>
+    (...args) => {
+      const path = String(typeof args[1] === 'string' ? args[1] : args[0]);
+      if (counts.gits > 0 && !path.includes('/.git/') && path.startsWith(process.cwd()))
+        counts.gitReads[counts.gits - 1] = false;
+      return change(...args);
+    };
+  for (const name of ['rename', 'rm', 'unlink']) {
+    fs[`${name}Sync`] = changing(fs[`${name}Sync`]);
+    fs.promises[name] = changing(fs.promises[name]);
+  }
+
+  const startsGit = (words, env) => {
     if (++counts.gits === beforeGit) die();
-    counts.gitReads.push(words.some((word) => READING.test(word)));
+    const onScratchIndex =
+      Boolean(env?.GIT_INDEX_FILE) &&
+      words.some((word) => /^(update-index|read-tree)$/.test(word)) &&
+      !words.includes('-u');
+    counts.gitReads.push(onScratchIndex || words.some((word) => READING.test(word) || STORING.test(word)));
   };
 
   childProcess.spawn = (program, args, ...rest) => {
-    if (program === 'git') startsGit(args);
+    if (program === 'git') startsGit(args, rest[0]?.env);
     const child = spawn(program, args, ...rest);
     if (Array.isArray(args) && args.includes('phase-run-watchdog')) note({ watchdog: child.pid });
     return child;

@@ -127,6 +127,13 @@ export class KillTrials {
     return Array.from({ length: this.unbroken.lines }, (_, at) => ({ afterLine: at + 1 }));
   }
 
+  /** A kill after the first line of each kind. The others repeat a step for another unit or attempt: one in four of them. */
+  eachKindOfLine(): Kill[] {
+    const kinds = this.journal.map(({ type, role, gate, result }) => [type, role, gate ?? result?.gate].join());
+    let repeats = 0;
+    return this.everyLine().filter((_, at) => kinds.indexOf(kinds[at]) === at || ++repeats % 4 === 0);
+  }
+
   everyGit(): Kill[] {
     return Array.from({ length: this.unbroken.gits }, (_, at) => ({ beforeGit: at + 1 }));
   }
