@@ -59,17 +59,17 @@ test('an agent that falls silent is ended by --idle-timeout, and called once mor
 
 // bench/flood.mjs does the same with a gigabyte.
 test.each([[[]], [['--verbose']]])(
-  '250 MB of short lines fit in 200 MB of memory, with the flags %j',
+  '160 MB of short lines fit in 150 MB of memory, with the flags %j',
   async (flags) => {
-    const rig = plainRig(floodingAgent(250));
+    const rig = plainRig(floodingAgent(160));
     rig.useShippedBundle();
     Object.assign(rig.env, faultEnv({ report: rig.path('../report') }));
 
     expect(await rig.sh(`phase-run ${[...ARGS, ...flags].join(' ')} > /dev/null`)).toExit(0);
 
-    expect(readReport(rig.path('../report')).peakMb).toBeLessThan(200);
+    expect(readReport(rig.path('../report')).peakMb).toBeLessThan(150);
     const [{ dir }] = rig.journal().filter((entry) => entry.type === 'call.started');
-    expect(statSync(join(dir, 'stdout.log')).size).toBeGreaterThan(250e6);
+    expect(statSync(join(dir, 'stdout.log')).size).toBeGreaterThan(160e6);
     expect(rig.journal()).toContainEqual(expect.objectContaining({ type: 'task.progress', n: 1, state: 'done' }));
   },
 );

@@ -224,7 +224,7 @@ const STATES: Record<string, Expected> = {
 };
 
 function open(release: string, name: string) {
-  const project = new Project(process.env.TEST_BUILD as string);
+  const project = new Project(process.env.TEST_PRECOMPILED as string);
   onTestFinished(() => project.close());
   restore(project, readFrozen(release, name));
   return project;

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** In a hook, one installs the real agent CLIs and the other the temporal CLI. That takes minutes on a fresh checkout. */
-const INSTALLER = /(agents\/claude|remote\/phase)\.test\.ts$/;
-const SLOW = /\/(package|browser\/wave|cheating|streams|[\w-]*-property)\.test\.ts$/;
+/** Files that take up to minutes: by their path, or by the support code that they use. */
+const LONG = /\/(package|browser\/wave|cheating|streams|undo|finish-kill|released\/\w+|[\w-]*-property)\.test\.ts$/;
+const LONG_SUPPORT = /\/support\/(real-agents|temporal)\.ts'|\bKillTrials\b/;
+/** Files that start processes, likewise. */
+const MEDIUM = /\/test\/(system|gates\/(browser|results))\//;
+const MEDIUM_SUPPORT = /\bRig\b|\brig\./;
 
 /** Starts the long files first, so that no core is idle at the end. vitest's own timings do not outlive `npm ci`. */
 export class SlowFirst extends BaseSequencer {
@@ -14,10 +17,7 @@ export class SlowFirst extends BaseSequencer {
 }
 
 function rank(path: string) {
-  if (INSTALLER.test(path)) return 0;
   const source = readFileSync(path, 'utf8');
-  // Any sooner, and each of these would start an installation of its own.
-  if (/\/support\/(real-agents|temporal)\.ts'/.test(source)) return 3;
-  if (SLOW.test(path) || source.includes('KillTrials')) return 1;
-  return /\bRig\b|\brig\./.test(source) ? 2 : 4;
+  if (LONG.test(path) || LONG_SUPPORT.test(source)) return 0;
+  return MEDIUM.test(path) || MEDIUM_SUPPORT.test(source) ? 1 : 2;
 }

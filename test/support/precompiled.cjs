@@ -1,8 +1,8 @@
 // Runs the built CLI from V8's code cache, which saves a third of the CPU of a short run. Node 20 has no such cache
-// for ES modules, so build.ts joins the bundle into one script, and copies this file beside it as phase-run.js.
+// for ES modules, so build.ts joins the bundle into one script, and copies this file beside it for each command.
 // The first run, which build.ts makes, writes the cache.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
+const { basename, join } = require('node:path');
 const { pathToFileURL } = require('node:url');
 const v8 = require('node:v8');
 const { Script } = require('node:vm');
@@ -34,4 +34,4 @@ if (!cachedData) {
   v8.setFlagsFromString = () => {};
   process.on('exit', () => writeFileSync(cache, script.createCachedData()));
 }
-script.runInThisContext()(require, pathToFileURL(join(__dirname, '..', 'phase-run.js')).href);
+script.runInThisContext()(require, pathToFileURL(join(__dirname, '..', 'phase-run.js')).href, basename(__filename));

@@ -56,7 +56,7 @@ export class Rig {
     const stub = fileURLToPath(new URL('agent-stub.bash', import.meta.url));
     this.program(AGENT, `exec bash --norc ${quote(stub)} ${quote(join(this.dir, 'agent.address'))}`);
     this.#install('phase-run', process.env.TEST_PRECOMPILED as string);
-    this.#install('work-phase', process.env.TEST_BUILD as string);
+    this.#install('work-phase', process.env.TEST_PRECOMPILED as string);
 
     this.write({ 'README.md': '# A scratch project\n', ...files });
     if (config !== undefined) this.write({ 'phase-run.yaml': config });

@@ -10,7 +10,7 @@ import { bundling } from '../../.ci/bundling.mjs';
 /** A folder for one test. A name that ends in a slash is an empty folder. */
 export function folderWith(files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'phase-run-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 10 }));
   for (const [name, content] of Object.entries(files)) {
     const path = join(root, name);
     mkdirSync(name.endsWith('/') ? path : dirname(path), { recursive: true });

@@ -10,7 +10,7 @@ import { type Files, until, writeFiles } from '../../support/scratch.ts';
 function app(files: Files, ui = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'serve-')));
   const root = join(dir, 'app');
-  onTestFinished(() => rmSync(dir, { recursive: true }));
+  onTestFinished(() => rmSync(dir, { recursive: true, maxRetries: 10 }));
   writeFiles(root, { pid: '', ...files });
   const project = { workspaceRoot: root, appRoot: root, repoRoot: null, config: { ui } } as Project;
   async function serve(more = {}) {

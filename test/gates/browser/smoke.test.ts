@@ -11,7 +11,7 @@ import { browser, browserTest } from '../../support/browser.ts';
 
 function options() {
   const screenshots = mkdtempSync(join(tmpdir(), 'smoke-'));
-  onTestFinished(() => rmSync(screenshots, { recursive: true }));
+  onTestFinished(() => rmSync(screenshots, { recursive: true, maxRetries: 10 }));
   return { screenshots, viewports: [375], signal: new AbortController().signal };
 }
 

@@ -11,7 +11,7 @@ import { type Files, findProgram, writeFiles } from '../../support/scratch.ts';
 export function project(files: Files, program?: string) {
   if (program && !findProgram(program)) throw new Error(`This test needs ${program} on PATH. .ci/run installs it.`);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'results ')));
-  onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 10 }));
   const [root, dir, log] = ['app', 'reports', 'log'].map((name) => join(scratch, name));
   writeFiles(root, { 'package.json': '{}', ...files });
   symlinkSync(resolve('node_modules'), join(root, 'node_modules'));
