@@ -9,6 +9,8 @@ import { parseJson } from '../../system/json.ts';
 const FILE = 'draft.json';
 
 const memo = z.object({
+  /** The first release wrote none. */
+  version: z.literal(1).optional(),
   /** The digest of what was asked for. */
   key: z.string(),
   phase: z.int(),
@@ -24,6 +26,6 @@ export function readMemo(store: Store): Memo | undefined {
 }
 
 export function keepMemo(store: Store, kept: Memo | null): void {
-  if (kept) writeAtomic(join(store.dir, FILE), JSON.stringify(kept));
+  if (kept) writeAtomic(join(store.dir, FILE), JSON.stringify({ ...kept, version: 1 }));
   else rmSync(join(store.dir, FILE), { force: true });
 }
