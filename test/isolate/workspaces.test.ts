@@ -75,6 +75,7 @@ test('nothing that was left in a workspace reaches the next unit, and what nothi
   const gitDir = rig.git('-C', root, 'rev-parse', '--absolute-git-dir');
   writeFiles(root, { 'notes.txt': 'by hand\n', 'out/a': '', '.turbo/a': '', 'lib/extra.txt': 'extra\n' });
   writeFiles(gitDir, {
+    index: 'damaged',
     'index.lock': '',
     'HEAD.lock': '',
     'rebase-merge/onto': '',

@@ -13,15 +13,17 @@ export interface Submodule {
   commit: string;
 }
 
-/** The submodules that both the index and `.gitmodules` name. */
+/** The submodules that both the index and `.gitmodules` name. HEAD stands in for a damaged index. */
 export async function listSubmodules(root: string): Promise<Submodule[]> {
   if (!existsSync(join(root, '.gitmodules'))) return [];
   const query = ['config', '-z', '--file', '.gitmodules', '--get-regexp', '^submodule\\..*\\.path$'];
   const settings = await gitList(root, query, { allow: [1, 128] });
-  const entries = await gitList(root, ['ls-files', '-z', '--stage']);
+  const entries = await gitList(root, ['ls-files', '-z', '--stage']).catch(() =>
+    gitList(root, ['ls-tree', '-r', '-z', 'HEAD']),
+  );
   const commits = new Map(
     entries.flatMap((entry) => {
-      const [, commit = '', path] = /^160000 (\w+) 0\t(.*)$/s.exec(entry) ?? [];
+      const [, commit = '', path] = /^160000 (?:commit )?(\w+)(?: 0)?\t(.*)$/s.exec(entry) ?? [];
       return path ? [[path, commit] as const] : [];
     }),
   );

@@ -56,7 +56,7 @@ async function reasonToKeep(repo: Repo, root: string): Promise<'locked' | 'stash
   const gitDir = usableGitDir(repo, root);
   if (!gitDir) return null;
   if (lockReason(gitDir) !== null) return 'locked';
-  for (const path of await checkedOutSubmodules(root).catch(() => []))
+  for (const path of await checkedOutSubmodules(root))
     if (await commitOf(join(root, path), 'refs/stash')) return 'stash';
   return null;
 }

@@ -73,7 +73,7 @@ async function saveFolder(
 /** A submodule's repository goes when its workspace does, so its work is saved in the checkout's copy of it. */
 async function saveSubmodules(source: string, target: string, index: string): Promise<SavedWork[]> {
   const found: SavedWork[] = [];
-  for (const { path, commit } of await listSubmodules(target).catch(() => [])) {
+  for (const { path, commit } of await listSubmodules(target)) {
     const [original, folder] = [join(source, path), join(target, path)];
     if (!(await isCheckedOut(folder))) continue;
     const [filled, head] = [await commitOf(folder, commit), await commitOf(folder, 'HEAD')];
