@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { Halt } from '../engine/index.ts';
 import { TooManyFiles } from '../git/snapshots/work-tree.ts';
-import type { Ending } from '../model/endings.ts';
+import { type Ending, isPause } from '../model/endings.ts';
 import type { Problem } from '../model/problem.ts';
 import { errorCode, errorMessage, UserError } from '../system/errors.ts';
 import { InstallFailed } from '../workspace/pool/dependencies.ts';
@@ -17,6 +17,7 @@ export function endingOf(error: unknown): Ending {
 
 /** `worked` is whether an agent was called. Exit code 2 means that none was. */
 export function exitCodeOf(ending: Ending, worked: boolean): number {
+  if (isPause(ending)) return 3;
   switch (ending.kind) {
     case 'done':
     case 'nothing-open':
@@ -49,21 +50,6 @@ export function exitCodeOf(ending: Ending, worked: boolean): number {
     case 'parked':
     case 'tests-red':
       return 1;
-    case 'waiting':
-    case 'stop-requested':
-    case 'steps-waiting':
-    case 'paused':
-    case 'blocked':
-    case 'agent-paused':
-    case 'commit-refused':
-    case 'budget':
-    case 'plan-edited':
-    case 'install-failed':
-    case 'design-question':
-    case 'design-moved':
-    case 'too-many-files':
-    case 'landing-blocked':
-      return 3;
     case 'signal':
       return 128 + constants.signals[ending.signal];
     case 'error':

@@ -179,3 +179,25 @@ export interface Answers {
 export type Ask = <Q extends Question>(question: Q) => Promise<Answers[Q['kind']] | 'stop'>;
 
 export type EndingOf<K extends Ending['kind']> = Extract<Ending, { kind: K }>;
+
+const PAUSES = [
+  'waiting',
+  'stop-requested',
+  'steps-waiting',
+  'paused',
+  'blocked',
+  'agent-paused',
+  'commit-refused',
+  'budget',
+  'plan-edited',
+  'install-failed',
+  'design-question',
+  'design-moved',
+  'too-many-files',
+  'landing-blocked',
+] as const satisfies Ending['kind'][];
+
+/** Whether the run stopped for a person, and goes on once they have acted. */
+export function isPause(ending: Ending): ending is EndingOf<(typeof PAUSES)[number]> {
+  return PAUSES.some((kind) => kind === ending.kind);
+}

@@ -276,6 +276,11 @@ export function failureLines(findings: Finding[], unit?: string): string[] {
     );
 }
 
+/** A change outside a Module column that failed nothing and that nobody excused. */
+export function isOutOfScope({ kind, blocking, excused }: Finding): boolean {
+  return kind === 'out-of-scope' && !blocking && !excused;
+}
+
 /** The UNVERIFIED verdicts among a wave's results, less those that were left to a wave test that passed. */
 export function undecided(results: GateResult[]): Verdict[] {
   const tested = results.some(({ gate, reviewed, status }) => gate === 'wave_test' && reviewed && status !== 'FAIL');

@@ -1,6 +1,6 @@
 // Every view of a run says the same as its plan, and the command that it gives goes on with the work.
 import { expect, test } from 'vitest';
-import { Rig } from '../support/rig.ts';
+import { phaseFile, Rig } from '../support/rig.ts';
 import { STEPS } from '../support/step-plan.ts';
 import { evalResult, FeatureRig, FIRST } from '../workflows/feature/support.ts';
 import { BREAK, backlog, ONE_GO } from '../workflows/queue/backlog.ts';
@@ -93,6 +93,30 @@ test('an undo or a refused command does not hide the run, and a sprint that is a
   expect((await page()).words).toContain(note);
   for (const command of ['log', 'report'])
     expect((await rig.cli(command)).stdout).toMatch(new RegExp(`Run: phase-run 4.*${note}`, 's'));
+});
+
+test('status lists a file outside the Modules, a title shows no markup, and the run menu knows of an undo', async () => {
+  const plan = phaseFile(4, [{ id: '4.1', title: 'A **bold** [cart](https://example.com)' }], {
+    title: 'The **shop** in `__init__.py`',
+  });
+  const rig = new Rig({ phases: { 4: plan, 5: ['5.1'] } });
+  rig.agent.on({ role: 'implement', unit: '4.1' }, { write: { 'src/plan b/notes.md': 'notes\n' } });
+  const outside = /Changed outside a Module column\s*4\.1: src\/plan b\/notes\.md was added/;
+  expect((await rig.run('4')).stdout).toMatch(outside);
+  expect((await rig.cli('status')).stdout).toMatch(outside);
+  const page = await viewer(rig);
+  const { markup, words } = await page();
+  expect(words).toMatch(outside);
+  expect(words).toContain('Sprint 4.1 — A bold cart (1 task');
+  expect(words).not.toMatch(/\*\*|`/);
+  expect(markup).toContain('<title>! Done 1/1 · Phase 4 — The shop in __init__.py ·');
+
+  expect(await rig.run('5')).toExit(0);
+  expect((await rig.cli('status')).stdout).not.toMatch(outside);
+  expect(await rig.cli('undo')).toExit(0);
+  // A viewer that has not opened the other runs has only their outlines.
+  const menu = (await (await viewer(rig))(`?run=${rig.journal().at(-1).run}`)).words;
+  expect(menu).toMatch(/Taken backphase-run undo.*Taken backPhase 5.*! DonePhase 4 — The shop in __init__\.py/);
 });
 
 test("the viewer's commands for another worktree's run lead there", async () => {

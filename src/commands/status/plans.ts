@@ -4,7 +4,15 @@ import type { Repo } from '../../git/repo.ts';
 import type { WorkflowName } from '../../model/events.ts';
 import type { RedTest } from '../../model/plan-reports.ts';
 import type { Problem } from '../../model/problem.ts';
-import { type Claim, needsPerson, reasonForPerson, undecided, type Verdict } from '../../model/records.ts';
+import {
+  type Claim,
+  type Finding,
+  isOutOfScope,
+  needsPerson,
+  reasonForPerson,
+  undecided,
+  type Verdict,
+} from '../../model/records.ts';
 import { isAllManual, type LeftOut, type Plan, type Task, type Unit, unitState } from '../../model/unit.ts';
 import { findProgress, readProgress } from '../../plans/feature/progress.ts';
 import { readFeature } from '../../plans/feature/read.ts';
@@ -35,6 +43,8 @@ export interface PlanProgress {
   /** Its MANUAL and BLOCKED tasks. */
   tasks: (Pick<Task, 'n' | 'text' | 'status'> & { unit: string; reason: string })[];
   unverified: Verdict[];
+  /** The files that its built units changed outside their Module columns. */
+  outOfScope: Finding[];
   /** Its units as the file has them now. */
   units: Pick<Unit, 'id' | 'tasks'>[];
   /** Its open boxes that no run builds. */
@@ -95,6 +105,13 @@ export async function planProgress(path: string, context: PlanContext): Promise<
       unverified: unique(passed.values())
         .flatMap((wave) => undecided(wave.results).filter(({ unit }) => passed.get(unit) === wave))
         .filter(({ unit }) => !open.some(({ id }) => id === unit)),
+      outOfScope: unique(passed.values()).flatMap((wave) =>
+        wave.results
+          .flatMap(({ findings }) => findings.filter(isOutOfScope))
+          .filter(({ units }) =>
+            units.some((unit) => passed.get(unit) === wave && !open.some(({ id }) => id === unit)),
+          ),
+      ),
     };
     const whole = {
       ...common,
@@ -104,7 +121,7 @@ export async function planProgress(path: string, context: PlanContext): Promise<
     return whole.state === 'done' ? { ...whole, next: null } : whole;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const nothing = { done: 0, total: 0, left: [], tasks: [], unverified: [], units: [] };
+    const nothing = { done: 0, total: 0, left: [], tasks: [], unverified: [], outOfScope: [], units: [] };
     const next = `phase-run check ${typedPath(path)}`;
     return { workflow: null, path, title: '', state: 'unreadable', ...nothing, next, problem: error.problems[0] };
   }

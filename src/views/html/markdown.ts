@@ -70,6 +70,19 @@ export function inlineMarkdown(text: string, links: Links = 'all'): Html {
     : new Html(parser.renderInline(source.replace(/\s*\n\s*/g, ' '), { links }));
 }
 
+/** The words of one line of markdown, for a place that cannot draw it. Code keeps its backticks unless it is `bare`. */
+export function withoutMarkup(text: string, code: 'marked' | 'bare' = 'marked'): string {
+  const source = plain(text).trim();
+  if (isTooTangled(source)) return source;
+  const tokens = parser.parseInline(source, {}).flatMap(({ children }) => children ?? []);
+  const words = tokens.map(({ type, content, markup }) => {
+    if (type === 'code_inline' && code === 'marked') return `${markup}${content}${markup}`;
+    if (type.endsWith('break') || (type === 'html_inline' && LINE_BREAK.test(content))) return ' ';
+    return type === 'html_inline' ? withoutComments(content) : content;
+  });
+  return words.join('');
+}
+
 /** A box that is ticked or empty. */
 export function tick(ticked: boolean): Html {
   return html`<span class="tick${ticked && ' ticked'}" role="img" aria-label="${ticked ? 'Done' : 'Open'}"></span>`;

@@ -1,8 +1,7 @@
 import type { TaskStatus } from '../../model/unit.ts';
-import { bareText } from '../../plans/inline.ts';
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
-import { inlineMarkdown, markdown, tick } from '../html/markdown.ts';
+import { inlineMarkdown, markdown, tick, withoutMarkup } from '../html/markdown.ts';
 import { page } from '../html/page.ts';
 import type { Card, Group, Outline, Section } from './outline.ts';
 import { embedded, VERSION_MARKER } from './payload.ts';
@@ -34,7 +33,7 @@ export function planPage(outline: Outline, bytes: Buffer): string {
   const [before, after] = [shown(outline.before, 'about'), shown(outline.after, 'section')];
   const heading = outline.noun === 'step' ? 'Steps' : 'Sprints';
   const entry = ([section, id]: [Section, string]): Html =>
-    html`<a href="#${id}"><span>${bareText(section.heading)}</span></a>\n`;
+    html`<a href="#${id}"><span>${withoutMarkup(section.heading, 'bare')}</span></a>\n`;
   const body = html`<div class="plan">
 <nav aria-label="Contents">
 ${before.map(entry)}<a href="#steps">${heading}</a>
@@ -48,7 +47,12 @@ ${after.map(sectionOf)}</main>
 <footer>This page carries its plan: <code>phase-run render --extract</code> prints the markdown.</footer>
 </div>
 ${embedded(bytes)}`;
-  return page({ title: bareText(outline.title) || outline.kind, head: VERSION_MARKER, css: PLAN_CSS, body });
+  return page({
+    title: withoutMarkup(outline.title, 'bare') || outline.kind,
+    head: VERSION_MARKER,
+    css: PLAN_CSS,
+    body,
+  });
 }
 
 function headerOf({ kind, noun, title, status, facts, groups }: Outline): Html {
@@ -80,7 +84,10 @@ ${markdown(text)}${rows.length > 0 && html`<ul>${rows}</ul>`}</section>\n`;
 function groupEntry({ label, name, cards }: Group, at: number): Content {
   const { done, total } = tally(cards);
   const score = html`<small${total > 0 && done === total && html` class="good"`}>${done}/${total}</small>`;
-  return label && html`<a class="within" href="#group-${at + 1}"><span>${bareText(name) || label}</span>${score}</a>\n`;
+  return (
+    label &&
+    html`<a class="within" href="#group-${at + 1}"><span>${withoutMarkup(name, 'bare') || label}</span>${score}</a>\n`
+  );
 }
 
 function groupOf({ label, name, lead, intro, cards, rest }: Group, at: number): Html {

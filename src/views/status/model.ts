@@ -9,6 +9,7 @@ import { commandText, hasFlag, withoutFlag } from '../../state/resume-command.ts
 import { oneLine, plain, shellQuote } from '../../system/text.ts';
 import { featureName } from '../feature/words.ts';
 import { list, shownPath } from '../format.ts';
+import { findingText } from '../wording/causes.ts';
 import { phaseCommand } from '../wording/endings.ts';
 import { planName } from '../wording/names.ts';
 import { parkReason, recoverCommand } from '../wording/parked.ts';
@@ -37,7 +38,7 @@ export interface Waiting {
   commands?: string[];
 }
 
-type ShownPlan = Omit<PlanProgress, 'tasks' | 'unverified' | 'units'>;
+type ShownPlan = Omit<PlanProgress, 'tasks' | 'unverified' | 'outOfScope' | 'units'>;
 
 /** What `status --json` prints, and what its text is drawn from. */
 export interface Status {
@@ -58,13 +59,14 @@ export interface Status {
   }[];
   parked: { plan: string; units: string[]; branch: string; reason: string; recover: string }[];
   waiting: Waiting[];
+  outOfScope: { plan: string; units: string[]; text: string }[];
   unnumbered: Problem[];
 }
 
 /** `root` is the folder that names are relative to. */
 export function statusOf(project: ProjectStatus, root: string, config: Problem[], now: number): Status {
   const plans = project.plans.map((whole) => {
-    const { tasks, unverified, units, run, resume, ...plan } = whole;
+    const { tasks, unverified, outOfScope, units, run, resume, ...plan } = whole;
     const next = nextCommand(whole, project);
     return {
       ...plan,
@@ -107,7 +109,19 @@ export function statusOf(project: ProjectStatus, root: string, config: Problem[]
     open.length + parked.length + waiting.length > 0 || plans.some(({ state }) => state === 'waiting');
   const idle = plans.length === 0 ? 'empty' : plans.every(({ state }) => state === 'done') ? 'done' : 'open';
   const status = runs.length > 0 ? 'running' : needsPerson ? 'waiting' : idle;
-  return { status, plans, runs, worktrees: project.worktrees, open, parked, waiting, unnumbered: project.unnumbered };
+  const { worktrees, unnumbered } = project;
+  return { status, plans, runs, worktrees, open, parked, waiting, outOfScope: outOfScopeIn(project), unnumbered };
+}
+
+/** Nothing that a person does clears these, so only the plans of the latest run list them. */
+function outOfScopeIn({ plans }: ProjectStatus): Status['outOfScope'] {
+  const time = ({ run }: SurveyedPlan): number => (run ? Date.parse(lastEventTime(run)) : 0);
+  const latest = Math.max(...plans.map(time));
+  return plans
+    .filter((plan) => time(plan) === latest)
+    .flatMap(({ path, outOfScope }) =>
+      outOfScope.map((one) => ({ plan: path, units: one.units, text: findingText(one) })),
+    );
 }
 
 function nameOf(plan: ShownPlan, root: string): string {

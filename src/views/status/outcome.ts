@@ -1,4 +1,4 @@
-import type { Ending, EndingOf } from '../../model/endings.ts';
+import { type Ending, type EndingOf, isPause } from '../../model/endings.ts';
 import type { RunSummary } from '../../state/run-summary.ts';
 import { plain } from '../../system/text.ts';
 import { list } from '../format.ts';
@@ -119,6 +119,7 @@ function leavesWork(summary: RunSummary): boolean {
 }
 
 function lookOf(ending: Ending, exitCode: number | null): Look {
+  if (isPause(ending)) return PAUSED;
   switch (ending.kind) {
     case 'done':
     case 'nothing-open':
@@ -150,22 +151,8 @@ function lookOf(ending: Ending, exitCode: number | null): Look {
     case 'signal':
       return STOPPED;
     case 'checkpoint':
-    case 'paused':
     case 'groups-built':
     case 'max-reached':
-    case 'steps-waiting':
-    case 'waiting':
-    case 'stop-requested':
-    case 'landing-blocked':
-    case 'blocked':
-    case 'agent-paused':
-    case 'commit-refused':
-    case 'budget':
-    case 'plan-edited':
-    case 'install-failed':
-    case 'design-question':
-    case 'design-moved':
-    case 'too-many-files':
       return PAUSED;
   }
 }

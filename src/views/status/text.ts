@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { oneLine } from '../../system/text.ts';
 import { count, duration, indent, list, money, shownPath, table, wrapped } from '../format.ts';
 import { problemLine } from '../problems.ts';
+import { OUT_OF_SCOPE } from '../wording/checkpoint.ts';
 import { leftOutPassages } from '../wording/left-out.ts';
 import { ROLE_NAMES } from '../wording/names.ts';
 import { type Message, passage, section, stepMessage } from '../wording/passage.ts';
@@ -85,6 +86,7 @@ export function statusPassages(status: Status, root: string, width: number): Mes
     ...section('warn', 'Still with a worker', open.filter(({ remote }) => remote).flatMap(stopped)),
     ...section('warn', 'Parked', setAside),
     ...section('warn', 'Waiting for you', waitingLines(waiting, wrap)),
+    ...section('warn', OUT_OF_SCOPE, outOfScopeLines(status, wrap)),
     ...leftOutPassages(
       plans.flatMap((plan) => plan.leftOut ?? []),
       root,
@@ -170,6 +172,15 @@ function waitingLines(waiting: Waiting[], wrap: Wrap): string[] {
     ];
   });
   const more = [...shown.values()].reduce((sum, n) => sum + Math.max(n - MOST_OF_A_KIND, 0), 0);
+  return withMore(lines, more);
+}
+
+function outOfScopeLines({ outOfScope }: Status, wrap: Wrap): string[] {
+  const lines = outOfScope.slice(0, MOST_OF_A_KIND).flatMap(({ units, text }) => wrap(`${list(units)}: ${text}`));
+  return withMore(lines, outOfScope.length - MOST_OF_A_KIND);
+}
+
+function withMore(lines: string[], more: number): string[] {
   return more > 0 ? [...lines, `… and ${more} more, which --json lists`] : lines;
 }
 

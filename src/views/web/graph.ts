@@ -1,13 +1,13 @@
-import { bareText } from '../../plans/inline.ts';
 import { runningOf } from '../../state/operations.ts';
 import { capital, count, money } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
+import { withoutMarkup } from '../html/markdown.ts';
 import { usedBy } from '../run-view/run-view.ts';
 import { isBuilt, LOOKS, stageOf } from '../run-view/status.ts';
 import type { RunView, UnitView } from '../run-view/types.ts';
 import { attemptText, planName } from '../wording/names.ts';
 import { wordsFor, wordsOf } from '../wording/workflows.ts';
-import { leftOut, panel, planLabel, type Scene } from './scene.ts';
+import { leftOut, panel, planLabel, prose, type Scene } from './scene.ts';
 
 /** In pixels. The style sheet gives the cards these sizes, so that edges can be drawn with no script. */
 export const GRID = { head: 28, card: 84, row: 56, gap: 12, rail: 30, gutter: 0.18 };
@@ -45,7 +45,7 @@ export function graph(scene: Scene): Content {
     const units = [...runView.units.values()].filter((unit) => unit.plan === path);
     const heading =
       plan &&
-      html`<h3 class="plan">${planName(plan)} <span class="note">${units.filter(isBuilt).length} of ${count(units.length, noun)}</span></h3>`;
+      html`<h3 class="plan">${prose(planName(plan))} <span class="note">${units.filter(isBuilt).length} of ${count(units.length, noun)}</span></h3>`;
     return { body: [heading, picture], styles };
   });
   const styles = drawings.flatMap((one) => one.styles);
@@ -158,7 +158,7 @@ function card(unit: UnitView, scene: Scene): Html {
   const needs = unit.dependsOn.length > 0 && html`<span class="needs">Needs ${unit.dependsOn.join(', ')}</span>`;
   return html`<li id="node-${encodeURIComponent(unit.id)}"><a class="node ${tone} is-${stage}" href="${scene.unitLink(unit.id)}" aria-current="${String(unit.id === scene.selected)}">
 <span class="sign" aria-hidden="true">${sign}</span><span class="name">${unit.title && unit.name}</span>
-<span class="title" title="${bareText(unit.title)}">${planLabel(unit.title || unit.name)}</span>
+<span class="title" title="${withoutMarkup(unit.title, 'bare')}">${planLabel(unit.title || unit.name)}</span>
 <span class="state"><b>${word}</b>${detail && ` · ${detail}`}${worker && ` · on ${worker}`}</span><span class="cost">${cost ? money(cost) : null}</span>${needs}</a></li>`;
 }
 

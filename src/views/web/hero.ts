@@ -11,6 +11,7 @@ import { badge, dayAndTime, planLabel, planText, prose, type Scene } from './sce
 
 const MAX_SEGMENTS = 40;
 const MAX_ITEMS = 12;
+const COMMAND = /^(?:phase-run|work-phase|cd|git|gh) /;
 const FAILED_STAGES: UnitStage[] = ['failed', 'blocked', 'parked'];
 
 /** What is happening, what it cost, and what to do next. */
@@ -19,7 +20,7 @@ export function hero(scene: Scene, runStatus: RunStatus): Html {
   const kind = !runView.bare && `${wordsOf(runView.summary.workflow).name} · `;
   return html`<section class="hero ${runStatus.tone}" id="hero">
 <div class="lead"><p class="eyebrow">${badge(runStatus)}<span>${kind}${runView.from > 0 && dayAndTime(runView.from)}</span></p>
-<h1>${planLabel(titleOf(runView))}</h1><p class="says">${prose(runStatus.says)}</p></div>
+<h1>${prose(titleOf(runView))}</h1><p class="says">${prose(runStatus.says)}</p></div>
 <dl class="figures">${figures(scene)}</dl></section>${whatNext(scene, runStatus)}`;
 }
 
@@ -129,13 +130,18 @@ function choices(rows: string[]): Html {
 
 function advice({ tone, head, body }: Message): Html {
   if (head === 'Choices') return choices(body);
-  const isCommand = body.every((line) => /^(?:phase-run|work-phase|cd|git|gh) /.test(line));
+  const isCommand = body.every((line) => COMMAND.test(line));
   const isAligned = body.some((line) => /^\s*│|\S {2,}\S/.test(line));
   const text = body.join('\n');
   return html`${head && html`<h3 class="${tone}">${prose(head)}</h3>`}${
     body.length > 0 &&
     (isCommand || isAligned
       ? html`<pre class="${isCommand && 'command'}">${text}</pre>`
-      : html`<p class="lines">${prose(text)}</p>`)
+      : html`<p class="lines">${body.map((line, at) => [at > 0 && '\n', adviceLine(line)])}</p>`)
   }`;
+}
+
+/** The terminal indents a command under the sentence that leads to it. */
+function adviceLine(line: string): Content {
+  return line.startsWith(' ') && COMMAND.test(line.trim()) ? html`<code>${line.trim()}</code>` : prose(line);
 }

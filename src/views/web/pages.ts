@@ -1,3 +1,5 @@
+import { commandText } from '../../state/resume-command.ts';
+import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
 import { type Content, type Html, html } from '../html/html.ts';
 import { page } from '../html/page.ts';
@@ -9,7 +11,7 @@ import { contract } from './feature.ts';
 import { graph } from './graph.ts';
 import { atWork, feed } from './happening.ts';
 import { hero, progressBar } from './hero.ts';
-import { badge, dayAndTime, type Scene } from './scene.ts';
+import { badge, dayAndTime, prose, type Scene, tabTitle } from './scene.ts';
 import type { Source, ViewedRun } from './source.ts';
 import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
@@ -53,7 +55,7 @@ export function viewerPage(view: View): string {
   const back = html`<a href="${href({ ...here, unit: '' })}">Back to the run</a>`;
   const detail = unit ? unitPanel(unit, scene, 'unit', back) : [contract(scene), timeline(scene), costs(scene)];
   const { done, total } = progressOf(runView);
-  const title = `${runStatus.sign} ${runStatus.word}${total ? ` ${done}/${total}` : ''} · ${titleOf(runView)}`;
+  const title = `${runStatus.sign} ${runStatus.word}${total ? ` ${done}/${total}` : ''} · ${tabTitle(titleOf(runView))}`;
   const split = html`<div class="split" id="split" data-stay="${scene.live && here.tree}"><div class="stack">${graph(scene)}${detail}</div><div class="stack">${atWork(scene)}${feed(scene, 'newest')}</div></div>`;
   return shell(view.name, title, runStatus, [trees(view), notices(view), hero(scene, runStatus), split], runs(view));
 }
@@ -98,20 +100,24 @@ function trees({ sources, source: shown, present }: View): Content {
     const { done, total } = progressOf(runView);
     const cost = spendingOf(runView).total.costUsd;
     return html`<li id="tree-${encodeURIComponent(name)}"><a href="${href({ tree: name })}" aria-current="${String(source === shown)}">
-<span class="row"><b>${titleOf(runView)}</b>${badge(runStatusOf(runView, live))}</span>${progressBar(runView, live)}
+<span class="row"><b>${prose(titleOf(runView))}</b>${badge(runStatusOf(runView, live))}</span>${progressBar(runView, live)}
 <span class="row note"><span>${name}</span><span>${done} of ${total}${cost.reported ? ` · ${spent(cost)}` : null}</span></span></a></li>`;
   });
   return html`<nav id="trees" aria-label="Working trees"><ul class="trees">${cards}</ul></nav>`;
 }
 
-function runs({ source, run: shown, here, scene }: View): Content {
+function runs({ source, run: shown, here, scene, present }: View): Content {
   const all = source.runs;
   if (all.length < 2 || !shown) return null;
   const listed = (here.all ? all : all.slice(-MAX_RUNS)).toReversed();
   const items = listed.map((run) => {
-    const runView = run === shown ? scene.runView : run.outline();
+    const runView = run === shown ? scene.runView : source.viewOf(run, present, run.outline());
     const address = href({ tree: here.tree, run: run === source.latest ? '' : run.id });
-    return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(runStatusOf(runView, run.live))}<span>${titleOf(runView)}</span><span class="note">${dayAndTime(runView.from)}</span></a></li>`;
+    const { plans, command } = runView.summary;
+    // An undo, or a command that was refused, has no plan to be named after.
+    const name =
+      plans.length === 0 && command ? html`<code>${oneLine(commandText(command), 60)}</code>` : prose(titleOf(runView));
+    return html`<li><a href="${address}" aria-current="${String(run === shown)}">${badge(runStatusOf(runView, run.live))}<span>${name}</span><span class="note">${dayAndTime(runView.from)}</span></a></li>`;
   });
   const more = all.length > listed.length && html`<li><a href="${href({ ...here, all: '1' })}">List all</a></li>`;
   return html`<details class="runs" id="runs"><summary>Run ${all.indexOf(shown) + 1} of ${all.length}</summary><ol>${items}${more}</ol></details>`;

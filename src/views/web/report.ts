@@ -11,7 +11,7 @@ import { graph } from './graph.ts';
 import { feed } from './happening.ts';
 import { hero } from './hero.ts';
 import { readScreenshot } from './records.ts';
-import type { Scene } from './scene.ts';
+import { type Scene, tabTitle } from './scene.ts';
 import { STYLE } from './style.ts';
 import { timeline } from './timeline.ts';
 import { unitPanel } from './unit.ts';
@@ -54,7 +54,7 @@ export function htmlReport(entries: Entry[], options: Options = {}): string {
     runStatus.next = { lead: 'This page does not update. To follow the run:', command: 'phase-run log --follow' };
   const units = [...runView.units.values()].map((unit) => unitPanel(unit, scene, anchor(unit.id)));
   return page({
-    title: `${titleOf(runView)} · phase-run report`,
+    title: `${tabTitle(titleOf(runView))} · phase-run report`,
     css: STYLE,
     allow: 'img-src data:',
     body: html`<div class="frame report"><header class="bar"><span class="brand">phase-run</span><span>Report of run ${runView.summary.run}</span></header>

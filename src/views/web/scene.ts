@@ -6,6 +6,8 @@ import type { RunView, Span } from '../run-view/types.ts';
 import type { Message } from '../wording/passage.ts';
 import type { Patch } from './shown-files.ts';
 
+const CODE = /`([^`\n]+)`/;
+
 /** A run's view, and what differs between the live page and the report. */
 export interface Scene {
   runView: RunView;
@@ -42,7 +44,12 @@ export function part(id: string, title: string, body: Content): Content {
 
 /** Words of an agent or of phase-run, in which a pair of backticks marks code. `show` is given each stretch in turn. */
 export function prose(text: string, show: (part: string) => Content = (part) => part): Content {
-  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html`<code>${show(part)}</code>` : show(part)));
+  return text.split(CODE).map((part, index) => (index % 2 ? html`<code>${show(part)}</code>` : show(part)));
+}
+
+/** The same words for the browser's tab, which cannot mark code. */
+export function tabTitle(text: string): string {
+  return text.split(CODE).join('');
 }
 
 /** Markdown from a plan. These pages do not stand beside the plan's files, so a relative link is only its label. */

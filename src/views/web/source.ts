@@ -21,6 +21,9 @@ export interface Origin {
   elsewhere?: boolean;
 }
 
+/** The events that say what a run was for, which units it worked on, and what it left for a person. */
+const IN_OUTLINE = /^(?:run|plan|queue|wave|question)\.|^gate\.finished$/;
+
 /** One run of a journal. It is folded only when it is looked at. */
 export class ViewedRun {
   readonly id: string;
@@ -31,6 +34,7 @@ export class ViewedRun {
   readonly #earlier: () => Entry[];
   #fold: ReturnType<typeof createRunView> | undefined;
   #folded = 0;
+  #outline: { length: number; runView: RunView } | undefined;
 
   constructor(id: string, origin: Origin, earlier: () => Entry[]) {
     this.id = id;
@@ -60,9 +64,13 @@ export class ViewedRun {
   /** Enough of its view to name it, and to say how it ended. */
   outline(): RunView {
     if (this.#fold) return this.runView();
-    const { runView, add } = createRunView();
-    add(this.entries.filter(({ type }) => type === 'run.started' || type === 'plan.scheduled' || type === 'run.ended'));
-    return runView;
+    const { length } = this.entries;
+    if (this.#outline?.length !== length) {
+      const { runView, add } = createRunView();
+      add(this.entries.filter(({ type }) => IN_OUTLINE.test(type)));
+      this.#outline = { length, runView };
+    }
+    return this.#outline.runView;
   }
 }
 
@@ -90,9 +98,8 @@ export class Source {
     return this.runs.findLast(({ live, entries }) => live || isBuilding(entries)) ?? this.runs.at(-1);
   }
 
-  /** One of its runs as it stands now. */
-  viewOf(run: ViewedRun, present?: Present): RunView {
-    const runView = run.runView();
+  /** One of its runs as it stands now. A list of runs gives each one's outline as `runView`. */
+  viewOf(run: ViewedRun, present?: Present, runView = run.runView()): RunView {
     return run.live ? runView : viewUpToDate(runView, this.runs.slice(this.runs.indexOf(run) + 1), present);
   }
 

@@ -10,6 +10,7 @@ import {
 } from '../../model/records.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list, moment, quoted, shownPath } from '../format.ts';
+import { withoutMarkup } from '../html/markdown.ts';
 import { ROLE_NAMES } from './names.ts';
 
 const MAX_FAILURES = 20;
@@ -82,7 +83,7 @@ export function escalationLines(
 
 export function blockedLines(tasks: BlockedTask[]): string[] {
   const lines = tasks.flatMap(({ unit, n, text, reason }) => [
-    `${oneLine(unit)} task ${n}: ${oneLine(text)}`,
+    `${oneLine(unit)} task ${n}: ${oneLine(withoutMarkup(text))}`,
     `  Why: ${oneLine(reason, 1000) || 'no reason was recorded'}`,
   ]);
   return [...lines, ...unique(tasks.flatMap(({ reason }) => toolHint(reason)))];

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../../model/plan-reports.ts';
-import type { Finding } from '../../model/records.ts';
+import { type Finding, isOutOfScope } from '../../model/records.ts';
 import { isAllManual, type TaskStatus } from '../../model/unit.ts';
 import {
   findingsOf,
@@ -10,6 +10,7 @@ import {
 } from '../../state/run-summary.ts';
 import { oneLine, unique } from '../../system/text.ts';
 import { count, indent, list, quoted, table } from '../format.ts';
+import { withoutMarkup } from '../html/markdown.ts';
 import { blockedLines, findingText } from './causes.ts';
 import { GATE_NAMES, planName, unitName } from './names.ts';
 import { type Message, passage, section } from './passage.ts';
@@ -23,6 +24,8 @@ export interface ManualTask {
   text: string;
   instructions: string[];
 }
+
+export const OUT_OF_SCOPE = 'Changed outside a Module column';
 
 const STATUS_WORDS: Record<TaskStatus, string> = {
   done: 'done',
@@ -131,12 +134,12 @@ export function reviewPassages({ plans, feature }: RunSummary): Message[] {
 
 function toReview(plan: Pick<PlanSummary, 'jobs'>): Message[] {
   const unverified = unverifiedOf(plan).flatMap(({ unit, subject, n, text, evidence }) => [
-    `${oneLine(unit)} ${subject} ${n}: ${oneLine(text, 500)}`,
+    `${oneLine(unit)} ${subject} ${n}: ${oneLine(withoutMarkup(text), 500)}`,
     `  To decide it: ${oneLine(evidence, 500)}`,
   ]);
   return [
     ...section('warn', 'UNVERIFIED', unverified),
-    ...section('warn', 'Changed outside a Module column', notesOf(plan).filter(isOutOfScope).map(noteLine)),
+    ...section('warn', OUT_OF_SCOPE, findingsOf(plan).filter(isOutOfScope).map(noteLine)),
   ];
 }
 
@@ -168,10 +171,6 @@ export function excusedLines(finding: Finding): string[] {
     `${list(finding.units)}: ${findingText(finding)} [${oneLine(finding.id)}]`,
     `  ${EXCUSES[by]}${reason ? `: ${oneLine(reason, 500)}` : ''}`,
   ];
-}
-
-function isOutOfScope(finding: Finding): boolean {
-  return finding.kind === 'out-of-scope';
 }
 
 function skipped({ jobs, checkpoint }: PlanSummary): string[] {

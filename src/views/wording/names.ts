@@ -3,6 +3,7 @@ import type { GateName, GateResult, Role } from '../../model/records.ts';
 import { ACCEPTANCE, ALL_STEPS } from '../../plans/steps/step-plan.ts';
 import { oneLine } from '../../system/text.ts';
 import { count } from '../format.ts';
+import { withoutMarkup } from '../html/markdown.ts';
 
 export const GATE_NAMES: Record<GateName, string> = {
   verify: 'Verify',
@@ -28,7 +29,7 @@ export function agentName(agent: string, model?: string): string {
 }
 
 export function planName({ phase, title }: Pick<PlanRef, 'phase' | 'title'>): string {
-  const name = oneLine(title);
+  const name = oneLine(withoutMarkup(title));
   if (phase === undefined || /^phase\s*\d/i.test(name)) return name;
   return name ? `Phase ${phase} — ${name}` : `Phase ${phase}`;
 }
@@ -44,7 +45,7 @@ export function plansName(plans: PlanRef[]): string {
 export function unitName(plan: PlanRef | undefined, id: string, title = ''): string {
   if (plan?.format === 'steps') return phaseName(id);
   const name = plan && plan.phase === undefined ? oneLine(id) : `Sprint ${oneLine(id)}`;
-  return title ? `${name} — ${oneLine(title, 100)}` : name;
+  return title ? `${name} — ${oneLine(withoutMarkup(title), 100)}` : name;
 }
 
 export function commitRange({ from, to }: { from: string | null; to: string }): string {
