@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { QUIET_FLAGS } from '../../src/gates/browser/launch.ts';
 import { readStepFile } from '../../src/plans/steps/read.ts';
 import { html } from '../../src/views/html/html.ts';
-import { inlineMarkdown, markdown } from '../../src/views/html/markdown.ts';
+import { inlineMarkdown, markdown, withoutMarkup } from '../../src/views/html/markdown.ts';
 import { stepOutline } from '../../src/views/render/from-steps.ts';
 import { extractPlan } from '../../src/views/render/payload.ts';
 import { planPage } from '../../src/views/render/plan-page.ts';
@@ -299,4 +299,14 @@ browserTest('in a browser, markup in a plan is text: nothing runs and nothing is
   } finally {
     await instance.close();
   }
+});
+
+test.each([
+  ['**A** ~~b~~ [c](https://c.test/(1))<br>d<!-- e -->', 'A b c d'],
+  ['Test src/__tests__/*.js and __init__.py', 'Test src/__tests__/*.js and __init__.py'],
+  ['Read `a_*b*` into a Map<K> &amp; 2 * 3', 'Read `a_*b*` into a Map<K> & 2 * 3'],
+  ['1. See https://c.test/a_b_c', '1. See https://c.test/a_b_c'],
+])('the title %s is named without its markup', (title, words) => {
+  expect(withoutMarkup(title)).toBe(words);
+  expect(withoutMarkup(title, 'bare')).toBe(words.replaceAll('`', ''));
 });

@@ -119,6 +119,7 @@ progress { height: 6px; width: 100%; }
 .node .name { grid-area: name; color: var(--muted); font-size: .78rem; }
 .node .name:empty { margin-left: -8px; }
 .node .title { grid-area: title; font-weight: 600; }
+.node .raw { white-space: inherit; }
 .node .state { grid-area: state; color: var(--muted); font-size: .76rem; }
 .node .state b { color: var(--tone); font-weight: 600; }
 .node .cost { grid-area: cost; color: var(--muted); font-size: .76rem; }
