@@ -66,6 +66,8 @@ test('the real CLIs are seen logged out, and with a key, without a call to a mod
   const rig = new Rig({ config: 'roles: { review: { agent: codex }, fix: { agent: gemini } }\n' });
   const models = await useAgents(rig, 'claude', 'codex', 'gemini', 'opencode');
   for (const name of ['ANTHROPIC_API_KEY', 'GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL']) delete rig.env[name];
+  // OpenCode knows from its own catalogue which variables hold a key.
+  delete rig.env.OPENCODE_MODELS_PATH;
   const quiet = { privacy: { usageStatisticsEnabled: false }, general: { enableAutoUpdate: false } };
   rig.write({ [join(rig.env.HOME, '.gemini/settings.json')]: JSON.stringify(quiet) });
   rig.edit(join(rig.env.HOME, '.codex/config.toml'), 'model_provider = "scripted"\n', '');

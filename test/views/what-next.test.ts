@@ -72,7 +72,7 @@ test('a run in a worktree is not merged until it is finished', async () => {
   const run = await rig.run('1', '--worktree');
   expect(run).toExit(0);
   expect(run.stdout).toContain('phase-run finish 1');
-  expect(run.stdout).not.toContain('To start the next phase');
+  expect(run.stdout).not.toMatch(/To start the next phase|To see what is next/);
   const agree = await views(rig);
   expect(wordsOf((await agree('Not merged', 'phase-run finish 1')).page)).toContain('and is not merged.');
   expect(await rig.cli('finish', '1')).toExit(0);

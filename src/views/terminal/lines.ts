@@ -1,6 +1,7 @@
 import type { Ending } from '../../model/endings.ts';
 import type { Entry, Listener } from '../../model/events.ts';
 import { openQuestion } from '../../state/operations.ts';
+import { hasFlag } from '../../state/resume-command.ts';
 import type { PlanSummary, RunSummary } from '../../state/run-summary.ts';
 import { featureProgressPassages } from '../feature/ending.ts';
 import { scheduleText } from '../schedule.ts';
@@ -79,7 +80,9 @@ export function terminalView(
       if (progress.length > 0) screen.block(progress);
       const { passages, next } = outcomeOf(summary);
       (entry.ending.kind === 'error' ? errors : screen).block(passages);
-      if (!next && entry.exitCode === 0 && SETTLING.has(entry.ending.kind))
+      // A run in a worktree goes on to say whether that is merged.
+      const inWorktree = hasFlag(summary.command?.argv ?? [], '--worktree');
+      if (!next && !inWorktree && entry.exitCode === 0 && SETTLING.has(entry.ending.kind))
         screen.block([passage('plain', 'To see what is next: phase-run status')]);
     } else {
       // What has only begun is in the live area, and gets its line when it is over.
