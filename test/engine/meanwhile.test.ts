@@ -70,7 +70,7 @@ test('an ignored env file that was overwritten before a kill can be brought back
   const resumed = await rig.run('4');
 
   expect(resumed).toExit(0);
-  expect(await rig.sh(/(?<=as it was: )cp .*/.exec(resumed.output)[0])).toExit(0);
+  expect(await rig.sh(/(?<=To restore it: )cp .*/.exec(resumed.output)[0])).toExit(0);
   expect(rig.read('.env')).toBe('KEY=only-copy\n');
   expect((await rig.sh('ls .git/phase-run/held-env-files')).stdout).toBe('');
 });

@@ -150,7 +150,7 @@ test('an ignored env file that agents overwrite or delete is reported once, and 
     'src/.env.local',
   ]);
   expect(outcome.output).not.toContain('only-copy');
-  const commands = outcome.output.match(/(?<=as it was: )cp .*/g);
+  const commands = outcome.output.match(/(?<=To restore it: )cp .*/g);
   expect(commands).toHaveLength(2);
   await rig.sh(commands.join(' && '));
   for (const [name, text] of Object.entries(mine)) expect(rig.read(name)).toBe(text);
