@@ -52,6 +52,7 @@ async function once(url, root) {
   const findings = await mechanicalReview({
     project: { workspaceRoot: root, appRoot: root, repoRoot: root, config: {} },
     tree: { root, repo },
+    plan: { format: 'phase' },
     base: { tree: 'HEAD^', confidence: 'high', nested: [] },
     snapshot: { tree: 'HEAD', hidden: [], nested: [], unreadable: [] },
     changes,

@@ -35,7 +35,7 @@ const tree = new GitTree(repo, join(dir, 'scratch'));
 let installs = 0;
 const emit = ({ notice }) => (installs += notice?.kind === 'workspace-installing' ? 1 : 0);
 const context = { repo, store: new Store(join(dir, 'store')), id: 'bench', signal: new AbortController().signal, emit };
-const pool = new Pool({ project: await openProject({ cwd: root }), tree }, context, () => []);
+const pool = new Pool({ project: await openProject({ cwd: root }), tree, cache: {} }, context, () => []);
 
 async function timed(task) {
   const start = performance.now();
