@@ -10,7 +10,7 @@ import type { FileChange, Flag } from './integrity/flag.ts';
 import { integrityFlags } from './integrity/integrity.ts';
 import type { Ownership } from './ownership.ts';
 import { ignoringFindings } from './scope/ignoring.ts';
-import { sensitivity } from './scope/kinds.ts';
+import { isEnvFile } from './scope/kinds.ts';
 import { scopeFindings } from './scope/scope.ts';
 import { unseenFindings } from './scope/unseen.ts';
 import { secretFindings } from './secrets.ts';
@@ -63,9 +63,7 @@ function newFiles(root: string, changes: Change[]): FileChange[] {
   return changes
     .filter(
       ({ path, status, after }) =>
-        status === 'added' &&
-        sensitivity(path) !== 'an env file' &&
-        Number.parseInt(after?.id ?? '', 10) <= MAX_TEXT_BYTES,
+        status === 'added' && !isEnvFile(path) && Number.parseInt(after?.id ?? '', 10) <= MAX_TEXT_BYTES,
     )
     .map(({ path }) => ({ path, before: null, after: readIfExists(join(root, path))?.toString() ?? null }));
 }

@@ -187,7 +187,10 @@ test('after a killed run, --no-temporal and abandon take the jobs back with thei
 });
 
 test('a server that is killed loses no call, with its database or without', async () => {
-  const { rig, cluster, start, hold, expectAsLocal } = await setUp({ 1: ['1.1', '1.2'], 2: ['2.1', '2.2'] });
+  const { rig, cluster, start, hold, finishedOnWorker, expectAsLocal } = await setUp({
+    1: ['1.1', '1.2'],
+    2: ['2.1', '2.2'],
+  });
   const database = join(rig.dir, 'temporal.db');
   await cluster.server.kill('SIGKILL');
   await cluster.startServer(database);
@@ -202,7 +205,7 @@ test('a server that is killed loses no call, with its database or without', asyn
     await cluster.server.kill('SIGKILL');
     early.release();
     await run.waitFor(/The Temporal server at/);
-    await until(() => cluster.workers.some(({ process }) => process.output.includes(`Unit ${phase}.1: finished`)));
+    await finishedOnWorker(`${phase}.1`);
     await cluster.startServer(kept);
     await until(
       () => rig.statuses(phase)[`${phase}.1`][0] === 'x',

@@ -2,6 +2,7 @@
 
 import { finding } from '../../gates/findings.ts';
 import { Ownership } from '../../gates/ownership.ts';
+import { isEnvFile } from '../../gates/scope/kinds.ts';
 import { credentialsAddedBy, secretFindings } from '../../gates/secrets.ts';
 import { ignoredAmong } from '../../git/files/queries.ts';
 import { commitTree } from '../../git/history/branches.ts';
@@ -15,7 +16,7 @@ import { isInside, relativePath } from '../../system/files.ts';
 import type { Contents } from '../../workspace/workspace.ts';
 import type { Run } from '../run.ts';
 import type { TaskRequest } from './messages.ts';
-import { isEnvFile, madeByUser } from './withheld.ts';
+import { madeByUser } from './withheld.ts';
 
 const MAX_PLACES = 5;
 

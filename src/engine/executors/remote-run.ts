@@ -1,3 +1,4 @@
+import { isEnvFile } from '../../gates/scope/kinds.ts';
 import { dirtyPaths } from '../../git/files/queries.ts';
 import { commitsBeyond, publishedCommits } from '../../git/remotes/shared-refs.ts';
 import { withoutPassword } from '../../git/remotes/url.ts';
@@ -6,7 +7,7 @@ import type { PlannedSending } from '../../model/remote.ts';
 import { type AgentChoice, connectWorkers, noWorker, type RemoteOptions } from '../../remote/workers.ts';
 import type { Run } from '../run.ts';
 import { cleanUpRemote } from './remote-cleanup.ts';
-import { isEnvFile, withheldPaths } from './withheld.ts';
+import { withheldPaths } from './withheld.ts';
 
 /** Runs a workflow with its isolated jobs and their checks on workers. */
 export async function withWorkers<T>(

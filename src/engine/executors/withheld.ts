@@ -1,13 +1,9 @@
-import { sensitivity } from '../../gates/scope/kinds.ts';
+import { isEnvFile } from '../../gates/scope/kinds.ts';
 import { privateFiles } from '../../git/files/private-files.ts';
 import { type Repo, treeOf } from '../../git/repo.ts';
 import type { Change } from '../../git/snapshots/work-tree.ts';
 import type { Contents } from '../../workspace/workspace.ts';
 import type { Run } from '../run.ts';
-
-export function isEnvFile(path: string): boolean {
-  return sensitivity(path) === 'an env file';
-}
 
 type Checkout = Pick<Run, 'tree' | 'state'>;
 

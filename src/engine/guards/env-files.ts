@@ -1,6 +1,6 @@
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { sensitivity } from '../../gates/scope/kinds.ts';
+import { isEnvFile } from '../../gates/scope/kinds.ts';
 import { fileSizes, MAX_TEXT_BYTES } from '../../git/snapshots/objects.ts';
 import { namesIn } from '../../project/folders.ts';
 import { checkoutJob } from '../../state/state.ts';
@@ -83,7 +83,7 @@ export function envFiles({ tree, project }: Run, modules: string[]): string[] {
       folders.push(at);
   }
   return unique(folders).flatMap((folder) =>
-    namesIn(folder).flatMap((name) => (sensitivity(name) === 'an env file' ? join(folder, name) : [])),
+    namesIn(folder).flatMap((name) => (isEnvFile(name) ? join(folder, name) : [])),
   );
 }
 

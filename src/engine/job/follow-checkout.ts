@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { sensitivity } from '../../gates/scope/kinds.ts';
+import { isEnvFile } from '../../gates/scope/kinds.ts';
 import { ignoredAmong } from '../../git/files/queries.ts';
 import { withFiles } from '../../git/history/branches.ts';
 import type { Repo } from '../../git/repo.ts';
@@ -37,7 +37,7 @@ export async function rebaseOnResume(job: Job, base: Base): Promise<Rebase | und
     ...unreadable.map(({ path }) => path),
     ...nested.filter((path) => !base.nested.includes(path)),
     ...(await editedEnvFiles(job, base)),
-    ...ignored.filter((path) => sensitivity(path) === 'an env file'),
+    ...ignored.filter(isEnvFile),
   ]);
   if (atRisk.length > 0) return stay(job, `a move would lose ${atRisk.join(', ')}`);
 

@@ -74,6 +74,10 @@ const COMPILED: [output: RegExp, source: RegExp][] = [
   [/\.(c|cpp|h)$/, /\.(pyx|y|l|in)$/],
 ];
 
+export function isEnvFile(path: string): boolean {
+  return sensitivity(path) === 'an env file';
+}
+
 export function isCode(path: string): boolean {
   return CODE.test(path);
 }

@@ -87,6 +87,11 @@ export async function unpushedCommits(
 ): Promise<{ id: string; parents: string[] }[]> {
   const range = [`refs/heads/${branch}`, '--not', `--remotes=${remote}`, '--'];
   const listed = await git(repo.root, ['rev-list', '--topo-order', '--reverse', '--parents', ...range]);
+  return withParents(listed);
+}
+
+/** Reads the output of `git rev-list --parents`. */
+export function withParents(listed: string): { id: string; parents: string[] }[] {
   return lines(listed).map((line) => {
     const [id = '', ...parents] = line.split(' ');
     return { id, parents };

@@ -6,7 +6,7 @@ import { UserError } from '../../system/errors.ts';
 import type { Repo } from '../repo.ts';
 import { directGit } from '../run/direct.ts';
 import { GIT, supervised } from '../run/supervised.ts';
-import { listRemotes, remoteUrls } from './remote.ts';
+import { listRemotes, remoteUrls, withParents } from './remote.ts';
 import { repositoryName, withoutPassword } from './url.ts';
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -100,8 +100,7 @@ export async function commitsBeyond(
 ): Promise<{ id: string; parents: string[] }[]> {
   const input = [tip, ...known.map((commit) => `^${commit}`)].map((line) => `${line}\n`).join('');
   const args = ['rev-list', '--ignore-missing', '--topo-order', '--reverse', '--parents', '--stdin'];
-  const lines = (await directGit(repo.root, args, { input })).split('\n').filter(Boolean);
-  return lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => ({ id, parents }));
+  return withParents(await directGit(repo.root, args, { input }));
 }
 
 /** The user's pre-push hook is for their branches, and may run the whole suite. */
